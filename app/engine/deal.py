@@ -1,0 +1,37 @@
+"""A deal: 52 cards in order, and the rules under which they are played."""
+
+from dataclasses import dataclass
+from random import Random
+from typing import Self
+
+from app.engine.cards import CARDS_BY_TEXT, Card
+from app.engine.variant import Variant
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    variant: Variant
+    cards: tuple[Card, ...]
+    passes: int | None
+
+    def __str__(self) -> str:
+        return " ".join(str(card) for card in self.cards)
+
+    @classmethod
+    def from_notation(cls, variant: Variant, text: str, passes: int | None) -> Self:
+        """The inverse of `str`. Text from people goes through `deal_text` instead."""
+        return cls(variant, tuple(CARDS_BY_TEXT[word] for word in text.split()), passes)
+
+    @classmethod
+    def shuffled(cls, variant: Variant, passes: int | None, rng: Random) -> Self:
+        cards = list(variant.pack)
+        rng.shuffle(cards)
+        return cls(variant, tuple(cards), passes)
+
+    @property
+    def layout(self) -> tuple[Card, ...]:
+        return self.cards[: len(self.variant.slots)]
+
+    @property
+    def deck(self) -> tuple[Card, ...]:
+        return self.cards[len(self.variant.slots) :]

@@ -1,0 +1,18 @@
+"""The two ways in which the engine refuses. Each message is fit for a player to read."""
+
+LONGEST_QUOTE = 20
+
+
+class Unreadable(ValueError):
+    """The text is not a step or a deal."""
+
+
+class IllegalMove(Exception):
+    """The step can be read, but a rule forbids it."""
+
+
+def quoted(text: str) -> str:
+    """Someone's input, made short and printable so that a message can repeat it."""
+    shown = "".join(char if char.isprintable() else "?" for char in text[:LONGEST_QUOTE])
+    ellipsis = "…" if len(text) > LONGEST_QUOTE else ""
+    return f'"{shown}{ellipsis}"'

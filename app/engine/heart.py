@@ -1,0 +1,28 @@
+"""Heart to Heart: pairs of one rank, and endless passes."""
+
+from types import MappingProxyType
+
+from app.engine.cards import RANKS, Card
+from app.engine.variant import Variant, lay_out
+
+_LEFT_EDGES = (
+    (1, 3, 7, 9),
+    (0, 2, 4, 6, 8, 10),
+    (1, 3, 5, 7, 9),
+    (2, 4, 6, 8),
+    (3, 5, 7),
+    (4, 6),
+    (5,),
+)
+
+HEART = Variant(
+    name="heart",
+    title="Heart to Heart",
+    pack=tuple(Card(rank, "h") for rank in RANKS) * 4,
+    slots=lay_out(_LEFT_EDGES, cover_row=-1),
+    partners=MappingProxyType({rank: rank for rank in RANKS}),
+    pairing_rule="a pair must be of one rank",
+    deck_word="stock",
+    deck_is_face_up=False,
+    pass_choices=(None,),
+)

@@ -1,0 +1,57 @@
+"""Where every card lies."""
+
+from typing import NamedTuple
+
+from app.engine.cards import Card
+from app.engine.deal import Deal
+from app.engine.steps import DECK, WASTE, Place
+from app.engine.variant import free_slots
+
+
+class Position(NamedTuple):
+    """An immutable value. Both piles run from the top; `cleared` runs from the first card out."""
+
+    deal: Deal
+    shape: int
+    deck: tuple[Card, ...]
+    waste: tuple[Card, ...] = ()
+    cleared: tuple[Card, ...] = ()
+    recycles: int = 0
+
+    @property
+    def is_won(self) -> bool:
+        return self.shape == 0
+
+    @property
+    def has_pass_left(self) -> bool:
+        return self.deal.passes is None or self.recycles + 1 < self.deal.passes
+
+    @property
+    def layout(self) -> tuple[Card | None, ...]:
+        return tuple(
+            card if self.shape >> slot & 1 else None for slot, card in enumerate(self.deal.layout)
+        )
+
+    @property
+    def shown_deck(self) -> tuple[Card | None, ...]:
+        """The deck, with None for each card that the line has not yet shown."""
+        if self.recycles:
+            return self.deck
+        shown = self.deck[:1] if self.deal.variant.deck_is_face_up else ()
+        return shown + (None,) * (len(self.deck) - len(shown))
+
+    def free_cards(self) -> list[tuple[Place, Card]]:
+        """Every free card with its place, in written order."""
+        deal = self.deal
+        free: list[tuple[Place, Card]] = [
+            (slot, deal.cards[slot]) for slot in free_slots(deal.variant, self.shape)
+        ]
+        if self.deck and deal.variant.deck_is_face_up:
+            free.append((DECK, self.deck[0]))
+        if self.waste:
+            free.append((WASTE, self.waste[0]))
+        return free
+
+
+def start(deal: Deal) -> Position:
+    return Position(deal, deal.variant.full_shape, deal.deck)

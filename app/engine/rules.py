@@ -1,0 +1,157 @@
+"""Which steps are legal, and what they do."""
+
+from collections.abc import Iterable
+from enum import StrEnum
+from functools import reduce
+
+from app.engine.cards import Card
+from app.engine.deal import Deal
+from app.engine.errors import IllegalMove
+from app.engine.position import Position, start
+from app.engine.steps import DECK, RECYCLE, TURN, WASTE, PileStep, Place, Removal, Step, removal
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    STUCK = "stuck"
+    WON = "won"
+
+
+def apply(position: Position, step: Step) -> Position:
+    """The position after the step. Raises `IllegalMove`, naming the rule, if there is none."""
+    if position.is_won:
+        raise IllegalMove("The game is already won.")
+    if isinstance(step, Removal):
+        return _remove(position, step.places)
+    return _turn(position) if step is TURN else _recycle(position)
+
+
+def replay(deal: Deal, line: Iterable[Step]) -> Position:
+    return reduce(apply, line, start(deal))
+
+
+def legal_steps(position: Position) -> list[Step]:
+    if position.is_won:
+        return []
+    onward = pile_step(position)
+    return [*([onward] if onward else []), *removals(position)]
+
+
+def pile_step(position: Position) -> PileStep | None:
+    """The one step, if any, that moves the piles on."""
+    if position.deck:
+        return TURN
+    return RECYCLE if position.waste and position.has_pass_left else None
+
+
+def removals(position: Position) -> list[Removal]:
+    partners = position.deal.variant.partners
+    free = position.free_cards()
+    found = []
+    for index, (place, card) in enumerate(free, start=1):
+        partner = partners.get(card.rank)
+        if partner is None:
+            found.append(removal(place))
+        for other_place, other in free[index:]:
+            if other.rank == partner:
+                found.append(removal(place, other_place))
+    return found
+
+
+def status(position: Position) -> Status:
+    if position.is_won:
+        return Status.WON
+    return Status.STUCK if _is_stuck(position) else Status.PLAYING
+
+
+def _is_stuck(position: Position) -> bool:
+    # The rest of this pass and one whole pass more show all that the piles can ever show.
+    last_pass = position.recycles + 1
+    while position.recycles <= last_pass:
+        if removals(position):
+            return False
+        onward = pile_step(position)
+        if onward is None:
+            break
+        position = apply(position, onward)
+    return True
+
+
+def _turn(position: Position) -> Position:
+    deal, shape, deck, waste, cleared, recycles = position
+    if not deck:
+        raise IllegalMove(f"The {deal.variant.deck_word} is empty, so there is no card to turn.")
+    return Position(deal, shape, deck[1:], (deck[0], *waste), cleared, recycles)
+
+
+def _recycle(position: Position) -> Position:
+    deal, shape, deck, waste, cleared, recycles = position
+    if deck:
+        raise IllegalMove(
+            f"The waste can be recycled only once the {deal.variant.deck_word} is empty."
+        )
+    if not waste:
+        raise IllegalMove("The waste is empty, so there is nothing to recycle.")
+    if not position.has_pass_left:
+        raise IllegalMove("That was the last pass, so the waste cannot be recycled.")
+    return Position(deal, shape, waste[::-1], (), cleared, recycles + 1)
+
+
+def _remove(position: Position, places: tuple[Place, ...]) -> Position:
+    cards = [_free_card(position, place) for place in places]
+    deal, shape, deck, waste, cleared, recycles = position
+    partner = deal.variant.partners.get(cards[0].rank)
+    if len(places) == 1:
+        if partner is not None:
+            raise IllegalMove(
+                f"The {cards[0].name} cannot leave alone: {deal.variant.pairing_rule}."
+            )
+    elif places[0] == places[1]:
+        raise IllegalMove(f"The {cards[0].name} cannot pair with itself.")
+    elif cards[1].rank != partner:
+        raise IllegalMove(
+            f"The {cards[0].name} and the {cards[1].name} do not pair: {deal.variant.pairing_rule}."
+        )
+    for place in places:
+        if isinstance(place, int):
+            shape ^= 1 << place
+        elif place == DECK:
+            deck = deck[1:]
+        else:
+            waste = waste[1:]
+    return Position(deal, shape, deck, waste, (*cleared, *cards), recycles)
+
+
+def _free_card(position: Position, place: Place) -> Card:
+    if isinstance(place, int):
+        return _free_layout_card(position, place)
+    if place == WASTE:
+        if not position.waste:
+            raise IllegalMove("The waste is empty.")
+        return position.waste[0]
+    variant = position.deal.variant
+    if not variant.deck_is_face_up:
+        raise IllegalMove(f"The {variant.deck_word} lies face down: turn a card to play it.")
+    if not position.deck:
+        raise IllegalMove(f"The {variant.deck_word} is empty.")
+    return position.deck[0]
+
+
+def _free_layout_card(position: Position, slot: int) -> Card:
+    variant, cards = position.deal.variant, position.deal.cards
+    if slot >= len(variant.slots):
+        last = len(variant.slots) - 1
+        raise IllegalMove(f"There is no slot {slot}: {variant.title} has slots 0 to {last}.")
+    if not position.shape >> slot & 1:
+        raise IllegalMove(f"Slot {slot} is already empty.")
+    if position.shape & variant.cover_masks[slot]:
+        covers = [
+            f"the {cards[cover].name}"
+            for cover in variant.slots[slot].covered_by
+            if position.shape >> cover & 1
+        ]
+        verb = "lies" if len(covers) == 1 else "lie"
+        raise IllegalMove(
+            f"The {cards[slot].name} is not free: {' and '.join(covers)} {verb} on it."
+        )
+    return cards[slot]

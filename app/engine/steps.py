@@ -1,0 +1,84 @@
+"""Steps and lines, and their notation."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+from typing import Final, Literal
+
+from app.engine.errors import Unreadable, quoted
+
+DECK: Final = "d"
+WASTE: Final = "w"
+Place = int | Literal["d", "w"]
+
+
+class PileStep(StrEnum):
+    TURN = "turn"
+    RECYCLE = "recycle"
+
+
+TURN: Final = PileStep.TURN
+RECYCLE: Final = PileStep.RECYCLE
+
+
+@dataclass(frozen=True, slots=True)
+class Removal:
+    """One place (a King) or two (a pair). Build it with `removal`, which orders the places."""
+
+    places: tuple[Place, ...]
+
+    def __str__(self) -> str:
+        return "+".join(str(place) for place in self.places)
+
+
+Step = PileStep | Removal
+Line = tuple[Step, ...]
+
+_PLACE = r"([0-9]{1,6}|d|w)"
+_REMOVAL = re.compile(rf"{_PLACE}(?:\s*\+\s*{_PLACE})?")
+
+
+@lru_cache(maxsize=2048)
+def removal(*places: Place) -> Removal:
+    """The removal of these places, in written order: slots ascending, then `d`, then `w`."""
+    return Removal(tuple(sorted(places, key=lambda place: (isinstance(place, str), place))))
+
+
+@lru_cache(maxsize=2048)
+def parse_step(text: str) -> Step:
+    tidy = text.strip().lower()
+    if tidy in (TURN, RECYCLE):
+        return PileStep(tidy)
+    match = _REMOVAL.fullmatch(tidy)
+    if match is None:
+        raise Unreadable(
+            f"{quoted(text)} is not a step. Write turn, recycle, one place (21) "
+            "or two places joined by a plus (21+25, 4+w)."
+        )
+    return removal(*(_parse_place(part) for part in match.groups() if part is not None))
+
+
+def _parse_place(text: str) -> Place:
+    if text == DECK:
+        return DECK
+    if text == WASTE:
+        return WASTE
+    return int(text)
+
+
+def parse_line(text: str) -> Line:
+    return tuple(parse_step(word) for word in text.split())
+
+
+def format_line(line: Iterable[Step]) -> str:
+    return " ".join(str(step) for step in line)
+
+
+def count_moves(line: Line) -> int:
+    return sum(step is not RECYCLE for step in line)
+
+
+def count_pairs(line: Line) -> int:
+    return sum(isinstance(step, Removal) and len(step.places) == 2 for step in line)

@@ -1,0 +1,66 @@
+"""What tells one game from another, as data."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from pkgutil import resolve_name
+
+from app.engine.cards import Card
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    row: int
+    left: int  # in half card widths
+    covered_by: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Variant:
+    """A game's rules. A *shape* is a bit mask of the slots that still hold a card."""
+
+    name: str
+    title: str
+    pack: tuple[Card, ...]
+    slots: tuple[Slot, ...]
+    partners: Mapping[int, int]  # a rank that has no partner leaves alone
+    pairing_rule: str
+    deck_word: str
+    deck_is_face_up: bool
+    pass_choices: tuple[int | None, ...]  # the default first; None is no limit
+
+    def __reduce__(self) -> tuple[object, ...]:
+        # Variants are compared by identity, so another process must look up its own copy.
+        return resolve_name, (f"app.engine.{self.name}:{self.name.upper()}",)
+
+    @property
+    def default_passes(self) -> int | None:
+        return self.pass_choices[0]
+
+    @cached_property
+    def full_shape(self) -> int:
+        return (1 << len(self.slots)) - 1
+
+    @cached_property
+    def cover_masks(self) -> tuple[int, ...]:
+        return tuple(sum(1 << cover for cover in slot.covered_by) for slot in self.slots)
+
+
+@lru_cache(maxsize=16384)
+def free_slots(variant: Variant, shape: int) -> tuple[int, ...]:
+    return tuple(
+        slot
+        for slot, covers in enumerate(variant.cover_masks)
+        if shape >> slot & 1 and not shape & covers
+    )
+
+
+def lay_out(rows: Sequence[Sequence[int]], *, cover_row: int) -> tuple[Slot, ...]:
+    """Slots from each row's left edges. `cover_row` is 1 if the row below lies on top, else -1."""
+    spots = [(row, left) for row, edges in enumerate(rows) for left in edges]
+
+    def covers(row: int, left: int) -> tuple[int, ...]:
+        neighbours = {(row + cover_row, left - 1), (row + cover_row, left + 1)}
+        return tuple(slot for slot, spot in enumerate(spots) if spot in neighbours)
+
+    return tuple(Slot(row, left, covers(row, left)) for row, left in spots)

@@ -1,0 +1,35 @@
+"""Kindness: how the ranks lie in the heart, apart from the stock's order."""
+
+from functools import cache
+
+from app.engine.deal import Deal
+from app.solver.relaxed import ALL_OF, ONE_OF, RelaxedGame, supply_of
+from app.solver.shapes import Shapes
+from app.solver.stopping import OutOfTime, ShouldStop, never
+
+
+def kindness(deal: Deal, should_stop: ShouldStop = never) -> float:
+    """The exact chance of a win for someone who takes any pair inside the heart, and otherwise
+    clears any free card that the piles can match."""
+    shapes = Shapes(deal)
+    relaxed = RelaxedGame(deal)
+
+    @cache
+    def chance(shape: int, supply: int) -> float:
+        if should_stop():
+            raise OutOfTime
+        scarce_shape, _ = relaxed.scarce(shape, supply)
+        if not scarce_shape:
+            return 1.0
+        if not relaxed.is_winnable(shape, supply):
+            return 0.0
+        offer = shapes.offer(shape)
+        outcomes = [chance(shape ^ pair, supply) for pair in offer.pairs] or [
+            chance(shape ^ slot, supply - ONE_OF[rank])
+            for rank, slots in offer.wants.items()
+            if supply & ALL_OF[rank]
+            for slot in slots
+        ]
+        return sum(outcomes) / len(outcomes)
+
+    return chance(deal.variant.full_shape, supply_of(deal.deck))

@@ -1,0 +1,115 @@
+"""The exact search while a recycle is left.
+
+It works on packed state: `shape` masks the layout, `pile` masks the cards of a `Pile`, and `cursor`
+is one past the waste's top card. An edge is "turn until these cards show, then remove them".
+"""
+
+from itertools import pairwise
+
+from app.engine.position import Position
+from app.solver.pile import Pairing, Pile
+from app.solver.relaxed import ONE_OF, RelaxedGame, supply_of
+from app.solver.shapes import Shapes, bits_in
+from app.solver.stopping import OutOfTime, ShouldStop
+
+_ENDLESS = 64  # more recycles than a layout has cards, and no removal needs two
+
+
+class ManyPassesSearch:
+    def __init__(self, position: Position, should_stop: ShouldStop) -> None:
+        deal = position.deal
+        partners = deal.variant.partners
+        self._position = position
+        self._cards, self._cursor = Pile.of(position)
+        self._ranks = [card.rank for card in self._cards]
+        self._partner_ranks = [partners[rank] for rank in self._ranks]
+        self._shapes = Shapes(deal)
+        self._relaxed = RelaxedGame(deal)
+        self._should_stop = should_stop
+        self._most_time_left: dict[int, int] = {}
+        self._wanted_by_shape: dict[int, int] = {}
+        self._neighbours_by_pile: dict[int, int] = {}
+        self._found: list[tuple[int, int]] = []
+
+    def run(self) -> list[Pairing] | None:
+        passes = self._position.deal.passes
+        recycles = _ENDLESS if passes is None else passes - 1 - self._position.recycles
+        pile = (1 << len(self._cards)) - 1
+        if not self._wins(self._position.shape, pile, supply_of(self._cards), self._cursor, recycles):
+            return None
+        return [
+            Pairing(bits_in(slots), [self._cards[index] for index in bits_in(indexes)])
+            for slots, indexes in reversed(self._found)
+        ]
+
+    def _wins(self, shape: int, pile: int, supply: int, cursor: int, recycles: int) -> bool:
+        shape = self._shapes.settle(shape)
+        if not shape:
+            return True
+        # Turning leads from an earlier moment to any later one, so only the earliest matters.
+        key = pile << 32 | shape
+        time_left = (recycles + 1) * 32 - cursor
+        if self._most_time_left.get(key, 0) >= time_left:
+            return False
+        self._most_time_left[key] = time_left
+        if self._should_stop():
+            raise OutOfTime
+        if not self._relaxed.is_winnable(shape, supply):
+            return False
+
+        for pair in self._shapes.offer(shape).pairs:
+            if self._wins(shape ^ pair, pile, supply, cursor, recycles):
+                self._found.append((pair, 0))
+                return True
+        buried = (1 << cursor) - 1 >> 1
+        if self._wins_from_pile(shape, pile, supply, pile & ~buried, recycles):
+            return True
+        return recycles > 0 and self._wins_from_pile(shape, pile, supply, buried, recycles - 1)
+
+    def _wins_from_pile(
+        self, shape: int, pile: int, supply: int, reachable: int, recycles: int
+    ) -> bool:
+        """Tries each removal of a reachable pile card, nearest first."""
+        wants = self._shapes.offer(shape).wants
+        neighbours = self._neighbours(pile)
+        candidates = reachable & pile & (self._wanted(shape) | neighbours)
+        while candidates:
+            card = candidates & -candidates
+            candidates ^= card
+            index = card.bit_length() - 1
+            rank = self._ranks[index]
+            cursor = (pile & card - 1).bit_length()
+            rest = supply - ONE_OF[rank]
+            for slot in wants.get(rank, ()):
+                if self._wins(shape ^ slot, pile ^ card, rest, cursor, recycles):
+                    self._found.append((slot, card))
+                    return True
+            if neighbours & card:
+                later = pile & -(card << 1)
+                both = card | later & -later
+                rest -= ONE_OF[self._partner_ranks[index]]
+                if self._wins(shape, pile ^ both, rest, cursor, recycles):
+                    self._found.append((0, both))
+                    return True
+        return False
+
+    def _wanted(self, shape: int) -> int:
+        """The pile cards that pair with a free layout card."""
+        wanted = self._wanted_by_shape.get(shape)
+        if wanted is None:
+            wants = self._shapes.offer(shape).wants
+            wanted = sum(1 << index for index, rank in enumerate(self._ranks) if rank in wants)
+            self._wanted_by_shape[shape] = wanted
+        return wanted
+
+    def _neighbours(self, pile: int) -> int:
+        """The pile cards that pair with the next one, as `d+w`."""
+        neighbours = self._neighbours_by_pile.get(pile)
+        if neighbours is None:
+            neighbours = 0
+            if self._position.deal.variant.deck_is_face_up:
+                for first, second in pairwise(bits_in(pile)):
+                    if self._partner_ranks[first] == self._ranks[second]:
+                        neighbours |= 1 << first
+            self._neighbours_by_pile[pile] = neighbours
+        return neighbours

@@ -1,0 +1,98 @@
+"""The relaxed game, in which every pile card is at hand at any time.
+
+What cannot be won here cannot be won at all, which prunes the real search. With endless passes
+it *is* the real game.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import combinations
+
+from app.engine.cards import RANKS, Card
+from app.engine.deal import Deal
+from app.engine.variant import Variant
+from app.solver.shapes import bits_in
+
+# A *supply* counts the pile cards of each rank, packed three bits a rank.
+_BITS = 3
+_COUNT = (1 << _BITS) - 1
+ONE_OF = [1 << rank * _BITS for rank in range(RANKS.stop)]
+ALL_OF = [_COUNT * one for one in ONE_OF]
+
+
+def supply_of(cards: Iterable[Card]) -> int:
+    return sum(ONE_OF[card.rank] for card in cards)
+
+
+@cache
+def _blockers(variant: Variant) -> tuple[int, ...]:
+    """For each slot, a mask of all the slots that must be cleared before it is free."""
+
+    @cache
+    def over(slot: int) -> int:
+        mask = 0
+        for cover in variant.slots[slot].covered_by:
+            mask |= 1 << cover | over(cover)
+        return mask
+
+    return tuple(over(slot) for slot in range(len(variant.slots)))
+
+
+class RelaxedGame:
+    def __init__(self, deal: Deal) -> None:
+        partners = deal.variant.partners
+        self._blockers = _blockers(deal.variant)
+        self._ranks = [card.rank for card in deal.layout]
+        self._wanted = [partners.get(rank, 0) for rank in self._ranks]
+        slots_of = [0] * RANKS.stop
+        for slot, rank in enumerate(self._ranks):
+            slots_of[rank] |= 1 << slot
+        self._families = [
+            (
+                slots_of[rank],
+                partner * _BITS,
+                slots_of[rank] | slots_of[partner],
+                ALL_OF[rank] | ALL_OF[partner],
+            )
+            for rank, partner in partners.items()
+        ]
+        self._verdicts: dict[int, bool] = {}
+
+    def scarce(self, shape: int, supply: int) -> tuple[int, int]:
+        """The part of the position whose ranks the piles cannot clear unaided.
+
+        Every other card can go as soon as it is free, so it decides nothing.
+        """
+        scarce_slots = scarce_ranks = 0
+        for slots, partner_shift, family_slots, family_ranks in self._families:
+            if (shape & slots).bit_count() > supply >> partner_shift & _COUNT:
+                scarce_slots |= family_slots
+                scarce_ranks |= family_ranks
+        return shape & scarce_slots, supply & scarce_ranks
+
+    def is_winnable(self, shape: int, supply: int) -> bool:
+        key = supply << 32 | shape
+        verdict = self._verdicts.get(key)
+        if verdict is None:
+            reduced = self.scarce(shape, supply)
+            if not reduced[0]:
+                verdict = True
+            elif reduced != (shape, supply):
+                verdict = self.is_winnable(*reduced)
+            else:
+                verdict = self._has_winning_removal(shape, supply)
+            self._verdicts[key] = verdict
+        return verdict
+
+    def _has_winning_removal(self, shape: int, supply: int) -> bool:
+        ranks, wanted = self._ranks, self._wanted
+        free = [slot for slot in bits_in(shape) if not shape & self._blockers[slot]]
+        for first, second in combinations(free, 2):
+            is_pair = wanted[first] == ranks[second]
+            if is_pair and self.is_winnable(shape ^ 1 << first ^ 1 << second, supply):
+                return True
+        for slot in free:
+            rank = wanted[slot]
+            if supply & ALL_OF[rank] and self.is_winnable(shape ^ 1 << slot, supply - ONE_OF[rank]):
+                return True
+        return False
