@@ -9,6 +9,7 @@ from typing import NamedTuple
 from app.engine.cards import RANK_LETTERS, Card
 from app.engine.deal import Deal
 from app.engine.errors import Unreadable, quoted
+from app.engine.heart import HEART
 from app.engine.variant import Variant
 
 MOST_CARDS_NAMED = 6
@@ -97,6 +98,11 @@ def _checked(typed: list[_Typed], variant: Variant) -> tuple[Card, ...]:
     pack = Counter(variant.pack)
     cards = tuple(each.card for each in typed)
     missing = _missing(pack - Counter(cards))
+    if variant is not HEART and Counter(cards) == Counter(HEART.pack):
+        raise Unreadable(
+            f"Line {typed[0].line_number}: these cards are all hearts. "
+            f"If the game is Heart to Heart, choose that variant instead of {variant.title}."
+        )
     seen: Counter[Card] = Counter()
     for card, number in typed:
         seen[card] += 1
@@ -108,7 +114,9 @@ def _checked(typed: list[_Typed], variant: Variant) -> tuple[Card, ...]:
     if missing:
         first, last = typed[0].line_number, typed[-1].line_number
         where = f"Line {first}" if first == last else f"Lines {first} to {last}"
-        raise Unreadable(f"{where}: the deal has {len(cards)} of its {pack.total()} cards{missing}.")
+        raise Unreadable(
+            f"{where}: the deal has {len(cards)} of its {pack.total()} cards{missing}."
+        )
     return cards
 
 

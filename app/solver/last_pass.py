@@ -37,7 +37,9 @@ class LastPassSearch:
         self._pairs_with_deck_card = [
             variant.partners[rank] if variant.deck_is_face_up else _NO_CARD for rank in self._ranks
         ] + [_NO_CARD]
-        self._supply_from = [supply_of(self._cards[index:]) for index in range(len(self._cards) + 1)]
+        self._supply_from = [
+            supply_of(self._cards[index:]) for index in range(len(self._cards) + 1)
+        ]
         self._shapes = Shapes(position.deal)
         self._relaxed = RelaxedGame(position.deal)
         self._first_shape = self._shapes.settle(position.shape)
@@ -65,9 +67,11 @@ class LastPassSearch:
                 return [pairing for leg in legs for pairing in self._pairings(*leg)]
             for follower in bits_in(followers & ~tried):
                 shape, index = self._moments[follower]
-                if index < len(self._cards):
-                    if self._relaxed.is_winnable(shape, self._supply_from[index + 1]):
-                        waiting.append((self._moment(shape, index + 1), [*route, (moment, follower)]))
+                if index == len(self._cards):
+                    continue
+                if self._relaxed.is_winnable(shape, self._supply_from[index + 1]):
+                    given_up = self._moment(shape, index + 1)
+                    waiting.append((given_up, [*route, (moment, follower)]))
             tried |= followers
         return None
 

@@ -35,7 +35,9 @@ class ManyPassesSearch:
         passes = self._position.deal.passes
         recycles = _ENDLESS if passes is None else passes - 1 - self._position.recycles
         pile = (1 << len(self._cards)) - 1
-        if not self._wins(self._position.shape, pile, supply_of(self._cards), self._cursor, recycles):
+        if not self._wins(
+            self._position.shape, pile, supply_of(self._cards), self._cursor, recycles
+        ):
             return None
         return [
             Pairing(bits_in(slots), [self._cards[index] for index in bits_in(indexes)])

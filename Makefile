@@ -1,0 +1,60 @@
+PYTHON ?= python3
+HOST ?= 127.0.0.1
+PORT ?= 8000
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+
+.PHONY: run setup test check format bench pictures pins
+
+run: setup
+	@$(BIN)/solitaire serve --host $(HOST) --port $(PORT)
+
+setup: .venv/installed
+
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+
+check: .venv/installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npx biome ci --error-on-warnings
+	npx tsc
+
+format: .venv/installed-dev node_modules/.package-lock.json
+	$(BIN)/ruff check --fix-only
+	$(BIN)/ruff format
+	npx biome check --write
+
+bench: .venv/installed-dev
+	$(BIN)/python -m benchmarks.solver
+	$(BIN)/python -m benchmarks.browser
+
+# The icons, the link preview and the README's screenshot.
+pictures: .venv/installed-dev
+	$(BIN)/python -m scripts.pictures
+
+# Moves every pin to the newest release that pyproject.toml allows.
+pins:
+	$(PYTHON) -m venv --clear .venv/pins
+	.venv/pins/bin/python -m pip install --quiet --editable '.[dev]'
+	.venv/pins/bin/python -m pip freeze --exclude-editable > constraints.txt
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else \
+		"Python 3.11 or newer is needed; name one, as in: make PYTHON=python3.12 run")'
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv ..."
+	@$(INSTALL) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	@echo "Installing into .venv, with the tools for tests and checks ..."
+	@$(INSTALL) --editable '.[dev]'
+	@touch $@ .venv/installed
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --no-audit --no-fund

@@ -1,0 +1,1 @@
+"""The JSON routes that draw on several features."""

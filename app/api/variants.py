@@ -1,0 +1,52 @@
+"""The route that describes a game's layout."""
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from app.engine.cards import RANK_LETTERS
+from app.engine.variant import Variant
+from app.web.fields import VariantInPath
+
+router = APIRouter(prefix="/variants", tags=["variants"])
+
+
+class SlotView(BaseModel):
+    slot: int
+    row: int
+    left: int = Field(description="The left edge, in half card widths")
+    covered_by: list[int]
+
+
+class VariantView(BaseModel):
+    name: str
+    title: str
+    slots: list[SlotView]
+    deck_size: int
+    deck_word: str
+    deck_is_face_up: bool
+    partners: dict[str, str] = Field(description="By rank; a rank with no partner leaves alone")
+    pairing_rule: str
+
+
+def describe(variant: Variant) -> VariantView:
+    return VariantView(
+        name=variant.name,
+        title=variant.title,
+        slots=[
+            SlotView(slot=number, row=slot.row, left=slot.left, covered_by=list(slot.covered_by))
+            for number, slot in enumerate(variant.slots)
+        ],
+        deck_size=len(variant.pack) - len(variant.slots),
+        deck_word=variant.deck_word,
+        deck_is_face_up=variant.deck_is_face_up,
+        partners={
+            RANK_LETTERS[rank - 1]: RANK_LETTERS[partner - 1]
+            for rank, partner in variant.partners.items()
+        },
+        pairing_rule=variant.pairing_rule,
+    )
+
+
+@router.get("/{variant}")
+async def get_variant(variant: VariantInPath) -> VariantView:
+    return describe(variant)

@@ -1,0 +1,30 @@
+"""`solitaire deal`"""
+
+from random import SystemRandom
+
+import click
+
+from app.cli.options import chosen_recipe, passes_option, variant_option
+from app.deals.recipes import check
+from app.engine.deal import Deal
+from app.solver.levels import DEFAULT_LEVEL, LEVELS, Level
+
+
+@click.command()
+@variant_option
+@passes_option
+@click.option(
+    "--level",
+    type=click.Choice(list(LEVELS), case_sensitive=False),
+    help=f"Heart's level.  [default: {DEFAULT_LEVEL}]",
+)
+@click.option("--count", type=click.IntRange(min=1), default=1, help="How many.  [default: 1]")
+def deal(variant: str, passes: int | None, level: Level | None, count: int) -> None:
+    """Print fresh winnable deals, one a line."""
+    recipe = chosen_recipe(variant, passes, level)
+    rng = SystemRandom()
+    while count:
+        shuffle = Deal.shuffled(recipe.variant, recipe.passes, rng)
+        if check(shuffle, recipe):
+            click.echo(shuffle)
+            count -= 1

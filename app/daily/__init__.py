@@ -1,0 +1,1 @@
+"""The daily deal: its day, its results, the leaderboard and the streak."""

@@ -1,0 +1,91 @@
+"""A player's attempts at a daily, and the result that their first win makes."""
+
+from datetime import datetime
+
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, select
+
+from app.daily.calendar import Calendar
+from app.daily.dailies import Daily, find_daily
+from app.daily.tables import results
+from app.db.database import Database, upsert
+from app.engine.steps import count_moves
+from app.games.game import Game, Mode
+from app.games.rows import add_game, last_played, load_game
+from app.games.tables import games
+from app.players.players import lock_player
+
+
+class Result(BaseModel):
+    moves: int
+    assisted: bool
+    late: bool = Field(description="Won after the day closed: keeps the streak, is not ranked")
+    won_at: datetime
+    game: str | None = Field(description="The id of the game that was won")
+
+
+class Attempts:
+    def __init__(self, database: Database, calendar: Calendar) -> None:
+        self._database = database
+        self._calendar = calendar
+
+    def resume_or_start(self, player_id: int, daily: Daily) -> tuple[Game, bool]:
+        """The attempt played last, or else a new one; and whether it is new."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            if game := last_attempt(conn, player_id, daily):
+                return game, False
+            mode = self._mode_for(conn, player_id, daily)
+            now = self._calendar.now()
+            return add_game(conn, player_id, daily.deal_id, now, mode, daily.day), True
+
+    def replay(self, player_id: int | None, public_id: str) -> Game:
+        """A new game on the same deal, which is an attempt if that deal is an open daily."""
+        with self._database.write() as conn:
+            game = load_game(conn, player_id, public_id)
+            lock_player(conn, game.player_id)
+            daily = daily_of(conn, game)
+            mode = self._mode_for(conn, game.player_id, daily) if daily else "practice"
+            now = self._calendar.now()
+            return add_game(conn, game.player_id, game.deal_id, now, mode, game.day)
+
+    def _mode_for(self, conn: Connection, player_id: int | None, daily: Daily) -> Mode:
+        """`daily` while a win can still become the player's result."""
+        in_time = self._calendar.now() < self._calendar.last_chance_of(daily.day)
+        return "daily" if in_time and not result_of(conn, player_id, daily) else "practice"
+
+    def record_win(self, conn: Connection, game: Game) -> None:
+        """Runs in the transaction of every step, so a win and its result land together."""
+        daily = daily_of(conn, game) if game.position.is_won and game.mode == "daily" else None
+        if daily is None or game.updated_at >= self._calendar.last_chance_of(daily.day):
+            return
+        result = upsert(conn, results).values(
+            daily_id=daily.id,
+            player_id=game.player_id,
+            game_id=game.id,
+            moves=count_moves(game.line),
+            assisted=game.assisted,
+            late=game.updated_at >= daily.closes_at,
+            won_at=game.updated_at,
+        )
+        conn.execute(result.on_conflict_do_nothing())
+
+
+def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
+    on_its_deal = (games.c.deal_id == daily.deal_id, games.c.day == daily.day)
+    return next(iter(last_played(conn, player_id, *on_its_deal)), None)
+
+
+def daily_of(conn: Connection, game: Game) -> Daily | None:
+    return find_daily(conn, game.position.deal.variant, game.day) if game.day else None
+
+
+def result_of(conn: Connection, player_id: int | None, daily: Daily) -> Result | None:
+    if player_id is None:
+        return None
+    row = conn.execute(
+        select(*results.c["moves", "assisted", "late", "won_at"], games.c.public_id.label("game"))
+        .outerjoin(games)
+        .where(results.c.player_id == player_id, results.c.daily_id == daily.id)
+    ).first()
+    return Result.model_validate(row, from_attributes=True) if row else None

@@ -1,0 +1,80 @@
+"""The routes of a day's deal and its leaderboard."""
+
+import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Path
+from pydantic import BaseModel, Field
+
+from app.daily.attempts import Attempts, Result, result_of
+from app.daily.calendar import Calendar
+from app.daily.dailies import Dailies
+from app.daily.leaderboard import Leaderboard, leaderboard_of
+from app.players.visitor import CurrentVisitor
+from app.web.fields import Limit, Offset, VariantInPath
+from app.web.services import TheDatabase, provided
+
+router = APIRouter(prefix="/daily", tags=["daily"])
+
+TheAttempts = Annotated[Attempts, provided(Attempts)]
+TheCalendar = Annotated[Calendar, provided(Calendar)]
+TheDailies = Annotated[Dailies, provided(Dailies)]
+
+
+async def _day(
+    date: Annotated[str, Path(description="`today` or an ISO date")], calendar: TheCalendar
+) -> datetime.date:
+    return calendar.read_day(date)
+
+
+DayInPath = Annotated[datetime.date, Depends(_day)]
+
+
+class DailyView(BaseModel):
+    variant: str
+    date: datetime.date
+    par: int | None
+    ends_at: datetime.datetime = Field(description="When the next day's deal arrives")
+    closes_at: datetime.datetime = Field(description="Wins before this are ranked")
+    late_until: datetime.datetime = Field(description="Wins before this keep the streak")
+    result: Result | None
+
+
+@router.get("/{variant}/{date}")
+def get_daily(
+    day: DayInPath,
+    variant: VariantInPath,
+    visitor: CurrentVisitor,
+    dailies: TheDailies,
+    calendar: TheCalendar,
+    database: TheDatabase,
+) -> DailyView:
+    daily = dailies.get(variant, day)
+    player_id = visitor.player_id
+    with database.read() as conn:
+        result = result_of(conn, player_id, daily)
+    return DailyView(
+        variant=daily.variant,
+        date=day,
+        par=daily.par,
+        ends_at=calendar.end_of(day),
+        closes_at=daily.closes_at,
+        late_until=calendar.last_chance_of(day),
+        result=result,
+    )
+
+
+@router.get("/{variant}/{date}/leaderboard")
+def get_leaderboard(
+    day: DayInPath,
+    variant: VariantInPath,
+    visitor: CurrentVisitor,
+    dailies: TheDailies,
+    database: TheDatabase,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Leaderboard:
+    daily = dailies.get(variant, day)
+    player_id = visitor.player_id
+    with database.read() as conn:
+        return leaderboard_of(conn, daily, player_id, limit, offset)

@@ -1,0 +1,42 @@
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    String,
+    Table,
+    UniqueConstraint,
+)
+
+from app.db.schema import Id, UtcDateTime, metadata
+
+dailies = Table(
+    "dailies",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("variant", String(16), nullable=False),
+    Column("day", Date, nullable=False),
+    Column("deal_id", ForeignKey("deals.id"), nullable=False),
+    Column("closes_at", UtcDateTime, nullable=False),
+    UniqueConstraint("variant", "day"),
+    sqlite_autoincrement=True,
+)
+
+results = Table(
+    "results",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("daily_id", ForeignKey("dailies.id"), nullable=False),
+    # A deleted player's results stay, nameless.
+    Column("player_id", ForeignKey("players.id", ondelete="SET NULL")),
+    Column("game_id", ForeignKey("games.id", ondelete="SET NULL"), index=True),
+    Column("moves", Integer, nullable=False),
+    Column("assisted", Boolean, nullable=False),
+    Column("late", Boolean, nullable=False),
+    Column("won_at", UtcDateTime, nullable=False),
+    UniqueConstraint("player_id", "daily_id"),
+    Index("ix_results_ranking", "daily_id", "late", "assisted", "moves", "won_at", "id"),
+    sqlite_autoincrement=True,
+)

@@ -1,0 +1,1 @@
+"""Checked deals: finding them, storing them, and the processes that search."""

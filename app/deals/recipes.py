@@ -1,0 +1,81 @@
+"""What is asked of a deal, and the check of a shuffle against it."""
+
+from typing import NamedTuple, Self
+
+from app.engine.deal import Deal
+from app.engine.errors import Unreadable
+from app.engine.heart import HEART
+from app.engine.position import start
+from app.engine.steps import Line
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+from app.solver.kindness import kindness
+from app.solver.levels import DEFAULT_LEVEL, LEVELS, Level
+from app.solver.plain_player import GAMES, plain_wins
+from app.solver.solve import solve
+from app.solver.stopping import ShouldStop, never
+
+DAILY_LEVEL: Level = "medium"
+DAILY_PLAIN_WINS = range(10, GAMES + 1)
+
+
+class Recipe(NamedTuple):
+    variant: Variant
+    passes: int | None
+    level: Level | None = None  # None takes any winnable shuffle
+    plain_wins: range | None = None
+
+    @classmethod
+    def practice(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
+        """Fills in the game's defaults, and refuses a choice that the game does not have."""
+        if passes is not None and passes not in variant.pass_choices:
+            raise Unreadable(f"{variant.title} has endless passes, so leave passes out.")
+        if level is not None and not has_levels(variant):
+            raise Unreadable(f"{variant.title} has no levels, so leave level out.")
+        passes = passes or variant.default_passes
+        if not has_levels(variant):
+            return cls(variant, passes)
+        level = level or DEFAULT_LEVEL
+        return cls(variant, passes, level, LEVELS[level].plain_wins)
+
+    @classmethod
+    def daily(cls, variant: Variant) -> Self:
+        level = DAILY_LEVEL if has_levels(variant) else None
+        return cls(variant, variant.default_passes, level, DAILY_PLAIN_WINS)
+
+    @property
+    def shelf(self) -> str:
+        return f"{self.variant.name}-{self.level or self.passes}"
+
+
+class CheckedDeal(NamedTuple):
+    deal: Deal
+    winning_line: Line
+    kindness: float | None
+    level: Level | None
+
+
+def has_levels(variant: Variant) -> bool:
+    return variant is HEART
+
+
+def practice_recipes() -> list[Recipe]:
+    return [
+        Recipe.practice(variant, passes, level)
+        for variant in VARIANTS.values()
+        for passes in variant.pass_choices
+        for level in (list(LEVELS) if has_levels(variant) else [None])
+    ]
+
+
+def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> CheckedDeal | None:
+    """The deal with its proof, if it can be won and is what the recipe asks for."""
+    line = solve(start(deal), should_stop)
+    if line is None:
+        return None
+    chance = kindness(deal, should_stop) if has_levels(deal.variant) else None
+    if recipe.level and not LEVELS[recipe.level].admits_kindness(chance or 0):
+        return None
+    if recipe.plain_wins and len(plain_wins(deal)) not in recipe.plain_wins:
+        return None
+    return CheckedDeal(deal, line, chance, recipe.level)

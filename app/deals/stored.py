@@ -1,0 +1,58 @@
+"""Deals as rows."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, exists, select
+
+from app.db.database import upsert
+from app.deals.recipes import CheckedDeal
+from app.deals.tables import ENDLESS_PASSES, deals
+from app.engine.cards import RANK_LETTERS
+from app.engine.deal import Deal
+from app.engine.steps import format_line
+
+
+def store_deal(
+    conn: Connection,
+    checked: CheckedDeal,
+    now: datetime,
+    *,
+    shelf: str | None = None,
+    sealed_until: datetime | None = None,
+) -> int:
+    """The deal's id. A deal has one row, so help taken on it is known wherever it appears."""
+    deal = checked.deal
+    identity = {"cards": str(deal), "passes": deal.passes or ENDLESS_PASSES}
+    conn.execute(
+        upsert(conn, deals)
+        .values(
+            **identity,
+            variant=deal.variant.name,
+            level=checked.level,
+            layout_key=_layout_key(deal),
+            shelf=shelf,
+            kindness=checked.kindness,
+            winning_line=format_line(checked.winning_line),
+            sealed_until=sealed_until,
+            created_at=now,
+        )
+        .on_conflict_do_nothing()
+    )
+    deal_id: int = conn.execute(select(deals.c.id).filter_by(**identity)).scalar_one()
+    return deal_id
+
+
+def looks_sealed(conn: Connection, deal: Deal, now: datetime) -> bool:
+    """Whether the layout has the ranks of a deal that is still sealed."""
+    twin = exists().where(deals.c.layout_key == _layout_key(deal), deals.c.sealed_until > now)
+    return conn.execute(select(twin)).scalar_one()
+
+
+def _layout_key(deal: Deal) -> str:
+    """The same for any suits, and for the mirror image, as both play alike."""
+    rows: dict[int, str] = {}
+    for slot, card in zip(deal.variant.slots, deal.layout, strict=True):
+        rows[slot.row] = rows.get(slot.row, "") + RANK_LETTERS[card.rank - 1]
+    as_dealt = "".join(rows.values())
+    mirrored = "".join(row[::-1] for row in rows.values())
+    return f"{deal.variant.name}:{min(as_dealt, mirrored)}"

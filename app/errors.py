@@ -1,0 +1,39 @@
+"""Every way in which the site refuses. Each message is fit for its reader."""
+
+from enum import StrEnum
+
+
+class StartupError(Exception):
+    """Why the server cannot start, in one sentence for the operator."""
+
+
+class Code(StrEnum):
+    """The stable `code` of an API error."""
+
+    BAD_REQUEST = "bad_request"
+    ILLEGAL_MOVE = "illegal_move"
+    UNWINNABLE = "unwinnable"
+    NOT_FOUND = "not_found"
+    METHOD_NOT_ALLOWED = "method_not_allowed"
+    STALE = "stale"
+    LINE_TOO_LONG = "line_too_long"
+    FINISHED = "finished"
+    SEALED = "sealed"
+    CROSS_SITE = "cross_site"
+    TOO_LARGE = "too_large"
+    RATE_LIMITED = "rate_limited"
+    UNAVAILABLE = "unavailable"
+    INTERNAL_ERROR = "internal_error"
+
+
+class Problem(Exception):
+    """A refused request. `members` are added to the JSON answer."""
+
+    def __init__(
+        self, code: Code, detail: str, *, retry_after: int | None = None, **members: object
+    ) -> None:
+        super().__init__(detail)
+        self.code = code
+        self.detail = detail
+        self.retry_after = retry_after
+        self.members = members

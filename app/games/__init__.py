@@ -1,0 +1,1 @@
+"""A game is a deal plus a line: starting one, playing it, and showing it."""

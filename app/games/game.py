@@ -1,0 +1,32 @@
+"""One game, as read from the database."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Literal
+
+from app.engine.position import Position
+from app.engine.rules import Status
+from app.engine.steps import Line
+from app.solver.levels import Level
+
+Mode = Literal["practice", "daily"]
+
+
+@dataclass(frozen=True, slots=True)
+class Game:
+    id: int
+    public_id: str
+    player_id: int
+    deal_id: int
+    mode: Mode
+    day: date | None
+    level: Level | None
+    par: int | None
+    line: Line
+    position: Position
+    status: Status
+    version: int
+    assisted: bool
+    played_ms: int
+    updated_at: datetime
+    winning_lines: tuple[str, ...]  # the last hint's, if any, and then the deal's

@@ -1,0 +1,97 @@
+"""Steps and undo. Each is checked by the engine and committed before it is answered."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy import Connection, update
+
+from app.clock import Clock
+from app.db.database import Database
+from app.engine.errors import IllegalMove
+from app.engine.position import Position
+from app.engine.rules import apply, replay, status
+from app.engine.steps import Line, Step, format_line
+from app.errors import Code, Problem
+from app.games.game import Game
+from app.games.rows import last_played, load_game
+from app.games.tables import games
+from app.games.view import view_of
+
+LONGEST_LINE = 2000
+_LONGEST_GAP = timedelta(seconds=60)  # a longer pause is a break, not thought
+
+OnStep = Callable[[Connection, Game], None]
+
+
+class Games:
+    """`on_step` is told of every change, inside its transaction."""
+
+    def __init__(self, database: Database, clock: Clock, on_step: OnStep) -> None:
+        self._database = database
+        self._clock = clock
+        self._on_step = on_step
+
+    def get(self, player_id: int | None, public_id: str) -> Game:
+        with self._database.read() as conn:
+            return load_game(conn, player_id, public_id)
+
+    def history(self, player_id: int | None, limit: int, offset: int = 0) -> list[Game]:
+        with self._database.read() as conn:
+            return last_played(conn, player_id, limit=limit, offset=offset)
+
+    def take_step(self, player_id: int | None, public_id: str, step: Step, version: int) -> Game:
+        with self._database.write() as conn:
+            game = load_game(conn, player_id, public_id, lock=True)
+            require_open(game, version)
+            if len(game.line) >= LONGEST_LINE:
+                detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
+                raise Problem(Code.LINE_TOO_LONG, detail)
+            return self._save(conn, game, (*game.line, step), apply(game.position, step))
+
+    def undo(self, player_id: int | None, public_id: str, to: int | None, version: int) -> Game:
+        with self._database.write() as conn:
+            game = load_game(conn, player_id, public_id, lock=True)
+            require_open(game, version)
+            if not game.line:
+                raise IllegalMove("There is nothing to undo.")
+            if to is not None and to >= len(game.line):
+                raise IllegalMove(f"Undo only goes back: the line's length is {len(game.line)}.")
+            line = game.line[: -1 if to is None else to]
+            return self._save(conn, game, line, replay(game.position.deal, line))
+
+    def _save(self, conn: Connection, before: Game, line: Line, position: Position) -> Game:
+        now = self._clock()
+        # Time starts with the first step, and never runs backwards when the clock is set.
+        gap = now - before.updated_at if before.version else timedelta()
+        gap = max(timedelta(), min(gap, _LONGEST_GAP))
+        game = replace(
+            before,
+            line=line,
+            position=position,
+            status=status(position),
+            version=before.version + 1,
+            played_ms=before.played_ms + gap // timedelta(milliseconds=1),
+            updated_at=now,
+        )
+        conn.execute(
+            update(games).where(games.c.id == game.id),
+            {
+                "line": format_line(line),
+                "status": game.status.value,
+                "version": game.version,
+                "played_ms": game.played_ms,
+                "updated_at": now,
+                "won_at": now if position.is_won else None,
+            },
+        )
+        self._on_step(conn, game)
+        return game
+
+
+def require_open(game: Game, version: int) -> None:
+    """Refuses a request that was meant for another position, or for a game that is over."""
+    if version != game.version:
+        raise Problem(Code.STALE, "The game has moved on since then.", game=view_of(game))
+    if game.position.is_won:
+        raise Problem(Code.FINISHED, "This game is already won.")

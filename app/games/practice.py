@@ -1,0 +1,60 @@
+"""Starts practice games: on a deal from the store, or on the player's own."""
+
+from sqlalchemy import exists
+
+from app.clock import Clock
+from app.db.database import Database
+from app.deals.recipes import Recipe
+from app.deals.solver_pool import SolverPool
+from app.deals.store import DealStore
+from app.deals.stored import looks_sealed, store_deal
+from app.deals.tables import deals
+from app.engine.deal import Deal
+from app.errors import Code, Problem
+from app.games.game import Game
+from app.games.rows import add_game
+from app.games.tables import games
+from app.players.players import lock_player
+from app.web.rate_limits import SOLVER_WORK, RateLimits
+
+
+class Practice:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        store: DealStore,
+        pool: SolverPool,
+        limits: RateLimits,
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._store = store
+        self._pool = pool
+        self._limits = limits
+
+    def new_deal(self, player_id: int, recipe: Recipe) -> Game:
+        had = exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
+        while True:
+            with self._database.write() as conn:
+                lock_player(conn, player_id)
+                deal_id = self._store.pick(conn, recipe, had)
+                if deal_id is not None:
+                    return add_game(conn, player_id, deal_id, self._clock())
+            self._limits.count(SOLVER_WORK, player_id)
+            self._store.add(recipe, self._pool)
+
+    def own_deal(self, player_id: int, deal: Deal) -> Game:
+        self._limits.count(SOLVER_WORK, player_id)
+        with self._database.read() as conn:
+            if looks_sealed(conn, deal, self._clock()):
+                detail = "That is a daily deal's layout, which stays sealed until its day closes."
+                raise Problem(Code.SEALED, detail)
+        checked = self._pool.check(deal)
+        if checked is None:
+            limit = {None: "", 1: " in one pass"}.get(deal.passes, f" in {deal.passes} passes")
+            raise Problem(Code.UNWINNABLE, f"That deal cannot be won{limit}, however it is played.")
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            now = self._clock()
+            return add_game(conn, player_id, store_deal(conn, checked, now), now)

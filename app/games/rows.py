@@ -1,0 +1,108 @@
+"""Reads and adds rows of `games`."""
+
+import re
+import secrets
+from datetime import date, datetime
+
+from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, exists, insert, select
+
+from app.deals.tables import deals
+from app.engine.deal import Deal
+from app.engine.rules import Status, replay
+from app.engine.steps import parse_line
+from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
+from app.games.game import Game, Mode
+from app.games.tables import games, helps
+
+_PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
+_WITH_DEAL = select(
+    games, *deals.c["variant", "passes", "level", "cards", "winning_line", "par"]
+).join(deals)
+_OWN_GAME = _WITH_DEAL.where(
+    games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
+)
+_OWN_GAME_LOCKED = _OWN_GAME.with_for_update(of=games, key_share=True)
+
+
+def load_game(
+    conn: Connection, player_id: int | None, public_id: str, *, lock: bool = False
+) -> Game:
+    """The player's game. Another player's is not told apart from one that does not exist."""
+    row = None
+    if player_id is not None and _PUBLIC_ID.fullmatch(public_id):
+        query = _OWN_GAME_LOCKED if lock else _OWN_GAME
+        row = (
+            conn.execute(query, {"public_id": public_id, "player_id": player_id}).mappings().first()
+        )
+    if row is None:
+        raise Problem(Code.NOT_FOUND, "There is no such game, or it belongs to another player.")
+    return _as_game(row)
+
+
+def last_played(
+    conn: Connection,
+    player_id: int | None,
+    *conditions: ColumnElement[bool],
+    limit: int = 1,
+    offset: int = 0,
+) -> list[Game]:
+    query = (
+        _WITH_DEAL.where(games.c.player_id == player_id, *conditions)
+        .order_by(games.c.updated_at.desc(), games.c.id.desc())
+        .limit(limit)
+        .offset(offset)
+    )
+    return [_as_game(row) for row in conn.execute(query).mappings()]
+
+
+def add_game(
+    conn: Connection,
+    player_id: int,
+    deal_id: int,
+    now: datetime,
+    mode: Mode = "practice",
+    day: date | None = None,
+) -> Game:
+    """Call it with the player locked, so that help taken at the same moment is not missed."""
+    public_id = secrets.token_hex(10)
+    conn.execute(
+        insert(games).values(
+            public_id=public_id,
+            player_id=player_id,
+            deal_id=deal_id,
+            mode=mode,
+            day=day,
+            line="",
+            version=0,
+            status=Status.PLAYING.value,
+            assisted=exists().where(helps.c.player_id == player_id, helps.c.deal_id == deal_id),
+            played_ms=0,
+            created_at=now,
+            updated_at=now,
+        )
+    )
+    return load_game(conn, player_id, public_id)
+
+
+def _as_game(row: RowMapping) -> Game:
+    deal = Deal.from_notation(VARIANTS[row["variant"]], row["cards"], row["passes"] or None)
+    line = parse_line(row["line"])
+    return Game(
+        id=row["id"],
+        public_id=row["public_id"],
+        player_id=row["player_id"],
+        deal_id=row["deal_id"],
+        mode=row["mode"],
+        day=row["day"],
+        level=row["level"],
+        par=row["par"],
+        line=line,
+        position=replay(deal, line),
+        status=Status(row["status"]),
+        version=row["version"],
+        assisted=row["assisted"],
+        played_ms=row["played_ms"],
+        updated_at=row["updated_at"],
+        winning_lines=tuple(filter(None, (row["hint_line"], row["winning_line"]))),
+    )

@@ -1,0 +1,54 @@
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Date,
+    ForeignKey,
+    Index,
+    Integer,
+    String,
+    Table,
+    Text,
+    true,
+)
+
+from app.db.schema import Id, UtcDateTime, metadata
+
+games = Table(
+    "games",
+    metadata,
+    Column("id", Id, primary_key=True),
+    Column("public_id", String(32), nullable=False, unique=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+    Column("deal_id", ForeignKey("deals.id"), nullable=False),
+    Column("mode", String(16), nullable=False),
+    # The day whose daily deal this is, in either mode.
+    Column("day", Date),
+    Column("line", Text, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("status", String(16), nullable=False),
+    Column("assisted", Boolean, nullable=False),
+    # The whole winning line behind the last hint. A fresh search at every step could lead a
+    # Heart player in circles.
+    Column("hint_line", Text),
+    Column("played_ms", BigInteger, nullable=False),
+    # For a game begun mid-way, and for one played against others' clocks.
+    Column("start_steps", Integer, nullable=False, server_default="0"),
+    Column("help_allowed", Boolean, nullable=False, server_default=true()),
+    Column("opens_at", UtcDateTime),
+    Column("closes_at", UtcDateTime),
+    Column("created_at", UtcDateTime, nullable=False),
+    Column("updated_at", UtcDateTime, nullable=False),
+    Column("won_at", UtcDateTime),
+    Index(None, "player_id", "deal_id"),
+    Index(None, "player_id", "updated_at"),
+    sqlite_autoincrement=True,
+)
+
+helps = Table(
+    "helps",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("deal_id", ForeignKey("deals.id"), primary_key=True),
+    Column("first_at", UtcDateTime, nullable=False),
+)

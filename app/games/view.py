@@ -1,0 +1,80 @@
+"""The one way in which a game is shown. It never holds a card that the line has not shown."""
+
+import datetime
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from app.engine.cards import Card
+from app.engine.rules import Status, legal_steps
+from app.engine.steps import count_moves, count_pairs
+from app.games.game import Game, Mode
+from app.solver.levels import Level
+
+
+class PileView(BaseModel):
+    count: int
+    top: str | None = Field(description="The card that lies face up, if one does")
+    cards: list[str | None] = Field(description="From the top; null for a card not yet shown")
+
+
+class GameView(BaseModel):
+    id: str
+    variant: str
+    mode: Mode
+    date: datetime.date | None = Field(description="The day whose daily deal this is")
+    status: Status
+    version: int
+    line: list[str]
+    moves: int
+    pairs: int
+    recycles: int
+    played_ms: int
+    passes: int | None
+    level: Level | None
+    par: int | None
+    assisted: bool
+    layout: list[str | None]
+    deck: PileView
+    waste: PileView
+    cleared: list[str] = Field(description="The cards removed, in the order of the line's places")
+    legal: list[str]
+    can_undo: bool
+
+
+def view_of(game: Game) -> GameView:
+    position = game.position
+    variant = position.deal.variant
+    return GameView(
+        id=game.public_id,
+        variant=variant.name,
+        mode=game.mode,
+        date=game.day,
+        status=game.status,
+        version=game.version,
+        line=[str(step) for step in game.line],
+        moves=count_moves(game.line),
+        pairs=count_pairs(game.line),
+        recycles=position.recycles,
+        played_ms=game.played_ms,
+        passes=position.deal.passes,
+        level=game.level,
+        par=game.par,
+        assisted=game.assisted,
+        layout=_written(position.layout),
+        deck=_pile(position.shown_deck, is_face_up=variant.deck_is_face_up),
+        waste=_pile(position.waste, is_face_up=True),
+        cleared=[str(card) for card in position.cleared],
+        legal=[str(step) for step in legal_steps(position)],
+        can_undo=bool(game.line) and not position.is_won,
+    )
+
+
+def _pile(cards: Sequence[Card | None], *, is_face_up: bool) -> PileView:
+    written = _written(cards)
+    top = written[0] if written and is_face_up else None
+    return PileView(count=len(written), top=top, cards=written)
+
+
+def _written(cards: Sequence[Card | None]) -> list[str | None]:
+    return [str(card) if card else None for card in cards]

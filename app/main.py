@@ -1,0 +1,105 @@
+"""Builds the application: the one place where the features are wired together."""
+
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, closing
+from importlib.metadata import version
+from random import Random, SystemRandom
+
+from anyio.to_thread import current_default_thread_limiter
+from fastapi import FastAPI
+
+from app import paths
+from app.api.router import router as api_router
+from app.clock import Clock, system_clock
+from app.daily.attempts import Attempts
+from app.daily.calendar import Calendar
+from app.daily.dailies import Dailies
+from app.db.database import Database
+from app.deals.solver_pool import SolverPool
+from app.deals.store import DealStore
+from app.games.hints import Hints
+from app.games.play import Games
+from app.games.practice import Practice
+from app.pages.router import router as pages_router
+from app.players.players import Players
+from app.players.visitor import PlayerCookie
+from app.settings import Settings, load_settings
+from app.upkeep import Upkeep
+from app.web.guard import GuardedApp
+from app.web.problems import MAX_BODY_BYTES, handle_problems
+from app.web.rate_limits import RateLimits
+from app.web.services import register
+from app.web.static_files import StaticFiles
+from app.web.templates import Templates
+
+_SOLVER_PROCESSES = 2
+# A request that waits for a search holds a thread, and steps must still find one.
+_REQUEST_THREADS = 200
+
+
+def production_app() -> FastAPI:
+    """What each worker of `solitaire serve` runs."""
+    return create_app(load_settings(), system_clock, SystemRandom())
+
+
+def create_app(
+    settings: Settings,
+    clock: Clock,
+    rng: Random,
+    *,
+    pool: SolverPool | None = None,
+    with_upkeep: bool = True,
+) -> FastAPI:
+    """The site, on a database that is already migrated. A `pool` handed in is left open."""
+    resources = ExitStack()
+    database = resources.enter_context(closing(Database(settings.database_url)))
+    pool = pool or resources.enter_context(closing(SolverPool(_SOLVER_PROCESSES)))
+    limits = RateLimits(database, clock, enabled=settings.rate_limits)
+    calendar = Calendar(settings.timezone, clock)
+    store = DealStore(database, clock, rng)
+    dailies = Dailies(database, calendar, pool, rng)
+    attempts = Attempts(database, calendar)
+    static_files = StaticFiles(paths.STATIC)
+
+    @asynccontextmanager
+    async def lifespan(_app: FastAPI) -> AsyncIterator[None]:
+        current_default_thread_limiter().total_tokens = _REQUEST_THREADS
+        with resources:
+            if with_upkeep:
+                upkeep = Upkeep(dailies, store, limits)
+                upkeep.start()
+                resources.callback(upkeep.stop)
+            yield
+
+    app = GuardedApp(
+        settings,
+        title="Heart & Pyramid",
+        summary="Fields and enum values may be added; none is renamed or removed.",
+        version=version("heart-and-pyramid"),
+        lifespan=lifespan,
+        max_body_size=MAX_BODY_BYTES,
+        # The stock pages load their scripts from another host.
+        docs_url=None,
+        redoc_url=None,
+    )
+    register(
+        app,
+        settings,
+        database,
+        limits,
+        calendar,
+        dailies,
+        attempts,
+        static_files,
+        Templates(settings, static_files),
+        Players(database, clock, rng),
+        Practice(database, clock, store, pool, limits),
+        Games(database, clock, on_step=attempts.record_win),
+        Hints(database, clock, pool, limits),
+    )
+    handle_problems(app)
+    app.add_middleware(PlayerCookie)
+    app.add_route("/static/{path:path}", static_files.serve, include_in_schema=False)
+    app.include_router(api_router)
+    app.include_router(pages_router)
+    return app

@@ -1,0 +1,82 @@
+"""The home page: today's deals, the streak, games to go on with, and practice."""
+
+from datetime import date
+from typing import NamedTuple
+
+from fastapi import APIRouter, Response
+from sqlalchemy import Connection
+
+from app.daily.attempts import Result, last_attempt, result_of
+from app.daily.calendar import ONE_DAY
+from app.daily.dailies import find_daily
+from app.daily.leaderboard import Leaderboard, leaderboard_of
+from app.daily.routes import TheCalendar
+from app.daily.streak import days_won, streak_of
+from app.deals.tables import deals
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+from app.games.rows import last_played
+from app.games.tables import games
+from app.games.view import GameView, view_of
+from app.pages.rendering import ThePage
+from app.web.services import TheDatabase
+
+router = APIRouter()
+
+
+class DailyCard(NamedTuple):
+    variant: Variant
+    attempt: GameView | None = None
+    result: Result | None = None
+    board: Leaderboard | None = None
+
+
+@router.get("/")
+def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Response:
+    player_id = page.visitor.player_id
+    today = calendar.today()
+    yesterday = today - ONE_DAY
+    with database.read() as conn:
+        won = days_won(conn, player_id)
+        cards = [_daily_card(conn, player_id, variant, today) for variant in VARIANTS.values()]
+        streak_at_stake = yesterday not in won and yesterday - ONE_DAY in won
+        rescues = [
+            variant
+            for variant in VARIANTS.values()
+            if streak_at_stake and find_daily(conn, variant, yesterday)
+        ]
+        unfinished = _unfinished(conn, player_id, today)
+    return page.render(
+        "home.html",
+        today=today,
+        yesterday=yesterday,
+        day_ends_at=calendar.end_of(today),
+        cards=cards,
+        streak=streak_of(won, today),
+        rescues=rescues,
+        unfinished=unfinished,
+    )
+
+
+def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: date) -> DailyCard:
+    daily = find_daily(conn, variant, day)
+    if daily is None:
+        return DailyCard(variant)
+    attempt = last_attempt(conn, player_id, daily)
+    return DailyCard(
+        variant,
+        view_of(attempt) if attempt else None,
+        result_of(conn, player_id, daily),
+        leaderboard_of(conn, daily, player_id, limit=1),
+    )
+
+
+def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:
+    """The last game of each kind, if it is not won. Today's deals have their own cards."""
+    not_todays = games.c.day.is_distinct_from(today)
+    latest = [
+        game
+        for name in VARIANTS
+        for game in last_played(conn, player_id, deals.c.variant == name, not_todays)
+    ]
+    return [view_of(game) for game in latest if not game.position.is_won]

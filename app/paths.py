@@ -1,0 +1,11 @@
+"""Where the files that are not Python lie: inside the wheel, or else in the checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_BUNDLED = _PACKAGE / "_bundled"
+_ROOT = _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parent
+
+MIGRATIONS = _ROOT / "migrations"
+STATIC = _ROOT / "static"
+TEMPLATES = _ROOT / "templates"

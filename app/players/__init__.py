@@ -1,0 +1,1 @@
+"""Who is playing: guests, their cookies and their settings."""

@@ -1,0 +1,25 @@
+"""A player's own settings. (`Settings` are the operator's.)"""
+
+from typing import Literal
+
+from pydantic import ConfigDict
+
+from app.solver.levels import DEFAULT_LEVEL, Level
+from app.web.fields import Body, Passes
+
+
+class Preferences(Body):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    passes: Passes = 3
+    level: Level = DEFAULT_LEVEL
+    theme: Literal["system", "light", "dark"] = "system"
+    table: Literal["classic", "midnight", "slate"] = "classic"
+    card_back: Literal["lattice", "sunburst", "waves"] = "lattice"
+    four_colour: bool = False
+    sound: bool = False
+    left_handed: bool = False
+    show_timer: bool = True
+    dim_covered: bool = True
+    pair_reminder: bool = True
+    letter_keys: bool = True

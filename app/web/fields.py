@@ -1,0 +1,39 @@
+"""The checked types of request bodies, paths and queries."""
+
+from typing import Annotated, Literal
+
+from fastapi import Depends, Path, Query
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from app.engine.errors import quoted
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
+
+LARGEST_INTEGER = 2**31 - 1
+MOST_ROWS = 100
+
+
+def _refuse_true(value: object) -> object:
+    """`true` and `1.0` equal 1 in Python, so a `Literal` alone would let them in."""
+    return str(value) if isinstance(value, bool | float) else value
+
+
+async def _variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) -> Variant:
+    if variant not in VARIANTS:
+        detail = f"There is no game called {quoted(variant)}; try {' or '.join(VARIANTS)}."
+        raise Problem(Code.NOT_FOUND, detail)
+    return VARIANTS[variant]
+
+
+VariantInPath = Annotated[Variant, Depends(_variant)]
+Count = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
+Passes = Annotated[Literal[1, 3], BeforeValidator(_refuse_true)]
+Limit = Annotated[int, Query(ge=1, le=MOST_ROWS)]
+Offset = Annotated[int, Query(ge=0, le=LARGEST_INTEGER)]
+
+
+class Body(BaseModel):
+    """A request body. A misspelt field is refused rather than ignored."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)

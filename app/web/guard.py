@@ -1,0 +1,84 @@
+"""Refuses cross-site and oversized requests, and sets the security headers.
+
+This is plain ASGI middleware, as `BaseHTTPMiddleware` would cost two thirds of the throughput.
+"""
+
+from typing import Any
+
+from fastapi import FastAPI, Request
+from starlette.datastructures import MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.errors import Code, Problem
+from app.settings import Settings
+from app.web.problems import MAX_BODY_BYTES, TOO_LARGE, problem_response
+
+_SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
+_CROSS_SITE = Problem(Code.CROSS_SITE, "This request came from another site, so it was refused.")
+_CONTENT_SECURITY_POLICY = (
+    "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
+    "object-src 'none'"
+)
+
+
+class GuardedApp(FastAPI):
+    """`add_middleware` would put the guard inside FastAPI's body limit and its last-resort handler,
+    whose answers would then lack our format and our headers."""
+
+    def __init__(self, settings: Settings, **options: Any) -> None:  # noqa: ANN401
+        super().__init__(**options)
+        self._settings = settings
+
+    def build_middleware_stack(self) -> ASGIApp:
+        return _Guard(super().build_middleware_stack(), self._settings)
+
+
+class _Guard:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app = app
+        self._public_url = settings.public_url
+        self._headers = {
+            "Cache-Control": "no-store",
+            "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
+            "Referrer-Policy": "same-origin",
+            "X-Content-Type-Options": "nosniff",
+        }
+        if settings.is_https:
+            self._headers["Strict-Transport-Security"] = "max-age=31536000"
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in self._headers.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        if scope["method"] == "HEAD":
+            # FastAPI's GET routes refuse HEAD. The server keeps its own scope, and drops the body.
+            scope = {**scope, "method": "GET"}
+        request = Request(scope)
+        refusal = self._refusal(request)
+        answer = self._app if refusal is None else problem_response(request, refusal)
+        await answer(scope, receive, send_with_headers)
+
+    def _refusal(self, request: Request) -> Problem | None:
+        if request.method not in _SAFE_METHODS and self._is_cross_site(request):
+            return _CROSS_SITE
+        # FastAPI's own limit catches chunked bodies, but answers a declared length in plain text.
+        if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
+            return TOO_LARGE
+        return None
+
+    def _is_cross_site(self, request: Request) -> bool:
+        site = request.headers.get("sec-fetch-site")
+        if site is not None:
+            return site not in ("same-origin", "none")
+        origin = request.headers.get("origin")
+        if origin is None or origin == self._public_url:
+            return False
+        return origin.partition("://")[2] != request.headers.get("host")

@@ -1,0 +1,127 @@
+"""Turns every error into an answer: RFC 9457 JSON for programs, a page for people."""
+
+import logging
+from http import HTTPStatus
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from starlette.exceptions import HTTPException
+
+from app.engine.errors import IllegalMove, Unreadable, quoted
+from app.errors import Code, Problem
+from app.web.services import service_of
+from app.web.templates import Templates
+
+MEDIA_TYPE = "application/problem+json"
+MAX_BODY_BYTES = 16 * 1024
+TOO_LARGE = Problem(Code.TOO_LARGE, f"The request is larger than {MAX_BODY_BYTES // 1024} KB.")
+
+_STATUS = {
+    Code.BAD_REQUEST: 422,
+    Code.ILLEGAL_MOVE: 422,
+    Code.UNWINNABLE: 422,
+    Code.NOT_FOUND: 404,
+    Code.METHOD_NOT_ALLOWED: 405,
+    Code.STALE: 409,
+    Code.LINE_TOO_LONG: 409,
+    Code.FINISHED: 409,
+    Code.SEALED: 409,
+    Code.CROSS_SITE: 403,
+    Code.TOO_LARGE: 413,
+    Code.RATE_LIMITED: 429,
+    Code.UNAVAILABLE: 503,
+    Code.INTERNAL_ERROR: 500,
+}
+_FRAMEWORK_PROBLEMS = {
+    404: Problem(Code.NOT_FOUND, "There is nothing at this address."),
+    405: Problem(Code.METHOD_NOT_ALLOWED, "This address does not take that HTTP method."),
+    413: TOO_LARGE,
+}
+_PATHS_FOR_PROGRAMS = ("/api/", "/healthz", "/static/")
+
+logger = logging.getLogger(__name__)
+
+
+class ProblemView(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    title: str
+    status: int
+    code: str
+    detail: str
+
+
+def handle_problems(app: FastAPI) -> None:
+    expected = (Problem, Unreadable, IllegalMove, RequestValidationError, HTTPException)
+    for kind in (*expected, OperationalError, PoolTimeout, Exception):
+        app.add_exception_handler(kind, _answer)
+
+
+def problem_response(request: Request, problem: Problem) -> Response:
+    status = _STATUS[problem.code]
+    response: Response
+    if request.scope["path"].startswith(_PATHS_FOR_PROGRAMS):
+        view = ProblemView(
+            title=HTTPStatus(status).phrase,
+            status=status,
+            code=problem.code.value,
+            detail=problem.detail,
+            **problem.members,
+        )
+        response = JSONResponse(view.model_dump(mode="json"), status, media_type=MEDIA_TYPE)
+    else:
+        context = {"status": status, "detail": problem.detail}
+        response = service_of(request, Templates).page(request, "error.html", context, status)
+    if problem.retry_after is not None:
+        response.headers["Retry-After"] = str(problem.retry_after)
+    return response
+
+
+async def _answer(request: Request, error: Exception) -> Response:
+    response = problem_response(request, _as_problem(request, error))
+    if isinstance(error, HTTPException):
+        response.headers.update(error.headers or {})
+    return response
+
+
+def _as_problem(request: Request, error: Exception) -> Problem:
+    match error:
+        case Problem():
+            return error
+        case Unreadable():
+            return Problem(Code.BAD_REQUEST, str(error))
+        case IllegalMove():
+            return Problem(Code.ILLEGAL_MOVE, str(error))
+        case RequestValidationError():
+            return Problem(Code.BAD_REQUEST, _explain(request, error))
+        case HTTPException():
+            unreadable = Problem(Code.BAD_REQUEST, "The body cannot be read as JSON.")
+            return _FRAMEWORK_PROBLEMS.get(error.status_code, unreadable)
+        case OperationalError() | PoolTimeout():
+            logger.warning("The database did not answer: %s", getattr(error, "orig", error))
+            detail = "The database is not answering. Try again in a moment."
+            return Problem(Code.UNAVAILABLE, detail, retry_after=2)
+    return Problem(Code.INTERNAL_ERROR, "Something went wrong on our side. Your games are safe.")
+
+
+def _explain(request: Request, error: RequestValidationError) -> str:
+    """Names the first fault. It repeats no value, as one may be a secret or unprintable."""
+    fault = error.errors()[0]
+    _, *path = fault["loc"]
+    if fault["type"] == "json_invalid":
+        return "The body is not valid JSON."
+    if not path:
+        if "json" in request.headers.get("content-type", ""):
+            return "The body must be a JSON object."
+        return "Send a JSON object, with the header Content-Type: application/json."
+    field = quoted(str(path[0]))
+    if fault["type"] == "missing":
+        return f"The field {field} is missing."
+    if fault["type"] == "extra_forbidden":
+        return f"There is no field {field}."
+    reason = fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
+    return f"{field} {reason[0].lower()}{reason[1:]}."

@@ -1,0 +1,72 @@
+"""Rate limits, counted in the database so that all workers agree. No step is ever counted."""
+
+import math
+from datetime import UTC, datetime
+from ipaddress import IPv6Address, ip_address, ip_network
+from typing import NamedTuple
+
+from fastapi import Request
+from sqlalchemy import delete
+
+from app.clock import Clock
+from app.db.database import Database, upsert
+from app.errors import Code, Problem
+from app.web.tables import rate_counters
+
+
+class Rate(NamedTuple):
+    name: str
+    most: int
+    seconds: int
+    refusal: str
+
+
+NEW_GUESTS = Rate("guests", 300, 3600, "Too many new players have come from this address.")
+SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute.")
+
+
+class RateLimits:
+    def __init__(self, database: Database, clock: Clock, *, enabled: bool) -> None:
+        self._database = database
+        self._clock = clock
+        self._enabled = enabled
+
+    def count(self, rate: Rate, who: str | int) -> None:
+        """Counts one use, and refuses it if it is over the rate."""
+        if not self._enabled:
+            return
+        now = self._clock().timestamp()
+        window_end = (now // rate.seconds + 1) * rate.seconds
+        with self._database.write() as conn:
+            uses = conn.execute(
+                upsert(conn, rate_counters)
+                .values(
+                    key=f"{rate.name}:{who}",
+                    ends_at=datetime.fromtimestamp(window_end, UTC),
+                    uses=1,
+                )
+                .on_conflict_do_update(
+                    index_elements=["key", "ends_at"], set_={"uses": rate_counters.c.uses + 1}
+                )
+                .returning(rate_counters.c.uses)
+            ).scalar_one()
+        if uses > rate.most:
+            wait = math.ceil(window_end - now)
+            when = "a minute" if wait <= 60 else f"{math.ceil(wait / 60)} minutes"
+            detail = f"{rate.refusal} Try again in {when}."
+            raise Problem(Code.RATE_LIMITED, detail, retry_after=wait)
+
+    def forget_old_counts(self) -> None:
+        with self._database.write() as conn:
+            conn.execute(delete(rate_counters).where(rate_counters.c.ends_at <= self._clock()))
+
+
+def client_address(request: Request) -> str:
+    """The address to count against. One IPv6 customer holds a whole /64."""
+    try:
+        address = ip_address(request.client.host if request.client else "")
+    except ValueError:
+        return "unknown"
+    if isinstance(address, IPv6Address):
+        return str(address.ipv4_mapped or ip_network((int(address), 64), strict=False))
+    return str(address)

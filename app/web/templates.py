@@ -1,0 +1,49 @@
+"""Renders pages."""
+
+import gzip
+from collections.abc import Mapping
+from datetime import date
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from app import paths
+from app.engine.variants import VARIANTS
+from app.settings import Settings
+from app.web.static_files import StaticFiles
+
+
+class Templates:
+    def __init__(self, settings: Settings, static_files: StaticFiles) -> None:
+        self._public_url = settings.public_url
+        self._environment = Environment(
+            loader=FileSystemLoader(paths.TEMPLATES),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._environment.globals.update(
+            static=static_files.url, module_urls=static_files.module_urls, variants=VARIANTS
+        )
+        self._environment.filters.update(long_date=_long_date, counted=_counted)
+
+    def page(
+        self, request: Request, name: str, context: Mapping[str, object], status: int = 200
+    ) -> HTMLResponse:
+        origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
+        template = self._environment.get_template(name)
+        html = template.render(context, origin=origin, path=request.scope["path"])
+        if "gzip" not in request.headers.get("accept-encoding", ""):
+            return HTMLResponse(html, status)
+        return HTMLResponse(gzip.compress(html.encode(), 6), status, {"Content-Encoding": "gzip"})
+
+
+def _long_date(day: date) -> str:
+    return f"{day:%A} {day.day} {day:%B}"
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

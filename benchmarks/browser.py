@@ -1,0 +1,128 @@
+"""How the table feels on a slow phone: a quarter of the CPU, and 150 ms of latency."""
+
+import time
+from pathlib import Path
+
+from playwright.sync_api import Browser, CDPSession, Page
+
+from app.engine.deal import Deal
+from app.engine.heart import HEART
+from app.engine.position import start
+from app.engine.pyramid import PYRAMID
+from app.solver.solve import solve
+from benchmarks.figures import percentile, report
+from benchmarks.live_site import chromium, live_site
+from benchmarks.solver import shuffles
+
+CPU_SLOWDOWN = 4
+LATENCY_MS = 150
+BURSTS = 20
+TURNS_IN_A_BURST = 5
+BURST_GAP_SECONDS = 0.1
+PAUSE_MS = 300
+STORE_FILLING_SECONDS = 45
+
+
+class Phone:
+    """A new browser profile, at the table of a new game."""
+
+    def __init__(self, browser: Browser, site: str, deal: Deal) -> None:
+        context = browser.new_context(
+            viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True
+        )
+        body = {"variant": deal.variant.name, "deal": str(deal)}
+        game = context.request.post(f"{site}/api/v1/games", data=body).json()
+        self.page: Page = context.new_page()
+        self.page.add_init_script(path=Path(__file__).with_name("browser_probe.js"))
+        self._cdp: CDPSession = context.new_cdp_session(self.page)
+        self._cdp.send("Emulation.setCPUThrottlingRate", {"rate": CPU_SLOWDOWN})
+        self._cdp.send("Network.enable")
+        unlimited = {"downloadThroughput": -1, "uploadThroughput": -1}
+        self._cdp.send(
+            "Network.emulateNetworkConditions",
+            {"offline": False, "latency": LATENCY_MS, **unlimited},
+        )
+        sizes: list[float] = []
+        self._cdp.on(
+            "Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"])
+        )
+        self.page.goto(f"{site}/play/{game['id']}", wait_until="networkidle")
+        self.first_visit_bytes = sum(sizes)
+        self._centres = self.page.evaluate(
+            """() => Object.fromEntries([...document.querySelectorAll("[data-place]")].map((place) => {
+                const {x, y, width, height} = place.getBoundingClientRect();
+                return [place.dataset.place, {x: x + width / 2, y: y + height / 2}];
+            }))"""
+        )
+
+    def tap(self, place: str) -> None:
+        down = {"type": "touchStart", "touchPoints": [self._centres[place]]}
+        self._cdp.send("Input.dispatchTouchEvent", down)
+        self._cdp.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    def rest(self) -> None:
+        self.page.wait_for_selector('[data-saved="true"]')
+        self.page.wait_for_timeout(PAUSE_MS)
+
+    def take_delays(self, expected: int) -> list[float]:
+        delays: list[float] = self.page.evaluate("probe.delays.splice(0)")
+        if len(delays) != expected:
+            raise SystemExit(f"{expected} taps should have moved cards, but {len(delays)} did.")
+        return delays
+
+    def leave(self) -> float:
+        """The layout shift of the whole visit."""
+        shift: float = self.page.evaluate("probe.layoutShift")
+        self.page.context.close()
+        return shift
+
+
+def play_to_a_win(phone: Phone, deal: Deal) -> list[float]:
+    line = solve(start(deal)) or ()
+    for step in map(str, line):
+        for place in ["deck"] if step in ("turn", "recycle") else step.split("+"):
+            phone.tap(place)
+        phone.rest()
+    return phone.take_delays(len(line))
+
+
+def turn_in_bursts(phone: Phone, bursts: int) -> list[list[float]]:
+    delays = []
+    for _ in range(bursts):
+        began = time.monotonic()
+        for turn in range(TURNS_IN_A_BURST):
+            time.sleep(max(0, began + turn * BURST_GAP_SECONDS - time.monotonic()))
+            phone.tap("deck")
+        phone.rest()
+        delays.append(phone.take_delays(TURNS_IN_A_BURST))
+    return delays
+
+
+def main() -> None:
+    candidates = (shuffles(variant, variant.default_passes, 20) for variant in (PYRAMID, HEART))
+    deals = [next(deal for deal in each if solve(start(deal))) for each in candidates]
+    steps: list[float] = []
+    bursts: list[list[float]] = []
+    shifts: list[float] = []
+    sizes: list[float] = []
+    with live_site() as site, chromium() as browser:
+        # A new server first fills its store of deals, on the cores that the browser needs here.
+        time.sleep(STORE_FILLING_SECONDS)
+        for deal in deals:
+            phone = Phone(browser, site, deal)
+            steps += play_to_a_win(phone, deal)
+            sizes.append(phone.first_visit_bytes)
+            shifts.append(phone.leave())
+            phone = Phone(browser, site, deal)
+            bursts += turn_in_bursts(phone, BURSTS // len(deals))
+            shifts.append(phone.leave())
+    report(f"Tap to first movement: p95 of {len(steps)} steps", percentile(steps, 0.95), "ms", 50)
+    for turn, delays in enumerate(zip(*bursts, strict=True), start=1):
+        name = f"Turn {turn} of five, 100 ms apart: p95 of {len(delays)}"
+        report(name, percentile(delays, 0.95), "ms", 50)
+    report("Layout shift, worst of four whole visits", max(shifts), "", 0)
+    report("First visit to the table, headers included", max(sizes) / 1000, "KB", 120)
+
+
+if __name__ == "__main__":
+    main()

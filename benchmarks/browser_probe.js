@@ -1,0 +1,39 @@
+/** Runs in the page before its own scripts, and records what `browser.py` reports. */
+
+const probe = { delays: [], layoutShift: 0 };
+globalThis.probe = probe;
+
+new PerformanceObserver((list) => {
+  for (const shift of list.getEntries()) {
+    // Shifts that follow input count too, which is stricter than the usual CLS.
+    probe.layoutShift += shift.value;
+  }
+}).observe({ type: "layout-shift", buffered: true });
+
+let placesAtPress = [];
+const cards = () => [...document.querySelectorAll(".card")];
+
+addEventListener(
+  "pointerdown",
+  () => {
+    placesAtPress = cards().map((card) => card.style.translate);
+  },
+  true,
+);
+
+// Added to the window's bubbling phase, so the table has handled the tap by now.
+addEventListener("pointerup", (event) => {
+  const card = cards().find((each, index) => each.style.translate !== placesAtPress[index]);
+  if (!card) {
+    return;
+  }
+  const from = placesAtPress[cards().indexOf(card)];
+  const watch = () => {
+    if (getComputedStyle(card).translate === from) {
+      requestAnimationFrame(watch);
+    } else {
+      probe.delays.push(performance.now() - event.timeStamp);
+    }
+  };
+  requestAnimationFrame(watch);
+});

@@ -1,0 +1,35 @@
+services:
+  app:
+    build: .
+    restart: unless-stopped
+    init: true
+    ports:
+      - "${BIND:-127.0.0.1}:${PORT:-8000}:8000"
+    environment:
+      SOLITAIRE_DATABASE_URL: postgresql://solitaire@db/solitaire
+      # Kept out of the URL, where a password's @ or / would need escaping.
+      PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
+      SOLITAIRE_PUBLIC_URL: ${SOLITAIRE_PUBLIC_URL:-}
+      SOLITAIRE_TIMEZONE: ${SOLITAIRE_TIMEZONE:-}
+      SOLITAIRE_RATE_LIMITS: ${SOLITAIRE_RATE_LIMITS:-}
+      SOLITAIRE_TRUSTED_PROXIES: ${SOLITAIRE_TRUSTED_PROXIES:-}
+    depends_on:
+      db:
+        condition: service_healthy
+
+  db:
+    # Keep the major version pinned: 18 moves the data folder.
+    image: postgres:17
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: solitaire
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
+    volumes:
+      - postgres-data:/var/lib/postgresql/data
+    healthcheck:
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "solitaire"]
+      interval: 5s
+      retries: 12
+
+volumes:
+  postgres-data:

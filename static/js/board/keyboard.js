@@ -1,0 +1,56 @@
+/** @import { Place } from "../game/types.js" */
+/** @import { Board } from "./board.js" */
+import { targetOf } from "../ui/dom.js";
+
+/**
+ * @typedef {object} Keys
+ * @property {(place: Place) => void} tap
+ * @property {() => void} escape
+ * @property {Record<string, () => void>} letters
+ */
+
+/**
+ * @param {Board} board
+ * @param {Keys} keys
+ */
+export function listenToKeys(board, keys) {
+  document.addEventListener("keydown", (event) => {
+    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
+    const action = hasModifier || targetOf(event, "dialog") ? null : actionFor(event, board, keys);
+    if (action) {
+      event.preventDefault();
+      action();
+    }
+  });
+
+  // Firefox clicks a button as Space comes up, even if its going down was prevented.
+  document.addEventListener("keyup", (event) => {
+    if (event.key === " " && targetOf(event, "[data-place]")) {
+      event.preventDefault();
+    }
+  });
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @param {Board} board
+ * @param {Keys} keys
+ * @returns {(() => void) | null | undefined}
+ */
+function actionFor(event, board, keys) {
+  const place = targetOf(event, "[data-place]")?.dataset.place;
+  const isOnOtherControl = !place && targetOf(event, "button, a");
+  if (event.key.startsWith("Arrow")) {
+    return () => board.focus.move(event.key);
+  }
+  switch (event.key) {
+    case "Enter":
+      return place ? () => keys.tap(place) : null;
+    case " ":
+      return isOnOtherControl ? null : () => keys.tap("deck");
+    case "Escape":
+      return keys.escape;
+    default:
+      return keys.letters[event.key.toLowerCase()];
+  }
+}

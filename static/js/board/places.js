@@ -1,0 +1,82 @@
+/** @import { Place, Variant } from "../game/types.js" */
+/** @import { Scene } from "../game/scene.js" */
+import { isSlot } from "../game/notation.js";
+import { placeLabel } from "../game/wording.js";
+import { all, one, setAttribute } from "../ui/dom.js";
+
+/** @typedef {{x: number, y: number, width: number, height: number}} Box */
+
+/**
+ * How high a slot's card lies: above every card that it covers.
+ * @param {Variant} variant
+ * @param {number} slot
+ */
+export function slotHeight(variant, slot) {
+  const { row } = variant.slots[slot];
+  const upperRowsLieOnTop = variant.slots[0].covered_by.length === 0;
+  return upperRowsLieOnTop ? 10 - row : 1 + row;
+}
+
+/** The buttons that stand for the cards and piles, and where they lie on the table. */
+export class Places {
+  /** @type {Map<string, Box>} */
+  #boxes = new Map();
+
+  /** @param {Variant} variant */
+  constructor(variant) {
+    one("#layout").append(...variant.slots.map(({ slot }) => slotButton(variant, slot)));
+    this.buttons = new Map(
+      all("button[data-place]").map((button) => [String(button.dataset.place), button]),
+    );
+  }
+
+  /** Reads the geometry once for each size of table, so that a step needs no layout. */
+  measure() {
+    const table = one("#table").getBoundingClientRect();
+    for (const element of [one("#layout"), ...all("[data-place]")]) {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      const box = { x: Math.round(x - table.x), y: Math.round(y - table.y), width, height };
+      this.#boxes.set(element.dataset.place ?? element.id, box);
+    }
+  }
+
+  /** @param {Place | "cleared" | "layout"} place */
+  box(place) {
+    return this.#boxes.get(place) ?? { x: 0, y: 0, width: 0, height: 0 };
+  }
+
+  /**
+   * @param {Scene} scene
+   * @param {Place | null} selected
+   */
+  describe(scene, selected) {
+    for (const [place, button] of this.buttons) {
+      const isFree = scene.freePlaces.includes(place);
+      // An invisible button keeps its box, which an undone card flies back to.
+      const isGone = isSlot(place) && scene.cardAt(place) === null;
+      button.style.visibility = isGone ? "hidden" : "";
+      setAttribute(button, "aria-label", isGone ? null : placeLabel(scene, place));
+      setAttribute(button, "aria-pressed", isFree ? place === selected : null);
+      button.classList.toggle("is-free", isFree);
+    }
+    const faceDown = scene.cards.deck.length - (scene.variant.deck_is_face_up ? 1 : 0);
+    const sign = faceDown > 0 ? null : (scene.pileStep ?? "spent");
+    setAttribute(one('[data-place="deck"]'), "data-sign", sign);
+  }
+}
+
+/**
+ * @param {Variant} variant
+ * @param {number} slot
+ */
+function slotButton(variant, slot) {
+  const button = document.createElement("button");
+  button.type = "button";
+  button.className = "slot";
+  button.tabIndex = -1;
+  button.dataset.place = String(slot);
+  button.style.setProperty("--row", String(variant.slots[slot].row));
+  button.style.setProperty("--left", String(variant.slots[slot].left));
+  button.style.setProperty("--z", String(slotHeight(variant, slot)));
+  return button;
+}

@@ -1,0 +1,120 @@
+/** Taps and drags, by mouse, touch or pen. */
+
+/** @import { Place } from "../game/types.js" */
+/** @import { Board } from "./board.js" */
+/** @import { Card } from "./card.js" */
+/** @import { Box } from "./places.js" */
+import { one, targetOf } from "../ui/dom.js";
+
+const TAP_SLOP_PX = 8;
+const LEAST_OVERLAP = 1 / 3;
+const CLICK_ECHO_MS = 500;
+
+/**
+ * @typedef {object} Gestures
+ * @property {(place: Place) => void} tap
+ * @property {(from: Place, onto: Place | "cleared") => void} drop
+ * @property {() => void} tapFelt
+ *
+ * @typedef {{place: Place, x: number, y: number, card?: Card}} Press
+ */
+
+/**
+ * @param {Board} board
+ * @param {Gestures} gestures
+ */
+export function listenToPointers(board, gestures) {
+  const table = one("#table");
+  /** @type {Map<number, Press>} two thumbs may be down at once */
+  const presses = new Map();
+  let releasedAt = -Infinity;
+
+  table.addEventListener("pointerdown", (event) => {
+    const button = targetOf(event, "button[data-place]");
+    if (button?.dataset.place && event.button === 0) {
+      button.setPointerCapture(event.pointerId);
+      presses.set(event.pointerId, { place: button.dataset.place, x: event.x, y: event.y });
+    } else if (!targetOf(event, "button, a, .panel")) {
+      gestures.tapFelt();
+    }
+  });
+
+  table.addEventListener("pointermove", (event) => {
+    const press = presses.get(event.pointerId);
+    if (!press) {
+      return;
+    }
+    const [dx, dy] = [event.x - press.x, event.y - press.y];
+    if (Math.hypot(dx, dy) >= TAP_SLOP_PX && board.scene.freePlaces.includes(press.place)) {
+      press.card ??= board.cardAt(press.place);
+    }
+    press.card?.drag(dx, dy);
+  });
+
+  table.addEventListener("pointerup", (event) => {
+    const press = presses.get(event.pointerId);
+    if (!press) {
+      return;
+    }
+    presses.delete(event.pointerId);
+    releasedAt = event.timeStamp;
+    const [dx, dy] = [event.x - press.x, event.y - press.y];
+    if (press.card) {
+      // The other thumb may have turned this card away meanwhile.
+      const isStillThere = board.cardAt(press.place) === press.card;
+      const onto = isStillThere ? mostOverlapped(board, press.place, dx, dy) : undefined;
+      press.card.drop();
+      if (onto) {
+        gestures.drop(press.place, onto);
+      }
+    } else if (Math.hypot(dx, dy) < board.places.box(press.place).width) {
+      gestures.tap(press.place);
+    }
+  });
+
+  table.addEventListener("pointercancel", (event) => {
+    presses.get(event.pointerId)?.card?.drop();
+    presses.delete(event.pointerId);
+  });
+
+  // Screen readers and switches click without a pointer. A real tap's own click is ignored.
+  table.addEventListener("click", (event) => {
+    const place = targetOf(event, "button[data-place]")?.dataset.place;
+    if (place && event.timeStamp - releasedAt > CLICK_ECHO_MS) {
+      gestures.tap(place);
+    }
+  });
+
+  // A long press would open the phone's menu in the middle of a drag.
+  table.addEventListener("contextmenu", (event) => {
+    if (presses.size > 0) {
+      event.preventDefault();
+    }
+  });
+}
+
+/**
+ * The free card, or the cleared pile, that a dragged card mostly lies on.
+ * @param {Board} board
+ * @param {Place} from
+ * @param {number} dx
+ * @param {number} dy
+ */
+function mostOverlapped(board, from, dx, dy) {
+  const home = board.places.box(from);
+  const held = { ...home, x: home.x + dx, y: home.y + dy };
+  const share = (/** @type {Place} */ place) => overlap(held, board.places.box(place));
+  const [best] = [...board.scene.freePlaces, "cleared"].sort((a, b) => share(b) - share(a));
+  return best !== from && share(best) >= LEAST_OVERLAP ? best : undefined;
+}
+
+/**
+ * The share of a card's area that two cards have in common.
+ * @param {Box} first
+ * @param {Box} second
+ */
+function overlap(first, second) {
+  const across = Math.max(0, 1 - Math.abs(first.x - second.x) / first.width);
+  const down = Math.max(0, 1 - Math.abs(first.y - second.y) / first.height);
+  return across * down;
+}

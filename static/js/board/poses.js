@@ -1,0 +1,77 @@
+/** @import { Scene } from "../game/scene.js" */
+/** @import { Pose } from "./card.js" */
+/** @import { Places } from "./places.js" */
+import { slotHeight } from "./places.js";
+
+const PILE_Z = { deck: 100, waste: 150, cleared: 200 };
+const SHADOWS_IN_A_PILE = 3;
+const FAN_DEGREES = 100;
+const FAN_LEAVES = 9;
+
+/**
+ * How every card should lie, by its number.
+ * @param {Scene} scene
+ * @param {Places} places
+ */
+export function posesOf(scene, places) {
+  const { layout, deck, waste, cleared } = scene.cards;
+  /** @type {Pose[]} */
+  const poses = [];
+
+  /**
+   * @param {number[]} fromBottom
+   * @param {string} place
+   * @param {number} z
+   */
+  const stack = (fromBottom, place, z) => {
+    const { x, y } = places.box(place);
+    fromBottom.forEach((card, index) => {
+      const isBuried = index < fromBottom.length - SHADOWS_IN_A_PILE;
+      poses[card] = { x, y, z: z + index, isFaceUp: place !== "deck", isBuried };
+      poses[card].isSpent = place === "cleared";
+    });
+  };
+
+  for (const slot of layout.filter((card) => card !== null)) {
+    const { x, y } = places.box(String(slot));
+    const isCovered = scene.coversOf(String(slot)).length > 0;
+    poses[slot] = { x, y, z: slotHeight(scene.variant, slot), isFaceUp: true, isCovered };
+  }
+  const faceUp = scene.variant.deck_is_face_up ? 1 : 0;
+  stack(deck.slice(faceUp).reverse(), "deck", PILE_Z.deck);
+  if (faceUp) {
+    stack(deck.slice(0, faceUp), "d", PILE_Z.deck + deck.length);
+  }
+  stack(waste.toReversed(), "w", PILE_Z.waste);
+  stack(cleared, "cleared", PILE_Z.cleared);
+  if (scene.status === "won") {
+    fanOut(poses, cleared, places);
+  }
+  return poses;
+}
+
+/**
+ * Spreads a won game's cards into an arch where the layout was, with the leftovers hidden under it.
+ * @param {Pose[]} poses
+ * @param {number[]} cleared
+ * @param {Places} places
+ */
+function fanOut(poses, cleared, places) {
+  const layout = places.box("layout");
+  const centre = layout.x + (layout.width - places.box("cleared").width) / 2;
+  const radius = layout.width * 0.46;
+  const leafOf = (/** @type {number} */ index) => Math.floor((index * FAN_LEAVES) / cleared.length);
+  poses.fill({ x: centre, y: layout.y, z: 0, isFaceUp: false, isBuried: true });
+  cleared.forEach((card, index) => {
+    const angle = (leafOf(index) / (FAN_LEAVES - 1) - 0.5) * FAN_DEGREES;
+    const radians = (angle * Math.PI) / 180;
+    poses[card] = {
+      x: centre + radius * Math.sin(radians),
+      y: layout.y + radius * (1 - Math.cos(radians)),
+      z: PILE_Z.cleared + index,
+      angle,
+      isFaceUp: true,
+      isBuried: leafOf(index + 1) === leafOf(index),
+    };
+  });
+}

@@ -1,0 +1,42 @@
+/** @import { Place } from "./types.js" */
+
+/** @type {Record<string, string>} */
+const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
+/** @type {Record<string, string>} */
+const SUIT_NAMES = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
+
+/** @param {string} card such as `Td` */
+export function cardName(card) {
+  return `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}`;
+}
+
+/** @param {string} step */
+export function isPileStep(step) {
+  return step === "turn" || step === "recycle";
+}
+
+/** @param {string} step */
+export function isPair(step) {
+  return step.includes("+");
+}
+
+/**
+ * @param {string} step
+ * @returns {Place[]} the places whose cards it removes
+ */
+export function placesOf(step) {
+  return isPileStep(step) ? [] : step.split("+");
+}
+
+/** @param {Place} place */
+export function isSlot(place) {
+  return /^\d+$/.test(place);
+}
+
+/**
+ * @param {string[]} first
+ * @param {string[]} second
+ */
+export function isSameLine(first, second) {
+  return first.join(" ") === second.join(" ");
+}

@@ -1,0 +1,211 @@
+/** @import { Game, Variant } from "./types.js" */
+/** @import { Change } from "./outbox.js" */
+import { asApiError, request } from "../net/api.js";
+import { arrange } from "./arrangement.js";
+import { isSameLine } from "./notation.js";
+import { Outbox } from "./outbox.js";
+import { Scene } from "./scene.js";
+
+const STEP_PATIENCE_MS = 6000;
+const FIRST_RETRY_MS = 400;
+const LONGEST_RETRY_MS = 5000;
+
+/**
+ * @typedef {object} Listener
+ * @property {() => void} onScene the scene has changed
+ * @property {(reason: string) => void} onOverruled the scene has given way to the server's game
+ * @property {(isOnline: boolean) => void} onConnection
+ */
+
+/** Lets play run ahead of the server, and sends the changes after it, one at a time, in order. */
+export class Session {
+  #variant;
+  #game;
+  #listener;
+  #outbox;
+  /** @type {Change[]} */
+  #pending;
+  /** @type {Map<number, string>} */
+  #faces = new Map();
+  /** @type {Promise<void> | null} */
+  #sending = null;
+
+  /**
+   * @param {Variant} variant
+   * @param {Game} game
+   * @param {Listener} listener
+   */
+  constructor(variant, game, listener) {
+    this.#variant = variant;
+    this.#game = game;
+    this.#listener = listener;
+    this.#outbox = new Outbox(game.id);
+    this.#pending = this.#outbox.load();
+    this.#adopt(game);
+    this.scene = this.#currentScene();
+    this.#send();
+  }
+
+  get isSaved() {
+    return this.#pending.length === 0;
+  }
+
+  /** @param {string} step */
+  play(step) {
+    this.#add({ step, line: [...this.scene.line, step] });
+  }
+
+  /** @param {number} length */
+  undoTo(length) {
+    this.#add({ line: this.scene.line.slice(0, length) });
+  }
+
+  /** Resolves once the server has answered every change. */
+  async settled() {
+    while (this.#sending) {
+      await this.#sending;
+    }
+  }
+
+  /** Catches up with play in another tab. A failure is left for the next step to report. */
+  async refresh() {
+    try {
+      /** @type {Game} */
+      const game = await request("GET", `/games/${this.#game.id}`);
+      if (this.isSaved && game.version >= this.#game.version) {
+        this.receive(game);
+      }
+    } catch (error) {
+      asApiError(error);
+    }
+  }
+
+  /** @param {Game} game the server's latest word */
+  receive(game) {
+    if (this.#adopt(game)) {
+      this.#publish();
+    } else {
+      this.#overrule("This game moved on elsewhere, and this tab has caught up.");
+    }
+  }
+
+  /** Help changes the game but not its version, so no answer brings this news. */
+  markAssisted() {
+    this.#game = { ...this.#game, assisted: true };
+    this.#publish();
+  }
+
+  /** @param {Omit<Change, "version">} change */
+  #add(change) {
+    this.#pending.push({ ...change, version: this.#game.version + this.#pending.length });
+    this.#publish();
+    this.#send();
+  }
+
+  #send() {
+    if (!this.#sending && !this.isSaved) {
+      this.#sending = this.#sendAll().finally(() => {
+        this.#sending = null;
+        this.#send();
+      });
+    }
+  }
+
+  async #sendAll() {
+    let retryMs = FIRST_RETRY_MS;
+    while (!this.isSaved) {
+      const wasAnswered = await this.#sendFirst();
+      this.#listener.onConnection(wasAnswered);
+      if (wasAnswered) {
+        retryMs = FIRST_RETRY_MS;
+      } else {
+        await onlineOrAfter(retryMs);
+        retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
+      }
+    }
+  }
+
+  /** Sending twice is safe: the version makes the server apply a change once. */
+  async #sendFirst() {
+    const { step, line, version } = this.#pending[0];
+    const path = `/games/${this.#game.id}/${step ? "steps" : "undo"}`;
+    const body = step ? { step, version } : { to: line.length, version };
+    try {
+      this.receive(await request("POST", path, body, STEP_PATIENCE_MS));
+    } catch (error) {
+      const refusal = asApiError(error);
+      if (refusal.isPassing) {
+        return false;
+      }
+      if (refusal.game) {
+        this.receive(refusal.game);
+      } else {
+        this.#overrule(refusal.message);
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Takes the server's game as the truth, and drops the changes that it holds or rules out.
+   * @param {Game} game
+   * @returns {boolean} whether it is the game that this tab expected
+   */
+  #adopt(game) {
+    const arrived = this.#pending.findIndex(
+      ({ version, line }) => version + 1 === game.version && isSameLine(line, game.line),
+    );
+    const expectedVersion = this.#pending[0]?.version ?? this.#game.version;
+    const wasExpected = arrived >= 0 || game.version === expectedVersion;
+    this.#pending = wasExpected ? this.#pending.slice(arrived + 1) : [];
+    this.#game = game;
+    this.#learnFaces(game);
+    return wasExpected;
+  }
+
+  /** @param {Game} game */
+  #learnFaces(game) {
+    const { layout, deck, waste, cleared } = arrange(this.#variant, game.line);
+    const faces = [...game.layout, ...game.deck.cards, ...game.waste.cards, ...game.cleared];
+    [...layout, ...deck, ...waste, ...cleared].forEach((card, index) => {
+      const face = faces[index];
+      if (card !== null && face) {
+        this.#faces.set(card, face);
+      }
+    });
+  }
+
+  /** @param {string} reason */
+  #overrule(reason) {
+    this.#pending = [];
+    this.scene = this.#currentScene();
+    this.#listener.onOverruled(reason);
+  }
+
+  #currentScene() {
+    this.#outbox.save(this.#pending);
+    const line = this.#pending.at(-1)?.line ?? this.#game.line;
+    return new Scene(this.#variant, this.#game, line, this.#faces);
+  }
+
+  #publish() {
+    this.scene = this.#currentScene();
+    this.#listener.onScene();
+  }
+}
+
+/**
+ * @param {number} ms
+ * @returns {Promise<void>}
+ */
+function onlineOrAfter(ms) {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      removeEventListener("online", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, ms);
+    addEventListener("online", wake);
+  });
+}

@@ -1,0 +1,46 @@
+/**
+ * The API's answers, as far as the pages read them.
+ *
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} variant
+ * @property {"practice" | "daily"} mode
+ * @property {string | null} date
+ * @property {Status} status
+ * @property {number} version
+ * @property {string[]} line
+ * @property {number} moves
+ * @property {number} played_ms
+ * @property {number | null} passes
+ * @property {number | null} par
+ * @property {boolean} assisted
+ * @property {(string | null)[]} layout
+ * @property {{cards: (string | null)[]}} deck
+ * @property {{cards: string[]}} waste
+ * @property {string[]} cleared
+ * @property {string[]} legal
+ *
+ * @typedef {"playing" | "stuck" | "won"} Status
+ *
+ * @typedef {object} Variant
+ * @property {string} name
+ * @property {{slot: number, row: number, left: number, covered_by: number[]}[]} slots
+ * @property {number} deck_size
+ * @property {string} deck_word
+ * @property {boolean} deck_is_face_up
+ * @property {Record<string, string>} partners
+ * @property {string} pairing_rule
+ *
+ * @typedef {{sound: boolean, letter_keys: boolean}} Settings
+ * @typedef {{status: "step", step: string} | {status: "none" | "unknown"}} Hint
+ * @typedef {{result: {moves: number, late: boolean, game: string | null} | null}} Daily
+ * @typedef {{total: number, you: {rank: number} | null}} Leaderboard
+ * @typedef {{name: string | null, streak: {current: number}}} Me
+ */
+
+/**
+ * Where something can be tapped: a slot's number, `d`, `w`, or `deck` for the pile that turns.
+ * @typedef {string} Place
+ */
+
+export {};

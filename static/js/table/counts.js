@@ -1,0 +1,57 @@
+/** @import { Scene } from "../game/scene.js" */
+import { all } from "../ui/dom.js";
+
+const LONGEST_GAP_MS = 60_000;
+const TICK_MS = 250;
+
+/** The figures on the table and its panels, and the timer between the server's answers. */
+export class Counts {
+  #elements = all("[data-count]");
+  #scene;
+  #answeredAt = performance.now();
+  #isRunning = false;
+
+  /** @param {Scene} scene */
+  constructor(scene) {
+    this.#scene = scene;
+    setInterval(() => this.#draw(), TICK_MS);
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    if (scene.game.version !== this.#scene.game.version) {
+      this.#answeredAt = performance.now();
+      this.#isRunning = scene.game.status !== "won";
+    }
+    this.#scene = scene;
+    this.#draw();
+  }
+
+  #draw() {
+    const { game, moves, pairs, recycles, recyclesLeft, cards } = this.#scene;
+    const gap = this.#isRunning ? performance.now() - this.#answeredAt : 0;
+    /** @type {Record<string, string | number | null>} */
+    const figures = {
+      moves,
+      pairs,
+      recycles,
+      par: game.par,
+      deck: cards.deck.length,
+      pass: `${recycles + 1} of ${game.passes}`,
+      "passes-left": game.passes ? `${recyclesLeft} left` : null,
+      time: asClock(game.played_ms + Math.min(gap, LONGEST_GAP_MS)),
+    };
+    for (const element of this.#elements) {
+      const text = String(figures[String(element.dataset.count)] ?? "");
+      if (element.textContent !== text) {
+        element.textContent = text;
+      }
+    }
+  }
+}
+
+/** @param {number} ms */
+export function asClock(ms) {
+  const seconds = Math.floor(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

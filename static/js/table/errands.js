@@ -1,0 +1,101 @@
+/** The table's buttons that need an answer from the server before anything can be shown. */
+
+/** @import { Hint } from "../game/types.js" */
+/** @import { Table } from "./table.js" */
+import { isPileStep, isSameLine, placesOf } from "../game/notation.js";
+import { hintFor, whereAre } from "../game/wording.js";
+import { asApiError, openGame, request } from "../net/api.js";
+import { ask } from "./dialogs.js";
+
+const FIRST_HELP = {
+  title: "Take a hint?",
+  text: "Your result on this daily deal will be marked as assisted, and ranked after every win without help. It still keeps your streak.",
+  yes: "Show the hint",
+};
+const REPLAY = {
+  title: "Start this deal again?",
+  text: "You get the same cards, with the moves back at zero.",
+  yes: "Replay",
+};
+const NEW_DEAL = {
+  title: "Leave this game?",
+  text: "It can still be won. A new deal takes its place on the table.",
+  yes: "New deal",
+};
+
+/** @param {Table} table */
+export async function showHint(table) {
+  const { mode, assisted } = table.scene.game;
+  if (table.scene.isCleared || (mode === "daily" && !assisted && !(await ask(FIRST_HELP)))) {
+    return;
+  }
+  await afterSaving(table, async () => {
+    const { id, version, line } = table.scene.game;
+    /** @type {Hint} */
+    const hint = await request("POST", `/games/${id}/hint`, { version });
+    if (hint.status !== "unknown") {
+      table.session.markAssisted();
+    }
+    if (isSameLine(line, table.scene.line)) {
+      lightUp(table, hint);
+    }
+  });
+}
+
+/** @param {Table} table */
+export function replay(table) {
+  return leave(table, REPLAY, `/games/${table.scene.game.id}/replay`);
+}
+
+/** @param {Table} table */
+export function newDeal(table) {
+  return leave(table, NEW_DEAL, "/games", { variant: table.scene.game.variant });
+}
+
+/**
+ * @param {Table} table
+ * @param {Hint} hint
+ */
+function lightUp(table, hint) {
+  const { scene, voice } = table;
+  if (hint.status === "step") {
+    table.mark({ hinted: isPileStep(hint.step) ? ["deck"] : placesOf(hint.step) });
+    voice.say(hintFor(scene, hint.step), whereAre(scene, hint.step));
+  } else if (hint.status === "none") {
+    voice.say("No way to win is left from here. Undo, or replay the deal.");
+  } else {
+    voice.say("The search ran out of time, so there may still be a way. Try again.");
+  }
+}
+
+/**
+ * @param {Table} table
+ * @param {Parameters<typeof ask>[0]} question
+ * @param {string} path
+ * @param {object} [body]
+ */
+async function leave(table, question, path, body) {
+  const isInProgress = table.scene.status === "playing" && table.scene.line.length > 0;
+  if (!isInProgress || (await ask(question))) {
+    await afterSaving(table, () => openGame(path, body));
+  }
+}
+
+/**
+ * Runs a request once every earlier tap has reached the server, and reports its refusal.
+ * @param {Table} table
+ * @param {() => Promise<void>} errand
+ */
+async function afterSaving(table, errand) {
+  await table.session.settled();
+  try {
+    await errand();
+  } catch (error) {
+    const refusal = asApiError(error);
+    if (!refusal.game) {
+      table.voice.say(refusal.message);
+    } else if (table.session.isSaved) {
+      await table.session.refresh();
+    }
+  }
+}

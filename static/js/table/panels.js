@@ -1,0 +1,105 @@
+/** @import { Daily, Game, Leaderboard, Me } from "../game/types.js" */
+/** @import { Scene } from "../game/scene.js" */
+/** @import { FocusRing } from "../board/focus.js" */
+/** @import { Voice } from "./voice.js" */
+import { counted } from "../game/wording.js";
+import { asApiError, request } from "../net/api.js";
+import { one, setAttribute } from "../ui/dom.js";
+import { asClock } from "./counts.js";
+
+/** The panels that say a game is stuck or won. */
+export class Panels {
+  #stuck = one("#stuck-panel");
+  #won = one("#won-panel");
+  #voice;
+  #focus;
+  #wasDismissed = false;
+
+  /**
+   * @param {Voice} voice
+   * @param {FocusRing} focus
+   */
+  constructor(voice, focus) {
+    this.#voice = voice;
+    this.#focus = focus;
+  }
+
+  /** @param {Scene} scene */
+  show(scene) {
+    setAttribute(one("#table"), "data-status", scene.status);
+    this.#wasDismissed &&= scene.game.status === "stuck";
+    this.#showStuck(scene.status === "stuck" && !this.#wasDismissed);
+    if (scene.status === "won" && this.#won.hidden) {
+      this.#showWon(scene.game);
+    }
+  }
+
+  /** Lets a stuck player look at the cards. */
+  dismiss() {
+    this.#wasDismissed ||= !this.#stuck.hidden;
+    this.#showStuck(false);
+  }
+
+  /** @param {boolean} isShown */
+  #showStuck(isShown) {
+    if (isShown === !this.#stuck.hidden) {
+      return;
+    }
+    const hadFocus = this.#stuck.contains(document.activeElement);
+    this.#stuck.hidden = !isShown;
+    if (isShown) {
+      this.#stuck.focus({ preventScroll: true });
+    } else if (hadFocus) {
+      this.#focus.enter();
+    }
+  }
+
+  /** @param {Game} game */
+  async #showWon(game) {
+    this.#won.hidden = false;
+    this.#won.focus({ preventScroll: true });
+    this.#voice.announce(`You won in ${counted(game.moves, "move")}, ${asClock(game.played_ms)}.`);
+    const note = one("#won-note");
+    note.textContent = practiceNote(game);
+    if (game.mode === "daily") {
+      note.textContent = await dailyNote(game);
+    }
+    this.#voice.announce(note.textContent);
+  }
+}
+
+/** @param {Game} game */
+function practiceNote(game) {
+  const help = game.assisted ? "Won with a little help." : "All your own work.";
+  if (game.par === null) {
+    return help;
+  }
+  const over = game.moves - game.par;
+  return `${over === 0 ? "Par: nobody can do better." : `${over} over par.`} ${help}`;
+}
+
+/** @param {Game} game */
+async function dailyNote(game) {
+  const daily = `/daily/${game.variant}/${game.date}`;
+  try {
+    /** @type {[Daily, Leaderboard, Me]} */
+    const [{ result }, { you, total }, { streak }] = await Promise.all([
+      request("GET", daily),
+      request("GET", `${daily}/leaderboard?limit=1`),
+      request("GET", "/me"),
+    ]);
+    if (!result) {
+      return "This day is over, so the win counts as practice.";
+    }
+    if (result.game !== game.id) {
+      return `Your first win, in ${counted(result.moves, "move")}, stays your result.`;
+    }
+    const place = you
+      ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}.`
+      : "Too late to be ranked, but it counts for your streak.";
+    return `${place} Your streak is ${counted(streak.current, "day")}.`;
+  } catch (error) {
+    asApiError(error);
+    return "Your win is saved.";
+  }
+}

@@ -1,0 +1,67 @@
+import { one, setAttribute } from "../ui/dom.js";
+
+const KEPT_ANNOUNCEMENTS = 6;
+
+/** The table's one message line, and what it says to screen readers. */
+export class Voice {
+  #line = one("#message");
+  #announcer = one("#announcer");
+  #message = "";
+  #resting = "";
+  #trouble = "";
+
+  /**
+   * Shows a message, and speaks it, until the player's next action.
+   * @param {string} message
+   * @param {string} [spokenOnly] more detail for those who cannot see the cards
+   */
+  say(message, spokenOnly = "") {
+    this.#message = message;
+    this.#draw();
+    this.announce(`${message} ${spokenOnly}`.trim());
+  }
+
+  hush() {
+    this.#message = "";
+    this.#draw();
+  }
+
+  /** @param {string} text shown while there is nothing else to say */
+  setResting(text) {
+    if (text && text !== this.#resting) {
+      this.announce(text);
+    }
+    this.#resting = text;
+    this.#draw();
+  }
+
+  /** @param {string} text shown until it is set to nothing */
+  setTrouble(text) {
+    if (text !== this.#trouble) {
+      this.announce(text || "Connected again.");
+    }
+    this.#trouble = text;
+    this.#draw();
+  }
+
+  /**
+   * Speaks without showing. Each is a new node, so that the same words are spoken twice running.
+   * @param {string} text
+   */
+  announce(text) {
+    const paragraph = document.createElement("p");
+    paragraph.textContent = text;
+    this.#announcer.append(paragraph);
+    if (this.#announcer.childElementCount > KEPT_ANNOUNCEMENTS) {
+      this.#announcer.firstElementChild?.remove();
+    }
+  }
+
+  #draw() {
+    const text = this.#message || this.#trouble || this.#resting;
+    if (this.#line.textContent !== text) {
+      this.#line.textContent = text;
+    }
+    setAttribute(this.#line, "data-tone", this.#message ? "notice" : "quiet");
+  }
+}

@@ -1,0 +1,64 @@
+/**
+ * The element that the page must have.
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {ParentNode} [root]
+ * @returns {T}
+ */
+export function one(selector, root = document) {
+  const element = root.querySelector(selector);
+  if (!element) {
+    throw new Error(`The page has no ${selector}`);
+  }
+  return /** @type {T} */ (element);
+}
+
+/**
+ * @template {Element} [T=HTMLElement]
+ * @param {string} selector
+ * @param {ParentNode} [root]
+ */
+export function all(selector, root = document) {
+  return /** @type {T[]} */ ([...root.querySelectorAll(selector)]);
+}
+
+/**
+ * The event's target, or its nearest ancestor, that matches.
+ * @param {Event} event
+ * @param {string} selector
+ * @returns {HTMLElement | null}
+ */
+export function targetOf(event, selector) {
+  return event.target instanceof Element ? event.target.closest(selector) : null;
+}
+
+/**
+ * Sets an attribute, or removes it for null. An unchanged one costs no new layout.
+ * @param {Element} element
+ * @param {string} name
+ * @param {string | boolean | null} value
+ */
+export function setAttribute(element, name, value) {
+  if (value === null) {
+    element.removeAttribute(name);
+  } else if (element.getAttribute(name) !== String(value)) {
+    element.setAttribute(name, String(value));
+  }
+}
+
+/**
+ * Shows the control as busy while the work runs, and ignores a second press meanwhile.
+ * @param {Element} control
+ * @param {() => Promise<void>} work
+ */
+export async function whileBusy(control, work) {
+  if (control.hasAttribute("aria-busy")) {
+    return;
+  }
+  control.setAttribute("aria-busy", "true");
+  try {
+    await work();
+  } finally {
+    control.removeAttribute("aria-busy");
+  }
+}

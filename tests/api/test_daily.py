@@ -1,0 +1,205 @@
+from functools import partial
+
+import pytest
+
+from app.solver.kindness import kindness
+from app.solver.plain_player import plain_wins
+from tests.support.client import at_once, ok, refusal
+
+DAY = "2026-03-14"
+
+
+def result(player, day=DAY, variant="pyramid"):
+    return player.read(f"/daily/{variant}/{day}")["result"]
+
+
+def board(player, day=DAY, **params):
+    return player.read(f"/daily/pyramid/{day}/leaderboard", **params)
+
+
+def streak(player):
+    return tuple(player.read("/me")["streak"].values())
+
+
+def test_dailies_follow_their_own_rules_whatever_the_settings(site, player):
+    ok(player.patch("/me/settings", json={"passes": 1, "level": "hard"}))
+    pyramid, heart = player.daily(), player.daily("heart")
+    assert (pyramid["mode"], pyramid["date"], pyramid["passes"]) == ("daily", DAY, 3)
+    assert heart["level"] == "medium"
+    assert 0.4 <= kindness(site.deal_of(heart["id"])) <= 0.65
+    assert all(len(plain_wins(site.deal_of(game["id"]))) >= 10 for game in (pyramid, heart))
+
+
+def test_twenty_first_visitors_at_once_get_one_daily(site, open_site):
+    second_server = open_site(seed=2)
+    visitors = [server.visitor() for server in (site, second_server) * 10]
+    games = at_once(*(visitor.daily for visitor in visitors))
+    assert len({tuple(game["layout"]) for game in games}) == 1
+    assert (site.count("dailies"), site.count("deals"), site.count("games")) == (1, 1, 20)
+
+
+def test_asking_again_returns_the_attempt_played_last(site, player):
+    ask = partial(player.post, "/games", json={"variant": "pyramid", "mode": "daily"})
+    player.start()
+    answers = at_once(*[ask] * 5)
+    assert sorted(answer.status_code for answer in answers) == [200] * 4 + [201]
+    first = answers[0].json()
+    second = player.replay(first)
+    assert (second["mode"], ask().json()["id"]) == ("daily", second["id"])
+    site.clock.advance(seconds=1)
+    assert player.play(first, "turn") == ask().json()
+
+
+def test_the_first_win_counts_in_whichever_attempt(site, player):
+    abandoned = player.daily()
+    won = site.win(player, player.replay(abandoned))
+    first = result(player)
+    assert (first["game"], first["moves"], first["assisted"]) == (won["id"], won["moves"], False)
+    site.clock.advance(minutes=1)
+    player.hint(abandoned)
+    site.win(player, abandoned)
+    assert result(player) == first
+    assert player.replay(won)["mode"] == "practice"
+
+
+def test_help_in_any_attempt_makes_the_result_assisted(site, player):
+    peek = player.daily()
+    player.hint(peek)
+    site.win(player, player.replay(peek))
+    assert result(player)["assisted"]
+
+
+def test_a_winning_step_sent_twice_gives_one_result(site, player):
+    """Scenario: the answer to the winning step is lost."""
+    game = player.daily()
+    *lead_up, last = site.winning_line(game["id"])
+    game = player.play(game, *lead_up)
+    player.play(game, last)
+    retry = player.act(game, "steps", step=last)
+    refusal(retry, 409, "stale")
+    assert retry.json()["game"]["status"] == "won"
+    assert board(player)["total"] == 1
+
+
+def test_a_daily_begun_before_midnight_counts_for_its_own_day(site, player):
+    """Scenario: begun at 23:58, won at 00:03."""
+    site.clock.set(f"{DAY}T23:58Z")
+    game = player.daily()
+    site.clock.advance(minutes=5)
+    site.win(player, game)
+    assert board(player)["you"]["rank"] == 1
+    assert result(player, "today") is None
+    assert player.daily()["layout"] != game["layout"]
+
+
+@pytest.mark.parametrize(
+    ("won_at", "late", "ranked", "mode"),
+    [
+        ("2026-03-15T01:59:59Z", False, 1, "daily"),
+        ("2026-03-15T02:00:00Z", True, 0, "daily"),
+        ("2026-03-15T23:59:59Z", True, 0, "daily"),
+        ("2026-03-16T00:00:00Z", None, 0, "practice"),
+    ],
+)
+def test_a_win_is_ranked_then_late_then_practice(site, player, won_at, late, ranked, mode):
+    game = player.daily()
+    site.clock.set(won_at)
+    assert player.replay(game)["mode"] == site.visitor().daily(date=DAY)["mode"] == mode
+    site.win(player, game)
+    assert (result(player) or {}).get("late") == late
+    assert board(player)["total"] == ranked
+    assert streak(player) == ((0, 0) if late is None else (1, 1))
+
+
+@pytest.mark.parametrize(
+    ("day", "begins", "ends", "closes"),
+    [
+        ("2026-03-29", "2026-03-29T00:00:00Z", "2026-03-29T23:00:00Z", "2026-03-30T01:00:00Z"),
+        ("2026-10-25", "2026-10-24T23:00:00Z", "2026-10-26T00:00:00Z", "2026-10-26T02:00:00Z"),
+        ("2026-03-28", "2026-03-28T00:00:00Z", "2026-03-29T00:00:00Z", "2026-03-29T02:00:00Z"),
+    ],
+    ids=["23 hours", "25 hours", "the clocks change before it closes"],
+)
+def test_a_day_on_which_the_clocks_change(open_site, day, begins, ends, closes):
+    """Scenario: the site's zone has a 23- or 25-hour day."""
+    site = open_site(timezone="Europe/London")
+    player = site.visitor()
+    site.clock.set(begins)
+    site.win(player, player.daily())
+    site.clock.set(ends)
+    site.clock.advance(seconds=-1)
+    today = player.read("/daily/pyramid/today")
+    assert (today["date"], today["ends_at"], today["closes_at"]) == (day, ends, closes)
+    assert site.count("dailies") == 1
+    site.clock.set(ends)
+    site.win(player, player.daily())
+    assert streak(player) == (2, 2)
+
+
+def test_the_streak_counts_either_game_and_a_late_win_mends_it(site, player):
+    site.win(player, player.daily("heart"))
+    site.clock.advance(days=1)
+    assert streak(player) == (1, 1)
+    skipped = player.daily()
+    site.clock.advance(days=1)
+    assert streak(player) == (0, 1)
+    assert "Your streak can still be saved" in player.page("/").text
+    site.win(player, player.daily())
+    assert streak(player) == (1, 1)
+    site.win(player, skipped)
+    assert streak(player) == (3, 3)
+    site.clock.advance(days=2)
+    assert streak(player) == (0, 3)
+
+
+def test_equal_results_share_a_rank_and_help_ranks_last(site):
+    """Scenario: two equal results and a longer one rank 1, 1, 3."""
+    helped, slow, early, later = players = [site.visitor() for _ in range(4)]
+    for player in players:
+        site.clock.advance(minutes=1)
+        game = player.daily("heart")
+        if player is helped:
+            player.hint(game)
+        detour = ["turn"] * 27 + ["recycle"] if player is slow else []
+        moves = player.play(game, *detour, *site.winning_line(game["id"]))["moves"]
+    names = [player.read("/me")["name"] for player in (early, later, slow, helped)]
+    ranking = slow.read("/daily/heart/today/leaderboard")
+    assert [tuple(entry.values()) for entry in ranking["entries"]] == [
+        (1, names[0], moves, False, False),
+        (1, names[1], moves, False, False),
+        (3, names[2], moves + 27, False, True),
+        (4, names[3], moves, True, False),
+    ]
+    page = helped.read("/daily/heart/today/leaderboard", limit=1, offset=1)
+    assert (page["total"], page["entries"][0]["rank"], page["you"]["rank"]) == (4, 1, 4)
+
+
+def test_a_deleted_players_result_stays_nameless(site, player):
+    site.win(player, player.daily())
+    site.query("UPDATE results SET player_id = NULL")
+    ranking = board(site.visitor())
+    assert (ranking["entries"][0]["name"], ranking["you"]) == (None, None)
+    assert not ranking["entries"][0]["is_you"]
+
+
+def test_a_sealed_layout_is_refused_as_an_own_deal_until_its_day_closes(site, player):
+    deal = site.deal_of(player.daily()["id"])
+    resuited = str(deal).translate(str.maketrans("cdhs", "dhsc"))
+    rows = [deal.layout[row * (row + 1) // 2 :][: row + 1] for row in range(7)]
+    mirrored = " ".join(str(card) for cards in (*rows, deal.deck) for card in reversed(cards))
+    site.clock.set("2026-03-15T01:59:59Z")
+    for text in (str(deal), resuited, mirrored):
+        body = {"variant": "pyramid", "passes": 1, "deal": text}
+        refusal(site.visitor().post("/games", json=body), 409, "sealed")
+    site.clock.advance(seconds=1)
+    assert player.start(deal=str(deal))["mode"] == "practice"
+
+
+def test_days_without_a_deal(site, player):
+    for day in ("2026-03-15", "2026-03-13", "0001-01-01", "9999-12-31"):
+        refusal(player.get(f"/daily/pyramid/{day}"), 404, "not_found")
+        body = {"variant": "pyramid", "mode": "daily", "date": day}
+        refusal(player.post("/games", json=body), 404, "not_found")
+    for path in ("soon", "20260314", "today/leaderboard?limit=101", "today/leaderboard?offset=-1"):
+        refusal(player.get(f"/daily/pyramid/{path}"), 422, "bad_request")
+    assert site.count("dailies") == 0

@@ -1,0 +1,57 @@
+from contextlib import closing
+from random import Random
+
+import pytest
+
+from app.deals.solver_pool import SolverPool
+from app.engine.heart import HEART
+from tests.support.client import refusal
+from tests.support.deals import RULES, line_into_stuck, seeded_deal
+
+
+@pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
+@pytest.mark.parametrize("own_steps", [0, 12])
+def test_taking_every_hint_wins(player, variant, passes, own_steps):
+    rng = Random(own_steps)
+    game = player.start(variant.name, passes=passes, deal=str(seeded_deal(variant, passes=passes)))
+    for _ in range(own_steps):
+        game = player.play(game, rng.choice(game["legal"]))
+    while player.hint(game) == {"status": "none"}:
+        game = player.undo(game)
+    while game["status"] != "won":
+        assert len(game["line"]) < 300
+        game = player.play(game, player.hint(game)["step"])
+    assert game["assisted"]
+
+
+def test_no_way_left_is_certain_and_counts_as_help(player):
+    deal = seeded_deal(HEART)
+    stuck = player.play(player.start("heart", deal=str(deal)), *line_into_stuck(deal))
+    assert player.hint(stuck) == {"status": "none"}
+    assert player.reload(stuck) == stuck | {"assisted": True}
+
+
+def test_a_search_that_runs_out_of_time_says_so_and_is_not_help(open_site, player):
+    game = player.play(player.start(), *["turn"] * 20)
+    with closing(SolverPool(1, search_seconds=0)) as hurried:
+        elsewhere = open_site(pool=hurried).visitor()
+        elsewhere.cookies = player.cookies
+        assert elsewhere.hint(game) == {"status": "unknown"}
+    assert not player.reload(game)["assisted"]
+
+
+def test_a_hint_for_an_old_position_is_refused_and_is_not_help(player):
+    old = player.start()
+    player.play(old, "turn")
+    refusal(player.act(old, "hint"), 409, "stale")
+    assert not player.reload(old)["assisted"]
+
+
+def test_help_marks_every_attempt_on_the_deal_but_not_an_earlier_win(site, player):
+    won = site.win(player, player.start())
+    waiting = player.replay(won)
+    player.hint(player.replay(won))
+    assert not player.reload(won)["assisted"]
+    assert player.reload(waiting)["assisted"]
+    assert player.replay(won)["assisted"]
+    assert not site.visitor().start()["assisted"]

@@ -1,0 +1,79 @@
+import os
+import shutil
+from contextlib import ExitStack, closing
+
+import pytest
+from hypothesis import settings
+
+from app.db.migrate import migrate
+from app.deals.solver_pool import SolverPool
+from app.settings import PREFIX, Settings
+from tests.support.postgres import Postgres
+from tests.support.site import Site
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_operator_settings():
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(PREFIX)]:
+            patch.delenv(name)
+        yield
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def solver_pool():
+    # A busy machine must not turn a hint into a time-out.
+    with closing(SolverPool(2, search_seconds=60)) as pool:
+        yield pool
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    path = tmp_path_factory.mktemp("migrated") / "solitaire.db"
+    migrate(Settings(_env_file=None, database_url=f"sqlite:///{path}").database_url)
+    return path
+
+
+@pytest.fixture
+def sqlite_url(migrated_sqlite, tmp_path):
+    return f"sqlite:///{shutil.copy(migrated_sqlite, tmp_path)}"
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    url = postgres.new_database()
+    yield url
+    postgres.drop_database(url)
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def database_url(request):
+    return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture
+def open_site(database_url, solver_pool):
+    """Opens a site with other settings, or a second one on the same database."""
+    with ExitStack() as sites:
+        yield lambda pool=solver_pool, **options: sites.enter_context(
+            closing(Site(database_url, pool, **options))
+        )
+
+
+@pytest.fixture
+def site(open_site):
+    return open_site()
+
+
+@pytest.fixture
+def player(site):
+    return site.visitor()

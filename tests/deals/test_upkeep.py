@@ -1,0 +1,37 @@
+from contextlib import closing
+from random import Random
+
+from app.daily.calendar import Calendar
+from app.daily.dailies import Dailies
+from app.db.database import Database
+from app.deals.store import DealStore
+from tests.support.client import refusal
+
+
+def test_tomorrows_dailies_are_made_ahead_and_kept_secret(site, player, solver_pool):
+    calendar = Calendar(site.settings.timezone, site.clock)
+    with closing(Database(site.settings.database_url)) as database:
+        Dailies(database, calendar, solver_pool, Random(3)).make_ahead(solver_pool)
+    assert site.count("dailies") == 4
+    refusal(player.get("/daily/heart/2026-03-15"), 404, "not_found")
+    site.clock.advance(days=1)
+    assert player.daily("heart")["date"] == "2026-03-15"
+    assert site.count("deals") == 4
+
+
+def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, player, solver_pool):
+    with closing(Database(site.settings.database_url)) as database:
+        store = DealStore(database, site.clock, Random(3))
+        store.take_stock()
+        store.restock(solver_pool)
+    shelves = site.query("SELECT shelf FROM deals ORDER BY shelf")
+    assert [shelf for (shelf,) in shelves] == [
+        "heart-easy",
+        "heart-hard",
+        "heart-medium",
+        "pyramid-1",
+        "pyramid-3",
+    ]
+    assert store.running_low.is_set()
+    assert player.start(passes=1)["passes"] == 1
+    assert site.count("deals") == 5

@@ -1,0 +1,72 @@
+"""A script with a cookie jar."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+
+class Client(httpx.Client):
+    def __init__(self, url):
+        # Loading the system's certificates would take longer than most tests.
+        super().__init__(base_url=f"{url}/api/v1", timeout=60, trust_env=False, verify=False)
+        self.origin = url
+
+    def page(self, path, **options):
+        return self.get(self.origin + path, **options)
+
+    def read(self, path, **params):
+        return ok(self.get(path, params=params))
+
+    def start(self, variant="pyramid", **fields):
+        return ok(self.post("/games", json={"variant": variant, **fields}))
+
+    def daily(self, variant="pyramid", **fields):
+        return self.start(variant, mode="daily", **fields)
+
+    def act(self, game, action, **fields):
+        return self.post(
+            f"/games/{game['id']}/{action}", json={"version": game["version"], **fields}
+        )
+
+    def play(self, game, *steps):
+        for step in steps:
+            game = ok(self.act(game, "steps", step=step))
+        return game
+
+    def undo(self, game, **fields):
+        return ok(self.act(game, "undo", **fields))
+
+    def hint(self, game):
+        return ok(self.act(game, "hint"))
+
+    def replay(self, game):
+        return ok(self.post(f"/games/{game['id']}/replay"))
+
+    def reload(self, game):
+        return self.read(f"/games/{game['id']}")
+
+
+def ok(response):
+    assert response.is_success, response.text
+    return response.json()
+
+
+def refusal(response, status, code):
+    """The problem's detail, once the answer is known to be that problem."""
+    assert response.headers["content-type"] == "application/problem+json", response.text
+    problem = response.json()
+    assert (response.status_code, problem["status"], problem["code"]) == (status, status, code)
+    return problem["detail"]
+
+
+def at_once(*calls):
+    """Each call's answer, with all of them released in the same instant."""
+    gate = threading.Barrier(len(calls))
+
+    def run(call):
+        gate.wait()
+        return call()
+
+    with ThreadPoolExecutor(len(calls)) as threads:
+        return list(threads.map(run, calls))

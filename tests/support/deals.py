@@ -1,0 +1,70 @@
+"""Deals and positions made to order."""
+
+from collections import Counter
+from random import Random
+
+from app.engine.cards import CARDS_BY_TEXT
+from app.engine.deal import Deal
+from app.engine.heart import HEART
+from app.engine.position import start
+from app.engine.pyramid import PYRAMID
+from app.engine.rules import Status, apply, legal_steps, replay, status
+from app.engine.steps import parse_line
+from app.solver.solve import solve
+
+RULES = {"three passes": (PYRAMID, 3), "one pass": (PYRAMID, 1), "heart": (HEART, None)}
+
+
+def deal_with(variant, fixed, passes="default", seed=0):
+    """A shuffle that has these cards at these places in the deal."""
+    fixed = {index: CARDS_BY_TEXT[text] for index, text in fixed.items()}
+    rest = list((Counter(variant.pack) - Counter(fixed.values())).elements())
+    Random(seed).shuffle(rest)
+    cards = tuple(fixed.get(index) or rest.pop() for index in range(52))
+    assert not rest, "a fixed card is not in the pack"
+    return Deal(variant, cards, variant.default_passes if passes == "default" else passes)
+
+
+def seeded_deal(variant, fixed=None, passes="default", *, winnable=True):
+    """The first such shuffle that can, or cannot, be won."""
+    shuffles = (deal_with(variant, fixed or {}, passes, seed) for seed in range(1000))
+    return next(deal for deal in shuffles if (solve(start(deal)) is not None) == winnable)
+
+
+def position_with(variant, layout, deck="", waste="", recycles=0):
+    """Only these cards are left: `layout` by slot, and the piles from the top."""
+    return start(deal_with(variant, layout))._replace(
+        shape=sum(1 << slot for slot in layout),
+        deck=tuple(CARDS_BY_TEXT[text] for text in deck.split()),
+        waste=tuple(CARDS_BY_TEXT[text] for text in waste.split()),
+        recycles=recycles,
+    )
+
+
+def after(position, line):
+    for step in parse_line(line):
+        position = apply(position, step)
+    return position
+
+
+def random_line(deal, rng, length):
+    line = []
+    position = start(deal)
+    while len(line) < length and (legal := legal_steps(position)):
+        line.append(rng.choice(legal))
+        position = apply(position, line[-1])
+    return line
+
+
+def line_into_stuck(deal):
+    """Steps, as text, of which only the last leaves the game stuck."""
+    for seed in range(1000):
+        line = random_line(deal, Random(seed), 150)
+        for length in range(len(line) + 1):
+            if status(replay(deal, line[:length])) is Status.STUCK:
+                return [str(step) for step in line[:length]]
+    raise AssertionError("this deal forgives everything")
+
+
+def written(cards):
+    return " ".join(str(card) for card in cards)

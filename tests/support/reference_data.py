@@ -1,0 +1,17 @@
+"""Deals with known answers. They are not part of the project, so their tests skip without them."""
+
+import csv
+import os
+from pathlib import Path
+
+import pytest
+
+_BESIDE_THE_CHECKOUT = Path(__file__).resolve().parents[3] / "shared" / "data"
+
+
+def reference_rows(name):
+    path = Path(os.environ.get("REFERENCE_DEALS", _BESIDE_THE_CHECKOUT)) / name
+    if not path.exists():
+        pytest.skip(f"No {name}: set REFERENCE_DEALS to the folder that holds it")
+    with path.open() as file:
+        return list(csv.DictReader(file, delimiter="\t"))

@@ -1,0 +1,96 @@
+"""The real site on a loopback port, with a clock that the test sets and seeded shuffles."""
+
+import socket
+import threading
+from contextlib import ExitStack
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+import uvicorn
+from sqlalchemy import create_engine, text
+from sqlalchemy.pool import NullPool
+
+from app.engine.deal import Deal
+from app.engine.position import start
+from app.engine.variants import VARIANTS
+from app.main import create_app
+from app.settings import Settings
+from app.solver.solve import solve
+from tests.support.client import Client
+
+NOON = datetime(2026, 3, 14, 12, tzinfo=UTC)
+
+
+class Clock:
+    def __init__(self):
+        self.now = NOON
+
+    def __call__(self):
+        return self.now
+
+    def advance(self, **span):
+        self.now += timedelta(**span)
+
+    def set(self, iso_moment):
+        self.now = datetime.fromisoformat(iso_moment).astimezone(UTC)
+
+
+class Site:
+    def __init__(self, database_url, pool, *, seed=1, **settings):
+        self.settings = Settings(_env_file=None, database_url=database_url, **settings)
+        self.clock = Clock()
+        self._pool = pool
+        self._rng = Random(seed)
+        self._port = 0
+        self._clients = ExitStack()
+        self._engine = create_engine(self.settings.database_url, poolclass=NullPool)
+        self.start()
+
+    def start(self):
+        app = create_app(self.settings, self.clock, self._rng, pool=self._pool, with_upkeep=False)
+        # The socket listens already, so requests simply queue until the server is up.
+        listener = socket.create_server(("127.0.0.1", self._port))
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._port = listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self._port}"
+        self._server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_keep_alive=600))
+        self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
+        self._thread.start()
+        with Client(self.url) as probe:
+            probe.get("/variants/heart")
+
+    def stop(self):
+        self._server.should_exit = True
+        self._thread.join()
+
+    def close(self):
+        self._clients.close()
+        self.stop()
+
+    def visitor(self):
+        """Someone new, with an empty cookie jar."""
+        return self._clients.enter_context(Client(self.url))
+
+    def query(self, sql, **parameters):
+        with self._engine.begin() as conn:
+            result = conn.execute(text(sql), parameters)
+            return result.all() if result.returns_rows else None
+
+    def count(self, table):
+        return self.query(f"SELECT count(*) FROM {table}")[0][0]
+
+    def deal_of(self, game_id):
+        """All 52 cards, which no player is told."""
+        [(variant, cards, passes)] = self.query(
+            "SELECT variant, cards, passes FROM deals JOIN games ON games.deal_id = deals.id "
+            "WHERE public_id = :id",
+            id=game_id,
+        )
+        return Deal.from_notation(VARIANTS[variant], cards, passes or None)
+
+    def winning_line(self, game_id):
+        """A way to win from the start, found without the site's help."""
+        return [str(step) for step in solve(start(self.deal_of(game_id)))]
+
+    def win(self, player, game):
+        return player.play(game, *self.winning_line(game["id"])[len(game["line"]) :])

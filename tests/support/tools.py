@@ -1,0 +1,32 @@
+"""Finds the programs that some tests need."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+
+def missing(what):
+    """Skips the test, unless this is CI, where nothing may go untested."""
+    if os.environ.get("CI") == "true":
+        pytest.fail(f"CI needs {what}", pytrace=False)
+    pytest.skip(f"To run this test, install {what}")
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
+    found = (shutil.which(name) for name in (os.environ.get("CHROMIUM", ""), *names, mac))
+    return next(filter(None, found), None) or missing(
+        "Chromium (apt install chromium), or set CHROMIUM to its path"
+    )
+
+
+def postgres_folder():
+    on_path = shutil.which("initdb")
+    if on_path:
+        return Path(on_path).resolve().parent
+    # Debian keeps the server's programs off the PATH.
+    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    return installed[-1].parent if installed else missing("PostgreSQL (apt install postgresql)")
