@@ -48,12 +48,7 @@ class Phone:
         )
         self.page.goto(f"{site}/play/{game['id']}", wait_until="networkidle")
         self.first_visit_bytes = sum(sizes)
-        self._centres = self.page.evaluate(
-            """() => Object.fromEntries([...document.querySelectorAll("[data-place]")].map((place) => {
-                const {x, y, width, height} = place.getBoundingClientRect();
-                return [place.dataset.place, {x: x + width / 2, y: y + height / 2}];
-            }))"""
-        )
+        self._centres = self.page.evaluate("probe.centres()")
 
     def tap(self, place: str) -> None:
         down = {"type": "touchStart", "touchPoints": [self._centres[place]]}

@@ -3,6 +3,15 @@
 const probe = { delays: [], layoutShift: 0 };
 globalThis.probe = probe;
 
+probe.centres = () => {
+  const centres = {};
+  for (const place of document.querySelectorAll("[data-place]")) {
+    const { x, y, width, height } = place.getBoundingClientRect();
+    centres[place.dataset.place] = { x: x + width / 2, y: y + height / 2 };
+  }
+  return centres;
+};
+
 new PerformanceObserver((list) => {
   for (const shift of list.getEntries()) {
     // Shifts that follow input count too, which is stricter than the usual CLS.

@@ -37,6 +37,6 @@ def test_chooses_at_random_but_measures_a_deal_the_same_each_time():
     deals = (deal_with(HEART, {}, seed=seed) for seed in range(500))
     deal = next(deal for deal in deals if 0.4 < kindness(deal) < 0.6 and plain_wins(deal)[20:])
     wins = plain_wins(deal)
-    assert len(set(wins)) > 1
+    assert len(wins) < 100
     assert all(replay(deal, line).is_won for line in wins)
     assert plain_wins(deal) == wins

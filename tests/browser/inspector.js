@@ -1,0 +1,115 @@
+/** Answers the tests' questions about what is on screen. */
+
+const every = (selector) => [...document.querySelectorAll(selector)];
+const boxOf = (element) => element.getBoundingClientRect();
+const placeNamed = (place) => document.querySelector(`[data-place="${place}"]`);
+const heightOf = (card) => Number(getComputedStyle(card).zIndex);
+const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+const nameOf = (element) => element.getAttribute("aria-label") ?? element.textContent.trim();
+
+function overlaps(first, second, slack = 0.5) {
+  const across = Math.min(first.right, second.right) - Math.max(first.left, second.left);
+  const down = Math.min(first.bottom, second.bottom) - Math.max(first.top, second.top);
+  return across > slack && down > slack;
+}
+
+function centreOf(element) {
+  const { x, y, width, height } = boxOf(element);
+  return [x + width / 2, y + height / 2];
+}
+
+function topCardOn(place) {
+  const spot = placeNamed(place);
+  const [x, y] = spot ? centreOf(spot) : [];
+  return every(".card")
+    .filter((card) => Math.hypot(centreOf(card)[0] - x, centreOf(card)[1] - y) < 2)
+    .sort((first, second) => heightOf(second) - heightOf(first))[0];
+}
+
+/** The ink of a rank, which is lower and narrower than its line of text. */
+function inkOf(rank) {
+  const range = document.createRange();
+  range.selectNodeContents(rank);
+  const { left, right } = range.getBoundingClientRect();
+  const { top, height } = boxOf(rank);
+  return { left, right, top: top + height * 0.18, bottom: top + height * 0.92 };
+}
+
+const started = [];
+const { animate } = Element.prototype;
+Element.prototype.animate = function (keyframes, options) {
+  started.push({ id: options.id, card: this.dataset.card });
+  return animate.call(this, keyframes, options);
+};
+
+globalThis.inspector = {
+  async nextFrames() {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+  },
+
+  async atRest() {
+    await this.nextFrames();
+    const moving = () => document.getAnimations().filter((each) => each.playState === "running");
+    while (moving().length > 0) {
+      await Promise.allSettled(moving().map((animation) => animation.finished));
+    }
+  },
+
+  pointOn(place) {
+    const { x, y, width, height } = boxOf(placeNamed(place));
+    const points = [0.5, 0.25, 0.75].map((share) => [x + width / 2, y + height * share]);
+    const isOwn = (point) =>
+      document.elementFromPoint(...point)?.closest("[data-place]") === placeNamed(place);
+    return points.find(isOwn) ?? points[0];
+  },
+
+  cardOn(place) {
+    const card = topCardOn(place);
+    return card?.matches(".is-face-up") ? (card.dataset.card ?? "blank") : null;
+  },
+
+  centreOfCard: (face) => centreOf(document.querySelector(`[data-card="${face}"]`)),
+  marked: (state) => every(`.card.is-${state}`).map((card) => card.dataset.card),
+  animated: (id) => started.filter((each) => each.id === id).map((each) => each.card),
+
+  isScrollable() {
+    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = document.documentElement;
+    return { across: scrollWidth > clientWidth, down: scrollHeight > clientHeight };
+  },
+
+  /** Everything on the table that is cut off, lies on something else, or hides a rank. */
+  layoutFaults() {
+    const parts = every(
+      ".table > .button, .controls .button, .pile, .counts > div, .reminder span, .message, .caption h1, .caption span",
+    ).filter(isShown);
+    const slots = every(".slot").filter(isShown);
+    const faults = [];
+    for (const part of [...parts, ...slots]) {
+      const { left, top, right, bottom } = boxOf(part);
+      if (left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5) {
+        faults.push(`${nameOf(part)} is off screen`);
+      }
+    }
+    parts.forEach((part, index) => {
+      for (const other of [...parts.slice(index + 1), ...slots]) {
+        if (overlaps(boxOf(part), boxOf(other))) {
+          faults.push(`${nameOf(part)} overlaps ${nameOf(other)}`);
+        }
+      }
+    });
+    for (const slot of slots) {
+      const card = topCardOn(slot.dataset.place);
+      const ink = inkOf(card.querySelector(".rank"));
+      const hides = (other) => heightOf(other) > heightOf(card) && overlaps(boxOf(other), ink);
+      if (every(".card").some(hides)) {
+        faults.push(`the rank of ${nameOf(slot)} is hidden`);
+      }
+    }
+    const message = document.querySelector(".message");
+    if (message.scrollHeight > message.clientHeight + 2) {
+      faults.push("the message does not fit");
+    }
+    return faults;
+  },
+};

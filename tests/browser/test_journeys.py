@@ -1,0 +1,93 @@
+"""Whole visits, from the home page to a win."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.deals import PYRAMID_DEAL
+
+
+@pytest.mark.parametrize(("pointer", "title"), [("mouse", "Pyramid"), ("touch", "Heart to Heart")])
+def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, title):
+    tab = open_tab(pointer=pointer, motion="reduce")
+    tab.visit("/")
+    line = site.winning_line(tab.arrive(tab.page.get_by_role("button", name=f"New {title} deal")))
+    expect(tab.message).to_contain_text("Tap two free cards")
+    tab.play(*line[:20])
+    tab.settle()
+    tab.page.reload()
+    assert tab.assert_shows_the_servers_game()["line"] == line[:20]
+    tab.play(*line[20:])
+    panel = tab.page.get_by_role("region", name="You won!")
+    expect(panel.locator('[data-count="moves"]')).to_have_text(str(tab.on_server()["moves"]))
+    won = tab.game_id
+    assert tab.arrive(panel.get_by_role("button", name="New deal")) != won
+    expect(tab.message).to_be_empty()
+
+
+def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
+    tab.visit("/")
+    line = site.winning_line(tab.arrive("Play today’s Pyramid"))
+    expect(tab.page.get_by_text("Your first win counts")).to_be_visible()
+    tab.play(*line)
+    expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
+    moves = tab.on_server()["moves"]
+    tab.press("See the leaderboard")
+    expect(tab.page.get_by_role("row").filter(has_text="You").get_by_role("cell")).to_have_text(
+        ["1", str(moves)]
+    )
+    tab.press("Heart & Pyramid")
+    expect(tab.page.get_by_text("1-day streak")).to_be_visible()
+    expect(tab.page.get_by_text(f"Won in {moves} moves")).to_be_visible()
+
+
+def test_a_daily_asks_before_its_first_hint_only(tab):
+    tab.sit_at(tab.api.daily())
+    tab.press("Hint")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("assisted")
+    tab.press("Keep playing")
+    assert not tab.on_server()["assisted"]
+    tab.press("Hint")
+    tab.press("Show the hint")
+    expect(tab.message).to_contain_text("Hint:")
+    tab.tap("deck")
+    expect(tab.message).not_to_contain_text("Hint:")
+    tab.press("Hint")
+    expect(tab.message).to_contain_text("Hint:")
+
+
+def test_home_offers_the_game_that_was_left(tab):
+    game = tab.deal(PYRAMID_DEAL, "turn")
+    tab.press("Menu")
+    tab.press("Home", within="#menu")
+    assert tab.arrive(tab.page.get_by_role("link", name="1 move so far")) == game["id"]
+
+
+@pytest.mark.parametrize("button", ["Replay", "New deal"])
+def test_leaving_a_game_in_progress_asks_first(tab, button):
+    game = tab.deal(PYRAMID_DEAL, "turn")
+    tab.press(button)
+    tab.press("Keep playing")
+    assert tab.game_id == game["id"]
+    tab.press(button)
+    tab.arrive(tab.button(button, within="#question"))
+    fresh = tab.on_server()
+    assert (fresh["line"], fresh["layout"] == game["layout"]) == ([], button == "Replay")
+
+
+def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):
+    tab.expects_failed_requests = True
+    tab.visit("/own-deal")
+    cards = tab.page.get_by_label("The 52 cards")
+    typed = f"<b>x</b> {PYRAMID_DEAL}"
+    cards.fill(typed)
+    tab.press("Check and play")
+    expect(tab.page.get_by_role("alert")).to_contain_text('Line 1: "<b>x</b>" is not a card')
+    expect(cards).to_have_value(typed)
+    cards.fill(str(PYRAMID_DEAL))
+    assert tab.site.deal_of(tab.arrive("Check and play")) == PYRAMID_DEAL
+
+
+def test_the_changeover_is_shown_in_local_time(open_tab):
+    tab = open_tab(timezone_id="America/New_York")
+    tab.visit("/")
+    expect(tab.page.get_by_text("20:00 on Saturday")).to_be_visible()

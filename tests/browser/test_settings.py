@@ -1,0 +1,83 @@
+from playwright.sync_api import expect
+
+from tests.browser.deals import PYRAMID_DEAL
+
+COUNT_NOTES = """
+    window.notes = 0;
+    const { start } = OscillatorNode.prototype;
+    OscillatorNode.prototype.start = function (when) { notes += 1; start.call(this, when); };
+"""
+
+
+def choose(tab, *labels):
+    tab.visit("/settings")
+    for label in labels:
+        with tab.page.expect_response("**/me/settings"):
+            tab.page.get_by_label(label).click()
+
+
+def look(tab):
+    """Everything that a setting can change on the table."""
+
+    def style(selector, name, part=None):
+        script = "(element, [name, part]) => getComputedStyle(element, part)[name]"
+        return tab.page.locator(selector).first.evaluate(script, [name, part])
+
+    tab.tap(22)
+    tab.page.keyboard.press("u")
+    return {
+        "theme": style("#menu", "backgroundColor"),
+        "table": style(".room", "backgroundImage"),
+        "card_back": style(".back", "backgroundImage", "::before"),
+        "four_colour": style('[data-card="9d"]', "color"),
+        "dim_covered": style(".is-covered .face", "backgroundColor"),
+        "sound": tab.page.evaluate("notes > 0"),
+        "left_handed": tab.point_on("deck")[0] > tab.point_on("w")[0],
+        "show_timer": tab.page.locator('.counts [data-count="time"]').count(),
+        "pair_reminder": tab.page.get_by_text("10+3").count(),
+        "letter_keys": tab.on_server()["moves"],
+    }
+
+
+def test_every_setting_changes_the_table(tab):
+    tab.page.add_init_script(COUNT_NOTES)
+    game = tab.deal(PYRAMID_DEAL)
+    before = look(tab)
+    choose(
+        tab,
+        "Dark",
+        "Midnight",
+        "Waves",
+        "Four-colour",
+        "Dim covered",
+        "Sound",
+        "Left-handed",
+        "Show the timer",
+        "Pair reminder",
+        "Letter keys",
+    )
+    assert tab.arrive("Your game") == game["id"]
+    after = look(tab)
+    assert not before["sound"]
+    assert [name for name in before if before[name] == after[name]] == []
+
+
+def test_passes_and_level_choose_a_newcomers_next_deals(tab):
+    choose(tab, "1 pass", "Hard")
+    tab.page.reload()
+    expect(tab.page.get_by_label("Hard")).to_be_checked()
+    for title, field, value in [("Pyramid", "passes", 1), ("Heart to Heart", "level", "hard")]:
+        tab.visit("/")
+        tab.arrive(tab.page.get_by_role("button", name=f"New {title} deal"))
+        assert tab.on_server()[field] == value
+
+
+def test_a_setting_that_cannot_be_saved_goes_back_and_says_so(tab):
+    tab.expects_failed_requests = True
+    choose(tab, "Dark")
+    expect(tab.page.get_by_role("status")).to_have_text("Saved")
+    tab.page.context.set_offline(True)
+    tab.page.get_by_label("Light").click()
+    expect(tab.page.get_by_role("status")).to_contain_text("Not saved")
+    expect(tab.page.get_by_label("Dark")).to_be_checked()
+    expect(tab.page.locator("html")).to_have_attribute("data-theme", "dark")
