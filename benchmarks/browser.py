@@ -19,6 +19,7 @@ LATENCY_MS = 150
 BURSTS = 20
 TURNS_IN_A_BURST = 5
 BURST_GAP_SECONDS = 0.1
+FINGER_DOWN_SECONDS = 0.04
 PAUSE_MS = 300
 STORE_FILLING_SECONDS = 45
 
@@ -50,9 +51,14 @@ class Phone:
         self.first_visit_bytes = sum(sizes)
         self._centres = self.page.evaluate("probe.centres()")
 
+    def go_to_bare_page(self) -> None:
+        """Swaps the table for one box that moves on a tap: the least that any page can do."""
+        self.page.goto(Path(__file__).with_name("bare_page.html").as_uri())
+
     def tap(self, place: str) -> None:
         down = {"type": "touchStart", "touchPoints": [self._centres[place]]}
         self._cdp.send("Input.dispatchTouchEvent", down)
+        time.sleep(FINGER_DOWN_SECONDS)
         self._cdp.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     def rest(self) -> None:
@@ -111,6 +117,12 @@ def main() -> None:
             phone = Phone(browser, site, deal)
             bursts += turn_in_bursts(phone, BURSTS // len(deals))
             shifts.append(phone.leave())
+        phone = Phone(browser, site, deals[0])
+        phone.go_to_bare_page()
+        floor = [delay for burst in turn_in_bursts(phone, BURSTS) for delay in burst]
+    report(f"Floor, a bare page with one box: p95 of {len(floor)}", percentile(floor, 0.95), "ms")
+    report("Floor: median", percentile(floor, 0.5), "ms")
+    report("Tap to first movement: median", percentile(steps, 0.5), "ms")
     report(f"Tap to first movement: p95 of {len(steps)} steps", percentile(steps, 0.95), "ms", 50)
     for turn, delays in enumerate(zip(*bursts, strict=True), start=1):
         name = f"Turn {turn} of five, 100 ms apart: p95 of {len(delays)}"

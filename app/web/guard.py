@@ -17,7 +17,7 @@ _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
 _CROSS_SITE = Problem(Code.CROSS_SITE, "This request came from another site, so it was refused.")
 _CONTENT_SECURITY_POLICY = (
     "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
-    "object-src 'none'"
+    "img-src 'self' data:; object-src 'none'"
 )
 
 

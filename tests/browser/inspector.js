@@ -106,7 +106,7 @@ globalThis.inspector = {
         faults.push(`the rank of ${nameOf(slot)} is hidden`);
       }
     }
-    const message = document.querySelector(".message");
+    const message = document.querySelector("#message");
     if (message.scrollHeight > message.clientHeight + 2) {
       faults.push("the message does not fit");
     }

@@ -28,7 +28,7 @@ def look(tab):
     return {
         "theme": style("#menu", "backgroundColor"),
         "table": style(".room", "backgroundImage"),
-        "card_back": style(".back", "backgroundImage", "::before"),
+        "card_back": style(":not(.is-face-up) > .face", "backgroundImage", "::before"),
         "four_colour": style('[data-card="9d"]', "color"),
         "dim_covered": style(".is-covered .face", "backgroundColor"),
         "sound": tab.page.evaluate("notes > 0"),

@@ -86,8 +86,8 @@ def test_hearts_stock_turns_and_its_empty_spot_gathers_the_waste(hand):
     expect(hand.page.locator(".deck-sign.recycle")).to_be_visible()
     hand.tap("deck", "deck", "w", 1)
     assert hand.assert_shows_the_servers_game()["line"][-3:] == ["recycle", "turn", "1+w"]
-    counts = [hand.count(name).inner_text() for name in ("pairs", "deck", "recycles")]
-    assert counts == ["2", "26", "1"]
+    for name, count in {"pairs": "2", "deck": "26", "recycles": "1"}.items():
+        expect(hand.count(name)).to_have_text(count)
 
 
 def test_pyramids_deck_turns_and_its_face_up_card_selects(hand):

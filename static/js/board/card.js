@@ -1,7 +1,5 @@
-import { one } from "../ui/dom.js";
+import { emblem } from "./emblems.js";
 import { animate, TRAVEL_MS } from "./motion.js";
-
-const IN_FLIGHT_Z = 400;
 
 /**
  * How a card should lie.
@@ -18,16 +16,22 @@ const IN_FLIGHT_Z = 400;
 
 /** The picture of one card. CSS transitions carry it from one pose to the next. */
 export class Card {
+  element = document.createElement("div");
+  #picture = document.createElement("div");
+  #rank = document.createElement("span");
   #face = "";
   #translate = "";
+  #landing = 0;
   /** @type {Pose} */
   pose = { x: 0, y: 0, z: 0, isFaceUp: false };
 
   /** @param {HTMLElement} layer */
   constructor(layer) {
-    /** @type {HTMLTemplateElement} */
-    const template = one("#card-template");
-    this.element = one(".card", document.importNode(template.content, true));
+    this.element.className = "card";
+    this.#rank.className = "rank";
+    this.#picture.className = "face";
+    this.#picture.append(this.#rank);
+    this.element.append(this.#picture);
     layer.append(this.element);
   }
 
@@ -41,9 +45,8 @@ export class Card {
     const pip = "JQK".includes(rank) ? `court-${rank}` : `suit-${suit}`;
     this.element.dataset.suit = suit;
     this.element.dataset.card = face;
-    one(".rank", this.element).textContent = rank === "T" ? "10" : rank;
-    one(".suit use", this.element).setAttribute("href", `#suit-${suit}`);
-    one(".pip use", this.element).setAttribute("href", `#${pip}`);
+    this.#rank.textContent = rank === "T" ? "10" : rank;
+    this.#picture.style.backgroundImage = `${emblem(`suit-${suit}`, suit)}, ${emblem(pip, suit)}`;
   }
 
   /**
@@ -63,6 +66,9 @@ export class Card {
     classList.toggle("is-buried", Boolean(pose.isBuried));
     classList.toggle("is-spent", Boolean(pose.isSpent));
     const hasMoved = pose.x !== this.pose.x || pose.y !== this.pose.y;
+    if (isTravelling && pose.isFaceUp !== this.pose.isFaceUp && !pose.isBuried) {
+      this.#flip();
+    }
     this.pose = pose;
     if (hasMoved && isTravelling) {
       this.drop();
@@ -83,15 +89,23 @@ export class Card {
 
   /** Lets it fly to its place, above the cards at rest. */
   drop() {
-    const zIndex = IN_FLIGHT_Z + this.pose.z;
-    this.element.classList.remove("is-dragged");
+    const { classList } = this.element;
+    classList.remove("is-dragged");
+    classList.add("is-flying");
     this.#moveTo(this.pose.x, this.pose.y);
-    animate(this.element, { zIndex: [zIndex, zIndex] }, { duration: TRAVEL_MS });
+    clearTimeout(this.#landing);
+    this.#landing = setTimeout(() => classList.remove("is-flying"), TRAVEL_MS);
   }
 
   wiggle() {
     const rotate = ["0deg", "-7deg", "6deg", "-4deg", "0deg"];
     animate(this.element, { rotate }, { id: "wiggle", duration: TRAVEL_MS });
+  }
+
+  /** The new side opens out from its edge. */
+  #flip() {
+    const transform = ["scaleX(0.05)", "scaleX(1)"];
+    animate(this.element, { transform }, { id: "flip", duration: TRAVEL_MS, easing: "ease-out" });
   }
 
   /**

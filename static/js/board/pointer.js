@@ -85,6 +85,13 @@ export function listenToPointers(board, gestures) {
     }
   });
 
+  // The tap is handled by now; the mouse events that would mimic it only delay its first frame.
+  table.addEventListener("touchend", (event) => {
+    if (event.cancelable && targetOf(event, "button[data-place]")) {
+      event.preventDefault();
+    }
+  });
+
   // A long press would open the phone's menu in the middle of a drag.
   table.addEventListener("contextmenu", (event) => {
     if (presses.size > 0) {

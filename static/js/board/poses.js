@@ -4,7 +4,7 @@
 import { slotHeight } from "./places.js";
 
 const PILE_Z = { deck: 100, waste: 150, cleared: 200 };
-const SHADOWS_IN_A_PILE = 3;
+const SHOWN_IN_A_PILE = 4;
 const FAN_DEGREES = 100;
 const FAN_LEAVES = 9;
 
@@ -26,7 +26,7 @@ export function posesOf(scene, places) {
   const stack = (fromBottom, place, z) => {
     const { x, y } = places.box(place);
     fromBottom.forEach((card, index) => {
-      const isBuried = index < fromBottom.length - SHADOWS_IN_A_PILE;
+      const isBuried = index < fromBottom.length - SHOWN_IN_A_PILE;
       poses[card] = { x, y, z: z + index, isFaceUp: place !== "deck", isBuried };
       poses[card].isSpent = place === "cleared";
     });

@@ -1,6 +1,7 @@
 /** @import { Game, Variant } from "./types.js" */
 /** @import { Change } from "./outbox.js" */
 import { asApiError, request } from "../net/api.js";
+import { afterNextPaint } from "../ui/frames.js";
 import { arrange } from "./arrangement.js";
 import { isSameLine } from "./notation.js";
 import { Outbox } from "./outbox.js";
@@ -112,6 +113,7 @@ export class Session {
   }
 
   async #sendAll() {
+    await afterNextPaint();
     let retryMs = FIRST_RETRY_MS;
     while (!this.isSaved) {
       const wasAnswered = await this.#sendFirst();

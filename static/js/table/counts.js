@@ -1,5 +1,6 @@
 /** @import { Scene } from "../game/scene.js" */
 import { all } from "../ui/dom.js";
+import { afterNextPaint } from "../ui/frames.js";
 
 const LONGEST_GAP_MS = 60_000;
 const TICK_MS = 250;
@@ -24,7 +25,7 @@ export class Counts {
       this.#isRunning = scene.game.status !== "won";
     }
     this.#scene = scene;
-    this.#draw();
+    afterNextPaint().then(() => this.#draw());
   }
 
   #draw() {

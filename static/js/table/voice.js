@@ -1,4 +1,5 @@
 import { one, setAttribute } from "../ui/dom.js";
+import { afterNextPaint } from "../ui/frames.js";
 
 const KEPT_ANNOUNCEMENTS = 6;
 
@@ -48,7 +49,8 @@ export class Voice {
    * Speaks without showing. Each is a new node, so that the same words are spoken twice running.
    * @param {string} text
    */
-  announce(text) {
+  async announce(text) {
+    await afterNextPaint();
     const paragraph = document.createElement("p");
     paragraph.textContent = text;
     this.#announcer.append(paragraph);
@@ -57,7 +59,8 @@ export class Voice {
     }
   }
 
-  #draw() {
+  async #draw() {
+    await afterNextPaint();
     const text = this.#message || this.#trouble || this.#resting;
     if (this.#line.textContent !== text) {
       this.#line.textContent = text;

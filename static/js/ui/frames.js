@@ -1,0 +1,19 @@
+const LONGEST_FRAME_MS = 100;
+
+/** @type {Promise<void> | null} */
+let nextPaint = null;
+
+/**
+ * Resolves once the coming frame is painted. Laying out new words or starting a request takes
+ * longer than moving the cards, so both wait for this and the cards go first.
+ */
+export function afterNextPaint() {
+  nextPaint ??= new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    // A hidden tab paints nothing.
+    setTimeout(resolve, LONGEST_FRAME_MS);
+  }).then(() => {
+    nextPaint = null;
+  });
+  return nextPaint;
+}
