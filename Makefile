@@ -1,6 +1,10 @@
 PYTHON ?= python3
 HOST ?= 127.0.0.1
 PORT ?= 8000
+# Some shells and compilers export a HOST of their own, so only an address is taken from there.
+ifeq ($(origin HOST),environment)
+HOST := $(if $(filter 0% 1% 2% ::%,$(HOST)),$(HOST),127.0.0.1)
+endif
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 

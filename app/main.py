@@ -9,6 +9,9 @@ from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 
 from app import paths
+from app.accounts.accounts import Accounts
+from app.accounts.recovery import Recovery
+from app.accounts.throttle import Throttle
 from app.api.router import router as api_router
 from app.clock import Clock, system_clock
 from app.daily.attempts import Attempts
@@ -20,6 +23,7 @@ from app.deals.store import DealStore
 from app.games.hints import Hints
 from app.games.play import Games
 from app.games.practice import Practice
+from app.pages.errors import error_page
 from app.pages.router import router as pages_router
 from app.players.players import Players
 from app.players.visitor import PlayerCookie
@@ -55,6 +59,7 @@ def create_app(
     database = resources.enter_context(closing(Database(settings.database_url)))
     pool = pool or resources.enter_context(closing(SolverPool(_SOLVER_PROCESSES)))
     limits = RateLimits(database, clock, enabled=settings.rate_limits)
+    throttle = Throttle(database, clock, limits)
     calendar = Calendar(settings.timezone, clock)
     store = DealStore(database, clock, rng)
     dailies = Dailies(database, calendar, pool, rng)
@@ -66,7 +71,8 @@ def create_app(
         current_default_thread_limiter().total_tokens = _REQUEST_THREADS
         with resources:
             if with_upkeep:
-                upkeep = Upkeep(dailies, store, limits)
+                tidying = [limits.forget_old_counts, throttle.forget_old_guesses]
+                upkeep = Upkeep(dailies, store, tidying)
                 upkeep.start()
                 resources.callback(upkeep.stop)
             yield
@@ -93,11 +99,13 @@ def create_app(
         static_files,
         Templates(settings, static_files),
         Players(database, clock, rng),
+        Accounts(database, clock, limits, throttle),
+        Recovery(database, clock, settings, limits, throttle),
         Practice(database, clock, store, pool, limits),
         Games(database, clock, on_step=attempts.record_win),
         Hints(database, clock, pool, limits),
     )
-    handle_problems(app)
+    handle_problems(app, error_page)
     app.add_middleware(PlayerCookie)
     app.add_route("/static/{path:path}", static_files.serve, include_in_schema=False)
     app.include_router(api_router)

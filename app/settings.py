@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
-from pydantic import Field, ValidationError, field_validator
+from pydantic import EmailStr, Field, ValidationError, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
@@ -51,6 +51,24 @@ class Settings(BaseSettings):
         default="127.0.0.1,::1",
         description="addresses or networks between commas, such as 127.0.0.1,172.16.0.0/12",
     )
+    smtp_url: str | None = Field(
+        default=None,
+        description="smtp://user:password@host:port or smtps://…, and needs SOLITAIRE_PUBLIC_URL",
+    )
+    mail_from: EmailStr | None = Field(default=None, description="a mail address")
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _read_smtp_url(cls, value: str | None, info: ValidationInfo) -> str | None:
+        if value is None:
+            return None
+        url = urlsplit(value)
+        if url.scheme not in ("smtp", "smtps") or not url.hostname or url.port == 0:
+            raise ValueError("not a mail server")
+        # Links are never built from a request's Host, which anyone can forge.
+        if not info.data.get("public_url"):
+            raise ValueError("no address for links")
+        return value
 
     @field_validator("database_url", mode="plain")
     @classmethod

@@ -2,11 +2,12 @@
 
 import logging
 import threading
+from collections.abc import Callable
+from functools import partial
 
 from app.daily.dailies import Dailies
 from app.deals.solver_pool import SolverPool
 from app.deals.store import DealStore
-from app.web.rate_limits import RateLimits
 
 _REST_SECONDS = 60
 _RETRY_SECONDS = 10
@@ -18,10 +19,12 @@ logger = logging.getLogger(__name__)
 class Upkeep:
     """Searches in a low-priority process of its own, so that no waiting player queues behind it."""
 
-    def __init__(self, dailies: Dailies, store: DealStore, limits: RateLimits) -> None:
+    def __init__(
+        self, dailies: Dailies, store: DealStore, tidying: list[Callable[[], None]]
+    ) -> None:
         self._dailies = dailies
         self._store = store
-        self._limits = limits
+        self._tidying = tidying
         self._pool = SolverPool(1, niceness=_LOW_PRIORITY)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="upkeep", daemon=True)
@@ -35,17 +38,27 @@ class Upkeep:
         self._pool.close()
         self._thread.join()
 
-    def _work(self) -> None:
-        while not self._stopping.is_set():
+    def run_once(self) -> bool:
+        """Whether every chore succeeded. One that fails does not hold up the others."""
+        chores: tuple[Callable[[], None], ...] = (
+            partial(self._dailies.make_ahead, self._pool),
+            self._store.take_stock,
+            partial(self._store.restock, self._pool),
+            *self._tidying,
+        )
+        succeeded = True
+        for chore in chores:
             try:
-                self._dailies.make_ahead(self._pool)
-                self._store.take_stock()
-                self._store.restock(self._pool)
-                self._limits.forget_old_counts()
+                chore()
             except Exception:
+                succeeded = False
                 if not self._stopping.is_set():
                     logger.exception("Background work failed, and will be tried again")
+        return succeeded
+
+    def _work(self) -> None:
+        while not self._stopping.is_set():
+            if not self.run_once():
                 self._stopping.wait(_RETRY_SECONDS)
-            else:
-                if not self._stopping.is_set():
-                    self._store.running_low.wait(_REST_SECONDS)
+            elif not self._stopping.is_set():
+                self._store.running_low.wait(_REST_SECONDS)

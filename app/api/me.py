@@ -1,18 +1,25 @@
-"""The routes about the player."""
+"""The routes that answer with the player."""
 
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from app.accounts.bodies import Credentials, RecoveryCode, SignInRequest, Typed
+from app.accounts.routes import TheAccounts
+from app.daily.calendar import Calendar
 from app.daily.routes import TheCalendar
 from app.daily.streak import Streak, days_won, streak_of
-from app.players.players import Players
+from app.db.database import Database
+from app.players.names import checked_name
+from app.players.players import Player, Players
 from app.players.preferences import Preferences
 from app.players.visitor import CurrentVisitor
+from app.stats.records import Record, records_of
+from app.web.fields import Body
 from app.web.services import TheDatabase, provided
 
-router = APIRouter(prefix="/me", tags=["player"])
+router = APIRouter(tags=["player"])
 
 ThePlayers = Annotated[Players, provided(Players)]
 
@@ -20,25 +27,85 @@ ThePlayers = Annotated[Players, provided(Players)]
 class Me(BaseModel):
     name: str | None
     guest: bool
+    anonymous: bool
     streak: Streak
     settings: Preferences
 
 
-@router.get("")
-def get_me(visitor: CurrentVisitor, calendar: TheCalendar, database: TheDatabase) -> Me:
-    """The player. `name` is null before there is one."""
-    player = visitor.player
+class NewAccount(Me, RecoveryCode):
+    pass
+
+
+class ListingRequest(Body):
+    name: Typed | None = Field(default=None, description="A guest's nickname, or an account's name")
+    anonymous: bool | None = Field(default=None, description="Leave the name off leaderboards")
+
+
+def _me(player: Player | None, database: Database, calendar: Calendar) -> Me:
     with database.read() as conn:
-        days = days_won(conn, visitor.player_id)
+        days = days_won(conn, player.id if player else None)
     return Me(
         name=player.name if player else None,
         guest=player is None or player.is_guest,
+        anonymous=player is not None and player.is_anonymous,
         streak=streak_of(days, calendar.today()),
-        settings=visitor.preferences,
+        settings=player.preferences if player else Preferences(),
     )
 
 
-@router.patch("/settings")
+@router.get("/me")
+def get_me(visitor: CurrentVisitor, calendar: TheCalendar, database: TheDatabase) -> Me:
+    """The player. `name` is null before there is one."""
+    return _me(visitor.player, database, calendar)
+
+
+@router.patch("/me")
+def change_listing(
+    body: ListingRequest,
+    visitor: CurrentVisitor,
+    players: ThePlayers,
+    calendar: TheCalendar,
+    database: TheDatabase,
+) -> Me:
+    name = None if body.name is None else checked_name(body.name)
+    player = players.change_listing(visitor.ensure_player().id, name, body.anonymous)
+    return _me(player, database, calendar)
+
+
+@router.patch("/me/settings")
 def change_settings(body: Preferences, visitor: CurrentVisitor, players: ThePlayers) -> Preferences:
     """Changes the settings that the body names, and answers with all of them."""
     return players.change_preferences(visitor.ensure_player().id, body)
+
+
+@router.get("/me/stats")
+def get_stats(visitor: CurrentVisitor, database: TheDatabase) -> list[Record]:
+    """The player's record at each kind of deal that they have played."""
+    player_id = visitor.player_id
+    with database.read() as conn:
+        return records_of(conn, player_id)
+
+
+@router.post("/account", status_code=201)
+def sign_up(
+    body: Credentials,
+    visitor: CurrentVisitor,
+    accounts: TheAccounts,
+    calendar: TheCalendar,
+    database: TheDatabase,
+) -> NewAccount:
+    """Turns the guest into an account, and signs in."""
+    code = accounts.sign_up(visitor, body.name, body.password)
+    return NewAccount(**dict(_me(visitor.player, database, calendar)), recovery_code=code)
+
+
+@router.post("/session")
+def sign_in(
+    body: SignInRequest,
+    visitor: CurrentVisitor,
+    accounts: TheAccounts,
+    calendar: TheCalendar,
+    database: TheDatabase,
+) -> Me:
+    accounts.sign_in(visitor, body.name, body.password, merge=body.merge)
+    return _me(visitor.player, database, calendar)

@@ -1,18 +1,24 @@
-"""The `solitaire` command.
+"""The `solitaire` command."""
 
-Every solver process imports this package again, so the web stack is imported only to serve.
-"""
+from pkgutil import resolve_name
 
 import click
 
-from app.cli.deal import deal
-from app.cli.serve import serve
-from app.cli.solve import solve
+_COMMANDS = ("serve", "solve", "deal", "players")
 
 
-@click.group(
-    commands=[serve, solve, deal], context_settings={"help_option_names": ["-h", "--help"]}
-)
+class _LazyGroup(click.Group):
+    """Imports only the command that is run. Every solver process imports this package again,
+    and must not pay for the web stack."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return resolve_name(f"app.cli.{cmd_name}:{cmd_name}") if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="heart-and-pyramid")
 def main() -> None:
     """Heart & Pyramid: two solitaire games, with only winnable deals."""

@@ -5,8 +5,12 @@ import socket
 from contextlib import suppress
 
 import click
+import uvicorn
+from uvicorn.supervisors import Multiprocess
 
+from app.db.migrate import describe, migrate
 from app.errors import StartupError
+from app.settings import load_settings
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 _SHUTDOWN_SECONDS = 10
@@ -27,12 +31,6 @@ def serve(host: str, port: int, workers: int) -> None:
 
 
 def _serve(host: str, port: int, workers: int) -> None:
-    import uvicorn
-    from uvicorn.supervisors import Multiprocess
-
-    from app.db.migrate import describe, migrate
-    from app.settings import load_settings
-
     settings = load_settings()
     if workers > 1 and settings.database_url.get_backend_name() == "sqlite":
         raise StartupError("More than one worker needs Postgres: set SOLITAIRE_DATABASE_URL.")

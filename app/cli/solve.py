@@ -24,6 +24,8 @@ def solve(variant: str, passes: int | None, as_json: bool, file: str) -> None:
     """Say whether each deal in FILE can be won, and how. FILE may be - for standard input.
 
     A deal is 52 cards such as 7h, 10d or A♠: the layout row by row, and then the deck.
+    In an answer, a number is a slot of the layout counted from 0, d is the deck's face-up card,
+    w is the top of the waste, and + joins a pair.
     """
     rules = chosen_recipe(variant, passes)
     try:
@@ -39,6 +41,10 @@ def _read_text(file: str) -> str:
     try:
         content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     except OSError as error:
+        if len(file.split()) >= 52:
+            raise Unreadable(
+                "That is a deal, not a file: pipe it to `solitaire solve -`."
+            ) from None
         raise Unreadable(f"Cannot read {file}: {error.strerror}.") from None
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", errors="replace")

@@ -7,13 +7,15 @@ from sqlalchemy import Connection, select
 
 from app.daily.calendar import Calendar
 from app.daily.dailies import Daily, find_daily
-from app.daily.tables import results
+from app.daily.tables import dailies, results
+from app.daily.tallies import count_scores, count_try
 from app.db.database import Database, upsert
 from app.engine.steps import count_moves
 from app.games.game import Game, Mode
 from app.games.rows import add_game, last_played, load_game
 from app.games.tables import games
 from app.players.players import lock_player
+from app.players.tables import players
 
 
 class Result(BaseModel):
@@ -35,40 +37,54 @@ class Attempts:
             lock_player(conn, player_id)
             if game := last_attempt(conn, player_id, daily):
                 return game, False
-            mode = self._mode_for(conn, player_id, daily)
-            now = self._calendar.now()
-            return add_game(conn, player_id, daily.deal_id, now, mode, daily.day), True
+            return self._add_attempt(conn, player_id, daily), True
 
     def replay(self, player_id: int | None, public_id: str) -> Game:
         """A new game on the same deal, which is an attempt if that deal is an open daily."""
         with self._database.write() as conn:
             game = load_game(conn, player_id, public_id)
             lock_player(conn, game.player_id)
-            daily = daily_of(conn, game)
-            mode = self._mode_for(conn, game.player_id, daily) if daily else "practice"
-            now = self._calendar.now()
-            return add_game(conn, game.player_id, game.deal_id, now, mode, game.day)
-
-    def _mode_for(self, conn: Connection, player_id: int | None, daily: Daily) -> Mode:
-        """`daily` while a win can still become the player's result."""
-        in_time = self._calendar.now() < self._calendar.last_chance_of(daily.day)
-        return "daily" if in_time and not result_of(conn, player_id, daily) else "practice"
+            if daily := daily_of(conn, game):
+                return self._add_attempt(conn, game.player_id, daily)
+            return add_game(conn, game.player_id, game.deal_id, self._calendar.now())
 
     def record_win(self, conn: Connection, game: Game) -> None:
         """Runs in the transaction of every step, so a win and its result land together."""
         daily = daily_of(conn, game) if game.position.is_won and game.mode == "daily" else None
         if daily is None or game.updated_at >= self._calendar.last_chance_of(daily.day):
             return
+        is_late = game.updated_at >= daily.closes_at
+        is_hidden = conn.scalar(select(players.c.hidden).filter_by(id=game.player_id))
         result = upsert(conn, results).values(
             daily_id=daily.id,
             player_id=game.player_id,
             game_id=game.id,
             moves=count_moves(game.line),
             assisted=game.assisted,
-            late=game.updated_at >= daily.closes_at,
+            late=is_late,
+            ranked=not (is_late or is_hidden),
             won_at=game.updated_at,
         )
-        conn.execute(result.on_conflict_do_nothing())
+        if result_id := conn.scalar(result.on_conflict_do_nothing().returning(results.c.id)):
+            count_scores(conn, results.c.id == result_id, 1)
+
+    def can_give_result(self, conn: Connection, player_id: int, daily: Daily) -> bool:
+        in_time = self._calendar.now() < self._calendar.last_chance_of(daily.day)
+        return in_time and not result_of(conn, player_id, daily)
+
+    def _add_attempt(self, conn: Connection, player_id: int, daily: Daily) -> Game:
+        now = self._calendar.now()
+        if now < daily.closes_at and last_attempt(conn, player_id, daily) is None:
+            count_try(conn, daily.id, 1)
+        mode: Mode = "daily" if self.can_give_result(conn, player_id, daily) else "practice"
+        return add_game(conn, player_id, daily.deal_id, now, mode, daily.day)
+
+
+def dailies_tried(conn: Connection, player_id: int) -> set[int]:
+    """The ids of the dailies in whose `tried` the player is counted."""
+    in_time = (games.c.deal_id == dailies.c.deal_id) & (games.c.created_at < dailies.c.closes_at)
+    query = select(dailies.c.id).join(games, in_time).where(games.c.player_id == player_id)
+    return set(conn.scalars(query))
 
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from random import Random
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, update
 
 from app.daily.calendar import ONE_DAY, Calendar
 from app.daily.tables import dailies
@@ -25,6 +25,7 @@ class Daily(NamedTuple):
     day: date
     deal_id: int
     closes_at: datetime
+    tried: int
     par: int | None
 
 
@@ -61,7 +62,21 @@ class Dailies:
 
     def _find(self, variant: Variant, day: date) -> Daily | None:
         with self._database.read() as conn:
-            return find_daily(conn, variant, day)
+            daily = find_daily(conn, variant, day)
+        if daily and day >= self._calendar.today():
+            return self._follow_time_zone(daily)
+        return daily
+
+    def _follow_time_zone(self, daily: Daily) -> Daily:
+        """The operator may have set the zone after this deal was made."""
+        closes_at = self._calendar.close_of(daily.day)
+        if daily.closes_at != closes_at:
+            with self._database.write() as conn:
+                conn.execute(update(dailies).filter_by(id=daily.id).values(closes_at=closes_at))
+                conn.execute(
+                    update(deals).filter_by(id=daily.deal_id).values(sealed_until=closes_at)
+                )
+        return daily._replace(closes_at=closes_at)
 
     def _make_if_missing(self, variant: Variant, day: date, pool: SolverPool) -> None:
         if self._find(variant, day):

@@ -1,59 +1,114 @@
 """Ranks a day's results: unassisted first, then fewer moves. Equal results share a rank."""
 
 import datetime
+from collections import Counter
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, RowMapping, false, func, select
+from sqlalchemy import Connection, RowMapping, select, true, tuple_
 
 from app.daily.dailies import Daily
-from app.daily.tables import results
+from app.daily.tables import results, score_counts
 from app.players.tables import players
+
+NEIGHBOURS = 2
+
+Score = tuple[bool, int]  # assisted, moves: the lower the better
+
+_ORDER = (results.c.assisted, results.c.moves, results.c.won_at, results.c.id)
 
 
 class Entry(BaseModel):
     rank: int
-    name: str | None = Field(description="Null once the player is deleted")
+    name: str | None = Field(description="Null for an anonymous or a deleted player")
     moves: int
     assisted: bool
     is_you: bool
 
 
+class Bar(BaseModel):
+    moves: int
+    players: int
+
+
 class Leaderboard(BaseModel):
     date: datetime.date
     par: int | None
-    total: int
+    total: int = Field(description="How many results are ranked")
+    tried: int = Field(description="How many players began the deal before it closed")
     entries: list[Entry]
     you: Entry | None
+    around_you: list[Entry] = Field(description="Your entry, with up to two on either side")
+    better_than: int | None = Field(description="Of the others who tried, the percentage you beat")
+    histogram: list[Bar]
 
 
 def leaderboard_of(
     conn: Connection, daily: Daily, player_id: int | None, limit: int, offset: int = 0
 ) -> Leaderboard:
-    ranked = (results.c.daily_id == daily.id, results.c.late == false())
-    score = (results.c.assisted, results.c.moves)
-    # A day has few distinct scores, so their counts give every rank in one pass of the index.
-    tally = conn.execute(select(*score, func.count()).where(*ranked).group_by(*score)).all()
+    rows = (
+        select(*_ORDER, results.c.player_id, players.c.name, players.c.anonymous)
+        .outerjoin(players)
+        .where(results.c.daily_id == daily.id, results.c.ranked == true())
+    )
+    page = conn.execute(rows.order_by(*_ORDER).limit(limit).offset(offset)).mappings().all()
+    own = None
+    if player_id is not None:
+        own = conn.execute(rows.where(results.c.player_id == player_id)).mappings().first()
+    around = []
+    if own:
+        own_place = tuple(own[column.name] for column in _ORDER)
+        above = rows.where(tuple_(*_ORDER) < own_place).order_by(*(c.desc() for c in _ORDER))
+        below = rows.where(tuple_(*_ORDER) > own_place).order_by(*_ORDER)
+        around = [
+            *reversed(conn.execute(above.limit(NEIGHBOURS)).mappings().all()),
+            own,
+            *conn.execute(below.limit(NEIGHBOURS)).mappings(),
+        ]
+    # Read last, so that a win landing meanwhile cannot make anyone "2 of 1".
+    tally = _tally(conn, daily)
+    total = sum(tally.values())
+    tried = max(daily.tried, total)
 
     def entry(row: RowMapping) -> Entry:
-        own_score = (row["assisted"], row["moves"])
-        better = sum(count for assisted, moves, count in tally if (assisted, moves) < own_score)
+        better = sum(count for score, count in tally.items() if score < _score(row))
         return Entry(
             rank=better + 1,
-            name=row["name"],
+            name=None if row["anonymous"] else row["name"],
             moves=row["moves"],
             assisted=row["assisted"],
             is_you=player_id is not None and row["player_id"] == player_id,
         )
 
-    rows = select(*score, results.c.player_id, players.c.name).outerjoin(players).where(*ranked)
-    page = rows.order_by(*score, results.c.won_at, results.c.id).limit(limit).offset(offset)
-    own = None
-    if player_id is not None:
-        own = conn.execute(rows.where(results.c.player_id == player_id)).mappings().first()
     return Leaderboard(
         date=daily.day,
         par=daily.par,
-        total=sum(count for _, _, count in tally),
-        entries=[entry(row) for row in conn.execute(page).mappings()],
+        total=total,
+        tried=tried,
+        entries=[entry(row) for row in page],
         you=entry(own) if own else None,
+        around_you=[entry(row) for row in around],
+        better_than=_percent_beaten(_score(own), tally, tried) if own else None,
+        histogram=_histogram(tally),
     )
+
+
+def _score(row: RowMapping) -> Score:
+    return row["assisted"], row["moves"]
+
+
+def _tally(conn: Connection, daily: Daily) -> dict[Score, int]:
+    query = select(score_counts).filter_by(daily_id=daily.id).where(score_counts.c.players > 0)
+    return {_score(row): row["players"] for row in conn.execute(query).mappings()}
+
+
+def _percent_beaten(own: Score, tally: dict[Score, int], tried: int) -> int | None:
+    """Rounded down, so that it never flatters. Those who tried and did not win are beaten."""
+    as_good = sum(count for score, count in tally.items() if score <= own)
+    return 100 * (tried - max(as_good, 1)) // (tried - 1) if tried > 1 else None
+
+
+def _histogram(tally: dict[Score, int]) -> list[Bar]:
+    by_moves: Counter[int] = Counter()
+    for (_, moves), count in tally.items():
+        by_moves[moves] += count
+    return [Bar(moves=moves, players=count) for moves, count in sorted(by_moves.items())]

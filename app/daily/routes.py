@@ -10,6 +10,7 @@ from app.daily.attempts import Attempts, Result, result_of
 from app.daily.calendar import Calendar
 from app.daily.dailies import Dailies
 from app.daily.leaderboard import Leaderboard, leaderboard_of
+from app.daily.sharing import share_text
 from app.players.visitor import CurrentVisitor
 from app.web.fields import Limit, Offset, VariantInPath
 from app.web.services import TheDatabase, provided
@@ -38,6 +39,7 @@ class DailyView(BaseModel):
     closes_at: datetime.datetime = Field(description="Wins before this are ranked")
     late_until: datetime.datetime = Field(description="Wins before this keep the streak")
     result: Result | None
+    share: str | None = Field(description="Your result in words that spoil nothing")
 
 
 @router.get("/{variant}/{date}")
@@ -61,6 +63,7 @@ def get_daily(
         closes_at=daily.closes_at,
         late_until=calendar.last_chance_of(day),
         result=result,
+        share=share_text(variant, day, daily.par, result) if result else None,
     )
 
 

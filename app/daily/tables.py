@@ -20,6 +20,7 @@ dailies = Table(
     Column("day", Date, nullable=False),
     Column("deal_id", ForeignKey("deals.id"), nullable=False),
     Column("closes_at", UtcDateTime, nullable=False),
+    Column("tried", Integer, nullable=False, server_default="0"),
     UniqueConstraint("variant", "day"),
     sqlite_autoincrement=True,
 )
@@ -35,8 +36,19 @@ results = Table(
     Column("moves", Integer, nullable=False),
     Column("assisted", Boolean, nullable=False),
     Column("late", Boolean, nullable=False),
+    # Neither late, nor by a player whom the operator has hidden.
+    Column("ranked", Boolean, nullable=False),
     Column("won_at", UtcDateTime, nullable=False),
     UniqueConstraint("player_id", "daily_id"),
-    Index("ix_results_ranking", "daily_id", "late", "assisted", "moves", "won_at", "id"),
+    Index("ix_results_ranking", "daily_id", "ranked", "assisted", "moves", "won_at", "id"),
     sqlite_autoincrement=True,
+)
+
+score_counts = Table(
+    "score_counts",
+    metadata,
+    Column("daily_id", ForeignKey("dailies.id"), primary_key=True),
+    Column("assisted", Boolean, primary_key=True),
+    Column("moves", Integer, primary_key=True),
+    Column("players", Integer, nullable=False),
 )

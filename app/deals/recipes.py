@@ -29,9 +29,11 @@ class Recipe(NamedTuple):
     def practice(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
         """Fills in the game's defaults, and refuses a choice that the game does not have."""
         if passes is not None and passes not in variant.pass_choices:
-            raise Unreadable(f"{variant.title} has endless passes, so leave passes out.")
+            raise Unreadable(
+                f"{variant.title} has endless passes; only the pyramid variant takes a number."
+            )
         if level is not None and not has_levels(variant):
-            raise Unreadable(f"{variant.title} has no levels, so leave level out.")
+            raise Unreadable(f"{variant.title} has no levels; only the heart variant does.")
         passes = passes or variant.default_passes
         if not has_levels(variant):
             return cls(variant, passes)

@@ -100,8 +100,8 @@ def _checked(typed: list[_Typed], variant: Variant) -> tuple[Card, ...]:
     missing = _missing(pack - Counter(cards))
     if variant is not HEART and Counter(cards) == Counter(HEART.pack):
         raise Unreadable(
-            f"Line {typed[0].line_number}: these cards are all hearts. "
-            f"If the game is Heart to Heart, choose that variant instead of {variant.title}."
+            f"Line {typed[0].line_number}: these cards are all hearts, so this is a deal of "
+            f"Heart to Heart (the heart variant) and not of {variant.title}."
         )
     seen: Counter[Card] = Counter()
     for card, number in typed:

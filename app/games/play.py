@@ -11,7 +11,7 @@ from app.db.database import Database
 from app.engine.errors import IllegalMove
 from app.engine.position import Position
 from app.engine.rules import apply, replay, status
-from app.engine.steps import Line, Step, format_line
+from app.engine.steps import Line, Step, count_moves, format_line
 from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.rows import last_played, load_game
@@ -78,6 +78,7 @@ class Games:
             update(games).where(games.c.id == game.id),
             {
                 "line": format_line(line),
+                "moves": count_moves(line),
                 "status": game.status.value,
                 "version": game.version,
                 "played_ms": game.played_ms,

@@ -44,7 +44,7 @@ def last_played(
     conn: Connection,
     player_id: int | None,
     *conditions: ColumnElement[bool],
-    limit: int = 1,
+    limit: int | None = 1,
     offset: int = 0,
 ) -> list[Game]:
     query = (
@@ -74,6 +74,7 @@ def add_game(
             mode=mode,
             day=day,
             line="",
+            moves=0,
             version=0,
             status=Status.PLAYING.value,
             assisted=exists().where(helps.c.player_id == player_id, helps.c.deal_id == deal_id),

@@ -25,6 +25,7 @@ games = Table(
     # The day whose daily deal this is, in either mode.
     Column("day", Date),
     Column("line", Text, nullable=False),
+    Column("moves", Integer, nullable=False),
     Column("version", Integer, nullable=False),
     Column("status", String(16), nullable=False),
     Column("assisted", Boolean, nullable=False),

@@ -1,6 +1,6 @@
 """The home page: today's deals, the streak, games to go on with, and practice."""
 
-from datetime import date
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
@@ -51,6 +51,7 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
         today=today,
         yesterday=yesterday,
         day_ends_at=calendar.end_of(today),
+        ms_left=(calendar.end_of(today) - calendar.now()) // timedelta(milliseconds=1),
         cards=cards,
         streak=streak_of(won, today),
         rescues=rescues,
@@ -73,10 +74,12 @@ def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: 
 
 def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:
     """The last game of each kind, if it is not won. Today's deals have their own cards."""
-    not_todays = games.c.day.is_distinct_from(today)
+    not_todays = games.c.day.is_distinct_from(today) | (games.c.mode != "daily")
     latest = [
         game
         for name in VARIANTS
-        for game in last_played(conn, player_id, deals.c.variant == name, not_todays)
+        for game in last_played(
+            conn, player_id, deals.c.variant == name, not_todays, games.c.version > 0
+        )
     ]
     return [view_of(game) for game in latest if not game.position.is_won]

@@ -3,8 +3,10 @@
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
 
+from app.engine.variant import Variant
+from app.games.play import Games
 from app.games.routes import TheGames
-from app.pages.rendering import ThePage
+from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
 from app.web.services import service_of
 from app.web.static_files import StaticFiles
@@ -12,11 +14,17 @@ from app.web.static_files import StaticFiles
 router = APIRouter()
 
 
+def _game_in_play(page: Page, games: Games, variant: Variant | None = None) -> str | None:
+    """The id of the table that the player has most likely just left."""
+    for game in games.history(page.visitor.player_id, limit=1):
+        if not game.position.is_won and variant in (None, game.position.deal.variant):
+            return game.public_id
+    return None
+
+
 @router.get("/settings")
 def settings(page: ThePage, games: TheGames) -> Response:
-    latest = games.history(page.visitor.player_id, limit=1)
-    in_play = [game.public_id for game in latest if not game.position.is_won]
-    return page.render("settings.html", game_in_play=in_play[0] if in_play else None)
+    return page.render("settings.html", game_in_play=_game_in_play(page, games))
 
 
 @router.get("/own-deal")
@@ -30,8 +38,9 @@ async def first_rules() -> Response:
 
 
 @router.get("/how-to-play/{variant}")
-def how_to_play(variant: VariantInPath, page: ThePage) -> Response:
-    return page.render(f"how_to_play/{variant.name}.html", variant=variant)
+def how_to_play(variant: VariantInPath, page: ThePage, games: TheGames) -> Response:
+    template = f"how_to_play/{variant.name}.html"
+    return page.render(template, variant=variant, game_in_play=_game_in_play(page, games, variant))
 
 
 @router.get("/favicon.ico")

@@ -2,8 +2,10 @@
 
 from fastapi import APIRouter
 
-from app.pages import home, leaderboard, play, reference
+from app.pages import account, calendar, home, leaderboard, play, reference, statistics
+
+PAGES = (home, play, leaderboard, calendar, statistics, account, reference)
 
 router = APIRouter(include_in_schema=False)
-for page in (home, play, leaderboard, reference):
+for page in PAGES:
     router.include_router(page.router)

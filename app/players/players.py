@@ -1,20 +1,20 @@
-"""Makes guests, and finds a player by the token in their cookie."""
+"""Makes guests, finds a player by the token in their cookie, and changes their details."""
 
-import hashlib
-import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from random import Random
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, RowMapping, bindparam, insert, select, update
 
 from app.clock import Clock
 from app.db.database import Database
+from app.errors import Code, Problem
 from app.players.guest_names import guest_name
+from app.players.names import give_name
 from app.players.preferences import Preferences
+from app.players.sessions import LIFETIME, hash_token, open_session
 from app.players.tables import players, sessions
 
-SESSION_LIFETIME = timedelta(days=400)  # the longest that browsers keep a cookie
 _RENEW_AFTER = timedelta(days=1)
 
 _BY_TOKEN = (
@@ -28,12 +28,14 @@ class Player(NamedTuple):
     id: int
     name: str
     is_guest: bool
+    is_anonymous: bool
     preferences: Preferences
 
 
 class Visit(NamedTuple):
     player: Player
-    token_to_set: str | None  # when the cookie is new, or due for renewal
+    token: str
+    needs_cookie: bool = True  # the token is new, or its cookie is due for renewal
 
 
 class Players:
@@ -45,33 +47,20 @@ class Players:
     def recognise(self, token: str) -> Visit | None:
         now = self._clock()
         with self._database.read() as conn:
-            row = conn.execute(_BY_TOKEN, {"token_hash": _hash(token)}).first()
-        if row is None or now - row.last_used_at > SESSION_LIFETIME:
+            row = conn.execute(_BY_TOKEN, {"token_hash": hash_token(token)}).mappings().first()
+        if row is None or now - row["last_used_at"] > LIFETIME:
             return None
-        player = Player(row.id, row.name, row.name_key is None, Preferences(**row.settings))
-        if now - row.last_used_at < _RENEW_AFTER:
-            return Visit(player, None)
-        with self._database.write() as conn:
-            this_session = sessions.c.token_hash == _hash(token)
-            conn.execute(update(sessions).where(this_session).values(last_used_at=now))
-        return Visit(player, token)
+        is_due = now - row["last_used_at"] >= _RENEW_AFTER
+        if is_due:
+            with self._database.write() as conn:
+                this_session = sessions.c.token_hash == hash_token(token)
+                conn.execute(update(sessions).where(this_session).values(last_used_at=now))
+        return Visit(_as_player(row), token, is_due)
 
-    def add_guest(self) -> Visit:
-        now = self._clock()
-        name = guest_name(self._rng)
-        token = secrets.token_urlsafe(32)
+    def add_guest(self, device: str) -> Visit:
         with self._database.write() as conn:
-            player_id = conn.execute(
-                insert(players)
-                .values(name=name, settings={}, created_at=now)
-                .returning(players.c.id)
-            ).scalar_one()
-            conn.execute(
-                insert(sessions).values(
-                    token_hash=_hash(token), player_id=player_id, created_at=now, last_used_at=now
-                )
-            )
-        return Visit(Player(player_id, name, True, Preferences()), token)
+            now = self._clock()
+            return start_visit(conn, add_player(conn, guest_name(self._rng), now), device, now)
 
     def change_preferences(self, player_id: int, changes: Preferences) -> Preferences:
         """Applies the fields that were given, and leaves the others as they are."""
@@ -83,12 +72,51 @@ class Players:
             conn.execute(update(players).where(this_player).values(settings=settings))
         return Preferences(**settings)
 
+    def change_listing(self, player_id: int, name: str | None, anonymous: bool | None) -> Player:
+        """Changes how the player appears to others. The name must be a checked one."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            if name is not None:
+                give_name(conn, player_id, name)
+            if anonymous is not None:
+                conn.execute(update(players).filter_by(id=player_id).values(anonymous=anonymous))
+            return load_player(conn, player_id)
+
+
+def add_player(conn: Connection, name: str, now: datetime) -> int:
+    row = insert(players).values(name=name, settings={}, created_at=now)
+    player_id: int = conn.execute(row.returning(players.c.id)).scalar_one()
+    return player_id
+
+
+def load_player(conn: Connection, player_id: int) -> Player:
+    return _as_player(conn.execute(select(players).filter_by(id=player_id)).mappings().one())
+
+
+def start_visit(conn: Connection, player_id: int, device: str, now: datetime) -> Visit:
+    return Visit(load_player(conn, player_id), open_session(conn, player_id, device, now))
+
+
+def try_lock_player(conn: Connection, player_id: int) -> Player | None:
+    """Makes one player's read-then-write transactions take turns. Take it before a game's lock.
+
+    None if the player was merged or deleted while this request waited.
+    """
+    query = select(players).filter_by(id=player_id).with_for_update(key_share=True)
+    row = conn.execute(query).mappings().first()
+    return _as_player(row) if row else None
+
 
 def lock_player(conn: Connection, player_id: int) -> None:
-    """Makes one player's read-then-write transactions take turns. Take it before a game's lock."""
-    row = select(players.c.id).where(players.c.id == player_id)
-    conn.execute(row.with_for_update(key_share=True))
+    if try_lock_player(conn, player_id) is None:
+        raise Problem(Code.NOT_FOUND, "You have just signed in or left elsewhere. Try again.")
 
 
-def _hash(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def _as_player(row: RowMapping) -> Player:
+    return Player(
+        id=row["id"],
+        name=row["name"],
+        is_guest=row["signed_up_at"] is None,
+        is_anonymous=row["anonymous"],
+        preferences=Preferences(**row["settings"]),
+    )

@@ -23,3 +23,4 @@ class Preferences(Body):
     dim_covered: bool = True
     pair_reminder: bool = True
     letter_keys: bool = True
+    sign_up_prompt: bool = True  # until it has been shown once

@@ -1,4 +1,4 @@
-from sqlalchemy import JSON, Column, ForeignKey, String, Table, Text
+from sqlalchemy import JSON, Boolean, Column, ForeignKey, String, Table, Text, false
 
 from app.db.schema import Id, UtcDateTime, metadata
 
@@ -7,13 +7,24 @@ players = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False),
-    # Null for a guest, whose generated name need not be unique.
+    # What a typed name is matched against. Null for a generated name, which need not be unique.
     Column("name_key", Text, unique=True),
     # Only what the player has changed, so that the rest follows the defaults.
     Column("settings", JSON, nullable=False),
-    Column("listing", String(16), nullable=False, server_default="named"),
+    Column("anonymous", Boolean, nullable=False, server_default=false()),
+    # Kept off the leaderboards by the operator.
+    Column("hidden", Boolean, nullable=False, server_default=false()),
     Column("created_at", UtcDateTime, nullable=False),
+    Column("signed_up_at", UtcDateTime),
     sqlite_autoincrement=True,
+)
+
+# How each chosen name looks. The key is what keeps look-alikes out.
+name_shapes = Table(
+    "name_shapes",
+    metadata,
+    Column("shape", Text, primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
 )
 
 sessions = Table(
@@ -21,6 +32,7 @@ sessions = Table(
     metadata,
     Column("token_hash", String(64), primary_key=True),
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("device", String(64), nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
     Column("last_used_at", UtcDateTime, nullable=False),
 )

@@ -1,4 +1,4 @@
-"""The player behind a request, and the cookie that names them."""
+"""The player behind a request, and the cookies that name them."""
 
 from functools import cached_property
 from typing import Annotated
@@ -7,13 +7,17 @@ from fastapi import Depends, Request
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.players.players import SESSION_LIFETIME, Player, Players, Visit
+from app.errors import Code, Problem
+from app.players.players import Player, Players, Visit
 from app.players.preferences import Preferences
+from app.players.sessions import LIFETIME, device_of
 from app.settings import Settings
 from app.web.rate_limits import NEW_GUESTS, RateLimits, client_address
 from app.web.services import service_of
 
-_COOKIE_TO_SET = "solitaire.cookie"
+_PLAYER = "player"
+_WAITING_GUEST = "guest"  # the phone's owner, while someone else is signed in on it
+_COOKIES_TO_SET = "solitaire.cookies"
 
 
 class Visitor:
@@ -24,13 +28,21 @@ class Visitor:
         self._request = request
         self._players = service_of(request, Players)
         self._is_https = service_of(request, Settings).is_https
-        self._cookie_name = "__Host-player" if self._is_https else "player"
+        self._prefix = "__Host-" if self._is_https else ""
 
     @cached_property
+    def visit(self) -> Visit | None:
+        if visit := self._recognise(_PLAYER):
+            if visit.needs_cookie:
+                self._set_cookie(_PLAYER, visit.token)
+        elif visit := self._recognise(_WAITING_GUEST):
+            self._set_cookie(_PLAYER, visit.token)
+            self._set_cookie(_WAITING_GUEST, None)
+        return visit
+
+    @property
     def player(self) -> Player | None:
-        token = self._request.cookies.get(self._cookie_name)
-        visit = self._players.recognise(token) if token else None
-        return self._admit(visit) if visit else None
+        return self.visit.player if self.visit else None
 
     @property
     def player_id(self) -> int | None:
@@ -40,21 +52,47 @@ class Visitor:
     def preferences(self) -> Preferences:
         return self.player.preferences if self.player else Preferences()
 
+    @property
+    def address(self) -> str:
+        return client_address(self._request)
+
+    @property
+    def device(self) -> str:
+        return device_of(self._request.headers.get("user-agent", ""))
+
     def ensure_player(self) -> Player:
         """The player, who is made as a guest if there is none. Never call this for a GET."""
-        if self.player is None:
-            service_of(self._request, RateLimits).count(NEW_GUESTS, client_address(self._request))
-            self.player = self._admit(self._players.add_guest())
-        return self.player
-
-    def _admit(self, visit: Visit) -> Player:
-        if visit.token_to_set:
-            max_age = int(SESSION_LIFETIME.total_seconds())
-            self._request.scope[_COOKIE_TO_SET] = (
-                f"{self._cookie_name}={visit.token_to_set}; Max-Age={max_age}; Path=/; HttpOnly; "
-                f"SameSite=Lax{'; Secure' if self._is_https else ''}"
-            )
+        if self.player:
+            return self.player
+        service_of(self._request, RateLimits).count(NEW_GUESTS, self.address)
+        visit = self._players.add_guest(self.device)
+        self.become(visit)
         return visit.player
+
+    def require_account(self) -> Visit:
+        if self.visit is None or self.visit.player.is_guest:
+            raise Problem(Code.NOT_SIGNED_IN, "Sign in first.")
+        return self.visit
+
+    def become(self, visit: Visit | None) -> None:
+        self.visit = visit
+        self._set_cookie(_PLAYER, visit.token if visit else None)
+
+    def set_guest_aside(self) -> None:
+        """Keeps this browser's guest, who comes back when the next sign-in ends."""
+        if self.visit and self.visit.player.is_guest:
+            self._set_cookie(_WAITING_GUEST, self.visit.token)
+
+    def _recognise(self, cookie: str) -> Visit | None:
+        token = self._request.cookies.get(self._prefix + cookie)
+        return self._players.recognise(token) if token else None
+
+    def _set_cookie(self, cookie: str, token: str | None) -> None:
+        max_age = int(LIFETIME.total_seconds()) if token else 0
+        self._request.scope.setdefault(_COOKIES_TO_SET, {})[cookie] = (
+            f"{self._prefix}{cookie}={token or ''}; Max-Age={max_age}; Path=/; HttpOnly; "
+            f"SameSite=Lax{'; Secure' if self._is_https else ''}"
+        )
 
 
 async def _visitor(request: Request) -> Visitor:
@@ -65,15 +103,16 @@ CurrentVisitor = Annotated[Visitor, Depends(_visitor)]
 
 
 class PlayerCookie:
-    """Middleware that sets the cookie on whatever answer goes out, a refusal too."""
+    """Middleware that sets the cookies on whatever answer goes out, a refusal too."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_cookie(message: Message) -> None:
-            if message["type"] == "http.response.start" and _COOKIE_TO_SET in scope:
-                MutableHeaders(scope=message).append("Set-Cookie", scope[_COOKIE_TO_SET])
+        async def send_with_cookies(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                for cookie in scope.get(_COOKIES_TO_SET, {}).values():
+                    MutableHeaders(scope=message).append("Set-Cookie", cookie)
             await send(message)
 
-        await self._app(scope, receive, send_with_cookie)
+        await self._app(scope, receive, send_with_cookies)

@@ -63,7 +63,7 @@ class _Guard:
             scope = {**scope, "method": "GET"}
         request = Request(scope)
         refusal = self._refusal(request)
-        answer = self._app if refusal is None else problem_response(request, refusal)
+        answer = self._app if refusal is None else problem_response(refusal)
         await answer(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> Problem | None:

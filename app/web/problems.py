@@ -1,9 +1,11 @@
 """Turns every error into an answer: RFC 9457 JSON for programs, a page for people."""
 
 import logging
+from collections.abc import Callable
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict
@@ -13,8 +15,6 @@ from starlette.exceptions import HTTPException
 
 from app.engine.errors import IllegalMove, Unreadable, quoted
 from app.errors import Code, Problem
-from app.web.services import service_of
-from app.web.templates import Templates
 
 MEDIA_TYPE = "application/problem+json"
 MAX_BODY_BYTES = 16 * 1024
@@ -30,6 +30,10 @@ _STATUS = {
     Code.LINE_TOO_LONG: 409,
     Code.FINISHED: 409,
     Code.SEALED: 409,
+    Code.NAME_TAKEN: 409,
+    Code.BAD_CREDENTIALS: 401,
+    Code.BAD_TOKEN: 422,
+    Code.NOT_SIGNED_IN: 401,
     Code.CROSS_SITE: 403,
     Code.TOO_LARGE: 413,
     Code.RATE_LIMITED: 429,
@@ -55,37 +59,38 @@ class ProblemView(BaseModel):
     detail: str
 
 
-def handle_problems(app: FastAPI) -> None:
+def handle_problems(app: FastAPI, error_page: Callable[[Request, int, str], Response]) -> None:
+    async def answer(request: Request, error: Exception) -> Response:
+        problem = _as_problem(request, error)
+        if request.scope["path"].startswith(_PATHS_FOR_PROGRAMS):
+            response = problem_response(problem)
+        else:
+            status = _STATUS[problem.code]
+            response = await run_in_threadpool(error_page, request, status, problem.detail)
+            response.headers.update(_retry_header(problem))
+        if isinstance(error, HTTPException):
+            response.headers.update(error.headers or {})
+        return response
+
     expected = (Problem, Unreadable, IllegalMove, RequestValidationError, HTTPException)
     for kind in (*expected, OperationalError, PoolTimeout, Exception):
-        app.add_exception_handler(kind, _answer)
+        app.add_exception_handler(kind, answer)
 
 
-def problem_response(request: Request, problem: Problem) -> Response:
+def problem_response(problem: Problem) -> Response:
     status = _STATUS[problem.code]
-    response: Response
-    if request.scope["path"].startswith(_PATHS_FOR_PROGRAMS):
-        view = ProblemView(
-            title=HTTPStatus(status).phrase,
-            status=status,
-            code=problem.code.value,
-            detail=problem.detail,
-            **problem.members,
-        )
-        response = JSONResponse(view.model_dump(mode="json"), status, media_type=MEDIA_TYPE)
-    else:
-        context = {"status": status, "detail": problem.detail}
-        response = service_of(request, Templates).page(request, "error.html", context, status)
-    if problem.retry_after is not None:
-        response.headers["Retry-After"] = str(problem.retry_after)
-    return response
+    view = ProblemView(
+        title=HTTPStatus(status).phrase,
+        status=status,
+        code=problem.code.value,
+        detail=problem.detail,
+        **problem.members,
+    )
+    return JSONResponse(view.model_dump(mode="json"), status, _retry_header(problem), MEDIA_TYPE)
 
 
-async def _answer(request: Request, error: Exception) -> Response:
-    response = problem_response(request, _as_problem(request, error))
-    if isinstance(error, HTTPException):
-        response.headers.update(error.headers or {})
-    return response
+def _retry_header(problem: Problem) -> dict[str, str]:
+    return {} if problem.retry_after is None else {"Retry-After": str(problem.retry_after)}
 
 
 def _as_problem(request: Request, error: Exception) -> Problem:

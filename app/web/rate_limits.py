@@ -22,6 +22,10 @@ class Rate(NamedTuple):
 
 
 NEW_GUESTS = Rate("guests", 300, 3600, "Too many new players have come from this address.")
+SIGN_UPS = Rate("sign-ups", 100, 3600, "Too many sign-ups have come from this address.")
+PASSWORD_CHECKS = Rate("passwords", 600, 3600, "Too many sign-ins have come from this address.")
+MAIL_BY_SENDER = Rate("mail-from", 50, 3600, "Too much mail has been asked for from here.")
+MAIL_BY_RECIPIENT = Rate("mail-to", 5, 3600, "That address has been asked for too often.")
 SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute.")
 
 
@@ -29,11 +33,11 @@ class RateLimits:
     def __init__(self, database: Database, clock: Clock, *, enabled: bool) -> None:
         self._database = database
         self._clock = clock
-        self._enabled = enabled
+        self.enabled = enabled
 
     def count(self, rate: Rate, who: str | int) -> None:
         """Counts one use, and refuses it if it is over the rate."""
-        if not self._enabled:
+        if not self.enabled:
             return
         now = self._clock().timestamp()
         window_end = (now // rate.seconds + 1) * rate.seconds
@@ -51,14 +55,16 @@ class RateLimits:
                 .returning(rate_counters.c.uses)
             ).scalar_one()
         if uses > rate.most:
-            wait = math.ceil(window_end - now)
-            when = "a minute" if wait <= 60 else f"{math.ceil(wait / 60)} minutes"
-            detail = f"{rate.refusal} Try again in {when}."
-            raise Problem(Code.RATE_LIMITED, detail, retry_after=wait)
+            raise too_soon(rate.refusal, math.ceil(window_end - now))
 
     def forget_old_counts(self) -> None:
         with self._database.write() as conn:
             conn.execute(delete(rate_counters).where(rate_counters.c.ends_at <= self._clock()))
+
+
+def too_soon(reason: str, seconds: int) -> Problem:
+    when = f"{seconds} seconds" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
+    return Problem(Code.RATE_LIMITED, f"{reason} Try again in {when}.", retry_after=seconds)
 
 
 def client_address(request: Request) -> str:

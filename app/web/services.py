@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, FastAPI, Request
 
 from app.db.database import Database
+from app.settings import Settings
 
 Service = TypeVar("Service")
 
@@ -28,3 +29,4 @@ def provided(kind: type) -> Any:  # noqa: ANN401 - as `Depends` itself
 
 
 TheDatabase = Annotated[Database, provided(Database)]
+TheSettings = Annotated[Settings, provided(Settings)]

@@ -28,17 +28,15 @@ class Templates:
         self._environment.globals.update(
             static=static_files.url, module_urls=static_files.module_urls, variants=VARIANTS
         )
-        self._environment.filters.update(long_date=_long_date, counted=_counted)
+        self._environment.filters.update(long_date=_long_date, counted=_counted, clock=_clock)
 
-    def page(
-        self, request: Request, name: str, context: Mapping[str, object], status: int = 200
-    ) -> HTMLResponse:
+    def page(self, request: Request, name: str, context: Mapping[str, object]) -> HTMLResponse:
         origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
         template = self._environment.get_template(name)
         html = template.render(context, origin=origin, path=request.scope["path"])
         if "gzip" not in request.headers.get("accept-encoding", ""):
-            return HTMLResponse(html, status)
-        return HTMLResponse(gzip.compress(html.encode(), 6), status, {"Content-Encoding": "gzip"})
+            return HTMLResponse(html)
+        return HTMLResponse(gzip.compress(html.encode(), 6), headers={"Content-Encoding": "gzip"})
 
 
 def _long_date(day: date) -> str:
@@ -47,3 +45,8 @@ def _long_date(day: date) -> str:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _clock(milliseconds: float) -> str:
+    minutes, seconds = divmod(int(milliseconds // 1000), 60)
+    return f"{minutes}:{seconds:02}"

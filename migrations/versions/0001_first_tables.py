@@ -1,4 +1,4 @@
-"""Players, deals, games and dailies"""
+"""Players, accounts, deals, games and dailies"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -18,9 +18,15 @@ def upgrade() -> None:
         sa.Column("uses", sa.Integer, nullable=False),
     )
     _create_players()
+    _create_accounts()
     _create_deals()
     _create_games()
     _create_dailies()
+
+
+def _owner(*, primary_key: bool = False) -> sa.Column[int]:
+    player = sa.ForeignKey("players.id", ondelete="CASCADE")
+    return sa.Column("player_id", ID, player, nullable=False, primary_key=primary_key)
 
 
 def _create_players() -> None:
@@ -30,18 +36,49 @@ def _create_players() -> None:
         sa.Column("name", sa.Text, nullable=False),
         sa.Column("name_key", sa.Text, unique=True),
         sa.Column("settings", sa.JSON, nullable=False),
-        sa.Column("listing", sa.String(16), nullable=False, server_default="named"),
+        sa.Column("anonymous", sa.Boolean, nullable=False, server_default=sa.false()),
+        sa.Column("hidden", sa.Boolean, nullable=False, server_default=sa.false()),
         sa.Column("created_at", MOMENT, nullable=False),
+        sa.Column("signed_up_at", MOMENT),
         sqlite_autoincrement=True,
     )
+    op.create_table("name_shapes", sa.Column("shape", sa.Text, primary_key=True), _owner())
+    op.create_index("ix_name_shapes_player_id", "name_shapes", ["player_id"])
     op.create_table(
         "sessions",
         sa.Column("token_hash", sa.String(64), primary_key=True),
-        sa.Column("player_id", ID, sa.ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+        _owner(),
+        sa.Column("device", sa.String(64), nullable=False),
         sa.Column("created_at", MOMENT, nullable=False),
         sa.Column("last_used_at", MOMENT, nullable=False),
     )
     op.create_index("ix_sessions_player_id", "sessions", ["player_id"])
+
+
+def _create_accounts() -> None:
+    op.create_table(
+        "accounts",
+        _owner(primary_key=True),
+        sa.Column("password_hash", sa.Text, nullable=False),
+        sa.Column("recovery_hash", sa.String(64), nullable=False),
+        sa.Column("email", sa.Text),
+    )
+    op.create_index("ix_accounts_email", "accounts", ["email"])
+    op.create_table(
+        "link_tokens",
+        sa.Column("token_hash", sa.String(64), primary_key=True),
+        _owner(),
+        sa.Column("purpose", sa.String(16), nullable=False),
+        sa.Column("email", sa.Text),
+        sa.Column("expires_at", MOMENT, nullable=False),
+    )
+    op.create_index("ix_link_tokens_player_id", "link_tokens", ["player_id"])
+    op.create_table(
+        "wrong_guesses",
+        sa.Column("key_hash", sa.String(64), primary_key=True),
+        sa.Column("guesses", sa.Integer, nullable=False),
+        sa.Column("last_at", MOMENT, nullable=False),
+    )
 
 
 def _create_deals() -> None:
@@ -72,11 +109,12 @@ def _create_games() -> None:
         "games",
         sa.Column("id", ID, primary_key=True),
         sa.Column("public_id", sa.String(32), nullable=False, unique=True),
-        sa.Column("player_id", ID, sa.ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
+        _owner(),
         sa.Column("deal_id", ID, sa.ForeignKey("deals.id"), nullable=False),
         sa.Column("mode", sa.String(16), nullable=False),
         sa.Column("day", sa.Date),
         sa.Column("line", sa.Text, nullable=False),
+        sa.Column("moves", sa.Integer, nullable=False),
         sa.Column("version", sa.Integer, nullable=False),
         sa.Column("status", sa.String(16), nullable=False),
         sa.Column("assisted", sa.Boolean, nullable=False),
@@ -95,9 +133,7 @@ def _create_games() -> None:
     op.create_index("ix_games_player_id_updated_at", "games", ["player_id", "updated_at"])
     op.create_table(
         "helps",
-        sa.Column(
-            "player_id", ID, sa.ForeignKey("players.id", ondelete="CASCADE"), primary_key=True
-        ),
+        _owner(primary_key=True),
         sa.Column("deal_id", ID, sa.ForeignKey("deals.id"), primary_key=True),
         sa.Column("first_at", MOMENT, nullable=False),
     )
@@ -111,6 +147,7 @@ def _create_dailies() -> None:
         sa.Column("day", sa.Date, nullable=False),
         sa.Column("deal_id", ID, sa.ForeignKey("deals.id"), nullable=False),
         sa.Column("closes_at", MOMENT, nullable=False),
+        sa.Column("tried", sa.Integer, nullable=False, server_default="0"),
         sa.UniqueConstraint("variant", "day"),
         sqlite_autoincrement=True,
     )
@@ -123,11 +160,19 @@ def _create_dailies() -> None:
         sa.Column("moves", sa.Integer, nullable=False),
         sa.Column("assisted", sa.Boolean, nullable=False),
         sa.Column("late", sa.Boolean, nullable=False),
+        sa.Column("ranked", sa.Boolean, nullable=False),
         sa.Column("won_at", MOMENT, nullable=False),
         sa.UniqueConstraint("player_id", "daily_id"),
         sqlite_autoincrement=True,
     )
     op.create_index("ix_results_game_id", "results", ["game_id"])
     op.create_index(
-        "ix_results_ranking", "results", ["daily_id", "late", "assisted", "moves", "won_at", "id"]
+        "ix_results_ranking", "results", ["daily_id", "ranked", "assisted", "moves", "won_at", "id"]
+    )
+    op.create_table(
+        "score_counts",
+        sa.Column("daily_id", ID, sa.ForeignKey("dailies.id"), primary_key=True),
+        sa.Column("assisted", sa.Boolean, primary_key=True),
+        sa.Column("moves", sa.Integer, primary_key=True),
+        sa.Column("players", sa.Integer, nullable=False),
     )

@@ -17,10 +17,6 @@ def board(player, day=DAY, **params):
     return player.read(f"/daily/pyramid/{day}/leaderboard", **params)
 
 
-def streak(player):
-    return tuple(player.read("/me")["streak"].values())
-
-
 def test_dailies_follow_their_own_rules_whatever_the_settings(site, player):
     ok(player.patch("/me/settings", json={"passes": 1, "level": "hard"}))
     pyramid, heart = player.daily(), player.daily("heart")
@@ -52,12 +48,12 @@ def test_asking_again_returns_the_attempt_played_last(site, player):
 
 def test_the_first_win_counts_in_whichever_attempt(site, player):
     abandoned = player.daily()
-    won = site.win(player, player.replay(abandoned))
+    won = site.win_quickly(player, player.replay(abandoned))
     first = result(player)
     assert (first["game"], first["moves"], first["assisted"]) == (won["id"], won["moves"], False)
     site.clock.advance(minutes=1)
     player.hint(abandoned)
-    site.win(player, abandoned)
+    site.win_quickly(player, abandoned)
     assert result(player) == first
     assert player.replay(won)["mode"] == "practice"
 
@@ -65,7 +61,7 @@ def test_the_first_win_counts_in_whichever_attempt(site, player):
 def test_help_in_any_attempt_makes_the_result_assisted(site, player):
     peek = player.daily()
     player.hint(peek)
-    site.win(player, player.replay(peek))
+    site.win_quickly(player, player.replay(peek))
     assert result(player)["assisted"]
 
 
@@ -86,7 +82,7 @@ def test_a_daily_begun_before_midnight_counts_for_its_own_day(site, player):
     site.clock.set(f"{DAY}T23:58Z")
     game = player.daily()
     site.clock.advance(minutes=5)
-    site.win(player, game)
+    site.win_quickly(player, game)
     assert board(player)["you"]["rank"] == 1
     assert result(player, "today") is None
     assert player.daily()["layout"] != game["layout"]
@@ -105,10 +101,10 @@ def test_a_win_is_ranked_then_late_then_practice(site, player, won_at, late, ran
     game = player.daily()
     site.clock.set(won_at)
     assert player.replay(game)["mode"] == site.visitor().daily(date=DAY)["mode"] == mode
-    site.win(player, game)
+    site.win_quickly(player, game)
     assert (result(player) or {}).get("late") == late
     assert board(player)["total"] == ranked
-    assert streak(player) == ((0, 0) if late is None else (1, 1))
+    assert player.streak() == ((0, 0) if late is None else (1, 1))
 
 
 @pytest.mark.parametrize(
@@ -125,31 +121,31 @@ def test_a_day_on_which_the_clocks_change(open_site, day, begins, ends, closes):
     site = open_site(timezone="Europe/London")
     player = site.visitor()
     site.clock.set(begins)
-    site.win(player, player.daily())
+    site.win_quickly(player, player.daily())
     site.clock.set(ends)
     site.clock.advance(seconds=-1)
     today = player.read("/daily/pyramid/today")
     assert (today["date"], today["ends_at"], today["closes_at"]) == (day, ends, closes)
     assert site.count("dailies") == 1
     site.clock.set(ends)
-    site.win(player, player.daily())
-    assert streak(player) == (2, 2)
+    site.win_quickly(player, player.daily())
+    assert player.streak() == (2, 2)
 
 
 def test_the_streak_counts_either_game_and_a_late_win_mends_it(site, player):
-    site.win(player, player.daily("heart"))
+    site.win_quickly(player, player.daily("heart"))
     site.clock.advance(days=1)
-    assert streak(player) == (1, 1)
+    assert player.streak() == (1, 1)
     skipped = player.daily()
     site.clock.advance(days=1)
-    assert streak(player) == (0, 1)
+    assert player.streak() == (0, 1)
     assert "Your streak can still be saved" in player.page("/").text
-    site.win(player, player.daily())
-    assert streak(player) == (1, 1)
-    site.win(player, skipped)
-    assert streak(player) == (3, 3)
+    site.win_quickly(player, player.daily())
+    assert player.streak() == (1, 1)
+    site.win_quickly(player, skipped)
+    assert player.streak() == (3, 3)
     site.clock.advance(days=2)
-    assert streak(player) == (0, 3)
+    assert player.streak() == (0, 3)
 
 
 def test_equal_results_share_a_rank_and_help_ranks_last(site):
@@ -160,8 +156,7 @@ def test_equal_results_share_a_rank_and_help_ranks_last(site):
         game = player.daily("heart")
         if player is helped:
             player.hint(game)
-        detour = ["turn"] * 27 + ["recycle"] if player is slow else []
-        moves = player.play(game, *detour, *site.winning_line(game["id"]))["moves"]
+        moves = site.win_quickly(player, game, detour=player is slow)["moves"]
     names = [player.read("/me")["name"] for player in (early, later, slow, helped)]
     ranking = slow.read("/daily/heart/today/leaderboard")
     assert [tuple(entry.values()) for entry in ranking["entries"]] == [
@@ -174,12 +169,21 @@ def test_equal_results_share_a_rank_and_help_ranks_last(site):
     assert (page["total"], page["entries"][0]["rank"], page["you"]["rank"]) == (4, 1, 4)
 
 
-def test_a_deleted_players_result_stays_nameless(site, player):
-    site.win(player, player.daily())
-    site.query("UPDATE results SET player_id = NULL")
-    ranking = board(site.visitor())
-    assert (ranking["entries"][0]["name"], ranking["you"]) == (None, None)
-    assert not ranking["entries"][0]["is_you"]
+def test_a_time_zone_set_after_the_deal_was_made_moves_its_close(site, open_site, player):
+    deal = site.deal_of(player.daily()["id"])
+    west = open_site(timezone="America/Los_Angeles")
+    west.clock.set("2026-03-14T20:00-07:00")
+    winner = west.visitor()
+    west.win_quickly(winner, winner.daily())
+    assert board(winner)["total"] == 1
+    refusal(winner.post("/games", json={"variant": "pyramid", "deal": str(deal)}), 409, "sealed")
+
+
+def test_the_table_says_that_a_win_counts_only_while_it_does(site, player):
+    table = f"/play/{player.daily()['id']}"
+    assert "Your first win counts" in player.page(table).text
+    site.clock.advance(days=2)
+    assert "Your first win counts" not in player.page(table).text
 
 
 def test_a_sealed_layout_is_refused_as_an_own_deal_until_its_day_closes(site, player):

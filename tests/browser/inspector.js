@@ -66,7 +66,7 @@ globalThis.inspector = {
 
   cardOn(place) {
     const card = topCardOn(place);
-    return card?.matches(".is-face-up") ? (card.dataset.card ?? "blank") : null;
+    return card?.matches(".is-face-up") ? card.dataset.card : null;
   },
 
   centreOfCard: (face) => centreOf(document.querySelector(`[data-card="${face}"]`)),
@@ -74,7 +74,8 @@ globalThis.inspector = {
   animated: (id) => started.filter((each) => each.id === id).map((each) => each.card),
 
   isScrollable() {
-    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = document.documentElement;
+    const scroller = document.querySelector("#table") ?? document.documentElement;
+    const { scrollWidth, scrollHeight, clientWidth, clientHeight } = scroller;
     return { across: scrollWidth > clientWidth, down: scrollHeight > clientHeight };
   },
 

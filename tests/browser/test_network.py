@@ -10,7 +10,7 @@ def test_taps_ahead_of_the_network_move_at_once_and_keep_their_order(hand):
     let_through = hand.hold_steps()
     hand.tap(22, 23, 24, "deck")
     hand.inspect("atRest")
-    assert [hand.inspect("cardOn", place) for place in ("22", "w", "d")] == [None, "Ad", "blank"]
+    assert [hand.inspect("cardOn", place) for place in ("22", "w", "d")] == [None, "Ad", None]
     assert hand.api.reload(game)["line"] == []
     hand.tap("d", 25, "deck")
     let_through()
@@ -97,3 +97,45 @@ def test_a_refused_step_is_taken_back_with_the_reason(tab):
     expect(tab.message).to_contain_text("no such game")
     tab.settle()
     assert tab.inspect("cardOn", "22") == "Kc"
+
+
+def test_offline_nothing_waits_to_surprise_the_player_later(tab):
+    tab.expects_failed_requests = True
+    game = tab.deal(PYRAMID_DEAL)
+    tab.page.context.set_offline(True)
+    tab.tap("deck", "d", 22)
+    expect(tab.count("moves")).to_have_text("2")
+    tab.tap("deck")
+    expect(tab.message).to_contain_text("cannot be shown until")
+    tab.press("Replay")
+    tab.press("Replay", within="#question")
+    expect(tab.message).to_contain_text("needs the connection")
+    tab.page.context.set_offline(False)
+    assert (tab.on_server()["line"], tab.game_id) == (["turn", "22"], game["id"])
+
+
+def test_a_reload_says_so_when_unsent_steps_were_overtaken(tab):
+    tab.expects_failed_requests = True
+    game = tab.deal(PYRAMID_DEAL)
+    tab.page.route("**/steps", lambda route: route.abort())
+    tab.tap(22)
+    tab.api.play(game, "turn")
+    tab.page.reload()
+    expect(tab.message).to_contain_text("moved on elsewhere")
+
+
+def test_a_lasting_refusal_is_not_mistaken_for_a_lost_connection(tab):
+    tab.expects_failed_requests = True
+    tab.deal(PYRAMID_DEAL)
+    tab.page.route("**/steps", lambda route: route.fulfill(status=403, body="<h1>No</h1>"))
+    tab.tap(22)
+    expect(tab.message).to_contain_text("error 403")
+
+
+def test_every_result_is_spoken_though_play_runs_ahead(tab):
+    tab.deal(PYRAMID_DEAL, "turn")
+    let_through = tab.hold_steps()
+    tab.tap("deck", 22)
+    let_through()
+    expect(tab.page.get_by_role("log")).to_contain_text("Turned. Now free:")
+    expect(tab.page.get_by_role("log")).to_contain_text("Cleared the King of clubs.")

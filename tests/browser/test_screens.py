@@ -32,6 +32,14 @@ PAGES = [
     "/how-to-play/heart",
     "/settings",
     "/own-deal",
+    "/calendar",
+    "/statistics",
+    "/account",
+    "/account/sign-up",
+    "/account/sign-in",
+    "/account/recover",
+    "/account/reset",
+    "/account/verify",
     "/no-such-page",
 ]
 
@@ -64,10 +72,11 @@ def test_the_whole_table_fits_every_screen(open_tab, mode, variant, left_handed)
 def test_the_panels_fit_every_screen(open_tab, site):
     tab = open_tab(motion="reduce")
     stuck = tab.api.play(tab.api.start("heart", deal=str(HEART_DEAL)), *line_into_stuck(HEART_DEAL))
-    for game in (stuck, site.win(tab.api, tab.api.daily())):
+    for game in (stuck, site.win_quickly(tab.api, tab.api.daily())):
         tab.sit_at(game)
         for width, height in SIZES:
             tab.page.set_viewport_size({"width": width, "height": height})
+            tab.inspect("atRest")
             expect(tab.page.locator("section.panel:visible")).to_be_in_viewport(ratio=0.99)
 
 
@@ -75,7 +84,10 @@ def test_the_panels_fit_every_screen(open_tab, site):
 def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_tab, site, theme, size):
     tab = open_tab(color_scheme=theme, size=size, motion="reduce")
     tab.expects_failed_requests = True  # the missing page
-    won = site.win(tab.api, tab.api.daily())
+    rival = site.visitor()
+    site.win_quickly(rival, rival.daily())
+    won = site.win_quickly(tab.api, tab.api.daily())
+    site.win_quickly(tab.api, tab.api.replay(won))
     stuck = tab.api.play(tab.api.start("heart", deal=str(HEART_DEAL)), *line_into_stuck(HEART_DEAL))
     games = [won, stuck, tab.api.start("heart"), tab.api.start(deal=str(PYRAMID_DEAL))]
 
@@ -86,8 +98,14 @@ def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_tab, site, theme, s
 
     for path in [*PAGES, *(f"/play/{game['id']}" for game in games)]:
         tab.visit(path)
+        tab.inspect("atRest")
         audit()
     tab.tap(22)
     for button in ("Replay", "Keep playing", "Menu", "Keyboard"):
         tab.press(button)
         audit()
+    tab.api.sign_up("W" * 24)
+    tab.visit("/account")
+    for summary in tab.page.locator("summary").all():
+        summary.click()
+    audit()

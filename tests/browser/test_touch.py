@@ -62,9 +62,9 @@ def test_a_dragged_card_follows_and_pairs_only_on_a_partner(open_tab, pointer):
     assert hand.inspect("centreOfCard", "9d") == pytest.approx([x + 30, y - 120], abs=1.5)
     hand.release((x + 30, y - 120))
     hand.drag(23, onto=25)
-    hand.drag(23, onto=24, miss=(0, -hand.place(24).bounding_box()["height"] * 0.8))
+    hand.drag(23, onto=24, miss=(0, -hand.place(24).bounding_box()["height"] * 0.55))
     assert hand.assert_shows_the_servers_game()["line"] == []
-    hand.drag(23, onto=24, miss=(8, -10))
+    hand.drag(23, onto=24, miss=(0, -hand.place(24).bounding_box()["height"] * 0.45))
     hand.tap("deck")
     hand.settle()
     hand.drag("d", onto=25)
@@ -131,11 +131,12 @@ def test_a_stuck_daily_offers_no_new_deal(tab):
 
 def test_a_win_is_celebrated_with_moves_and_time(hand, site):
     game = hand.api.start(deal=str(PYRAMID_DEAL))
-    *lead_up, last = site.winning_line(game["id"])
-    hand.sit_at(hand.api.play(game, *lead_up))
+    game, last = site.almost_win(hand.api, game)
+    hand.sit_at(game)
     site.clock.advance(seconds=42)
     hand.play(last)
     expect(hand.page.locator(".figures dd")).to_have_text([str(hand.on_server()["moves"]), "0:42"])
+    hand.inspect("atRest")
     assert len(hand.inspect("animated", "spread")) >= 28
 
 

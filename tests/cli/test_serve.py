@@ -1,10 +1,11 @@
 import socket
+from functools import partial
 
 import pytest
 
-from tests.support.client import Client
+from tests.support.client import Client, at_once
 from tests.support.postgres import free_port
-from tests.support.server import launch, serving
+from tests.support.server import launch, run_command, serving
 
 
 def last_words(process):
@@ -35,6 +36,17 @@ def test_several_workers_serve_an_empty_postgres(tmp_path, postgres):
     assert server.errors == ""
 
 
+@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+def test_three_commands_migrate_an_empty_database_at_once(tmp_path, request, engine):
+    url = f"sqlite:///{tmp_path}/new.db"
+    if engine == "postgres":
+        url = request.getfixturevalue("postgres").new_database(migrated=False)
+    find = partial(run_command, "players", "find", "x", database_url=url)
+    assert [done.stderr for done in at_once(find, find, find)] == [
+        "Error: No player matches.\n"
+    ] * 3
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [
@@ -47,6 +59,8 @@ def test_several_workers_serve_an_empty_postgres(tmp_path, postgres):
         ("database_url", "mysql://me:hunter2@127.0.0.1/cards"),
         ("database_url", "postgresql://me:hunter2@127.0.0.1:port/cards"),
         ("database_url", "sqlite://"),
+        ("smtp_url", "smtp://me:hunter2@127.0.0.1"),
+        ("mail_from", "nobody"),
         ("trusted_proxies", "*"),
     ],
 )

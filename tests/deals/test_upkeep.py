@@ -1,10 +1,13 @@
 from contextlib import closing
 from random import Random
+from types import SimpleNamespace
 
 from app.daily.calendar import Calendar
 from app.daily.dailies import Dailies
 from app.db.database import Database
 from app.deals.store import DealStore
+from app.upkeep import Upkeep
+from app.web.rate_limits import RateLimits
 from tests.support.client import refusal
 
 
@@ -35,3 +38,16 @@ def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, play
     assert store.running_low.is_set()
     assert player.start(passes=1)["passes"] == 1
     assert site.count("deals") == 5
+
+
+def test_a_chore_that_fails_does_not_hold_up_the_others(site, player, caplog):
+    def fail(*_):
+        raise RuntimeError("no deal today")
+
+    player.start()
+    site.clock.advance(hours=2)
+    idle_store = SimpleNamespace(take_stock=fail, restock=fail)
+    tidying = [site.app.state.services[RateLimits].forget_old_counts]
+    assert not Upkeep(SimpleNamespace(make_ahead=fail), idle_store, tidying).run_once()
+    assert site.count("rate_counters") == 0
+    assert "no deal today" in caplog.text

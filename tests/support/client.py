@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 
+PASSWORD = "plum orbit candle"
+
 
 class Client(httpx.Client):
     def __init__(self, url):
@@ -43,13 +45,22 @@ class Client(httpx.Client):
     def replay(self, game):
         return ok(self.post(f"/games/{game['id']}/replay"))
 
+    def sign_up(self, name="Ann Lee", password=PASSWORD):
+        return ok(self.post("/account", json={"name": name, "password": password}))
+
+    def sign_in(self, name="Ann Lee", password=PASSWORD, **fields):
+        return self.post("/session", json={"name": name, "password": password, **fields})
+
+    def streak(self):
+        return tuple(self.read("/me")["streak"].values())
+
     def reload(self, game):
         return self.read(f"/games/{game['id']}")
 
 
 def ok(response):
     assert response.is_success, response.text
-    return response.json()
+    return response.json() if response.content else None
 
 
 def refusal(response, status, code):

@@ -1,4 +1,4 @@
-"""The `solitaire serve` command, as a process of its own."""
+"""The `solitaire` command, as a process of its own."""
 
 import os
 import subprocess
@@ -9,12 +9,20 @@ from pathlib import Path
 SOLITAIRE = Path(sys.executable).with_name("solitaire")
 
 
+def _environment(settings):
+    return os.environ | {f"SOLITAIRE_{name.upper()}": value for name, value in settings.items()}
+
+
+def run_command(*arguments, **settings):
+    command = [SOLITAIRE, *arguments]
+    return subprocess.run(command, env=_environment(settings), capture_output=True, text=True)
+
+
 def launch(folder, *arguments, **settings):
-    environment = {f"SOLITAIRE_{name.upper()}": value for name, value in settings.items()}
     return subprocess.Popen(
         [SOLITAIRE, "serve", "--port", "0", *arguments],
         cwd=folder,
-        env=os.environ | {"XDG_DATA_HOME": str(folder), "HOME": str(folder)} | environment,
+        env=_environment(settings) | {"XDG_DATA_HOME": str(folder), "HOME": str(folder)},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

@@ -10,6 +10,7 @@ import uvicorn
 from sqlalchemy import create_engine, text
 from sqlalchemy.pool import NullPool
 
+from app.db.schema import metadata
 from app.engine.deal import Deal
 from app.engine.position import start
 from app.engine.variants import VARIANTS
@@ -48,6 +49,7 @@ class Site:
 
     def start(self):
         app = create_app(self.settings, self.clock, self._rng, pool=self._pool, with_upkeep=False)
+        self.app = app
         # The socket listens already, so requests simply queue until the server is up.
         listener = socket.create_server(("127.0.0.1", self._port))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -78,6 +80,22 @@ class Site:
 
     def count(self, table):
         return self.query(f"SELECT count(*) FROM {table}")[0][0]
+
+    def snapshot(self, *, without=()):
+        """Every row of every table."""
+        tables = set(metadata.tables) - set(without)
+        return {table: sorted(map(str, self.query(f"SELECT * FROM {table}"))) for table in tables}
+
+    def almost_win(self, player, game, *, detour=0):
+        """The game one step from a win, and that step. The lead-up is written straight to the
+        database, as playing it out is what other tests are for. A detour costs 27 moves of Heart."""
+        *lead_up, last = (["turn"] * 27 + ["recycle"]) * detour + self.winning_line(game["id"])
+        sql = "UPDATE games SET line = :line, version = 1 WHERE public_id = :id"
+        self.query(sql, line=" ".join(lead_up), id=game["id"])
+        return player.reload(game), last
+
+    def win_quickly(self, player, game, **options):
+        return player.play(*self.almost_win(player, game, **options))
 
     def deal_of(self, game_id):
         """All 52 cards, which no player is told."""

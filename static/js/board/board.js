@@ -4,7 +4,7 @@ import { isSameLine } from "../game/notation.js";
 import { one } from "../ui/dom.js";
 import { Card } from "./card.js";
 import { FocusRing } from "./focus.js";
-import { spread } from "./motion.js";
+import { spread, TRAVEL_MS } from "./motion.js";
 import { Places } from "./places.js";
 import { posesOf } from "./poses.js";
 
@@ -20,6 +20,7 @@ import { posesOf } from "./poses.js";
 export class Board {
   #layer = one("#cards");
   #cards;
+  #isFanned;
   /** @type {Animation[]} */
   #spreading = [];
 
@@ -28,6 +29,7 @@ export class Board {
     const { variant } = scene;
     const length = variant.slots.length + variant.deck_size;
     this.scene = scene;
+    this.#isFanned = scene.status === "won";
     this.places = new Places(variant);
     this.focus = new FocusRing(this.places);
     this.#cards = Array.from({ length }, () => new Card(this.#layer));
@@ -59,8 +61,7 @@ export class Board {
     this.places.describe(scene, marks.selected);
     this.focus.restore();
     if (scene.status === "won" && before.status !== "won") {
-      const cleared = scene.cards.cleared.map((card) => this.#cards[card]);
-      this.#spreading = spread(cleared, this.places.box("cleared"));
+      setTimeout(() => this.#celebrate(), TRAVEL_MS);
     }
   }
 
@@ -70,6 +71,14 @@ export class Board {
    */
   cardAt(place) {
     return this.#cards[this.scene.cardAt(place) ?? -1];
+  }
+
+  /** Runs once the last pair has landed. */
+  #celebrate() {
+    this.#isFanned = true;
+    this.#pose(false);
+    const cleared = this.scene.cards.cleared.map((card) => this.#cards[card]);
+    spread(cleared, this.places.box("cleared"));
   }
 
   /** Puts the cards in place at once, for a new size of table. */
@@ -84,7 +93,7 @@ export class Board {
 
   /** @param {boolean} isTravelling */
   #pose(isTravelling) {
-    posesOf(this.scene, this.places).forEach((pose, number) => {
+    posesOf(this.scene, this.places, this.#isFanned).forEach((pose, number) => {
       const face = this.scene.faces.get(number);
       if (face) {
         this.#cards[number].setFace(face);

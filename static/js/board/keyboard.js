@@ -6,6 +6,7 @@ import { targetOf } from "../ui/dom.js";
  * @typedef {object} Keys
  * @property {(place: Place) => void} tap
  * @property {() => void} escape
+ * @property {() => void} undo
  * @property {Record<string, () => void>} letters
  */
 
@@ -15,8 +16,7 @@ import { targetOf } from "../ui/dom.js";
  */
 export function listenToKeys(board, keys) {
   document.addEventListener("keydown", (event) => {
-    const hasModifier = event.ctrlKey || event.metaKey || event.altKey;
-    const action = hasModifier || targetOf(event, "dialog") ? null : actionFor(event, board, keys);
+    const action = targetOf(event, "dialog") ? null : actionFor(event, board, keys);
     if (action) {
       event.preventDefault();
       action();
@@ -40,6 +40,16 @@ export function listenToKeys(board, keys) {
 function actionFor(event, board, keys) {
   const place = targetOf(event, "[data-place]")?.dataset.place;
   const isOnOtherControl = !place && targetOf(event, "button, a");
+  if (event.ctrlKey || event.metaKey || event.altKey) {
+    return event.key === "z" && !event.altKey ? keys.undo : null;
+  }
+  // A held key may turn through the deck, but must not spend a pass or toggle a card.
+  if (
+    event.repeat &&
+    (event.key === "Enter" || (event.key === " " && board.scene.pileStep !== "turn"))
+  ) {
+    return () => {};
+  }
   if (event.key.startsWith("Arrow")) {
     return () => board.focus.move(event.key);
   }

@@ -7,7 +7,7 @@
 import { one, targetOf } from "../ui/dom.js";
 
 const TAP_SLOP_PX = 8;
-const LEAST_OVERLAP = 1 / 3;
+const LEAST_OVERLAP = 1 / 2;
 const CLICK_ECHO_MS = 500;
 
 /**
@@ -67,7 +67,7 @@ export function listenToPointers(board, gestures) {
       if (onto) {
         gestures.drop(press.place, onto);
       }
-    } else if (Math.hypot(dx, dy) < board.places.box(press.place).width) {
+    } else if (press.place === "deck" || Math.hypot(dx, dy) < board.places.box(press.place).width) {
       gestures.tap(press.place);
     }
   });

@@ -6,14 +6,15 @@ import { slotHeight } from "./places.js";
 const PILE_Z = { deck: 100, waste: 150, cleared: 200 };
 const SHOWN_IN_A_PILE = 4;
 const FAN_DEGREES = 100;
-const FAN_LEAVES = 9;
+const FAN_LEAVES = 7;
 
 /**
  * How every card should lie, by its number.
  * @param {Scene} scene
  * @param {Places} places
+ * @param {boolean} isFanned
  */
-export function posesOf(scene, places) {
+export function posesOf(scene, places, isFanned) {
   const { layout, deck, waste, cleared } = scene.cards;
   /** @type {Pose[]} */
   const poses = [];
@@ -27,8 +28,9 @@ export function posesOf(scene, places) {
     const { x, y } = places.box(place);
     fromBottom.forEach((card, index) => {
       const isBuried = index < fromBottom.length - SHOWN_IN_A_PILE;
-      poses[card] = { x, y, z: z + index, isFaceUp: place !== "deck", isBuried };
-      poses[card].isSpent = place === "cleared";
+      // A card whose face is still on its way sets off at once, and opens when that arrives.
+      const isFaceUp = place !== "deck" && scene.faces.has(card);
+      poses[card] = { x, y, z: z + index, isFaceUp, isBuried, isSpent: place === "cleared" };
     });
   };
 
@@ -44,7 +46,7 @@ export function posesOf(scene, places) {
   }
   stack(waste.toReversed(), "w", PILE_Z.waste);
   stack(cleared, "cleared", PILE_Z.cleared);
-  if (scene.status === "won") {
+  if (isFanned) {
     fanOut(poses, cleared, places);
   }
   return poses;

@@ -26,8 +26,10 @@ export class Scene {
       (place) => this.cardAt(place) !== null && this.coversOf(place).length === 0,
     );
     const isConfirmed = isSameLine(line, game.line);
+    const staysStuck =
+      game.status === "stuck" && isSameLine(line.slice(0, game.line.length), game.line);
     /** @type {Status} */
-    this.status = isConfirmed ? game.status : "playing";
+    this.status = isConfirmed || staysStuck ? game.status : "playing";
     this.steps = isConfirmed ? game.legal : this.#likelySteps();
   }
 

@@ -1,21 +1,30 @@
 /** @import { Game, Variant } from "./types.js" */
-/** @import { Change } from "./outbox.js" */
 import { asApiError, request } from "../net/api.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { recall, remember } from "../ui/storage.js";
 import { arrange } from "./arrangement.js";
 import { isSameLine } from "./notation.js";
-import { Outbox } from "./outbox.js";
 import { Scene } from "./scene.js";
 
 const STEP_PATIENCE_MS = 6000;
 const FIRST_RETRY_MS = 400;
 const LONGEST_RETRY_MS = 5000;
 
+const MOVED_ON = "This game moved on elsewhere, and this tab has caught up.";
+
+/**
+ * A step or an undo that the server has not yet answered. It is stored, to outlast the tab.
+ * @typedef {object} Change
+ * @property {number} version the version that it applies to
+ * @property {string[]} line the line that it leads to
+ * @property {string} [step] absent for an undo
+ */
+
 /**
  * @typedef {object} Listener
  * @property {() => void} onScene the scene has changed
  * @property {(reason: string) => void} onOverruled the scene has given way to the server's game
- * @property {(isOnline: boolean) => void} onConnection
+ * @property {() => void} onConnection `isOnline` may have changed
  */
 
 /** Lets play run ahead of the server, and sends the changes after it, one at a time, in order. */
@@ -23,13 +32,15 @@ export class Session {
   #variant;
   #game;
   #listener;
-  #outbox;
   /** @type {Change[]} */
   #pending;
   /** @type {Map<number, string>} */
   #faces = new Map();
   /** @type {Promise<void> | null} */
   #sending = null;
+  /** @type {(() => void)[]} */
+  #waitingForNews = [];
+  isOnline = true;
 
   /**
    * @param {Variant} variant
@@ -40,9 +51,10 @@ export class Session {
     this.#variant = variant;
     this.#game = game;
     this.#listener = listener;
-    this.#outbox = new Outbox(game.id);
-    this.#pending = this.#outbox.load();
-    this.#adopt(game);
+    this.#pending = recall("localStorage", `unsent:${game.id}`) ?? [];
+    if (!this.#adopt(game)) {
+      queueMicrotask(() => listener.onOverruled(MOVED_ON));
+    }
     this.scene = this.#currentScene();
     this.#send();
   }
@@ -61,11 +73,12 @@ export class Session {
     this.#add({ line: this.scene.line.slice(0, length) });
   }
 
-  /** Resolves once the server has answered every change. */
+  /** Waits until the server has answered every change (true), or cannot be reached (false). */
   async settled() {
-    while (this.#sending) {
-      await this.#sending;
+    while (this.isOnline && !this.isSaved) {
+      await new Promise((resolve) => this.#waitingForNews.push(() => resolve(null)));
     }
+    return this.isSaved;
   }
 
   /** Catches up with play in another tab. A failure is left for the next step to report. */
@@ -86,7 +99,7 @@ export class Session {
     if (this.#adopt(game)) {
       this.#publish();
     } else {
-      this.#overrule("This game moved on elsewhere, and this tab has caught up.");
+      this.#overrule(MOVED_ON);
     }
   }
 
@@ -116,9 +129,12 @@ export class Session {
     await afterNextPaint();
     let retryMs = FIRST_RETRY_MS;
     while (!this.isSaved) {
-      const wasAnswered = await this.#sendFirst();
-      this.#listener.onConnection(wasAnswered);
-      if (wasAnswered) {
+      this.isOnline = await this.#sendFirst(retryMs === FIRST_RETRY_MS);
+      this.#listener.onConnection();
+      for (const wake of this.#waitingForNews.splice(0)) {
+        wake();
+      }
+      if (this.isOnline) {
         retryMs = FIRST_RETRY_MS;
       } else {
         await onlineOrAfter(retryMs);
@@ -127,8 +143,11 @@ export class Session {
     }
   }
 
-  /** Sending twice is safe: the version makes the server apply a change once. */
-  async #sendFirst() {
+  /**
+   * Sending twice is safe: the version makes the server apply a change once.
+   * @param {boolean} isFirstTry
+   */
+  async #sendFirst(isFirstTry) {
     const { step, line, version } = this.#pending[0];
     const path = `/games/${this.#game.id}/${step ? "steps" : "undo"}`;
     const body = step ? { step, version } : { to: line.length, version };
@@ -136,7 +155,8 @@ export class Session {
       this.receive(await request("POST", path, body, STEP_PATIENCE_MS));
     } catch (error) {
       const refusal = asApiError(error);
-      if (refusal.isPassing) {
+      // A sign-in in another tab moves the game a moment before the new cookie arrives.
+      if (refusal.isPassing || (isFirstTry && refusal.code === "not_found")) {
         return false;
       }
       if (refusal.game) {
@@ -185,7 +205,7 @@ export class Session {
   }
 
   #currentScene() {
-    this.#outbox.save(this.#pending);
+    remember("localStorage", `unsent:${this.#game.id}`, this.isSaved ? null : this.#pending);
     const line = this.#pending.at(-1)?.line ?? this.#game.line;
     return new Scene(this.#variant, this.#game, line, this.#faces);
   }

@@ -33,8 +33,8 @@
  *
  * @typedef {{sound: boolean, letter_keys: boolean}} Settings
  * @typedef {{status: "step", step: string} | {status: "none" | "unknown"}} Hint
- * @typedef {{result: {moves: number, late: boolean, game: string | null} | null}} Daily
- * @typedef {{total: number, you: {rank: number} | null}} Leaderboard
+ * @typedef {{result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
+ * @typedef {{total: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
  * @typedef {{name: string | null, streak: {current: number}}} Me
  */
 

@@ -1,15 +1,22 @@
 /** @import { Game } from "../game/types.js" */
+import { untilGone } from "../ui/dom.js";
 
 const NO_ANSWER = 0;
+const PASSING_STATUSES = [NO_ANSWER, 429, 502, 503, 504];
 const PATIENCE_MS = 40_000;
 
 export class ApiError extends Error {
   /**
    * @param {number} status 0 if no answer came
-   * @param {{code?: string, detail?: string, game?: Game}} problem
+   * @param {{code?: string, detail?: string, field?: string, game?: Game}} problem
    */
   constructor(status, problem = {}) {
-    super(problem.detail ?? "The server cannot be reached. Check your connection and try again.");
+    const fallback =
+      status === NO_ANSWER
+        ? "The server cannot be reached. Check your connection and try again."
+        : `The server answered with error ${status}.`;
+    super(problem.detail ?? fallback);
+    this.field = problem.field;
     this.status = status;
     this.code = problem.code;
     this.game = problem.game;
@@ -17,14 +24,14 @@ export class ApiError extends Error {
 
   /** Whether the same request may well succeed later. */
   get isPassing() {
-    return this.status === NO_ANSWER || this.status >= 500;
+    return PASSING_STATUSES.includes(this.status);
   }
 }
 
 /**
  * Calls the API. Every failure is an `ApiError` whose message a player can read.
  * @template Answer
- * @param {"GET" | "POST" | "PATCH" | "DELETE"} method
+ * @param {string} method
  * @param {string} path
  * @param {object} [body]
  * @param {number} [patienceMs]
@@ -40,12 +47,18 @@ export async function request(method, path, body, patienceMs = PATIENCE_MS) {
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(patienceMs),
     });
-    answer = await response.json();
+    const isJson =
+      response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
+    answer = isJson ? await response.json() : undefined;
   } catch {
     throw new ApiError(NO_ANSWER);
   }
   if (!response.ok) {
     throw new ApiError(response.status, answer);
+  }
+  if (answer === undefined && response.status !== 204) {
+    // A hotel's sign-in page, say, has answered in the server's place.
+    throw new ApiError(NO_ANSWER);
   }
   return answer;
 }
@@ -70,6 +83,5 @@ export async function openGame(path, body) {
   /** @type {Game} */
   const game = await request("POST", path, body);
   location.assign(`/play/${game.id}`);
-  // The caller's button stays busy until the page has gone, or a second tap would start another.
-  await new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
+  await untilGone();
 }

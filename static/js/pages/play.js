@@ -39,6 +39,7 @@ const letters = {
 listenToPointers(table.board, hand);
 listenToKeys(table.board, {
   tap: (place) => hand.tap(place),
+  undo: () => hand.undo(),
   escape: () => {
     table.panels.dismiss();
     hand.tapFelt();

@@ -1,21 +1,33 @@
 /** What every page around the table does: start games, and show times in the reader's zone. */
 
-import { asApiError, openGame } from "../net/api.js";
+import { asApiError, openGame, request } from "../net/api.js";
 import { all, targetOf, whileBusy } from "../ui/dom.js";
-import { toast } from "../ui/toast.js";
+import { showWaitingToast, toast } from "../ui/toast.js";
 
-const localTime = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
+const STARTERS = ":is([data-start], [data-replay])";
+const clock = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
 const weekday = new Intl.DateTimeFormat("en", { weekday: "long" });
+const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
 
 for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
   const moment = new Date(time.dateTime);
-  time.textContent = `${localTime.format(moment)} on ${weekday.format(moment)}`;
+  time.textContent =
+    time.dataset.local === "date"
+      ? day.format(moment)
+      : `${clock.format(moment)} on ${weekday.format(moment)}`;
+}
+
+showWaitingToast();
+
+// The invitation to sign up is made once. If this fails, it is simply made again.
+if (document.querySelector("#invitation")) {
+  request("PATCH", "/me/settings", { sign_up_prompt: false }).catch(asApiError);
 }
 
 document.addEventListener("click", (event) => {
-  const button = targetOf(event, "[data-start]");
+  const button = targetOf(event, STARTERS);
   // Two first requests at once would make two guests.
-  if (button && !document.querySelector("[data-start][aria-busy]")) {
+  if (button && !document.querySelector(`${STARTERS}[aria-busy]`)) {
     whileBusy(button, () => start(button.dataset));
   }
 });
@@ -24,9 +36,13 @@ document.addEventListener("click", (event) => {
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 /** @param {DOMStringMap} choice */
-async function start({ start: variant, date }) {
+async function start({ start: variant, date, replay }) {
   try {
-    await openGame("/games", date ? { variant, mode: "daily", date } : { variant });
+    if (replay) {
+      await openGame(`/games/${replay}/replay`);
+    } else {
+      await openGame("/games", date ? { variant, mode: "daily", date } : { variant });
+    }
   } catch (error) {
     toast(asApiError(error).message);
   }

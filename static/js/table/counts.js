@@ -9,11 +9,14 @@ const TICK_MS = 250;
 export class Counts {
   #elements = all("[data-count]");
   #scene;
-  #answeredAt = performance.now();
-  #isRunning = false;
+  #answeredAt;
 
-  /** @param {Scene} scene */
-  constructor(scene) {
+  /**
+   * @param {Scene} scene
+   * @param {number} idleMs since the last step, which the server is counting already
+   */
+  constructor(scene, idleMs) {
+    this.#answeredAt = performance.now() - idleMs;
     this.#scene = scene;
     setInterval(() => this.#draw(), TICK_MS);
   }
@@ -22,7 +25,6 @@ export class Counts {
   show(scene) {
     if (scene.game.version !== this.#scene.game.version) {
       this.#answeredAt = performance.now();
-      this.#isRunning = scene.game.status !== "won";
     }
     this.#scene = scene;
     afterNextPaint().then(() => this.#draw());
@@ -30,7 +32,8 @@ export class Counts {
 
   #draw() {
     const { game, moves, pairs, recycles, recyclesLeft, cards } = this.#scene;
-    const gap = this.#isRunning ? performance.now() - this.#answeredAt : 0;
+    const isRunning = game.version > 0 && game.status !== "won";
+    const gap = isRunning ? performance.now() - this.#answeredAt : 0;
     /** @type {Record<string, string | number | null>} */
     const figures = {
       moves,

@@ -19,14 +19,14 @@ const REPLAY = {
 };
 const NEW_DEAL = {
   title: "Leave this game?",
-  text: "It can still be won. A new deal takes its place on the table.",
+  text: "It is not finished. You can come back to it from your statistics.",
   yes: "New deal",
 };
 
 /** @param {Table} table */
 export async function showHint(table) {
-  const { mode, assisted } = table.scene.game;
-  if (table.scene.isCleared || (mode === "daily" && !assisted && !(await ask(FIRST_HELP)))) {
+  const costsRank = table.canGiveResult && !table.scene.game.assisted;
+  if (table.scene.isCleared || (costsRank && !(await ask(FIRST_HELP)))) {
     return;
   }
   await afterSaving(table, async () => {
@@ -38,6 +38,8 @@ export async function showHint(table) {
     }
     if (isSameLine(line, table.scene.line)) {
       lightUp(table, hint);
+    } else {
+      table.voice.say("You moved on before the hint came. Ask again: it costs nothing more.");
     }
   });
 }
@@ -75,7 +77,8 @@ function lightUp(table, hint) {
  * @param {object} [body]
  */
 async function leave(table, question, path, body) {
-  const isInProgress = table.scene.status === "playing" && table.scene.line.length > 0;
+  // A panel that offers the way out has asked already.
+  const isInProgress = !table.panels.isOpen && table.scene.line.length > 0;
   if (!isInProgress || (await ask(question))) {
     await afterSaving(table, () => openGame(path, body));
   }
@@ -87,7 +90,10 @@ async function leave(table, question, path, body) {
  * @param {() => Promise<void>} errand
  */
 async function afterSaving(table, errand) {
-  await table.session.settled();
+  if (!(await table.session.settled())) {
+    table.voice.say("That needs the connection. Try again when it is back.");
+    return;
+  }
   try {
     await errand();
   } catch (error) {

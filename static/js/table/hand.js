@@ -3,6 +3,8 @@
 import { isPair, isPileStep } from "../game/notation.js";
 import { nameAt, sentence, theCards, whatCovers } from "../game/wording.js";
 
+const UNSEEN = "The next card cannot be shown until the connection is back.";
+
 /** What the player's taps and drops mean. */
 export class Hand {
   #table;
@@ -44,6 +46,7 @@ export class Hand {
   /** Goes back to just before the last pair was taken. */
   undoLastPair() {
     this.#undoTo((line) => Math.max(line.findLastIndex(isPair), 0));
+    this.#table.voice.say("Back before your last pair. Try another, or undo further.");
   }
 
   /** @param {(line: string[]) => number} length */
@@ -60,7 +63,11 @@ export class Hand {
   }
 
   #tapDeck() {
-    const { scene, sound, voice } = this.#table;
+    const { scene, session, sound, voice } = this.#table;
+    if (!session.isOnline && (scene.awaitsFace("d") || scene.awaitsFace("w"))) {
+      voice.say(UNSEEN);
+      return;
+    }
     if (scene.pileStep) {
       this.#play(scene.pileStep);
       return;
@@ -135,7 +142,14 @@ export class Hand {
    * @param {() => void} run
    * @param {Place[]} [needs]
    */
-  #whilePlaying(run, needs) {
-    this.#table.queue(() => this.#table.scene.isCleared || run(), needs);
+  #whilePlaying(run, needs = []) {
+    this.#table.queue(() => {
+      const { scene, voice } = this.#table;
+      if (needs.some((place) => scene.awaitsFace(place))) {
+        voice.say(UNSEEN);
+      } else if (!scene.isCleared) {
+        run();
+      }
+    }, needs);
   }
 }

@@ -5,6 +5,7 @@
 import { counted } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 import { one, setAttribute } from "../ui/dom.js";
+import { share } from "../ui/share.js";
 import { asClock } from "./counts.js";
 
 /** The panels that say a game is stuck or won. */
@@ -32,6 +33,10 @@ export class Panels {
     if (scene.status === "won" && this.#won.hidden) {
       this.#showWon(scene.game);
     }
+  }
+
+  get isOpen() {
+    return !this.#stuck.hidden || !this.#won.hidden;
   }
 
   /** Lets a stuck player look at the cards. */
@@ -83,7 +88,7 @@ async function dailyNote(game) {
   const daily = `/daily/${game.variant}/${game.date}`;
   try {
     /** @type {[Daily, Leaderboard, Me]} */
-    const [{ result }, { you, total }, { streak }] = await Promise.all([
+    const [{ result, share: words }, { you, total, better_than }, { streak }] = await Promise.all([
       request("GET", daily),
       request("GET", `${daily}/leaderboard?limit=1`),
       request("GET", "/me"),
@@ -91,15 +96,30 @@ async function dailyNote(game) {
     if (!result) {
       return "This day is over, so the win counts as practice.";
     }
+    offerSharing(words ?? "", `/leaderboard/${game.variant}/${game.date}`);
     if (result.game !== game.id) {
       return `Your first win, in ${counted(result.moves, "move")}, stays your result.`;
     }
+    const beaten = better_than ? `, better than ${better_than}% of players` : "";
+    const unranked = result.late ? "Too late to be ranked, but it counts." : "";
     const place = you
-      ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}.`
-      : "Too late to be ranked, but it counts for your streak.";
+      ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}${beaten}.`
+      : unranked;
     return `${place} Your streak is ${counted(streak.current, "day")}.`;
   } catch (error) {
     asApiError(error);
     return "Your win is saved.";
   }
+}
+
+/**
+ * @param {string} words
+ * @param {string} path
+ */
+function offerSharing(words, path) {
+  const button = one("#share");
+  button.removeAttribute("aria-disabled");
+  button.addEventListener("click", async () => {
+    button.textContent = (await share(words, path)) || button.textContent;
+  });
 }

@@ -12,7 +12,15 @@ import { Panels } from "./panels.js";
 import { Sound } from "./sound.js";
 import { Voice } from "./voice.js";
 
-/** @typedef {{game: Game, variant: Variant, settings: Settings, is_first_game: boolean}} TableData */
+/**
+ * @typedef {object} TableData
+ * @property {Game} game
+ * @property {Variant} variant
+ * @property {Settings} settings
+ * @property {boolean} is_first_game
+ * @property {boolean} can_give_result whether a win would become the player's daily result
+ * @property {number} idle_ms since the last step
+ */
 
 /** @type {Marks} */
 const NO_MARKS = { selected: null, hinted: [], blocking: [] };
@@ -27,21 +35,22 @@ export class Table {
   /** @type {{needs: Place[], run: () => void}[]} */
   #inputs = [];
   #isRunningInputs = false;
-  /** @type {{before: Scene, after: Scene} | null} a change to speak of once its cards are known */
-  #unspoken = null;
+  /** @type {{before: Scene, after: Scene}[]} changes to speak of once their cards are known */
+  #unspoken = [];
 
   /** @param {TableData} data */
-  constructor({ game, variant, settings, is_first_game }) {
+  constructor({ game, variant, settings, is_first_game, can_give_result, idle_ms }) {
+    this.canGiveResult = can_give_result;
     this.#isFirstGame = is_first_game;
     this.sound = new Sound(settings.sound);
     this.session = new Session(variant, game, {
       onScene: () => this.#follow(),
       onOverruled: (reason) => this.#giveWay(reason),
-      onConnection: (isOnline) => this.voice.setTrouble(isOnline ? "" : OFFLINE),
+      onConnection: () => this.#followConnection(),
     });
     this.board = new Board(this.scene);
     this.panels = new Panels(this.voice, this.board.focus);
-    this.#counts = new Counts(this.scene);
+    this.#counts = new Counts(this.scene, idle_ms);
     this.#draw();
   }
 
@@ -71,7 +80,7 @@ export class Table {
     }
     this.#isRunningInputs = true;
     try {
-      while (this.#inputs[0]?.needs.every((place) => !this.scene.awaitsFace(place))) {
+      while (this.#inputs[0] && !this.#mustWait(this.scene, this.#inputs[0].needs)) {
         this.#inputs.shift()?.run();
       }
     } finally {
@@ -84,12 +93,12 @@ export class Table {
     if (!isSameLine(before.line, this.scene.line)) {
       this.marks = NO_MARKS;
       this.voice.hush();
-      this.#unspoken = { before, after: this.scene };
+      this.#unspoken.push({ before, after: this.scene });
     }
     if (this.scene.status === "won" && before.status !== "won") {
       this.sound.play("win");
     }
-    this.#speakOutcome();
+    this.#speakOutcomes();
     this.#draw();
     this.#runInputs();
   }
@@ -100,17 +109,32 @@ export class Table {
    */
   #giveWay(reason) {
     this.#inputs = [];
-    this.#unspoken = null;
+    this.#unspoken = [];
     this.marks = NO_MARKS;
     this.#draw();
     this.voice.say(reason);
   }
 
-  #speakOutcome() {
-    if (this.#unspoken && !["d", "w"].some((place) => this.scene.awaitsFace(place))) {
-      this.voice.announce(outcome(this.#unspoken.before, this.#unspoken.after));
-      this.#unspoken = null;
+  #followConnection() {
+    this.voice.setTrouble(this.session.isOnline ? "" : OFFLINE);
+    this.#speakOutcomes();
+    this.#runInputs();
+  }
+
+  #speakOutcomes() {
+    while (this.#unspoken[0] && !this.#mustWait(this.#unspoken[0].after, ["d", "w"])) {
+      const [{ before, after }] = this.#unspoken.splice(0, 1);
+      this.voice.announce(outcome(before, after));
     }
+  }
+
+  /**
+   * Waiting for a face makes sense only while one can come.
+   * @param {Scene} scene
+   * @param {Place[]} places
+   */
+  #mustWait(scene, places) {
+    return this.session.isOnline && places.some((place) => scene.awaitsFace(place));
   }
 
   #draw() {

@@ -62,3 +62,8 @@ export async function whileBusy(control, work) {
     control.removeAttribute("aria-busy");
   }
 }
+
+/** Keeps a button busy while the next page loads, or a second tap would do its work again. */
+export function untilGone() {
+  return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
+}

@@ -1,4 +1,5 @@
 import { one } from "./dom.js";
+import { recall, remember } from "./storage.js";
 
 const SHORTEST_MS = 1500;
 const MS_PER_LETTER = 60;
@@ -14,4 +15,14 @@ export function toast(text) {
   element.textContent = text;
   clearTimeout(timer);
   timer = setTimeout(() => element.replaceChildren(), SHORTEST_MS + text.length * MS_PER_LETTER);
+}
+
+/** @param {string} text */
+export function toastOnNextPage(text) {
+  remember("sessionStorage", "toast", text);
+}
+
+export function showWaitingToast() {
+  toast(recall("sessionStorage", "toast") ?? "");
+  remember("sessionStorage", "toast", null);
 }

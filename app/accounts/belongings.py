@@ -1,0 +1,48 @@
+"""Everything that a player has, across the features: merged, downloaded or erased as one.
+
+A feature with a foreign key to `players` must be in `FEATURES`; a test checks that.
+"""
+
+from sqlalchemy import Connection, delete, select
+
+from app.accounts.tables import accounts, link_tokens
+from app.daily import belongings as daily
+from app.games import belongings as games
+from app.players.players import load_player, lock_player
+from app.players.sessions import sign_ins_of
+from app.players.tables import name_shapes, players, sessions
+
+FEATURES = (daily, games)  # in the order in which they merge
+# These identify a player, so a guest's are not carried into the account.
+IDENTITY_TABLES = (accounts, link_tokens, name_shapes, sessions)
+
+
+def merge(conn: Connection, guest_id: int, account_id: int) -> None:
+    """Moves all that the guest has into the account. Both players must be locked."""
+    games.hold_still(conn, guest_id, account_id)
+    for feature in FEATURES:
+        feature.merge(conn, guest_id, account_id)
+    conn.execute(delete(players).filter_by(id=guest_id))
+
+
+def export(conn: Connection, player_id: int) -> dict[str, object]:
+    profile = (
+        select(*players.c["name", "anonymous", "created_at", "signed_up_at"], accounts.c.email)
+        .outerjoin(accounts)
+        .where(players.c.id == player_id)
+    )
+    data: dict[str, object] = {
+        "player": dict(conn.execute(profile).mappings().one()),
+        "settings": load_player(conn, player_id).preferences,
+        "sign_ins": [each.model_dump(exclude={"current"}) for each in sign_ins_of(conn, player_id)],
+    }
+    for feature in FEATURES:
+        data |= feature.export(conn, player_id)
+    return data
+
+
+def erase(conn: Connection, player_id: int) -> None:
+    """The foreign keys do the rest: results stay, nameless, and all else goes."""
+    lock_player(conn, player_id)
+    games.hold_still(conn, player_id)
+    conn.execute(delete(players).filter_by(id=player_id))

@@ -1,0 +1,61 @@
+"""What the account routes are sent, and what they answer."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, Field
+
+from app.web.fields import Body
+
+# Roomier than any name or password, so that the check of those can give the better reason.
+Typed = Annotated[str, Field(max_length=1024)]
+
+
+class Credentials(Body):
+    name: Typed
+    password: Typed
+
+
+class SignInRequest(Credentials):
+    merge: bool = Field(default=True, description="Bring this browser's guest into the account")
+
+
+class Confirmed(Body):
+    password: Typed
+
+
+class DeleteRequest(Body):
+    password: Typed = Field(default="", description="A guest needs none")
+
+
+class NewPasswordRequest(Confirmed):
+    new_password: Typed
+
+
+class AddressRequest(Body):
+    email: Typed
+
+
+class NewAddressRequest(Confirmed):
+    email: Typed = Field(description="Empty, to remove the address")
+
+
+class TokenRequest(Body):
+    token: Typed
+
+
+class ResetRequest(TokenRequest):
+    new_password: Typed
+
+
+class RecoverRequest(Body):
+    name: Typed
+    recovery_code: Typed
+    new_password: Typed
+
+
+class Named(BaseModel):
+    name: str
+
+
+class RecoveryCode(BaseModel):
+    recovery_code: str = Field(description="Shown this once; it replaces any earlier one")

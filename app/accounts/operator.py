@@ -1,0 +1,71 @@
+"""What the operator can do to a player."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select, update
+
+from app.accounts.links import Link, issue_link
+from app.accounts.tables import accounts
+from app.daily.tallies import set_ranked
+from app.errors import Code, Problem
+from app.games.belongings import hold_still
+from app.players.names import checked_name, give_name, name_key
+from app.players.players import Player, try_lock_player
+from app.players.tables import players
+
+MOST_FOUND = 100
+LINK_HOURS = 24  # longer than a mailed link, as it is passed on by hand
+
+
+class Found(NamedTuple):
+    id: int
+    name: str
+    signed_up_at: datetime | None
+    hidden: bool
+    email: str | None
+
+
+def find(conn: Connection, text: str) -> list[Found]:
+    """Players with the text in their name, or as their address."""
+    key = name_key(text)
+    if key is None:
+        return []
+    name = func.coalesce(players.c.name_key, func.lower(players.c.name))
+    query = (
+        select(*players.c["id", "name", "signed_up_at", "hidden"], accounts.c.email)
+        .outerjoin(accounts)
+        .where(name.contains(key, autoescape=True) | (accounts.c.email == key))
+        .order_by(players.c.id)
+        .limit(MOST_FOUND)
+    )
+    return [Found._make(row) for row in conn.execute(query)]
+
+
+def rename(conn: Connection, player_id: int, typed: str) -> str:
+    _lock(conn, player_id)
+    name = checked_name(typed)
+    give_name(conn, player_id, name)
+    return name
+
+
+def set_hidden(conn: Connection, player_id: int, *, is_hidden: bool) -> Player:
+    player = _lock(conn, player_id)
+    hold_still(conn, player_id)
+    conn.execute(update(players).filter_by(id=player_id).values(hidden=is_hidden))
+    set_ranked(conn, player_id, is_hidden=is_hidden)
+    return player
+
+
+def reset_link(conn: Connection, player_id: int, now: datetime, public_url: str) -> str:
+    if _lock(conn, player_id).is_guest:
+        raise Problem(Code.BAD_REQUEST, f"Player {player_id} is a guest, and has no password.")
+    expires_at = now + timedelta(hours=LINK_HOURS)
+    return issue_link(conn, "reset", Link(player_id, None), expires_at, public_url)
+
+
+def _lock(conn: Connection, player_id: int) -> Player:
+    player = try_lock_player(conn, player_id)
+    if player is None:
+        raise Problem(Code.NOT_FOUND, f"There is no player {player_id}.")
+    return player

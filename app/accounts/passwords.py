@@ -1,0 +1,76 @@
+"""Passwords and recovery codes. Hashing is slow on purpose, so keep it out of transactions."""
+
+import re
+import secrets
+import threading
+import unicodedata
+from functools import cache
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+from zxcvbn.frequency_lists import FREQUENCY_LISTS
+
+from app.errors import Code, Problem
+from app.players.names import name_key
+from app.players.sessions import hash_token
+
+SHORTEST = 8
+LONGEST = 128
+
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19456, parallelism=1)
+_TWO_AT_A_TIME = threading.Semaphore(2)
+_COMMONEST = frozenset(word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST)
+
+_CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U
+_MISREADINGS = str.maketrans("ILO", "110")
+_CODE_GROUPS = 6  # of four letters, which makes 120 bits
+
+
+def require_strong(password: str, name: str, field: str) -> None:
+    length = len(_normal(password))
+    if not SHORTEST <= length <= LONGEST:
+        reason = f"A password needs {SHORTEST} to {LONGEST} characters; that one has {length}."
+    elif password.casefold() in _COMMONEST or len(set(password)) == 1:
+        reason = "That is one of the commonest passwords. A few unrelated words work well."
+    elif name_key(password) == name_key(name):
+        reason = "The password cannot be your name, which everyone can see."
+    else:
+        return
+    raise Problem(Code.BAD_REQUEST, reason, field=field)
+
+
+def hash_password(password: str) -> str:
+    with _TWO_AT_A_TIME:
+        return _HASHER.hash(_normal(password))
+
+
+def is_password(password: str, stored_hash: str | None) -> bool:
+    """An unknown name takes as long to refuse as a wrong password."""
+    against = stored_hash or _hash_of_nothing()
+    try:
+        with _TWO_AT_A_TIME:
+            return _HASHER.verify(against, _normal(password))
+    except VerifyMismatchError:
+        return False
+
+
+def new_recovery_code() -> str:
+    groups = (
+        "".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(_CODE_GROUPS)
+    )
+    return "-".join(groups)
+
+
+def hash_recovery_code(typed: str) -> str:
+    """The same for any case, spacing or dashes, and for letters misread from paper."""
+    plain = unicodedata.normalize("NFKC", typed).upper().translate(_MISREADINGS)
+    return hash_token(re.sub(r"[^0-9A-Z]", "", plain))
+
+
+def _normal(password: str) -> str:
+    return unicodedata.normalize("NFC", password)
+
+
+@cache
+def _hash_of_nothing() -> str:
+    return hash_password(secrets.token_urlsafe())

@@ -1,0 +1,135 @@
+"""The routes that look after an account, and that get its owner back in."""
+
+import json
+from typing import Annotated
+
+from fastapi import APIRouter, BackgroundTasks, Response
+from fastapi.encoders import jsonable_encoder
+
+from app.accounts import belongings, bodies, mail
+from app.accounts.accounts import Accounts
+from app.accounts.recovery import Recovery
+from app.errors import Code, Problem
+from app.players.sessions import SignIn, close_session_by_id, close_sessions, sign_ins_of
+from app.players.visitor import CurrentVisitor
+from app.web.services import TheDatabase, TheSettings, provided
+
+router = APIRouter(tags=["account"])
+
+TheAccounts = Annotated[Accounts, provided(Accounts)]
+TheRecovery = Annotated[Recovery, provided(Recovery)]
+
+
+@router.delete("/session", status_code=204)
+def sign_out(visitor: CurrentVisitor, accounts: TheAccounts) -> None:
+    accounts.sign_out(visitor)
+
+
+@router.get("/sessions")
+def list_sign_ins(visitor: CurrentVisitor, database: TheDatabase) -> list[SignIn]:
+    visit = visitor.require_account()
+    with database.read() as conn:
+        return sign_ins_of(conn, visit.player.id, visit.token)
+
+
+@router.delete("/sessions", status_code=204)
+def end_other_sign_ins(visitor: CurrentVisitor, database: TheDatabase) -> None:
+    visit = visitor.require_account()
+    with database.write() as conn:
+        close_sessions(conn, visit.player.id, but=visit.token)
+
+
+@router.delete("/sessions/{session_id}", status_code=204)
+def end_sign_in(session_id: str, visitor: CurrentVisitor, database: TheDatabase) -> None:
+    visit = visitor.require_account()
+    with database.write() as conn:
+        if not (session_id.isalnum() and close_session_by_id(conn, visit.player.id, session_id)):
+            raise Problem(Code.NOT_FOUND, "That sign-in has ended already.")
+
+
+@router.delete("/account", status_code=204)
+def delete_account(
+    body: bodies.DeleteRequest, visitor: CurrentVisitor, accounts: TheAccounts
+) -> None:
+    """Erases the player, guest or not. Their daily results stay, nameless."""
+    accounts.delete(visitor, body.password)
+
+
+@router.get("/me/export")
+def export(visitor: CurrentVisitor, database: TheDatabase) -> Response:
+    """All that is stored about the player, as a JSON file."""
+    if visitor.player is None:
+        raise Problem(Code.NOT_FOUND, "Nothing is stored about you.")
+    with database.read() as conn:
+        data = belongings.export(conn, visitor.player.id)
+    return Response(
+        json.dumps(jsonable_encoder(data), ensure_ascii=False, indent=1),
+        media_type="application/json",
+        headers={"Content-Disposition": 'attachment; filename="heart-and-pyramid.json"'},
+    )
+
+
+@router.post("/account/password", status_code=204)
+def change_password(
+    body: bodies.NewPasswordRequest, visitor: CurrentVisitor, accounts: TheAccounts
+) -> None:
+    """Also ends every other sign-in."""
+    accounts.change_password(visitor, body.password, body.new_password)
+
+
+@router.post("/account/recovery-code")
+def renew_recovery_code(
+    body: bodies.Confirmed, visitor: CurrentVisitor, accounts: TheAccounts
+) -> bodies.RecoveryCode:
+    return bodies.RecoveryCode(recovery_code=accounts.renew_recovery_code(visitor, body.password))
+
+
+@router.post("/account/recover")
+def recover(
+    body: bodies.RecoverRequest, visitor: CurrentVisitor, recovery: TheRecovery
+) -> bodies.RecoveryCode:
+    """Sets a new password by recovery code, and ends every sign-in."""
+    code = recovery.use_code(body.name, body.recovery_code, body.new_password, visitor.address)
+    return bodies.RecoveryCode(recovery_code=code)
+
+
+@router.post("/account/email", status_code=204)
+def change_address(
+    body: bodies.NewAddressRequest,
+    visitor: CurrentVisitor,
+    accounts: TheAccounts,
+    recovery: TheRecovery,
+    settings: TheSettings,
+    afterwards: BackgroundTasks,
+) -> None:
+    """Mails a link to the address, which counts only once that link is used."""
+    player = accounts.confirm(visitor, body.password).player
+    if body.email.strip():
+        letter = recovery.propose_address(player, body.email, visitor.address)
+        afterwards.add_task(mail.send, settings, letter)
+    else:
+        recovery.remove_address(player.id)
+
+
+@router.post("/account/verify", status_code=204)
+def verify_address(body: bodies.TokenRequest, recovery: TheRecovery) -> None:
+    recovery.confirm_address(body.token)
+
+
+@router.post("/account/reset-link", status_code=204)
+def ask_for_reset_link(
+    body: bodies.AddressRequest,
+    visitor: CurrentVisitor,
+    recovery: TheRecovery,
+    settings: TheSettings,
+    afterwards: BackgroundTasks,
+) -> None:
+    """The answer is the same whether or not the address is known."""
+    for letter in recovery.ask_for_reset(body.email, visitor.address):
+        afterwards.add_task(mail.send, settings, letter)
+
+
+@router.post("/account/reset")
+def reset_password(body: bodies.ResetRequest, recovery: TheRecovery) -> bodies.Named:
+    """Sets a new password by link, and ends every sign-in."""
+    return bodies.Named(name=recovery.use_reset_link(body.token, body.new_password))

@@ -1,0 +1,50 @@
+"""Reads and changes rows of `accounts`."""
+
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, select, update
+
+from app.accounts.links import void_links
+from app.accounts.passwords import hash_recovery_code, new_recovery_code
+from app.accounts.tables import accounts
+from app.players.names import name_key
+from app.players.players import lock_player
+from app.players.sessions import close_sessions
+from app.players.tables import players
+
+
+class Account(NamedTuple):
+    player_id: int
+    password_hash: str
+    recovery_hash: str
+    email: str | None
+    name: str
+
+
+def accounts_where(conn: Connection, condition: ColumnElement[bool]) -> list[Account]:
+    query = select(accounts, players.c.name).join(players).where(condition)
+    return [Account(*row) for row in conn.execute(query.order_by(players.c.id))]
+
+
+def find_account(conn: Connection, typed_name: str) -> Account | None:
+    found = accounts_where(conn, players.c.name_key == (name_key(typed_name) or ""))
+    return found[0] if found else None
+
+
+def set_password(
+    conn: Connection, player_id: int, password_hash: str, *, keep_token: str = ""
+) -> None:
+    """Whoever knew the old one is signed out, and the links that they asked for are void."""
+    lock_player(conn, player_id)
+    conn.execute(
+        update(accounts).filter_by(player_id=player_id).values(password_hash=password_hash)
+    )
+    void_links(conn, player_id)
+    close_sessions(conn, player_id, but=keep_token)
+
+
+def replace_recovery_code(conn: Connection, player_id: int) -> str:
+    code = new_recovery_code()
+    account = update(accounts).filter_by(player_id=player_id)
+    conn.execute(account.values(recovery_hash=hash_recovery_code(code)))
+    return code

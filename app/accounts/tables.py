@@ -1,0 +1,32 @@
+from sqlalchemy import Column, ForeignKey, Integer, String, Table, Text
+
+from app.db.schema import UtcDateTime, metadata
+
+accounts = Table(
+    "accounts",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("password_hash", Text, nullable=False),
+    Column("recovery_hash", String(64), nullable=False),
+    # Only ever a verified address, in lower case.
+    Column("email", Text, index=True),
+)
+
+link_tokens = Table(
+    "link_tokens",
+    metadata,
+    Column("token_hash", String(64), primary_key=True),
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("purpose", String(16), nullable=False),
+    # The address that a `verify` link would confirm.
+    Column("email", Text),
+    Column("expires_at", UtcDateTime, nullable=False),
+)
+
+wrong_guesses = Table(
+    "wrong_guesses",
+    metadata,
+    Column("key_hash", String(64), primary_key=True),
+    Column("guesses", Integer, nullable=False),
+    Column("last_at", UtcDateTime, nullable=False),
+)

@@ -1,0 +1,81 @@
+"""Slows the guessing of passwords and recovery codes, without letting a stranger lock anyone out.
+
+Waits belong to a name at an address. A name that is guessed at from many addresses leaves each
+address one free try instead of five, which is still enough for its owner.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, delete, update
+
+from app.accounts.tables import wrong_guesses
+from app.clock import Clock
+from app.db.database import Database, upsert
+from app.players.names import name_key
+from app.players.sessions import hash_token
+from app.web.rate_limits import PASSWORD_CHECKS, RateLimits, too_soon
+
+FREE_GUESSES = 5
+GUESSES_THAT_RAISE_ALARM = 50
+_FIRST_WAIT = timedelta(seconds=15)
+_MOST_DOUBLINGS = 8  # about an hour
+_MEMORY = timedelta(days=1)
+
+
+class Throttle:
+    def __init__(self, database: Database, clock: Clock, limits: RateLimits) -> None:
+        self._database = database
+        self._clock = clock
+        self._limits = limits
+
+    @contextmanager
+    def guess(self, name: str, address: str) -> Iterator[None]:
+        """Counts a guess before the block checks it, so that parallel ones cannot slip through.
+        A block that does not raise has guessed right."""
+        if not self._limits.enabled:
+            yield
+            return
+        self._limits.count(PASSWORD_CHECKS, address)
+        anywhere = hash_token(f"{name_key(name)}")
+        here = hash_token(f"{name_key(name)}\n{address}")
+        self._count(anywhere, here)
+        yield
+        with self._database.write() as conn:
+            one_fewer = wrong_guesses.c.guesses - 1
+            conn.execute(
+                update(wrong_guesses).filter_by(key_hash=anywhere).values(guesses=one_fewer)
+            )
+            conn.execute(delete(wrong_guesses).filter_by(key_hash=here))
+
+    def forget_old_guesses(self) -> None:
+        with self._database.write() as conn:
+            is_old = wrong_guesses.c.last_at < self._clock() - _MEMORY
+            conn.execute(delete(wrong_guesses).where(is_old))
+
+    def _count(self, anywhere: str, here: str) -> None:
+        now = self._clock()
+        with self._database.write() as conn:
+            all_guesses, _ = _lock(conn, anywhere, now)
+            guesses, last_at = _lock(conn, here, now)
+            free = FREE_GUESSES if all_guesses < GUESSES_THAT_RAISE_ALARM else 1
+            if guesses >= free:
+                wait = last_at + _FIRST_WAIT * 2 ** min(guesses - free, _MOST_DOUBLINGS) - now
+                if wait > timedelta():
+                    raise too_soon("Too many wrong tries.", math.ceil(wait.total_seconds()))
+            for key, count in ((anywhere, all_guesses), (here, guesses)):
+                row = update(wrong_guesses).filter_by(key_hash=key)
+                conn.execute(row.values(guesses=count + 1, last_at=now))
+
+
+def _lock(conn: Connection, key: str, now: datetime) -> tuple[int, datetime]:
+    """The guesses still remembered, and when the last was. The upsert takes the row's lock."""
+    row = conn.execute(
+        upsert(conn, wrong_guesses)
+        .values(key_hash=key, guesses=0, last_at=now)
+        .on_conflict_do_update(index_elements=["key_hash"], set_={"key_hash": key})
+        .returning(wrong_guesses.c.guesses, wrong_guesses.c.last_at)
+    ).one()
+    return (row.guesses if now - row.last_at < _MEMORY else 0), row.last_at

@@ -1,0 +1,39 @@
+"""A player's daily results, for a merge and for the download of their data."""
+
+from sqlalchemy import Connection, delete, select, update
+
+from app.daily.attempts import dailies_tried
+from app.daily.tables import dailies, results
+from app.daily.tallies import count_scores, count_try, set_ranked
+from app.players.tables import players
+
+TABLES = (results,)
+
+
+def merge(conn: Connection, guest_id: int, account_id: int) -> None:
+    """Where both won a daily, the earlier win stands as it was. Run it before the games move."""
+    for daily_id in sorted(dailies_tried(conn, guest_id) & dailies_tried(conn, account_id)):
+        count_try(conn, daily_id, -1)
+    of_both = results.c.player_id.in_([guest_id, account_id])
+    wins = select(results.c.daily_id, results.c.id).where(of_both)
+    won: set[int] = set()
+    later_wins = []
+    for daily_id, result_id in conn.execute(wins.order_by(results.c.won_at, results.c.id)):
+        if daily_id in won:
+            later_wins.append(result_id)
+        won.add(daily_id)
+    count_scores(conn, results.c.id.in_(later_wins), -1)
+    conn.execute(delete(results).where(results.c.id.in_(later_wins)))
+    conn.execute(update(results).filter_by(player_id=guest_id).values(player_id=account_id))
+    if conn.execute(select(players.c.hidden).filter_by(id=account_id)).scalar_one():
+        set_ranked(conn, account_id, is_hidden=True)
+
+
+def export(conn: Connection, player_id: int) -> dict[str, object]:
+    query = (
+        select(*dailies.c["variant", "day"], *results.c["moves", "assisted", "late", "won_at"])
+        .join_from(results, dailies)
+        .where(results.c.player_id == player_id)
+        .order_by(dailies.c.day, dailies.c.variant)
+    )
+    return {"daily_results": [dict(row) for row in conn.execute(query).mappings()]}

@@ -1,0 +1,57 @@
+"""The account's pages. Their forms are sent by script, to the API."""
+
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
+
+from app.accounts.rows import find_account
+from app.games.routes import TheGames
+from app.pages.rendering import ThePage
+from app.players.sessions import sign_ins_of
+from app.web.services import TheDatabase, TheSettings
+
+router = APIRouter(prefix="/account")
+
+
+@router.get("")
+def account(page: ThePage, database: TheDatabase, settings: TheSettings) -> Response:
+    visit = page.visitor.visit
+    if visit is None or visit.player.is_guest:
+        return page.render("account/guest.html")
+    with database.read() as conn:
+        sign_ins = sign_ins_of(conn, visit.player.id, visit.token)
+        found = find_account(conn, visit.player.name)
+    return page.render(
+        "account/account.html",
+        sign_ins=sign_ins,
+        email=found.email if found else None,
+        sends_mail=bool(settings.smtp_url),
+    )
+
+
+@router.get("/sign-up")
+def sign_up(page: ThePage) -> Response:
+    if page.visitor.player and not page.visitor.player.is_guest:
+        return RedirectResponse("/account")
+    return page.render("account/sign_up.html")
+
+
+@router.get("/sign-in")
+def sign_in(page: ThePage, games: TheGames) -> Response:
+    player = page.visitor.player
+    has_guest_games = bool(player and player.is_guest and games.history(player.id, limit=1))
+    return page.render("account/sign_in.html", has_guest_games=has_guest_games)
+
+
+@router.get("/recover")
+def recover(page: ThePage, settings: TheSettings) -> Response:
+    return page.render("account/recover.html", sends_mail=bool(settings.smtp_url))
+
+
+@router.get("/reset")
+def reset(page: ThePage) -> Response:
+    return page.render("account/reset.html")
+
+
+@router.get("/verify")
+def verify(page: ThePage) -> Response:
+    return page.render("account/verify.html")

@@ -1,0 +1,55 @@
+"""A player's statistics and history."""
+
+from fastapi import APIRouter, Response
+
+from app.daily.routes import TheCalendar
+from app.daily.streak import days_won, streak_of
+from app.deals.tables import deals
+from app.engine.steps import count_moves
+from app.engine.variants import VARIANTS
+from app.games.rows import last_played
+from app.games.tables import games
+from app.games.view import view_of
+from app.pages.charts import ChartBar
+from app.pages.rendering import ThePage
+from app.stats.records import records_of
+from app.web.fields import Offset
+from app.web.services import TheDatabase
+
+router = APIRouter()
+
+_ROWS = 15
+_WINS_CHARTED = 14
+
+
+@router.get("/statistics")
+def statistics(
+    page: ThePage, calendar: TheCalendar, database: TheDatabase, offset: Offset = 0
+) -> Response:
+    player_id = page.visitor.player_id
+    is_won = games.c.won_at.is_not(None)
+    with database.read() as conn:
+        records = records_of(conn, player_id)
+        streak = streak_of(days_won(conn, player_id), calendar.today())
+        history = last_played(conn, player_id, games.c.version > 0, limit=_ROWS + 1, offset=offset)
+        wins = {
+            name: last_played(conn, player_id, deals.c.variant == name, is_won, limit=_WINS_CHARTED)
+            for name in VARIANTS
+        }
+    return page.render(
+        "statistics.html",
+        records=records,
+        streak=streak,
+        recent_wins={
+            name: [
+                ChartBar(
+                    f"{game.updated_at.astimezone(calendar.zone):%d %b}", count_moves(game.line)
+                )
+                for game in reversed(won)
+            ]
+            for name, won in wins.items()
+        },
+        history=[(view_of(game), game.updated_at) for game in history[:_ROWS]],
+        newer=max(offset - _ROWS, 0) if offset else None,
+        older=offset + _ROWS if len(history) > _ROWS else None,
+    )

@@ -1,0 +1,46 @@
+"""Spots the commonest English slurs and obscenities in a name.
+
+The lists are short on purpose: ready-made ones refuse people called Dick, Fanny or Wang. The
+operator can rename whoever gets past. They are in ROT13, to spare the reader.
+"""
+
+import codecs
+import re
+import unicodedata
+
+_INSIDE_ANY_WORD = "avttre avttn snttbg shpx nffubyr pbpxfhpxre jrgonpx enturnq gbjryurnq uvgyre"
+_AS_WHOLE_WORDS = (
+    "ovgpu puvax pbba phag snt tbbx xvxr xxx anmv cnxv encvfg ergneq fuvg fyhg fcvp "
+    "genaal gjng jnaxre juber"
+)
+_STAND_INS = {
+    "a": "a4@",
+    "e": "e3",
+    "g": "g9",
+    "i": "i1!",
+    "l": "l1",
+    "o": "o0",
+    "s": "s5$",
+    "t": "t7",
+}
+
+
+def _pattern(words: str) -> str:
+    """Each letter may be repeated, or be a digit that looks like it."""
+    spellings = (
+        "".join(f"[{_STAND_INS.get(letter, letter)}]+" for letter in word)
+        for word in codecs.decode(words, "rot13").split()
+    )
+    return "|".join(spellings)
+
+
+_INSIDE = re.compile(_pattern(_INSIDE_ANY_WORD))
+_WHOLE = re.compile(rf"(?<![a-z])(?:{_pattern(_AS_WHOLE_WORDS)})s?(?![a-z])")
+
+
+def is_abusive(name: str) -> bool:
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    letters = unicodedata.normalize("NFKD", words.casefold())
+    plain = "".join(char for char in letters if not unicodedata.combining(char))
+    squeezed = re.sub(r"[\s._*-]", "", plain)
+    return bool(_INSIDE.search(squeezed) or _WHOLE.search(plain) or _WHOLE.fullmatch(squeezed))

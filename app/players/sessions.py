@@ -1,0 +1,91 @@
+"""Sign-ins. Each is a random token in a cookie, of which the database holds only a hash."""
+
+import hashlib
+import secrets
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel
+from sqlalchemy import Connection, delete, func, insert, select
+
+from app.players.tables import sessions
+
+LIFETIME = timedelta(days=400)  # the longest that browsers keep a cookie
+
+_ID_LENGTH = 16
+# In order: each later browser also claims to be the ones after it.
+_BROWSERS = {
+    "Edg": "Edge",
+    "Firefox": "Firefox",
+    "FxiOS": "Firefox",
+    "CriOS": "Chrome",
+    "Chrome": "Chrome",
+    "Safari": "Safari",
+}
+_SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
+
+
+class SignIn(BaseModel):
+    id: str
+    device: str
+    created_at: datetime
+    last_used_at: datetime
+    current: bool
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def hash_token(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def device_of(user_agent: str) -> str:
+    """Just enough to tell one's own devices apart."""
+    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), "A program")
+    system = next((name for name in _SYSTEMS if name in user_agent), None)
+    return f"{browser} on {system}" if system else browser
+
+
+def open_session(conn: Connection, player_id: int, device: str, now: datetime) -> str:
+    token = new_token()
+    conn.execute(
+        insert(sessions).values(
+            token_hash=hash_token(token),
+            player_id=player_id,
+            device=device,
+            created_at=now,
+            last_used_at=now,
+        )
+    )
+    return token
+
+
+def close_session(conn: Connection, token: str) -> None:
+    conn.execute(delete(sessions).where(sessions.c.token_hash == hash_token(token)))
+
+
+def close_session_by_id(conn: Connection, player_id: int, session_id: str) -> bool:
+    has_id = func.substr(sessions.c.token_hash, 1, _ID_LENGTH) == session_id
+    return bool(
+        conn.execute(delete(sessions).filter_by(player_id=player_id).where(has_id)).rowcount
+    )
+
+
+def close_sessions(conn: Connection, player_id: int, *, but: str = "") -> None:
+    others = sessions.c.token_hash != hash_token(but)
+    conn.execute(delete(sessions).filter_by(player_id=player_id).where(others))
+
+
+def sign_ins_of(conn: Connection, player_id: int, current_token: str = "") -> list[SignIn]:
+    query = select(sessions).filter_by(player_id=player_id).order_by(sessions.c.created_at.desc())
+    return [
+        SignIn(
+            id=row.token_hash[:_ID_LENGTH],
+            device=row.device,
+            created_at=row.created_at,
+            last_used_at=row.last_used_at,
+            current=row.token_hash == hash_token(current_token),
+        )
+        for row in conn.execute(query)
+    ]

@@ -1,0 +1,1 @@
+"""Statistics, worked out from the games themselves."""

@@ -1,0 +1,66 @@
+import "./site.js";
+import { all, one, targetOf, untilGone, whileBusy } from "../ui/dom.js";
+import { submit } from "../ui/forms.js";
+import { copy } from "../ui/share.js";
+import { forgetEverything } from "../ui/storage.js";
+import { toast, toastOnNextPage } from "../ui/toast.js";
+
+const LEAVING = ["DELETE /session", "DELETE /account"];
+
+for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-request]"))) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    whileBusy(one("button:not([type])", form), () => send(form));
+  });
+}
+
+document.addEventListener("click", async (event) => {
+  const { reveal, copy: source } = targetOf(event, "button")?.dataset ?? {};
+  if (reveal) {
+    /** @type {HTMLInputElement} */
+    const input = one(`#${reveal}`);
+    const isShown = input.type === "password";
+    input.type = isShown ? "text" : "password";
+    one(`[data-reveal="${reveal}"]`).setAttribute("aria-pressed", String(isShown));
+  } else if (source) {
+    toast(await copy(one(`#${source}`).textContent ?? ""));
+  }
+});
+
+/** @param {HTMLFormElement} form */
+async function send(form) {
+  const { request = "", then = "", done = "" } = form.dataset;
+  for (const input of /** @type {HTMLInputElement[]} */ (all('[name="token"]', form))) {
+    input.value = location.hash.slice(1);
+  }
+  const sent = await submit(form);
+  if (!sent) {
+    return;
+  }
+  if (LEAVING.includes(request)) {
+    forgetEverything();
+  }
+  if (then === "code" || then === "say") {
+    toast(done);
+    if (then === "code") {
+      showRecoveryCode(sent.answer.recovery_code);
+    }
+    return;
+  }
+  toastOnNextPage(done);
+  location.replace(then === "reload" ? location.pathname : then);
+  await untilGone();
+}
+
+/** @param {string} code */
+function showRecoveryCode(code) {
+  // Removing the form is also what tells a password manager that it went through.
+  for (const element of all("[data-until-done]")) {
+    element.remove();
+  }
+  const file = new Blob([`Recovery code for Heart & Pyramid at ${location.origin}\n${code}\n`]);
+  one("#recovery-code").textContent = code;
+  one("#recovery-file").setAttribute("href", URL.createObjectURL(file));
+  one("#recovery").hidden = false;
+  one("#recovery").focus();
+}

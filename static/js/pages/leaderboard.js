@@ -1,0 +1,56 @@
+import "./site.js";
+import { all, targetOf } from "../ui/dom.js";
+import { share } from "../ui/share.js";
+import { toast } from "../ui/toast.js";
+
+const REFRESH_MS = 20_000;
+
+/** What the server last sent for each live part, as the page's own copy changes with use. */
+const drawn = new Map(all("[data-live]").map((part) => [part.id, part.outerHTML]));
+
+document.addEventListener("click", async (event) => {
+  const { share: words, path } = targetOf(event, "[data-share]")?.dataset ?? {};
+  if (words && path) {
+    toast(await share(words, path));
+  }
+});
+
+setInterval(refresh, REFRESH_MS);
+document.addEventListener("visibilitychange", refresh);
+
+async function refresh() {
+  if (document.hidden || !document.querySelector("[data-open]")) {
+    return;
+  }
+  // A failure needs no word: what is shown stays true, and the next try is soon.
+  const html = await fetch(location.href)
+    .then((response) => response.text())
+    .catch(() => "");
+  const page = new DOMParser().parseFromString(html, "text/html");
+  // At midnight, "today" becomes another day's board.
+  if (page.querySelector("[data-live]") && page.title !== document.title) {
+    location.reload();
+    return;
+  }
+  for (const fresh of all("[data-live]", page)) {
+    redraw(fresh);
+  }
+}
+
+/**
+ * Replaces a part if it has news, and keeps the reader's place in it.
+ * @param {HTMLElement} fresh
+ */
+function redraw(fresh) {
+  const old = document.getElementById(fresh.id);
+  if (!old || drawn.get(fresh.id) === fresh.outerHTML) {
+    return;
+  }
+  drawn.set(fresh.id, fresh.outerHTML);
+  const focused = all("a, summary", old).find((each) => each === document.activeElement);
+  fresh.querySelector("details")?.toggleAttribute("open", Boolean(old.querySelector("[open]")));
+  old.replaceWith(fresh);
+  all("a, summary", fresh)
+    .find((each) => each.textContent === focused?.textContent)
+    ?.focus({ preventScroll: true });
+}

@@ -1,0 +1,71 @@
+import re
+
+import pytest
+from fastapi import FastAPI
+
+from app.pages.router import PAGES
+from tests.support.client import PASSWORD
+
+# Every field that any body has, filled in as a stranger would: with the victim's public name.
+FIELDS = {
+    "step": "turn",
+    "version": 1,
+    "variant": "pyramid",
+    "name": "Victim",
+    "password": PASSWORD,
+    "new_password": "a stranger's choice",
+    "recovery_code": "AAAA",
+    "token": "x",
+    "email": "victim@example.org",
+}
+
+
+def every_route(player):
+    """Method, path and body of each API route and each page."""
+    api = player.page("/openapi.json").json()
+    for path, operations in api["paths"].items():
+        for method, operation in operations.items():
+            schema = re.search(r"schemas/(\w+)", str(operation.get("requestBody")))
+            names = api["components"]["schemas"][schema[1]]["properties"] if schema else None
+            yield method, path, names and {name: FIELDS[name] for name in names if name in FIELDS}
+    for path in page_paths():
+        yield "get", path, None
+
+
+def page_paths():
+    documented = FastAPI()
+    for module in PAGES:
+        documented.include_router(module.router)
+    return documented.openapi()["paths"]
+
+
+@pytest.mark.parametrize("stranger_is", ["cookieless", "a guest", "an account"])
+def test_no_route_leaks_or_changes_another_players_things(site, player, stranger_is):
+    player.sign_up("Victim", "the victim's own secret")
+    game = player.play(player.daily(), "turn")
+    [session] = player.read("/sessions")
+    ids = {
+        "game_id": game["id"],
+        "session_id": session["id"],
+        "variant": "pyramid",
+        "date": "today",
+    }
+    before = player.read("/me/export")
+    routes = list(every_route(player))
+    assert len(routes) > 45
+    for number, (method, path, body) in enumerate(routes):
+        stranger = site.visitor()
+        stranger.headers["X-Forwarded-For"] = f"203.0.113.{number}"
+        if stranger_is == "a guest":
+            stranger.patch("/me/settings", json={})
+        elif stranger_is == "an account":
+            stranger.sign_up(f"Stranger {number}")
+        response = stranger.request(method, site.url + path.format(**ids), json=body)
+        assert response.status_code < 500, path
+        assert response.status_code in (401, 404) or "_id}" not in path, path
+        # A page repeats its own address in its link preview.
+        answer = response.text.replace(path.format(**ids), "")
+        assert not [
+            secret for secret in (game["id"], session["id"], "Victim") if secret in answer
+        ], path
+    assert player.read("/me/export") == before

@@ -1,0 +1,134 @@
+import email
+import email.policy
+import queue
+import re
+from functools import partial
+
+import pytest
+from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
+
+from tests.support.client import PASSWORD, at_once, ok, refusal
+from tests.support.postgres import free_port
+
+NEW = "another fine phrase"
+
+
+class Inbox:
+    def __init__(self):
+        self.letters = queue.Queue()
+
+    async def handle_DATA(self, server, session, envelope):
+        self.letters.put(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+    def token(self, purpose, to="ann@example.org"):
+        letter = self.letters.get(timeout=30)
+        assert letter["To"] == to
+        return re.search(rf"http://cards\.example/account/{purpose}#(\S+)", letter.get_content())[1]
+
+
+def knows_the_password(server, session, envelope, mechanism, login):
+    return AuthResult(success=(login.login, login.password) == (b"site", b"p@ss"))
+
+
+@pytest.fixture
+def inbox():
+    inbox = Inbox()
+    inbox.port = free_port()
+    server = Controller(
+        inbox, "127.0.0.1", inbox.port, authenticator=knows_the_password, auth_require_tls=False
+    )
+    server.start()
+    yield inbox
+    server.stop()
+
+
+@pytest.fixture
+def mailing_site(open_site, inbox):
+    smtp_url = f"smtp://site:p%40ss@127.0.0.1:{inbox.port}"
+    return open_site(public_url="http://cards.example", smtp_url=smtp_url)
+
+
+@pytest.fixture
+def ann(mailing_site, inbox):
+    """Signed in, with a verified address."""
+    ann = mailing_site.visitor()
+    ann.sign_up()
+    ok(ann.post("/account/email", json={"email": " Ann@Example.org ", "password": PASSWORD}))
+    ok(mailing_site.visitor().post("/account/verify", json={"token": inbox.token("verify")}))
+    return ann
+
+
+def ask_for_link(visitor, address="ann@example.org"):
+    return visitor.post(
+        "/account/reset-link", json={"email": address}, headers={"Host": "other.example"}
+    )
+
+
+def reset(visitor, token, password=NEW):
+    return visitor.post("/account/reset", json={"token": token, "new_password": password})
+
+
+def test_a_recovery_code_works_once_however_it_is_typed(site, player):
+    code = player.sign_up()["recovery_code"]
+    typed = code.lower().replace("-", " ").replace("0", "O").replace("1", "l")
+    recover = partial(site.visitor().post, "/account/recover")
+    body = {"name": "ann lee", "recovery_code": typed, "new_password": NEW}
+    refusal(recover(json=body | {"new_password": "short"}), 422, "bad_request")
+    first, second = sorted(at_once(*[partial(recover, json=body)] * 2), key=lambda r: r.status_code)
+    assert "only once" in refusal(second, 401, "bad_credentials")
+    assert player.read("/me")["name"] is None
+    ok(player.sign_in(password=NEW))
+    ok(recover(json=body | ok(first)))
+
+
+def test_a_new_recovery_code_replaces_the_old(site, player):
+    old = player.sign_up()["recovery_code"]
+    new = ok(player.post("/account/recovery-code", json={"password": PASSWORD}))["recovery_code"]
+    for code, status in ((old, 401), (new, 200)):
+        body = {"name": "Ann Lee", "recovery_code": code, "new_password": NEW}
+        assert site.visitor().post("/account/recover", json=body).status_code == status
+
+
+def test_a_mailed_link_resets_the_password_once(mailing_site, inbox, ann):
+    stranger = mailing_site.visitor()
+    unknown = ask_for_link(stranger, "nobody@example.org")
+    known = ask_for_link(stranger, "ANN@example.org")
+    assert (known.status_code, known.text) == (unknown.status_code, unknown.text)
+    token = inbox.token("reset")
+    assert token not in str(mailing_site.snapshot())
+    refusal(stranger.post("/account/verify", json={"token": token}), 422, "bad_token")
+    refusal(reset(stranger, token, "password"), 422, "bad_request")
+    ok(reset(stranger, token))
+    assert "used already" in refusal(reset(stranger, token), 422, "bad_token")
+    assert ann.read("/me")["name"] is None
+    ok(ann.sign_in(password=NEW))
+
+
+def test_a_mailed_link_lasts_30_minutes(mailing_site, inbox, ann):
+    ask_for_link(ann)
+    mailing_site.clock.advance(minutes=30)
+    refusal(reset(ann, inbox.token("reset")), 422, "bad_token")
+
+
+def test_an_address_counts_only_between_its_link_and_its_removal(mailing_site, inbox, ann):
+    ok(ann.post("/account/email", json={"email": "new@example.org", "password": PASSWORD}))
+    inbox.token("verify", to="new@example.org")
+    ask_for_link(ann, "new@example.org")
+    ask_for_link(ann)
+    token = inbox.token("reset")
+    ok(ann.post("/account/email", json={"email": "", "password": PASSWORD}))
+    refusal(reset(ann, token), 422, "bad_token")
+    ask_for_link(ann)
+    assert mailing_site.count("link_tokens") == 0
+
+
+def test_mail_is_refused_for_a_bad_address_and_past_its_rate(mailing_site):
+    visitor = mailing_site.visitor()
+    refusal(ask_for_link(visitor, "ann@example.org\nBcc: x@example.org"), 422, "bad_request")
+    assert [ask_for_link(visitor).status_code for _ in range(6)] == [204] * 5 + [429]
+
+
+def test_a_site_without_mail_says_so(player):
+    assert "sends no mail" in refusal(ask_for_link(player), 404, "not_found")

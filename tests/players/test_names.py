@@ -1,0 +1,79 @@
+import codecs
+
+import pytest
+
+from app.errors import Problem
+from app.players.names import checked_name, name_key
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "Jo",
+        "Ann Lee",
+        "O'Brien",
+        "José-María",
+        "田中 さくら",
+        "Алексей",
+        "Νίκος",
+        "محمد علي",
+        "نامه\u200cای",
+        "प्रिया",
+        "김민준",
+        "Nguyễn Thị",
+        "x" * 24,
+        "R2 🂡",
+        "<b>hi</b>",
+        "Dick Wang",
+        "Scunthorpe",
+        "Nigel Nazir",
+        "Shital",
+        "Fukuda",
+        "Niger",
+        "Spicy Raccoon",
+    ],
+)
+def test_ordinary_names_pass_unchanged(name):
+    """Scenario: ordinary names in any script pass."""
+    assert checked_name(name) == name
+
+
+@pytest.mark.parametrize(
+    "typed", ["  Ann   Lee\t", "ANN LEE", "Ａｎｎ\u3000Ｌｅｅ", "ann\u00a0lee"]
+)
+def test_case_spacing_and_form_do_not_matter(typed):
+    assert name_key(typed) == name_key("Ann Lee")
+
+
+def test_composed_and_decomposed_accents_match():
+    assert name_key("Jose\u0301") == name_key("JOSÉ") != name_key("Jose")
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [
+        ("", "2 to 24 characters"),
+        (" J ", "that one has 1"),
+        ("x" * 25, "that one has 25"),
+        ("a\x00b", "invisible or control"),
+        ("a\nb", "invisible or control"),
+        ("a\u202eb", "invisible or control"),
+        ("\u3164\u3164", "invisible or control"),
+        ("?!", "letter or digit"),
+        ("q" + "\u0301" * 8, "too many accents"),
+        ("АDMIN", "reserved"),
+        ("anonymous", "reserved"),
+    ],
+)
+def test_a_refusal_gives_its_reason(name, reason):
+    with pytest.raises(Problem, match=reason):
+        checked_name(name)
+
+
+@pytest.mark.parametrize(
+    "disguised",
+    ["avttre", "A1TT3E 99", "kSnttbgk", "s.h.p.x", "Ovt Phag", "OvtPhag", "anmííí", "aаmv"],
+)
+def test_abuse_is_refused_through_its_disguises(disguised):
+    with pytest.raises(Problem, match="could offend"):
+        checked_name(codecs.decode(disguised, "rot13"))
