@@ -85,7 +85,7 @@ class Recovery:
                 email,
                 "Reset your Heart & Pyramid password",
                 f"Open this link within {LINK_MINUTES} minutes to choose a new password for "
-                f'"{name}":\n\n{link}\n\nIf you did not ask for this, ignore it: nothing has changed.\n',
+                f'"{name}":\n\n{link}\n\nIf you did not ask for this, ignore it.\n',
             )
             for name, link in links.items()
         ]

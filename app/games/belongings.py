@@ -27,7 +27,7 @@ def merge(conn: Connection, guest_id: int, account_id: int) -> None:
 def export(conn: Connection, player_id: int) -> dict[str, object]:
     """Games go out as views, so that a download shows no card that play has not."""
     first_helps = select(helps.c.deal_id, helps.c.first_at).filter_by(player_id=player_id)
-    helped_at = dict(conn.execute(first_helps).tuples().all())
+    helped_at = {row.deal_id: row.first_at for row in conn.execute(first_helps)}
     return {
         "games": [
             view_of(game).model_dump()

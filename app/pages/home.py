@@ -74,12 +74,11 @@ def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: 
 
 def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:
     """The last game of each kind, if it is not won. Today's deals have their own cards."""
-    not_todays = games.c.day.is_distinct_from(today) | (games.c.mode != "daily")
+    is_open_daily = (games.c.day != today) & games.c.won_at.is_(None)
+    may_continue = ((games.c.mode != "daily") | is_open_daily) & (games.c.version > 0)
     latest = [
         game
         for name in VARIANTS
-        for game in last_played(
-            conn, player_id, deals.c.variant == name, not_todays, games.c.version > 0
-        )
+        for game in last_played(conn, player_id, deals.c.variant == name, may_continue)
     ]
     return [view_of(game) for game in latest if not game.position.is_won]

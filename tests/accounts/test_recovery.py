@@ -8,8 +8,8 @@ import pytest
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 
+from benchmarks.postgres import free_port
 from tests.support.client import PASSWORD, at_once, ok, refusal
-from tests.support.postgres import free_port
 
 NEW = "another fine phrase"
 

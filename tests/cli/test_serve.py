@@ -3,8 +3,8 @@ from functools import partial
 
 import pytest
 
+from benchmarks.postgres import free_port
 from tests.support.client import Client, at_once
-from tests.support.postgres import free_port
 from tests.support.server import launch, run_command, serving
 
 

@@ -88,7 +88,7 @@ class Site:
 
     def almost_win(self, player, game, *, detour=0):
         """The game one step from a win, and that step. The lead-up is written straight to the
-        database, as playing it out is what other tests are for. A detour costs 27 moves of Heart."""
+        database, as other tests play it out. A detour costs 27 moves of Heart."""
         *lead_up, last = (["turn"] * 27 + ["recycle"]) * detour + self.winning_line(game["id"])
         sql = "UPDATE games SET line = :line, version = 1 WHERE public_id = :id"
         self.query(sql, line=" ".join(lead_up), id=game["id"])

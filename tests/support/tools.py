@@ -2,7 +2,6 @@
 
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -21,12 +20,3 @@ def chromium_path():
     return next(filter(None, found), None) or missing(
         "Chromium (apt install chromium), or set CHROMIUM to its path"
     )
-
-
-def postgres_folder():
-    on_path = shutil.which("initdb")
-    if on_path:
-        return Path(on_path).resolve().parent
-    # Debian keeps the server's programs off the PATH.
-    installed = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    return installed[-1].parent if installed else missing("PostgreSQL (apt install postgresql)")
