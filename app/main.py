@@ -100,7 +100,7 @@ def create_app(
         Templates(settings, static_files),
         Players(database, clock, rng),
         Accounts(database, clock, limits, throttle),
-        Recovery(database, clock, settings, limits, throttle),
+        Recovery(database, clock, settings, limits),
         Practice(database, clock, store, pool, limits),
         Games(database, clock, on_step=attempts.record_win),
         Hints(database, clock, pool, limits),

@@ -10,14 +10,21 @@ from app.accounts.passwords import (
     new_recovery_code,
     require_strong,
 )
-from app.accounts.rows import Account, find_account, replace_recovery_code, set_password
+from app.accounts.rows import (
+    Account,
+    accounts_where,
+    find_account,
+    lock_account,
+    replace_recovery_code,
+    set_password,
+)
 from app.accounts.tables import accounts
 from app.accounts.throttle import Throttle
 from app.clock import Clock
 from app.db.database import Database
 from app.errors import Code, Problem
-from app.players.names import checked_name, give_name
-from app.players.players import Visit, add_player, lock_player, start_visit, try_lock_player
+from app.players.names import checked_name, give_name, name_key
+from app.players.players import Visit, add_player, start_visit, try_lock_player
 from app.players.sessions import close_session
 from app.players.tables import players
 from app.players.visitor import Visitor
@@ -57,15 +64,16 @@ class Accounts:
     def sign_in(self, visitor: Visitor, name: str, password: str, *, merge: bool) -> None:
         before = visitor.visit
         refusal = Problem(Code.BAD_CREDENTIALS, "That name and password do not match an account.")
-        account = self._check(name, password, visitor.address, refusal)
+        with self._database.read() as conn:
+            found = find_account(conn, name)
+        secret_id = found.password_hash if found else f"nobody: {name_key(name)}"
+        with self._throttle.guess(secret_id, visitor.address):
+            account = _if_right(found, password, refusal)
         keeps_guest = not merge and before is not None and before.player.is_guest
         with self._database.write() as conn:
             # Guest first, as in every merge: an account is never a guest, so no two can cross.
             guest_id = _lock_guest(conn, before) if merge else None
-            lock_player(conn, account.player_id)
-            # A reset may have landed during the hashing, and must leave nobody signed in.
-            if find_account(conn, name) != account:
-                raise refusal
+            lock_account(conn, account)
             if guest_id:
                 belongings.merge(conn, guest_id, account.player_id)
             visit = self._replace_visit(conn, visitor, account.player_id, keep_old=keeps_guest)
@@ -80,41 +88,41 @@ class Accounts:
                 close_session(conn, visitor.visit.token)
             visitor.become(None)
 
-    def confirm(self, visitor: Visitor, password: str) -> Visit:
-        """The signed-in visit, once its password has been given again."""
-        visit = visitor.require_account()
+    def confirm(self, visitor: Visitor, password: str) -> Account:
+        """The signed-in account, if this is its password. Change it under `lock_account`."""
+        player_id = visitor.require_account().player.id
         refusal = Problem(Code.BAD_CREDENTIALS, "That is not your password.", field="password")
-        self._check(visit.player.name, password, visitor.address, refusal)
-        return visit
+        with self._database.read() as conn:
+            found = accounts_where(conn, players.c.id == player_id)
+        if not found:
+            raise refusal
+        with self._throttle.guess(found[0].password_hash, visitor.address):
+            return _if_right(found[0], password, refusal)
 
     def change_password(self, visitor: Visitor, password: str, new_password: str) -> None:
-        require_strong(new_password, visitor.require_account().player.name, "new_password")
-        visit = self.confirm(visitor, password)
+        visit = visitor.require_account()
+        require_strong(new_password, visit.player.name, "new_password")
+        account = self.confirm(visitor, password)
         password_hash = hash_password(new_password)
         with self._database.write() as conn:
-            set_password(conn, visit.player.id, password_hash, keep_token=visit.token)
+            lock_account(conn, account)
+            set_password(conn, account.player_id, password_hash, keep_token=visit.token)
 
     def renew_recovery_code(self, visitor: Visitor, password: str) -> str:
-        player_id = self.confirm(visitor, password).player.id
+        account = self.confirm(visitor, password)
         with self._database.write() as conn:
-            return replace_recovery_code(conn, player_id)
+            lock_account(conn, account)
+            return replace_recovery_code(conn, account.player_id)
 
     def delete(self, visitor: Visitor, password: str) -> None:
         if visitor.player is None:
             return
-        if not visitor.player.is_guest:
-            self.confirm(visitor, password)
+        account = None if visitor.player.is_guest else self.confirm(visitor, password)
         with self._database.write() as conn:
+            if account:
+                lock_account(conn, account)
             belongings.erase(conn, visitor.player.id)
         visitor.become(None)
-
-    def _check(self, name: str, password: str, address: str, refusal: Problem) -> Account:
-        with self._throttle.guess(name, address):
-            with self._database.read() as conn:
-                account = find_account(conn, name)
-            if not is_password(password, account.password_hash if account else None) or not account:
-                raise refusal
-        return account
 
     def _replace_visit(
         self, conn: Connection, visitor: Visitor, player_id: int, *, keep_old: bool = False
@@ -122,6 +130,13 @@ class Accounts:
         if visitor.visit and not keep_old:
             close_session(conn, visitor.visit.token)
         return start_visit(conn, player_id, visitor.device, self._clock())
+
+
+def _if_right(account: Account | None, password: str, refusal: Problem) -> Account:
+    is_right = is_password(password, account.password_hash if account else None)
+    if account is None or not is_right:
+        raise refusal
+    return account
 
 
 def _lock_guest(conn: Connection, visit: Visit | None) -> int | None:

@@ -53,9 +53,9 @@ class RecoverRequest(Body):
     new_password: Typed
 
 
-class Named(BaseModel):
-    name: str
-
-
 class RecoveryCode(BaseModel):
     recovery_code: str = Field(description="Shown this once; it replaces any earlier one")
+
+
+class NamedRecoveryCode(RecoveryCode):
+    name: str

@@ -3,11 +3,11 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, select, update
+from sqlalchemy import Connection, func, select
 
 from app.accounts.links import Link, issue_link
 from app.accounts.tables import accounts
-from app.daily.tallies import set_ranked
+from app.daily import tallies
 from app.errors import Code, Problem
 from app.games.belongings import hold_still
 from app.players.names import checked_name, give_name, name_key
@@ -52,8 +52,10 @@ def rename(conn: Connection, player_id: int, typed: str) -> str:
 def set_hidden(conn: Connection, player_id: int, *, is_hidden: bool) -> Player:
     player = _lock(conn, player_id)
     hold_still(conn, player_id)
-    conn.execute(update(players).filter_by(id=player_id).values(hidden=is_hidden))
-    set_ranked(conn, player_id, is_hidden=is_hidden)
+    if is_hidden:
+        tallies.hide(conn, player_id)
+    else:
+        tallies.show(conn, player_id)
     return player
 
 

@@ -8,16 +8,22 @@ from sqlalchemy import Connection, update
 from app.accounts.links import Link, Purpose, issue_link, read_link, void_links
 from app.accounts.mail import Letter, checked_address
 from app.accounts.passwords import hash_password, hash_recovery_code, require_strong
-from app.accounts.rows import accounts_where, find_account, replace_recovery_code, set_password
+from app.accounts.rows import (
+    Account,
+    accounts_where,
+    find_account,
+    lock_account,
+    replace_recovery_code,
+    set_password,
+)
 from app.accounts.tables import accounts
-from app.accounts.throttle import Throttle
 from app.clock import Clock
 from app.db.database import Database
 from app.errors import Code, Problem
-from app.players.players import Player, load_player, lock_player
+from app.players.players import load_player, lock_player
 from app.players.sessions import hash_token
 from app.settings import Settings
-from app.web.rate_limits import MAIL_BY_RECIPIENT, MAIL_BY_SENDER, RateLimits
+from app.web.rate_limits import MAIL_BY_RECIPIENT, MAIL_BY_SENDER, PASSWORD_CHECKS, RateLimits
 
 LINK_MINUTES = 30
 
@@ -29,33 +35,32 @@ class Recovery:
         clock: Clock,
         settings: Settings,
         limits: RateLimits,
-        throttle: Throttle,
     ) -> None:
         self._database = database
         self._clock = clock
         self._settings = settings
         self._limits = limits
-        self._throttle = throttle
 
     def use_code(self, name: str, code: str, new_password: str, address: str) -> str:
         """Sets the password, and gives the code that replaces the spent one."""
         require_strong(new_password, name, "new_password")
-        with self._throttle.guess(name, address):
-            with self._database.read() as conn:
-                player_id = _owner_of_code(conn, name, code)
-            password_hash = hash_password(new_password)
-            with self._database.write() as conn:
-                lock_player(conn, player_id)
-                # Of two requests with one code, the second finds it spent here.
-                set_password(conn, _owner_of_code(conn, name, code), password_hash)
-                return replace_recovery_code(conn, player_id)
+        # The code is too long to guess, and its owner has often just run into the password's waits.
+        self._limits.count(PASSWORD_CHECKS, address)
+        with self._database.read() as conn:
+            player_id = _owner_of_code(conn, name, code)
+        password_hash = hash_password(new_password)
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            # Of two requests with one code, the second finds it spent here.
+            set_password(conn, _owner_of_code(conn, name, code), password_hash)
+            return replace_recovery_code(conn, player_id)
 
-    def propose_address(self, player: Player, typed: str, address: str) -> Letter:
+    def propose_address(self, account: Account, typed: str, address: str) -> Letter:
         email = self._allow_mail_to(typed, address)
         with self._database.write() as conn:
-            lock_player(conn, player.id)
-            void_links(conn, player.id)
-            link = self._issue(conn, "verify", Link(player.id, email))
+            lock_account(conn, account)
+            void_links(conn, account.player_id)
+            link = self._issue(conn, "verify", Link(account.player_id, email))
         return Letter(
             email,
             "Confirm your address for Heart & Pyramid",
@@ -67,10 +72,10 @@ class Recovery:
         with self._database.write() as conn:
             _set_address(conn, self._lock_link(conn, "verify", token))
 
-    def remove_address(self, player_id: int) -> None:
+    def remove_address(self, account: Account) -> None:
         with self._database.write() as conn:
-            lock_player(conn, player_id)
-            _set_address(conn, Link(player_id, None))
+            lock_account(conn, account)
+            _set_address(conn, Link(account.player_id, None))
 
     def ask_for_reset(self, typed: str, address: str) -> list[Letter]:
         """A letter for each account that has this address, which may be none."""
@@ -90,15 +95,16 @@ class Recovery:
             for name, link in links.items()
         ]
 
-    def use_reset_link(self, token: str, new_password: str) -> str:
-        """Sets the password, and gives the account's name for the sign-in that follows."""
+    def use_reset_link(self, token: str, new_password: str) -> tuple[str, str]:
+        """Sets the password. Gives the account's name and a new recovery code, since whoever knew
+        the old password could have taken the old code."""
         with self._database.read() as conn:
             player = load_player(conn, read_link(conn, "reset", token, self._clock()).player_id)
         require_strong(new_password, player.name, "new_password")
         password_hash = hash_password(new_password)
         with self._database.write() as conn:
             set_password(conn, self._lock_link(conn, "reset", token).player_id, password_hash)
-        return player.name
+            return player.name, replace_recovery_code(conn, player.id)
 
     def _lock_link(self, conn: Connection, purpose: Purpose, token: str) -> Link:
         """Reads it again once its player is locked, in case another request has just spent it."""

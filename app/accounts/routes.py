@@ -103,12 +103,12 @@ def change_address(
     afterwards: BackgroundTasks,
 ) -> None:
     """Mails a link to the address, which counts only once that link is used."""
-    player = accounts.confirm(visitor, body.password).player
+    account = accounts.confirm(visitor, body.password)
     if body.email.strip():
-        letter = recovery.propose_address(player, body.email, visitor.address)
+        letter = recovery.propose_address(account, body.email, visitor.address)
         afterwards.add_task(mail.send, settings, letter)
     else:
-        recovery.remove_address(player.id)
+        recovery.remove_address(account)
 
 
 @router.post("/account/verify", status_code=204)
@@ -130,6 +130,7 @@ def ask_for_reset_link(
 
 
 @router.post("/account/reset")
-def reset_password(body: bodies.ResetRequest, recovery: TheRecovery) -> bodies.Named:
+def reset_password(body: bodies.ResetRequest, recovery: TheRecovery) -> bodies.NamedRecoveryCode:
     """Sets a new password by link, and ends every sign-in."""
-    return bodies.Named(name=recovery.use_reset_link(body.token, body.new_password))
+    name, code = recovery.use_reset_link(body.token, body.new_password)
+    return bodies.NamedRecoveryCode(name=name, recovery_code=code)

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, Connection, select, update
 from app.accounts.links import void_links
 from app.accounts.passwords import hash_recovery_code, new_recovery_code
 from app.accounts.tables import accounts
+from app.errors import Code, Problem
 from app.players.names import name_key
 from app.players.players import lock_player
 from app.players.sessions import close_sessions
@@ -29,6 +30,15 @@ def accounts_where(conn: Connection, condition: ColumnElement[bool]) -> list[Acc
 def find_account(conn: Connection, typed_name: str) -> Account | None:
     found = accounts_where(conn, players.c.name_key == (name_key(typed_name) or ""))
     return found[0] if found else None
+
+
+def lock_account(conn: Connection, account: Account) -> None:
+    """Locks an account whose password was just checked. A reset may have landed meanwhile, and
+    whoever knew the old password must then be able to do nothing."""
+    lock_player(conn, account.player_id)
+    stored = select(accounts.c.password_hash).filter_by(player_id=account.player_id)
+    if conn.scalar(stored) != account.password_hash:
+        raise Problem(Code.BAD_CREDENTIALS, "The password has just been changed.")
 
 
 def set_password(

@@ -1,7 +1,8 @@
-"""Slows the guessing of passwords and recovery codes, without letting a stranger lock anyone out.
+"""Slows the guessing of passwords.
 
-Waits belong to a name at an address. A name that is guessed at from many addresses leaves each
-address one free try instead of five, which is still enough for its owner.
+Waits belong to a password at an address, so a reset ends them and a rename does not. A password
+that is guessed at from many addresses leaves each one free try instead of five, which is still
+enough for its owner.
 """
 
 import math
@@ -14,7 +15,6 @@ from sqlalchemy import Connection, delete, update
 from app.accounts.tables import wrong_guesses
 from app.clock import Clock
 from app.db.database import Database, upsert
-from app.players.names import name_key
 from app.players.sessions import hash_token
 from app.web.rate_limits import PASSWORD_CHECKS, RateLimits, too_soon
 
@@ -32,15 +32,15 @@ class Throttle:
         self._limits = limits
 
     @contextmanager
-    def guess(self, name: str, address: str) -> Iterator[None]:
+    def guess(self, secret_id: str, address: str) -> Iterator[None]:
         """Counts a guess before the block checks it, so that parallel ones cannot slip through.
         A block that does not raise has guessed right."""
         if not self._limits.enabled:
             yield
             return
         self._limits.count(PASSWORD_CHECKS, address)
-        anywhere = hash_token(f"{name_key(name)}")
-        here = hash_token(f"{name_key(name)}\n{address}")
+        anywhere = hash_token(secret_id)
+        here = hash_token(f"{secret_id}\n{address}")
         self._count(anywhere, here)
         yield
         with self._database.write() as conn:

@@ -38,6 +38,7 @@ class NewAccount(Me, RecoveryCode):
 
 class ListingRequest(Body):
     name: Typed | None = Field(default=None, description="A guest's nickname, or an account's name")
+    password: Typed = Field(default="", description="Needed to rename an account")
     anonymous: bool | None = Field(default=None, description="Leave the name off leaderboards")
 
 
@@ -64,10 +65,14 @@ def change_listing(
     body: ListingRequest,
     visitor: CurrentVisitor,
     players: ThePlayers,
+    accounts: TheAccounts,
     calendar: TheCalendar,
     database: TheDatabase,
 ) -> Me:
     name = None if body.name is None else checked_name(body.name)
+    if name is not None and visitor.player and not visitor.player.is_guest:
+        # The name is half of the sign-in, so a passer-by could lock its owner out.
+        accounts.confirm(visitor, body.password)
     player = players.change_listing(visitor.ensure_player().id, name, body.anonymous)
     return _me(player, database, calendar)
 

@@ -16,7 +16,12 @@ from app.settings import load_settings
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
-player_argument = click.argument("player", type=click.IntRange(1, 2**63 - 1))
+
+class _PlayerId(click.IntRange):
+    name = "id; `solitaire players find` gives a name's"
+
+
+player_argument = click.argument("player", type=_PlayerId(1, 2**63 - 1))
 
 
 @contextmanager
@@ -86,6 +91,8 @@ def show(player: int) -> None:
 def reset_link(player: int) -> None:
     """Print a link that sets a new password, once, within 24 hours."""
     with _transaction() as conn:
-        address = load_settings().public_url or _DEFAULT_ADDRESS
-        link = operator.reset_link(conn, player, system_clock(), address)
+        address = load_settings().public_url
+        link = operator.reset_link(conn, player, system_clock(), address or _DEFAULT_ADDRESS)
     click.echo(link)
+    if address is None:
+        click.echo("If the site is at another address, set SOLITAIRE_PUBLIC_URL.", err=True)

@@ -7,15 +7,14 @@ from sqlalchemy import Connection, select
 
 from app.daily.calendar import Calendar
 from app.daily.dailies import Daily, find_daily
-from app.daily.tables import dailies, results
-from app.daily.tallies import count_scores, count_try
+from app.daily.tables import results
+from app.daily.tallies import count_scores, count_try, is_hidden
 from app.db.database import Database, upsert
 from app.engine.steps import count_moves
 from app.games.game import Game, Mode
 from app.games.rows import add_game, last_played, load_game
 from app.games.tables import games
 from app.players.players import lock_player
-from app.players.tables import players
 
 
 class Result(BaseModel):
@@ -54,7 +53,6 @@ class Attempts:
         if daily is None or game.updated_at >= self._calendar.last_chance_of(daily.day):
             return
         is_late = game.updated_at >= daily.closes_at
-        is_hidden = conn.scalar(select(players.c.hidden).filter_by(id=game.player_id))
         result = upsert(conn, results).values(
             daily_id=daily.id,
             player_id=game.player_id,
@@ -62,7 +60,7 @@ class Attempts:
             moves=count_moves(game.line),
             assisted=game.assisted,
             late=is_late,
-            ranked=not (is_late or is_hidden),
+            ranked=not (is_late or is_hidden(conn, game.player_id)),
             won_at=game.updated_at,
         )
         if result_id := conn.scalar(result.on_conflict_do_nothing().returning(results.c.id)):
@@ -74,17 +72,11 @@ class Attempts:
 
     def _add_attempt(self, conn: Connection, player_id: int, daily: Daily) -> Game:
         now = self._calendar.now()
-        if now < daily.closes_at and last_attempt(conn, player_id, daily) is None:
+        is_first = last_attempt(conn, player_id, daily) is None
+        if is_first and now < daily.closes_at and not is_hidden(conn, player_id):
             count_try(conn, daily.id, 1)
         mode: Mode = "daily" if self.can_give_result(conn, player_id, daily) else "practice"
         return add_game(conn, player_id, daily.deal_id, now, mode, daily.day)
-
-
-def dailies_tried(conn: Connection, player_id: int) -> set[int]:
-    """The ids of the dailies in whose `tried` the player is counted."""
-    in_time = (games.c.deal_id == dailies.c.deal_id) & (games.c.created_at < dailies.c.closes_at)
-    query = select(dailies.c.id).join(games, in_time).where(games.c.player_id == player_id)
-    return set(conn.scalars(query))
 
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:

@@ -2,17 +2,18 @@
 
 from sqlalchemy import Connection, delete, select, update
 
-from app.daily.attempts import dailies_tried
 from app.daily.tables import dailies, results
-from app.daily.tallies import count_scores, count_try, set_ranked
-from app.players.tables import players
+from app.daily.tallies import count_scores, count_try, counted_tries, hide, is_hidden
 
 TABLES = (results,)
 
 
 def merge(conn: Connection, guest_id: int, account_id: int) -> None:
     """Where both won a daily, the earlier win stands as it was. Run it before the games move."""
-    for daily_id in sorted(dailies_tried(conn, guest_id) & dailies_tried(conn, account_id)):
+    # Signing in must be no way round being hidden.
+    if is_hidden(conn, guest_id) or is_hidden(conn, account_id):
+        hide(conn, guest_id, account_id)
+    for daily_id in sorted(counted_tries(conn, guest_id) & counted_tries(conn, account_id)):
         count_try(conn, daily_id, -1)
     of_both = results.c.player_id.in_([guest_id, account_id])
     wins = select(results.c.daily_id, results.c.id).where(of_both)
@@ -25,8 +26,6 @@ def merge(conn: Connection, guest_id: int, account_id: int) -> None:
     count_scores(conn, results.c.id.in_(later_wins), -1)
     conn.execute(delete(results).where(results.c.id.in_(later_wins)))
     conn.execute(update(results).filter_by(player_id=guest_id).values(player_id=account_id))
-    if conn.execute(select(players.c.hidden).filter_by(id=account_id)).scalar_one():
-        set_ranked(conn, account_id, is_hidden=True)
 
 
 def export(conn: Connection, player_id: int) -> dict[str, object]:

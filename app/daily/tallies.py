@@ -7,6 +7,8 @@ from sqlalchemy import ColumnElement, Connection, func, select, update
 
 from app.daily.tables import dailies, results, score_counts
 from app.db.database import upsert
+from app.games.tables import games
+from app.players.tables import players
 
 
 def count_scores(conn: Connection, which: ColumnElement[bool], sign: int) -> None:
@@ -30,12 +32,33 @@ def count_try(conn: Connection, daily_id: int, sign: int) -> None:
     conn.execute(update(dailies).filter_by(id=daily_id).values(tried=dailies.c.tried + sign))
 
 
-def set_ranked(conn: Connection, player_id: int, *, is_hidden: bool) -> None:
-    """Takes a player's results off the leaderboards, or puts them back."""
-    if is_hidden:
-        count_scores(conn, results.c.player_id == player_id, -1)
-        conn.execute(update(results).filter_by(player_id=player_id).values(ranked=False))
+def is_hidden(conn: Connection, player_id: int) -> bool:
+    return bool(conn.scalar(select(players.c.hidden).filter_by(id=player_id)))
+
+
+def counted_tries(conn: Connection, player_id: int) -> set[int]:
+    """The ids of the dailies in whose `tried` the player is counted."""
+    in_time = (games.c.deal_id == dailies.c.deal_id) & (games.c.created_at < dailies.c.closes_at)
+    query = select(dailies.c.id).join(games, in_time).where(games.c.player_id == player_id)
+    return set() if is_hidden(conn, player_id) else set(conn.scalars(query))
+
+
+def hide(conn: Connection, *player_ids: int) -> None:
+    """Takes the players off the leaderboards. They must be locked, and their games too."""
+    tries = [daily_id for each in player_ids for daily_id in counted_tries(conn, each)]
+    for daily_id in sorted(tries):
+        count_try(conn, daily_id, -1)
+    theirs = results.c.player_id.in_(player_ids)
+    count_scores(conn, theirs, -1)
+    conn.execute(update(results).where(theirs).values(ranked=False))
+    conn.execute(update(players).where(players.c.id.in_(player_ids)).values(hidden=True))
+
+
+def show(conn: Connection, player_id: int) -> None:
+    if not is_hidden(conn, player_id):
         return
-    unranked = update(results).filter_by(player_id=player_id, ranked=False, late=False)
-    restored = conn.scalars(unranked.values(ranked=True).returning(results.c.id)).all()
-    count_scores(conn, results.c.id.in_(restored), 1)
+    conn.execute(update(players).filter_by(id=player_id).values(hidden=False))
+    for daily_id in sorted(counted_tries(conn, player_id)):
+        count_try(conn, daily_id, 1)
+    conn.execute(update(results).filter_by(player_id=player_id, late=False).values(ranked=True))
+    count_scores(conn, results.c.player_id == player_id, 1)

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from app.accounts.rows import find_account
-from app.games.routes import TheGames
 from app.pages.rendering import ThePage
 from app.players.sessions import sign_ins_of
 from app.web.services import TheDatabase, TheSettings
@@ -36,10 +35,8 @@ def sign_up(page: ThePage) -> Response:
 
 
 @router.get("/sign-in")
-def sign_in(page: ThePage, games: TheGames) -> Response:
-    player = page.visitor.player
-    has_guest_games = bool(player and player.is_guest and games.history(player.id, limit=1))
-    return page.render("account/sign_in.html", has_guest_games=has_guest_games)
+def sign_in(page: ThePage) -> Response:
+    return page.render("account/sign_in.html")
 
 
 @router.get("/recover")

@@ -17,7 +17,7 @@ from app.web.services import TheDatabase
 
 router = APIRouter()
 
-_ROWS = 20
+_ROWS = 10
 
 
 @router.get("/leaderboard")

@@ -16,6 +16,7 @@ class Page:
 
     def render(self, template: str, **context: object) -> Response:
         context |= {"player": self.visitor.player, "preferences": self.visitor.preferences}
+        context.setdefault("was_signed_out", self.visitor.was_signed_out)
         return service_of(self._request, Templates).page(self._request, template, context)
 
 

@@ -35,12 +35,14 @@ def _pattern(words: str) -> str:
 
 
 _INSIDE = re.compile(_pattern(_INSIDE_ANY_WORD))
-_WHOLE = re.compile(rf"(?<![a-z])(?:{_pattern(_AS_WHOLE_WORDS)})s?(?![a-z])")
+_LETTER = "[a-z\u0300-\u036f]"  # accents too, so that Kiké is not cut short
+_WHOLE = re.compile(rf"(?<!{_LETTER})(?:{_pattern(_AS_WHOLE_WORDS)})s?(?!{_LETTER})")
+_GAP_IN_SPELT_OUT_WORD = re.compile(r"(?<=\b\w)[\s._*-]+(?=\w\b)")
 
 
 def is_abusive(name: str) -> bool:
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    """No match runs across two words, or Rohit Lerner would be refused."""
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _GAP_IN_SPELT_OUT_WORD.sub("", name))
     letters = unicodedata.normalize("NFKD", words.casefold())
-    plain = "".join(char for char in letters if not unicodedata.combining(char))
-    squeezed = re.sub(r"[\s._*-]", "", plain)
-    return bool(_INSIDE.search(squeezed) or _WHOLE.search(plain) or _WHOLE.fullmatch(squeezed))
+    unaccented = "".join(char for char in letters if not unicodedata.combining(char))
+    return bool(_INSIDE.search(unaccented) or _WHOLE.search(letters))

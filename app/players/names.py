@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import lru_cache
 
 from confusable_homoglyphs.confusables import confusables_data
@@ -25,13 +26,19 @@ _RESERVED = (
     "Heart & Pyramid",
 )
 _NICKNAME = get_profile("NicknameCasePreserved")  # RFC 8266
+_HALF_SPACE = "\u200c"
+_BRAILLE_BLANK = "\u2800"
 _EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
 
 
 def name_key(typed: str) -> str | None:
     """The same for any case, spacing and Unicode form. None if no name could be typed so."""
     name = _tidy(typed)
-    return None if name is None else unicodedata.normalize("NFKC", name.casefold())
+    if name is None:
+        return None
+    # Turkish pairs I with a dotless i and İ with i, which case folding cannot know.
+    folded = name.casefold().replace("ı", "i").replace("i\u0307", "i")
+    return unicodedata.normalize("NFKC", folded.replace(_HALF_SPACE, ""))
 
 
 def checked_name(typed: str) -> str:
@@ -69,10 +76,12 @@ def give_name(conn: Connection, player_id: int, name: str) -> None:
 
 
 def _tidy(typed: str) -> str | None:
-    try:
-        return _NICKNAME.enforce(_EMOJI_SELECTORS.sub("", typed).strip())
-    except UnicodeError:
-        return None
+    text = _EMOJI_SELECTORS.sub("", typed).replace(_BRAILLE_BLANK, " ").strip()
+    # Persian typists also put a half-space where it changes nothing, which the RFC refuses.
+    for spelling in (text, text.replace(_HALF_SPACE, "")):
+        with suppress(UnicodeError):
+            return _NICKNAME.enforce(spelling)
+    return None
 
 
 def _refusal(reason: str) -> Problem:

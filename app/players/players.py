@@ -29,6 +29,7 @@ class Player(NamedTuple):
     name: str
     is_guest: bool
     is_anonymous: bool
+    chose_name: bool
     preferences: Preferences
 
 
@@ -118,5 +119,6 @@ def _as_player(row: RowMapping) -> Player:
         name=row["name"],
         is_guest=row["signed_up_at"] is None,
         is_anonymous=row["anonymous"],
+        chose_name=row["name_key"] is not None,
         preferences=Preferences(**row["settings"]),
     )

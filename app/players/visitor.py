@@ -53,6 +53,11 @@ class Visitor:
         return self.player.preferences if self.player else Preferences()
 
     @property
+    def was_signed_out(self) -> bool:
+        """Whether the browser still holds a cookie that has been revoked."""
+        return self.visit is None and self._prefix + _PLAYER in self._request.cookies
+
+    @property
     def address(self) -> str:
         return client_address(self._request)
 

@@ -142,6 +142,7 @@ def test_a_new_password_needs_the_old_and_signs_other_devices_out(site, player):
     )
     ok(change(json={"password": PASSWORD, "new_password": "a new one here"}))
     assert [device.read("/me")["name"] for device in (other, player)] == [None, "Ann Lee"]
+    assert "This device was signed out" in other.page("/").text
     refusal(other.sign_in(), 401, "bad_credentials")
     ok(other.sign_in(password="a new one here"))
 
@@ -149,10 +150,11 @@ def test_a_new_password_needs_the_old_and_signs_other_devices_out(site, player):
 def test_a_new_name_frees_the_old_and_a_refused_one_keeps_it(site, player):
     player.sign_up()
     site.visitor().sign_up("Taken")
-    refusal(player.patch("/me", json={"name": "taken"}), 409, "name_taken")
+    refusal(player.patch("/me", json={"name": "taken", "password": PASSWORD}), 409, "name_taken")
     refusal(site.visitor().patch("/me", json={"name": "Ann Lee"}), 409, "name_taken")
+    refusal(player.patch("/me", json={"name": "Annie"}), 401, "bad_credentials")
     for name in ("ANN LEE", "Annie"):
-        assert ok(player.patch("/me", json={"name": name}))["name"] == name
+        assert ok(player.patch("/me", json={"name": name, "password": PASSWORD}))["name"] == name
     ok(site.visitor().sign_in("annie"))
     site.visitor().sign_up("Ann Lee")
 

@@ -117,6 +117,7 @@ def test_a_merge_that_races_a_winning_step_loses_nothing(site, racer):
         ranking = board(account)
         assert (ranking["total"], ranking["tried"], len(ranking["entries"])) == (number + 1,) * 3
         assert ranking["you"]
+        assert site.query("SELECT tried FROM dailies") == [(number + 1,)]
 
 
 def test_a_merge_that_fails_halfway_leaves_both_sides_as_they_were(site, player):

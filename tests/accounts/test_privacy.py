@@ -25,7 +25,7 @@ def every_route(player):
     api = player.page("/openapi.json").json()
     for path, operations in api["paths"].items():
         for method, operation in operations.items():
-            schema = re.search(r"schemas/(\w+)", str(operation.get("requestBody")))
+            schema = re.search(r"schemas/([\w-]+)", str(operation.get("requestBody")))
             names = api["components"]["schemas"][schema[1]]["properties"] if schema else None
             yield method, path, names and {name: FIELDS[name] for name in names if name in FIELDS}
     for path in page_paths():

@@ -83,6 +83,23 @@ def test_a_recovery_code_works_once_however_it_is_typed(site, player):
     ok(recover(json=body | ok(first)))
 
 
+def test_someone_made_to_wait_for_wrong_passwords_can_still_get_back_in(site, player):
+    code = player.sign_up()["recovery_code"]
+    assert [player.sign_in(password="forgotten").status_code for _ in range(6)][-1] == 429
+    body = {"name": "Ann Lee", "recovery_code": code, "new_password": NEW}
+    ok(player.post("/account/recover", json=body))
+    ok(player.sign_in(password=NEW))
+
+
+def test_a_reset_by_link_voids_the_recovery_code(inbox, ann):
+    old = ok(ann.post("/account/recovery-code", json={"password": PASSWORD}))["recovery_code"]
+    ask_for_link(ann)
+    new = ok(reset(ann, inbox.token("reset")))["recovery_code"]
+    for code, status in ((old, 401), (new, 200)):
+        body = {"name": "Ann Lee", "recovery_code": code, "new_password": NEW}
+        assert ann.post("/account/recover", json=body).status_code == status
+
+
 def test_a_new_recovery_code_replaces_the_old(site, player):
     old = player.sign_up()["recovery_code"]
     new = ok(player.post("/account/recovery-code", json={"password": PASSWORD}))["recovery_code"]

@@ -83,11 +83,12 @@ def test_getting_back_in_by_code_and_by_link(tab, site, database_url):
         Recovery_code=code,
         New_password="second try here",
     )
-    expect(tab.page.get_by_role("heading", name="Keep this recovery code")).to_be_visible()
+    expect(tab.page.get_by_role("heading", name="Keep this new recovery code")).to_be_visible()
     token = run_command("players", "reset-link", "1", database_url=database_url).stdout.split("#")[
         1
     ]
     for outcome in ("Your password is changed", "used already"):
+        tab.visit("/")
         tab.visit(f"/account/reset#{token.strip()}")
         fill(tab, "Set the password", New_password="third try here")
         expect(tab.page.get_by_text(outcome)).to_be_visible()
@@ -98,6 +99,9 @@ def test_a_guest_picks_a_nickname_and_later_deletes_everything(tab, site):
     tab.visit("/account")
     fill(tab, "Save", Nickname="Zoë")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("Zoë")
+    with tab.page.expect_response("**/me"):
+        tab.page.get_by_label("List me anonymously").click()
+    assert tab.api.read("/me")["anonymous"]
     tab.page.get_by_text("Delete my games").click()
     tab.press("Delete for good")
     expect(tab.page.get_by_role("status")).to_have_text("Everything is deleted.")

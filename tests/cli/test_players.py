@@ -29,16 +29,30 @@ def test_find_and_rename(site, player, operator):
 def test_a_hidden_player_leaves_the_leaderboards_and_keeps_their_streak(site, player, operator):
     def totals():
         boards = (player.read(f"/daily/{name}/today/leaderboard") for name in ("pyramid", "heart"))
-        return [(board["total"], len(board["entries"])) for board in boards]
+        return [(board["tried"], board["total"], len(board["entries"])) for board in boards]
 
     site.win_quickly(player, player.daily())
     for _ in range(2):
         operator("hide", "1")
     site.win_quickly(player, player.daily("heart"))
-    assert (totals(), player.streak()) == ([(0, 0), (0, 0)], (1, 1))
+    assert (totals(), player.streak()) == ([(0, 0, 0)] * 2, (1, 1))
     for _ in range(2):
         operator("show", "1")
-    assert totals() == [(1, 1), (1, 1)]
+    assert totals() == [(1, 1, 1)] * 2
+    assert site.query("SELECT tried FROM dailies") == [(1,), (1,)]
+
+
+def test_a_hidden_guest_stays_hidden_in_an_account(site, player, operator):
+    guest = site.visitor()
+    for side in (guest, player):
+        site.win_quickly(side, side.daily())
+    player.sign_up()
+    operator("hide", "1")
+    ok(guest.sign_in())
+    counts = "SELECT tried, players FROM dailies, score_counts"
+    assert ("hidden" in operator("find", "ann").stdout, site.query(counts)) == (True, [(0, 0)])
+    operator("show", "2")
+    assert site.query(counts) == [(1, 1)]
 
 
 def test_a_reset_link_needs_no_mail_server(site, player, operator):

@@ -31,6 +31,11 @@ from app.players.names import checked_name, name_key
         "Fukuda",
         "Niger",
         "Spicy Raccoon",
+        "Rohit Lerner",
+        "Tran Ny",
+        "Chin K",
+        "Kiké",
+        "Špic",
     ],
 )
 def test_ordinary_names_pass_unchanged(name):
@@ -43,6 +48,13 @@ def test_ordinary_names_pass_unchanged(name):
 )
 def test_case_spacing_and_form_do_not_matter(typed):
     assert name_key(typed) == name_key("Ann Lee")
+
+
+@pytest.mark.parametrize(
+    "spellings", [("Işık", "ışık", "IŞIK"), ("İpek", "ipek"), ("محمد\u200cحسین", "محمدحسین")]
+)
+def test_turkish_case_and_persian_half_spaces_do_not_matter(spellings):
+    assert len({name_key(checked_name(spelling)) for spelling in spellings}) == 1
 
 
 def test_composed_and_decomposed_accents_match():
@@ -63,6 +75,7 @@ def test_composed_and_decomposed_accents_match():
         ("q" + "\u0301" * 8, "too many accents"),
         ("АDMIN", "reserved"),
         ("anonymous", "reserved"),
+        ("Admin\u2800", "reserved"),
     ],
 )
 def test_a_refusal_gives_its_reason(name, reason):
@@ -72,7 +85,7 @@ def test_a_refusal_gives_its_reason(name, reason):
 
 @pytest.mark.parametrize(
     "disguised",
-    ["avttre", "A1TT3E 99", "kSnttbgk", "s.h.p.x", "Ovt Phag", "OvtPhag", "anmííí", "aаmv"],
+    ["avttre", "A1TT3E 99", "kSnttbgk", "s.h.p.x", "Ovt Phag", "OvtPhag", "súpx", "aаmv"],
 )
 def test_abuse_is_refused_through_its_disguises(disguised):
     with pytest.raises(Problem, match="could offend"):

@@ -12,6 +12,9 @@ for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-request]")))
     event.preventDefault();
     whileBusy(one("button:not([type])", form), () => send(form));
   });
+  if ("onChange" in form.dataset) {
+    form.addEventListener("change", () => send(form));
+  }
 }
 
 document.addEventListener("click", async (event) => {
@@ -34,31 +37,57 @@ async function send(form) {
     input.value = location.hash.slice(1);
   }
   const sent = await submit(form);
+  if ("onChange" in form.dataset) {
+    /** @type {HTMLInputElement} */
+    const toggle = one("input", form);
+    toggle.defaultChecked = sent ? sent.answer[toggle.name] : toggle.defaultChecked;
+    form.reset();
+  }
   if (!sent) {
     return;
   }
   if (LEAVING.includes(request)) {
     forgetEverything();
   }
-  if (then === "code" || then === "say") {
-    toast(done);
-    if (then === "code") {
-      showRecoveryCode(sent.answer.recovery_code);
-    }
+  if (then === "code") {
+    const name = sent.answer.name ?? new FormData(form).get("name");
+    showRecoveryCode(sent.answer.recovery_code, name, done);
     return;
   }
-  toastOnNextPage(done);
+  if (then === "say") {
+    toast(done);
+    return;
+  }
+  toastOnNextPage(`${done}${fateOfGuest(form)}`);
   location.replace(then === "reload" ? location.pathname : then);
   await untilGone();
 }
 
-/** @param {string} code */
-function showRecoveryCode(code) {
+/** @param {HTMLFormElement} form */
+function fateOfGuest(form) {
+  const merge = form.elements.namedItem("merge");
+  if (!(merge instanceof HTMLInputElement)) {
+    return "";
+  }
+  return merge.checked ? " This browser’s games came along." : " The guest games are set aside.";
+}
+
+/**
+ * @param {string} code
+ * @param {string | null} name null if the page has it already
+ * @param {string} heading
+ */
+function showRecoveryCode(code, name, heading) {
+  one("h1").textContent = heading || one("h1").textContent;
+  const owner = one("#recovery-name");
+  owner.textContent = name ?? owner.textContent;
   // Removing the form is also what tells a password manager that it went through.
   for (const element of all("[data-until-done]")) {
     element.remove();
   }
-  const file = new Blob([`Recovery code for Heart & Pyramid at ${location.origin}\n${code}\n`]);
+  const file = new Blob([
+    `Heart & Pyramid, ${location.origin}\nName: ${owner.textContent}\nRecovery code: ${code}\n`,
+  ]);
   one("#recovery-code").textContent = code;
   one("#recovery-file").setAttribute("href", URL.createObjectURL(file));
   one("#recovery").hidden = false;

@@ -11,10 +11,13 @@ const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" })
 
 for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
   const moment = new Date(time.dateTime);
-  time.textContent =
-    time.dataset.local === "date"
-      ? day.format(moment)
-      : `${clock.format(moment)} on ${weekday.format(moment)}`;
+  /** @type {Record<string, string>} */
+  const forms = {
+    "": `${clock.format(moment)} on ${weekday.format(moment)}`,
+    date: day.format(moment).replace(" ", "\u00a0"),
+    moment: `${day.format(moment)}, ${clock.format(moment)}`,
+  };
+  time.textContent = forms[time.dataset.local ?? ""];
 }
 
 showWaitingToast();

@@ -100,7 +100,7 @@ async function dailyNote(game) {
     if (result.game !== game.id) {
       return `Your first win, in ${counted(result.moves, "move")}, stays your result.`;
     }
-    const beaten = better_than ? `, better than ${better_than}% of players` : "";
+    const beaten = better_than ? `, better than ${better_than}% of other players` : "";
     const unranked = result.late ? "Too late to be ranked, but it counts." : "";
     const place = you
       ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}${beaten}.`

@@ -25,18 +25,13 @@ export async function submit(form) {
   }
 }
 
-/**
- * An optional field that was left as it was is not sent.
- * @param {HTMLFormElement} form
- */
+/** @param {HTMLFormElement} form */
 function bodyOf(form) {
   /** @type {HTMLInputElement[]} */
   const inputs = all("input[name]", form);
-  const isSent = (/** @type {HTMLInputElement} */ input) =>
-    input.required || input.type !== "text" || input.value !== input.defaultValue;
   const typed = (/** @type {HTMLInputElement} */ input) =>
     input.type === "checkbox" ? input.checked : input.value;
-  return Object.fromEntries(inputs.filter(isSent).map((input) => [input.name, typed(input)]));
+  return Object.fromEntries(inputs.map((input) => [input.name, typed(input)]));
 }
 
 /**
