@@ -36,6 +36,7 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
     player_id = page.visitor.player_id
     today = calendar.today()
     yesterday = today - ONE_DAY
+    day_ends_at = calendar.end_of(today)
     with database.read() as conn:
         won = days_won(conn, player_id)
         cards = [_daily_card(conn, player_id, variant, today) for variant in VARIANTS.values()]
@@ -50,8 +51,8 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
         "home.html",
         today=today,
         yesterday=yesterday,
-        day_ends_at=calendar.end_of(today),
-        ms_left=(calendar.end_of(today) - calendar.now()) // timedelta(milliseconds=1),
+        day_ends_at=day_ends_at,
+        ms_left=(day_ends_at - calendar.now()) // timedelta(milliseconds=1),
         cards=cards,
         streak=streak_of(won, today),
         rescues=rescues,

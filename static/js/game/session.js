@@ -36,8 +36,7 @@ export class Session {
   #pending;
   /** @type {Map<number, string>} */
   #faces = new Map();
-  /** @type {Promise<void> | null} */
-  #sending = null;
+  #isSending = false;
   /** @type {(() => void)[]} */
   #waitingForNews = [];
   isOnline = true;
@@ -87,7 +86,7 @@ export class Session {
       /** @type {Game} */
       const game = await request("GET", `/games/${this.#game.id}`);
       if (this.isSaved && game.version >= this.#game.version) {
-        this.receive(game);
+        this.#receive(game);
       }
     } catch (error) {
       asApiError(error);
@@ -95,7 +94,7 @@ export class Session {
   }
 
   /** @param {Game} game the server's latest word */
-  receive(game) {
+  #receive(game) {
     if (this.#adopt(game)) {
       this.#publish();
     } else {
@@ -117,9 +116,10 @@ export class Session {
   }
 
   #send() {
-    if (!this.#sending && !this.isSaved) {
-      this.#sending = this.#sendAll().finally(() => {
-        this.#sending = null;
+    if (!this.#isSending && !this.isSaved) {
+      this.#isSending = true;
+      this.#sendAll().finally(() => {
+        this.#isSending = false;
         this.#send();
       });
     }
@@ -152,7 +152,7 @@ export class Session {
     const path = `/games/${this.#game.id}/${step ? "steps" : "undo"}`;
     const body = step ? { step, version } : { to: line.length, version };
     try {
-      this.receive(await request("POST", path, body, STEP_PATIENCE_MS));
+      this.#receive(await request("POST", path, body, STEP_PATIENCE_MS));
     } catch (error) {
       const refusal = asApiError(error);
       // A sign-in in another tab moves the game a moment before the new cookie arrives.
@@ -160,7 +160,7 @@ export class Session {
         return false;
       }
       if (refusal.game) {
-        this.receive(refusal.game);
+        this.#receive(refusal.game);
       } else {
         this.#overrule(refusal.message);
       }
