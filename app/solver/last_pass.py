@@ -32,7 +32,11 @@ class _Choices(NamedTuple):
 class LastPassSearch:
     def __init__(self, position: Position, should_stop: ShouldStop) -> None:
         variant = position.deal.variant
-        self._cards, self._cursor = Pile.of(position)
+        pile = Pile.of(position)
+        # Kings are left out, as one can be taken whenever it is in the way.
+        self._indexes = bits_in(pile.held ^ pile.kings)
+        self._cards = [pile.cards[index] for index in self._indexes]
+        self._cursor = sum(index < pile.cursor for index in self._indexes)
         self._ranks = [card.rank for card in self._cards]
         self._pairs_with_deck_card = [
             variant.partners[rank] if variant.deck_is_face_up else _NO_CARD for rank in self._ranks
@@ -156,7 +160,7 @@ class LastPassSearch:
         for slots, shape_after in self._choices(shape).pairs if index >= self._cursor else ():
             after = self._moment(shape_after, index)
             if self._follow(after) >> goal & 1:
-                return [Pairing(bits_in(slots), []), *self._pairings(after, goal)]
+                return [Pairing(slots, 0), *self._pairings(after, goal)]
         turned = self._moment(shape, index + 1)
         if self._follow(turned) & 1 << _WON:
             return self._pairings(turned, _WON)
@@ -166,6 +170,6 @@ class LastPassSearch:
             for slots, after in self._takings(taker, self._ranks[index])
             if self._follow(after) >> goal & 1
         )
-        deck_partner = [] if slots else [self._cards[self._moments[taker][1]]]
-        pairing = Pairing(bits_in(slots), [self._cards[index], *deck_partner])
+        deck_partner = 0 if slots else 1 << self._indexes[self._moments[taker][1]]
+        pairing = Pairing(slots, 1 << self._indexes[index] | deck_partner)
         return [*self._pairings(turned, taker), pairing, *self._pairings(after, goal)]

@@ -20,29 +20,26 @@ class ManyPassesSearch:
         deal = position.deal
         partners = deal.variant.partners
         self._position = position
-        self._cards, self._cursor = Pile.of(position)
-        self._ranks = [card.rank for card in self._cards]
-        self._partner_ranks = [partners[rank] for rank in self._ranks]
+        self._pile = Pile.of(position)
+        self._ranks = [card.rank for card in self._pile.cards]
+        self._partner_ranks = [partners.get(rank) for rank in self._ranks]
         self._shapes = Shapes(deal)
         self._relaxed = RelaxedGame(deal)
         self._should_stop = should_stop
         self._most_time_left: dict[int, int] = {}
         self._wanted_by_shape: dict[int, int] = {}
         self._neighbours_by_pile: dict[int, int] = {}
-        self._found: list[tuple[int, int]] = []
+        self._found: list[Pairing] = []
 
     def run(self) -> list[Pairing] | None:
         passes = self._position.deal.passes
         recycles = _ENDLESS if passes is None else passes - 1 - self._position.recycles
-        pile = (1 << len(self._cards)) - 1
-        if not self._wins(
-            self._position.shape, pile, supply_of(self._cards), self._cursor, recycles
-        ):
-            return None
-        return [
-            Pairing(bits_in(slots), [self._cards[index] for index in bits_in(indexes)])
-            for slots, indexes in reversed(self._found)
-        ]
+        cards, kings, held, cursor = self._pile
+        # Kings are left out, as one can be taken whenever it is in the way.
+        pile = held ^ kings
+        cursor = (pile & (1 << cursor) - 1).bit_length()
+        wins = self._wins(self._position.shape, pile, supply_of(cards), cursor, recycles)
+        return self._found[::-1] if wins else None
 
     def _wins(self, shape: int, pile: int, supply: int, cursor: int, recycles: int) -> bool:
         shape = self._shapes.settle(shape)
@@ -61,7 +58,7 @@ class ManyPassesSearch:
 
         for pair in self._shapes.offer(shape).pairs:
             if self._wins(shape ^ pair, pile, supply, cursor, recycles):
-                self._found.append((pair, 0))
+                self._found.append(Pairing(pair, 0))
                 return True
         buried = (1 << cursor) - 1 >> 1
         if self._wins_from_pile(shape, pile, supply, pile & ~buried, recycles):
@@ -84,14 +81,14 @@ class ManyPassesSearch:
             rest = supply - ONE_OF[rank]
             for slot in wants.get(rank, ()):
                 if self._wins(shape ^ slot, pile ^ card, rest, cursor, recycles):
-                    self._found.append((slot, card))
+                    self._found.append(Pairing(slot, card))
                     return True
             if neighbours & card:
                 later = pile & -(card << 1)
                 both = card | later & -later
-                rest -= ONE_OF[self._partner_ranks[index]]
+                rest -= ONE_OF[self._ranks[both.bit_length() - 1]]
                 if self._wins(shape, pile ^ both, rest, cursor, recycles):
-                    self._found.append((0, both))
+                    self._found.append(Pairing(0, both))
                     return True
         return False
 

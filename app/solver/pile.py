@@ -4,27 +4,47 @@ from typing import NamedTuple, Self
 
 from app.engine.cards import Card
 from app.engine.position import Position
+from app.engine.steps import DECK, TURN, WASTE, Removal, Step
 
 
 class Pile(NamedTuple):
-    """The cards in the order in which a pass shows them; the first `cursor` lie in the waste.
+    """Cards in the order in which a pass shows them. A card is known by its bit, which tells
+    Heart's equal cards apart and stays the same while others leave."""
 
-    Kings are left out, as one can be taken whenever it is in the way.
-    """
-
-    cards: list[Card]
-    cursor: int
+    cards: tuple[Card, ...]
+    kings: int
+    held: int  # the cards that have not left
+    cursor: int  # one past the index of the waste's top card
 
     @classmethod
     def of(cls, position: Position) -> Self:
         partners = position.deal.variant.partners
-        waste = [card for card in reversed(position.waste) if card.rank in partners]
-        deck = [card for card in position.deck if card.rank in partners]
-        return cls(waste + deck, len(waste))
+        cards = position.waste[::-1] + position.deck
+        kings = sum(1 << index for index, card in enumerate(cards) if card.rank not in partners)
+        return cls(cards, kings, (1 << len(cards)) - 1, len(position.waste))
+
+    @property
+    def waste_top(self) -> int:
+        return 1 << self.cursor >> 1
+
+    @property
+    def deck_top(self) -> int:
+        deck = self.held & -(1 << self.cursor)
+        return deck & -deck
+
+    def after(self, step: Step) -> Self:
+        if not isinstance(step, Removal):
+            return self._replace(cursor=self.deck_top.bit_length() if step is TURN else 0)
+        held = self.held
+        if DECK in step.places:
+            held ^= self.deck_top
+        if WASTE in step.places:
+            held ^= self.waste_top
+        return self._replace(held=held, cursor=(held & (1 << self.cursor) - 1).bit_length())
 
 
 class Pairing(NamedTuple):
-    """Two cards that leave together: those in `slots`, and those in `pile_cards`."""
+    """Two cards that leave together, as a mask of slots and a mask of a `Pile`'s cards."""
 
-    slots: list[int]
-    pile_cards: list[Card]
+    slots: int
+    cards: int

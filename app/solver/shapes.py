@@ -16,18 +16,21 @@ class Shapes:
     def __init__(self, deal: Deal) -> None:
         self._variant = deal.variant
         self._ranks = [card.rank for card in deal.layout]
-        self._loners = sum(
+        self.kings = sum(
             1 << slot for slot, rank in enumerate(self._ranks) if rank not in deal.variant.partners
         )
         self._offers: dict[int, Offer] = {}
         self._settled: dict[int, int] = {}
+
+    def kings_in(self, shape: int) -> int:
+        return (shape & self.kings).bit_count()
 
     def settle(self, shape: int) -> int:
         """The shape once every free King has gone. Taking one can never hurt."""
         settled = self._settled.get(shape)
         if settled is None:
             free = sum(1 << slot for slot in free_slots(self._variant, shape))
-            leaving = free & self._loners
+            leaving = free & self.kings
             settled = self.settle(shape ^ leaving) if leaving else shape
             self._settled[shape] = settled
         return settled

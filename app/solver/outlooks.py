@@ -1,0 +1,125 @@
+"""The fewest moves left after each step of a played line, for its review."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from itertools import accumulate
+from typing import NamedTuple
+
+from app.engine.deal import Deal
+from app.engine.position import Position, start
+from app.engine.rules import apply
+from app.engine.steps import RECYCLE, Line, Step, count_moves
+from app.solver.pile import Pile
+from app.solver.shortest import NO_LIMIT, ShortestSearch
+from app.solver.solve import solve
+from app.solver.spelling import spell
+from app.solver.stopping import ShouldStop, never
+
+
+class Outlook(NamedTuple):
+    moves_left: int | None  # the fewest that win; None if the position is lost
+    best: Step | None  # the first step of a line with that many moves
+
+
+LOST = Outlook(None, None)
+WON = Outlook(0, None)
+
+_Proven = Iterator[tuple[int, Outlook]]
+
+
+def outlooks(
+    deal: Deal, line: Line, known: Mapping[int, Outlook], should_stop: ShouldStop = never
+) -> Iterator[tuple[int, Outlook]]:
+    """The outlook after the first `index` steps, for each index up to `len(line)` not in `known`.
+
+    They come in no set order, each as soon as it is proven. Raises `OutOfTime` if told to stop.
+    """
+    return _Review(deal, line, known, should_stop).run()
+
+
+class _Review:
+    def __init__(
+        self, deal: Deal, line: Line, known: Mapping[int, Outlook], should_stop: ShouldStop
+    ) -> None:
+        first = start(deal)
+        self._line = line
+        self._known = dict(known)
+        self._should_stop = should_stop
+        self._search = ShortestSearch(first, should_stop)
+        self._positions = list(accumulate(line, apply, initial=first))
+        self._piles = list(accumulate(line, Pile.after, initial=Pile.of(first)))
+        self._moves = list(accumulate((step is not RECYCLE for step in line), initial=0))
+        self._indexes_by_state: dict[Hashable, list[int]] = defaultdict(list)
+        for index in range(len(self._positions)):
+            self._indexes_by_state[self._state(index)].append(index)
+
+    def run(self) -> _Proven:
+        for index, outlook in list(self._known.items()):
+            yield from self._record(index, outlook)
+        end = len(self._line)
+        if self._positions[end].is_won:
+            yield from self._record(end, WON)
+        first_lost = self._first_lost()
+        for index in range(first_lost, end + 1):
+            yield from self._record(index, LOST)
+        if first_lost:
+            last = first_lost - 1
+            yield from self._work_out(last, NO_LIMIT)
+            yield from self._work_out(0, self._through(0, last))
+            yield from self._fill(0, last)
+
+    def _state(self, index: int) -> Hashable:
+        deal, shape, deck, waste, _, recycles = self._positions[index]
+        return shape, deck, waste, recycles if deal.passes else None
+
+    def _record(self, index: int, outlook: Outlook) -> _Proven:
+        """An outlook holds wherever the line comes back to the same position."""
+        for same in self._indexes_by_state.pop(self._state(index), ()):
+            if same not in self._known:
+                self._known[same] = outlook
+                yield same, outlook
+
+    def _first_lost(self) -> int:
+        """Once lost, always lost, so bisection finds the place. One past the end if none is."""
+        known = self._known.items()
+        low = max((index + 1 for index, outlook in known if outlook != LOST), default=0)
+        count = len(self._positions)
+        high = min((index for index, outlook in known if outlook == LOST), default=count)
+        return bisect_left(self._positions, True, low, high, key=self._is_lost)
+
+    def _is_lost(self, position: Position) -> bool:
+        return solve(position, self._should_stop) is None
+
+    def _through(self, index: int, later: int) -> int:
+        """The moves of following the played line up to `later`, and playing best from there."""
+        moves_left = self._known[later].moves_left
+        assert moves_left is not None
+        return self._moves[later] - self._moves[index] + moves_left
+
+    def _fill(self, first: int, last: int) -> _Proven:
+        """Works out what lies between two known outlooks."""
+        if self._known[first].moves_left == self._through(first, last):
+            # The stretch loses nothing, so it is part of a shortest line.
+            for index in range(first + 1, last):
+                yield from self._record(index, self._as_played(index, self._through(index, last)))
+        elif last - first > 1:
+            middle = (first + last) // 2
+            yield from self._work_out(middle, self._through(middle, last))
+            yield from self._fill(middle, last)
+            yield from self._fill(first, middle)
+
+    def _work_out(self, index: int, moves_as_played: int) -> _Proven:
+        """Searches only for a line that beats the played one."""
+        if index in self._known:
+            return
+        position, pile = self._positions[index], self._piles[index]
+        pairings = self._search.run(position, pile, moves_as_played - 1)
+        if pairings is None:
+            yield from self._record(index, self._as_played(index, moves_as_played))
+        else:
+            better = spell(position, pile, pairings)
+            yield from self._record(index, Outlook(count_moves(better), better[0]))
+
+    def _as_played(self, index: int, moves_left: int) -> Outlook:
+        return Outlook(moves_left, self._line[index])
