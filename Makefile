@@ -33,6 +33,7 @@ format: .venv/installed-dev node_modules/.package-lock.json
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.solver
+	$(BIN)/python -m benchmarks.coach
 	$(BIN)/python -m benchmarks.leaderboard
 	$(BIN)/python -m benchmarks.browser
 

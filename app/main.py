@@ -14,13 +14,16 @@ from app.accounts.recovery import Recovery
 from app.accounts.throttle import Throttle
 from app.api.router import router as api_router
 from app.clock import Clock, system_clock
+from app.coach.hints import Hints
+from app.coach.reviewer import Reviewer
+from app.coach.rewind import Rewinder
 from app.daily.attempts import Attempts
 from app.daily.calendar import Calendar
 from app.daily.dailies import Dailies
 from app.db.database import Database
+from app.deals.pars import Pars
 from app.deals.solver_pool import SolverPool
 from app.deals.store import DealStore
-from app.games.hints import Hints
 from app.games.play import Games
 from app.games.practice import Practice
 from app.pages.errors import error_page
@@ -37,6 +40,9 @@ from app.web.static_files import StaticFiles
 from app.web.templates import Templates
 
 _SOLVER_PROCESSES = 2
+_REVIEW_NICENESS = 5
+_UPKEEP_NICENESS = 10
+_LONG_SEARCH_SECONDS = 15
 # A request that waits for a search holds a thread, and steps must still find one.
 _REQUEST_THREADS = 200
 
@@ -54,9 +60,18 @@ def create_app(
     pool: SolverPool | None = None,
     with_upkeep: bool = True,
 ) -> FastAPI:
-    """The site, on a database that is already migrated. A `pool` handed in is left open."""
+    """The site, on a database that is already migrated.
+
+    A `pool` that is handed in does all the searching for requests, and is left open.
+    """
     resources = ExitStack()
     database = resources.enter_context(closing(Database(settings.database_url)))
+
+    def background_pool(niceness: int) -> SolverPool:
+        slow = SolverPool(1, niceness=niceness, search_seconds=_LONG_SEARCH_SECONDS)
+        return resources.enter_context(closing(slow))
+
+    review_pool = pool or background_pool(_REVIEW_NICENESS)
     pool = pool or resources.enter_context(closing(SolverPool(_SOLVER_PROCESSES)))
     limits = RateLimits(database, clock, enabled=settings.rate_limits)
     throttle = Throttle(database, clock, limits)
@@ -64,6 +79,7 @@ def create_app(
     store = DealStore(database, clock, rng)
     dailies = Dailies(database, calendar, pool, rng)
     attempts = Attempts(database, calendar)
+    games = Games(database, clock, on_step=attempts.record_win)
     static_files = StaticFiles(paths.STATIC)
 
     @asynccontextmanager
@@ -72,7 +88,8 @@ def create_app(
         with resources:
             if with_upkeep:
                 tidying = [limits.forget_old_counts, throttle.forget_old_guesses]
-                upkeep = Upkeep(dailies, store, tidying)
+                pars = Pars(database, clock)
+                upkeep = Upkeep(background_pool(_UPKEEP_NICENESS), dailies, store, pars, tidying)
                 upkeep.start()
                 resources.callback(upkeep.stop)
             yield
@@ -102,8 +119,10 @@ def create_app(
         Accounts(database, clock, limits, throttle),
         Recovery(database, clock, settings, limits),
         Practice(database, clock, store, pool, limits),
-        Games(database, clock, on_step=attempts.record_win),
+        games,
         Hints(database, clock, pool, limits),
+        Rewinder(database, clock, games, pool, limits),
+        Reviewer(database, clock, review_pool, limits),
     )
     handle_problems(app, error_page)
     app.add_middleware(PlayerCookie)

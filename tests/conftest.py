@@ -6,8 +6,8 @@ import pytest
 from hypothesis import settings
 
 from app.db.migrate import migrate
-from app.deals.solver_pool import SolverPool
 from app.settings import PREFIX, Settings
+from tests.support.pool import RememberingPool
 from tests.support.postgres import Postgres
 from tests.support.site import Site
 
@@ -31,8 +31,7 @@ def postgres():
 
 @pytest.fixture(scope="session")
 def solver_pool():
-    # A busy machine must not turn a hint into a time-out.
-    with closing(SolverPool(2, search_seconds=60)) as pool:
+    with closing(RememberingPool()) as pool:
         yield pool
 
 

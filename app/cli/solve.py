@@ -3,28 +3,35 @@
 import codecs
 import json
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import click
 
+from app.cli.drawing import draw, in_words
 from app.cli.options import BadInput, chosen_recipe, passes_option, variant_option
+from app.cli.progress import tracked
 from app.deals.recipes import CheckedDeal, Recipe, check, has_levels
+from app.engine.deal import Deal
 from app.engine.deal_text import read_deals
 from app.engine.errors import Unreadable
-from app.engine.steps import count_moves, format_line
-from app.engine.variant import Variant
+from app.engine.position import start
+from app.engine.steps import count_moves
+from app.solver.par import shortest_line
+from app.solver.stopping import OutOfTime
 
 
 @click.command()
 @variant_option
 @passes_option
+@click.option("--par", "wants_par", is_flag=True, help="Find a shortest line. Takes longer.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a deal.")
 @click.argument("file")
-def solve(variant: str, passes: int | None, as_json: bool, file: str) -> None:
+def solve(variant: str, passes: int | None, wants_par: bool, as_json: bool, file: str) -> None:
     """Say whether each deal in FILE can be won, and how. FILE may be - for standard input.
 
     A deal is 52 cards such as 7h, 10d or A♠: the layout row by row, and then the deck.
-    In an answer, a number is a slot of the layout counted from 0, d is the deck's face-up card,
+    In a JSON line, a number is a slot of the layout counted from 0, d is the deck's face-up card,
     w is the top of the waste, and + joins a pair.
     """
     rules = chosen_recipe(variant, passes)
@@ -32,9 +39,19 @@ def solve(variant: str, passes: int | None, as_json: bool, file: str) -> None:
         deals = read_deals(_read_text(file), rules.variant, rules.passes)
     except Unreadable as error:
         raise BadInput(str(error)) from None
-    for number, deal in enumerate(deals, start=1):
+    for number, deal in enumerate(tracked(deals, "Solving"), start=1):
         checked = check(deal, Recipe(deal.variant, deal.passes))
-        click.echo(_as_json(checked, deal.variant) if as_json else _in_words(checked, number))
+        if checked and wants_par:
+            checked = _with_par(checked, number)
+        answer = _as_json(deal, checked) if as_json else _as_text(deal, checked, number)
+        print(answer, flush=True)
+
+
+def _with_par(checked: CheckedDeal, number: int) -> CheckedDeal:
+    with suppress(OutOfTime):
+        return checked._replace(par_line=shortest_line(start(checked.deal)))
+    print(f"Deal {number}: par needs more memory than a search may use.", file=sys.stderr)
+    return checked
 
 
 def _read_text(file: str) -> str:
@@ -55,20 +72,27 @@ def _read_text(file: str) -> str:
         return content.decode("cp1252", errors="replace")
 
 
-def _as_json(checked: CheckedDeal | None, variant: Variant) -> str:
+def _as_json(deal: Deal, checked: CheckedDeal | None) -> str:
+    line = checked.best_line if checked else None
     answer: dict[str, object] = {
-        "winnable": checked is not None,
-        "moves": count_moves(checked.winning_line) if checked else None,
-        "line": [str(step) for step in checked.winning_line] if checked else None,
+        "winnable": line is not None,
+        "moves": count_moves(line) if line else None,
+        "line": [str(step) for step in line] if line else None,
     }
-    if has_levels(variant):
+    if checked and checked.par_line:
+        answer["par"] = answer["moves"]
+    if has_levels(deal.variant):
         answer["kindness"] = checked.kindness if checked else 0.0
     return json.dumps(answer)
 
 
-def _in_words(checked: CheckedDeal | None, number: int) -> str:
+def _as_text(deal: Deal, checked: CheckedDeal | None, number: int) -> str:
     if checked is None:
-        return f"Deal {number}: cannot be won"
-    kindness = "" if checked.kindness is None else f" (kindness {checked.kindness:.3g})"
-    line = checked.winning_line
-    return f"Deal {number}: won in {count_moves(line)} moves{kindness}\n  {format_line(line)}"
+        return "\n".join([f"Deal {number}: cannot be won", "", *draw(deal), ""])
+    line = checked.best_line
+    heading = f"Deal {number}: won in {count_moves(line)} moves"
+    if checked.par_line:
+        heading += ", which is par"
+    if checked.kindness is not None:
+        heading += f" (kindness {checked.kindness:.3g})"
+    return "\n".join([heading, "", *draw(deal), "", *in_words(deal, line), ""])

@@ -1,47 +1,83 @@
 """What runs in a solver process. It imports little, so that the process stays small.
 
-A deadline is a reading of `time.monotonic`, which all processes of a machine share.
+Each job is handed a way to ask whether its time is up, and then its own arguments.
 """
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
 import time
-from collections.abc import Iterable
-from multiprocessing.process import BaseProcess
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from typing import NamedTuple
 
 from app.deals.recipes import CheckedDeal, Recipe, check
 from app.engine.deal import Deal
-from app.engine.position import Position
+from app.engine.position import Position, start
+from app.engine.rules import replay
 from app.engine.steps import Line
+from app.solver.outlooks import Outlook, outlooks
+from app.solver.par import shortest_line
 from app.solver.solve import solve
-from app.solver.stopping import ShouldStop
+from app.solver.stopping import OutOfTime, ShouldStop
+
+_REPORT_SECONDS = 1.5  # a review saves and shows its progress about this often
 
 
-def prepare_process(niceness: int) -> None:
-    # Ctrl-C reaches every process of the terminal; the server decides when this one ends.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if sys.platform != "win32":
-        os.nice(niceness)
-    parent = multiprocessing.parent_process()
-    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+class Way(NamedTuple):
+    """Steps that win from some position."""
+
+    steps: Line
+    is_shortest: bool
 
 
-def winning_line(deadline: float, position: Position) -> Line | None:
-    return solve(position, _at(deadline))
-
-
-def first_fit(deadline: float, shuffles: Iterable[Deal], recipe: Recipe) -> CheckedDeal | None:
-    checked = (check(deal, recipe, _at(deadline)) for deal in shuffles)
+def first_fit(
+    should_stop: ShouldStop, shuffles: Iterable[Deal], recipe: Recipe
+) -> CheckedDeal | None:
+    checked = (check(deal, recipe, should_stop) for deal in shuffles)
     return next(filter(None, checked), None)
 
 
-def _at(deadline: float) -> ShouldStop:
-    return lambda: time.monotonic() >= deadline
+def par_line(should_stop: ShouldStop, deal: Deal) -> Line:
+    line = shortest_line(start(deal), should_stop)
+    if line is None:
+        raise RuntimeError(f"A stored deal cannot be won: {deal}")
+    return line
 
 
-def _exit_with(parent: BaseProcess) -> None:
-    parent.join()
-    os._exit(0)
+def way_on(should_stop: ShouldStop, position: Position, shortest_within: float) -> Way | None:
+    """A shortest way if one is found within that many seconds, else any way; None if lost."""
+    hurry_at = time.monotonic() + shortest_within
+    steps = solve(position, should_stop)
+    if steps is None:
+        return None
+    with suppress(OutOfTime):
+        if shortest_within:
+            shortest = shortest_line(position, lambda: time.monotonic() >= hurry_at)
+            return Way(shortest or steps, is_shortest=True)
+    return Way(steps, is_shortest=False)
+
+
+def last_winnable(should_stop: ShouldStop, deal: Deal, line: Line) -> int:
+    """The length of the longest start of the line after which the deal can still be won."""
+
+    def is_lost(length: int) -> bool:
+        return solve(replay(deal, line[:length]), should_stop) is None
+
+    # Once lost, a game stays lost.
+    return bisect_left(range(1, len(line) + 1), True, key=is_lost)
+
+
+def more_outlooks(
+    should_stop: ShouldStop, deal: Deal, line: Line, known: Mapping[int, Outlook]
+) -> dict[int, Outlook]:
+    """At least one more outlook along the line, and as many as there is time for."""
+    report_at = time.monotonic() + _REPORT_SECONDS
+    found: dict[int, Outlook] = {}
+    try:
+        for index, outlook in outlooks(deal, line, known, should_stop):
+            found[index] = outlook
+            if time.monotonic() >= report_at:
+                break
+    except OutOfTime:
+        if not found:
+            raise
+    return found

@@ -1,22 +1,25 @@
 """What is asked of a deal, and the check of a shuffle against it."""
 
+from statistics import mean
 from typing import NamedTuple, Self
 
 from app.engine.deal import Deal
 from app.engine.errors import Unreadable
 from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.steps import Line
+from app.engine.steps import Line, count_moves
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.solver.kindness import kindness
 from app.solver.levels import DEFAULT_LEVEL, LEVELS, Level
+from app.solver.par import shortest_line
 from app.solver.plain_player import GAMES, plain_wins
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
 
 DAILY_LEVEL: Level = "medium"
 DAILY_PLAIN_WINS = range(10, GAMES + 1)
+DAILY_MOVES_OVER_PAR = 5
 
 
 class Recipe(NamedTuple):
@@ -24,6 +27,7 @@ class Recipe(NamedTuple):
     passes: int | None
     level: Level | None = None  # None takes any winnable shuffle
     plain_wins: range | None = None
+    moves_over_par: int | None = None  # the least by which the plain wins exceed par, on average
 
     @classmethod
     def practice(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
@@ -43,7 +47,7 @@ class Recipe(NamedTuple):
     @classmethod
     def daily(cls, variant: Variant) -> Self:
         level = DAILY_LEVEL if has_levels(variant) else None
-        return cls(variant, variant.default_passes, level, DAILY_PLAIN_WINS)
+        return cls(variant, variant.default_passes, level, DAILY_PLAIN_WINS, DAILY_MOVES_OVER_PAR)
 
     @property
     def shelf(self) -> str:
@@ -55,6 +59,11 @@ class CheckedDeal(NamedTuple):
     winning_line: Line
     kindness: float | None
     level: Level | None
+    par_line: Line | None = None  # only if the recipe needed it
+
+    @property
+    def best_line(self) -> Line:
+        return self.par_line or self.winning_line
 
 
 def has_levels(variant: Variant) -> bool:
@@ -78,6 +87,14 @@ def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> Checke
     chance = kindness(deal, should_stop) if has_levels(deal.variant) else None
     if recipe.level and not LEVELS[recipe.level].admits_kindness(chance or 0):
         return None
-    if recipe.plain_wins and len(plain_wins(deal)) not in recipe.plain_wins:
+    checked = CheckedDeal(deal, line, chance, recipe.level)
+    if recipe.plain_wins is None:
+        return checked
+    wins = plain_wins(deal)
+    if len(wins) not in recipe.plain_wins:
         return None
-    return CheckedDeal(deal, line, chance, recipe.level)
+    if recipe.moves_over_par is None:
+        return checked
+    par_line = shortest_line(start(deal), should_stop) or ()
+    over_par = mean(map(count_moves, wins)) - count_moves(par_line)
+    return checked._replace(par_line=par_line) if over_par >= recipe.moves_over_par else None

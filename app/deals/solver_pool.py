@@ -1,5 +1,6 @@
 """Runs searches in other processes, away from the event loop and from any transaction."""
 
+import ctypes
 import multiprocessing
 import threading
 import time
@@ -7,23 +8,21 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
+from functools import partial
 from random import Random
-from typing import TypeVar, TypeVarTuple
 
-from app.deals import jobs
+from app.deals import jobs, solver_process
 from app.deals.recipes import CheckedDeal, Recipe
+from app.deals.solver_process import Answer, Arguments
 from app.engine.deal import Deal
-from app.engine.position import Position
-from app.engine.steps import Line
 from app.errors import Code, Problem
-from app.solver.stopping import OutOfTime
+from app.solver.stopping import OutOfTime, ShouldStop
 
 SEARCH_SECONDS = 5.0
 FIND_SECONDS = 30.0
 _SHUFFLES_A_JOB = 8  # few, so that a hint never waits long behind a hunt for a deal
-
-Answer = TypeVar("Answer")
-Arguments = TypeVarTuple("Arguments")
+# A forked child would inherit the server's threads, locks and connections.
+_SPAWN = multiprocessing.get_context("spawn")
 
 
 class SolverPool:
@@ -36,46 +35,51 @@ class SolverPool:
         self._niceness = niceness
         self._search_seconds = search_seconds
         self._lock = threading.Lock()
+        # Shared with the processes, so that a shutdown need not wait for a long search.
+        self._closed = _SPAWN.RawValue(ctypes.c_bool, False)
         self._executor = self._new_executor()
-        self._closed = False
 
-    def winning_line(self, position: Position) -> Line | None:
-        """Raises `OutOfTime` if the search cannot tell."""
-        return self._run(jobs.winning_line, position)
+    @property
+    def is_closed(self) -> bool:
+        return bool(self._closed.value)
 
     def check(self, deal: Deal) -> CheckedDeal | None:
         """The deal with its proof, or None if it cannot be won."""
         try:
-            return self._run(jobs.first_fit, [deal], Recipe(deal.variant, deal.passes))
+            return self.run(jobs.first_fit, [deal], Recipe(deal.variant, deal.passes))
         except OutOfTime:
-            raise _busy("That deal could not be checked in time.") from None
+            raise busy("That deal could not be checked in time.") from None
 
     def find(self, recipe: Recipe, rng: Random) -> CheckedDeal:
         """Shuffles until a deal fits the recipe."""
         give_up = time.monotonic() + FIND_SECONDS
-        while not self._closed and time.monotonic() < give_up:
+        while not self.is_closed and time.monotonic() < give_up:
             shuffles = [
                 Deal.shuffled(recipe.variant, recipe.passes, rng) for _ in range(_SHUFFLES_A_JOB)
             ]
             with suppress(OutOfTime):
-                if checked := self._run(jobs.first_fit, shuffles, recipe):
+                if checked := self.run(jobs.first_fit, shuffles, recipe):
                     return checked
-        raise _busy("No deal could be found in time.")
+        raise busy("No deal could be found in time.")
 
     def close(self) -> None:
         with self._lock:
-            self._closed = True
+            self._closed.value = True
         self._executor.shutdown()
 
-    def _run(self, job: Callable[[float, *Arguments], Answer], *arguments: *Arguments) -> Answer:
+    def run(
+        self, job: Callable[[ShouldStop, *Arguments], Answer], *arguments: *Arguments
+    ) -> Answer:
+        """The answer of one of `jobs`. Raises `OutOfTime` if the search cannot tell."""
         deadline = time.monotonic() + self._search_seconds
+        work: Callable[[], Answer] = partial(solver_process.run_until, deadline, job, arguments)
         for _ in range(2):
             try:
                 with self._lock:
-                    if self._closed:
+                    if self.is_closed:
                         break
                     executor = self._executor
-                    future = executor.submit(job, deadline, *arguments)
+                    future = executor.submit(work)
                 return future.result()
             except BrokenProcessPool:
                 self._replace(executor)
@@ -84,19 +88,14 @@ class SolverPool:
     def _replace(self, broken: ProcessPoolExecutor) -> None:
         """An executor stays broken for good once one of its processes has died."""
         with self._lock:
-            if self._executor is broken and not self._closed:
+            if self._executor is broken and not self.is_closed:
                 self._executor = self._new_executor()
         broken.shutdown(wait=False)
 
     def _new_executor(self) -> ProcessPoolExecutor:
-        # A forked child would inherit the server's threads, locks and connections.
-        return ProcessPoolExecutor(
-            self._processes,
-            multiprocessing.get_context("spawn"),
-            jobs.prepare_process,
-            (self._niceness,),
-        )
+        setup = (self._niceness, self._closed)
+        return ProcessPoolExecutor(self._processes, _SPAWN, solver_process.prepare, setup)
 
 
-def _busy(what: str) -> Problem:
+def busy(what: str) -> Problem:
     return Problem(Code.UNAVAILABLE, f"{what} Try again in a moment.", retry_after=5)

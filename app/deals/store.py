@@ -21,7 +21,7 @@ class DealStore:
         self._clock = clock
         self._rng = rng
         self._shortfalls = dict.fromkeys(practice_recipes(), 0)
-        self.running_low = threading.Event()
+        self.needs_work = threading.Event()  # a shelf is short, or a deal waits for its par
 
     def pick(self, conn: Connection, recipe: Recipe, had: ColumnElement[bool]) -> int | None:
         """The id of a stored deal for which `had` is false, if there is one."""
@@ -32,6 +32,7 @@ class DealStore:
         checked = pool.find(recipe, self._rng)
         with self._database.write() as conn:
             store_deal(conn, checked, self._clock(), shelf=recipe.shelf)
+        self.needs_work.set()
 
     def take_stock(self) -> None:
         with self._database.read() as conn:
@@ -39,14 +40,11 @@ class DealStore:
                 self._count_stock(conn, recipe, false(), leaving=0)
 
     def restock(self, pool: SolverPool) -> None:
-        """Adds one deal to each shelf that is short, and sets `running_low` if one still is."""
-        self.running_low.clear()
+        """Adds one deal to each shelf that is short."""
         for recipe, shortfall in self._shortfalls.items():
             if shortfall > 0:
                 self.add(recipe, pool)
                 self._shortfalls[recipe] -= 1
-        if any(self._shortfalls.values()):
-            self.running_low.set()
 
     def _count_stock(
         self, conn: Connection, recipe: Recipe, had: ColumnElement[bool], *, leaving: int
@@ -57,5 +55,5 @@ class DealStore:
         shortfall = RESERVE + leaving - len(fresh)
         if shortfall > self._shortfalls[recipe]:
             self._shortfalls[recipe] = shortfall
-            self.running_low.set()
+            self.needs_work.set()
         return fresh

@@ -2,14 +2,15 @@
 
 from datetime import datetime
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import Connection, RowMapping, exists, select, update
 
 from app.db.database import upsert
 from app.deals.recipes import CheckedDeal
 from app.deals.tables import ENDLESS_PASSES, deals
 from app.engine.cards import RANK_LETTERS
 from app.engine.deal import Deal
-from app.engine.steps import format_line
+from app.engine.steps import Line, count_moves, format_line
+from app.engine.variants import VARIANTS
 
 
 def store_deal(
@@ -33,13 +34,25 @@ def store_deal(
             shelf=shelf,
             kindness=checked.kindness,
             winning_line=format_line(checked.winning_line),
+            par_due_at=now,
             sealed_until=sealed_until,
             created_at=now,
         )
         .on_conflict_do_nothing()
     )
     deal_id: int = conn.execute(select(deals.c.id).filter_by(**identity)).scalar_one()
+    if checked.par_line:
+        store_par(conn, deal_id, checked.par_line)
     return deal_id
+
+
+def store_par(conn: Connection, deal_id: int, par_line: Line) -> None:
+    proof = {"par": count_moves(par_line), "par_line": format_line(par_line)}
+    conn.execute(update(deals).filter_by(id=deal_id, par=None).values(**proof, par_due_at=None))
+
+
+def deal_in(row: RowMapping) -> Deal:
+    return Deal.from_notation(VARIANTS[row["variant"]], row["cards"], row["passes"] or None)
 
 
 def looks_sealed(conn: Connection, deal: Deal, now: datetime) -> bool:

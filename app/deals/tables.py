@@ -20,6 +20,8 @@ deals = Table(
     # Null until proven. `par_line` never replaces `winning_line`, or a sealed hint would leak it.
     Column("par", Integer),
     Column("par_line", Text),
+    # When the background search may next try for par; null once it is proven.
+    Column("par_due_at", UtcDateTime, index=True),
     Column("sealed_until", UtcDateTime),
     Column("created_at", UtcDateTime, nullable=False),
     UniqueConstraint("cards", "passes"),

@@ -17,8 +17,12 @@ class Card(NamedTuple):
         return RANK_LETTERS[self.rank - 1] + self.suit
 
     @property
+    def rank_name(self) -> str:
+        return _RANK_NAMES.get(self.rank, str(self.rank))
+
+    @property
     def name(self) -> str:
-        return f"{_RANK_NAMES.get(self.rank, self.rank)} of {SUIT_NAMES[self.suit]}"
+        return f"{self.rank_name} of {SUIT_NAMES[self.suit]}"
 
 
 ORDINARY_PACK = tuple(Card(rank, suit) for suit in SUIT_NAMES for rank in RANKS)

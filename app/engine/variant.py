@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from pkgutil import resolve_name
 
 from app.engine.cards import Card
@@ -44,6 +44,19 @@ class Variant:
     @cached_property
     def cover_masks(self) -> tuple[int, ...]:
         return tuple(sum(1 << cover for cover in slot.covered_by) for slot in self.slots)
+
+    @cached_property
+    def blocker_masks(self) -> tuple[int, ...]:
+        """For each slot, all the slots that must be cleared before it is free."""
+
+        @cache
+        def over(slot: int) -> int:
+            mask = 0
+            for cover in self.slots[slot].covered_by:
+                mask |= 1 << cover | over(cover)
+            return mask
+
+        return tuple(over(slot) for slot in range(len(self.slots)))
 
 
 @lru_cache(maxsize=16384)

@@ -29,4 +29,8 @@ class Game:
     assisted: bool
     played_ms: int
     updated_at: datetime
-    winning_lines: tuple[str, ...]  # the last hint's, if any, and then the deal's
+    start_steps: int  # of a game begun mid-way
+    sealed_until: datetime | None
+
+    def is_sealed(self, now: datetime) -> bool:
+        return self.sealed_until is not None and now < self.sealed_until

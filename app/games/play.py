@@ -57,8 +57,12 @@ class Games:
                 raise IllegalMove("There is nothing to undo.")
             if to is not None and to >= len(game.line):
                 raise IllegalMove(f"Undo only goes back: the line's length is {len(game.line)}.")
-            line = game.line[: -1 if to is None else to]
-            return self._save(conn, game, line, replay(game.position.deal, line))
+            return self.go_back(conn, game, len(game.line) - 1 if to is None else to)
+
+    def go_back(self, conn: Connection, game: Game, length: int) -> Game:
+        """Cuts the line of a game that this transaction has locked."""
+        line = game.line[:length]
+        return self._save(conn, game, line, replay(game.position.deal, line))
 
     def _save(self, conn: Connection, before: Game, line: Line, position: Position) -> Game:
         now = self._clock()

@@ -48,7 +48,7 @@ class Practice:
         self._limits.count(SOLVER_WORK, player_id)
         with self._database.read() as conn:
             if looks_sealed(conn, deal, self._clock()):
-                detail = "That is a daily deal's layout, which stays sealed until its day closes."
+                detail = "That is the layout of a daily deal, which is sealed until its day closes."
                 raise Problem(Code.SEALED, detail)
         checked = self._pool.check(deal)
         if checked is None:
@@ -57,4 +57,6 @@ class Practice:
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
-            return add_game(conn, player_id, store_deal(conn, checked, now), now)
+            game = add_game(conn, player_id, store_deal(conn, checked, now), now)
+        self._store.needs_work.set()
+        return game

@@ -6,7 +6,6 @@ from fastapi import APIRouter
 from pydantic import Field
 
 from app.engine.steps import parse_step
-from app.games.hints import Hint, Hints
 from app.games.play import Games
 from app.games.view import GameView, view_of
 from app.players.visitor import CurrentVisitor
@@ -16,7 +15,6 @@ from app.web.services import provided
 router = APIRouter(prefix="/games", tags=["games"])
 
 TheGames = Annotated[Games, provided(Games)]
-TheHints = Annotated[Hints, provided(Hints)]
 
 
 class AtVersion(Body):
@@ -55,9 +53,3 @@ def take_step(
 @router.post("/{game_id}/undo")
 def undo(game_id: str, body: UndoRequest, visitor: CurrentVisitor, games: TheGames) -> GameView:
     return view_of(games.undo(visitor.player_id, game_id, body.to, body.version))
-
-
-@router.post("/{game_id}/hint", response_model_exclude_none=True)
-def hint(game_id: str, body: AtVersion, visitor: CurrentVisitor, hints: TheHints) -> Hint:
-    """The next step of a winning line. Any answer but `unknown` counts as help."""
-    return hints.give(visitor.player_id, game_id, body.version)

@@ -6,18 +6,17 @@ from datetime import date, datetime
 
 from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, exists, insert, select
 
+from app.deals.stored import deal_in
 from app.deals.tables import deals
-from app.engine.deal import Deal
 from app.engine.rules import Status, replay
 from app.engine.steps import parse_line
-from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.game import Game, Mode
 from app.games.tables import games, helps
 
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 _WITH_DEAL = select(
-    games, *deals.c["variant", "passes", "level", "cards", "winning_line", "par"]
+    games, *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"]
 ).join(deals)
 _OWN_GAME = _WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
@@ -87,7 +86,6 @@ def add_game(
 
 
 def _as_game(row: RowMapping) -> Game:
-    deal = Deal.from_notation(VARIANTS[row["variant"]], row["cards"], row["passes"] or None)
     line = parse_line(row["line"])
     return Game(
         id=row["id"],
@@ -99,11 +97,12 @@ def _as_game(row: RowMapping) -> Game:
         level=row["level"],
         par=row["par"],
         line=line,
-        position=replay(deal, line),
+        position=replay(deal_in(row), line),
         status=Status(row["status"]),
         version=row["version"],
         assisted=row["assisted"],
         played_ms=row["played_ms"],
         updated_at=row["updated_at"],
-        winning_lines=tuple(filter(None, (row["hint_line"], row["winning_line"]))),
+        start_steps=row["start_steps"],
+        sealed_until=row["sealed_until"],
     )

@@ -32,6 +32,8 @@ games = Table(
     # The whole winning line behind the last hint. A fresh search at every step could lead a
     # Heart player in circles.
     Column("hint_line", Text),
+    # From this many steps on, that line is a shortest one; null if it is not known to be.
+    Column("hint_shortest_from", Integer),
     Column("played_ms", BigInteger, nullable=False),
     # For a game begun mid-way, and for one played against others' clocks.
     Column("start_steps", Integer, nullable=False, server_default="0"),

@@ -33,6 +33,8 @@ class GameView(BaseModel):
     passes: int | None
     level: Level | None
     par: int | None
+    sealed_until: datetime.datetime | None = Field(description="There is no review before this")
+    start_steps: int = Field(description="How much of the line a game begun mid-way started with")
     assisted: bool
     layout: list[str | None]
     deck: PileView
@@ -60,6 +62,8 @@ def view_of(game: Game) -> GameView:
         passes=position.deal.passes,
         level=game.level,
         par=game.par,
+        sealed_until=game.sealed_until,
+        start_steps=game.start_steps,
         assisted=game.assisted,
         layout=_written(position.layout),
         deck=_pile(position.shown_deck, is_face_up=variant.deck_is_face_up),

@@ -15,7 +15,8 @@ from app.daily.streak import days_won, streak_of
 from app.deals.tables import deals
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
-from app.games.rows import last_played
+from app.games.game import Game
+from app.games.rows import last_played, load_game
 from app.games.tables import games
 from app.games.view import GameView, view_of
 from app.pages.rendering import ThePage
@@ -26,6 +27,7 @@ router = APIRouter()
 
 class DailyCard(NamedTuple):
     variant: Variant
+    par: int | None = None
     attempt: GameView | None = None
     result: Result | None = None
     board: Leaderboard | None = None
@@ -46,6 +48,12 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
             for variant in VARIANTS.values()
             if streak_at_stake and find_daily(conn, variant, yesterday)
         ]
+        reviews = [
+            view_of(game)
+            for variant in VARIANTS.values()
+            if (game := _game_to_review(conn, player_id, variant, yesterday))
+            and not game.is_sealed(calendar.now())
+        ]
         unfinished = _unfinished(conn, player_id, today)
     return page.render(
         "home.html",
@@ -57,6 +65,7 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
         streak=streak_of(won, today),
         rescues=rescues,
         unfinished=unfinished,
+        reviews=reviews,
     )
 
 
@@ -67,10 +76,25 @@ def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: 
     attempt = last_attempt(conn, player_id, daily)
     return DailyCard(
         variant,
+        daily.par,
         view_of(attempt) if attempt else None,
         result_of(conn, player_id, daily),
         leaderboard_of(conn, daily, player_id, limit=1),
     )
+
+
+def _game_to_review(
+    conn: Connection, player_id: int | None, variant: Variant, day: date
+) -> Game | None:
+    """The win that is the player's result, or else their last attempt."""
+    daily = find_daily(conn, variant, day)
+    if daily is None:
+        return None
+    result = result_of(conn, player_id, daily)
+    if result and result.game:
+        return load_game(conn, player_id, result.game)
+    attempt = last_attempt(conn, player_id, daily)
+    return attempt if attempt and attempt.line else None
 
 
 def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:

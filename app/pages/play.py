@@ -41,4 +41,10 @@ def play(
         "can_give_result": can_give_result,
         "idle_ms": max((calendar.now() - game.updated_at).total_seconds(), 0) * 1000,
     }
-    return page.render("play/table.html", game=view, variant=variant, table_data=table_data)
+    return page.render(
+        "play/table.html",
+        game=view,
+        variant=variant,
+        table_data=table_data,
+        is_sealed=game.is_sealed(calendar.now()),
+    )

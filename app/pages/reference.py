@@ -27,9 +27,9 @@ def settings(page: ThePage, games: TheGames) -> Response:
     return page.render("settings.html", game_in_play=_game_in_play(page, games))
 
 
-@router.get("/own-deal")
-def own_deal(page: ThePage) -> Response:
-    return page.render("own_deal.html")
+@router.get("/solve")
+def solve(page: ThePage) -> Response:
+    return page.render("solve.html")
 
 
 @router.get("/how-to-play")

@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from app.pages import account, calendar, home, leaderboard, play, reference, statistics
+from app.pages import account, calendar, home, leaderboard, play, reference, review, statistics
 
-PAGES = (home, play, leaderboard, calendar, statistics, account, reference)
+PAGES = (home, play, review, leaderboard, calendar, statistics, account, reference)
 
 router = APIRouter(include_in_schema=False)
 for page in PAGES:

@@ -27,7 +27,7 @@ def statistics(
     page: ThePage, calendar: TheCalendar, database: TheDatabase, offset: Offset = 0
 ) -> Response:
     player_id = page.visitor.player_id
-    is_won = games.c.won_at.is_not(None)
+    is_won = games.c.won_at.is_not(None) & (games.c.start_steps == 0)
     with database.read() as conn:
         records = records_of(conn, player_id)
         streak = streak_of(days_won(conn, player_id), calendar.today())
@@ -40,6 +40,7 @@ def statistics(
         "statistics.html",
         records=records,
         streak=streak,
+        now=calendar.now(),
         recent_wins={
             name: [
                 ChartBar(

@@ -10,6 +10,7 @@ from tests.support.client import PASSWORD
 FIELDS = {
     "step": "turn",
     "version": 1,
+    "at": 0,
     "variant": "pyramid",
     "name": "Victim",
     "password": PASSWORD,

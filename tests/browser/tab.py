@@ -60,8 +60,7 @@ class Tab:
         return game
 
     def deal(self, deal, *steps):
-        game = self.api.start(deal.variant.name, passes=deal.passes, deal=str(deal))
-        return self.sit_at(self.api.play(game, *steps))
+        return self.sit_at(self.api.start_deal(deal, *steps))
 
     def arrive(self, button):
         """Presses a button that leads to a table, and gives that game's id."""

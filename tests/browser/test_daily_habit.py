@@ -37,7 +37,8 @@ def test_a_result_is_copied_without_spoilers_over_plain_http(tab, site):
         tab.press("Share")
         expect(tab.page.get_by_text("Copied")).to_be_visible()
         assert tab.page.evaluate("copied") == (
-            f"🔺 Daily Pyramid, 14 March 2026\nWon in {won['moves']} moves, no hints. "
+            f"🔺 Daily Pyramid, 14 March 2026\n"
+            f"Won in {won['moves']} moves (par {won['par']}), no help. "
             f"Can you beat that?\n{tab.page.evaluate('origin')}/leaderboard/pyramid/2026-03-14"
         )
 

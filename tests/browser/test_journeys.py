@@ -76,7 +76,7 @@ def test_leaving_a_game_in_progress_asks_first(tab, button):
 
 def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):
     tab.expects_failed_requests = True
-    tab.visit("/own-deal")
+    tab.visit("/solve")
     cards = tab.page.get_by_label("The 52 cards")
     typed = f"<b>x</b> {PYRAMID_DEAL}"
     cards.fill(typed)

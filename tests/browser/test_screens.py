@@ -31,7 +31,7 @@ PAGES = [
     "/how-to-play/pyramid",
     "/how-to-play/heart",
     "/settings",
-    "/own-deal",
+    "/solve",
     "/calendar",
     "/statistics",
     "/account",
@@ -100,6 +100,14 @@ def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_tab, site, theme, s
         tab.visit(path)
         tab.inspect("atRest")
         audit()
+    for game in (won, stuck):
+        tab.visit(f"/review/{game['id']}")
+        tab.inspect("atRest")
+        audit()
+    tab.press("Review")
+    expect(tab.page.get_by_role("button", name="Fatal")).to_be_visible()
+    audit()
+    tab.sit_at(games[-1])
     tab.tap(22)
     for button in ("Replay", "Keep playing", "Menu", "Keyboard"):
         tab.press(button)

@@ -109,13 +109,21 @@ def test_a_stuck_game_offers_ways_on(hand):
     hand.deal(HEART_DEAL, *line[:-1])
     hand.play(line[-1])
     panel = hand.page.get_by_role("region", name="No more pairs")
-    offers = ["", "Back to the last pair", "Undo", "Replay", "New deal"]
+    offers = [
+        "",
+        "Rewind to where it could be won",
+        "Back to the last pair",
+        "Undo",
+        "Replay",
+        "New deal",
+    ]
     expect(panel.get_by_role("button")).to_have_text(offers)
     hand.press("Close, and look at the cards")
     hand.tap("deck", "deck")
+    hand.settle()
+    expect(panel).to_be_hidden()
     hand.press("Hint")
     expect(hand.message).to_contain_text("No way to win is left")
-    expect(panel).to_be_hidden()
     hand.page.reload()
     hand.press("Back to the last pair")
     expect(panel).to_be_hidden()
@@ -129,30 +137,34 @@ def test_a_stuck_daily_offers_no_new_deal(tab):
     expect(tab.button("New deal")).to_have_count(0)
 
 
-def test_a_win_is_celebrated_with_moves_and_time(hand, site):
+def test_a_win_is_celebrated_with_moves_par_and_time(hand, site):
     game = hand.api.start(deal=str(PYRAMID_DEAL))
     game, last = site.almost_win(hand.api, game)
     hand.sit_at(game)
+    expect(hand.count("par")).to_have_text("–")
+    site.prove_pars()
     site.clock.advance(seconds=42)
     hand.play(last)
-    expect(hand.page.locator(".figures dd")).to_have_text([str(hand.on_server()["moves"]), "0:42"])
+    won = hand.on_server()
+    figures = [str(won["moves"]), str(won["par"]), "0:42"]
+    expect(hand.page.locator(".figures dd")).to_have_text(figures)
     hand.inspect("atRest")
     assert len(hand.inspect("animated", "spread")) >= 28
 
 
-def test_a_hint_lights_its_cards_or_the_deck(tab, site):
+def test_a_hint_lights_its_cards_or_the_deck(tab):
     """Scenario: the hint is `turn` or `recycle`."""
     game = tab.api.start("heart", deal=str(HEART_DEAL))
-    line = site.winning_line(game["id"])
-    tab.sit_at(game)
-    tab.press("Hint")
-    expect(tab.message).to_have_text("Hint: pair the 8 of hearts and the 8 of hearts.")
-    assert tab.marked("hinted") == ["8h", "8h"]
-    for step, words in [("turn", "turn a card"), ("recycle", "recycle the waste")]:
+    line = tab.api.review(game)["par_line"]
+    kinds = {"0+2": "pair the two 8s", "turn": "turn a card", "recycle": "recycle the waste"}
+    for step in sorted(kinds, key=line.index):
         game = tab.sit_at(tab.api.play(game, *line[len(game["line"]) : line.index(step)]))
         tab.press("Hint")
-        expect(tab.message).to_contain_text(words)
-        expect(tab.place("deck")).to_have_css("outline-style", "solid")
+        expect(tab.message).to_contain_text(f"{kinds[step]}. {tab.api.hint(game)['reason']}")
+        if step == "0+2":
+            assert tab.marked("hinted") == ["8h", "8h"]
+        else:
+            expect(tab.place("deck")).to_have_css("outline-style", "solid")
 
 
 @pytest.mark.parametrize(("motion", "dealt"), [("no-preference", 28), ("reduce", 0)])

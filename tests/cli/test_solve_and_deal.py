@@ -1,4 +1,7 @@
 import json
+import os
+import pty
+import subprocess
 
 import pytest
 from click.testing import CliRunner
@@ -9,11 +12,13 @@ from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
-from app.engine.steps import parse_line
+from app.engine.steps import count_moves, parse_line
 from app.solver.kindness import kindness
+from app.solver.par import shortest_line
 from app.solver.plain_player import plain_wins
 from app.solver.solve import solve
 from tests.support.deals import RULES, seeded_deal
+from tests.support.server import SOLITAIRE
 
 WINNABLE = seeded_deal(PYRAMID)
 
@@ -80,3 +85,41 @@ def test_deal_keeps_to_hearts_levels(level, least, most, wins):
     deal = Deal.from_notation(HEART, run(f"deal --variant heart --level {level}").stdout, None)
     assert least <= kindness(deal) <= most
     assert len(plain_wins(deal)) in wins
+
+
+@pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
+def test_with_par_the_line_is_a_shortest_one(variant, passes):
+    deal = seeded_deal(variant, passes=passes)
+    options = f"--passes {passes}" if passes else "--variant heart"
+    answer = json.loads(run(f"solve {options} --par --json -", str(deal)).stdout)
+    assert replay(deal, parse_line(" ".join(answer["line"]))).is_won
+    assert answer["moves"] == answer["par"] == count_moves(shortest_line(start(deal)))
+
+
+def test_solve_draws_the_layout_and_gives_every_move_in_words():
+    deal = seeded_deal(PYRAMID, {0: "Th", 1: "As", 2: "2c"})
+    heading, drawing, steps = run("solve --par -", str(deal)).stdout.strip().split("\n\n")
+    par = count_moves(shortest_line(start(deal)))
+    assert heading == f"Deal 1: won in {par} moves, which is par"
+    assert drawing.splitlines()[:2] == ["row 1              10h", "row 2             As  2c"]
+    assert steps.splitlines()[-1].startswith(
+        f"   {par}  Pair the 10 of hearts (row 1, card 1) with the 3"
+    )
+    assert "which is par" not in run("solve -", str(deal)).stdout
+
+
+def test_a_long_file_shows_progress_on_a_terminal_and_keeps_its_output_clean():
+    screen, terminal = pty.openpty()
+    answers = subprocess.run(
+        [SOLITAIRE, "solve", "--json", "-"],
+        input=f"{WINNABLE}\n" * 3,
+        stdout=subprocess.PIPE,
+        stderr=terminal,
+        text=True,
+        env={"TERM": "xterm"},
+    ).stdout
+    shown = os.read(screen, 65536).decode()
+    os.close(terminal)
+    os.close(screen)
+    assert "3/3" in shown
+    assert [json.loads(line)["winnable"] for line in answers.splitlines()] == [True] * 3

@@ -1,6 +1,7 @@
 import multiprocessing
 from contextlib import closing
 
+from app.deals import jobs
 from app.deals.solver_pool import SolverPool
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
@@ -12,8 +13,8 @@ def test_the_pool_outlives_a_killed_process_and_leaves_none_behind():
     position = start(seeded_deal(PYRAMID))
     others = set(multiprocessing.active_children())
     with closing(SolverPool(1, search_seconds=60)) as pool:
-        assert pool.winning_line(position) == solve(position)
+        assert pool.run(jobs.way_on, position, 0).steps == solve(position)
         [worker] = set(multiprocessing.active_children()) - others
         worker.kill()
-        assert pool.winning_line(position) == solve(position)
+        assert pool.run(jobs.way_on, position, 0).steps == solve(position)
     assert set(multiprocessing.active_children()) <= others

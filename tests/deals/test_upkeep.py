@@ -35,7 +35,7 @@ def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, play
         "pyramid-1",
         "pyramid-3",
     ]
-    assert store.running_low.is_set()
+    assert store.needs_work.is_set()
     assert player.start(passes=1)["passes"] == 1
     assert site.count("deals") == 5
 
@@ -46,8 +46,8 @@ def test_a_chore_that_fails_does_not_hold_up_the_others(site, player, caplog):
 
     player.start()
     site.clock.advance(hours=2)
-    idle_store = SimpleNamespace(take_stock=fail, restock=fail)
     tidying = [site.app.state.services[RateLimits].forget_old_counts]
-    assert not Upkeep(SimpleNamespace(make_ahead=fail), idle_store, tidying).run_once()
+    broken = SimpleNamespace(make_ahead=fail, take_stock=fail, restock=fail, prove_next=fail)
+    assert not Upkeep(None, broken, broken, broken, tidying).run_once()
     assert site.count("rate_counters") == 0
     assert "no deal today" in caplog.text

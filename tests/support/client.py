@@ -31,6 +31,9 @@ class Client(httpx.Client):
             f"/games/{game['id']}/{action}", json={"version": game["version"], **fields}
         )
 
+    def start_deal(self, deal, *steps):
+        return self.play(self.start(deal.variant.name, passes=deal.passes, deal=str(deal)), *steps)
+
     def play(self, game, *steps):
         for step in steps:
             game = ok(self.act(game, "steps", step=step))
@@ -41,6 +44,20 @@ class Client(httpx.Client):
 
     def hint(self, game):
         return ok(self.act(game, "hint"))
+
+    def rewind(self, game):
+        return ok(self.act(game, "rewind"))
+
+    def ask_for_review(self, game):
+        return self.post(f"/games/{game['id']}/review")
+
+    def review(self, game):
+        while (answer := self.ask_for_review(game)).status_code == 202:
+            assert 0 <= answer.json()["done"] < answer.json()["total"]
+        return ok(answer)
+
+    def branch(self, game, at):
+        return self.post(f"/games/{game['id']}/branch", json={"at": at})
 
     def replay(self, game):
         return ok(self.post(f"/games/{game['id']}/replay"))

@@ -10,7 +10,9 @@ import uvicorn
 from sqlalchemy import create_engine, text
 from sqlalchemy.pool import NullPool
 
+from app.db.database import Database
 from app.db.schema import metadata
+from app.deals.pars import Pars
 from app.engine.deal import Deal
 from app.engine.position import start
 from app.engine.variants import VARIANTS
@@ -96,6 +98,12 @@ class Site:
 
     def win_quickly(self, player, game, **options):
         return player.play(*self.almost_win(player, game, **options))
+
+    def prove_pars(self):
+        """Does now what the background work would."""
+        pars = Pars(self.app.state.services[Database], self.clock)
+        while pars.prove_next(self._pool):
+            pass
 
     def deal_of(self, game_id):
         """All 52 cards, which no player is told."""

@@ -14,6 +14,7 @@ import { posesOf } from "./poses.js";
  * @property {Place | null} selected
  * @property {Place[]} hinted
  * @property {Place[]} blocking
+ * @property {Place[]} [played] in a review, the step that was taken here
  */
 
 /** Draws scenes. All motion is the difference between one scene and the next. */
@@ -53,10 +54,9 @@ export class Board {
       this.#finishSpreading();
     }
     this.#pose(true);
-    this.#mark("is-selected", marks.selected ? [marks.selected] : []);
+    this.#mark("is-selected", marks.selected ? [marks.selected] : (marks.played ?? []));
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
-    this.places.buttons.get("deck")?.classList.toggle("is-hinted", marks.hinted.includes("deck"));
     this.focus.follow(scene);
     this.places.describe(scene, marks.selected);
     this.focus.restore();
@@ -111,6 +111,7 @@ export class Board {
     for (const card of this.#cards) {
       card.element.classList.toggle(className, marked.includes(card));
     }
+    this.places.buttons.get("deck")?.classList.toggle(className, places.includes("deck"));
   }
 
   #finishSpreading() {

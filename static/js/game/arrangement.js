@@ -1,4 +1,4 @@
-/** @import { Place, Variant } from "./types.js" */
+/** @import { Game, Place, Variant } from "./types.js" */
 import { placesOf } from "./notation.js";
 
 /**
@@ -36,6 +36,23 @@ export function arrange(variant, line) {
     }
   }
   return cards;
+}
+
+/**
+ * The faces that a game shows, by their cards' numbers.
+ * @param {Variant} variant
+ * @param {Game} game
+ * @returns {Map<number, string>}
+ */
+export function facesIn(variant, game) {
+  const { layout, deck, waste, cleared } = arrange(variant, game.line);
+  const faces = [...game.layout, ...game.deck.cards, ...game.waste.cards, ...game.cleared];
+  return new Map(
+    [...layout, ...deck, ...waste, ...cleared].flatMap((card, index) => {
+      const face = faces[index];
+      return card !== null && face ? [[card, face]] : [];
+    }),
+  );
 }
 
 /**

@@ -6,8 +6,13 @@ const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
 const SUIT_NAMES = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
 
 /** @param {string} card such as `Td` */
+export function rankName(card) {
+  return RANK_NAMES[card[0]] ?? card[0];
+}
+
+/** @param {string} card */
 export function cardName(card) {
-  return `${RANK_NAMES[card[0]] ?? card[0]} of ${SUIT_NAMES[card[1]]}`;
+  return `${rankName(card)} of ${SUIT_NAMES[card[1]]}`;
 }
 
 /** @param {string} step */
@@ -26,6 +31,14 @@ export function isPair(step) {
  */
 export function placesOf(step) {
   return isPileStep(step) ? [] : step.split("+");
+}
+
+/**
+ * @param {string} step
+ * @returns {Place[]} where a player would tap to take it
+ */
+export function placesToLight(step) {
+  return isPileStep(step) ? ["deck"] : placesOf(step).filter(Boolean);
 }
 
 /** @param {Place} place */

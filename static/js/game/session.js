@@ -2,7 +2,7 @@
 import { asApiError, request } from "../net/api.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { recall, remember } from "../ui/storage.js";
-import { arrange } from "./arrangement.js";
+import { facesIn } from "./arrangement.js";
 import { isSameLine } from "./notation.js";
 import { Scene } from "./scene.js";
 
@@ -102,6 +102,15 @@ export class Session {
     }
   }
 
+  /** @param {Game} game the answer to a change that this tab asked the server to choose */
+  accept(game) {
+    if (!this.isSaved || game.version < this.#game.version) {
+      return;
+    }
+    this.#adopt(game);
+    this.#publish();
+  }
+
   /** Help changes the game but not its version, so no answer brings this news. */
   markAssisted() {
     this.#game = { ...this.#game, assisted: true };
@@ -181,20 +190,10 @@ export class Session {
     const wasExpected = arrived >= 0 || game.version === expectedVersion;
     this.#pending = wasExpected ? this.#pending.slice(arrived + 1) : [];
     this.#game = game;
-    this.#learnFaces(game);
+    for (const [card, face] of facesIn(this.#variant, game)) {
+      this.#faces.set(card, face);
+    }
     return wasExpected;
-  }
-
-  /** @param {Game} game */
-  #learnFaces(game) {
-    const { layout, deck, waste, cleared } = arrange(this.#variant, game.line);
-    const faces = [...game.layout, ...game.deck.cards, ...game.waste.cards, ...game.cleared];
-    [...layout, ...deck, ...waste, ...cleared].forEach((card, index) => {
-      const face = faces[index];
-      if (card !== null && face) {
-        this.#faces.set(card, face);
-      }
-    });
   }
 
   /** @param {string} reason */

@@ -32,7 +32,10 @@
  * @property {string} pairing_rule
  *
  * @typedef {{sound: boolean, letter_keys: boolean}} Settings
- * @typedef {{status: "step", step: string} | {status: "none" | "unknown"}} Hint
+ * @typedef {{status: "step", step: string, reason: string} | {status: "none" | "unknown"}} Hint
+ * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null}} StepReview
+ * @typedef {{par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
+ * @typedef {{done: number, total: number}} Progress
  * @typedef {{result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
  * @typedef {{total: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
  * @typedef {{name: string | null, streak: {current: number}}} Me

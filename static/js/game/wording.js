@@ -2,7 +2,7 @@
 
 /** @import { Place } from "./types.js" */
 /** @import { Scene } from "./scene.js" */
-import { cardName, isPair, isSlot, placesOf } from "./notation.js";
+import { cardName, isPileStep, isSlot, placesOf, rankName } from "./notation.js";
 
 const list = new Intl.ListFormat("en-GB");
 
@@ -91,25 +91,34 @@ export function whatCovers(scene, place) {
  * @param {Scene} scene
  * @param {string} step
  */
-export function hintFor(scene, step) {
-  const deck = scene.variant.deck_word;
-  if (step === "turn") {
-    return `Hint: tap the ${deck} to turn a card.`;
+export function stepInWords(scene, step) {
+  if (isPileStep(step)) {
+    return step === "turn" ? "turn a card" : "recycle the waste";
   }
-  if (step === "recycle") {
-    return `Hint: tap the empty ${deck} to recycle the waste.`;
+  const [first, second] = placesOf(step).map((place) => rankName(scene.faceAt(place) ?? "?"));
+  if (!second) {
+    return `take the ${first}`;
   }
-  return `Hint: ${isPair(step) ? "pair" : "take"} ${theCards(scene, placesOf(step))}.`;
+  return first === second ? `pair the two ${first}s` : `pair the ${first} and the ${second}`;
 }
 
 /**
- * Where the cards of a hint lie, which those who see it lit need not be told.
+ * @param {Scene} scene
+ * @param {string} step
+ */
+export function hintFor(scene, step) {
+  const deck = scene.variant.deck_word;
+  const how = { turn: `tap the ${deck} to `, recycle: `tap the empty ${deck} to ` }[step] ?? "";
+  return `Hint: ${how}${stepInWords(scene, step)}.`;
+}
+
+/**
+ * Which cards a step takes and where they lie, which those who see them lit need not be told.
  * @param {Scene} scene
  * @param {string} step
  */
 export function whereAre(scene, step) {
-  const places = placesOf(step).map((place) => whereIs(scene, place));
-  return places.length > 0 ? sentence(list.format(places)) : "";
+  return isPileStep(step) ? "" : sentence(cardsWithPlaces(scene, placesOf(step)));
 }
 
 /**

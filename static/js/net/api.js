@@ -78,10 +78,11 @@ export function asApiError(error) {
  * Asks for a game and goes to its table.
  * @param {string} path
  * @param {object} [body]
+ * @param {"play" | "review"} [page]
  */
-export async function openGame(path, body) {
+export async function openGame(path, body, page = "play") {
   /** @type {Game} */
   const game = await request("POST", path, body);
-  location.assign(`/play/${game.id}`);
+  location.assign(`/${page}/${game.id}`);
   await untilGone();
 }

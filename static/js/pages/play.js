@@ -3,10 +3,10 @@ import { listenToKeys } from "../board/keyboard.js";
 import { listenToPointers } from "../board/pointer.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
 import { closeDialogsOnOutsideTap, showDialog } from "../table/dialogs.js";
-import { newDeal, replay, showHint } from "../table/errands.js";
+import { newDeal, replay, rewind, showHint } from "../table/errands.js";
 import { Hand } from "../table/hand.js";
 import { Table } from "../table/table.js";
-import { one, targetOf, whileBusy } from "../ui/dom.js";
+import { listenToActions, one, whileBusy } from "../ui/dom.js";
 
 /** @type {TableData} */
 const data = JSON.parse(one("#table-data").textContent ?? "");
@@ -16,17 +16,17 @@ const hand = new Hand(table);
 const hint = () => whileBusy(one('[data-action="hint"]'), () => showHint(table));
 const listKeys = () => showDialog("#keys");
 
-/** @type {Record<string, (button: HTMLElement) => void>} */
-const actions = {
+listenToActions({
   undo: () => hand.undo(),
   "last-pair": () => hand.undoLastPair(),
   hint,
+  rewind: (button) => whileBusy(button, () => rewind(table)),
   replay: (button) => whileBusy(button, () => replay(table)),
   new: (button) => whileBusy(button, () => newDeal(table)),
   look: () => table.panels.dismiss(),
   menu: () => showDialog("#menu"),
   keys: listKeys,
-};
+});
 
 const letters = {
   u: () => hand.undo(),
@@ -47,13 +47,6 @@ listenToKeys(table.board, {
   letters: data.settings.letter_keys ? letters : {},
 });
 closeDialogsOnOutsideTap();
-
-document.addEventListener("click", (event) => {
-  const button = targetOf(event, "[data-action]");
-  if (button?.dataset.action) {
-    actions[button.dataset.action](button);
-  }
-});
 
 // A button that a click left focused would take the next Space, which is meant for the deck.
 one(".controls").addEventListener("mousedown", (event) => event.preventDefault());

@@ -39,7 +39,7 @@ export class Counts {
       moves,
       pairs,
       recycles,
-      par: game.par,
+      par: game.par ?? "–",
       deck: cards.deck.length,
       pass: `${recycles + 1} of ${game.passes}`,
       "passes-left": game.passes ? `${recyclesLeft} left` : null,

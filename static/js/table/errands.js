@@ -1,17 +1,16 @@
 /** The table's buttons that need an answer from the server before anything can be shown. */
 
-/** @import { Hint } from "../game/types.js" */
+/** @import { Game, Hint } from "../game/types.js" */
 /** @import { Table } from "./table.js" */
-import { isPileStep, isSameLine, placesOf } from "../game/notation.js";
-import { hintFor, whereAre } from "../game/wording.js";
+import { isSameLine, placesToLight } from "../game/notation.js";
+import { hintFor, stepInWords, whereAre } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { ask } from "./dialogs.js";
 
-const FIRST_HELP = {
-  title: "Take a hint?",
-  text: "Your result on this daily deal will be marked as assisted, and ranked after every win without help. It still keeps your streak.",
-  yes: "Show the hint",
-};
+const COST_OF_HELP =
+  "Your result on this daily deal will be marked as assisted, and ranked after every win without help. It still keeps your streak.";
+const FIRST_HINT = { title: "Take a hint?", text: COST_OF_HELP, yes: "Show the hint" };
+const FIRST_REWIND = { title: "Rewind the game?", text: COST_OF_HELP, yes: "Rewind" };
 const REPLAY = {
   title: "Start this deal again?",
   text: "You get the same cards, with the moves back at zero.",
@@ -25,8 +24,7 @@ const NEW_DEAL = {
 
 /** @param {Table} table */
 export async function showHint(table) {
-  const costsRank = table.canGiveResult && !table.scene.game.assisted;
-  if (table.scene.isCleared || (costsRank && !(await ask(FIRST_HELP)))) {
+  if (table.scene.isCleared || !(await agreesToHelp(table, FIRST_HINT))) {
     return;
   }
   await afterSaving(table, async () => {
@@ -45,6 +43,25 @@ export async function showHint(table) {
 }
 
 /** @param {Table} table */
+export async function rewind(table) {
+  if (!(await agreesToHelp(table, FIRST_REWIND))) {
+    return;
+  }
+  await afterSaving(table, async () => {
+    const { id, version, line } = table.scene.game;
+    /** @type {Game} */
+    const game = await request("POST", `/games/${id}/rewind`, { version });
+    table.session.accept(game);
+    const fatal = line[game.line.length];
+    if (fatal && isSameLine(game.line, table.scene.line)) {
+      table.mark({ blocking: placesToLight(fatal) });
+      const mistake = `It was lost when you chose to ${stepInWords(table.scene, fatal)}.`;
+      table.voice.say(`You can still win from here. ${mistake}`, whereAre(table.scene, fatal));
+    }
+  });
+}
+
+/** @param {Table} table */
 export function replay(table) {
   return leave(table, REPLAY, `/games/${table.scene.game.id}/replay`);
 }
@@ -56,15 +73,24 @@ export function newDeal(table) {
 
 /**
  * @param {Table} table
+ * @param {Parameters<typeof ask>[0]} question
+ */
+async function agreesToHelp(table, question) {
+  return !table.canGiveResult || table.scene.game.assisted || (await ask(question));
+}
+
+/**
+ * @param {Table} table
  * @param {Hint} hint
  */
 function lightUp(table, hint) {
   const { scene, voice } = table;
   if (hint.status === "step") {
-    table.mark({ hinted: isPileStep(hint.step) ? ["deck"] : placesOf(hint.step) });
-    voice.say(hintFor(scene, hint.step), whereAre(scene, hint.step));
+    table.mark({ hinted: placesToLight(hint.step) });
+    voice.say(`${hintFor(scene, hint.step)} ${hint.reason}`, whereAre(scene, hint.step));
   } else if (hint.status === "none") {
-    voice.say("No way to win is left from here. Undo, or replay the deal.");
+    voice.say("No way to win is left from here. Rewind, undo, or replay the deal.");
+    table.panels.showLost(scene);
   } else {
     voice.say("The search ran out of time, so there may still be a way. Try again.");
   }

@@ -2,19 +2,22 @@
 /** @import { Scene } from "../game/scene.js" */
 /** @import { FocusRing } from "../board/focus.js" */
 /** @import { Voice } from "./voice.js" */
+import { isSameLine } from "../game/notation.js";
 import { counted } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 import { one, setAttribute } from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { asClock } from "./counts.js";
 
-/** The panels that say a game is stuck or won. */
+/** The panels that say a game is stuck, lost or won. */
 export class Panels {
   #stuck = one("#stuck-panel");
   #won = one("#won-panel");
   #voice;
   #focus;
   #wasDismissed = false;
+  /** @type {string[] | null} a line from which, a hint has said, no way is left */
+  #lostLine = null;
 
   /**
    * @param {Voice} voice
@@ -29,10 +32,24 @@ export class Panels {
   show(scene) {
     setAttribute(one("#table"), "data-status", scene.status);
     this.#wasDismissed &&= scene.game.status === "stuck";
-    this.#showStuck(scene.status === "stuck" && !this.#wasDismissed);
+    const isStuck = scene.status === "stuck" && !this.#wasDismissed;
+    const isLost = this.#lostLine !== null && isSameLine(this.#lostLine, scene.line);
+    if (!isLost) {
+      this.#lostLine = null;
+    }
+    if (isStuck || isLost) {
+      one("#stuck-title").textContent = scene.status === "stuck" ? "No more pairs" : "No way left";
+    }
+    this.#showStuck(isStuck || isLost);
     if (scene.status === "won" && this.#won.hidden) {
       this.#showWon(scene.game);
     }
+  }
+
+  /** @param {Scene} scene */
+  showLost(scene) {
+    this.#lostLine = scene.line;
+    this.show(scene);
   }
 
   get isOpen() {
@@ -42,6 +59,7 @@ export class Panels {
   /** Lets a stuck player look at the cards. */
   dismiss() {
     this.#wasDismissed ||= !this.#stuck.hidden;
+    this.#lostLine = null;
     this.#showStuck(false);
   }
 
@@ -80,7 +98,7 @@ function practiceNote(game) {
     return help;
   }
   const over = game.moves - game.par;
-  return `${over === 0 ? "Par: nobody can do better." : `${over} over par.`} ${help}`;
+  return `${over === 0 ? "That is par: nobody can do better." : `${over} over par.`} ${help}`;
 }
 
 /** @param {Game} game */

@@ -150,7 +150,7 @@ export class Table {
   #restingWords() {
     const { scene } = this;
     if (scene.status === "stuck") {
-      return "No more pairs can come up. Undo, or replay the deal.";
+      return "No more pairs can come up. Rewind, undo, or replay the deal.";
     }
     return this.#isFirstGame && !scene.isCleared ? firstGamePointer(scene) : "";
   }

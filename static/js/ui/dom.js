@@ -33,6 +33,19 @@ export function targetOf(event, selector) {
 }
 
 /**
+ * Runs the action that a pressed control names in its `data-action`.
+ * @param {Record<string, (control: HTMLElement) => unknown>} actions
+ */
+export function listenToActions(actions) {
+  document.addEventListener("click", (event) => {
+    const control = targetOf(event, "[data-action]");
+    if (control) {
+      actions[String(control.dataset.action)]?.(control);
+    }
+  });
+}
+
+/**
  * Sets an attribute, or removes it for null. An unchanged one costs no new layout.
  * @param {Element} element
  * @param {string} name

@@ -5,6 +5,7 @@ import pytest
 
 from app.deals.solver_pool import SolverPool
 from app.engine.heart import HEART
+from app.engine.pyramid import PYRAMID
 from tests.support.client import refusal
 from tests.support.deals import RULES, line_into_stuck, seeded_deal
 
@@ -55,3 +56,34 @@ def test_help_marks_every_attempt_on_the_deal_but_not_an_earlier_win(site, playe
     assert player.reload(waiting)["assisted"]
     assert player.replay(won)["assisted"]
     assert not site.visitor().start()["assisted"]
+
+
+@pytest.mark.parametrize("variant", [PYRAMID, HEART], ids=["pyramid", "heart"])
+def test_hints_from_the_start_win_in_par_and_each_says_why(site, player, variant):
+    game = player.start_deal(seeded_deal(variant))
+    site.prove_pars()
+    while game["status"] != "won":
+        hint = player.hint(game)
+        assert hint["shortest"]
+        assert hint["reason"].endswith(".")
+        game = player.play(game, hint["step"])
+    assert game["moves"] == game["par"]
+
+
+def test_a_hint_off_the_stored_lines_is_a_shortest_one_near_the_end(site, player):
+    game = player.start_deal(seeded_deal(HEART))
+    game, last = site.almost_win(player, game, detour=1)
+    hint = player.hint(game)
+    assert (hint["step"], hint["shortest"], hint["reason"]) == (
+        last,
+        True,
+        "That clears the heart.",
+    )
+
+
+def test_a_line_that_is_shortest_from_late_on_is_not_called_so_earlier(site, player):
+    game, _ = site.almost_win(player, player.start_deal(seeded_deal(HEART)), detour=1)
+    player.hint(game)
+    site.prove_pars()
+    game = player.undo(game, to=0)
+    assert player.hint(game)["step"] == player.review(game)["par_line"][0]

@@ -1,0 +1,1 @@
+"""What the solver can tell a player: hints, rewind and the review of a game."""

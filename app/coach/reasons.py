@@ -1,0 +1,133 @@
+"""One true sentence on why a hint is good.
+
+A sentence rests only on the cards in sight and on counting the four of a rank, so it gives away no
+unseen card. Each is short enough to follow the hint on a phone's message line.
+"""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from app.engine.position import Position
+from app.engine.rules import apply, removals
+from app.engine.steps import DECK, TURN, Line, Place, Removal
+from app.engine.variant import free_slots
+
+PLAIN_REASON = "This keeps the deal winnable."
+
+
+def reason_for(position: Position, way: Line) -> str:
+    """Why to take the first step of a way that wins from the position."""
+    step = way[0]
+    if isinstance(step, Removal):
+        reasons = _for_removal(position, step)
+    else:
+        reasons = chain(_for_keeping(position), _for_turning(position, way))
+    return next(reasons, PLAIN_REASON)
+
+
+def _for_removal(position: Position, step: Removal) -> Iterator[str]:
+    after = apply(position, step)
+    variant = position.deal.variant
+    if after.is_won:
+        yield f"That clears the {variant.name}."
+    if len(step.places) == 1:
+        yield from _for_freeing(position, after)
+        yield "A King needs no partner, so it spends none."
+    yield from _for_keeping(position, step)
+    for slot in step.places:
+        if isinstance(slot, int) and (sole := _sole_partner(position, slot)) is not None:
+            rank = _rank_at(position, slot)
+            if _partners_left(position, slot) > 1:
+                yield f"Every other {_rank_at(position, sole)} left lies under this {rank}."
+    yield from _for_freeing(position, after)
+    if all(isinstance(place, int) for place in step.places):
+        yield f"It clears two cards and spends none from the {variant.deck_word}."
+    if any(
+        isinstance(place, int) and _partners_left(position, place) == 1 for place in step.places
+    ):
+        yield "Neither has another partner left."
+
+
+def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[str]:
+    """A pair on show that would use up a covered card's only partner, instead of this step."""
+    others = [
+        other
+        for other in removals(position)
+        if other != step and (step is None or set(other.places) & set(step.places))
+    ]
+    tempting = {place for other in others for place in other.places}
+    spared = tempting - set(step.places if step else ())
+    for slot, card in enumerate(position.layout):
+        if card and slot not in tempting and (sole := _sole_partner(position, slot)) in spared:
+            which = "The other" if step else "The free"
+            needy = f"the {card.rank_name} in row {position.deal.variant.slots[slot].row + 1}"
+            yield f"{which} {_rank_at(position, sole)} is needed for {needy}."
+
+
+def _for_freeing(position: Position, after: Position) -> Iterator[str]:
+    variant = position.deal.variant
+    was_free = free_slots(variant, position.shape)
+    freed = [slot for slot in free_slots(variant, after.shape) if slot not in was_free]
+    for pair in removals(after):
+        first, last = pair.places[0], pair.places[-1]
+        is_seen = DECK not in pair.places or after.deck == position.deck or position.recycles
+        if first != last and is_seen and (first in freed or last in freed):
+            new, other = (first, last) if first in freed else (last, first)
+            yield f"It frees {_one(after, new)} to pair with {_one(after, other, like=new)}."
+    if freed:
+        names = [_one(after, slot) for slot in freed]
+        yield f"It frees {' and '.join(names) if len(names) < 3 else f'{len(names)} cards'}."
+
+
+def _for_turning(position: Position, way: Line) -> Iterator[str]:
+    turns = next(index for index, step in enumerate(way) if step is not TURN)
+    following = way[turns]
+    # After a recycle, every card of the deck has been seen.
+    if position.recycles and isinstance(following, Removal):
+        ahead = position
+        for _ in range(turns):
+            ahead = apply(ahead, TURN)
+        if isinstance(place := following.places[-1], str):
+            wait = "one turn" if turns == 1 else f"{turns} turns"
+            yield f"After {wait} you can take {_one(ahead, place)}."
+    if not removals(position):
+        yield "No pair is on show."
+
+
+def _sole_partner(position: Position, slot: int) -> Place | None:
+    """The place of the only card that this one can ever pair with, if that card is free."""
+    deal = position.deal
+    wanted = deal.variant.partners.get(deal.cards[slot].rank)
+    blockers = deal.variant.blocker_masks
+    # A card never pairs with one that it lies on or under, however many lie between.
+    out_of_reach = [
+        other
+        for other, card in enumerate(position.layout)
+        if card and card.rank == wanted and (blockers[slot] >> other | blockers[other] >> slot) & 1
+    ]
+    if _partners_left(position, slot) - len(out_of_reach) != 1:
+        return None
+    candidates = (place for place, card in position.free_cards() if card.rank == wanted)
+    return next((place for place in candidates if place not in (slot, *out_of_reach)), None)
+
+
+def _partners_left(position: Position, slot: int) -> int:
+    """How many other cards of the rank that this one needs are not yet cleared."""
+    variant = position.deal.variant
+    rank = position.deal.cards[slot].rank
+    wanted = variant.partners.get(rank)
+    in_pack = sum(card.rank == wanted for card in variant.pack)
+    cleared = sum(card.rank == wanted for card in position.cleared)
+    return in_pack - cleared - (rank == wanted)
+
+
+def _rank_at(position: Position, place: Place) -> str:
+    return dict(position.free_cards())[place].rank_name
+
+
+def _one(position: Position, place: Place, like: Place | None = None) -> str:
+    """As in "an Ace", or "another" for a second card of the rank just named."""
+    rank = _rank_at(position, place)
+    if like is not None and rank == _rank_at(position, like):
+        return "another"
+    return f"an {rank}" if rank in ("Ace", "8") else f"a {rank}"

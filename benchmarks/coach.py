@@ -1,0 +1,103 @@
+"""Hints and reviews as a player meets them: over HTTP, on a server with its background work on."""
+
+import time
+from collections.abc import Iterator
+from itertools import count, islice
+from random import Random
+from statistics import median
+from typing import Any
+
+import httpx
+
+from app.engine.deal import Deal
+from app.engine.heart import HEART
+from app.engine.position import start
+from app.engine.pyramid import PYRAMID
+from app.engine.steps import Line, count_moves
+from app.engine.variant import Variant
+from app.solver.plain_player import play_plainly
+from app.solver.solve import solve
+from benchmarks.figures import percentile, report
+from benchmarks.live_site import live_site
+
+SEED = 2026
+KINDS = {"Pyramid, 3 passes": (PYRAMID, 3), "Pyramid, 1 pass": (PYRAMID, 1), "Heart": (HEART, None)}
+HINTS = 100
+REVIEWS = 15
+REVIEWED_MOVES = range(55, 66)
+
+Game = dict[str, Any]
+
+
+def winnable_deals(variant: Variant, passes: int | None) -> Iterator[Deal]:
+    rng = Random(SEED)
+    shuffles = (Deal.shuffled(variant, passes, rng) for _ in count())
+    return (deal for deal in shuffles if solve(start(deal)))
+
+
+def post(client: httpx.Client, path: str, **body: object) -> Game:
+    answer: Game = client.post(path, json=body).raise_for_status().json()
+    return answer
+
+
+def begin(client: httpx.Client, deal: Deal) -> Game:
+    return post(client, "/games", variant=deal.variant.name, passes=deal.passes, deal=str(deal))
+
+
+def play(client: httpx.Client, game: Game, step: str) -> Game:
+    return post(client, f"/games/{game['id']}/steps", step=step, version=game["version"])
+
+
+def measure_hints(client: httpx.Client, name: str, deals: Iterator[Deal]) -> None:
+    """Each hint is the first of its game, after 4 to 30 random steps. Five games share a deal."""
+    rng = Random(SEED)
+    times = []
+    shortest = []
+    for deal in islice(deals, HINTS // 5):
+        for _ in range(5):
+            game = begin(client, deal)
+            for _ in range(rng.randint(4, 30)):
+                game = play(client, game, rng.choice(game["legal"])) if game["legal"] else game
+            began = time.perf_counter()
+            hint = post(client, f"/games/{game['id']}/hint", version=game["version"])
+            times.append((time.perf_counter() - began) * 1000)
+            if hint["status"] == "step":
+                shortest.append(hint["shortest"])
+    report(f"Hint, {name}: p95 of {len(times)}", percentile(times, 0.95), "ms", 100)
+    report(f"  shortest, of the {len(shortest)} that gave a step", sum(shortest), "")
+
+
+def games_to_review(variant: Variant, passes: int | None) -> Iterator[tuple[Deal, Line]]:
+    rng = Random(SEED)
+    for deal in winnable_deals(variant, passes):
+        wins = filter(None, (play_plainly(deal, rng) for _ in range(10)))
+        if line := next((win for win in wins if count_moves(win) in REVIEWED_MOVES), None):
+            yield deal, line
+
+
+def measure_reviews(client: httpx.Client, name: str, games: Iterator[tuple[Deal, Line]]) -> None:
+    times = []
+    for deal, line in islice(games, REVIEWS):
+        game = begin(client, deal)
+        for step in line:
+            game = play(client, game, str(step))
+        began = time.perf_counter()
+        while "steps" not in (review := post(client, f"/games/{game['id']}/review")):
+            pass
+        times.append(time.perf_counter() - began)
+        if sum(step["cost"] for step in review["steps"]) != review["moves"] - review["par"]:
+            raise SystemExit(f"The costs of a review do not add up in {deal}")
+    report(f"Review, {name}: median of {len(times)}", median(times), "s", 3)
+    report(f"Review, {name}: worst", max(times), "s")
+
+
+def main() -> None:
+    with live_site() as site, httpx.Client(base_url=f"{site}/api/v1", timeout=60) as client:
+        for name, rules in KINDS.items():
+            measure_hints(client, name, winnable_deals(*rules))
+        for name in ("Pyramid, 3 passes", "Heart"):
+            measure_reviews(client, name, games_to_review(*KINDS[name]))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,94 @@
+"""Rewind, the review, and the solve page."""
+
+import re
+
+from playwright.sync_api import expect
+
+from app.engine.position import start
+from app.engine.rules import replay
+from app.engine.steps import count_moves, parse_line
+from app.solver.par import shortest_line
+from app.solver.solve import solve
+from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
+from tests.support.deals import line_into_stuck
+
+
+def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
+    tab = open_tab(pointer="touch", motion="reduce")
+    tab.deal(HEART_DEAL)
+    tab.play(*line_into_stuck(HEART_DEAL))
+    tab.press("Rewind to where it could be won")
+    expect(tab.message).to_contain_text("You can still win from here")
+    kept = tab.assert_shows_the_servers_game()["line"]
+    tab.play(*map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept))))))
+    won = tab.on_server()
+    tab.press("Review", within="#won-panel")
+
+    review = tab.api.review(won)
+    over = won["moves"] - review["par"]
+    expect(tab.page.get_by_role("heading", name=f"{over} over par")).to_be_visible()
+    slips = [index for index, step in enumerate(review["steps"]) if step["cost"]]
+    moments = tab.page.locator("#moments button")
+    expect(moments.locator(".cost")).to_have_text(
+        [f"+{review['steps'][at]['cost']}" for at in slips]
+    )
+    tab.press(moments.last)
+    expect(tab.message).to_contain_text(re.compile(r"Costs \d+ moves?\. Better: "))
+    tab.press("Next")
+    tab.press("Back")
+    tab.arrive("Try from here")
+    assert tab.assert_shows_the_servers_game()["line"] == won["line"][: slips[-1]]
+
+
+def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, site):
+    game = tab.api.daily("heart")
+    line = line_into_stuck(site.deal_of(game["id"]))
+    tab.sit_at(tab.api.play(game, *line))
+    tab.press("Rewind to where it could be won")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("assisted")
+    tab.press("Keep playing")
+    assert not tab.on_server()["assisted"]
+
+    tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 24)
+    tab.press("Hint")
+    tab.press(tab.page.get_by_role("region", name="No way left").get_by_text("Rewind"))
+    expect(tab.message).to_contain_text("It was lost when you chose to turn a card")
+    assert tab.api.hint(tab.assert_shows_the_servers_game())["status"] == "step"
+
+
+def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
+    game = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
+    tab.press("Menu")
+    tab.press("Review this game")
+    expect(tab.page.get_by_text("counts as help")).to_be_visible()
+    assert not tab.api.reload(game)["assisted"]
+    tab.press("Review")
+    tab.press(tab.page.get_by_role("button", name="Fatal"))
+    expect(tab.message).to_contain_text("Fatal. Better: ")
+    tab.page.keyboard.press("ArrowRight")
+    expect(tab.button("Try from here")).to_be_disabled()
+    assert tab.api.reload(game)["assisted"]
+
+
+def test_a_pasted_deal_is_watched_to_its_win_in_par(tab):
+    tab.page.clock.install()
+    tab.visit("/solve")
+    tab.page.get_by_label("The 52 cards").fill(
+        str(PYRAMID_DEAL).replace("T", "10").replace("h", "♥️")
+    )
+    tab.press("Check and watch it solved")
+    expect(tab.button("Pause")).to_be_visible()
+    tab.page.clock.run_for(120_000)
+    par = count_moves(shortest_line(start(PYRAMID_DEAL)))
+    expect(tab.message).to_have_text(f"Won in {par} moves, which is par.")
+    assert tab.site.deal_of(tab.arrive("Play this deal")) == PYRAMID_DEAL
+
+
+def test_the_solve_page_will_not_solve_a_sealed_deal(tab, site):
+    tab.expects_failed_requests = True
+    daily = site.deal_of(tab.api.daily()["id"])
+    tab.visit("/solve")
+    tab.page.get_by_label("The 52 cards").fill(str(daily))
+    tab.press("Check and watch it solved")
+    expect(tab.page.get_by_role("alert")).to_contain_text("sealed")
+    assert site.count("games") == 1

@@ -1,0 +1,62 @@
+from contextlib import closing
+from statistics import mean
+
+import pytest
+
+from app.db.database import Database
+from app.deals.pars import Pars
+from app.deals.solver_pool import SolverPool
+from app.engine.position import start
+from app.engine.pyramid import PYRAMID
+from app.engine.steps import count_moves
+from app.solver.par import shortest_line
+from app.solver.plain_player import plain_wins
+from tests.support.deals import RULES, seeded_deal
+
+
+@pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
+def test_par_is_null_until_it_is_proven_and_the_work_outlasts_a_restart(
+    site, player, variant, passes
+):
+    deal = seeded_deal(variant, passes=passes)
+    game = player.start_deal(deal)
+    assert game["par"] is None
+    site.stop()
+    site.start()
+    site.prove_pars()
+    assert player.reload(game)["par"] == count_moves(shortest_line(start(deal)))
+
+
+def test_a_search_that_gives_up_leaves_no_figure_and_does_not_block_the_queue(site, player):
+    game = player.start_deal(seeded_deal(PYRAMID))
+    pars = Pars(site.app.state.services[Database], site.clock)
+    with closing(SolverPool(1, search_seconds=0)) as hurried:
+        assert pars.prove_next(hurried)
+        assert not pars.prove_next(hurried)
+    assert player.reload(game)["par"] is None
+    site.clock.advance(days=31)
+    site.prove_pars()
+    assert player.reload(game)["par"]
+
+
+@pytest.mark.parametrize("variant", ["pyramid", "heart"])
+def test_a_daily_comes_with_its_par_and_rewards_thought(site, player, variant):
+    game = player.daily(variant)
+    deal = site.deal_of(game["id"])
+    wins = [count_moves(line) for line in plain_wins(deal)]
+    assert game["par"] == count_moves(shortest_line(start(deal)))
+    assert len(wins) >= 10
+    assert mean(wins) >= game["par"] + 5
+    assert player.read(f"/daily/{variant}/today")["par"] == game["par"]
+    assert player.read(f"/daily/{variant}/today/leaderboard")["par"] == game["par"]
+
+
+def test_statistics_hold_wins_against_par(site, player):
+    won = site.win_quickly(player, player.start_deal(seeded_deal(PYRAMID)))
+    assert player.read("/me/stats")[0]["average_over_par"] is None
+    review = player.review(won)
+    player.play(player.replay(won), *review["par_line"])
+    [record] = player.read("/me/stats")
+    assert won["moves"] > review["par"]
+    assert record["average_over_par"] == (won["moves"] - review["par"]) / 2
+    assert record["wins_at_par"] == 1
