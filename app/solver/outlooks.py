@@ -11,9 +11,10 @@ from app.engine.position import Position, start
 from app.engine.rules import apply
 from app.engine.steps import RECYCLE, Line, Step, count_moves
 from app.solver.pile import Pile
-from app.solver.shortest import NO_LIMIT, ShortestSearch
+from app.solver.shortest import ShortestSearch
 from app.solver.solve import solve
 from app.solver.spelling import spell
+from app.solver.states import NEVER
 from app.solver.stopping import ShouldStop, never
 
 
@@ -65,7 +66,7 @@ class _Review:
             yield from self._record(index, LOST)
         if first_lost:
             last = first_lost - 1
-            yield from self._work_out(last, NO_LIMIT)
+            yield from self._work_out(last, NEVER)
             yield from self._work_out(0, self._through(0, last))
             yield from self._fill(0, last)
 
@@ -114,7 +115,7 @@ class _Review:
         if index in self._known:
             return
         position, pile = self._positions[index], self._piles[index]
-        pairings = self._search.run(position, pile, moves_as_played - 1)
+        pairings = self._search.run(position, pile, moves_as_played)
         if pairings is None:
             yield from self._record(index, self._as_played(index, moves_as_played))
         else:

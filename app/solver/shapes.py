@@ -3,6 +3,7 @@
 from itertools import combinations
 from typing import NamedTuple
 
+from app.engine.cards import RANKS
 from app.engine.deal import Deal
 from app.engine.variant import free_slots
 
@@ -19,11 +20,11 @@ class Shapes:
         self.kings = sum(
             1 << slot for slot, rank in enumerate(self._ranks) if rank not in deal.variant.partners
         )
+        self.slots_of = [0] * RANKS.stop
+        for slot, rank in enumerate(self._ranks):
+            self.slots_of[rank] |= 1 << slot
         self._offers: dict[int, Offer] = {}
         self._settled: dict[int, int] = {}
-
-    def kings_in(self, shape: int) -> int:
-        return (shape & self.kings).bit_count()
 
     def settle(self, shape: int) -> int:
         """The shape once every free King has gone. Taking one can never hurt."""

@@ -1,105 +1,89 @@
-"""A* for the fewest moves. An edge is "turn until these cards show, then remove them"."""
+"""A* for the fewest moves."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 
 from app.engine.position import Position
+from app.solver.demands import Demands
+from app.solver.edges import Edges
+from app.solver.heart_bound import HeartBound
 from app.solver.pile import Pairing, Pile
-from app.solver.relaxed import RelaxedGame, supply_of
-from app.solver.shapes import Shapes, bits_in
+from app.solver.pyramid_bound import PyramidBound
+from app.solver.states import CARDS, NEVER, RECYCLES, SHAPE_SHIFT, state_of
 from app.solver.stopping import OutOfTime, ShouldStop
 
+# Together these keep a search under 300 MB.
 MOST_STATES = 900_000
-NO_LIMIT = 10_000
+MOST_FRONTS = 30_000
 
-State = tuple[int, int, int, int]
+# A state, the moves that led to it, and the visit before. Kings in the layout are not counted.
+_Visit = tuple[int, int, "_Visit | None"]
 
 
 class ShortestSearch:
-    def __init__(self, position: Position, should_stop: ShouldStop) -> None:
-        self._deal = position.deal
-        self._pile = Pile.of(position)
-        self._shapes = Shapes(position.deal)
-        self._relaxed = RelaxedGame(position.deal)
-        self._should_stop = should_stop
-        self._supply = cache(lambda held: supply_of(self._pile.cards[i] for i in bits_in(held)))
-        self._removals = cache(self._fewest_removals)
+    """Searches from a position or any that follows it, and keeps what it learns about shapes."""
 
-    def run(self, position: Position, pile: Pile, limit: int = NO_LIMIT) -> list[Pairing] | None:
-        """The pairings of a shortest line, if it has at most `limit` moves."""
-        shape = self._shapes.settle(position.shape)
-        first = (shape, pile.held, pile.cursor, position.recycles)
-        reached: dict[State, tuple[int, State]] = {first: (0, first)}
-        buckets = defaultdict(list, {0: [(first, 0)]})
-        for bound in range(limit - self._shapes.kings_in(position.shape) + 1):
-            bucket = buckets[bound]
-            while bucket:
-                state, moves = bucket.pop()
-                if self._should_stop() or len(reached) > MOST_STATES:
+    def __init__(self, position: Position, should_stop: ShouldStop) -> None:
+        deal = position.deal
+        pile = Pile.of(position)
+        demands = Demands(deal, pile, should_stop)
+        self._shapes = demands.shapes
+        self._edges = Edges(deal, pile, demands)
+        self._bound = (
+            PyramidBound(deal, demands)
+            if deal.variant.deck_is_face_up
+            else HeartBound(pile, demands)
+        )
+        self._should_stop = should_stop
+
+    def run(self, position: Position, pile: Pile, to_beat: int = NEVER) -> list[Pairing] | None:
+        """The pairings of a shortest line, if it has fewer moves than `to_beat`."""
+        first = state_of(position, pile, self._shapes)
+        visit = self._first_win(first, to_beat - (position.shape & self._shapes.kings).bit_count())
+        return None if visit is None else self._pairings(visit)
+
+    def _first_win(self, first: int, to_beat: int) -> _Visit | None:
+        """Visits states in the order of the fewest moves that a win through them could have."""
+        should_stop, moves_left = self._should_stop, self._bound.moves_left
+        front_of = lru_cache(MOST_FRONTS)(self._edges.front)
+        fewest_moves = {first: 0}
+        waiting = defaultdict[int, list[_Visit]](list, {0: [(first, 0, None)]})
+        for total in range(to_beat):
+            visits = waiting[total]
+            while visits:
+                visit = visits.pop()
+                state, moves, _ = visit
+                if moves > fewest_moves[state]:
+                    continue
+                if should_stop() or len(fewest_moves) > MOST_STATES:
                     raise OutOfTime
-                if moves > reached[state][0]:
+                # The sharper bound is the dearer, so a state gets it only when its turn comes.
+                at_least = moves + moves_left(state)
+                if at_least > total:
+                    waiting[at_least].append(visit)
                     continue
-                if not state[0]:
-                    return self._pairings(state, reached)
-                if not self._relaxed.is_winnable(state[0], self._supply(state[1])):
-                    continue
-                for cost, after in self._edges(state):
+                if not state >> SHAPE_SHIFT:
+                    return visit
+                waste = state & CARDS
+                edges, takeable, (change, cost, at_least) = front_of(state - waste)
+                if state & RECYCLES:
+                    # The product takes the waste out of its own bits and adds it to the deck's.
+                    edges = [*edges, (change + waste * CARDS, cost, at_least)]
+                top = 1 << waste.bit_length() >> 1
+                if top & takeable:
+                    edges = edges + self._edges.from_waste(state, top)
+                for change, cost, at_least in edges:
+                    after = state + change
                     cost += moves
-                    if after not in reached or cost < reached[after][0]:
-                        reached[after] = (cost, state)
-                        buckets[max(bound, cost + self._removals(after[0]))].append((after, cost))
+                    if cost < fewest_moves.get(after, NEVER):
+                        fewest_moves[after] = cost
+                        at_least += moves
+                        queue = waiting[at_least] if at_least > total else visits
+                        queue.append((after, cost, visit))
         return None
 
-    def _fewest_removals(self, shape: int) -> int:
-        ranks = [self._deal.cards[slot].rank for slot in bits_in(shape)]
-        return sum(
-            (ranks.count(rank) + 1) // 2
-            if rank == partner
-            else max(ranks.count(rank), ranks.count(partner))
-            for rank, partner in self._deal.variant.partners.items()
-            if rank <= partner
-        )
-
-    def _edges(self, state: State) -> Iterator[tuple[int, State]]:
-        shape, held, cursor, recycles = state
-        deal, kings, cards = self._deal, self._pile.kings, self._pile.cards
-        settle = self._shapes.settle
-        face_up = deal.variant.deck_is_face_up
-        pairs, wants = self._shapes.offer(shape)
-        for pair in pairs:
-            yield 1, (settle(shape ^ pair), held, cursor, recycles)
-        waste = held & (1 << cursor) - 1
-        top = (waste & ~kings).bit_length() - 1
-        indexes = bits_in(held & ~kings)
-        for index, following in zip(indexes, [*indexes[1:], None], strict=False):
-            card = 1 << index
-            used = recycles
-            if index == top:
-                passed = waste & -(card << 1)
-                turns = passed.bit_count()
-            else:
-                passed = held & ~waste & card - 1
-                if index < top:
-                    if deal.passes:
-                        used += 1
-                        if used == deal.passes:
-                            continue
-                    passed = held & ~waste | held & card - 1
-                turns = passed.bit_count() + (not face_up)
-            rest = held ^ card ^ passed & kings
-            after = (rest & card - 1).bit_length()
-            for slot in wants.get(cards[index].rank, ()):
-                yield turns + 1, (settle(shape ^ slot), rest, after, used)
-            if face_up and following and cards[index].rank + cards[following].rank == 13:
-                between = rest & (1 << following) - card
-                turns += between.bit_count() + (index != top)
-                yield turns + 1, (shape, rest ^ between ^ 1 << following, after, used)
-
-    def _pairings(self, state: State, reached: dict[State, tuple[int, State]]) -> list[Pairing]:
-        pairings = []
-        while (before := reached[state][1]) != state:
-            slots = (before[0] ^ state[0]) & ~self._shapes.kings
-            pairings.append(Pairing(slots, (before[1] ^ state[1]) & ~self._pile.kings))
-            state = before
-        return pairings[::-1]
+    def _pairings(self, visit: _Visit) -> list[Pairing]:
+        state, _, before = visit
+        if before is None:
+            return []
+        return self._pairings(before) + self._edges.pairings(before[0], state)

@@ -3,22 +3,24 @@
 from app.engine.position import Position
 from app.engine.rules import apply, pile_step
 from app.engine.steps import DECK, WASTE, Line, Place, Step, removal
+from app.engine.variant import free_slots
 from app.solver.pile import Pairing, Pile
 from app.solver.shapes import bits_in
 
 
 def spell(position: Position, pile: Pile, pairings: list[Pairing]) -> Line:
-    """The winning line that makes these pairings in order, with no move to spare."""
-    waiting = pairings[::-1]
+    """The winning line that makes these pairings, with no move to spare."""
+    waiting = pairings.copy()
     line = []
     while not position.is_won:
         step = _layout_king(position)
         if step is None:
-            step = _removal_of(waiting[-1], position, pile)
+            pairing = _free_layout_pair(position, waiting) or waiting[0]
+            step = _removal_of(pairing, position, pile)
             if step is None:
-                step = _step_towards(waiting[-1].cards, position, pile)
+                step = _step_towards(pairing.cards, position, pile)
             else:
-                waiting.pop()
+                waiting.remove(pairing)
         position = apply(position, step)
         pile = pile.after(step)
         line.append(step)
@@ -31,6 +33,12 @@ def _layout_king(position: Position) -> Step | None:
         if isinstance(place, int) and card.rank not in partners:
             return removal(place)
     return None
+
+
+def _free_layout_pair(position: Position, waiting: list[Pairing]) -> Pairing | None:
+    """A search puts such a pair off, but it costs the same now and a player expects it now."""
+    free = sum(1 << slot for slot in free_slots(position.deal.variant, position.shape))
+    return next((each for each in waiting if not each.cards and not each.slots & ~free), None)
 
 
 def _removal_of(pairing: Pairing, position: Position, pile: Pile) -> Step | None:

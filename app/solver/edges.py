@@ -1,0 +1,137 @@
+"""The graph on which moves are counted. An edge is "turn until a card shows, then remove it".
+
+Two kinds of step are left out, as they gain nothing. A King on the deck is never turned: removing
+it costs the same one move. A face-up card is not turned to be taken from the waste straight away.
+"""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from app.engine.deal import Deal
+from app.solver.demands import Demands
+from app.solver.pile import Pairing, Pile
+from app.solver.shapes import bits_in
+from app.solver.states import CARDS, DECK_SHIFT, ONE_RECYCLE, SHAPE_SHIFT
+
+# What to add to the state; the moves that it takes; those plus the removals still to come.
+# A plain tuple, as a named one takes several times as long to make.
+Edge = tuple[int, int, int]
+
+
+class Front(NamedTuple):
+    """What all the states that differ only in their waste have in common."""
+
+    edges: list[Edge]  # those that take nothing from the waste, and do not recycle
+    takeable: int  # the cards that could leave from the top of the waste
+    recycle: Edge  # turning the rest and recycling, if the waste were empty
+
+
+class _Layout(NamedTuple):
+    removals: int
+    wins: list[Edge]
+    wanted: int
+    edges_by_card: dict[int, list[Edge]]  # the layout's part of an edge that takes this pile card
+
+
+class Edges:
+    def __init__(self, deal: Deal, pile: Pile, demands: Demands) -> None:
+        self._demands = demands
+        self._kings = pile.kings
+        self._is_face_up = deal.variant.deck_is_face_up
+        self._recycle_price = ONE_RECYCLE if deal.passes else 0
+        self._partners = {
+            1 << index: demands.partners_of(card) for index, card in enumerate(pile.cards)
+        }
+        self._layouts: dict[int, _Layout] = {}
+        self._neighbours_by_deck: dict[int, list[tuple[int, int]]] = {}
+
+    def front(self, state: int) -> Front:
+        deck = state >> DECK_SHIFT & CARDS
+        removals, wins, wanted, edges_by_card = self._layout(state >> SHAPE_SHIFT)
+        edges = wins.copy()
+        not_kings = ~self._kings
+        turns_to_show = 0 if self._is_face_up else 1
+        cards = deck & wanted
+        while cards:
+            card = cards & -cards
+            cards ^= card
+            passed = deck & card - 1
+            turns = passed.bit_count() + turns_to_show
+            pile_change = (passed & not_kings) - ((passed | card) << DECK_SHIFT)
+            for change, moves, at_least in edges_by_card[card]:
+                edges.append((change + pile_change, moves + turns, at_least + turns))
+        takeable = wanted | self._kings
+        if self._is_face_up:
+            for change, moves in self._neighbours(deck):
+                edges.append((change, moves, moves + removals))
+            takeable |= self._partners.get(self._first_to_pair(deck), 0)
+        turns = deck.bit_count()
+        change = -((deck & self._kings) << DECK_SHIFT) - self._recycle_price
+        return Front(edges, takeable, (change, turns, turns + removals))
+
+    def from_waste(self, state: int, top: int) -> list[Edge]:
+        """The edges that take the waste's top card."""
+        removals, _, _, edges_by_card = self._layout(state >> SHAPE_SHIFT)
+        if top & self._kings:
+            return [(-top, 1, 1 + removals)]
+        edges = []
+        for change, moves, at_least in edges_by_card.get(top, ()):
+            edges.append((change - top, moves, at_least))
+        deck = state >> DECK_SHIFT & CARDS
+        if self._is_face_up and (partner := self._first_to_pair(deck) & self._partners[top]):
+            leaving = deck & 2 * partner - 1
+            moves = leaving.bit_count()
+            edges.append((-top - (leaving << DECK_SHIFT), moves, moves + removals))
+        return edges
+
+    def pairings(self, before: int, after: int) -> list[Pairing]:
+        """What the edge between two states removes, apart from Kings."""
+        kept = after | after >> DECK_SHIFT
+        cards = (before | before >> DECK_SHIFT) & CARDS & ~kept & ~self._kings
+        shape, shape_after = before >> SHAPE_SHIFT, after >> SHAPE_SHIFT
+        if shape == shape_after:
+            return [Pairing(0, cards)] if cards else []
+        pairs, slot = next(
+            (each.pairs, each.slot)
+            for each in self._demands.clearings(shape)
+            if each.shape_after == shape_after
+            and (cards & self._demands.cards_of[each.rank] if each.slot else not cards)
+        )
+        return [Pairing(pair, 0) for pair in pairs] + ([Pairing(slot, cards)] if slot else [])
+
+    def _first_to_pair(self, deck: int) -> int:
+        cards = deck & ~self._kings
+        return cards & -cards
+
+    def _layout(self, shape: int) -> _Layout:
+        layout = self._layouts.get(shape)
+        if layout is None:
+            demands = self._demands
+            by_rank = defaultdict[int, list[Edge]](list)
+            for pairs, slot, rank, after in demands.clearings(shape):
+                moves = len(pairs) + bool(slot)
+                at_least = moves + demands.of(after).removals
+                by_rank[rank].append((after - shape << SHAPE_SHIFT, moves, at_least))
+            by_card = {
+                1 << index: edges
+                for rank, edges in by_rank.items()
+                for index in bits_in(demands.cards_of[rank])
+            }
+            layout = _Layout(demands.of(shape).removals, by_rank[0], sum(by_card), by_card)
+            self._layouts[shape] = layout
+        return layout
+
+    def _neighbours(self, deck: int) -> list[tuple[int, int]]:
+        """The change and the moves of each `d+w` of two cards that are still in the deck."""
+        neighbours = self._neighbours_by_deck.get(deck)
+        if neighbours is None:
+            neighbours = self._neighbours_by_deck[deck] = []
+            turned = 0
+            first = self._first_to_pair(deck)
+            while second := self._first_to_pair(deck & -2 * first):
+                if second & self._partners[first]:
+                    leaving = deck & 2 * second - 1
+                    neighbours.append((turned - (leaving << DECK_SHIFT), leaving.bit_count()))
+                turned |= first
+                first = second
+        return neighbours

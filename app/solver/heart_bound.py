@@ -1,0 +1,78 @@
+"""A lower bound on the moves that win at Heart: how many passes must go by.
+
+It comes from an easier game that forgets which pile cards have left. There a card can be taken
+whenever its place comes round, and after a removal the waste may fall back past every card that
+could be gone. That game's state is a shape and a cursor, so it is small enough to solve whole.
+
+*Time* counts places in the pile, card or gap, from the start of the present pass.
+"""
+
+from itertools import accumulate
+from typing import NamedTuple
+
+from app.solver.demands import Demands
+from app.solver.pile import Pile
+from app.solver.shapes import bits_in
+from app.solver.states import CARDS, DECK_SHIFT, NEVER, SHAPE_SHIFT
+
+_NO_CARD_NEEDED = -1
+
+
+class _Prospect(NamedTuple):
+    removals: int
+    useless: int  # the pile cards that no slot pairs with, which therefore never leave
+    fixed: int  # the pile cards that cannot have left yet, as no slot of their rank has
+    finish: list[int]  # for each cursor, a time that every win must reach
+
+
+class HeartBound:
+    def __init__(self, pile: Pile, demands: Demands) -> None:
+        self._demands = demands
+        self._places = len(pile.cards)
+        self._ranks = list(zip(demands.shapes.slots_of, demands.cards_of, strict=True))
+        self._indexes_of = [bits_in(cards) for cards in demands.cards_of]
+        self._prospects: dict[int, _Prospect] = {}
+
+    def moves_left(self, state: int) -> int:
+        """The fewest removals, and a turn for each card that must be met before the finish."""
+        removals, useless, _, finish = self._prospect(state >> SHAPE_SHIFT)
+        waste = state & CARDS
+        time = finish[waste.bit_length()]
+        if time == _NO_CARD_NEEDED:
+            return removals
+        recycles, last_index = divmod(time, self._places)
+        last_pass = (2 << last_index) - 1
+        deck = state >> DECK_SHIFT & CARDS
+        if not recycles:
+            return removals + (deck & last_pass).bit_count()
+        moves = removals + deck.bit_count()
+        # What lies under a useless card in the waste stays for the next pass too.
+        staying = deck & useless | waste & (1 << (waste & useless).bit_length()) - 1
+        for _ in range(1, recycles):
+            moves += staying.bit_count()
+            staying &= useless
+        return moves + (staying & last_pass).bit_count()
+
+    def _prospect(self, shape: int) -> _Prospect:
+        prospect = self._prospects.get(shape)
+        if prospect is None:
+            useless = sum(cards for slots, cards in self._ranks if not shape & slots)
+            fixed = sum(cards for slots, cards in self._ranks if shape & slots == slots)
+            removals = self._demands.of(shape).removals
+            prospect = _Prospect(removals, useless, fixed, self._finish(shape))
+            self._prospects[shape] = prospect
+        return prospect
+
+    def _finish(self, shape: int) -> list[int]:
+        by_first_card = [NEVER] * (self._places + 1)  # indexed by the cursor at which it shows
+        for _, slot, rank, after in self._demands.clearings(shape):
+            if not slot:
+                return [_NO_CARD_NEEDED] * len(by_first_card)
+            _, _, fixed, finish = self._prospect(after)
+            for index in self._indexes_of[rank]:
+                lowest_cursor = (fixed & (1 << index) - 1).bit_length()
+                time = max(index, finish[lowest_cursor])
+                by_first_card[index + 1] = min(by_first_card[index + 1], time)
+        # From any cursor one can turn to a later card, or to any card in the next pass.
+        next_pass = min(by_first_card) + self._places
+        return list(accumulate(reversed(by_first_card), min, initial=next_pass))[:0:-1]
