@@ -1,9 +1,11 @@
 """What each shape demands of any line that clears it, whatever the order of the pile."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from app.engine.cards import RANKS, Card
 from app.engine.deal import Deal
+from app.solver.clearings import NO_CARD, Clearing, Clearings
 from app.solver.pile import Pile
 from app.solver.shapes import Shapes
 from app.solver.states import NEVER
@@ -15,15 +17,6 @@ class Demand(NamedTuple):
     # For each rank, as many of its pile cards as every way of clearing the shape takes. They are
     # the rank's first cards, so `&` gives the lesser of two demands in all ranks at once.
     cards: int
-
-
-class Clearing(NamedTuple):
-    """Pairs inside the layout, and then one slot that leaves with a pile card."""
-
-    pairs: tuple[int, ...]
-    slot: int  # its bit, or 0 if the pairs alone win
-    rank: int  # of the pile card; 0 if there is none
-    shape_after: int
 
 
 # More removals than any line has, and every card, so that it is the greater of any two demands.
@@ -41,7 +34,7 @@ class Demands:
         self._partners = deal.variant.partners
         self._should_stop = should_stop
         self._demands = {0: Demand(0, 0)}
-        self._clearings = {0: [Clearing((), 0, 0, 0)]}
+        self._clearings = Clearings(self.shapes)
 
     def partners_of(self, card: Card) -> int:
         return self.cards_of[self._partners.get(card.rank, 0)]
@@ -68,37 +61,11 @@ class Demands:
         demand = self._demands[shape] = Demand(fewest, cards)
         return demand
 
-    def clearings(self, shape: int) -> list[Clearing]:
-        """The ways to use a pile card next, and to win without one.
-
-        A pair inside the layout costs the same at any time and does not touch the pile. So it can
-        wait until a card under it is wanted, and shapes that differ by such pairs become one.
-        """
-        clearings = self._clearings.get(shape)
-        if clearings is None:
-            clearings = self._clearings[shape] = self._find_clearings(shape)
-        return clearings
-
-    def _find_clearings(self, shape: int) -> list[Clearing]:
+    def clearings(self, shape: int) -> Iterator[tuple[int, Clearing]]:
+        """Each clearing, with its pile card's rank, that leaves the pile enough of that rank."""
         if self._should_stop():
             raise OutOfTime
-        settle, offer = self.shapes.settle, self.shapes.offer
-        pairs, wants = offer(shape)
-        free = 0
-        clearings = []
-        for rank, slots in wants.items():
-            for slot in slots if self.cards_of[rank] else ():
-                free |= slot
-                after = settle(shape ^ slot)
-                if self.cards_of[rank] & ~self.of(after).cards:
-                    clearings.append(Clearing((), slot, rank, after))
-        uncovered = {
-            (slot, after): Clearing((pair, *later_pairs), slot, rank, after)
-            for pair in pairs
-            for later_pairs, slot, rank, after in self.clearings(settle(shape ^ pair))
-            if not slot & free
-        }
-        too_eager = {
-            (slot, settle(after ^ pair)) for slot, after in uncovered for pair in offer(after).pairs
-        }
-        return clearings + [each for key, each in uncovered.items() if key not in too_eager]
+        for rank, clearings in self._clearings.of(shape).items():
+            for clearing in clearings:
+                if rank == NO_CARD or self.cards_of[rank] & ~self.of(clearing.shape_after).cards:
+                    yield rank, clearing

@@ -8,6 +8,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from app.engine.deal import Deal
+from app.solver.clearings import NO_CARD
 from app.solver.demands import Demands
 from app.solver.pile import Pairing, Pile
 from app.solver.shapes import bits_in
@@ -85,19 +86,18 @@ class Edges:
         return edges
 
     def pairings(self, before: int, after: int) -> list[Pairing]:
-        """What the edge between two states removes, apart from Kings."""
+        """What the edge between two states removes, apart from Kings in layout and deck."""
         kept = after | after >> DECK_SHIFT
-        cards = (before | before >> DECK_SHIFT) & CARDS & ~kept & ~self._kings
+        cards = (before | before >> DECK_SHIFT & ~self._kings) & CARDS & ~kept
         shape, shape_after = before >> SHAPE_SHIFT, after >> SHAPE_SHIFT
         if shape == shape_after:
             return [Pairing(0, cards)] if cards else []
-        pairs, slot = next(
-            (each.pairs, each.slot)
-            for each in self._demands.clearings(shape)
-            if each.shape_after == shape_after
-            and (cards & self._demands.cards_of[each.rank] if each.slot else not cards)
+        return next(
+            clearing.pairings(cards)
+            for rank, clearing in self._demands.clearings(shape)
+            if clearing.shape_after == shape_after
+            and (cards & self._demands.cards_of[rank] if clearing.slot else not cards)
         )
-        return [Pairing(pair, 0) for pair in pairs] + ([Pairing(slot, cards)] if slot else [])
 
     def _first_to_pair(self, deck: int) -> int:
         cards = deck & ~self._kings
@@ -108,7 +108,7 @@ class Edges:
         if layout is None:
             demands = self._demands
             by_rank = defaultdict[int, list[Edge]](list)
-            for pairs, slot, rank, after in demands.clearings(shape):
+            for rank, (pairs, slot, after) in demands.clearings(shape):
                 moves = len(pairs) + bool(slot)
                 at_least = moves + demands.of(after).removals
                 by_rank[rank].append((after - shape << SHAPE_SHIFT, moves, at_least))
@@ -117,7 +117,7 @@ class Edges:
                 for rank, edges in by_rank.items()
                 for index in bits_in(demands.cards_of[rank])
             }
-            layout = _Layout(demands.of(shape).removals, by_rank[0], sum(by_card), by_card)
+            layout = _Layout(demands.of(shape).removals, by_rank[NO_CARD], sum(by_card), by_card)
             self._layouts[shape] = layout
         return layout
 

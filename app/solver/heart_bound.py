@@ -65,7 +65,7 @@ class HeartBound:
 
     def _finish(self, shape: int) -> list[int]:
         by_first_card = [NEVER] * (self._places + 1)  # indexed by the cursor at which it shows
-        for _, slot, rank, after in self._demands.clearings(shape):
+        for rank, (_, slot, after) in self._demands.clearings(shape):
             if not slot:
                 return [_NO_CARD_NEEDED] * len(by_first_card)
             _, _, fixed, finish = self._prospect(after)

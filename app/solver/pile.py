@@ -44,7 +44,7 @@ class Pile(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """Two cards that leave together, as a mask of slots and a mask of a `Pile`'s cards."""
+    """A pair, or a King from the waste, as a mask of slots and a mask of a `Pile`'s cards."""
 
     slots: int
     cards: int

@@ -1,11 +1,11 @@
 """What one deal's layout offers in each shape, worked out once."""
 
-from itertools import combinations
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.engine.cards import RANKS
 from app.engine.deal import Deal
-from app.engine.variant import free_slots
+from app.engine.variant import Variant, free_slots
 
 
 class Offer(NamedTuple):
@@ -30,8 +30,7 @@ class Shapes:
         """The shape once every free King has gone. Taking one can never hurt."""
         settled = self._settled.get(shape)
         if settled is None:
-            free = sum(1 << slot for slot in free_slots(self._variant, shape))
-            leaving = free & self.kings
+            leaving = shape & self.kings and free_mask(self._variant, shape) & self.kings
             settled = self.settle(shape ^ leaving) if leaving else shape
             self._settled[shape] = settled
         return settled
@@ -41,17 +40,20 @@ class Shapes:
         offer = self._offers.get(shape)
         if offer is None:
             ranks, partners = self._ranks, self._variant.partners
-            free = free_slots(self._variant, shape)
-            pairs = [
-                1 << first | 1 << second
-                for first, second in combinations(free, 2)
-                if partners[ranks[first]] == ranks[second]
-            ]
+            pairs = []
             wants: dict[int, list[int]] = {}
-            for slot in free:
-                wants.setdefault(partners[ranks[slot]], []).append(1 << slot)
+            for slot in free_slots(self._variant, shape):
+                rank = ranks[slot]
+                for other in wants.get(rank, ()):
+                    pairs.append(other | 1 << slot)
+                wants.setdefault(partners[rank], []).append(1 << slot)
             offer = self._offers[shape] = Offer(pairs, wants)
         return offer
+
+
+@lru_cache(maxsize=16384)
+def free_mask(variant: Variant, shape: int) -> int:
+    return sum(1 << slot for slot in free_slots(variant, shape))
 
 
 def bits_in(mask: int) -> list[int]:

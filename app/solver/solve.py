@@ -16,4 +16,4 @@ def solve(position: Position, should_stop: ShouldStop = never) -> Line | None:
     """
     search = ManyPassesSearch if position.has_pass_left else LastPassSearch
     pairings = search(position, should_stop).run()
-    return None if pairings is None else spell(position, Pile.of(position), pairings)
+    return None if pairings is None else spell(position, Pile.of(position), pairings, digs=True)

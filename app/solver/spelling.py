@@ -3,13 +3,17 @@
 from app.engine.position import Position
 from app.engine.rules import apply, pile_step
 from app.engine.steps import DECK, WASTE, Line, Place, Step, removal
-from app.engine.variant import free_slots
 from app.solver.pile import Pairing, Pile
-from app.solver.shapes import bits_in
+from app.solver.shapes import bits_in, free_mask
 
 
-def spell(position: Position, pile: Pile, pairings: list[Pairing]) -> Line:
-    """The winning line that makes these pairings, with no move to spare."""
+def spell(position: Position, pile: Pile, pairings: list[Pairing], *, digs: bool = False) -> Line:
+    """The winning line that makes these pairings, with no move to spare.
+
+    Kings in the layout and on the deck are taken as they come up. One in the waste needs a pairing
+    of its own, since a recycle may be the shorter way past it; but a line that `digs` takes any
+    that lie on the card it wants.
+    """
     waiting = pairings.copy()
     line = []
     while not position.is_won:
@@ -17,10 +21,12 @@ def spell(position: Position, pile: Pile, pairings: list[Pairing]) -> Line:
         if step is None:
             pairing = _free_layout_pair(position, waiting) or waiting[0]
             step = _removal_of(pairing, position, pile)
-            if step is None:
-                step = _step_towards(pairing.cards, position, pile)
-            else:
+            if step is not None:
                 waiting.remove(pairing)
+            elif digs and _is_under_kings(pairing.cards & -pairing.cards, pile):
+                step = removal(WASTE)
+            else:
+                step = _next_card(position, pile)
         position = apply(position, step)
         pile = pile.after(step)
         line.append(step)
@@ -37,25 +43,30 @@ def _layout_king(position: Position) -> Step | None:
 
 def _free_layout_pair(position: Position, waiting: list[Pairing]) -> Pairing | None:
     """A search puts such a pair off, but it costs the same now and a player expects it now."""
-    free = sum(1 << slot for slot in free_slots(position.deal.variant, position.shape))
+    free = free_mask(position.deal.variant, position.shape)
     return next((each for each in waiting if not each.cards and not each.slots & ~free), None)
 
 
 def _removal_of(pairing: Pairing, position: Position, pile: Pile) -> Step | None:
     """The pairing as a step, if its pile cards are showing."""
+    deck_top = pile.deck_top if position.deal.variant.deck_is_face_up else 0
+    if pairing.cards & ~(deck_top | pile.waste_top):
+        return None
     places: list[Place] = [*bits_in(pairing.slots)]
-    if pairing.cards & pile.deck_top and position.deal.variant.deck_is_face_up:
+    if pairing.cards & deck_top:
         places.append(DECK)
     if pairing.cards & pile.waste_top:
         places.append(WASTE)
-    return removal(*places) if len(places) == 2 else None
+    return removal(*places)
 
 
-def _step_towards(cards: int, position: Position, pile: Pile) -> Step:
-    if pile.waste_top & pile.kings:
-        under_kings = pile.held & ~pile.kings & pile.waste_top - 1
-        if cards & -cards == 1 << under_kings.bit_length() >> 1:
-            return removal(WASTE)
+def _is_under_kings(card: int, pile: Pile) -> bool:
+    """Whether Kings, and nothing else, lie on this card in the waste."""
+    on_top = pile.held & (1 << pile.cursor) - 1 & -2 * card
+    return on_top != 0 and not on_top & ~pile.kings
+
+
+def _next_card(position: Position, pile: Pile) -> Step:
     step = removal(DECK) if pile.deck_top & pile.kings else pile_step(position)
     if step is None:
         raise RuntimeError(f"The search counted on a card that is out of reach in {position.deal}")
