@@ -1,20 +1,30 @@
-"""CPU time of the solver, on seeded shuffles that are not filtered in any way."""
+"""CPU time and memory of the solver, on seeded shuffles that are not filtered in any way."""
 
 import time
-from collections.abc import Callable
+import tracemalloc
+from collections.abc import Callable, Iterable
+from itertools import islice
 from random import Random
-from statistics import mean
+from statistics import mean, median
+from typing import TypeVar
 
 from app.engine.deal import Deal
 from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
+from app.engine.steps import Line, count_moves
 from app.engine.variant import Variant
 from app.solver.kindness import kindness
+from app.solver.outlooks import outlooks
+from app.solver.par import shortest_line
+from app.solver.plain_player import play_plainly
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report
 
 SEED = 2026
+REVIEWS = 21
+
+Case = TypeVar("Case")
 
 
 def shuffles(variant: Variant, passes: int | None, count: int) -> list[Deal]:
@@ -22,27 +32,73 @@ def shuffles(variant: Variant, passes: int | None, count: int) -> list[Deal]:
     return [Deal.shuffled(variant, passes, rng) for _ in range(count)]
 
 
-def measure(
-    name: str, deals: list[Deal], work: Callable[[Deal], object], mean_goal: float | None = None
-) -> None:
+def milliseconds(work: Callable[[Case], object], cases: Iterable[Case]) -> list[float]:
     times = []
-    for deal in deals:
+    for case in cases:
         began = time.process_time()
-        work(deal)
+        work(case)
         times.append((time.process_time() - began) * 1000)
+    return times
+
+
+def measure(
+    name: str,
+    deals: list[Deal],
+    work: Callable[[Deal], object],
+    mean_goal: float | None = None,
+    p99_goal: float | None = None,
+    tail: str = "p99",
+) -> Deal:
+    """Reports the times and returns the slowest deal. Of under 100, the p99 is the worst."""
+    times = milliseconds(work, deals)
     report(f"{name}: mean of {len(deals)}", mean(times), "ms", mean_goal)
-    report(f"{name}: p99", percentile(times, 0.99), "ms")
+    report(f"{name}: {tail}", percentile(times, 0.99), "ms", p99_goal)
+    return deals[times.index(max(times))]
 
 
-def verdict(deal: Deal) -> object:
+def verdict(deal: Deal) -> Line | None:
     return solve(start(deal))
 
 
+def par(deal: Deal) -> Line | None:
+    return shortest_line(start(deal))
+
+
+def measure_reviews(variant: Variant) -> None:
+    """Every outlook, with none known, of games that the plain player won."""
+    rng = Random(SEED)
+    deals = shuffles(variant, variant.default_passes, 1000)
+    played = ((deal, play_plainly(deal, rng)) for deal in deals)
+    games = list(islice(((deal, line) for deal, line in played if line), REVIEWS))
+    times = milliseconds(lambda game: list(outlooks(*game, {})), games)
+    moves = median(count_moves(line) for _, line in games)
+    name = f"{variant.name.title()} outlooks, wins of about {moves} moves"
+    report(f"{name}: median of {len(games)}", median(times) / 1000, "s", 3)
+    report(f"{name}: worst", max(times) / 1000, "s")
+
+
+def peak_megabytes(deal: Deal) -> float:
+    tracemalloc.start()
+    par(deal)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak / 1e6
+
+
 def main() -> None:
-    measure("Pyramid verdict, 3 passes", shuffles(PYRAMID, 3, 1000), verdict, 10)
-    measure("Pyramid verdict, 1 pass", shuffles(PYRAMID, 1, 500), verdict, 100)
+    measure("Pyramid verdict, 3 passes", shuffles(PYRAMID, 3, 1000), verdict, 3, 40)
+    measure("Pyramid verdict, 1 pass", shuffles(PYRAMID, 1, 500), verdict, 15, 150)
     measure("Heart verdict", shuffles(HEART, None, 1000), verdict, 10)
     measure("Heart kindness", shuffles(HEART, None, 1000), kindness)
+    winnable_hearts = list(islice(filter(verdict, shuffles(HEART, None, 1000)), 45))
+    slowest = [
+        measure("Pyramid par, 3 passes", shuffles(PYRAMID, 3, 500), par, 80, 700),
+        measure("Pyramid par, 1 pass", shuffles(PYRAMID, 1, 500), par),
+        measure("Heart par, winnable deals", winnable_hearts, par, 200, 1500, tail="worst"),
+    ]
+    measure_reviews(PYRAMID)
+    measure_reviews(HEART)
+    report("Peak memory of the slowest par searches", max(map(peak_megabytes, slowest)), "MB", 300)
 
 
 if __name__ == "__main__":

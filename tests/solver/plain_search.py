@@ -1,8 +1,10 @@
 """Slow and obviously right answers, which use nothing but the engine."""
 
+from collections import deque
 from functools import cache
 
 from app.engine.rules import apply, legal_steps
+from app.engine.steps import RECYCLE
 from app.engine.variant import free_slots
 
 
@@ -11,20 +13,22 @@ def state_of(position):
     return position.shape, position.deck, position.waste, recycles
 
 
-def can_be_won(position):
-    """Visits every position that can be reached."""
-    seen = {state_of(position)}
-    waiting = [position]
+def fewest_moves(position):
+    """Breadth first, with a recycle going to the front as it is no move. None if lost."""
+    seen = set()
+    waiting = deque([(0, position)])
     while waiting:
-        position = waiting.pop()
+        moves, position = waiting.popleft()
         if position.is_won:
-            return True
-        for step in legal_steps(position):
-            following = apply(position, step)
-            if state_of(following) not in seen:
-                seen.add(state_of(following))
-                waiting.append(following)
-    return False
+            return moves
+        if state_of(position) not in seen:
+            seen.add(state_of(position))
+            for step in legal_steps(position):
+                if step is RECYCLE:
+                    waiting.appendleft((moves, apply(position, step)))
+                else:
+                    waiting.append((moves + 1, apply(position, step)))
+    return None
 
 
 def plain_kindness(deal):

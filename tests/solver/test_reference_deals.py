@@ -5,25 +5,35 @@ from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
+from app.engine.steps import count_moves
 from app.solver.kindness import kindness
+from app.solver.par import shortest_line
 from app.solver.solve import solve
 from tests.support.reference_data import reference_rows
 
+CHUNKS = 4
 
+
+@pytest.mark.parametrize("chunk", range(CHUNKS))
 @pytest.mark.parametrize(
-    ("file", "variant", "passes", "column"),
-    [
-        ("pyramid-public.tsv", PYRAMID, 3, "par"),
-        ("pyramid-public.tsv", PYRAMID, 1, "one_pass"),
-        ("heart.tsv", HEART, None, "par"),
-    ],
-    ids=["three passes", "one pass", "heart"],
+    ("file", "variant"),
+    [("pyramid-public.tsv", PYRAMID), ("heart.tsv", HEART)],
+    ids=["three passes", "heart"],
 )
-def test_verdicts_agree_and_lines_win(file, variant, passes, column):
-    for row in reference_rows(file):
-        deal = Deal.from_notation(variant, row["deal"], passes)
+def test_par_agrees(file, variant, chunk):
+    """This covers the verdict too, which the search for par asks for first."""
+    for row in reference_rows(file)[chunk::CHUNKS]:
+        deal = Deal.from_notation(variant, row["deal"], variant.default_passes)
+        line = shortest_line(start(deal))
+        assert count_moves(line or ()) == int(row["par"]), row
+        assert line is None or replay(deal, line).is_won
+
+
+def test_one_pass_verdicts_agree_and_lines_win():
+    for row in reference_rows("pyramid-public.tsv"):
+        deal = Deal.from_notation(PYRAMID, row["deal"], 1)
         line = solve(start(deal))
-        assert (line is not None) == (row[column] != "0"), row
+        assert (line is not None) == (row["one_pass"] == "1"), row
         assert line is None or replay(deal, line).is_won
 
 

@@ -8,55 +8,47 @@ import pytest
 from app.engine.deal import Deal
 from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.rules import apply, legal_steps, replay
+from app.engine.rules import apply, replay
 from app.solver.kindness import kindness
+from app.solver.par import shortest_line
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime
-from tests.solver.plain_search import can_be_won, plain_kindness
-from tests.support.deals import RULES, seeded_deal
-
-each_game = pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
-
-
-def mid_game_positions(variant, passes, rng):
-    """Part of a winning line and then some careless steps, so that both verdicts are common."""
-    for _ in range(2000):
-        deal = Deal.shuffled(variant, passes, rng)
-        line = solve(start(deal))
-        for _ in range((30 if passes == 1 else 8) if line else 0):
-            position = replay(deal, line[: rng.randrange(len(line) // 4, len(line))])
-            for _ in range(rng.randrange(30 if passes != 1 else 6)):
-                if legal := legal_steps(position):
-                    position = apply(position, rng.choice(legal))
-            yield position
+from tests.solver.games import careless_games, each_game, moves_in
+from tests.solver.plain_search import fewest_moves, plain_kindness
+from tests.support.deals import seeded_deal
 
 
 @each_game
-def test_a_plain_search_agrees_on_mid_game_positions(variant, passes):
+def test_a_plain_search_agrees_on_verdict_and_par(variant, passes):
     checked = Counter()
-    for position in mid_game_positions(variant, passes, Random(5)):
+    for deal, played in careless_games(variant, passes, Random(5)):
+        position = replay(deal, played)
         line = solve(position)
         is_winnable = line is not None
-        if checked[is_winnable] < 40:
-            assert is_winnable == can_be_won(position), position
-            assert not is_winnable or reduce(apply, line, position).is_won
+        if checked[is_winnable] < 30:
+            shortest = shortest_line(position)
+            assert moves_in(shortest) == fewest_moves(position), position
+            assert is_winnable == (shortest is not None)
+            for way in (line, shortest) if is_winnable else ():
+                assert reduce(apply, way, position).is_won
             checked[is_winnable] += 1
-        if checked.total() == 80:
+        if checked.total() == 60:
             break
-    assert checked == {True: 40, False: 40}
+    assert checked == {True: 30, False: 30}
 
 
 @each_game
+@pytest.mark.parametrize("search", [solve, shortest_line])
 @pytest.mark.parametrize("winnable", [True, False])
-def test_a_search_that_is_stopped_gives_no_verdict(variant, passes, winnable):
+def test_a_search_that_is_stopped_gives_no_verdict(variant, passes, search, winnable):
     position = start(seeded_deal(variant, passes=passes, winnable=winnable))
     checks = count()
-    solve(position, lambda: next(checks) < 0)
+    search(position, lambda: next(checks) < 0)
     needed = next(checks)
     for allowed in {0, needed // 2, needed - 1} if needed else ():
         answers = iter([False] * allowed + [True])
         with pytest.raises(OutOfTime):
-            solve(position, answers.__next__)
+            search(position, answers.__next__)
     assert needed or not winnable
 
 

@@ -1,0 +1,31 @@
+"""Played games for the searches to be tried on."""
+
+import pytest
+
+from app.engine.deal import Deal
+from app.engine.position import start
+from app.engine.rules import apply, legal_steps, replay
+from app.engine.steps import count_moves
+from app.solver.solve import solve
+from tests.support.deals import RULES
+
+each_game = pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
+
+
+def moves_in(line):
+    return None if line is None else count_moves(line)
+
+
+def careless_games(variant, passes, rng):
+    """Part of a winning line and then some random steps, so that both verdicts are common."""
+    for _ in range(2000):
+        deal = Deal.shuffled(variant, passes, rng)
+        winning = solve(start(deal))
+        for _ in range((30 if passes == 1 else 8) if winning else 0):
+            line = winning[: rng.randrange(len(winning) * 2 // 5, len(winning))]
+            position = replay(deal, line)
+            for _ in range(rng.randrange(30 if passes != 1 else 6)):
+                if legal := legal_steps(position):
+                    line += (rng.choice(legal),)
+                    position = apply(position, line[-1])
+            yield deal, line

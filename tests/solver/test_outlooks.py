@@ -1,0 +1,91 @@
+from functools import cache
+from itertools import accumulate, islice
+from random import Random
+
+import pytest
+
+from app.engine.heart import HEART
+from app.engine.position import start
+from app.engine.pyramid import PYRAMID
+from app.engine.rules import apply, pile_step, replay
+from app.engine.steps import RECYCLE
+from app.solver.outlooks import Outlook, outlooks
+from app.solver.par import shortest_line
+from app.solver.solve import solve
+from app.solver.stopping import OutOfTime
+from tests.solver.games import careless_games, each_game, moves_in
+from tests.support.deals import seeded_deal
+
+
+@cache
+def moves_left(position):
+    return moves_in(shortest_line(position))
+
+
+def check(deal, line, found, first=0):
+    positions = list(accumulate(line, apply, initial=start(deal)))
+    for index in range(first, len(positions)):
+        moves, best = found[index]
+        assert moves == moves_left(positions[index]), index
+        if moves:
+            assert moves_left(apply(positions[index], best)) == moves - (best is not RECYCLE)
+        else:
+            assert best is None
+
+
+def won_and_lost_games(variant, passes):
+    games = careless_games(variant, passes, Random(3))
+    ways = ((deal, line, solve(replay(deal, line))) for deal, line in games)
+    won = next((deal, line + way) for deal, line, way in ways if way)
+    lost = next((deal, line) for deal, line, way in ways if way is None)
+    return won, lost
+
+
+@each_game
+def test_outlooks_agree_with_the_shortest_lines_and_can_be_resumed(variant, passes):
+    for deal, line in won_and_lost_games(variant, passes):
+        at_once = list(outlooks(deal, line, {}))
+        assert sorted(index for index, _ in at_once) == list(range(len(line) + 1))
+        # The search for each single position is slow near the deal.
+        check(deal, line, dict(at_once), first=len(line) // 3)
+
+        known = {0: dict(at_once)[0]}
+        while more := dict(islice(outlooks(deal, line, known), 20)):
+            assert not more.keys() & known.keys()
+            known |= more
+        check(deal, line, known, first=len(line) // 3)
+        assert all(known[index].moves_left == each.moves_left for index, each in at_once)
+
+
+def test_a_game_with_no_steps_has_the_outlook_of_its_deal():
+    deal = seeded_deal(PYRAMID)
+    check(deal, (), dict(outlooks(deal, (), {})))
+    lost_deal = seeded_deal(PYRAMID, winnable=False)
+    assert list(outlooks(lost_deal, (), {})) == [(0, Outlook(None, None))]
+
+
+def test_a_shortest_line_needs_no_search_once_par_is_known():
+    deal = seeded_deal(PYRAMID)
+    line = shortest_line(start(deal))
+    found = dict(outlooks(deal, line, {0: Outlook(moves_in(line), line[0])}, lambda: True))
+    assert found.pop(len(line)) == Outlook(0, None)
+    assert found == {
+        index: Outlook(moves_in(line[index:]), line[index]) for index in range(1, len(line))
+    }
+
+
+def test_going_round_and_round_is_worked_out_once():
+    deal = seeded_deal(HEART)
+    line = list(solve(start(deal))[:-8])
+    position = replay(deal, line)
+    while len(line) < 2000:
+        line.append(pile_step(position))
+        position = apply(position, line[-1])
+    found = dict(outlooks(deal, tuple(line), {}))
+    check(deal, line, found, first=1950)
+
+
+def test_a_review_that_is_stopped_says_so():
+    deal = seeded_deal(PYRAMID)
+    with pytest.raises(OutOfTime):
+        list(outlooks(deal, solve(start(deal)), {}, lambda: True))
