@@ -13,6 +13,7 @@ from app.accounts.accounts import Accounts
 from app.accounts.recovery import Recovery
 from app.accounts.throttle import Throttle
 from app.api.router import router as api_router
+from app.challenges.challenges import Challenges
 from app.clock import Clock, system_clock
 from app.coach.hints import Hints
 from app.coach.reviewer import Reviewer
@@ -26,13 +27,18 @@ from app.deals.solver_pool import SolverPool
 from app.deals.store import DealStore
 from app.games.play import Games
 from app.games.practice import Practice
+from app.leagues.leagues import Leagues
 from app.pages.errors import error_page
 from app.pages.router import router as pages_router
 from app.players.players import Players
 from app.players.visitor import PlayerCookie
+from app.races.referee import Referee
+from app.races.rooms import Rooms
+from app.races.starter import Starter
 from app.settings import Settings, load_settings
 from app.upkeep import Upkeep
 from app.web.guard import GuardedApp
+from app.web.news import News
 from app.web.problems import MAX_BODY_BYTES, handle_problems
 from app.web.rate_limits import RateLimits
 from app.web.services import register
@@ -79,7 +85,11 @@ def create_app(
     store = DealStore(database, clock, rng)
     dailies = Dailies(database, calendar, pool, rng)
     attempts = Attempts(database, calendar)
-    games = Games(database, clock, on_step=attempts.record_win)
+    news = resources.enter_context(closing(News(database)))
+    rooms = Rooms(database, clock, news, limits)
+    referee = Referee(database, clock, rooms, news)
+    leagues = Leagues(database, clock, limits)
+    games = Games(database, clock, on_step=(attempts.record_win, referee.on_step))
     static_files = StaticFiles(paths.STATIC)
 
     @asynccontextmanager
@@ -87,7 +97,12 @@ def create_app(
         current_default_thread_limiter().total_tokens = _REQUEST_THREADS
         with resources:
             if with_upkeep:
-                tidying = [limits.forget_old_counts, throttle.forget_old_guesses]
+                tidying = [
+                    limits.forget_old_counts,
+                    throttle.forget_old_guesses,
+                    rooms.forget_old_rooms,
+                    leagues.forget_empty_leagues,
+                ]
                 pars = Pars(database, clock)
                 upkeep = Upkeep(background_pool(_UPKEEP_NICENESS), dailies, store, pars, tidying)
                 upkeep.start()
@@ -123,6 +138,12 @@ def create_app(
         Hints(database, clock, pool, limits),
         Rewinder(database, clock, games, pool, limits),
         Reviewer(database, clock, review_pool, limits),
+        news,
+        rooms,
+        referee,
+        Starter(database, clock, rooms, store, pool, limits),
+        Challenges(database, clock, attempts),
+        leagues,
     )
     handle_problems(app, error_page)
     app.add_middleware(PlayerCookie)

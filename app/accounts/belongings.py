@@ -6,13 +6,16 @@ A feature with a foreign key to `players` must be in `FEATURES`; a test checks t
 from sqlalchemy import Connection, delete, select
 
 from app.accounts.tables import accounts, link_tokens
+from app.challenges import belongings as challenges
 from app.daily import belongings as daily
 from app.games import belongings as games
+from app.leagues import belongings as leagues
 from app.players.players import load_player, lock_player
 from app.players.sessions import sign_ins_of
 from app.players.tables import name_shapes, players, sessions
+from app.races import belongings as races
 
-FEATURES = (daily, games)  # in the order in which they merge
+FEATURES = (daily, games, races, challenges, leagues)  # in the order in which they merge
 # These identify a player, so a guest's are not carried into the account.
 IDENTITY_TABLES = (accounts, link_tokens, name_shapes, sessions)
 

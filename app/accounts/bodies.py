@@ -1,13 +1,8 @@
 """What the account routes are sent, and what they answer."""
 
-from typing import Annotated
-
 from pydantic import BaseModel, Field
 
-from app.web.fields import Body
-
-# Roomier than any name or password, so that the check of those can give the better reason.
-Typed = Annotated[str, Field(max_length=1024)]
+from app.web.fields import Body, Typed
 
 
 class Credentials(Body):

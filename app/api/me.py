@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from app.accounts.bodies import Credentials, RecoveryCode, SignInRequest, Typed
+from app.accounts.bodies import Credentials, RecoveryCode, SignInRequest
 from app.accounts.routes import TheAccounts
 from app.daily.calendar import Calendar
 from app.daily.routes import TheCalendar
@@ -16,7 +16,7 @@ from app.players.players import Player, Players
 from app.players.preferences import Preferences
 from app.players.visitor import CurrentVisitor
 from app.stats.records import Record, records_of
-from app.web.fields import Body
+from app.web.fields import Body, Typed
 from app.web.services import TheDatabase, provided
 
 router = APIRouter(tags=["player"])

@@ -1,6 +1,6 @@
 """The routes that start a game."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
 from pydantic import Field
@@ -10,8 +10,9 @@ from app.deals.recipes import Recipe, has_levels
 from app.engine.deal_text import read_deal
 from app.engine.variants import VARIANTS, VariantName
 from app.errors import Code, Problem
-from app.games.game import Game, Mode
+from app.games.game import Game
 from app.games.practice import Practice
+from app.games.routes import TheGames
 from app.games.view import GameView, view_of
 from app.players.visitor import CurrentVisitor, Visitor
 from app.solver.levels import Level
@@ -25,7 +26,7 @@ ThePractice = Annotated[Practice, provided(Practice)]
 
 class NewGameRequest(Body):
     variant: VariantName
-    mode: Mode = "practice"
+    mode: Literal["practice", "daily"] = "practice"
     date: str | None = Field(default=None, description="For a daily: `today` or an ISO date")
     passes: Passes | None = Field(default=None, description="Default: the player's setting")
     level: Level | None = Field(default=None, description="Default: the player's setting")
@@ -59,9 +60,24 @@ def start_game(
     return view_of(game)
 
 
-@router.post("/{game_id}/replay", status_code=201)
-def replay(game_id: str, visitor: CurrentVisitor, attempts: TheAttempts) -> GameView:
+@router.post(
+    "/{game_id}/replay",
+    status_code=201,
+    responses={200: {"model": GameView, "description": "A race's game, undone to its start"}},
+)
+def replay(
+    game_id: str,
+    response: Response,
+    visitor: CurrentVisitor,
+    games: TheGames,
+    attempts: TheAttempts,
+    calendar: TheCalendar,
+) -> GameView:
     """A new game on the same deal: `daily` while it can still give a result, else `practice`."""
+    game = games.get(visitor.player_id, game_id)
+    if game.mode == "race" and game.is_sealed(calendar.now()):
+        response.status_code = 200
+        return view_of(games.restart(visitor.player_id, game_id))
     return view_of(attempts.replay(visitor.player_id, game_id))
 
 

@@ -11,9 +11,9 @@ from uvicorn.supervisors import Multiprocess
 from app.db.migrate import describe, migrate
 from app.errors import StartupError
 from app.settings import load_settings
+from app.web.server import server_config
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
-_SHUTDOWN_SECONDS = 10
 
 
 @click.command()
@@ -36,15 +36,7 @@ def _serve(host: str, port: int, workers: int) -> None:
         raise StartupError("More than one worker needs Postgres: set SOLITAIRE_DATABASE_URL.")
     with _listen(host, port) as listener:
         migrate(settings.database_url)
-        config = uvicorn.Config(
-            "app.main:production_app",
-            factory=True,
-            workers=workers,
-            log_level="warning",
-            server_header=False,
-            forwarded_allow_ips=settings.trusted_proxies,
-            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
-        )
+        config = server_config("app.main:production_app", settings, workers)
         _announce(host, listener.getsockname()[1])
         click.echo(f"Games are kept in {describe(settings.database_url)}. Ctrl-C stops the server.")
         with suppress(KeyboardInterrupt):

@@ -1,5 +1,6 @@
 """What is known about the positions along a game's line, and where that is kept."""
 
+from datetime import datetime
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -38,14 +39,20 @@ def load_findings(conn: Connection, game: Game) -> Findings:
     return Findings(par_line or None, outlooks)
 
 
-def save_outlooks(conn: Connection, game: Game, outlooks: dict[int, Outlook]) -> None:
+def save_outlooks(
+    conn: Connection, game: Game, outlooks: dict[int, Outlook], now: datetime
+) -> None:
     rows = [
         [index, moves_left, str(best) if best else None]
         for index, (moves_left, best) in sorted(outlooks.items())
     ]
-    line = format_line(game.line)
+    values = {
+        reviews.c.line: format_line(game.line),
+        reviews.c.outlooks: rows,
+        reviews.c.created_at: now,
+    }
     # From a select, as the game may have been erased during the search.
-    source = select(games.c.id, literal(line), literal(rows, reviews.c.outlooks.type))
+    source = select(games.c.id, *(literal(value, column.type) for column, value in values.items()))
     row = upsert(conn, reviews).from_select(list(reviews.c), source.where(games.c.id == game.id))
     changes = {"line": row.excluded.line, "outlooks": row.excluded.outlooks}
     conn.execute(row.on_conflict_do_update(index_elements=["game_id"], set_=changes))

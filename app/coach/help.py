@@ -1,10 +1,11 @@
-"""The record that a player had help from the solver."""
+"""When the solver may help a player, and the record that it did."""
 
 from datetime import datetime
 
 from sqlalchemy import Connection, update
 
 from app.db.database import upsert
+from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.play import require_open
 from app.games.rows import load_game
@@ -12,10 +13,16 @@ from app.games.tables import games, helps
 from app.players.players import lock_player
 
 
+def require_helpable(game: Game, version: int, now: datetime) -> None:
+    require_open(game, version, now)
+    if not game.help_allowed:
+        raise Problem(Code.HELP_REFUSED, "There is no help in a race. The review opens after it.")
+
+
 def count_help_at(conn: Connection, game: Game, now: datetime) -> None:
     """Locks the game and counts the help, unless the game moved on during the search."""
     lock_player(conn, game.player_id)
-    require_open(load_game(conn, game.player_id, game.public_id, lock=True), game.version)
+    require_open(load_game(conn, game.player_id, game.public_id, lock=True), game.version, now)
     count_help(conn, game, now)
 
 

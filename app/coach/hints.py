@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, select, update
 
 from app.clock import Clock
-from app.coach.help import count_help_at
+from app.coach.help import count_help_at, require_helpable
 from app.coach.reasons import reason_for
 from app.db.database import Database
 from app.deals import jobs
@@ -17,7 +17,6 @@ from app.deals.tables import deals
 from app.engine.steps import format_line, parse_line
 from app.errors import Problem
 from app.games.game import Game
-from app.games.play import require_open
 from app.games.rows import load_game
 from app.games.tables import games
 from app.solver.stopping import OutOfTime
@@ -46,7 +45,7 @@ class Hints:
         now = self._clock()
         with self._database.read() as conn:
             game = load_game(conn, player_id, public_id)
-            require_open(game, version)
+            require_helpable(game, version, now)
             stored = _stored_way(conn, game, now)
         try:
             way = self._best_way(game, stored, is_sealed=game.is_sealed(now))

@@ -2,7 +2,6 @@
 on with a review, and one that nobody waits for costs nothing more."""
 
 import threading
-from datetime import datetime
 
 from sqlalchemy import update
 
@@ -17,8 +16,8 @@ from app.deals.stored import store_par
 from app.engine.errors import IllegalMove
 from app.engine.rules import replay, status
 from app.engine.steps import count_moves, format_line
-from app.errors import Code, Problem
 from app.games.game import Game
+from app.games.play import require_unsealed
 from app.games.rows import add_game, load_game
 from app.games.tables import games
 from app.players.players import lock_player
@@ -96,11 +95,5 @@ class Reviewer:
         known = findings.outlooks
         outlooks = known | self._pool.run(jobs.more_outlooks, deal, game.line, known)
         with self._database.write() as conn:
-            save_outlooks(conn, game, outlooks)
+            save_outlooks(conn, game, outlooks, self._clock())
         return findings._replace(outlooks=outlooks)
-
-
-def require_unsealed(game: Game, now: datetime) -> None:
-    if game.is_sealed(now):
-        detail = "This deal is sealed until its day closes. Its review opens then."
-        raise Problem(Code.SEALED, detail)

@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from app.clock import Clock
-from app.coach.help import count_help_at
+from app.coach.help import count_help_at, require_helpable
 from app.db.database import Database
 from app.deals import jobs
 from app.deals.solver_pool import SolverPool, busy
 from app.games.game import Game
-from app.games.play import Games, require_open
+from app.games.play import Games
 from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, RateLimits
 
@@ -26,7 +26,7 @@ class Rewinder:
     def rewind(self, player_id: int | None, public_id: str, version: int) -> Game:
         """A game that can still be won stays where it is. Learning that is help too."""
         game = self._games.get(player_id, public_id)
-        require_open(game, version)
+        require_helpable(game, version, self._clock())
         self._limits.count(SOLVER_WORK, game.player_id)
         try:
             length = self._pool.run(jobs.last_winnable, game.position.deal, game.line)

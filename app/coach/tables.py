@@ -1,6 +1,6 @@
 from sqlalchemy import JSON, Column, ForeignKey, Table, Text
 
-from app.db.schema import metadata
+from app.db.schema import UtcDateTime, metadata
 
 # What has been proven so far about a game's line, so that no search is done twice.
 reviews = Table(
@@ -10,4 +10,5 @@ reviews = Table(
     Column("line", Text, nullable=False),
     # Rows of [steps taken, fewest moves left or null if lost, a best next step or null].
     Column("outlooks", JSON, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False),
 )

@@ -3,8 +3,8 @@ held across an `await` or a dependency starves the pool, and commits after the a
 
 import sqlite3
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
 from sqlalchemy.dialects import postgresql, sqlite
@@ -12,13 +12,15 @@ from sqlalchemy.dialects import postgresql, sqlite
 POOL_SIZE = 16
 WAIT_SECONDS = 10
 CONNECT_SECONDS = 5
+_AFTER_COMMIT = "after_commit"
 
 
 class Database:
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
-        self._sqlite_writer = threading.Lock()
+        # A lock is fairer and faster than SQLite's own polling for its one writer.
+        self._writers_turn = threading.Lock() if self.is_sqlite else nullcontext()
 
     def read(self) -> Connection:
         """A connection for a `with` block that changes nothing."""
@@ -27,18 +29,23 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[Connection]:
         """A transaction that has committed by the time the block is left."""
-        if not self.is_sqlite:
-            with self.engine.begin() as conn:
-                yield conn
-            return
-        # Writers queue on the lock, which is fairer and faster than SQLite's own polling.
-        # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
-        with self._sqlite_writer, self.engine.begin() as conn:
-            conn.exec_driver_sql("BEGIN IMMEDIATE")
+        callbacks: list[Callable[[], None]] = []
+        with self._writers_turn, self.engine.begin() as conn:
+            conn.info[_AFTER_COMMIT] = callbacks
+            if self.is_sqlite:
+                # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
+                conn.exec_driver_sql("BEGIN IMMEDIATE")
             yield conn
+        for callback in callbacks:
+            callback()
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def after_commit(conn: Connection, callback: Callable[[], None]) -> None:
+    """Runs the callback once this `write` transaction has committed, and never if it fails."""
+    conn.info[_AFTER_COMMIT].append(callback)
 
 
 def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -20,6 +20,7 @@ from app.solver.stopping import ShouldStop, never
 DAILY_LEVEL: Level = "medium"
 DAILY_PLAIN_WINS = range(10, GAMES + 1)
 DAILY_MOVES_OVER_PAR = 5
+RACE_PLAIN_WINS = range(5, GAMES + 1)
 
 
 class Recipe(NamedTuple):
@@ -48,6 +49,11 @@ class Recipe(NamedTuple):
     def daily(cls, variant: Variant) -> Self:
         level = DAILY_LEVEL if has_levels(variant) else None
         return cls(variant, variant.default_passes, level, DAILY_PLAIN_WINS, DAILY_MOVES_OVER_PAR)
+
+    @classmethod
+    def race(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
+        recipe = cls.practice(variant, passes, level)
+        return recipe._replace(plain_wins=RACE_PLAIN_WINS) if recipe.passes == 3 else recipe
 
     @property
     def shelf(self) -> str:

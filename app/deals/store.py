@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, false, select
 
 from app.clock import Clock
 from app.db.database import Database
-from app.deals.recipes import Recipe, practice_recipes
+from app.deals.recipes import CheckedDeal, Recipe, practice_recipes
 from app.deals.solver_pool import SolverPool
 from app.deals.stored import store_deal
 from app.deals.tables import deals
@@ -28,8 +28,11 @@ class DealStore:
         fresh = self._count_stock(conn, recipe, had, leaving=1)
         return self._rng.choice(fresh) if fresh else None
 
+    def find_fresh(self, recipe: Recipe, pool: SolverPool) -> CheckedDeal:
+        return pool.find(recipe, self._rng)
+
     def add(self, recipe: Recipe, pool: SolverPool) -> None:
-        checked = pool.find(recipe, self._rng)
+        checked = self.find_fresh(recipe, pool)
         with self._database.write() as conn:
             store_deal(conn, checked, self._clock(), shelf=recipe.shelf)
         self.needs_work.set()

@@ -9,7 +9,7 @@ from app.engine.rules import Status
 from app.engine.steps import Line
 from app.solver.levels import Level
 
-Mode = Literal["practice", "daily"]
+Mode = Literal["practice", "daily", "race"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,11 @@ class Game:
     updated_at: datetime
     start_steps: int  # of a game begun mid-way
     sealed_until: datetime | None
+    help_allowed: bool
+    closes_at: datetime | None
 
     def is_sealed(self, now: datetime) -> bool:
         return self.sealed_until is not None and now < self.sealed_until
+
+    def is_closed(self, now: datetime) -> bool:
+        return self.closes_at is not None and now >= self.closes_at

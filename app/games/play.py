@@ -1,8 +1,8 @@
 """Steps and undo. Each is checked by the engine and committed before it is answered."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, update
 
@@ -25,9 +25,9 @@ OnStep = Callable[[Connection, Game], None]
 
 
 class Games:
-    """`on_step` is told of every change, inside its transaction."""
+    """Each of `on_step` is told of every change, inside its transaction."""
 
-    def __init__(self, database: Database, clock: Clock, on_step: OnStep) -> None:
+    def __init__(self, database: Database, clock: Clock, on_step: Sequence[OnStep]) -> None:
         self._database = database
         self._clock = clock
         self._on_step = on_step
@@ -43,7 +43,7 @@ class Games:
     def take_step(self, player_id: int | None, public_id: str, step: Step, version: int) -> Game:
         with self._database.write() as conn:
             game = load_game(conn, player_id, public_id, lock=True)
-            require_open(game, version)
+            require_open(game, version, self._clock())
             if len(game.line) >= LONGEST_LINE:
                 detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
                 raise Problem(Code.LINE_TOO_LONG, detail)
@@ -52,12 +52,18 @@ class Games:
     def undo(self, player_id: int | None, public_id: str, to: int | None, version: int) -> Game:
         with self._database.write() as conn:
             game = load_game(conn, player_id, public_id, lock=True)
-            require_open(game, version)
+            require_open(game, version, self._clock())
             if not game.line:
                 raise IllegalMove("There is nothing to undo.")
             if to is not None and to >= len(game.line):
                 raise IllegalMove(f"Undo only goes back: the line's length is {len(game.line)}.")
             return self.go_back(conn, game, len(game.line) - 1 if to is None else to)
+
+    def restart(self, player_id: int | None, public_id: str) -> Game:
+        with self._database.write() as conn:
+            game = load_game(conn, player_id, public_id, lock=True)
+            require_open(game, game.version, self._clock())
+            return self.go_back(conn, game, 0) if game.line else game
 
     def go_back(self, conn: Connection, game: Game, length: int) -> Game:
         """Cuts the line of a game that this transaction has locked."""
@@ -90,13 +96,22 @@ class Games:
                 "won_at": now if position.is_won else None,
             },
         )
-        self._on_step(conn, game)
+        for tell in self._on_step:
+            tell(conn, game)
         return game
 
 
-def require_open(game: Game, version: int) -> None:
+def require_open(game: Game, version: int, now: datetime) -> None:
     """Refuses a request that was meant for another position, or for a game that is over."""
     if version != game.version:
         raise Problem(Code.STALE, "The game has moved on since then.", game=view_of(game))
     if game.position.is_won:
         raise Problem(Code.FINISHED, "This game is already won.")
+    if game.is_closed(now):
+        raise Problem(Code.FINISHED, "Your race is over, so this game takes no more steps.")
+
+
+def require_unsealed(game: Game, now: datetime) -> None:
+    if game.is_sealed(now):
+        until = "the race ends" if game.mode == "race" else "its day closes"
+        raise Problem(Code.SEALED, f"This deal is sealed until {until}. Try again then.")

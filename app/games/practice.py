@@ -48,7 +48,7 @@ class Practice:
         self._limits.count(SOLVER_WORK, player_id)
         with self._database.read() as conn:
             if looks_sealed(conn, deal, self._clock()):
-                detail = "That is the layout of a daily deal, which is sealed until its day closes."
+                detail = "That is the layout of a daily deal or a race that is still sealed."
                 raise Problem(Code.SEALED, detail)
         checked = self._pool.check(deal)
         if checked is None:

@@ -62,6 +62,7 @@ def add_game(
     now: datetime,
     mode: Mode = "practice",
     day: date | None = None,
+    closes_at: datetime | None = None,
 ) -> Game:
     """Call it with the player locked, so that help taken at the same moment is not missed."""
     public_id = secrets.token_hex(10)
@@ -78,6 +79,8 @@ def add_game(
             status=Status.PLAYING.value,
             assisted=exists().where(helps.c.player_id == player_id, helps.c.deal_id == deal_id),
             played_ms=0,
+            help_allowed=mode != "race",
+            closes_at=closes_at,
             created_at=now,
             updated_at=now,
         )
@@ -105,4 +108,6 @@ def _as_game(row: RowMapping) -> Game:
         updated_at=row["updated_at"],
         start_steps=row["start_steps"],
         sealed_until=row["sealed_until"],
+        help_allowed=row["help_allowed"],
+        closes_at=row["closes_at"],
     )

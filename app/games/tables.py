@@ -35,10 +35,10 @@ games = Table(
     # From this many steps on, that line is a shortest one; null if it is not known to be.
     Column("hint_shortest_from", Integer),
     Column("played_ms", BigInteger, nullable=False),
-    # For a game begun mid-way, and for one played against others' clocks.
+    # For a game begun mid-way.
     Column("start_steps", Integer, nullable=False, server_default="0"),
+    # A race's limits.
     Column("help_allowed", Boolean, nullable=False, server_default=true()),
-    Column("opens_at", UtcDateTime),
     Column("closes_at", UtcDateTime),
     Column("created_at", UtcDateTime, nullable=False),
     Column("updated_at", UtcDateTime, nullable=False),

@@ -34,6 +34,7 @@ class GameView(BaseModel):
     level: Level | None
     par: int | None
     sealed_until: datetime.datetime | None = Field(description="There is no review before this")
+    closes_at: datetime.datetime | None = Field(description="A race takes no step from then on")
     start_steps: int = Field(description="How much of the line a game begun mid-way started with")
     assisted: bool
     layout: list[str | None]
@@ -63,6 +64,7 @@ def view_of(game: Game) -> GameView:
         level=game.level,
         par=game.par,
         sealed_until=game.sealed_until,
+        closes_at=game.closes_at,
         start_steps=game.start_steps,
         assisted=game.assisted,
         layout=_written(position.layout),

@@ -1,6 +1,6 @@
 """The home page: today's deals, the streak, games to go on with, and practice."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
@@ -54,7 +54,7 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
             if (game := _game_to_review(conn, player_id, variant, yesterday))
             and not game.is_sealed(calendar.now())
         ]
-        unfinished = _unfinished(conn, player_id, today)
+        unfinished = _unfinished(conn, player_id, today, calendar.now())
     return page.render(
         "home.html",
         today=today,
@@ -97,7 +97,9 @@ def _game_to_review(
     return attempt if attempt and attempt.line else None
 
 
-def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:
+def _unfinished(
+    conn: Connection, player_id: int | None, today: date, now: datetime
+) -> list[GameView]:
     """The last game of each kind, if it is not won. Today's deals have their own cards."""
     is_open_daily = (games.c.day != today) & games.c.won_at.is_(None)
     may_continue = ((games.c.mode != "daily") | is_open_daily) & (games.c.version > 0)
@@ -106,4 +108,4 @@ def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[Ga
         for name in VARIANTS
         for game in last_played(conn, player_id, deals.c.variant == name, may_continue)
     ]
-    return [view_of(game) for game in latest if not game.position.is_won]
+    return [view_of(game) for game in latest if not (game.position.is_won or game.is_closed(now))]

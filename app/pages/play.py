@@ -1,8 +1,9 @@
 """The table. The page carries its game, so that the cards appear without a second request."""
 
 from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
 
-from app.api.variants import describe
+from app.challenges.rows import challenge_behind
 from app.daily.attempts import daily_of
 from app.daily.routes import TheAttempts, TheCalendar
 from app.deals.tables import deals
@@ -10,6 +11,9 @@ from app.games.rows import last_played, load_game
 from app.games.tables import games
 from app.games.view import view_of
 from app.pages.rendering import ThePage
+from app.pages.table_data import board_data, cost_of_help
+from app.races.room import room_of_game
+from app.races.view import view_of_room
 from app.web.services import TheDatabase
 
 router = APIRouter()
@@ -20,11 +24,17 @@ def play(
     game_id: str, page: ThePage, attempts: TheAttempts, calendar: TheCalendar, database: TheDatabase
 ) -> Response:
     player_id = page.visitor.player_id
+    now = calendar.now()
     with database.read() as conn:
         game = load_game(conn, player_id, game_id)
         variant = game.position.deal.variant
+        room = room_of_game(conn, game.id, now) if game.mode == "race" else None
+        if game.is_closed(now) and not game.position.is_won:
+            return RedirectResponse(f"/race/{room.code}" if room else "/statistics")
+        race = view_of_room(conn, room, player_id, now) if room and game.is_sealed(now) else None
         daily = daily_of(conn, game) if game.mode == "daily" else None
         can_give_result = bool(daily and attempts.can_give_result(conn, game.player_id, daily))
+        challenge = challenge_behind(conn, game)
         played_before = last_played(
             conn,
             player_id,
@@ -32,19 +42,19 @@ def play(
             games.c.id != game.id,
             games.c.version > 0,
         )
-    view = view_of(game)
-    table_data = {
-        "game": view.model_dump(mode="json"),
-        "variant": describe(variant).model_dump(mode="json"),
-        "settings": page.visitor.preferences.model_dump(mode="json"),
+    table_data = board_data(game, page.visitor.preferences) | {
         "is_first_game": not played_before,
-        "can_give_result": can_give_result,
-        "idle_ms": max((calendar.now() - game.updated_at).total_seconds(), 0) * 1000,
+        "cost_of_help": cost_of_help(can_give_result=can_give_result, challenge=challenge),
+        "idle_ms": max((now - game.updated_at).total_seconds(), 0) * 1000,
+        "room": race.model_dump(mode="json") if race else None,
     }
     return page.render(
-        "play/table.html",
-        game=view,
+        "race/table.html" if race else "play/table.html",
+        game=view_of(game),
         variant=variant,
         table_data=table_data,
-        is_sealed=game.is_sealed(calendar.now()),
+        can_give_result=can_give_result,
+        is_sealed=game.is_sealed(now),
+        room=race,
+        challenge=challenge,
     )

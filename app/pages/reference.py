@@ -17,7 +17,11 @@ router = APIRouter()
 def _game_in_play(page: Page, games: Games, variant: Variant | None = None) -> str | None:
     """The id of the table that the player has most likely just left."""
     for game in games.history(page.visitor.player_id, limit=1):
-        if not game.position.is_won and variant in (None, game.position.deal.variant):
+        if (
+            not game.position.is_won
+            and game.mode != "race"
+            and variant in (None, game.position.deal.variant)
+        ):
             return game.public_id
     return None
 

@@ -2,12 +2,14 @@
 
 from fastapi import APIRouter, Response
 
-from app.api.variants import describe
+from app.challenges.rows import challenge_behind
 from app.daily.attempts import daily_of
 from app.daily.routes import TheAttempts, TheCalendar
 from app.games.rows import load_game
 from app.games.view import view_of
 from app.pages.rendering import ThePage
+from app.pages.table_data import board_data, cost_of_help
+from app.races.room import room_of_game
 from app.web.services import TheDatabase
 
 router = APIRouter()
@@ -18,24 +20,25 @@ def review(
     game_id: str, page: ThePage, attempts: TheAttempts, calendar: TheCalendar, database: TheDatabase
 ) -> Response:
     player_id = page.visitor.player_id
+    now = calendar.now()
     with database.read() as conn:
         game = load_game(conn, player_id, game_id)
         daily = daily_of(conn, game)
         can_give_result = bool(daily and attempts.can_give_result(conn, game.player_id, daily))
-    view = view_of(game)
-    if game.is_sealed(calendar.now()):
-        return page.render("review/sealed.html", game=view)
-    variant = game.position.deal.variant
-    is_first_help = not (game.position.is_won or game.assisted)
+        cost = cost_of_help(can_give_result=can_give_result, challenge=challenge_behind(conn, game))
+        room = room_of_game(conn, game.id, now)
+    shown = {
+        "game": view_of(game),
+        "way_back": f"/race/{room.code}" if room else f"/play/{game_id}",
+    }
+    if game.is_sealed(now):
+        return page.render("review/sealed.html", **shown)
+    can_be_marked = not (game.position.is_won or game.assisted or game.is_closed(now))
     return page.render(
         "review/review.html",
-        game=view,
-        variant=variant,
-        asks_first=is_first_help and (can_give_result or game.version > 0),
-        can_give_result=can_give_result,
-        table_data={
-            "game": view.model_dump(mode="json"),
-            "variant": describe(variant).model_dump(mode="json"),
-            "settings": page.visitor.preferences.model_dump(mode="json"),
-        },
+        **shown,
+        variant=game.position.deal.variant,
+        asks_first=can_be_marked and bool(cost or game.version),
+        cost_of_help=cost,
+        table_data=board_data(game, page.visitor.preferences),
     )

@@ -2,9 +2,31 @@
 
 from fastapi import APIRouter
 
-from app.pages import account, calendar, home, leaderboard, play, reference, review, statistics
+from app.pages import (
+    account,
+    calendar,
+    friends,
+    home,
+    leaderboard,
+    leagues,
+    play,
+    reference,
+    review,
+    statistics,
+)
 
-PAGES = (home, play, review, leaderboard, calendar, statistics, account, reference)
+PAGES = (
+    home,
+    play,
+    review,
+    leaderboard,
+    friends,
+    leagues,
+    calendar,
+    statistics,
+    account,
+    reference,
+)
 
 router = APIRouter(include_in_schema=False)
 for page in PAGES:

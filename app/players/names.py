@@ -41,14 +41,14 @@ def name_key(typed: str) -> str | None:
     return unicodedata.normalize("NFKC", folded.replace(_HALF_SPACE, ""))
 
 
-def checked_name(typed: str) -> str:
+def checked_name(typed: str, longest: int = LONGEST) -> str:
     """The name as it will be shown. Refuses one that is not allowed, with the reason."""
     name = _tidy(typed) if typed.strip() else ""
     if name is None:
         raise _refusal("A name cannot hold invisible or control characters.")
-    if not SHORTEST <= len(name) <= LONGEST:
+    if not SHORTEST <= len(name) <= longest:
         raise _refusal(
-            f"A name needs {SHORTEST} to {LONGEST} characters; that one has {len(name)}."
+            f"A name needs {SHORTEST} to {longest} characters; that one has {len(name)}."
         )
     if not any(char.isalnum() for char in name):
         raise _refusal("A name needs at least one letter or digit.")

@@ -3,7 +3,8 @@
 from functools import cached_property
 from typing import Annotated
 
-from fastapi import Depends, Request
+from fastapi import Depends
+from fastapi.requests import HTTPConnection
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -24,7 +25,7 @@ class Visitor:
     """Reads the database on first use: do that in a synchronous route, and before opening a
     connection, since a request that holds one and waits for another can jam the pool."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: HTTPConnection) -> None:
         self._request = request
         self._players = service_of(request, Players)
         self._is_https = service_of(request, Settings).is_https
@@ -100,7 +101,7 @@ class Visitor:
         )
 
 
-async def _visitor(request: Request) -> Visitor:
+async def _visitor(request: HTTPConnection) -> Visitor:
     return Visitor(request)
 
 

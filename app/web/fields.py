@@ -28,6 +28,8 @@ async def _variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) -> Va
 
 VariantInPath = Annotated[Variant, Depends(_variant)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
+# Roomier than any name, password or code, so that the check of those can give the better reason.
+Typed = Annotated[str, Field(max_length=1024)]
 Passes = Annotated[Literal[1, 3], BeforeValidator(_refuse_true)]
 Limit = Annotated[int, Query(ge=1, le=MOST_ROWS)]
 Offset = Annotated[int, Query(ge=0, le=LARGEST_INTEGER)]

@@ -6,8 +6,10 @@ This is plain ASGI middleware, as `BaseHTTPMiddleware` would cost two thirds of 
 from typing import Any
 
 from fastapi import FastAPI, Request
+from fastapi.requests import HTTPConnection
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from app.errors import Code, Problem
 from app.settings import Settings
@@ -47,6 +49,9 @@ class _Guard:
             self._headers["Strict-Transport-Security"] = "max-age=31536000"
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "websocket" and self._is_cross_site(HTTPConnection(scope)):
+            await WebSocketClose()(scope, receive, send)
+            return
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
@@ -74,7 +79,7 @@ class _Guard:
             return TOO_LARGE
         return None
 
-    def _is_cross_site(self, request: Request) -> bool:
+    def _is_cross_site(self, request: HTTPConnection) -> bool:
         site = request.headers.get("sec-fetch-site")
         if site is not None:
             return site not in ("same-origin", "none")

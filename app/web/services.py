@@ -2,7 +2,8 @@
 
 from typing import Annotated, Any, TypeVar
 
-from fastapi import Depends, FastAPI, Request
+from fastapi import Depends, FastAPI
+from fastapi.requests import HTTPConnection
 
 from app.db.database import Database
 from app.settings import Settings
@@ -14,7 +15,7 @@ def register(app: FastAPI, *services: object) -> None:
     app.state.services = {type(service): service for service in services}
 
 
-def service_of(request: Request, kind: type[Service]) -> Service:
+def service_of(request: HTTPConnection, kind: type[Service]) -> Service:
     service: Service = request.app.state.services[kind]
     return service
 
@@ -22,7 +23,7 @@ def service_of(request: Request, kind: type[Service]) -> Service:
 def provided(kind: type) -> Any:  # noqa: ANN401 - as `Depends` itself
     """Use as `Annotated[Games, provided(Games)]`."""
 
-    async def look_up(request: Request) -> object:
+    async def look_up(request: HTTPConnection) -> object:
         return service_of(request, kind)
 
     return Depends(look_up)

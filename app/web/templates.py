@@ -4,6 +4,7 @@ import gzip
 from collections.abc import Mapping
 from datetime import date
 
+import segno
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -28,7 +29,9 @@ class Templates:
         self._environment.globals.update(
             static=static_files.url, module_urls=static_files.module_urls, variants=VARIANTS
         )
-        self._environment.filters.update(long_date=_long_date, counted=_counted, clock=_clock)
+        self._environment.filters.update(
+            long_date=_long_date, counted=_counted, clock=_clock, qr_code=_qr_code
+        )
 
     def page(self, request: Request, name: str, context: Mapping[str, object]) -> HTMLResponse:
         origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
@@ -50,3 +53,8 @@ def _counted(count: int, noun: str) -> str:
 def _clock(milliseconds: float) -> str:
     minutes, seconds = divmod(int(milliseconds // 1000), 60)
     return f"{minutes}:{seconds:02}"
+
+
+def _qr_code(link: str) -> str:
+    """As the address of an image."""
+    return segno.make_qr(link).svg_data_uri(dark="#1c2622", light="#fff", omitsize=True)

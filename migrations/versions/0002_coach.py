@@ -19,4 +19,5 @@ def upgrade() -> None:
         sa.Column("game_id", ID, sa.ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
         sa.Column("line", sa.Text, nullable=False),
         sa.Column("outlooks", sa.JSON, nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
     )

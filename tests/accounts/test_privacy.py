@@ -4,13 +4,14 @@ import pytest
 from fastapi import FastAPI
 
 from app.pages.router import PAGES
-from tests.support.client import PASSWORD
+from tests.support.client import PASSWORD, ok
 
 # Every field that any body has, filled in as a stranger would: with the victim's public name.
 FIELDS = {
     "step": "turn",
     "version": 1,
     "at": 0,
+    "invite": "x",
     "variant": "pyramid",
     "name": "Victim",
     "password": PASSWORD,
@@ -44,10 +45,17 @@ def page_paths():
 def test_no_route_leaks_or_changes_another_players_things(site, player, stranger_is):
     player.sign_up("Victim", "the victim's own secret")
     game = player.play(player.daily(), "turn")
+    league = ok(player.post("/leagues", json={"name": "Secret club"}))
     [session] = player.read("/sessions")
     ids = {
         "game_id": game["id"],
         "session_id": session["id"],
+        "league_id": league["id"],
+        "member_id": league["members"][0]["id"],
+        # Whoever holds one of these three is invited, so a stranger holds a wrong one.
+        "room_code": "x",
+        "challenge_code": "x",
+        "invite": "x",
         "variant": "pyramid",
         "date": "today",
     }
@@ -66,7 +74,8 @@ def test_no_route_leaks_or_changes_another_players_things(site, player, stranger
         assert response.status_code in (401, 404) or "_id}" not in path, path
         # A page repeats its own address in its link preview.
         answer = response.text.replace(path.format(**ids), "")
-        assert not [
-            secret for secret in (game["id"], session["id"], "Victim") if secret in answer
-        ], path
+        secrets = [game["id"], session["id"], league["invite"], league["name"]]
+        # The stranger's own new league has the name that they gave it.
+        secrets += ["Victim"] * ((method, path) != ("post", "/api/v1/leagues"))
+        assert not [secret for secret in secrets if secret in answer], path
     assert player.read("/me/export") == before

@@ -82,7 +82,7 @@ globalThis.inspector = {
   /** Everything on the table that is cut off, lies on something else, or hides a rank. */
   layoutFaults() {
     const parts = every(
-      ".table > .button, .controls .button, .pile, .counts > div, .reminder span, .message, .caption h1, .caption span",
+      ".table > .button, .controls .button, .pile, .counts > div, .reminder span, .message, .caption h1, .caption span, #rivals li",
     ).filter(isShown);
     const slots = every(".slot").filter(isShown);
     const faults = [];

@@ -54,6 +54,11 @@ class Tab:
         self.page.context.add_cookies(cookies)
         self.page.goto(path)
 
+    def be_its_own_player(self):
+        """Makes `api` the player whom this browser has become."""
+        for cookie in self.page.context.cookies():
+            self.api.cookies.set(cookie["name"], cookie["value"])
+
     def sit_at(self, game):
         self.visit(f"/play/{game['id']}")
         self.settle()

@@ -30,10 +30,10 @@ def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     expect(tab.page.get_by_text("Your first win counts")).to_be_visible()
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
-    moves = tab.on_server()["moves"]
+    moves, par = (tab.on_server()[figure] for figure in ("moves", "par"))
     tab.press("See the leaderboard")
     expect(tab.page.get_by_role("row").filter(has_text="You").get_by_role("cell")).to_have_text(
-        ["1", str(moves)]
+        ["1", f"{moves} +{moves - par}"]
     )
     tab.press("Heart & Pyramid")
     expect(tab.page.get_by_text("1-day streak")).to_be_visible()

@@ -7,7 +7,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
+from tests.support.client import ok
 from tests.support.deals import line_into_stuck
+from tests.support.races import Room
 
 SIZES = [
     (320, 568),
@@ -32,6 +34,7 @@ PAGES = [
     "/how-to-play/heart",
     "/settings",
     "/solve",
+    "/friends",
     "/calendar",
     "/statistics",
     "/account",
@@ -69,6 +72,17 @@ def test_the_whole_table_fits_every_screen(open_tab, mode, variant, left_handed)
             assert tab.place(0).bounding_box()["width"] >= 44
 
 
+@pytest.mark.parametrize(("variant", "players"), [("pyramid", 2), ("pyramid", 8), ("heart", 8)])
+def test_a_race_fits_every_screen(open_tab, site, variant, players):
+    tab = open_tab(motion="reduce")
+    room = Room(tab.api, *(site.visitor() for _ in range(players - 1)), variant=variant)
+    tab.sit_at(room.begin(site)[0])
+    for width, height in SIZES:
+        tab.page.set_viewport_size({"width": width, "height": height})
+        tab.inspect("nextFrames")
+        assert tab.inspect("layoutFaults") == [], (width, height)
+
+
 def test_the_panels_fit_every_screen(open_tab, site):
     tab = open_tab(motion="reduce")
     stuck = tab.api.play(tab.api.start("heart", deal=str(HEART_DEAL)), *line_into_stuck(HEART_DEAL))
@@ -96,7 +110,19 @@ def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_tab, site, theme, s
         assert results.violations_count == 0, f"{tab.page.url}\n{results.generate_report()}"
         assert not tab.inspect("isScrollable")["across"], tab.page.url
 
-    for path in [*PAGES, *(f"/play/{game['id']}" for game in games)]:
+    room = Room(tab.api, rival)
+    games.insert(0, room.begin(site)[0])
+    challenge = ok(tab.api.post(f"/games/{won['id']}/challenge"))
+    ok(rival.post(f"/challenges/{challenge['code']}/game"))
+    own, others = (ok(each.post("/leagues", json={"name": "W" * 40})) for each in (tab.api, rival))
+    ok(rival.post("/leagues/join", json={"invite": own["invite"]}))
+    links = [
+        f"/race/{room.code}",
+        f"/challenge/{challenge['code']}",
+        f"/league/{own['id']}",
+        f"/league/join/{others['invite']}",
+    ]
+    for path in [*PAGES, *links, *(f"/play/{game['id']}" for game in games)]:
         tab.visit(path)
         tab.inspect("atRest")
         audit()

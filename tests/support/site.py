@@ -19,6 +19,7 @@ from app.engine.variants import VARIANTS
 from app.main import create_app
 from app.settings import Settings
 from app.solver.solve import solve
+from app.web.server import server_config
 from tests.support.client import Client
 
 NOON = datetime(2026, 3, 14, 12, tzinfo=UTC)
@@ -57,7 +58,9 @@ class Site:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self._port}"
-        self._server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_keep_alive=600))
+        config = server_config(lambda: app, self.settings)
+        config.timeout_keep_alive = 600
+        self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
         self._thread.start()
         with Client(self.url) as probe:

@@ -4,7 +4,7 @@
  * @typedef {object} Game
  * @property {string} id
  * @property {string} variant
- * @property {"practice" | "daily"} mode
+ * @property {"practice" | "daily" | "race"} mode
  * @property {string | null} date
  * @property {Status} status
  * @property {number} version

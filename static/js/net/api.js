@@ -1,5 +1,5 @@
 /** @import { Game } from "../game/types.js" */
-import { untilGone } from "../ui/dom.js";
+import { leaveFor } from "../ui/dom.js";
 
 const NO_ANSWER = 0;
 const PASSING_STATUSES = [NO_ANSWER, 429, 502, 503, 504];
@@ -83,6 +83,5 @@ export function asApiError(error) {
 export async function openGame(path, body, page = "play") {
   /** @type {Game} */
   const game = await request("POST", path, body);
-  location.assign(`/${page}/${game.id}`);
-  await untilGone();
+  await leaveFor(`/${page}/${game.id}`);
 }

@@ -1,6 +1,6 @@
 import "./site.js";
-import { all, one, targetOf, untilGone, whileBusy } from "../ui/dom.js";
-import { submit } from "../ui/forms.js";
+import { all, one, targetOf, untilGone } from "../ui/dom.js";
+import { onSubmit, submit } from "../ui/forms.js";
 import { copy } from "../ui/share.js";
 import { forgetEverything } from "../ui/storage.js";
 import { toast, toastOnNextPage } from "../ui/toast.js";
@@ -8,10 +8,7 @@ import { toast, toastOnNextPage } from "../ui/toast.js";
 const LEAVING = ["DELETE /session", "DELETE /account"];
 
 for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-request]"))) {
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    whileBusy(one("button:not([type])", form), () => send(form));
-  });
+  onSubmit(form, () => send(form));
   if ("onChange" in form.dataset) {
     form.addEventListener("change", () => send(form));
   }

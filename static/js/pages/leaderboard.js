@@ -1,19 +1,10 @@
 import "./site.js";
-import { all, targetOf } from "../ui/dom.js";
-import { share } from "../ui/share.js";
-import { toast } from "../ui/toast.js";
+import { all } from "../ui/dom.js";
 
 const REFRESH_MS = 20_000;
 
 /** What the server last sent for each live part, as the page's own copy changes with use. */
 const drawn = new Map(all("[data-live]").map((part) => [part.id, part.outerHTML]));
-
-document.addEventListener("click", async (event) => {
-  const { share: words, path } = targetOf(event, "[data-share]")?.dataset ?? {};
-  if (words && path) {
-    toast(await share(words, path));
-  }
-});
 
 setInterval(refresh, REFRESH_MS);
 document.addEventListener("visibilitychange", refresh);

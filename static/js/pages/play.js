@@ -2,16 +2,16 @@
 import { listenToKeys } from "../board/keyboard.js";
 import { listenToPointers } from "../board/pointer.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
-import { closeDialogsOnOutsideTap, showDialog } from "../table/dialogs.js";
-import { newDeal, replay, rewind, showHint } from "../table/errands.js";
+import { challenge, newDeal, replay, rewind, showHint } from "../table/errands.js";
 import { Hand } from "../table/hand.js";
 import { Table } from "../table/table.js";
+import { closeDialogsOnOutsideTap, showDialog } from "../ui/dialogs.js";
 import { listenToActions, one, whileBusy } from "../ui/dom.js";
 
 /** @type {TableData} */
-const data = JSON.parse(one("#table-data").textContent ?? "");
-const table = new Table(data);
-const hand = new Hand(table);
+export const data = JSON.parse(one("#table-data").textContent ?? "");
+export const table = new Table(data);
+export const hand = new Hand(table);
 
 const hint = () => whileBusy(one('[data-action="hint"]'), () => showHint(table));
 const listKeys = () => showDialog("#keys");
@@ -23,6 +23,7 @@ listenToActions({
   rewind: (button) => whileBusy(button, () => rewind(table)),
   replay: (button) => whileBusy(button, () => replay(table)),
   new: (button) => whileBusy(button, () => newDeal(table)),
+  challenge: (button) => whileBusy(button, () => challenge(table)),
   look: () => table.panels.dismiss(),
   menu: () => showDialog("#menu"),
   keys: listKeys,

@@ -3,7 +3,7 @@ import { freeCards, wholeLayout } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { Tour } from "../review/tour.js";
 import { Viewer } from "../review/viewer.js";
-import { closeDialogsOnOutsideTap, showDialog } from "../table/dialogs.js";
+import { closeDialogsOnOutsideTap, showDialog } from "../ui/dialogs.js";
 import { listenToActions, one, targetOf, whileBusy } from "../ui/dom.js";
 
 /** @type {{game: Game, variant: Variant, settings: Settings}} */

@@ -1,7 +1,8 @@
-/** What every page around the table does: start games, and show times in the reader's zone. */
+/** What every page around the table does: start games, share, and show local times. */
 
 import { asApiError, openGame, request } from "../net/api.js";
 import { all, targetOf, whileBusy } from "../ui/dom.js";
+import { share } from "../ui/share.js";
 import { showWaitingToast, toast } from "../ui/toast.js";
 
 const STARTERS = ":is([data-start], [data-replay])";
@@ -32,6 +33,13 @@ document.addEventListener("click", (event) => {
   // Two first requests at once would make two guests.
   if (button && !document.querySelector(`${STARTERS}[aria-busy]`)) {
     whileBusy(button, () => start(button.dataset));
+  }
+});
+
+document.addEventListener("click", async (event) => {
+  const { share: words, path } = targetOf(event, "[data-share]")?.dataset ?? {};
+  if (words && path) {
+    toast(await share(words, path));
   }
 });
 

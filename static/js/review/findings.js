@@ -1,6 +1,6 @@
 /** @import { Tour } from "./tour.js" */
 import { counted } from "../game/wording.js";
-import { all, one, setAttribute } from "../ui/dom.js";
+import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
 import { betterInWords, moveInWords, summaryOf, verdictOn } from "./commentary.js";
 
 /** The top of the chart is left free for its label. */
@@ -62,9 +62,7 @@ function drawChart(tour) {
 function moment(tour, index) {
   const { step, cost, fatal, better } = tour.steps[index];
   const scene = tour.sceneAt(index);
-  /** @type {HTMLTemplateElement} */
-  const template = one("#moment");
-  const item = document.importNode(template.content, true);
+  const item = fromTemplate("#moment");
   one("button", item).dataset.index = String(index);
   one("button", item).classList.toggle("is-fatal", fatal);
   one(".cost", item).textContent = fatal ? "Fatal" : `+${cost}`;

@@ -1,5 +1,6 @@
 /** @import { Scene } from "../game/scene.js" */
-import { all } from "../ui/dom.js";
+import { asClock } from "../game/wording.js";
+import { all, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 
 const LONGEST_GAP_MS = 60_000;
@@ -46,16 +47,7 @@ export class Counts {
       time: asClock(game.played_ms + Math.min(gap, LONGEST_GAP_MS)),
     };
     for (const element of this.#elements) {
-      const text = String(figures[String(element.dataset.count)] ?? "");
-      if (element.textContent !== text) {
-        element.textContent = text;
-      }
+      setText(element, String(figures[String(element.dataset.count)] ?? ""));
     }
   }
-}
-
-/** @param {number} ms */
-export function asClock(ms) {
-  const seconds = Math.floor(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }

@@ -5,12 +5,11 @@
 import { isSameLine, placesToLight } from "../game/notation.js";
 import { hintFor, stepInWords, whereAre } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
-import { ask } from "./dialogs.js";
+import { ask } from "../ui/dialogs.js";
+import { leaveFor, one } from "../ui/dom.js";
 
-const COST_OF_HELP =
-  "Your result on this daily deal will be marked as assisted, and ranked after every win without help. It still keeps your streak.";
-const FIRST_HINT = { title: "Take a hint?", text: COST_OF_HELP, yes: "Show the hint" };
-const FIRST_REWIND = { title: "Rewind the game?", text: COST_OF_HELP, yes: "Rewind" };
+const FIRST_HINT = { title: "Take a hint?", yes: "Show the hint" };
+const FIRST_REWIND = { title: "Rewind the game?", yes: "Rewind" };
 const REPLAY = {
   title: "Start this deal again?",
   text: "You get the same cards, with the moves back at zero.",
@@ -67,16 +66,27 @@ export function replay(table) {
 }
 
 /** @param {Table} table */
+export async function challenge(table) {
+  try {
+    /** @type {{code: string}} */
+    const { code } = await request("POST", `/games/${table.scene.game.id}/challenge`);
+    await leaveFor(`/challenge/${code}`);
+  } catch (error) {
+    one("#won-note").textContent = asApiError(error).message;
+  }
+}
+
+/** @param {Table} table */
 export function newDeal(table) {
   return leave(table, NEW_DEAL, "/games", { variant: table.scene.game.variant });
 }
 
 /**
  * @param {Table} table
- * @param {Parameters<typeof ask>[0]} question
+ * @param {{title: string, yes: string}} question
  */
-async function agreesToHelp(table, question) {
-  return !table.canGiveResult || table.scene.game.assisted || (await ask(question));
+async function agreesToHelp({ costOfHelp, scene }, question) {
+  return !costOfHelp || scene.game.assisted || (await ask({ ...question, text: costOfHelp }));
 }
 
 /**
@@ -115,7 +125,7 @@ async function leave(table, question, path, body) {
  * @param {Table} table
  * @param {() => Promise<void>} errand
  */
-async function afterSaving(table, errand) {
+export async function afterSaving(table, errand) {
   if (!(await table.session.settled())) {
     table.voice.say("That needs the connection. Try again when it is back.");
     return;

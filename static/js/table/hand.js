@@ -43,6 +43,10 @@ export class Hand {
     this.#undoTo((line) => line.length - 1);
   }
 
+  undoAll() {
+    this.#undoTo(() => 0);
+  }
+
   /** Goes back to just before the last pair was taken. */
   undoLastPair() {
     this.#undoTo((line) => Math.max(line.findLastIndex(isPair), 0));

@@ -3,11 +3,10 @@
 /** @import { FocusRing } from "../board/focus.js" */
 /** @import { Voice } from "./voice.js" */
 import { isSameLine } from "../game/notation.js";
-import { counted } from "../game/wording.js";
+import { asClock, counted } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 import { one, setAttribute } from "../ui/dom.js";
 import { share } from "../ui/share.js";
-import { asClock } from "./counts.js";
 
 /** The panels that say a game is stuck, lost or won. */
 export class Panels {

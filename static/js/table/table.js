@@ -1,4 +1,5 @@
 /** @import { Game, Place, Settings, Variant } from "../game/types.js" */
+/** @import { Room } from "../race/types.js" */
 /** @import { Marks } from "../board/board.js" */
 /** @import { Scene } from "../game/scene.js" */
 import { Board } from "../board/board.js";
@@ -18,7 +19,8 @@ import { Voice } from "./voice.js";
  * @property {Variant} variant
  * @property {Settings} settings
  * @property {boolean} is_first_game
- * @property {boolean} can_give_result whether a win would become the player's daily result
+ * @property {string | null} cost_of_help what to say before the first help, if it marks a result
+ * @property {Room | null} room of a race under way
  * @property {number} idle_ms since the last step
  */
 
@@ -39,8 +41,8 @@ export class Table {
   #unspoken = [];
 
   /** @param {TableData} data */
-  constructor({ game, variant, settings, is_first_game, can_give_result, idle_ms }) {
-    this.canGiveResult = can_give_result;
+  constructor({ game, variant, settings, is_first_game, cost_of_help, idle_ms }) {
+    this.costOfHelp = cost_of_help;
     this.#isFirstGame = is_first_game;
     this.sound = new Sound(settings.sound);
     this.session = new Session(variant, game, {
@@ -150,7 +152,7 @@ export class Table {
   #restingWords() {
     const { scene } = this;
     if (scene.status === "stuck") {
-      return "No more pairs can come up. Rewind, undo, or replay the deal.";
+      return "No more pairs can come up. Go back, or replay the deal.";
     }
     return this.#isFirstGame && !scene.isCleared ? firstGamePointer(scene) : "";
   }

@@ -1,4 +1,4 @@
-import { one, setAttribute } from "../ui/dom.js";
+import { one, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 
 const KEPT_ANNOUNCEMENTS = 6;
@@ -61,10 +61,7 @@ export class Voice {
 
   async #draw() {
     await afterNextPaint();
-    const text = this.#message || this.#trouble || this.#resting;
-    if (this.#line.textContent !== text) {
-      this.#line.textContent = text;
-    }
+    setText(this.#line, this.#message || this.#trouble || this.#resting);
     setAttribute(this.#line, "data-tone", this.#message ? "notice" : "quiet");
   }
 }

@@ -60,6 +60,17 @@ export function setAttribute(element, name, value) {
 }
 
 /**
+ * Unchanged words are left alone, or a screen reader would say them again.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) {
+    element.textContent = text;
+  }
+}
+
+/**
  * Shows the control as busy while the work runs, and ignores a second press meanwhile.
  * @param {Element} control
  * @param {() => Promise<void>} work
@@ -74,6 +85,25 @@ export async function whileBusy(control, work) {
   } finally {
     control.removeAttribute("aria-busy");
   }
+}
+
+/**
+ * Goes to another page.
+ * @param {string} path
+ */
+export function leaveFor(path) {
+  location.assign(path);
+  return untilGone();
+}
+
+/**
+ * A copy of the one element in a `<template>`.
+ * @param {string} selector
+ */
+export function fromTemplate(selector) {
+  /** @type {HTMLTemplateElement} */
+  const template = one(selector);
+  return one("*", document.importNode(template.content, true));
 }
 
 /** Keeps a button busy while the next page loads, or a second tap would do its work again. */

@@ -1,7 +1,7 @@
 /** Sends a form to the API as JSON. A refusal appears beside its field, and the typing stays. */
 
 import { asApiError, request } from "../net/api.js";
-import { all, one } from "./dom.js";
+import { all, one, whileBusy } from "./dom.js";
 import { toast } from "./toast.js";
 
 /**
@@ -39,7 +39,7 @@ function bodyOf(form) {
  * @param {string | undefined} field
  * @param {string} message
  */
-function showRefusal(form, field, message) {
+export function showRefusal(form, field, message) {
   const beside = form.querySelector(`[data-error-for="${field}"]`);
   const place = beside ?? form.querySelector('[data-error-for=""]');
   if (place) {
@@ -52,4 +52,28 @@ function showRefusal(form, field, message) {
     input.setAttribute("aria-invalid", "true");
     input.focus();
   }
+}
+
+/**
+ * The rules that a form's `game` choice names, such as "pyramid 3" or "heart easy".
+ * @param {HTMLFormElement} form
+ */
+export function chosenRules(form) {
+  const [variant, detail] = String(new FormData(form).get("game")).split(" ");
+  return variant === "pyramid" ? { variant, passes: Number(detail) } : { variant, level: detail };
+}
+
+/**
+ * Runs the work in place of the browser's own submit, with the form's button busy meanwhile.
+ * @param {HTMLFormElement} form
+ * @param {(button: HTMLButtonElement) => Promise<void>} work
+ */
+export function onSubmit(form, work) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const button = /** @type {HTMLButtonElement} */ (event.submitter ?? one("button", form));
+    if (!form.querySelector("[aria-busy]")) {
+      whileBusy(button, () => work(button));
+    }
+  });
 }

@@ -1,4 +1,4 @@
-import { all, one } from "../ui/dom.js";
+import { all, one } from "./dom.js";
 
 /** @param {string} selector */
 export function showDialog(selector) {

@@ -1,0 +1,1 @@
+"""Challenges: a won game that friends try to beat, at any time."""

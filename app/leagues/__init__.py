@@ -1,0 +1,1 @@
+"""Leagues: private groups with their own tables of the daily deals."""

@@ -1,0 +1,83 @@
+"""Lists of players in the order in which they joined: of a room, a league or a challenge."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import (
+    Column,
+    Connection,
+    ForeignKey,
+    Index,
+    Select,
+    Table,
+    UniqueConstraint,
+    delete,
+    exists,
+    select,
+    update,
+)
+
+from app.db.database import upsert
+from app.db.schema import Id, UtcDateTime, metadata
+from app.players.tables import players
+
+
+class Member(NamedTuple):
+    id: int
+    player_id: int
+    name: str
+
+
+class Roster:
+    """The first member leads, so a group has a leader however the last one left."""
+
+    def __init__(self, name: str, groups: Table) -> None:
+        self.table = Table(
+            name,
+            metadata,
+            Column("id", Id, primary_key=True),
+            Column("group_id", ForeignKey(groups.c.id, ondelete="CASCADE"), nullable=False),
+            Column("player_id", ForeignKey(players.c.id, ondelete="CASCADE"), nullable=False),
+            Column("joined_at", UtcDateTime, nullable=False),
+            UniqueConstraint("group_id", "player_id"),
+            Index(None, "player_id"),
+            sqlite_autoincrement=True,
+        )
+
+    def members(self, conn: Connection, group_id: int, *, hold: bool = False) -> list[Member]:
+        """`hold` keeps them from being erased until the commit."""
+        query = (
+            select(self.table.c.id, self.table.c.player_id, players.c.name)
+            .join_from(self.table, players)
+            .where(self.table.c.group_id == group_id)
+            .order_by(self.table.c.id)
+        )
+        if hold:
+            query = query.with_for_update(of=players, read=True, key_share=True)
+        return [Member(*row) for row in conn.execute(query)]
+
+    def has(self, conn: Connection, group_id: int, player_id: int | None) -> bool:
+        query = select(self.table.c.id).filter_by(group_id=group_id, player_id=player_id)
+        return conn.scalar(query) is not None
+
+    def add(self, conn: Connection, group_id: int, player_id: int, now: datetime) -> None:
+        row = upsert(conn, self.table).values(group_id=group_id, player_id=player_id, joined_at=now)
+        conn.execute(row.on_conflict_do_nothing())
+
+    def remove(self, conn: Connection, group_id: int, player_id: int) -> None:
+        conn.execute(delete(self.table).filter_by(group_id=group_id, player_id=player_id))
+
+    def groups_of(self, player_id: int | None) -> Select[int]:
+        return select(self.table.c.group_id).where(self.table.c.player_id == player_id)
+
+    def merge(self, conn: Connection, guest_id: int, account_id: int) -> None:
+        """Where both belong, the earlier place in the list is kept."""
+        earlier = self.table.alias()
+        both = (guest_id, account_id)
+        has_earlier = exists().where(
+            earlier.c.group_id == self.table.c.group_id,
+            earlier.c.player_id.in_(both),
+            earlier.c.id < self.table.c.id,
+        )
+        conn.execute(delete(self.table).where(self.table.c.player_id.in_(both), has_earlier))
+        conn.execute(update(self.table).filter_by(player_id=guest_id).values(player_id=account_id))

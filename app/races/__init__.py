@@ -1,0 +1,1 @@
+"""Live races: rooms, the race in each, and the news of it."""

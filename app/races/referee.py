@@ -1,0 +1,151 @@
+"""A race under way: who is at the table, how far each is, and when it is over."""
+
+import json
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from app.clock import Clock
+from app.db.database import Database
+from app.deals.tables import deals
+from app.engine.steps import count_moves
+from app.errors import Code, Problem
+from app.games.belongings import hold_still
+from app.games.game import Game
+from app.games.rows import add_game, load_game
+from app.games.tables import games
+from app.players.players import lock_player
+from app.races.room import (
+    TIME_LIMIT,
+    WAIT_FOR_ABSENT,
+    Phase,
+    Race,
+    Racer,
+    RacerState,
+    latest_race,
+    phase_of,
+    room_of_game,
+)
+from app.races.rooms import Rooms
+from app.races.tables import racers, races, room_members, rooms
+from app.races.view import progress_of
+from app.web.news import News
+
+_NOTE_PROGRESS = (
+    update(racers)
+    .where(racers.c.game_id == bindparam("game"))
+    .returning(racers.c.seat, racers.c.race_id)
+)
+_ROOM_OF_RACE = (
+    select(rooms.c.code, races.c.round).join(races).where(races.c.id == bindparam("race"))
+)
+
+
+class Referee:
+    def __init__(self, database: Database, clock: Clock, rooms: Rooms, news: News) -> None:
+        self._database = database
+        self._clock = clock
+        self._rooms = rooms
+        self._news = news
+
+    def seat(self, code: str, player_id: int) -> tuple[Game, bool]:
+        """The racer's game, and whether it is new. Before the start there is none to leak."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            with self._rooms.changing(conn, code) as room:
+                now = self._clock()
+                race = latest_race(conn, room.id)
+                phase = phase_of(race, now)
+                if race is None or phase is Phase.COUNTDOWN:
+                    raise Problem(Code.NOT_STARTED, "The race has not started yet.")
+                racer = race.racer(player_id)
+                if racer and racer.game:
+                    return load_game(conn, player_id, racer.game), False
+                if phase is Phase.FINISHED:
+                    raise Problem(Code.FINISHED, "This race is over. Stay for the rematch.")
+                if racer is None or not room_members.has(conn, room.id, player_id):
+                    raise Problem(
+                        Code.NOT_ALLOWED, "This race began without you. Stay for the next."
+                    )
+                closes_at = race.starts_at + TIME_LIMIT
+                game = add_game(conn, player_id, race.deal_id, now, "race", closes_at=closes_at)
+                self._change(conn, race, racer, RacerState.PLAYING, game_id=game.id)
+                return load_game(conn, player_id, game.public_id), True
+
+    def on_step(self, conn: Connection, game: Game) -> None:
+        """Runs in the transaction of every step, so that no news is of a step that was lost."""
+        if game.mode != "race":
+            return
+        if game.position.is_won:
+            self._record_win(conn, game)
+            return
+        shape, moves = game.position.shape, count_moves(game.line)
+        counts = {"game": game.id, "shape": shape, "moves": moves, "version": game.version}
+        if racer := conn.execute(_NOTE_PROGRESS, counts).first():
+            room = conn.execute(_ROOM_OF_RACE, {"race": racer.race_id}).one()
+            progress = progress_of(
+                game.position.deal.variant, racer.seat, game.version, shape, moves
+            )
+            message = {"type": "progress", "round": room.round, **dict(progress)}
+            self._news.publish(conn, room.code, json.dumps(message))
+
+    def give_up(self, code: str, player_id: int, *, and_leave: bool = False) -> None:
+        """Ends the player's own race, if they are in one. Their cards left still rank them."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            hold_still(conn, player_id)
+            with self._rooms.changing(conn, code) as room:
+                now = self._clock()
+                race = latest_race(conn, room.id)
+                racer = race.racer(player_id) if race else None
+                is_racing = racer and racer.state == RacerState.PLAYING
+                if race and racer and is_racing and now < race.ends_at:
+                    conn.execute(
+                        update(games).filter_by(public_id=racer.game).values(closes_at=now)
+                    )
+                    self._change(conn, race, racer, RacerState.GAVE_UP)
+                if and_leave:
+                    room_members.remove(conn, room.id, player_id)
+
+    def _record_win(self, conn: Connection, game: Game) -> None:
+        """Wins take turns at the room's lock, so two in one instant get different places."""
+        found = room_of_game(conn, game.id, game.updated_at)
+        if found is None:
+            return
+        with self._rooms.changing(conn, found.code) as room:
+            race = latest_race(conn, room.id)
+            seats = {racer.game: racer for racer in race.racers} if race else {}
+            racer = seats.get(game.public_id)
+            if race and racer:
+                earlier = [each.won_at for each in race.racers if each.won_at]
+                self._change(
+                    conn,
+                    race,
+                    racer,
+                    RacerState.WON,
+                    shape=0,
+                    moves=count_moves(game.line),
+                    version=game.version,
+                    place=len(earlier) + 1,
+                    won_at=max([game.updated_at, *earlier]),
+                )
+
+    def _change(
+        self, conn: Connection, race: Race, racer: Racer, state: RacerState, **values: object
+    ) -> None:
+        """Changes a racer's state, and with it the end of the race and of its deal's seal."""
+        this_racer = update(racers).filter_by(race_id=race.id, seat=racer.seat)
+        conn.execute(this_racer.values(state=state.value, **values))
+        others = [each.state for each in race.racers if each is not racer]
+        ends_at = _end_of(race, {state, *others}, self._clock())
+        conn.execute(update(races).filter_by(id=race.id).values(ends_at=ends_at))
+        conn.execute(update(deals).filter_by(id=race.deal_id).values(sealed_until=ends_at))
+
+
+def _end_of(race: Race, states: set[str], now: datetime) -> datetime:
+    """A race lasts while anyone plays, up to its limit. The absent are not waited for long."""
+    if RacerState.PLAYING in states:
+        return race.starts_at + TIME_LIMIT
+    if RacerState.ABSENT in states:
+        return max(now, race.starts_at + WAIT_FOR_ABSENT)
+    return now

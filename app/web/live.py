@@ -1,0 +1,77 @@
+"""Feeds one WebSocket with a topic's news. A socket changes nothing: steps use the API."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+
+from fastapi import WebSocket, WebSocketDisconnect, status
+from fastapi.concurrency import run_in_threadpool
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from app.errors import Problem
+from app.web.news import CHANGED, Inbox, News
+
+MAX_MESSAGE_BYTES = 4 * 1024
+MOST_READERS = 32  # of one topic, in one worker
+
+EXPECTED_FAILURES = (Problem, OperationalError, PoolTimeout)
+
+_CLOSING_SECONDS = 1
+_PONG = json.dumps({"type": "pong"})
+
+
+async def feed(socket: WebSocket, news: News, topic: str, read: Callable[[], str]) -> None:
+    """Sends what `read` gives at the start and on every change, and other messages as they are."""
+    if news.count_readers(topic) >= MOST_READERS:
+        await socket.close()
+        return
+    with news.subscribe(topic) as inbox:
+        await socket.accept()
+        tasks = [
+            asyncio.create_task(ending)
+            for ending in (_send(socket, inbox, read), _listen(socket, inbox), _fall_behind(inbox))
+        ]
+        try:
+            ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            for task in tasks:
+                task.cancel()
+    codes = {task.result() for task in ended}
+    if None not in codes and (code := codes.pop()):
+        # A reader who takes nothing in would not take the goodbye either.
+        with suppress(TimeoutError, WebSocketDisconnect):
+            await asyncio.wait_for(socket.close(code), _CLOSING_SECONDS)
+
+
+async def _send(socket: WebSocket, inbox: Inbox, read: Callable[[], str]) -> int | None:
+    """Like the next two, it ends with a close code, or with None if the reader has gone."""
+    try:
+        while True:
+            message = await inbox.messages.get()
+            await socket.send_text(await run_in_threadpool(read) if message == CHANGED else message)
+    except EXPECTED_FAILURES:
+        return status.WS_1013_TRY_AGAIN_LATER
+    except WebSocketDisconnect:
+        return None
+
+
+async def _listen(socket: WebSocket, inbox: Inbox) -> int | None:
+    while (message := await socket.receive())["type"] == "websocket.receive":
+        if not _is_ping(message.get("text") or ""):
+            return status.WS_1008_POLICY_VIOLATION
+        inbox.put(_PONG)
+    return None
+
+
+async def _fall_behind(inbox: Inbox) -> int | None:
+    await inbox.overflowed.wait()
+    return status.WS_1013_TRY_AGAIN_LATER
+
+
+def _is_ping(text: str) -> bool:
+    try:
+        return bool(json.loads(text) == {"type": "ping"})
+    except (ValueError, RecursionError):
+        return False

@@ -1,0 +1,31 @@
+/**
+ * A room as the API gives it, as far as the pages read it.
+ *
+ * @typedef {object} Room
+ * @property {string} code
+ * @property {number} version
+ * @property {string} now
+ * @property {"lobby" | "countdown" | "running" | "finished"} phase
+ * @property {Member[]} members
+ * @property {number} round
+ * @property {string | null} starts_at
+ * @property {string | null} ends_at
+ * @property {number | null} par
+ * @property {Racer[]} racers
+ * @property {string | null} game
+ *
+ * @typedef {{name: string, is_you: boolean, is_host: boolean, wins: number}} Member
+ * @typedef {{seat: number, version: number, layout: boolean[], cards_left: number, moves: number}} Progress
+ *
+ * @typedef {object} Standing
+ * @property {string | null} name
+ * @property {boolean} is_you
+ * @property {"absent" | "playing" | "won" | "gave_up"} state
+ * @property {number | null} place
+ * @property {number | null} time_ms
+ *
+ * @typedef {Progress & Standing} Racer
+ * @typedef {{type: "room", room: Room} | ({type: "progress", round: number} & Progress) | {type: "pong"}} News
+ */
+
+export {};

@@ -1,0 +1,143 @@
+import pytest
+
+from app.leagues.leagues import Leagues
+from tests.support.client import ok, refusal
+
+
+def found(player, name="Sunday Club"):
+    return player.post("/leagues", json={"name": name})
+
+
+def join(player, league):
+    return player.post("/leagues/join", json={"invite": league["invite"]})
+
+
+def rows(table, *fields):
+    return [tuple(entry[field] for field in fields) for entry in table["entries"]]
+
+
+@pytest.fixture
+def league(player):
+    return ok(found(player))
+
+
+@pytest.fixture
+def path(league):
+    return f"/leagues/{league['id']}"
+
+
+@pytest.fixture
+def member(site, league):
+    def new_member(name):
+        visitor = site.visitor()
+        ok(visitor.patch("/me", json={"name": name}))
+        ok(join(visitor, league))
+        return visitor
+
+    return new_member
+
+
+def test_the_daily_table_holds_only_members_with_the_usual_ranking(site, player, path, member):
+    ann, bob, cy, dee = map(member, ("Ann", "Bob", "Cy", "Dee"))
+    dee.hint(dee.daily("heart"))
+    for winner, detour in ((site.visitor(), 0), (dee, 0), (cy, 2), (bob, 1), (ann, 1)):
+        site.win_quickly(winner, winner.daily("heart"), detour=detour)
+    table = ann.read(f"{path}/daily/heart/today")
+    assert rows(table, "rank", "name") == [(1, "Bob"), (1, "Ann"), (3, "Cy"), (4, "Dee")]
+
+
+def test_the_week_ranks_by_days_then_unassisted_wins_then_moves_over_par(
+    site, player, path, member
+):
+    steady, helped, long_way, short_way = map(member, ("Steady", "Helped", "Long", "Short"))
+
+    def win(winner, *, hint=False, detour=0, date="today"):
+        game = winner.daily("heart", date=date)
+        if hint:
+            winner.hint(game)
+        won = site.win_quickly(winner, game, detour=detour)
+        return won["moves"] - won["par"]
+
+    site.clock.set("2026-03-15T12:00Z")
+    win(helped)  # on the Sunday before
+    site.clock.advance(days=1)
+    monday = win(steady, hint=True)
+    win(helped, hint=True)
+    win(long_way, detour=1)
+    win(short_way)
+    site.clock.advance(days=1)
+    tuesday = win(steady, hint=True)
+    win(player, date="2026-03-16")  # late
+
+    week = player.read(f"{path}/week/today")
+    assert (week["first_day"], week["last_day"]) == ("2026-03-16", "2026-03-22")
+    assert rows(week, "rank", "name", "days_won", "unassisted_wins", "over_par") == [
+        (1, "Steady", 2, 0, monday + tuesday),
+        (2, "Short", 1, 1, monday),
+        (3, "Long", 1, 1, monday + 27),
+        (4, "Helped", 1, 0, monday),
+        (5, player.read("/me")["name"], 0, 0, 0),
+    ]
+    assert rows(player.read(f"{path}/week/2026-03-15"), "name", "days_won")[0] == ("Helped", 1)
+    refusal(player.get(f"{path}/week/9999-12-31"), 404, "not_found")
+    assert player.page(f"/league/{path.rpartition('/')[2]}?date=0001-01-01").status_code == 200
+
+
+def test_the_owner_removes_a_member_and_renews_the_link(player, league, path, member):
+    ann, bob = member("Ann"), member("Bob")
+    owner_id, ann_id, _ = (each["id"] for each in player.read(path)["members"])
+    refusal(bob.delete(f"{path}/members/{ann_id}"), 403, "not_allowed")
+    refusal(bob.delete(f"{path}/members/{owner_id}"), 403, "not_allowed")
+    refusal(bob.post(f"{path}/invite"), 403, "not_allowed")
+    ok(player.delete(f"{path}/members/{ann_id}"))
+    renewed = ok(player.post(f"{path}/invite"))
+    refusal(ann.get(path), 404, "not_found")
+    assert "renewed" in refusal(join(ann, league), 404, "not_found")
+    assert bob.read(path)["invite"] == renewed["invite"]
+    assert ok(join(ann, renewed)) == ok(join(ann, renewed))
+
+
+def test_anyone_can_leave_and_the_longest_member_then_owns_it(site, player, league, path, member):
+    ann = member("Ann")
+    ok(player.delete(f"{path}/members/{league['members'][0]['id']}"))
+    [owner] = ann.read(path)["members"]
+    assert (owner["name"], owner["is_owner"]) == ("Ann", True)
+    tidy = site.app.state.services[Leagues].forget_empty_leagues
+    tidy()
+    ok(ann.delete(f"{path}/members/{owner['id']}"))
+    refusal(join(player, league), 404, "not_found")
+    tidy()
+    assert site.count("leagues") == 0
+
+
+def test_membership_and_ownership_follow_a_guest_into_an_account(site, player, league, member):
+    member("Bob")
+    account = site.visitor()
+    account.sign_up()
+    ok(join(account, league))
+    other = ok(found(player, "Only the guest's"))
+    ok(player.sign_in())
+    both, guests = account.read("/leagues")
+    assert [(each["name"], each["is_owner"]) for each in both["members"]] == [
+        ("Ann Lee", True),
+        ("Bob", False),
+    ]
+    assert guests["id"] == other["id"]
+
+
+def test_a_name_is_checked_and_stays_text(site, player):
+    for name, cause in [(" ", "2 to 40"), ("x" * 41, "has 41"), ("a\0b", "control")]:
+        assert cause in refusal(found(player, name), 422, "bad_request")
+    league = ok(found(player, ' <b>"Kings" &  Queens</b> '))
+    assert league["name"] == '<b>"Kings" & Queens</b>'
+    pages = [player.page(f"/league/{league['id']}"), player.page("/friends")]
+    for page in [*pages, site.visitor().page(f"/league/join/{league['invite']}")]:
+        assert "&lt;b&gt;&#34;Kings" in page.text
+        assert "<b>" not in page.text
+
+
+def test_a_player_is_in_at_most_twenty_leagues(site, player):
+    for _ in range(20):
+        ok(found(player))
+    assert "20 leagues" in refusal(found(player), 409, "full")
+    assert site.count("leagues") == 20

@@ -1,0 +1,102 @@
+import pytest
+
+from app.races.rooms import Rooms
+from app.solver.plain_player import plain_wins
+from tests.support.client import at_once, ok, refusal
+from tests.support.races import Room
+
+
+def test_only_the_host_starts_and_only_with_a_rival(site, player):
+    room = Room(player)
+    assert "two players" in refusal(room.post(player, "start"), 403, "not_allowed")
+    friend, stranger = site.visitor(), site.visitor()
+    ok(room.post(friend, "join"))
+    assert "host" in refusal(room.post(friend, "start"), 403, "not_allowed")
+    refusal(room.post(stranger, "start"), 403, "not_allowed")
+    refusal(room.post(player, "game"), 409, "not_started")
+    assert room.view(stranger)["phase"] == "lobby"
+    assert ok(room.post(player, "start"))["phase"] == "countdown"
+
+
+@pytest.mark.parametrize(
+    "rules", [{"passes": 3}, {"passes": 1}, {"variant": "heart", "level": "hard"}], ids=str
+)
+def test_all_get_one_fresh_deal_that_nobody_sees_before_the_start(site, player, rules):
+    practised = player.start(**rules)
+    room = Room(player, site.visitor(), **rules)
+    ok(room.post(player, "start"))
+    site.clock.advance(seconds=4.9)
+    refusal(room.post(player, "game"), 409, "not_started")
+    assert player.read("/games") == [practised]
+    site.clock.advance(seconds=0.1)
+    mine, theirs = room.seat_everyone()
+    assert mine["layout"] == theirs["layout"] != practised["layout"]
+    assert mine | rules == mine | {"mode": "race"}
+    assert room.post(player, "game").status_code == 200
+    assert room.view()["game"] == mine["id"]
+    assert rules.get("passes") != 3 or plain_wins(site.deal_of(mine["id"]))
+
+
+def test_eight_get_in_however_many_knock_at_once(site, player):
+    room = Room(player)
+    knocks = [lambda guest=site.visitor(): room.post(guest, "join") for _ in range(10)]  # noqa: B008
+    refused = [answer for answer in at_once(*knocks) if not answer.is_success]
+    assert ["holds 8" in refusal(answer, 409, "full") for answer in refused] == [True] * 3
+    assert len(ok(room.post(player, "join"))["members"]) == 8
+
+
+def test_a_code_works_as_people_type_it(site, player):
+    code = Room(player).code
+    misread = code.replace("0", "O").replace("1", "l")
+    for typed in (code.lower(), f"{code[:4]} {code[4:]}", f" {code[:4]}–{code[4:]}.", misread):
+        assert site.visitor().read(f"/races/{typed}")["code"] == code
+
+
+def test_guessing_is_stopped_even_when_lucky_but_members_play_on(site, player):
+    room = Room(player)
+    guesser = site.visitor()
+    for number in range(100):
+        refusal(guesser.get(f"/races/{number:08}"), 404, "not_found")
+    refusal(guesser.get(room.path), 429, "rate_limited")
+    assert guesser.page(f"/race/{room.code}").status_code == 429
+    assert room.view(player)["members"]
+    assert site.count("players") == 1
+
+
+def test_an_old_room_says_so_and_is_then_cleaned_up_without_its_games(site, player):
+    room = Room(player, site.visitor())
+    game, _ = room.begin(site)
+    site.clock.advance(days=1)
+    refusal(room.post(player, "join"), 410, "expired")
+    page = player.page(f"/race/{room.code}")
+    assert page.status_code == 410
+    assert "has closed" in page.text
+    assert "Start a race" in page.text
+    site.clock.advance(days=8)
+    site.app.state.services[Rooms].forget_old_rooms()
+    refusal(player.get(room.path), 404, "not_found")
+    assert [site.count(table) for table in ("rooms", "races", "racers")] == [0, 0, 0]
+    assert player.reload(game) == game
+
+
+def test_the_next_member_hosts_when_the_host_leaves_and_an_empty_room_closes(site, player):
+    friend = site.visitor()
+    room = Room(player, friend)
+    ok(room.post(player, "leave"))
+    [member] = room.view(friend)["members"]
+    assert (member["is_you"], member["is_host"]) == (True, True)
+    ok(room.post(friend, "leave"))
+    refusal(room.post(player, "join"), 410, "expired")
+
+
+def test_a_racer_who_signs_in_keeps_the_seat_and_one_who_is_erased_goes_nameless(site, player):
+    site.visitor().sign_up()
+    rival = site.visitor()
+    room = Room(player, rival)
+    mine, theirs = room.begin(site)
+    site.win_quickly(rival, theirs)
+    ok(rival.request("DELETE", "/account", json={}))
+    ok(player.sign_in())
+    site.win_quickly(player, mine)
+    assert room.racers("name", "is_you", "place") == [("Ann Lee", True, 2), (None, False, 1)]
+    assert [race["place"] for race in player.read("/me/export")["races"]] == [2]

@@ -1,0 +1,50 @@
+"""Rooms and races, set up through the API."""
+
+import json
+
+from websockets.sync.client import connect
+
+from tests.support.client import ok
+
+
+class Room:
+    def __init__(self, host, *guests, variant="pyramid", **rules):
+        self.code = ok(host.post("/races", json={"variant": variant, **rules}))["code"]
+        self.path = f"/races/{self.code}"
+        self.players = [host, *guests]
+        for guest in guests:
+            ok(self.post(guest, "join"))
+
+    def post(self, player, action):
+        return player.post(f"{self.path}/{action}")
+
+    def view(self, player=None):
+        return (player or self.players[0]).read(self.path)
+
+    def racers(self, *fields):
+        return [tuple(racer[field] for field in fields) for racer in self.view()["racers"]]
+
+    def begin(self, site):
+        """Starts a race, lets the countdown pass, and gives each player's game."""
+        ok(self.post(self.players[0], "start"))
+        site.clock.advance(seconds=5)
+        return self.seat_everyone()
+
+    def seat_everyone(self):
+        return [ok(self.post(player, "game")) for player in self.players]
+
+    def socket(self, player, **options):
+        cookies = "; ".join(f"{name}={value}" for name, value in player.cookies.items())
+        url = f"{player.origin.replace('http', 'ws')}/api/v1{self.path}/live"
+        return connect(url, additional_headers={"Cookie": cookies}, proxy=None, **options)
+
+
+def hear(socket, is_awaited=lambda news: True):
+    """The next message that fits."""
+    while not is_awaited(news := json.loads(socket.recv(timeout=30))):
+        pass
+    return news
+
+
+def hear_room(socket, is_awaited=lambda room: True):
+    return hear(socket, lambda news: news["type"] == "room" and is_awaited(news["room"]))["room"]
