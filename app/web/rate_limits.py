@@ -27,7 +27,7 @@ PASSWORD_CHECKS = Rate("passwords", 600, 3600, "Too many sign-ins have come from
 MAIL_BY_SENDER = Rate("mail-from", 50, 3600, "Too much mail has been asked for from here.")
 MAIL_BY_RECIPIENT = Rate("mail-to", 5, 3600, "That address has been asked for too often.")
 WRONG_CODES = Rate("codes", 100, 3600, "Too many wrong codes have come from this address.")
-INVITATIONS = Rate("invitations", 60, 3600, "That is a lot of rooms, challenges and leagues.")
+INVITATIONS = Rate("invitations", 60, 3600, "That is a lot of new rooms and leagues.")
 SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute.")
 
 

@@ -80,7 +80,7 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
     for tab, result in ((ann, "You came 2nd"), (bob, "You won the race!")):
         tab.page.wait_for_url(re.compile("/race/"))
         heading(tab, result).to_be_visible()
-        expect(tab.page.locator("#racers small")).to_have_text([re.compile("over par")] * 2)
+        expect(tab.page.locator("#racers small")).to_have_text([re.compile(r"over\spar")] * 2)
     expect(ann.button("Review your game")).to_have_attribute("href", f"/review/{anns}")
 
     bob.press("Rematch")

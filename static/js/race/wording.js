@@ -18,10 +18,10 @@ export function nameOf(racer) {
  * @param {Room} room
  */
 export function standingOf(racer, { par, phase }) {
-  const moves = counted(racer.moves, "move");
+  const moves = counted(racer.moves, "move").replace(" ", "\u00a0");
   if (racer.state === "won") {
     const over = racer.moves - (par ?? 0);
-    const againstPar = par ? ` (${over ? `${over} over par` : "par"})` : "";
+    const againstPar = par ? ` (${over ? `${over}\u00a0over\u00a0par` : "par"})` : "";
     return `Cleared in ${asClock(racer.time_ms ?? 0)} · ${moves}${againstPar}`;
   }
   if (racer.state === "absent") {
