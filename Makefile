@@ -34,6 +34,10 @@ format: .venv/installed-dev node_modules/.package-lock.json
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.solver
 	$(BIN)/python -m benchmarks.coach
+	$(BIN)/python -m benchmarks.steps
+	$(BIN)/python -m benchmarks.crowd --engine SQLite
+	$(BIN)/python -m benchmarks.crowd --engine Postgres --seconds 600
+	$(BIN)/python -m benchmarks.races
 	$(BIN)/python -m benchmarks.leaderboard
 	$(BIN)/python -m benchmarks.browser
 

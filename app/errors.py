@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class StartupError(Exception):
-    """Why the server cannot start, in one sentence for the operator."""
+    """Why the server or a command cannot run, in one sentence for the operator."""
 
 
 class Code(StrEnum):

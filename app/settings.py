@@ -1,6 +1,7 @@
 """The operator's settings, from the environment or a `.env` file."""
 
 from ipaddress import ip_network
+from typing import Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
@@ -19,6 +20,18 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 def _default_database_url() -> str:
     return f"sqlite:///{user_data_path('heart-and-pyramid', appauthor=False) / 'solitaire.db'}"
+
+
+def read_database_url(value: str | URL) -> URL:
+    try:
+        url = make_url(value.strip() if isinstance(value, str) else value)
+    except ArgumentError as error:
+        raise ValueError("not a URL") from error
+    if url.drivername in _POSTGRES_SCHEMES:
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
+        raise ValueError("neither Postgres nor a SQLite file")
+    return url
 
 
 class Settings(BaseSettings):
@@ -57,6 +70,18 @@ class Settings(BaseSettings):
     )
     mail_from: EmailStr | None = Field(default=None, description="a mail address")
 
+    log_level: Literal["info", "warning", "error"] = Field(
+        default="warning", description="info, warning or error"
+    )
+    metrics_token: str | None = Field(
+        default=None, pattern=r"^[!-~]{16,}$", description="at least 16 letters, digits or signs"
+    )
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _read_log_level(cls, value: str) -> str:
+        return value.strip().lower()
+
     @field_validator("smtp_url")
     @classmethod
     def _read_smtp_url(cls, value: str | None, info: ValidationInfo) -> str | None:
@@ -73,15 +98,7 @@ class Settings(BaseSettings):
     @field_validator("database_url", mode="plain")
     @classmethod
     def _read_database_url(cls, value: str | URL) -> URL:
-        try:
-            url = make_url(value.strip() if isinstance(value, str) else value)
-        except ArgumentError as error:
-            raise ValueError("not a URL") from error
-        if url.drivername in _POSTGRES_SCHEMES:
-            return url.set(drivername="postgresql+psycopg")
-        if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
-            raise ValueError("neither Postgres nor a SQLite file")
-        return url
+        return read_database_url(value)
 
     @field_validator("public_url")
     @classmethod

@@ -1,10 +1,12 @@
-"""Work done ahead of need: the coming dailies, the store of deals, par, and tidying."""
+"""Work done in the background: the coming dailies, par, the store of deals, and tidying."""
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from datetime import timedelta
 from functools import partial
 
+from app.clock import Clock
 from app.daily.dailies import Dailies
 from app.deals.pars import Pars
 from app.deals.solver_pool import SolverPool
@@ -13,6 +15,9 @@ from app.deals.store import DealStore
 _REST_SECONDS = 60
 _RETRY_SECONDS = 10
 _PARS_A_ROUND = 5  # then the shelves have their turn
+_TIDY_EVERY = timedelta(minutes=10)
+
+Chore = Callable[[], None]
 
 logger = logging.getLogger(__name__)
 
@@ -22,17 +27,25 @@ class Upkeep:
 
     def __init__(
         self,
+        clock: Clock,
         pool: SolverPool,
         dailies: Dailies,
         store: DealStore,
         pars: Pars,
-        tidying: list[Callable[[], None]],
+        tidying: Sequence[Chore],
     ) -> None:
-        self._dailies = dailies
+        self._clock = clock
+        self._pool = pool
         self._store = store
         self._pars = pars
+        self._searching: Sequence[Chore] = (
+            partial(dailies.make_ahead, pool),
+            self._prove_pars,
+            store.take_stock,
+            partial(store.restock, pool),
+        )
         self._tidying = tidying
-        self._pool = pool
+        self._next_tidying = clock()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="upkeep", daemon=True)
 
@@ -45,15 +58,12 @@ class Upkeep:
         self._pool.close()
         self._thread.join()
 
-    def run_once(self) -> bool:
+    def tidy(self) -> bool:
+        self._next_tidying = self._clock() + _TIDY_EVERY
+        return self._run(self._tidying)
+
+    def _run(self, chores: Sequence[Chore]) -> bool:
         """Whether every chore succeeded. One that fails does not hold up the others."""
-        chores: tuple[Callable[[], None], ...] = (
-            partial(self._dailies.make_ahead, self._pool),
-            self._prove_pars,
-            self._store.take_stock,
-            partial(self._store.restock, self._pool),
-            *self._tidying,
-        )
         succeeded = True
         for chore in chores:
             try:
@@ -71,7 +81,9 @@ class Upkeep:
     def _work(self) -> None:
         while not self._stopping.is_set():
             self._store.needs_work.clear()
-            if not self.run_once():
+            if self._clock() >= self._next_tidying:
+                self.tidy()
+            if not self._run(self._searching):
                 self._stopping.wait(_RETRY_SECONDS)
             elif not self._stopping.is_set():
                 self._store.needs_work.wait(_REST_SECONDS)

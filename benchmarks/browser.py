@@ -11,7 +11,7 @@ from app.engine.position import start
 from app.engine.pyramid import PYRAMID
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report
-from benchmarks.live_site import chromium, live_site
+from benchmarks.live_site import chromium, empty_database, live_site, until_idle
 from benchmarks.solver import shuffles
 
 CPU_SLOWDOWN = 4
@@ -21,7 +21,6 @@ TURNS_IN_A_BURST = 5
 BURST_GAP_SECONDS = 0.1
 FINGER_DOWN_SECONDS = 0.04
 PAUSE_MS = 300
-STORE_FILLING_SECONDS = 45
 
 
 class Phone:
@@ -106,18 +105,22 @@ def main() -> None:
     bursts: list[list[float]] = []
     shifts: list[float] = []
     sizes: list[float] = []
-    with live_site() as site, chromium() as browser:
+    with (
+        empty_database("SQLite") as database_url,
+        live_site(database_url) as live,
+        chromium() as browser,
+    ):
         # A new server first fills its store of deals, on the cores that the browser needs here.
-        time.sleep(STORE_FILLING_SECONDS)
+        until_idle(live)
         for deal in deals:
-            phone = Phone(browser, site, deal)
+            phone = Phone(browser, live.url, deal)
             steps += play_to_a_win(phone, deal)
             sizes.append(phone.first_visit_bytes)
             shifts.append(phone.leave())
-            phone = Phone(browser, site, deal)
+            phone = Phone(browser, live.url, deal)
             bursts += turn_in_bursts(phone, BURSTS // len(deals))
             shifts.append(phone.leave())
-        phone = Phone(browser, site, deals[0])
+        phone = Phone(browser, live.url, deals[0])
         phone.go_to_bare_page()
         floor = [delay for burst in turn_in_bursts(phone, BURSTS) for delay in burst]
     report(f"Floor, a bare page with one box: p95 of {len(floor)}", percentile(floor, 0.95), "ms")

@@ -18,7 +18,7 @@ from app.engine.variant import Variant
 from app.solver.plain_player import play_plainly
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report
-from benchmarks.live_site import live_site
+from benchmarks.live_site import empty_database, live_site
 
 SEED = 2026
 KINDS = {"Pyramid, 3 passes": (PYRAMID, 3), "Pyramid, 1 pass": (PYRAMID, 1), "Heart": (HEART, None)}
@@ -92,7 +92,11 @@ def measure_reviews(client: httpx.Client, name: str, games: Iterator[tuple[Deal,
 
 
 def main() -> None:
-    with live_site() as site, httpx.Client(base_url=f"{site}/api/v1", timeout=60) as client:
+    with (
+        empty_database("SQLite") as database_url,
+        live_site(database_url) as site,
+        httpx.Client(base_url=f"{site.url}/api/v1", timeout=60) as client,
+    ):
         for name, rules in KINDS.items():
             measure_hints(client, name, winnable_deals(*rules))
         for name in ("Pyramid, 3 passes", "Heart"):

@@ -1,7 +1,6 @@
 """The leaderboard over HTTP, with own rank and histogram, as a day's results grow."""
 
 import time
-from contextlib import closing
 from random import Random
 
 import httpx
@@ -9,8 +8,7 @@ import psycopg
 
 from app.players.sessions import hash_token
 from benchmarks.figures import percentile, report
-from benchmarks.live_site import live_site
-from benchmarks.postgres import ThrowawayPostgres, find_programs
+from benchmarks.live_site import empty_database, live_site
 
 PATH = "/api/v1/daily/pyramid/today/leaderboard"
 REQUESTS = 400
@@ -47,14 +45,11 @@ def measure(client: httpx.Client, conn: psycopg.Connection, size: int) -> float:
 
 
 def main() -> None:
-    programs = find_programs()
-    if programs is None:
-        raise SystemExit("Install PostgreSQL to run this benchmark.")
     with (
-        closing(ThrowawayPostgres(programs)) as postgres,
-        live_site(postgres.url()) as site,
-        httpx.Client(base_url=site, timeout=60) as client,
-        psycopg.connect(postgres.url(), autocommit=True) as conn,
+        empty_database("Postgres") as database_url,
+        live_site(database_url) as site,
+        httpx.Client(base_url=site.url, timeout=60) as client,
+        psycopg.connect(database_url, autocommit=True) as conn,
     ):
         client.get(PATH).raise_for_status()
         [(daily,)] = conn.execute("SELECT min(id) FROM dailies WHERE variant = 'pyramid'")

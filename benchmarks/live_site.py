@@ -4,31 +4,67 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
+
+from benchmarks.postgres import ThrowawayPostgres, find_programs
+
+ENGINES = ("SQLite", "Postgres")
+SERVE = (str(Path(sys.executable).with_name("solitaire")), "serve", "--port", "0")
+
+
+class LiveSite(NamedTuple):
+    url: str
+    pid: int
 
 
 @contextmanager
-def live_site(database_url: str | None = None) -> Iterator[str]:
-    """Yields the site's address. Without a URL, it has a SQLite file of its own."""
-    with TemporaryDirectory() as folder:
-        settings = {
-            "SOLITAIRE_DATABASE_URL": database_url or f"sqlite:///{folder}/solitaire.db",
-            "SOLITAIRE_RATE_LIMITS": "off",
-        }
-        command = [str(Path(sys.executable).with_name("solitaire")), "serve", "--port", "0"]
-        with subprocess.Popen(
-            command, cwd=folder, env=os.environ | settings, stdout=subprocess.PIPE, text=True
-        ) as server:
-            try:
-                assert server.stdout
-                yield server.stdout.readline().split()[-1]
-            finally:
-                server.terminate()
+def empty_database(engine: str) -> Iterator[str]:
+    """Yields its URL. Postgres has its stock settings, so each commit is flushed to disk."""
+    if engine == "SQLite":
+        with TemporaryDirectory() as folder:
+            yield f"sqlite:///{folder}/solitaire.db"
+        return
+    programs = find_programs()
+    if programs is None:
+        raise SystemExit("Install PostgreSQL to run this benchmark.")
+    with closing(ThrowawayPostgres(programs)) as postgres:
+        yield postgres.url()
+
+
+@contextmanager
+def live_site(database_url: str, command: tuple[str, ...] = SERVE) -> Iterator[LiveSite]:
+    """The command's first line of output ends with its address."""
+    settings = {"SOLITAIRE_DATABASE_URL": database_url, "SOLITAIRE_RATE_LIMITS": "off"}
+    with subprocess.Popen(
+        command, env=os.environ | settings, stdout=subprocess.PIPE, text=True
+    ) as server:
+        try:
+            assert server.stdout
+            yield LiveSite(server.stdout.readline().split()[-1], server.pid)
+        finally:
+            server.terminate()
+
+
+def until_idle(site: LiveSite) -> None:
+    """Waits, for two minutes at most, until the server's background work has filled its store."""
+    server = psutil.Process(site.pid)
+
+    def cpu_seconds() -> float:
+        return sum(sum(each.cpu_times()[:2]) for each in (server, *server.children(recursive=True)))
+
+    for _ in range(120):
+        before = cpu_seconds()
+        time.sleep(1)
+        if cpu_seconds() - before < 0.05:
+            return
 
 
 @contextmanager

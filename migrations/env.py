@@ -20,7 +20,7 @@ if "connection" in context.config.attributes:
 elif getattr(context.config.cmd_opts, "cmd", [None])[0] in (command.upgrade, command.downgrade):
     # Only `migrate` takes the locks, and turns SQLite's cascading deletes off.
     raise SystemExit(
-        "Run `solitaire serve` to migrate; use `alembic` to write and check revisions."
+        "Run `solitaire db upgrade` to migrate; use `alembic` to write and check revisions."
     )
 else:
     with Database(load_settings().database_url).read() as connection:

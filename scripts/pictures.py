@@ -11,7 +11,7 @@ from app.engine.position import start
 from app.engine.pyramid import PYRAMID
 from app.engine.variant import Variant
 from app.solver.solve import solve
-from benchmarks.live_site import chromium, live_site
+from benchmarks.live_site import chromium, empty_database, live_site
 from benchmarks.solver import shuffles
 
 IMAGES = paths.STATIC / "img"
@@ -67,10 +67,16 @@ def table_image(browser: Browser, site: str, variant: Variant, width: int) -> st
 
 
 def main() -> None:
-    with live_site() as site, chromium() as browser:
+    with (
+        empty_database("SQLite") as database_url,
+        live_site(database_url) as live,
+        chromium() as browser,
+    ):
         draw_icons(browser)
-        draw_preview(browser, site)
-        tables = table_image(browser, site, PYRAMID, 900) + table_image(browser, site, HEART, 390)
+        draw_preview(browser, live.url)
+        tables = table_image(browser, live.url, PYRAMID, 900) + table_image(
+            browser, live.url, HEART, 390
+        )
         render(browser, f'<div style="display: flex">{tables}</div>', 1290, 700, SCREENSHOT)
 
 

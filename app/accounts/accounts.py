@@ -121,7 +121,7 @@ class Accounts:
         with self._database.write() as conn:
             if account:
                 lock_account(conn, account)
-            belongings.erase(conn, visitor.player.id)
+            belongings.erase(conn, visitor.player.id, self._clock())
         visitor.become(None)
 
     def _replace_visit(

@@ -3,6 +3,8 @@
 A feature with a foreign key to `players` must be in `FEATURES`; a test checks that.
 """
 
+from datetime import datetime
+
 from sqlalchemy import Connection, delete, select
 
 from app.accounts.tables import accounts, link_tokens
@@ -44,8 +46,9 @@ def export(conn: Connection, player_id: int) -> dict[str, object]:
     return data
 
 
-def erase(conn: Connection, player_id: int) -> None:
+def erase(conn: Connection, player_id: int, now: datetime) -> None:
     """The foreign keys do the rest: results stay, nameless, and all else goes."""
     lock_player(conn, player_id)
     games.hold_still(conn, player_id)
+    races.withdraw_everywhere(conn, player_id, now)
     conn.execute(delete(players).filter_by(id=player_id))

@@ -1,6 +1,5 @@
 """Passwords and recovery codes. Hashing is slow on purpose, so keep it out of transactions."""
 
-import re
 import secrets
 import threading
 import unicodedata
@@ -13,6 +12,7 @@ from zxcvbn.frequency_lists import FREQUENCY_LISTS
 from app.errors import Code, Problem
 from app.players.names import name_key
 from app.players.sessions import hash_token
+from app.web.codes import new_code, read_code
 
 SHORTEST = 8
 LONGEST = 128
@@ -21,8 +21,6 @@ _HASHER = PasswordHasher(time_cost=2, memory_cost=19456, parallelism=1)
 _TWO_AT_A_TIME = threading.Semaphore(2)
 _COMMONEST = frozenset(word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST)
 
-_CODE_ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's: no I, L, O or U
-_MISREADINGS = str.maketrans("ILO", "110")
 _CODE_GROUPS = 6  # of four letters, which makes 120 bits
 
 
@@ -55,16 +53,11 @@ def is_password(password: str, stored_hash: str | None) -> bool:
 
 
 def new_recovery_code() -> str:
-    groups = (
-        "".join(secrets.choice(_CODE_ALPHABET) for _ in range(4)) for _ in range(_CODE_GROUPS)
-    )
-    return "-".join(groups)
+    return "-".join(new_code(4) for _ in range(_CODE_GROUPS))
 
 
 def hash_recovery_code(typed: str) -> str:
-    """The same for any case, spacing or dashes, and for letters misread from paper."""
-    plain = unicodedata.normalize("NFKC", typed).upper().translate(_MISREADINGS)
-    return hash_token(re.sub(r"[^0-9A-Z]", "", plain))
+    return hash_token(read_code(typed))
 
 
 def _normal(password: str) -> str:

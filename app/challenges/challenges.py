@@ -55,10 +55,9 @@ class Challenges:
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
+            locking = select(challenges.c.id).filter_by(code=code).with_for_update(key_share=True)
+            conn.execute(locking)
             challenge = load_challenge(conn, code)
-            conn.execute(
-                select(challenges.c.id).filter_by(id=challenge.id).with_for_update(key_share=True)
-            )
             if player_id != challenge.sender_id and not takers.has(conn, challenge.id, player_id):
                 if len(takers.members(conn, challenge.id)) >= MOST_TAKERS:
                     raise Problem(

@@ -4,7 +4,9 @@ from pkgutil import resolve_name
 
 import click
 
-_COMMANDS = ("serve", "solve", "deal", "players")
+from app.errors import StartupError
+
+_COMMANDS = ("serve", "solve", "deal", "players", "db")
 
 
 class _LazyGroup(click.Group):
@@ -16,6 +18,12 @@ class _LazyGroup(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return resolve_name(f"app.cli.{cmd_name}:{cmd_name}") if cmd_name in _COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except StartupError as error:
+            raise click.ClickException(str(error)) from None
 
 
 @click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})

@@ -10,8 +10,8 @@ from app.accounts import operator
 from app.cli.options import BadInput
 from app.clock import system_clock
 from app.db.database import Database
-from app.db.migrate import migrate
-from app.errors import Problem, StartupError
+from app.db.migrate import explaining, migrate
+from app.errors import Problem
 from app.settings import load_settings
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8000"
@@ -26,13 +26,11 @@ player_argument = click.argument("player", type=_PlayerId(1, 2**63 - 1))
 
 @contextmanager
 def _transaction() -> Iterator[Connection]:
+    url = load_settings().database_url
+    migrate(url)
     try:
-        url = load_settings().database_url
-        migrate(url)
-        with closing(Database(url)) as database, database.write() as conn:
+        with explaining(url), closing(Database(url)) as database, database.write() as conn:
             yield conn
-    except StartupError as error:
-        raise click.ClickException(str(error)) from None
     except Problem as problem:
         raise BadInput(problem.detail) from None
 

@@ -1,16 +1,16 @@
 """A progress bar for long work. It is drawn on standard error, and only on a terminal."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
-Item = TypeVar("Item")
 
-
-def tracked(items: Sequence[Item], description: str) -> Iterator[Item]:
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yields a function to call with how much is done, and of how much."""
     with Progress(
         "{task.description}",
         BarColumn(),
@@ -20,6 +20,7 @@ def tracked(items: Sequence[Item], description: str) -> Iterator[Item]:
         transient=True,
         # On a terminal, answers go above the bar. Piped, they must stay on standard output.
         redirect_stdout=sys.stdout.isatty(),
-        disable=len(items) < 2 or not sys.stderr.isatty(),
+        disable=not sys.stderr.isatty(),
     ) as progress:
-        yield from progress.track(items, description=description)
+        task = progress.add_task(description, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)

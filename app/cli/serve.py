@@ -1,8 +1,11 @@
 """`solitaire serve`"""
 
 import errno
+import os
+import signal
 import socket
 from contextlib import suppress
+from tempfile import TemporaryDirectory
 
 import click
 import uvicorn
@@ -11,6 +14,7 @@ from uvicorn.supervisors import Multiprocess
 from app.db.migrate import describe, migrate
 from app.errors import StartupError
 from app.settings import load_settings
+from app.web.metrics import FOLDER_VARIABLE
 from app.web.server import server_config
 
 _EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -24,13 +28,6 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 )
 def serve(host: str, port: int, workers: int) -> None:
     """Bring the database up to date, then serve the site."""
-    try:
-        _serve(host, port, workers)
-    except StartupError as error:
-        raise click.ClickException(str(error)) from None
-
-
-def _serve(host: str, port: int, workers: int) -> None:
     settings = load_settings()
     if workers > 1 and settings.database_url.get_backend_name() == "sqlite":
         raise StartupError("More than one worker needs Postgres: set SOLITAIRE_DATABASE_URL.")
@@ -39,9 +36,13 @@ def _serve(host: str, port: int, workers: int) -> None:
         config = server_config("app.main:production_app", settings, workers)
         _announce(host, listener.getsockname()[1])
         click.echo(f"Games are kept in {describe(settings.database_url)}. Ctrl-C stops the server.")
+        # uvicorn raises the signal again once it has shut down, which would be no clean exit.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             if workers > 1:
-                Multiprocess(config, sockets=[listener]).run()
+                with TemporaryDirectory(prefix="solitaire-metrics-") as folder:
+                    os.environ[FOLDER_VARIABLE] = folder
+                    Multiprocess(config, sockets=[listener]).run()
             else:
                 uvicorn.Server(config).run(sockets=[listener])
 

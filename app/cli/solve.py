@@ -10,14 +10,14 @@ import click
 
 from app.cli.drawing import draw, in_words
 from app.cli.options import BadInput, chosen_recipe, passes_option, variant_option
-from app.cli.progress import tracked
+from app.cli.progress import progress_bar
 from app.deals.recipes import CheckedDeal, Recipe, check, has_levels
 from app.engine.deal import Deal
 from app.engine.deal_text import read_deals
 from app.engine.errors import Unreadable
 from app.engine.position import start
 from app.engine.steps import count_moves
-from app.solver.par import shortest_line
+from app.solver.par import shortest_win
 from app.solver.stopping import OutOfTime
 
 
@@ -39,17 +39,19 @@ def solve(variant: str, passes: int | None, wants_par: bool, as_json: bool, file
         deals = read_deals(_read_text(file), rules.variant, rules.passes)
     except Unreadable as error:
         raise BadInput(str(error)) from None
-    for number, deal in enumerate(tracked(deals, "Solving"), start=1):
-        checked = check(deal, Recipe(deal.variant, deal.passes))
-        if checked and wants_par:
-            checked = _with_par(checked, number)
-        answer = _as_json(deal, checked) if as_json else _as_text(deal, checked, number)
-        print(answer, flush=True)
+    with progress_bar("Solving") as show_progress:
+        for number, deal in enumerate(deals, start=1):
+            checked = check(deal, Recipe(deal.variant, deal.passes))
+            if checked and wants_par:
+                checked = _with_par(checked, number)
+            answer = _as_json(deal, checked) if as_json else _as_text(deal, checked, number)
+            print(answer, flush=True)
+            show_progress(number, len(deals))
 
 
 def _with_par(checked: CheckedDeal, number: int) -> CheckedDeal:
     with suppress(OutOfTime):
-        return checked._replace(par_line=shortest_line(start(checked.deal)))
+        return checked._replace(par_line=shortest_win(start(checked.deal)))
     print(f"Deal {number}: par needs more memory than a search may use.", file=sys.stderr)
     return checked
 

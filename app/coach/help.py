@@ -15,7 +15,7 @@ from app.players.players import lock_player
 
 def require_helpable(game: Game, version: int, now: datetime) -> None:
     require_open(game, version, now)
-    if not game.help_allowed:
+    if game.mode == "race":
         raise Problem(Code.HELP_REFUSED, "There is no help in a race. The review opens after it.")
 
 

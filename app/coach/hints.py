@@ -60,25 +60,22 @@ class Hints:
         return Hint(
             status="step",
             step=str(way.steps[0]),
-            reason=reason_for(game.position, way.steps),
+            reason=reason_for(game.position, way.steps, is_shortest=way.is_shortest),
             shortest=way.is_shortest,
         )
 
     def _best_way(self, game: Game, stored: Way | None, *, is_sealed: bool) -> Way | None:
         """A stored way is left only for a shortest one, so hints cannot lead in circles."""
         if stored is None:
-            return self._search(game, 0 if is_sealed else SHORTEST_SECONDS)
+            self._limits.count(SOLVER_WORK, game.player_id)
+            return self._pool.run(jobs.way_on, game.position, 0 if is_sealed else SHORTEST_SECONDS)
         if is_sealed or stored.is_shortest:
             return stored
         try:
-            found = self._search(game, SHORTEST_SECONDS)
+            self._limits.count(SOLVER_WORK, game.player_id)
+            return self._pool.run(jobs.shortest_way, game.position, within=SHORTEST_SECONDS)
         except (OutOfTime, Problem):
             return stored
-        return found if found and found.is_shortest else stored
-
-    def _search(self, game: Game, shortest_within: float) -> Way | None:
-        self._limits.count(SOLVER_WORK, game.player_id)
-        return self._pool.run(jobs.way_on, game.position, shortest_within)
 
 
 def _remember(conn: Connection, game: Game, way: Way) -> None:

@@ -15,13 +15,13 @@ from app.engine.variant import free_slots
 PLAIN_REASON = "This keeps the deal winnable."
 
 
-def reason_for(position: Position, way: Line) -> str:
+def reason_for(position: Position, way: Line, *, is_shortest: bool = False) -> str:
     """Why to take the first step of a way that wins from the position."""
     step = way[0]
     if isinstance(step, Removal):
         reasons = _for_removal(position, step)
     else:
-        reasons = chain(_for_keeping(position), _for_turning(position, way))
+        reasons = chain(_for_keeping(position), _for_turning(position, way, is_shortest))
     return next(reasons, PLAIN_REASON)
 
 
@@ -59,9 +59,7 @@ def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[st
     spared = tempting - set(step.places if step else ())
     for slot, card in enumerate(position.layout):
         if card and slot not in tempting and (sole := _sole_partner(position, slot)) in spared:
-            which = "The other" if step else "The free"
-            needy = f"the {card.rank_name} in row {position.deal.variant.slots[slot].row + 1}"
-            yield f"{which} {_rank_at(position, sole)} is needed for {needy}."
+            yield f"The {_where(position, sole)} is needed for the {_where(position, slot)}."
 
 
 def _for_freeing(position: Position, after: Position) -> Iterator[str]:
@@ -79,7 +77,7 @@ def _for_freeing(position: Position, after: Position) -> Iterator[str]:
         yield f"It frees {' and '.join(names) if len(names) < 3 else f'{len(names)} cards'}."
 
 
-def _for_turning(position: Position, way: Line) -> Iterator[str]:
+def _for_turning(position: Position, way: Line, is_shortest: bool) -> Iterator[str]:
     turns = next(index for index, step in enumerate(way) if step is not TURN)
     following = way[turns]
     # After a recycle, every card of the deck has been seen.
@@ -92,6 +90,8 @@ def _for_turning(position: Position, way: Line) -> Iterator[str]:
             yield f"After {wait} you can take {_one(ahead, place)}."
     if not removals(position):
         yield "No pair is on show."
+    elif is_shortest:
+        yield "A shortest win leaves what is on show for now."
 
 
 def _sole_partner(position: Position, slot: int) -> Place | None:
@@ -123,6 +123,15 @@ def _partners_left(position: Position, slot: int) -> int:
 
 def _rank_at(position: Position, place: Place) -> str:
     return dict(position.free_cards())[place].rank_name
+
+
+def _where(position: Position, place: Place) -> str:
+    """As in "6 in row 3"."""
+    if isinstance(place, int):
+        deal = position.deal
+        return f"{deal.cards[place].rank_name} in row {deal.variant.slots[place].row + 1}"
+    rank = _rank_at(position, place)
+    return f"face-up {rank}" if place == DECK else f"waste's {rank}"
 
 
 def _one(position: Position, place: Place, like: Place | None = None) -> str:

@@ -46,7 +46,7 @@ class Reviewer:
             findings = load_findings(conn, game)
         if not findings.cover(game.line) and self._searching.acquire(timeout=_QUEUE_SECONDS):
             try:
-                findings = self._search_on(game, findings)
+                findings = self._search_on(game)
             except OutOfTime:
                 raise busy("A position of this game could not be worked out in time.") from None
             finally:
@@ -84,7 +84,10 @@ class Reviewer:
             conn.execute(update(games).filter_by(id=new.id), head_start)
             return load_game(conn, player_id, new.public_id)
 
-    def _search_on(self, game: Game, findings: Findings) -> Findings:
+    def _search_on(self, game: Game) -> Findings:
+        # Another tab may have done a slice while this one waited.
+        with self._database.read() as conn:
+            findings = load_findings(conn, game)
         self._limits.count(SOLVER_WORK, game.player_id)
         deal = game.position.deal
         if findings.par_line is None:

@@ -70,9 +70,8 @@ def leaderboard_of(
     tried = max(daily.tried, total)
 
     def entry(row: RowMapping) -> Entry:
-        better = sum(count for score, count in tally.items() if score < _score(row))
         return Entry(
-            rank=better + 1,
+            rank=_rank(_score(row), tally),
             name=None if row["anonymous"] else row["name"],
             moves=row["moves"],
             assisted=row["assisted"],
@@ -90,6 +89,21 @@ def leaderboard_of(
         better_than=_percent_beaten(_score(own), tally, tried) if own else None,
         histogram=_histogram(tally),
     )
+
+
+def winners_and_rank(
+    conn: Connection, daily: Daily, player_id: int | None
+) -> tuple[int, int | None]:
+    own = None
+    if player_id is not None:
+        query = select(results).filter_by(daily_id=daily.id, player_id=player_id, ranked=True)
+        own = conn.execute(query).mappings().first()
+    tally = _tally(conn, daily)
+    return sum(tally.values()), _rank(_score(own), tally) if own else None
+
+
+def _rank(own: Score, tally: dict[Score, int]) -> int:
+    return 1 + sum(count for score, count in tally.items() if score < own)
 
 
 def _score(row: RowMapping) -> Score:

@@ -15,7 +15,7 @@ from app.engine.position import Position, start
 from app.engine.rules import replay
 from app.engine.steps import Line
 from app.solver.outlooks import Outlook, outlooks
-from app.solver.par import shortest_line
+from app.solver.par import shortest_win
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime, ShouldStop
 
@@ -37,10 +37,12 @@ def first_fit(
 
 
 def par_line(should_stop: ShouldStop, deal: Deal) -> Line:
-    line = shortest_line(start(deal), should_stop)
-    if line is None:
-        raise RuntimeError(f"A stored deal cannot be won: {deal}")
-    return line
+    return shortest_win(start(deal), should_stop)
+
+
+def shortest_way(should_stop: ShouldStop, position: Position) -> Way:
+    """For a position that is known to be winnable."""
+    return Way(shortest_win(position, should_stop), is_shortest=True)
 
 
 def way_on(should_stop: ShouldStop, position: Position, shortest_within: float) -> Way | None:
@@ -51,8 +53,7 @@ def way_on(should_stop: ShouldStop, position: Position, shortest_within: float) 
         return None
     with suppress(OutOfTime):
         if shortest_within:
-            shortest = shortest_line(position, lambda: time.monotonic() >= hurry_at)
-            return Way(shortest or steps, is_shortest=True)
+            return shortest_way(lambda: time.monotonic() >= hurry_at, position)
     return Way(steps, is_shortest=False)
 
 

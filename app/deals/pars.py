@@ -13,7 +13,6 @@ from app.deals.tables import deals
 from app.solver.stopping import OutOfTime
 
 _CLAIM = timedelta(minutes=2)  # longer than a search, so another worker takes over only if we die
-_NEXT_TRY = timedelta(days=30)  # for a deal that was too hard
 
 
 class Pars:
@@ -29,7 +28,9 @@ class Pars:
         try:
             par_line = pool.run(jobs.par_line, deal_in(row))
         except OutOfTime:
-            self._put_off(row["id"], timedelta() if pool.is_closed else _NEXT_TRY)
+            # The waits double: a busy moment costs little, and a hard deal is seldom tried.
+            wait = max(_CLAIM, self._clock() - row["created_at"])
+            self._put_off(row["id"], timedelta() if pool.is_closed else wait)
             return True
         with self._database.write() as conn:
             store_par(conn, row["id"], par_line)

@@ -12,7 +12,7 @@ from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.solver.kindness import kindness
 from app.solver.levels import DEFAULT_LEVEL, LEVELS, Level
-from app.solver.par import shortest_line
+from app.solver.par import shortest_win
 from app.solver.plain_player import GAMES, plain_wins
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
@@ -101,6 +101,6 @@ def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> Checke
         return None
     if recipe.moves_over_par is None:
         return checked
-    par_line = shortest_line(start(deal), should_stop) or ()
+    par_line = shortest_win(start(deal), should_stop)
     over_par = mean(map(count_moves, wins)) - count_moves(par_line)
     return checked._replace(par_line=par_line) if over_par >= recipe.moves_over_par else None

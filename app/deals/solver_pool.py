@@ -17,6 +17,7 @@ from app.deals.solver_process import Answer, Arguments
 from app.engine.deal import Deal
 from app.errors import Code, Problem
 from app.solver.stopping import OutOfTime, ShouldStop
+from app.web.metrics import SEARCHES
 
 SEARCH_SECONDS = 5.0
 FIND_SECONDS = 30.0
@@ -68,11 +69,27 @@ class SolverPool:
         self._executor.shutdown()
 
     def run(
-        self, job: Callable[[ShouldStop, *Arguments], Answer], *arguments: *Arguments
+        self,
+        job: Callable[[ShouldStop, *Arguments], Answer],
+        *arguments: *Arguments,
+        within: float | None = None,
     ) -> Answer:
-        """The answer of one of `jobs`. Raises `OutOfTime` if the search cannot tell."""
-        deadline = time.monotonic() + self._search_seconds
+        """The answer of one of `jobs`. Raises `OutOfTime` if the search cannot tell.
+
+        Given seconds to answer `within`, it waits no longer, even if every process is busy.
+        """
+        began = time.monotonic()
+        deadline = began + (within or self._search_seconds)
         work: Callable[[], Answer] = partial(solver_process.run_until, deadline, job, arguments)
+        outcome = "unknown"
+        try:
+            answer = self._submit(work, within)
+            outcome = "answered"
+            return answer
+        finally:
+            SEARCHES.labels(job.__name__, outcome).observe(time.monotonic() - began)
+
+    def _submit(self, work: Callable[[], Answer], patience: float | None) -> Answer:
         for _ in range(2):
             try:
                 with self._lock:
@@ -80,9 +97,11 @@ class SolverPool:
                         break
                     executor = self._executor
                     future = executor.submit(work)
-                return future.result()
+                return future.result(patience)
             except BrokenProcessPool:
                 self._replace(executor)
+            except TimeoutError:
+                break
         raise OutOfTime
 
     def _replace(self, broken: ProcessPoolExecutor) -> None:

@@ -1,15 +1,16 @@
 """Deals as rows."""
 
 from datetime import datetime
+from string import ascii_lowercase
 
 from sqlalchemy import Connection, RowMapping, exists, select, update
 
 from app.db.database import upsert
 from app.deals.recipes import CheckedDeal
 from app.deals.tables import ENDLESS_PASSES, deals
-from app.engine.cards import RANK_LETTERS
 from app.engine.deal import Deal
 from app.engine.steps import Line, count_moves, format_line
+from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 
 
@@ -56,16 +57,28 @@ def deal_in(row: RowMapping) -> Deal:
 
 
 def looks_sealed(conn: Connection, deal: Deal, now: datetime) -> bool:
-    """Whether the layout has the ranks of a deal that is still sealed."""
+    """Whether the layout plays like that of a deal that is still sealed."""
     twin = exists().where(deals.c.layout_key == _layout_key(deal), deals.c.sealed_until > now)
     return conn.execute(select(twin)).scalar_one()
 
 
 def _layout_key(deal: Deal) -> str:
-    """The same for any suits, and for the mirror image, as both play alike."""
-    rows: dict[int, str] = {}
+    """The same for layouts that play alike: in any suits, mirrored, or with ranks exchanged."""
+    rows: dict[int, list[int]] = {}
     for slot, card in zip(deal.variant.slots, deal.layout, strict=True):
-        rows[slot.row] = rows.get(slot.row, "") + RANK_LETTERS[card.rank - 1]
-    as_dealt = "".join(rows.values())
-    mirrored = "".join(row[::-1] for row in rows.values())
-    return f"{deal.variant.name}:{min(as_dealt, mirrored)}"
+        rows.setdefault(slot.row, []).append(card.rank)
+    as_dealt = [rank for row in rows.values() for rank in row]
+    mirrored = [rank for row in rows.values() for rank in reversed(row)]
+    variant = deal.variant
+    return f"{variant.name}:{min(_pattern(variant, as_dealt), _pattern(variant, mirrored))}"
+
+
+def _pattern(variant: Variant, ranks: list[int]) -> str:
+    """A letter for each rank in the order of its coming, and the capital for its partner."""
+    letters = iter(ascii_lowercase)
+    names: dict[int, str] = {}
+    for rank in ranks:
+        if rank in variant.partners and rank not in names:
+            letter = next(letters)
+            names |= {variant.partners[rank]: letter.upper(), rank: letter}
+    return "".join(names.get(rank, "-") for rank in ranks)

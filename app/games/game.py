@@ -31,7 +31,6 @@ class Game:
     updated_at: datetime
     start_steps: int  # of a game begun mid-way
     sealed_until: datetime | None
-    help_allowed: bool
     closes_at: datetime | None
 
     def is_sealed(self, now: datetime) -> bool:

@@ -79,7 +79,6 @@ def add_game(
             status=Status.PLAYING.value,
             assisted=exists().where(helps.c.player_id == player_id, helps.c.deal_id == deal_id),
             played_ms=0,
-            help_allowed=mode != "race",
             closes_at=closes_at,
             created_at=now,
             updated_at=now,
@@ -108,6 +107,5 @@ def _as_game(row: RowMapping) -> Game:
         updated_at=row["updated_at"],
         start_steps=row["start_steps"],
         sealed_until=row["sealed_until"],
-        help_allowed=row["help_allowed"],
         closes_at=row["closes_at"],
     )

@@ -9,7 +9,6 @@ from sqlalchemy import (
     String,
     Table,
     Text,
-    true,
 )
 
 from app.db.schema import Id, UtcDateTime, metadata
@@ -37,8 +36,7 @@ games = Table(
     Column("played_ms", BigInteger, nullable=False),
     # For a game begun mid-way.
     Column("start_steps", Integer, nullable=False, server_default="0"),
-    # A race's limits.
-    Column("help_allowed", Boolean, nullable=False, server_default=true()),
+    # For a race.
     Column("closes_at", UtcDateTime),
     Column("created_at", UtcDateTime, nullable=False),
     Column("updated_at", UtcDateTime, nullable=False),

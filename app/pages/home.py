@@ -1,6 +1,6 @@
 """The home page: today's deals, the streak, games to go on with, and practice."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from app.daily.attempts import Result, last_attempt, result_of
 from app.daily.calendar import ONE_DAY
 from app.daily.dailies import find_daily
-from app.daily.leaderboard import Leaderboard, leaderboard_of
+from app.daily.leaderboard import winners_and_rank
 from app.daily.routes import TheCalendar
 from app.daily.streak import days_won, streak_of
 from app.deals.tables import deals
@@ -20,6 +20,7 @@ from app.games.rows import last_played, load_game
 from app.games.tables import games
 from app.games.view import GameView, view_of
 from app.pages.rendering import ThePage
+from app.races.routes import TheRooms
 from app.web.services import TheDatabase
 
 router = APIRouter()
@@ -30,11 +31,12 @@ class DailyCard(NamedTuple):
     par: int | None = None
     attempt: GameView | None = None
     result: Result | None = None
-    board: Leaderboard | None = None
+    winners: int = 0
+    rank: int | None = None
 
 
 @router.get("/")
-def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Response:
+def home(page: ThePage, calendar: TheCalendar, rooms: TheRooms, database: TheDatabase) -> Response:
     player_id = page.visitor.player_id
     today = calendar.today()
     yesterday = today - ONE_DAY
@@ -54,7 +56,7 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
             if (game := _game_to_review(conn, player_id, variant, yesterday))
             and not game.is_sealed(calendar.now())
         ]
-        unfinished = _unfinished(conn, player_id, today, calendar.now())
+        unfinished = _unfinished(conn, player_id, today)
     return page.render(
         "home.html",
         today=today,
@@ -66,6 +68,7 @@ def home(page: ThePage, calendar: TheCalendar, database: TheDatabase) -> Respons
         rescues=rescues,
         unfinished=unfinished,
         reviews=reviews,
+        races=[room for room in rooms.of(player_id) if room.is_racing],
     )
 
 
@@ -79,7 +82,7 @@ def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: 
         daily.par,
         view_of(attempt) if attempt else None,
         result_of(conn, player_id, daily),
-        leaderboard_of(conn, daily, player_id, limit=1),
+        *winners_and_rank(conn, daily, player_id),
     )
 
 
@@ -97,15 +100,13 @@ def _game_to_review(
     return attempt if attempt and attempt.line else None
 
 
-def _unfinished(
-    conn: Connection, player_id: int | None, today: date, now: datetime
-) -> list[GameView]:
-    """The last game of each kind, if it is not won. Today's deals have their own cards."""
-    is_open_daily = (games.c.day != today) & games.c.won_at.is_(None)
-    may_continue = ((games.c.mode != "daily") | is_open_daily) & (games.c.version > 0)
+def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:
+    """The last game of each kind, if it is not won. Today's deals and races are shown apart."""
+    is_open_daily = (games.c.mode == "daily") & (games.c.day != today) & games.c.won_at.is_(None)
+    may_continue = ((games.c.mode == "practice") | is_open_daily) & (games.c.version > 0)
     latest = [
         game
         for name in VARIANTS
         for game in last_played(conn, player_id, deals.c.variant == name, may_continue)
     ]
-    return [view_of(game) for game in latest if not (game.position.is_won or game.is_closed(now))]
+    return [view_of(game) for game in latest if not game.position.is_won]

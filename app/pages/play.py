@@ -46,6 +46,7 @@ def play(
         "is_first_game": not played_before,
         "cost_of_help": cost_of_help(can_give_result=can_give_result, challenge=challenge),
         "idle_ms": max((now - game.updated_at).total_seconds(), 0) * 1000,
+        "moves_to_beat": challenge.moves if challenge else None,
         "room": race.model_dump(mode="json") if race else None,
     }
     return page.render(

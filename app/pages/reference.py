@@ -8,7 +8,7 @@ from app.games.play import Games
 from app.games.routes import TheGames
 from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
-from app.web.services import service_of
+from app.web.services import TheSettings, service_of
 from app.web.static_files import StaticFiles
 
 router = APIRouter()
@@ -34,6 +34,11 @@ def settings(page: ThePage, games: TheGames) -> Response:
 @router.get("/solve")
 def solve(page: ThePage) -> Response:
     return page.render("solve.html")
+
+
+@router.get("/privacy")
+def privacy(page: ThePage, settings: TheSettings) -> Response:
+    return page.render("privacy.html", sends_mail=bool(settings.smtp_url))
 
 
 @router.get("/how-to-play")

@@ -10,6 +10,7 @@ from app.games.view import view_of
 from app.pages.rendering import ThePage
 from app.pages.table_data import board_data, cost_of_help
 from app.races.room import room_of_game
+from app.races.view import view_of_room
 from app.web.services import TheDatabase
 
 router = APIRouter()
@@ -27,6 +28,7 @@ def review(
         can_give_result = bool(daily and attempts.can_give_result(conn, game.player_id, daily))
         cost = cost_of_help(can_give_result=can_give_result, challenge=challenge_behind(conn, game))
         room = room_of_game(conn, game.id, now)
+        race = view_of_room(conn, room, player_id, now) if room else None
     shown = {
         "game": view_of(game),
         "way_back": f"/race/{room.code}" if room else f"/play/{game_id}",
@@ -40,5 +42,7 @@ def review(
         variant=game.position.deal.variant,
         asks_first=can_be_marked and bool(cost or game.version),
         cost_of_help=cost,
-        table_data=board_data(game, page.visitor.preferences),
+        room=race if race and race.you else None,
+        table_data=board_data(game, page.visitor.preferences)
+        | {"room": race.model_dump(mode="json") if race else None},
     )

@@ -4,6 +4,7 @@ from fastapi import APIRouter
 
 from app.pages import (
     account,
+    api_docs,
     calendar,
     friends,
     home,
@@ -26,6 +27,7 @@ PAGES = (
     statistics,
     account,
     reference,
+    api_docs,
 )
 
 router = APIRouter(include_in_schema=False)

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, RowMapping, bindparam, insert, select, update
 
 from app.clock import Clock
 from app.db.database import Database
+from app.db.failures import DATABASE_FAILURES
 from app.errors import Code, Problem
 from app.players.guest_names import guest_name
 from app.players.names import give_name
@@ -52,11 +53,17 @@ class Players:
         if row is None or now - row["last_used_at"] > LIFETIME:
             return None
         is_due = now - row["last_used_at"] >= _RENEW_AFTER
-        if is_due:
+        return Visit(_as_player(row), token, needs_cookie=is_due and self._renew(token, now))
+
+    def _renew(self, token: str, now: datetime) -> bool:
+        """It can wait, so that a database which takes no writes still shows players their games."""
+        renewal = update(sessions).filter_by(token_hash=hash_token(token)).values(last_used_at=now)
+        try:
             with self._database.write() as conn:
-                this_session = sessions.c.token_hash == hash_token(token)
-                conn.execute(update(sessions).where(this_session).values(last_used_at=now))
-        return Visit(_as_player(row), token, is_due)
+                conn.execute(renewal)
+        except DATABASE_FAILURES:
+            return False
+        return True
 
     def add_guest(self, device: str) -> Visit:
         with self._database.write() as conn:

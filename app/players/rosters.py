@@ -44,16 +44,13 @@ class Roster:
             sqlite_autoincrement=True,
         )
 
-    def members(self, conn: Connection, group_id: int, *, hold: bool = False) -> list[Member]:
-        """`hold` keeps them from being erased until the commit."""
+    def members(self, conn: Connection, group_id: int) -> list[Member]:
         query = (
             select(self.table.c.id, self.table.c.player_id, players.c.name)
             .join_from(self.table, players)
             .where(self.table.c.group_id == group_id)
             .order_by(self.table.c.id)
         )
-        if hold:
-            query = query.with_for_update(of=players, read=True, key_share=True)
         return [Member(*row) for row in conn.execute(query)]
 
     def has(self, conn: Connection, group_id: int, player_id: int | None) -> bool:

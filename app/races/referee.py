@@ -1,32 +1,28 @@
 """A race under way: who is at the table, how far each is, and when it is over."""
 
 import json
-from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select, update
 
 from app.clock import Clock
 from app.db.database import Database
-from app.deals.tables import deals
 from app.engine.steps import count_moves
 from app.errors import Code, Problem
 from app.games.belongings import hold_still
 from app.games.game import Game
 from app.games.rows import add_game, load_game
-from app.games.tables import games
 from app.players.players import lock_player
 from app.races.room import (
     TIME_LIMIT,
-    WAIT_FOR_ABSENT,
     Phase,
-    Race,
-    Racer,
     RacerState,
+    Room,
     latest_race,
     phase_of,
     room_of_game,
 )
 from app.races.rooms import Rooms
+from app.races.seats import change_state, withdraw
 from app.races.tables import racers, races, room_members, rooms
 from app.races.view import progress_of
 from app.web.news import News
@@ -69,7 +65,7 @@ class Referee:
                     )
                 closes_at = race.starts_at + TIME_LIMIT
                 game = add_game(conn, player_id, race.deal_id, now, "race", closes_at=closes_at)
-                self._change(conn, race, racer, RacerState.PLAYING, game_id=game.id)
+                change_state(conn, race, racer, RacerState.PLAYING, now, game_id=game.id)
                 return load_game(conn, player_id, game.public_id), True
 
     def on_step(self, conn: Connection, game: Game) -> None:
@@ -89,23 +85,22 @@ class Referee:
             message = {"type": "progress", "round": room.round, **dict(progress)}
             self._news.publish(conn, room.code, json.dumps(message))
 
-    def give_up(self, code: str, player_id: int, *, and_leave: bool = False) -> None:
-        """Ends the player's own race, if they are in one. Their cards left still rank them."""
+    def give_up(self, code: str, player_id: int) -> None:
         with self._database.write() as conn:
-            lock_player(conn, player_id)
-            hold_still(conn, player_id)
-            with self._rooms.changing(conn, code) as room:
-                now = self._clock()
-                race = latest_race(conn, room.id)
-                racer = race.racer(player_id) if race else None
-                is_racing = racer and racer.state == RacerState.PLAYING
-                if race and racer and is_racing and now < race.ends_at:
-                    conn.execute(
-                        update(games).filter_by(public_id=racer.game).values(closes_at=now)
-                    )
-                    self._change(conn, race, racer, RacerState.GAVE_UP)
-                if and_leave:
-                    room_members.remove(conn, room.id, player_id)
+            self._withdraw(conn, code, player_id)
+
+    def leave(self, code: str, player_id: int) -> None:
+        with self._database.write() as conn:
+            room_members.remove(conn, self._withdraw(conn, code, player_id).id, player_id)
+
+    def _withdraw(self, conn: Connection, code: str, player_id: int) -> Room:
+        lock_player(conn, player_id)
+        hold_still(conn, player_id)
+        with self._rooms.changing(conn, code) as room:
+            if not room_members.has(conn, room.id, player_id):
+                raise Problem(Code.NOT_ALLOWED, "You are not in this room.")
+            withdraw(conn, room.id, player_id, self._clock())
+            return room
 
     def _record_win(self, conn: Connection, game: Game) -> None:
         """Wins take turns at the room's lock, so two in one instant get different places."""
@@ -118,34 +113,15 @@ class Referee:
             racer = seats.get(game.public_id)
             if race and racer:
                 earlier = [each.won_at for each in race.racers if each.won_at]
-                self._change(
+                change_state(
                     conn,
                     race,
                     racer,
                     RacerState.WON,
+                    self._clock(),
                     shape=0,
                     moves=count_moves(game.line),
                     version=game.version,
                     place=len(earlier) + 1,
                     won_at=max([game.updated_at, *earlier]),
                 )
-
-    def _change(
-        self, conn: Connection, race: Race, racer: Racer, state: RacerState, **values: object
-    ) -> None:
-        """Changes a racer's state, and with it the end of the race and of its deal's seal."""
-        this_racer = update(racers).filter_by(race_id=race.id, seat=racer.seat)
-        conn.execute(this_racer.values(state=state.value, **values))
-        others = [each.state for each in race.racers if each is not racer]
-        ends_at = _end_of(race, {state, *others}, self._clock())
-        conn.execute(update(races).filter_by(id=race.id).values(ends_at=ends_at))
-        conn.execute(update(deals).filter_by(id=race.deal_id).values(sealed_until=ends_at))
-
-
-def _end_of(race: Race, states: set[str], now: datetime) -> datetime:
-    """A race lasts while anyone plays, up to its limit. The absent are not waited for long."""
-    if RacerState.PLAYING in states:
-        return race.starts_at + TIME_LIMIT
-    if RacerState.ABSENT in states:
-        return max(now, race.starts_at + WAIT_FOR_ABSENT)
-    return now

@@ -15,6 +15,8 @@ from app.solver.levels import Level
 COUNTDOWN = timedelta(seconds=5)
 TIME_LIMIT = timedelta(minutes=15)
 WAIT_FOR_ABSENT = timedelta(seconds=60)
+WAIT_FOR_HOST = timedelta(minutes=2)
+LIFETIME = timedelta(days=1)  # of a room, since its last change
 
 
 class Phase(StrEnum):
@@ -39,6 +41,9 @@ class Room(NamedTuple):
     level: Level | None
     version: int
     expires_at: datetime
+
+    def has_waited_for_host(self, now: datetime) -> bool:
+        return now >= self.expires_at - LIFETIME + WAIT_FOR_HOST
 
 
 class Racer(NamedTuple):

@@ -11,7 +11,7 @@ from app.db.database import Database
 from app.deals.recipes import Recipe
 from app.errors import Code, Problem
 from app.players.players import lock_player
-from app.races.room import Room, find_room
+from app.races.room import LIFETIME, Room, find_room
 from app.races.tables import room_members, rooms
 from app.races.view import RoomView, view_of_room
 from app.web.codes import SHORT, new_code, read_code
@@ -19,7 +19,6 @@ from app.web.news import News
 from app.web.rate_limits import INVITATIONS, WRONG_CODES, RateLimits
 
 MOST_MEMBERS = 8
-LIFETIME = timedelta(days=1)  # since its last change
 _KEPT_WHEN_EXPIRED = timedelta(days=7)  # so that an old link says "expired" and not "unknown"
 
 _UNKNOWN = "There is no room with that code. Check it, or ask for a new link."

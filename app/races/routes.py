@@ -97,7 +97,7 @@ def give_up(
 
 @router.post("/{room_code}/leave", status_code=204)
 def leave_room(code: RoomCode, visitor: CurrentVisitor, referee: TheReferee) -> None:
-    referee.give_up(code, _member_id(visitor), and_leave=True)
+    referee.leave(code, _member_id(visitor))
 
 
 @router.websocket("/{room_code}/live")

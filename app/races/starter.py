@@ -1,5 +1,8 @@
 """Starts a room's first race, and its rematches."""
 
+import threading
+from weakref import WeakValueDictionary
+
 from sqlalchemy import Connection, insert
 
 from app.clock import Clock
@@ -10,7 +13,7 @@ from app.deals.store import DealStore
 from app.deals.stored import store_deal
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
-from app.races.room import COUNTDOWN, WAIT_FOR_ABSENT, Phase, RacerState, Room
+from app.races.room import COUNTDOWN, WAIT_FOR_ABSENT, RacerState, Room
 from app.races.rooms import Rooms
 from app.races.tables import racers, races, room_members
 from app.races.view import RoomView, view_of_room
@@ -33,9 +36,15 @@ class Starter:
         self._store = store
         self._pool = pool
         self._limits = limits
+        self._starting: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
 
     def start(self, code: str, player_id: int) -> None:
         """If a race is on already nothing happens, so two taps on Rematch start one."""
+        # The lock only spares searches; the room's own is what keeps a round to one race.
+        with self._starting.setdefault(code, threading.Lock()):
+            self._start(code, player_id)
+
+    def _start(self, code: str, player_id: int) -> None:
         before = self._rooms.view(code, player_id)
         if not _may_start(before):
             return
@@ -67,20 +76,17 @@ class Starter:
             "moves": 0,
             "version": 0,
         }
-        members = room_members.members(conn, room.id, hold=True)
+        members = room_members.members(conn, room.id)
         seats = [{"seat": seat, "player_id": each.player_id} for seat, each in enumerate(members)]
         conn.execute(insert(racers).values(at_the_start), seats)
 
 
 def _may_start(view: RoomView) -> bool:
     """False while a race is on. Refuses someone who may not start one."""
-    you = next((member for member in view.members if member.is_you), None)
-    if you is None:
+    if view.you is None:
         raise Problem(Code.NOT_ALLOWED, "Join the room first.")
-    if view.phase in (Phase.COUNTDOWN, Phase.RUNNING):
-        return False
-    if view.phase is Phase.LOBBY and not you.is_host:
-        raise Problem(Code.NOT_ALLOWED, "Only the host can start the first race.")
+    if view.can_start or view.is_racing:
+        return view.can_start
     if len(view.members) < 2:
         raise Problem(Code.NOT_ALLOWED, "A race needs two players. Share the link first.")
-    return True
+    raise Problem(Code.NOT_ALLOWED, "The host starts the race, unless they are away for 2 minutes.")

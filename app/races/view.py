@@ -45,12 +45,21 @@ class RoomView(BaseModel):
     now: datetime = Field(description="The server's clock")
     phase: Phase
     members: list[MemberView]
+    can_start: bool = Field(default=False, description="Whether you can start a race now")
     round: int = Field(description="How many races have started here; the rest is of the last")
     starts_at: datetime | None = None
     ends_at: datetime | None = Field(default=None, description="If nothing more happens")
     par: int | None = None
     racers: list[RacerView] = Field(default=[], description="By seat")
     game: str | None = Field(default=None, description="The id of your game in it")
+
+    @property
+    def you(self) -> MemberView | None:
+        return next((member for member in self.members if member.is_you), None)
+
+    @property
+    def is_racing(self) -> bool:
+        return self.phase in (Phase.COUNTDOWN, Phase.RUNNING)
 
 
 def view_of_room(conn: Connection, room: Room, player_id: int | None, now: datetime) -> RoomView:
@@ -73,6 +82,9 @@ def view_of_room(conn: Connection, room: Room, player_id: int | None, now: datet
         ],
         round=race.round if race else 0,
     )
+    if (you := view.you) and len(view.members) > 1:
+        may_lead = you.is_host or room.has_waited_for_host(now)
+        view.can_start = phase is Phase.FINISHED or (phase is Phase.LOBBY and may_lead)
     if race:
         own = race.racer(player_id)
         view.starts_at = race.starts_at

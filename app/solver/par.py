@@ -18,6 +18,11 @@ def shortest_line(position: Position, should_stop: ShouldStop = never) -> Line |
     # The search for a verdict refutes a lost position far sooner than one that counts moves.
     if solve(position, should_stop) is None:
         return None
+    return shortest_win(position, should_stop)
+
+
+def shortest_win(position: Position, should_stop: ShouldStop = never) -> Line:
+    """The same, for a position that is known to be winnable."""
     pile = Pile.of(position)
     pairings = ShortestSearch(position, should_stop).run(position, pile)
     if pairings is None:

@@ -5,12 +5,10 @@ it *is* the real game.
 """
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import combinations
 
 from app.engine.cards import RANKS, Card
 from app.engine.deal import Deal
-from app.engine.variant import Variant
 from app.solver.shapes import bits_in
 
 # A *supply* counts the pile cards of each rank, packed three bits a rank.
@@ -24,24 +22,10 @@ def supply_of(cards: Iterable[Card]) -> int:
     return sum(ONE_OF[card.rank] for card in cards)
 
 
-@cache
-def _blockers(variant: Variant) -> tuple[int, ...]:
-    """For each slot, a mask of all the slots that must be cleared before it is free."""
-
-    @cache
-    def over(slot: int) -> int:
-        mask = 0
-        for cover in variant.slots[slot].covered_by:
-            mask |= 1 << cover | over(cover)
-        return mask
-
-    return tuple(over(slot) for slot in range(len(variant.slots)))
-
-
 class RelaxedGame:
     def __init__(self, deal: Deal) -> None:
         partners = deal.variant.partners
-        self._blockers = _blockers(deal.variant)
+        self._blockers = deal.variant.blocker_masks
         self._ranks = [card.rank for card in deal.layout]
         self._wanted = [partners.get(rank, 0) for rank in self._ranks]
         slots_of = [0] * RANKS.stop

@@ -65,21 +65,21 @@ class ShortestSearch:
                 if not state >> SHAPE_SHIFT:
                     return visit
                 waste = state & CARDS
-                edges, takeable, (change, cost, at_least) = front_of(state - waste)
+                edges, takeable, (change, cost, cost_to_win) = front_of(state - waste)
                 if state & RECYCLES:
                     # The product takes the waste out of its own bits and adds it to the deck's.
-                    edges = [*edges, (change + waste * CARDS, cost, at_least)]
+                    edges = [*edges, (change + waste * CARDS, cost, cost_to_win)]
                 top = 1 << waste.bit_length() >> 1
                 if top & takeable:
                     edges = edges + self._edges.from_waste(state, top)
-                for change, cost, at_least in edges:
+                for change, cost, cost_to_win in edges:
                     after = state + change
-                    cost += moves
-                    if cost < fewest_moves.get(after, NEVER):
-                        fewest_moves[after] = cost
-                        at_least += moves
+                    moves_after = moves + cost
+                    if moves_after < fewest_moves.get(after, NEVER):
+                        fewest_moves[after] = moves_after
+                        at_least = moves + cost_to_win
                         queue = waiting[at_least] if at_least > total else visits
-                        queue.append((after, cost, visit))
+                        queue.append((after, moves_after, visit))
         return None
 
     def _pairings(self, visit: _Visit) -> list[Pairing]:

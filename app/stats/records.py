@@ -20,7 +20,7 @@ class Record(BaseModel):
     best_ms: int | None
     average_ms: float | None
     average_over_par: float | None = Field(description="Of the wins on deals with a proven par")
-    wins_at_par: int
+    wins_at_par: int = Field(description="Without help")
 
 
 def records_of(conn: Connection, player_id: int | None) -> list[Record]:
@@ -38,7 +38,7 @@ def records_of(conn: Connection, player_id: int | None) -> list[Record]:
             func.min(time).label("best_ms"),
             func.avg(time).label("average_ms"),
             func.avg(moves - deals.c.par).label("average_over_par"),
-            func.count(case((moves == deals.c.par, 1))).label("wins_at_par"),
+            func.count(case(((moves == deals.c.par) & ~games.c.assisted, 1))).label("wins_at_par"),
         )
         .join_from(games, deals)
         .where(games.c.player_id == player_id, games.c.version > 0, games.c.start_steps == 0)

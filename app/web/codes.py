@@ -1,4 +1,4 @@
-"""The random codes in invitations, made to be read aloud and typed."""
+"""Random codes, made to be read aloud and typed."""
 
 import re
 import secrets
@@ -18,5 +18,5 @@ def new_code(length: int) -> str:
 
 def read_code(typed: str) -> str:
     """In any case, with spaces, dashes or a sentence's full stop. Always safe to look up."""
-    text = unicodedata.normalize("NFKC", typed[:100]).upper().translate(_MISREADINGS)
+    text = unicodedata.normalize("NFKC", typed).upper().translate(_MISREADINGS)
     return re.sub("[^0-9A-Z]", "", text)

@@ -13,6 +13,7 @@ from starlette.websockets import WebSocketClose
 
 from app.errors import Code, Problem
 from app.settings import Settings
+from app.web.observer import Observer
 from app.web.problems import MAX_BODY_BYTES, TOO_LARGE, problem_response
 
 _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
@@ -32,7 +33,7 @@ class GuardedApp(FastAPI):
         self._settings = settings
 
     def build_middleware_stack(self) -> ASGIApp:
-        return _Guard(super().build_middleware_stack(), self._settings)
+        return Observer(_Guard(super().build_middleware_stack(), self._settings))
 
 
 class _Guard:

@@ -7,16 +7,16 @@ from contextlib import suppress
 
 from fastapi import WebSocket, WebSocketDisconnect, status
 from fastapi.concurrency import run_in_threadpool
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+from app.db.failures import DATABASE_FAILURES
 from app.errors import Problem
+from app.web.metrics import SOCKETS
 from app.web.news import CHANGED, Inbox, News
 
 MAX_MESSAGE_BYTES = 4 * 1024
 MOST_READERS = 32  # of one topic, in one worker
 
-EXPECTED_FAILURES = (Problem, OperationalError, PoolTimeout)
+EXPECTED_FAILURES = (Problem, *DATABASE_FAILURES)
 
 _CLOSING_SECONDS = 1
 _PONG = json.dumps({"type": "pong"})
@@ -29,6 +29,7 @@ async def feed(socket: WebSocket, news: News, topic: str, read: Callable[[], str
         return
     with news.subscribe(topic) as inbox:
         await socket.accept()
+        SOCKETS.labels("opened").inc()
         tasks = [
             asyncio.create_task(ending)
             for ending in (_send(socket, inbox, read), _listen(socket, inbox), _fall_behind(inbox))
@@ -36,6 +37,7 @@ async def feed(socket: WebSocket, news: News, topic: str, read: Callable[[], str
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
+            SOCKETS.labels("closed").inc()
             for task in tasks:
                 task.cancel()
     codes = {task.result() for task in ended}
@@ -49,7 +51,7 @@ async def _send(socket: WebSocket, inbox: Inbox, read: Callable[[], str]) -> int
     """Like the next two, it ends with a close code, or with None if the reader has gone."""
     try:
         while True:
-            message = await inbox.messages.get()
+            message = await inbox.get()
             await socket.send_text(await run_in_threadpool(read) if message == CHANGED else message)
     except EXPECTED_FAILURES:
         return status.WS_1013_TRY_AGAIN_LATER

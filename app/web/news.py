@@ -21,14 +21,24 @@ class Inbox:
     """The messages that wait for one reader. The sender never waits for it."""
 
     def __init__(self) -> None:
-        self.messages: asyncio.Queue[str] = asyncio.Queue(LONGEST_BACKLOG)
+        self._messages: asyncio.Queue[str] = asyncio.Queue(LONGEST_BACKLOG)
+        self._must_read = False
         self.overflowed = asyncio.Event()
 
     def put(self, message: str) -> None:
+        """A read that is still to come will see this change too."""
+        if message == CHANGED and self._must_read:
+            return
+        self._must_read |= message == CHANGED
         try:
-            self.messages.put_nowait(message)
+            self._messages.put_nowait(message)
         except asyncio.QueueFull:
             self.overflowed.set()
+
+    async def get(self) -> str:
+        message = await self._messages.get()
+        self._must_read &= message != CHANGED
+        return message
 
 
 class News:

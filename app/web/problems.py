@@ -9,10 +9,9 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
+from app.db.failures import DATABASE_FAILURES, refusing_state
 from app.engine.errors import IllegalMove, Unreadable, quoted
 from app.errors import Code, Problem
 
@@ -50,7 +49,7 @@ _FRAMEWORK_PROBLEMS = {
     405: Problem(Code.METHOD_NOT_ALLOWED, "This address does not take that HTTP method."),
     413: TOO_LARGE,
 }
-_PATHS_FOR_PROGRAMS = ("/api/", "/healthz", "/static/")
+_PATHS_FOR_PROGRAMS = ("/api/", "/healthz", "/metrics", "/static/")
 
 logger = logging.getLogger(__name__)
 
@@ -78,7 +77,7 @@ def handle_problems(app: FastAPI, error_page: Callable[[Request, int, str], Resp
         return response
 
     expected = (Problem, Unreadable, IllegalMove, RequestValidationError, HTTPException)
-    for kind in (*expected, OperationalError, PoolTimeout, Exception):
+    for kind in (*expected, *DATABASE_FAILURES, Exception):
         app.add_exception_handler(kind, answer)
 
 
@@ -111,8 +110,11 @@ def _as_problem(request: Request, error: Exception) -> Problem:
         case HTTPException():
             unreadable = Problem(Code.BAD_REQUEST, "The body cannot be read as JSON.")
             return _FRAMEWORK_PROBLEMS.get(error.status_code, unreadable)
-        case OperationalError() | PoolTimeout():
-            logger.warning("The database did not answer: %s", getattr(error, "orig", error))
+        case _ if isinstance(error, DATABASE_FAILURES):
+            logger.warning("The database failed: %s", getattr(error, "orig", error))
+            if state := refusing_state(error):
+                detail = f"The site's database is {state}, so this was not saved. Try again later."
+                return Problem(Code.UNAVAILABLE, detail, retry_after=30)
             detail = "The database is not answering. Try again in a moment."
             return Problem(Code.UNAVAILABLE, detail, retry_after=2)
     return Problem(Code.INTERNAL_ERROR, "Something went wrong on our side. Your games are safe.")

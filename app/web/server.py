@@ -7,6 +7,7 @@ from starlette.types import ASGIApp
 
 from app.settings import Settings
 from app.web.live import MAX_MESSAGE_BYTES
+from app.web.logs import log_config
 
 _SHUTDOWN_SECONDS = 10
 
@@ -18,7 +19,8 @@ def server_config(
         factory,
         factory=True,
         workers=workers,
-        log_level="warning",
+        log_config=log_config(settings.log_level),
+        access_log=False,
         server_header=False,
         forwarded_allow_ips=settings.trusted_proxies,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,

@@ -11,8 +11,9 @@ MOMENT = sa.DateTime(timezone=True)
 
 
 def upgrade() -> None:
-    # A racer's game is made only at the start, so none has a time at which it opens.
+    # A racer's game is made only at the start, and its mode is what refuses help.
     op.drop_column("games", "opens_at")
+    op.drop_column("games", "help_allowed")
     _create_races()
     op.create_table(
         "challenges",

@@ -1,6 +1,5 @@
 import pytest
 
-from app.leagues.leagues import Leagues
 from tests.support.client import ok, refusal
 
 
@@ -102,11 +101,10 @@ def test_anyone_can_leave_and_the_longest_member_then_owns_it(site, player, leag
     ok(player.delete(f"{path}/members/{league['members'][0]['id']}"))
     [owner] = ann.read(path)["members"]
     assert (owner["name"], owner["is_owner"]) == ("Ann", True)
-    tidy = site.app.state.services[Leagues].forget_empty_leagues
-    tidy()
+    site.tidy()
     ok(ann.delete(f"{path}/members/{owner['id']}"))
     refusal(join(player, league), 404, "not_found")
-    tidy()
+    site.tidy()
     assert site.count("leagues") == 0
 
 

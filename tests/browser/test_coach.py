@@ -5,12 +5,13 @@ import re
 from playwright.sync_api import expect
 
 from app.engine.position import start
+from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
 from app.engine.steps import count_moves, parse_line
 from app.solver.par import shortest_line
 from app.solver.solve import solve
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
-from tests.support.deals import line_into_stuck
+from tests.support.deals import line_into_stuck, seeded_deal
 
 
 def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
@@ -58,12 +59,11 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
 
 def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
     game = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
-    tab.press("Menu")
-    tab.press("Review this game")
+    tab.press("Review", within="#stuck-panel")
     expect(tab.page.get_by_text("counts as help")).to_be_visible()
     assert not tab.api.reload(game)["assisted"]
     tab.press("Review")
-    tab.press(tab.page.get_by_role("button", name="Fatal"))
+    expect(tab.page.locator("#moments .cost").first).to_have_text("Fatal")
     expect(tab.message).to_contain_text("Fatal. Better: ")
     tab.page.keyboard.press("ArrowRight")
     expect(tab.button("Try from here")).to_be_disabled()
@@ -82,6 +82,15 @@ def test_a_pasted_deal_is_watched_to_its_win_in_par(tab):
     par = count_moves(shortest_line(start(PYRAMID_DEAL)))
     expect(tab.message).to_have_text(f"Won in {par} moves, which is par.")
     assert tab.site.deal_of(tab.arrive("Play this deal")) == PYRAMID_DEAL
+
+
+def test_that_a_deal_cannot_be_won_is_an_answer_and_not_a_typing_error(tab):
+    tab.expects_failed_requests = True
+    tab.visit("/solve")
+    tab.page.get_by_label("The 52 cards").fill(str(seeded_deal(PYRAMID, winnable=False)))
+    tab.press("Check and play")
+    expect(tab.page.locator("#verdict")).to_contain_text("cannot be won in 3 passes")
+    expect(tab.page.get_by_label("The 52 cards")).not_to_have_attribute("aria-invalid", "true")
 
 
 def test_the_solve_page_will_not_solve_a_sealed_deal(tab, site):

@@ -83,7 +83,10 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
         expect(tab.page.locator("#racers small")).to_have_text([re.compile(r"over\spar")] * 2)
     expect(ann.button("Review your game")).to_have_attribute("href", f"/review/{anns}")
 
+    ann.press("Review your game")
+    heading(ann, re.compile("over par")).to_be_visible()
     bob.press("Rematch")
+    ann.press("A rematch is starting. Join it")
     rematch = count_down(site, ann, bob)
     assert site.deal_of(rematch[0]) == site.deal_of(rematch[1]) != site.deal_of(anns)
 
@@ -93,7 +96,9 @@ def test_with_sockets_blocked_the_page_polls_and_a_racer_can_give_up(site, ann):
     room = Room(ann.api, rival)
     mine, theirs = room.begin(site)
     ann.page.route_web_socket(re.compile("/live"), lambda socket: socket.close())
-    ann.sit_at(mine)
+    ann.visit("/")
+    ann.press("Go to the race")
+    assert ann.arrive("Back to your game") == mine["id"]
     rival.play(theirs, "turn", "turn")
     expect(ann.page.locator("#rivals")).to_contain_text("2 moves")
     ann.press("Give up")
@@ -108,7 +113,9 @@ def test_a_latecomer_waits_and_a_full_room_offers_a_way_on(site, ann, bob):
     room.begin(site)
     for tab in (ann, bob):
         tab.visit(f"/race/{room.code}")
+    ann.page.get_by_label("Go by a name").fill("Carol")
     ann.press("Join the room")
+    expect(bob.page.locator("#members")).to_contain_text("Carol")
     expect(ann.page.get_by_text("You are in the next one.", exact=True)).to_be_visible()
     heading(bob, "This room is full").to_be_visible()
     bob.press("Host your own race")
@@ -134,6 +141,7 @@ def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
     bob.page.reload()
     bob.settle()
     bob.play(last)
+    expect(bob.page.locator("#won-note")).to_contain_text("27 moves fewer than")
     bob.press("See both results")
     heading(bob, "You beat it by 27 moves").to_be_visible()
     ann.page.reload()

@@ -35,6 +35,7 @@ PAGES = [
     "/settings",
     "/solve",
     "/friends",
+    "/privacy",
     "/calendar",
     "/statistics",
     "/account",

@@ -29,12 +29,12 @@ def test_par_is_null_until_it_is_proven_and_the_work_outlasts_a_restart(
 
 def test_a_search_that_gives_up_leaves_no_figure_and_does_not_block_the_queue(site, player):
     game = player.start_deal(seeded_deal(PYRAMID))
-    pars = Pars(site.app.state.services[Database], site.clock)
+    pars = Pars(site.service(Database), site.clock)
     with closing(SolverPool(1, search_seconds=0)) as hurried:
         assert pars.prove_next(hurried)
         assert not pars.prove_next(hurried)
     assert player.reload(game)["par"] is None
-    site.clock.advance(days=31)
+    site.clock.advance(minutes=2)
     site.prove_pars()
     assert player.reload(game)["par"]
 

@@ -6,6 +6,7 @@ from app.engine.steps import count_moves, parse_line
 from tests.support.client import refusal
 
 OTHER_SUIT = str.maketrans("cdhs", "dhsc")
+OTHER_RANKS = str.maketrans("67AQ58", "7658AQ")
 
 
 @pytest.mark.parametrize("variant", ["pyramid", "heart"])
@@ -26,7 +27,11 @@ def test_nothing_gives_away_a_sealed_deals_shortest_line(site, player, variant):
     # The solve page sends its deal here too.
     same_ranks = str(deal).translate(OTHER_SUIT) if variant == "pyramid" else str(deal)
     one_pass = {"passes": 1} if variant == "pyramid" else {}
-    for fields in ({"deal": str(deal)}, {"deal": same_ranks, **one_pass}):
+    for fields in (
+        {"deal": str(deal)},
+        {"deal": same_ranks, **one_pass},
+        {"deal": str(deal).translate(OTHER_RANKS)},
+    ):
         refusal(player.post("/games", json={"variant": variant, **fields}), 409, "sealed")
 
     while practice["status"] != "won":

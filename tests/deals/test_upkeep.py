@@ -1,13 +1,12 @@
 from contextlib import closing
 from random import Random
-from types import SimpleNamespace
 
+from app.accounts.operator import reset_link
 from app.daily.calendar import Calendar
 from app.daily.dailies import Dailies
 from app.db.database import Database
 from app.deals.store import DealStore
 from app.upkeep import Upkeep
-from app.web.rate_limits import RateLimits
 from tests.support.client import refusal
 
 
@@ -41,13 +40,36 @@ def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, play
 
 
 def test_a_chore_that_fails_does_not_hold_up_the_others(site, player, caplog):
-    def fail(*_):
-        raise RuntimeError("no deal today")
-
     player.start()
-    site.clock.advance(hours=2)
-    tidying = [site.app.state.services[RateLimits].forget_old_counts]
-    broken = SimpleNamespace(make_ahead=fail, take_stock=fail, restock=fail, prove_next=fail)
-    assert not Upkeep(None, broken, broken, broken, tidying).run_once()
-    assert site.count("rate_counters") == 0
-    assert "no deal today" in caplog.text
+    site.clock.advance(days=401)
+    site.query("ALTER TABLE rate_counters RENAME TO mislaid")
+    assert not site.service(Upkeep).tidy()
+    assert site.count("players") == 0
+    assert "rate_counters" in caplog.text
+
+
+def test_tidying_takes_what_has_expired_and_nothing_else(site, player):
+    gone, regular, member = player, site.visitor(), site.visitor()
+    site.win_quickly(gone, gone.daily())
+    kept = regular.start()
+    member.sign_up()
+    [(member_id,)] = site.query("SELECT player_id FROM accounts")
+
+    def issue_link():
+        with site.service(Database).write() as conn:
+            reset_link(conn, member_id, site.clock(), site.url)
+
+    issue_link()
+    site.clock.advance(days=400)
+    regular.read("/me")
+    site.tidy()
+    assert [site.count(table) for table in ("players", "sessions", "link_tokens")] == [3, 3, 0]
+    issue_link()
+    site.clock.advance(seconds=1)
+    site.tidy()
+    assert [site.count(table) for table in ("players", "sessions", "link_tokens")] == [2, 1, 1]
+    assert [game["id"] for game in regular.read("/games")] == [kept["id"]]
+    assert site.count("games") == 1
+    [entry] = regular.read("/daily/pyramid/2026-03-14/leaderboard")["entries"]
+    assert entry["name"] is None
+    assert member.sign_in().is_success

@@ -1,5 +1,6 @@
 import pytest
 
+from app.cli.drawing import draw
 from app.engine.deal_text import read_deal, read_deals
 from app.engine.errors import Unreadable
 from app.engine.heart import HEART
@@ -81,3 +82,11 @@ def test_heart_has_only_hearts_and_four_of_each():
         read_deal(TEXT, HEART, None)
     with pytest.raises(Unreadable, match="appears 5 times"):
         read_deal(f"{HEART_DEAL} A", HEART, None)
+
+
+@pytest.mark.parametrize("variant", [PYRAMID, HEART], ids=["pyramid", "heart"])
+def test_labels_bars_and_the_terminals_own_drawing_are_read(variant):
+    deal = deal_with(variant, {})
+    layout, deck = ("|".join(map(str, cards)) for cards in (deal.layout, deal.deck))
+    for text in (f"The pyramid: {layout}\nStock: {deck}.", "\n".join(draw(deal))):
+        assert read_deal(text, variant, deal.passes) == deal

@@ -64,7 +64,7 @@ def test_no_socket_opens_from_another_origin_to_an_unknown_room_or_past_the_limi
 
 
 def test_a_reader_who_takes_nothing_in_is_dropped_and_delays_nobody(site, room):
-    news, database = (site.app.state.services[kind] for kind in (News, Database))
+    news, database = (site.service(kind) for kind in (News, Database))
     narrow = sockets.socket()
     narrow.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 1024)
     narrow.connect(("127.0.0.1", urlsplit(site.url).port))

@@ -1,6 +1,5 @@
 import pytest
 
-from app.races.rooms import Rooms
 from app.solver.plain_player import plain_wins
 from tests.support.client import at_once, ok, refusal
 from tests.support.races import Room
@@ -73,7 +72,7 @@ def test_an_old_room_says_so_and_is_then_cleaned_up_without_its_games(site, play
     assert "has closed" in page.text
     assert "Start a race" in page.text
     site.clock.advance(days=8)
-    site.app.state.services[Rooms].forget_old_rooms()
+    site.tidy()
     refusal(player.get(room.path), 404, "not_found")
     assert [site.count(table) for table in ("rooms", "races", "racers")] == [0, 0, 0]
     assert player.reload(game) == game
@@ -100,3 +99,41 @@ def test_a_racer_who_signs_in_keeps_the_seat_and_one_who_is_erased_goes_nameless
     site.win_quickly(player, mine)
     assert room.racers("name", "is_you", "place") == [("Ann Lee", True, 2), (None, False, 1)]
     assert [race["place"] for race in player.read("/me/export")["races"]] == [2]
+
+
+def test_anyone_may_start_once_the_host_has_been_away_for_two_minutes(site, player):
+    friend = site.visitor()
+    room = Room(player, friend)
+    site.clock.advance(seconds=119)
+    assert not room.view(friend)["can_start"]
+    site.clock.advance(seconds=1)
+    assert ok(room.post(friend, "start"))["phase"] == "countdown"
+
+
+def test_someone_outside_a_room_changes_nothing_in_it(site, player):
+    room = Room(player)
+    stranger = site.visitor()
+    stranger.sign_up()
+    for action in ("give-up", "leave", "start"):
+        refusal(room.post(stranger, action), 403, "not_allowed")
+    assert room.view()["version"] == 0
+
+
+def test_no_race_waits_for_a_racer_who_is_erased(site, player):
+    rival = site.visitor()
+    room = Room(player, rival)
+    site.win_quickly(player, room.begin(site)[0])
+    ok(rival.request("DELETE", "/account", json={}))
+    assert room.view()["phase"] == "finished"
+
+
+def test_signing_in_mid_race_keeps_the_seat_that_is_being_played(site, player):
+    account = site.visitor()
+    account.sign_up()
+    room = Room(player, account)
+    ok(room.post(player, "start"))
+    site.clock.advance(seconds=5)
+    game = ok(room.post(player, "game"))
+    ok(player.sign_in())
+    assert ok(room.post(account, "game")) == game
+    assert room.racers("name", "state") == [("Ann Lee", "playing"), (None, "absent")]

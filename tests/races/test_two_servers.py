@@ -45,8 +45,8 @@ def test_racers_on_two_servers_agree_through_a_cut_listener_and_a_restart(tmp_pa
         moves_heard(anns_socket, 1, 1)
         moves_heard(bobs_socket, 0, 1)
 
-        while sql(f"SELECT count(*) {LISTENERS}").fetchone() != (2,):
-            pass
+        counts = (sql(f"SELECT count(*) {LISTENERS}").fetchone() for _ in range(50_000))
+        assert (2,) in counts
         sql(f"SELECT pg_terminate_backend(pid) {LISTENERS}")
         bobs = bob.play(bobs, lead_up[1])
         moves_heard(anns_socket, 1, 2)

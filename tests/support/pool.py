@@ -12,9 +12,9 @@ class RememberingPool(SolverPool):
         super().__init__(2, search_seconds=60)
         self._checked = {}
 
-    def run(self, job, *arguments):
+    def run(self, job, *arguments, **options):
         if job is not jobs.first_fit:
-            return super().run(job, *arguments)
+            return super().run(job, *arguments, **options)
         shuffles, recipe = arguments
         key = (*shuffles, recipe)
         if key not in self._checked:

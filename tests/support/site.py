@@ -5,6 +5,7 @@ import threading
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 from random import Random
+from unittest import mock
 
 import uvicorn
 from sqlalchemy import create_engine, text
@@ -19,6 +20,7 @@ from app.engine.variants import VARIANTS
 from app.main import create_app
 from app.settings import Settings
 from app.solver.solve import solve
+from app.upkeep import Upkeep
 from app.web.server import server_config
 from tests.support.client import Client
 
@@ -51,14 +53,16 @@ class Site:
         self.start()
 
     def start(self):
-        app = create_app(self.settings, self.clock, self._rng, pool=self._pool, with_upkeep=False)
+        app = create_app(self.settings, self.clock, self._rng, self._pool)
         self.app = app
         # The socket listens already, so requests simply queue until the server is up.
         listener = socket.create_server(("127.0.0.1", self._port))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self._port}"
-        config = server_config(lambda: app, self.settings)
+        # Logging is left to pytest.
+        with mock.patch("uvicorn.Config.configure_logging"):
+            config = server_config(lambda: app, self.settings)
         config.timeout_keep_alive = 600
         self._server = uvicorn.Server(config)
         self._thread = threading.Thread(target=self._server.run, args=[[listener]], daemon=True)
@@ -102,9 +106,15 @@ class Site:
     def win_quickly(self, player, game, **options):
         return player.play(*self.almost_win(player, game, **options))
 
-    def prove_pars(self):
+    def service(self, kind):
+        return self.app.state.services[kind]
+
+    def tidy(self):
         """Does now what the background work would."""
-        pars = Pars(self.app.state.services[Database], self.clock)
+        assert self.service(Upkeep).tidy()
+
+    def prove_pars(self):
+        pars = Pars(self.service(Database), self.clock)
         while pars.prove_next(self._pool):
             pass
 

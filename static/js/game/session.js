@@ -119,7 +119,8 @@ export class Session {
 
   /** @param {Omit<Change, "version">} change */
   #add(change) {
-    this.#pending.push({ ...change, version: this.#game.version + this.#pending.length });
+    const version = this.#game.version + this.#pending.length;
+    this.#setPending([...this.#pending, { ...change, version }]);
     this.#publish();
     this.#send();
   }
@@ -188,7 +189,7 @@ export class Session {
     );
     const expectedVersion = this.#pending[0]?.version ?? this.#game.version;
     const wasExpected = arrived >= 0 || game.version === expectedVersion;
-    this.#pending = wasExpected ? this.#pending.slice(arrived + 1) : [];
+    this.#setPending(wasExpected ? this.#pending.slice(arrived + 1) : []);
     this.#game = game;
     for (const [card, face] of facesIn(this.#variant, game)) {
       this.#faces.set(card, face);
@@ -198,13 +199,20 @@ export class Session {
 
   /** @param {string} reason */
   #overrule(reason) {
-    this.#pending = [];
+    this.#setPending([]);
     this.scene = this.#currentScene();
     this.#listener.onOverruled(reason);
   }
 
+  /** @param {Change[]} changes */
+  #setPending(changes) {
+    if (changes.length !== this.#pending.length) {
+      remember("localStorage", `unsent:${this.#game.id}`, changes.length > 0 ? changes : null);
+    }
+    this.#pending = changes;
+  }
+
   #currentScene() {
-    remember("localStorage", `unsent:${this.#game.id}`, this.isSaved ? null : this.#pending);
     const line = this.#pending.at(-1)?.line ?? this.#game.line;
     return new Scene(this.#variant, this.#game, line, this.#faces);
   }

@@ -55,6 +55,15 @@ function whereIs(scene, place) {
 }
 
 /**
+ * "row 3 and waste"
+ * @param {Scene} scene
+ * @param {string} step
+ */
+export function wheres(scene, step) {
+  return list.format(placesOf(step).map((place) => whereIs(scene, place)));
+}
+
+/**
  * A place's name as a button.
  * @param {Scene} scene
  * @param {Place} place

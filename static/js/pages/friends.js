@@ -5,11 +5,13 @@ import { asApiError, request } from "../net/api.js";
 import { ask } from "../ui/dialogs.js";
 import { all, leaveFor } from "../ui/dom.js";
 import { chosenRules, onSubmit, showRefusal, submit } from "../ui/forms.js";
+import { listenToNickname, saveNickname } from "../ui/nickname.js";
 
 const INVITATION = /\/(race|challenge|league\/join)\/[\w-]+/;
 /** @type {Record<string, (form: HTMLFormElement) => Promise<void>>} */
 const SENDERS = { host, join };
 
+listenToNickname();
 for (const form of /** @type {HTMLFormElement[]} */ (all("main form[method=post]"))) {
   onSubmit(form, () => (SENDERS[form.id] ?? send)(form));
   if ("atOnce" in form.dataset) {
@@ -23,7 +25,7 @@ async function send(form) {
   if (title && !(await ask({ title, text, yes }))) {
     return;
   }
-  const sent = await submit(form);
+  const sent = (await saveNickname()) && (await submit(form));
   if (sent) {
     await leaveFor(then.replace(/\{(\w+)\}/, (_, field) => sent.answer[field]));
   }

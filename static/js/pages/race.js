@@ -57,6 +57,7 @@ function follow(room) {
   if (room.phase === "finished" && !isLeaving) {
     isLeaving = true;
     setText(one("#won-panel .primary"), "See the results");
+    setText(one(".race-clock"), "Finished");
     table.voice.say("The race is over.");
     setTimeout(() => location.replace(roomPage), CELEBRATION_MS);
   }
@@ -81,7 +82,7 @@ function drawRival(row, racer) {
 }
 
 function drawClock() {
-  if (Number.isFinite(feed.msLeft)) {
+  if (!isLeaving && Number.isFinite(feed.msLeft)) {
     setText(one("#race-clock"), asClock(feed.msLeft));
   }
 }

@@ -41,6 +41,8 @@ const letters = {
 const keys = {
   ArrowLeft: back,
   ArrowRight: next,
+  Home: () => viewer.goTo(0),
+  End: () => viewer.goTo(Infinity),
   " ": watch,
   ...(settings.letter_keys && letters),
 };

@@ -7,7 +7,7 @@ import { RoomFeed } from "../race/feed.js";
 import { drawMembers, drawStandings } from "../race/lists.js";
 import { headlinesOf } from "../race/wording.js";
 import { leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
-import { onSubmit, submit } from "../ui/forms.js";
+import { listenToNickname, saveNickname } from "../ui/nickname.js";
 import { toast } from "../ui/toast.js";
 
 const TICK_MS = 100;
@@ -17,8 +17,6 @@ const data = JSON.parse(one("#room-data").textContent ?? "");
 const path = `/races/${data.room.code}`;
 const feed = new RoomFeed(data.room, draw);
 const buttonFor = (/** @type {string} */ action) => one(`[data-action="${action}"]`);
-/** @type {HTMLFormElement | null} */
-const nickname = document.querySelector("#nickname");
 
 listenToActions({
   join: (button) => attempt(button, join),
@@ -26,17 +24,12 @@ listenToActions({
   sit: (button) => attempt(button, sit),
   leave: (button) => attempt(button, leave),
 });
-if (nickname) {
-  onSubmit(nickname, async () => {
-    if (await submit(nickname)) {
-      toast("Saved");
-      // Joining again is what shows a member's new name to the others.
-      if (feed.room.members.some(({ is_you }) => is_you)) {
-        await attempt(buttonFor("join"), join);
-      }
-    }
-  });
-}
+// Joining again is what shows a member's new name to the others.
+listenToNickname(async () => {
+  if (feed.room.members.some(({ is_you }) => is_you)) {
+    await attempt(buttonFor("join"), join);
+  }
+});
 setInterval(drawClock, TICK_MS);
 
 /** @param {Room} room */
@@ -46,10 +39,10 @@ function draw(room) {
   const racer = racers.find(({ is_you }) => is_you);
   const isFull = members.length >= data.most_members;
   const [headline, subline] = headlinesOf(room, isFull);
-  const mayStart = phase === "finished" ? member : phase === "lobby" && member?.is_host;
   const isDue = member && phase === "running" && racer?.state === "absent";
 
   one("#room").dataset.phase = phase;
+  one("#room").dataset.alone = String(Boolean(member) && members.length === 1 && !room.round);
   setText(one("#headline"), headline);
   setText(one("#subline"), subline);
   offer(
@@ -57,11 +50,7 @@ function draw(room) {
     !member && !isFull,
     phase === "lobby" ? "Join the race" : "Join the room",
   );
-  offer(
-    buttonFor("start"),
-    mayStart && members.length > 1,
-    room.round ? "Rematch" : "Start the race",
-  );
+  offer(buttonFor("start"), room.can_start, room.round ? "Rematch" : "Start the race");
   offer(buttonFor("sit"), isDue || (phase === "running" && racer?.state === "playing"));
   offer(buttonFor("leave"), member);
   offer(one("#review"), phase === "finished" && room.game);
@@ -98,6 +87,9 @@ function offer(element, isOffered, text) {
 }
 
 async function join() {
+  if (!(await saveNickname())) {
+    return;
+  }
   /** @type {Room} */
   const room = await request("POST", `${path}/join`);
   feed.connect();

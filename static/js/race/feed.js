@@ -2,8 +2,8 @@
 import { asApiError, request } from "../net/api.js";
 
 const POLL_MS = 1500;
-/** A socket can die without a word, so a quiet one is checked by polling too. */
-const QUIET_MS = 15_000;
+/** A socket can die without a word, so it is pinged at this pace, and the room polled. */
+const QUIET_MS = 10_000;
 const SOONEST_POLL_MS = 200;
 const POLL_PATIENCE_MS = 6000;
 const FIRST_RETRY_MS = 500;
@@ -15,6 +15,7 @@ export class RoomFeed {
   #onChange;
   #clockOffset = 0;
   #isLive = false;
+  #owesAnswer = false;
   #retryMs = FIRST_RETRY_MS;
   #pollTimer = 0;
   /** @type {WebSocket | null} */
@@ -29,6 +30,7 @@ export class RoomFeed {
     this.#onChange = onChange;
     queueMicrotask(() => this.take(room));
     this.connect();
+    setInterval(() => this.#checkSocket(), QUIET_MS);
     document.addEventListener("visibilitychange", () => document.hidden || this.#poll());
   }
 
@@ -83,9 +85,24 @@ export class RoomFeed {
     });
   }
 
+  #checkSocket() {
+    if (this.#socket?.readyState !== WebSocket.OPEN) {
+      return;
+    }
+    if (this.#owesAnswer) {
+      this.#isLive = false;
+      this.connect();
+      this.#poll();
+    } else {
+      this.#socket.send(JSON.stringify({ type: "ping" }));
+    }
+    this.#owesAnswer = !this.#owesAnswer;
+  }
+
   /** @param {News} news */
   #hear(news) {
     this.#isLive = true;
+    this.#owesAnswer = false;
     this.#retryMs = FIRST_RETRY_MS;
     if (news.type === "room") {
       this.take(news.room);

@@ -7,6 +7,7 @@
  * @property {string} now
  * @property {"lobby" | "countdown" | "running" | "finished"} phase
  * @property {Member[]} members
+ * @property {boolean} can_start
  * @property {number} round
  * @property {string | null} starts_at
  * @property {string | null} ends_at

@@ -53,12 +53,15 @@ export function headlinesOf(room, isFull) {
   if (room.phase === "countdown") {
     return ["Get ready", "Everyone gets the same deal."];
   }
+  const meanwhile = room.racers.some(({ state }) => state === "playing")
+    ? "The others are playing on for places."
+    : "Someone has not come yet, and has this long to sit down.";
   if (racer?.place) {
-    return [placeInWords(racer.place), "The others are playing on for places."];
+    return [placeInWords(racer.place), meanwhile];
   }
   if (racer) {
     const gaveUp = racer.state === "gave_up";
-    return gaveUp ? ["You gave up", "The others are playing on."] : ["The race is on", ""];
+    return gaveUp ? ["You gave up", meanwhile] : ["The race is on", ""];
   }
   if (!member) {
     return [`${host} invites you to race`, "The first to clear the deal wins."];
@@ -66,7 +69,7 @@ export function headlinesOf(room, isFull) {
   if (room.members.length < 2) {
     return ["Waiting for a rival", "Send them the link or the code below."];
   }
-  return member.is_host
+  return room.can_start
     ? ["Ready when you are", "Start once everyone is here."]
     : ["You are in", `${host} starts the race.`];
 }

@@ -2,7 +2,7 @@
 
 /** @import { Scene } from "../game/scene.js" */
 /** @import { Tour } from "./tour.js" */
-import { counted, stepInWords } from "../game/wording.js";
+import { counted, stepInWords, wheres } from "../game/wording.js";
 
 /**
  * @param {Scene} scene the position before a step
@@ -43,7 +43,7 @@ export function commentOn(tour, scene) {
  */
 export function betterInWords(scene, step, better) {
   const words = stepInWords(scene, better);
-  return words === stepInWords(scene, step) ? `${words} lit in blue` : words;
+  return words === stepInWords(scene, step) ? `${words} (${wheres(scene, better)})` : words;
 }
 
 /**
@@ -79,8 +79,10 @@ export function summaryOf(tour) {
   if (tour.isPar) {
     return "The solver has proven that no line wins this deal in fewer moves.";
   }
-  const best = tour.steps.filter(({ cost }) => cost === 0).length;
-  const judged = tour.steps.filter(({ cost, fatal }) => cost !== null || fatal).length;
+  const moves = tour.steps.filter(
+    ({ step, cost, fatal }) => step !== "recycle" && (cost !== null || fatal),
+  );
+  const best = moves.filter(({ cost }) => cost === 0).length;
   const caveat = tour.slips.length > 0 ? " The solver sees the face-down cards; you did not." : "";
-  return `${best} of ${counted(judged, "step")} could not be bettered.${caveat}`;
+  return `Best moves: ${best} of ${moves.length}.${caveat}`;
 }

@@ -3,8 +3,7 @@ import { counted } from "../game/wording.js";
 import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
 import { betterInWords, moveInWords, summaryOf, verdictOn } from "./commentary.js";
 
-/** The top of the chart is left free for its label. */
-const CHART_HEIGHT = 66;
+const CHART_HEIGHT = 88;
 
 /**
  * Fills the panel beside the table: the verdict, the chart, and the steps that cost something.
@@ -18,7 +17,7 @@ export function drawFindings(tour) {
   one('[data-action="par"]').ariaPressed = String(tour.isPar);
   one('[data-action="try"]').textContent = tour.isPar ? "Play this deal" : "Try from here";
   one("#position").setAttribute("max", String(tour.length));
-  one("#moments").replaceChildren(...tour.slips.map((index) => moment(tour, index)));
+  one("#moments").replaceChildren(...fatalFirst(tour).map((index) => moment(tour, index)));
   drawChart(tour);
 }
 
@@ -38,6 +37,11 @@ export function pointAt(tour, index) {
 }
 
 /** @param {Tour} tour */
+function fatalFirst({ slips, fatalIndex }) {
+  return fatalIndex < 0 ? slips : [fatalIndex, ...slips.slice(0, -1)];
+}
+
+/** @param {Tour} tour */
 function drawChart(tour) {
   const across = (/** @type {number} */ index) => (100 * index) / tour.length;
   const lostFrom = tour.fatalIndex < 0 ? tour.length : tour.fatalIndex;
@@ -49,10 +53,10 @@ function drawChart(tour) {
   one("#chart .losses").setAttribute("d", `${outline}H${across(lostFrom)}V100z`);
   one("#chart .lost").setAttribute("x", String(across(lostFrom)));
   one("#chart .lost").setAttribute("width", String(100 - across(lostFrom)));
-  const red = tour.fatalIndex < 0 ? "" : " · Red: no way left";
+  const red = tour.fatalIndex < 0 ? "" : "; red is lost";
   one("#chart-label").textContent = tour.isPar
-    ? "Drag to move through the line"
-    : `Moves lost against par: ${tour.movesLost}${red}`;
+    ? "Drag to move along"
+    : `Moves wasted: ${tour.movesLost}${red}`;
 }
 
 /**

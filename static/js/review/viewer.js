@@ -44,7 +44,7 @@ export class Viewer {
   follow(tour) {
     this.tour = tour;
     drawFindings(tour);
-    this.goTo(0);
+    this.goTo(Math.max(tour.fatalIndex, 0));
   }
 
   /** @param {number} index */

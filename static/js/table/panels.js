@@ -14,6 +14,7 @@ export class Panels {
   #won = one("#won-panel");
   #voice;
   #focus;
+  #movesToBeat;
   #wasDismissed = false;
   /** @type {string[] | null} a line from which, a hint has said, no way is left */
   #lostLine = null;
@@ -21,8 +22,10 @@ export class Panels {
   /**
    * @param {Voice} voice
    * @param {FocusRing} focus
+   * @param {number | null} movesToBeat of a challenge
    */
-  constructor(voice, focus) {
+  constructor(voice, focus, movesToBeat) {
+    this.#movesToBeat = movesToBeat;
     this.#voice = voice;
     this.#focus = focus;
   }
@@ -82,12 +85,23 @@ export class Panels {
     this.#won.focus({ preventScroll: true });
     this.#voice.announce(`You won in ${counted(game.moves, "move")}, ${asClock(game.played_ms)}.`);
     const note = one("#won-note");
-    note.textContent = practiceNote(game);
+    note.textContent = this.#movesToBeat
+      ? challengeNote(game, this.#movesToBeat)
+      : practiceNote(game);
     if (game.mode === "daily") {
       note.textContent = await dailyNote(game);
     }
     this.#voice.announce(note.textContent);
   }
+}
+
+/**
+ * @param {Game} game
+ * @param {number} movesToBeat
+ */
+function challengeNote({ moves }, movesToBeat) {
+  const gap = `${counted(Math.abs(moves - movesToBeat), "move")} ${moves < movesToBeat ? "fewer" : "more"} than`;
+  return `${moves === movesToBeat ? "Level with" : gap} the ${movesToBeat} of the challenge.`;
 }
 
 /** @param {Game} game */

@@ -21,6 +21,7 @@ import { Voice } from "./voice.js";
  * @property {boolean} is_first_game
  * @property {string | null} cost_of_help what to say before the first help, if it marks a result
  * @property {Room | null} room of a race under way
+ * @property {number | null} moves_to_beat of a challenge
  * @property {number} idle_ms since the last step
  */
 
@@ -41,7 +42,7 @@ export class Table {
   #unspoken = [];
 
   /** @param {TableData} data */
-  constructor({ game, variant, settings, is_first_game, cost_of_help, idle_ms }) {
+  constructor({ game, variant, settings, is_first_game, cost_of_help, moves_to_beat, idle_ms }) {
     this.costOfHelp = cost_of_help;
     this.#isFirstGame = is_first_game;
     this.sound = new Sound(settings.sound);
@@ -51,7 +52,7 @@ export class Table {
       onConnection: () => this.#followConnection(),
     });
     this.board = new Board(this.scene);
-    this.panels = new Panels(this.voice, this.board.focus);
+    this.panels = new Panels(this.voice, this.board.focus, moves_to_beat);
     this.#counts = new Counts(this.scene, idle_ms);
     this.#draw();
   }

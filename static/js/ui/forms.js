@@ -10,18 +10,23 @@ import { toast } from "./toast.js";
  */
 export async function submit(form) {
   const [method, path] = String(form.dataset.request).split(" ");
-  for (const message of all("[data-error-for]", form)) {
-    message.textContent = "";
-  }
-  for (const input of all("[aria-invalid]", form)) {
-    input.removeAttribute("aria-invalid");
-  }
+  clearRefusals(form);
   try {
     return { answer: await request(method, path, bodyOf(form)) };
   } catch (error) {
     const { field, message } = asApiError(error);
     showRefusal(form, field, message);
     return null;
+  }
+}
+
+/** @param {HTMLFormElement} form */
+export function clearRefusals(form) {
+  for (const message of all("[data-error-for]", form)) {
+    message.textContent = "";
+  }
+  for (const input of all("[aria-invalid]", form)) {
+    input.removeAttribute("aria-invalid");
   }
 }
 

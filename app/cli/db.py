@@ -1,0 +1,84 @@
+"""`solitaire db`"""
+
+from contextlib import closing
+from pathlib import Path
+
+import click
+from sqlalchemy import URL
+
+from app.cli.options import BadInput
+from app.cli.progress import progress_bar
+from app.db.backup import back_up
+from app.db.database import Database
+from app.db.migrate import describe, explaining, migrate, revision_of
+from app.db.schema import metadata
+from app.db.transfer import transfer
+from app.errors import StartupError
+from app.settings import load_settings, read_database_url
+
+
+@click.group()
+def db() -> None:
+    """Upgrade, back up or move the database that SOLITAIRE_DATABASE_URL names."""
+
+
+@db.command()
+def upgrade() -> None:
+    """Bring the database up to date. `serve` does this too."""
+    url = load_settings().database_url
+    migrate(url)
+    click.echo(f"The database at {describe(url)} is up to date, at revision {revision_of(url)}.")
+
+
+@db.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def backup(file: Path) -> None:
+    """Copy the SQLite database to a new FILE. The server may keep running."""
+    url = _sqlite_source("Back Postgres up with pg_dump.")
+    back_up(Path(describe(url)), file)
+    click.echo(f"{file} holds a checked copy of {describe(url)}.")
+
+
+@db.command()
+@click.argument("postgres_url")
+def copy(postgres_url: str) -> None:
+    """Copy everything from the SQLite database into an empty Postgres one.
+
+    Stop the server first, or what is played meanwhile stays behind. All is copied, or nothing.
+    """
+    target_url = _postgres_url(postgres_url)
+    source_url = _sqlite_source("Set it to the SQLite file to copy from.")
+    migrate(source_url)
+    # This also declares every feature's tables in `metadata`.
+    migrate(target_url)
+    with (
+        closing(Database(source_url)) as sqlite,
+        closing(Database(target_url)) as postgres,
+        explaining(target_url),
+        sqlite.read() as source,
+        postgres.write() as target,
+        progress_bar("Copying rows") as show_progress,
+    ):
+        rows = transfer(source, target, metadata.sorted_tables, show_progress)
+    click.echo(f"Copied {rows:,} rows to {describe(target_url)}.")
+    click.echo("To use it, set SOLITAIRE_DATABASE_URL to that database.")
+
+
+def _sqlite_source(advice: str) -> URL:
+    url = load_settings().database_url
+    if url.get_backend_name() != "sqlite":
+        raise StartupError(f"SOLITAIRE_DATABASE_URL names a Postgres database. {advice}")
+    # Opening a file that is missing would make an empty one, and copy that.
+    if not Path(describe(url)).is_file() or revision_of(url) is None:
+        raise StartupError(f"There is no database of this site at {describe(url)}.")
+    return url
+
+
+def _postgres_url(typed: str) -> URL:
+    try:
+        url = read_database_url(typed)
+    except ValueError:
+        url = None
+    if url is None or url.get_backend_name() != "postgresql":
+        raise BadInput("POSTGRES_URL must be like postgresql://user:password@host/database.")
+    return url

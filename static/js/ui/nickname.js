@@ -1,0 +1,34 @@
+/** The name field that a guest sees beside an invitation. */
+
+import { one } from "./dom.js";
+import { onSubmit, submit } from "./forms.js";
+import { toast } from "./toast.js";
+
+/** @type {HTMLFormElement | null} */
+const form = document.querySelector("#nickname");
+
+/** @param {() => Promise<void>} [afterwards] */
+export function listenToNickname(afterwards) {
+  if (form) {
+    onSubmit(form, async () => {
+      if (await saveNickname()) {
+        toast("Saved");
+        await afterwards?.();
+      }
+    });
+  }
+}
+
+/** Saves a name that has been typed. False if it was refused, and the reason is then shown. */
+export async function saveNickname() {
+  /** @type {HTMLInputElement | null} */
+  const input = form && one("input", form);
+  if (!form || !input?.value.trim() || input.value === input.defaultValue) {
+    return true;
+  }
+  if (!(await submit(form))) {
+    return false;
+  }
+  input.defaultValue = input.value;
+  return true;
+}
