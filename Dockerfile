@@ -2,7 +2,8 @@ FROM python:3.13-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/solitaire \
- && /opt/solitaire/bin/pip install --no-cache-dir -c constraints.txt .
+ && /opt/solitaire/bin/pip install --no-cache-dir -c constraints.txt . \
+ && /opt/solitaire/bin/pip uninstall --yes pip
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home solitaire \
@@ -10,6 +11,7 @@ RUN useradd --uid 10001 --create-home solitaire \
 COPY --from=build /opt/solitaire /opt/solitaire
 ENV PATH=/opt/solitaire/bin:$PATH \
     PYTHONUNBUFFERED=1 \
+    SOLITAIRE_LOG_LEVEL=info \
     SOLITAIRE_DATABASE_URL=sqlite:////data/solitaire.db
 USER 10001
 EXPOSE 8000

@@ -8,7 +8,7 @@ endif
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run setup test check format bench pictures pins
+.PHONY: run setup test check format bench pictures pins snapshot check-install
 
 run: setup
 	@$(BIN)/solitaire serve --host $(HOST) --port $(PORT)
@@ -25,6 +25,10 @@ check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	npx biome ci --error-on-warnings
 	npx tsc
+
+# Installs from a wheel and from a git URL, and plays a game on each.
+check-install: .venv/installed-dev
+	$(BIN)/python -m scripts.check_install
 
 format: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only
@@ -44,6 +48,10 @@ bench: .venv/installed-dev
 # The icons, the link preview and the README's screenshot.
 pictures: .venv/installed-dev
 	$(BIN)/python -m scripts.pictures
+
+# Records this version's database and interface, which later versions are tested against.
+snapshot: .venv/installed-dev
+	$(BIN)/python -m tests.releases.snapshot
 
 # Moves every pin to the newest release that pyproject.toml allows.
 pins:

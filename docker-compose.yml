@@ -2,7 +2,16 @@ services:
   app:
     build: .
     restart: unless-stopped
+    command: ["serve", "--host", "0.0.0.0", "--workers", "${WORKERS:-1}"]
     init: true
+    # Longer than the server's own wait for requests under way.
+    stop_grace_period: 20s
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+    security_opt: ["no-new-privileges:true"]
+    logging:
+      driver: local
     ports:
       - "${BIND:-127.0.0.1}:${PORT:-8000}:8000"
     environment:
@@ -15,6 +24,8 @@ services:
       SOLITAIRE_TRUSTED_PROXIES: ${SOLITAIRE_TRUSTED_PROXIES:-}
       SOLITAIRE_SMTP_URL: ${SOLITAIRE_SMTP_URL:-}
       SOLITAIRE_MAIL_FROM: ${SOLITAIRE_MAIL_FROM:-}
+      SOLITAIRE_LOG_LEVEL: ${SOLITAIRE_LOG_LEVEL:-info}
+      SOLITAIRE_METRICS_TOKEN: ${SOLITAIRE_METRICS_TOKEN:-}
     depends_on:
       db:
         condition: service_healthy

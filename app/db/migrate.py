@@ -70,8 +70,8 @@ def _migrate_sqlite(conn: Connection, revision: str) -> None:
     # With foreign keys on, rebuilding a table would silently delete its cascading children.
     conn.exec_driver_sql("PRAGMA foreign_keys = OFF")
     conn.exec_driver_sql("BEGIN IMMEDIATE")
-    changes_before = conn.exec_driver_sql("PRAGMA schema_version").scalar()
+    before = MigrationContext.configure(conn).get_current_revision()
     command.upgrade(alembic_config(conn), revision)
-    changed = conn.exec_driver_sql("PRAGMA schema_version").scalar() != changes_before
+    changed = MigrationContext.configure(conn).get_current_revision() != before
     if changed and conn.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise StartupError("The upgrade would leave rows without their parents, so it was undone.")

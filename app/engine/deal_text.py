@@ -19,7 +19,7 @@ _SUITS = {sign: suit for suit, signs in _SUIT_SIGNS.items() for sign in suit + s
 _EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
 _SPACE_BEFORE_SIGN = re.compile(rf"\s+(?=[{''.join(_SUIT_SIGNS.values())}](?!\w))")
 # Quotes and brackets come along from spreadsheets and JSON; zero-width spaces from web pages.
-_WORD = re.compile("[^\\s,;|/.\"'“”\\[\\]\u200b-\u200f\u2060\ufeff]+")
+_WORD = re.compile("[^\\s,;|.\"'“”\\[\\]\u200b-\u200f\u2060\ufeff]+")
 # What names a part of a deal, at the start of a line: "Row 3", "Deck", "My deal:".
 _LABEL = re.compile(r"^\s*(row\s*\d\b:?|[a-z]{3}[a-z ]*\d*:|(deck|stock)\b)", re.IGNORECASE)
 _RANK = "10|[2-9atjqk]"

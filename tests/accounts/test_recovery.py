@@ -1,7 +1,3 @@
-import email
-import email.policy
-import queue
-import re
 from functools import partial
 
 import pytest
@@ -10,22 +6,9 @@ from aiosmtpd.smtp import AuthResult
 
 from benchmarks.postgres import free_port
 from tests.support.client import PASSWORD, at_once, ok, refusal
+from tests.support.inbox import Inbox
 
 NEW = "another fine phrase"
-
-
-class Inbox:
-    def __init__(self):
-        self.letters = queue.Queue()
-
-    async def handle_DATA(self, server, session, envelope):
-        self.letters.put(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
-
-    def token(self, purpose, to="ann@example.org"):
-        letter = self.letters.get(timeout=30)
-        assert letter["To"] == to
-        return re.search(rf"http://cards\.example/account/{purpose}#(\S+)", letter.get_content())[1]
 
 
 def knows_the_password(server, session, envelope, mechanism, login):
@@ -149,3 +132,16 @@ def test_mail_is_refused_for_a_bad_address_and_past_its_rate(mailing_site):
 
 def test_a_site_without_mail_says_so(player):
     assert "sends no mail" in refusal(ask_for_link(player), 404, "not_found")
+
+
+def test_a_forged_host_and_an_odd_name_reach_neither_the_link_nor_the_headers(
+    mailing_site, inbox, ann
+):
+    ok(ann.patch("/me", json={"name": "Bcc: x@example.org", "password": PASSWORD}))
+    asker = mailing_site.visitor()
+    asker.headers.update({"Host": "forged.example", "X-Forwarded-Host": "forged.example"})
+    ok(asker.post("/account/reset-link", json={"email": "ann@example.org"}))
+    letter = inbox.letters.get(timeout=30)
+    assert "http://cards.example/account/reset#" in letter.get_content()
+    assert "forged" not in letter.as_string()
+    assert not [value for value in letter.values() if "x@example.org" in value]

@@ -113,16 +113,3 @@ def test_openapi_describes_the_api_alone(player):
     paths = player.page("/openapi.json").json()["paths"]
     assert "/api/v1/games/{game_id}/steps" in paths
     assert all(path.startswith("/api/v1/") or path == "/healthz" for path in paths)
-
-
-@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
-def test_a_database_that_is_away_gives_503_and_then_recovers(postgres, player):
-    game = player.start()
-    postgres.stop()
-    try:
-        for response in (player.page("/healthz"), player.act(game, "steps", step="turn")):
-            refusal(response, 503, "unavailable")
-            assert response.headers["retry-after"]
-    finally:
-        postgres.start()
-    assert player.play(game, "turn")["version"] == 1

@@ -1,8 +1,12 @@
 """Play over a link that is slow, lossy or gone."""
 
+from contextlib import closing
+
 from playwright.sync_api import expect
 
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
+from tests.browser.tab import Tab
+from tests.support.site import Site
 
 
 def test_taps_ahead_of_the_network_move_at_once_and_keep_their_order(hand):
@@ -139,3 +143,29 @@ def test_every_result_is_spoken_though_play_runs_ahead(tab):
     let_through()
     expect(tab.page.get_by_role("log")).to_contain_text("Turned. Now free:")
     expect(tab.page.get_by_role("log")).to_contain_text("Cleared the King of clubs.")
+
+
+def test_an_open_page_goes_on_through_a_restart_of_postgres(
+    browser, postgres, postgres_url, solver_pool
+):
+    with closing(Site(postgres_url, solver_pool)) as site:
+        tab = Tab(browser, site)
+        tab.expects_failed_requests = True
+        with closing(tab.page.context):
+            tab.deal(PYRAMID_DEAL)
+            postgres.stop()
+            try:
+                tab.play("22", "23+24")
+                expect(tab.message).to_contain_text("Your moves are kept")
+            finally:
+                postgres.start()
+            assert tab.assert_shows_the_servers_game()["line"] == ["22", "23+24"]
+    assert tab.faults == []
+
+
+def test_the_api_docs_work_with_nothing_from_another_host(tab):
+    tab.visit("/docs")
+    tab.page.get_by_text("Get Me", exact=True).click()
+    tab.press("Try it out")
+    tab.press("Execute")
+    expect(tab.page.locator(".live-responses-table")).to_contain_text('"guest": true')

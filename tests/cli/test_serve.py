@@ -1,11 +1,15 @@
+import json
 import socket
-from functools import partial
+import sqlite3
+from contextlib import closing
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
 from benchmarks.postgres import free_port
-from tests.support.client import Client, at_once
-from tests.support.server import launch, run_command, serving
+from tests.support.client import PASSWORD, Client, refusal
+from tests.support.races import Room
+from tests.support.server import launch, serving
 
 
 def last_words(process):
@@ -15,36 +19,60 @@ def last_words(process):
     return sentence
 
 
-def test_serves_with_no_set_up_and_keeps_answered_steps_through_a_kill(tmp_path):
-    with serving(tmp_path) as first, Client(first.url) as player:
-        game = player.play(player.start(), "turn", "turn")
-        first.kill()
-    with serving(tmp_path) as second, Client(second.url) as returning:
-        returning.cookies = player.cookies
-        assert returning.reload(game)["line"] == ["turn", "turn"]
-    assert second.errors == ""
+def test_serves_with_no_set_up_and_is_quiet_and_private(tmp_path):
+    with serving(tmp_path) as server, Client(server.url) as player:
+        assert player.play(player.start(), "turn")["version"] == 1
+        refusal(player.page("/metrics"), 404, "not_found")
+    assert (server.returncode, server.errors) == (0, "")
     assert list(tmp_path.rglob("solitaire.db"))
 
 
-def test_several_workers_serve_an_empty_postgres(tmp_path, postgres):
+def test_several_workers_serve_an_empty_postgres_and_add_up_their_metrics(tmp_path, postgres):
     url = postgres.new_database(migrated=False).replace("postgresql:", "postgres:")
+    token = "a-token-for-the-scraper"
     with (
-        serving(tmp_path, "--workers", "2", database_url=url) as server,
+        serving(tmp_path, "--workers", "2", database_url=url, metrics_token=token) as server,
         Client(server.url) as player,
     ):
-        assert player.play(player.daily(), "turn")["version"] == 1
-    assert server.errors == ""
+        player.headers["Connection"] = "close"
+        game = player.play(player.daily(), *["turn"] * 20)
+        refusal(player.page("/metrics"), 401, "bad_credentials")
+        metrics = player.page("/metrics", headers={"Authorization": f"Bearer {token}"}).text
+    samples = [
+        each for family in text_string_to_metric_families(metrics) for each in family.samples
+    ]
+    steps = {"method": "POST", "route": "/api/v1/games/{game_id}/steps", "status": "200"}
+    counts = [each for each in samples if each.name.endswith("_count")]
+    assert [each.value for each in counts if each.labels == steps] == [20]
+    assert any(each.labels.get("job") == "first_fit" for each in counts)
+    assert game["id"] not in metrics
+    assert (server.returncode, server.errors) == (0, "")
 
 
-@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
-def test_three_commands_migrate_an_empty_database_at_once(tmp_path, request, engine):
-    url = f"sqlite:///{tmp_path}/new.db"
-    if engine == "postgres":
-        url = request.getfixturevalue("postgres").new_database(migrated=False)
-    find = partial(run_command, "players", "find", "x", database_url=url)
-    assert [done.stderr for done in at_once(find, find, find)] == [
-        "Error: No player matches.\n"
-    ] * 3
+def test_the_log_is_json_with_request_ids_and_no_secret(tmp_path):
+    url = f"sqlite:///{tmp_path}/logged.db"
+    with (
+        serving(tmp_path, log_level="INFO", database_url=url) as server,
+        Client(server.url) as player,
+    ):
+        code = player.sign_up()["recovery_code"]
+        player.sign_in(password="a wrong guess")
+        game = player.start()
+        room = Room(player)
+        with room.socket(player):
+            proxied = player.get(room.path, headers={"X-Request-ID": "from-the-proxy"})
+        with closing(sqlite3.connect(tmp_path / "logged.db", timeout=30)) as conn, conn:
+            conn.execute("UPDATE accounts SET password_hash = 'spoilt'")
+        crash = player.sign_in()
+        cookie = player.cookies["player"]
+    lines = [json.loads(line) for line in server.errors.splitlines()]
+    [line] = [line for line in lines if line.get("request_id") == "from-the-proxy"]
+    assert (line["route"], line["status"]) == ("/api/v1/races/{room_code}", 200)
+    assert proxied.headers["x-request-id"] == "from-the-proxy"
+    [report] = [line for line in lines if "exception" in line]
+    assert (report["level"], report["request_id"]) == ("error", crash.headers["x-request-id"])
+    for secret in (PASSWORD, "a wrong guess", code, cookie, game["id"], room.code, "127.0.0.1"):
+        assert secret not in server.errors
 
 
 @pytest.mark.parametrize(
@@ -62,6 +90,8 @@ def test_three_commands_migrate_an_empty_database_at_once(tmp_path, request, eng
         ("smtp_url", "smtp://me:hunter2@127.0.0.1"),
         ("mail_from", "nobody"),
         ("trusted_proxies", "*"),
+        ("log_level", "loud"),
+        ("metrics_token", "hunter2"),
     ],
 )
 def test_a_wrong_setting_is_named(tmp_path, name, value):

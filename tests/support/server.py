@@ -5,6 +5,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 SOLITAIRE = Path(sys.executable).with_name("solitaire")
 
@@ -18,27 +19,36 @@ def run_command(*arguments, **settings):
     return subprocess.run(command, env=_environment(settings), capture_output=True, text=True)
 
 
-def launch(folder, *arguments, **settings):
+def launch(folder, *arguments, stderr=subprocess.PIPE, **settings):
     return subprocess.Popen(
         [SOLITAIRE, "serve", "--port", "0", *arguments],
         cwd=folder,
         env=_environment(settings) | {"XDG_DATA_HOME": str(folder), "HOME": str(folder)},
         stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
+        stderr=stderr,
         text=True,
     )
 
 
+def address_of(process):
+    """Waits until the server has printed it."""
+    first_line = process.stdout.readline()
+    assert first_line, "the server ended before it served"
+    return first_line.split()[-1]
+
+
 @contextmanager
 def serving(folder, *arguments, **settings):
-    """Yields the process, with the address that it printed as its `url`."""
-    with launch(folder, *arguments, **settings) as process:
+    """Yields the process, with its address as `url`. Afterwards its log is in `errors`."""
+    # A file, as a pipe that nobody reads would fill and stop the server.
+    with TemporaryFile("w+") as log, launch(folder, *arguments, stderr=log, **settings) as process:
         try:
-            first_line = process.stdout.readline()
-            assert first_line, process.stderr.read()
-            process.url = first_line.split()[-1]
+            process.url = address_of(process)
             yield process
         finally:
             process.terminate()
-            # The pipes close only once every process that it started has gone too.
-            process.errors = process.communicate(timeout=60)[1]
+            # The pipe closes only once every process that it started has gone too.
+            process.communicate(timeout=60)
+            log.seek(0)
+            process.errors = log.read()
+            print(process.errors)

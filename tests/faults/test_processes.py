@@ -1,0 +1,98 @@
+"""Real server processes, killed, stopped and started together."""
+
+import signal
+import socket
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from random import Random
+from urllib.parse import urlsplit
+
+import psutil
+import pytest
+from websockets.exceptions import ConnectionClosed
+
+from app.engine.heart import HEART
+from tests.support.client import Client, at_once
+from tests.support.crowd import Crowd
+from tests.support.deals import seeded_deal
+from tests.support.races import Room, hear
+from tests.support.server import address_of, launch, serving
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_twenty_kills_under_load_lose_no_answered_step_or_result(
+    tmp_path, site, player, database_url
+):
+    site.clock.now = datetime.now(UTC)
+    daily = player.daily()
+    crowd = Crowd(daily["date"], site.winning_line(daily["id"]))
+    rng = Random(9)
+    settings = {"database_url": database_url, "rate_limits": "off"}
+    for _ in range(20):
+        with serving(tmp_path, **settings) as server, crowd.playing(server.url):
+            crowd.wait_for(200, rng.randint(20, 80))
+            server.kill()
+        assert server.returncode == -signal.SIGKILL
+    crowd.assert_nothing_is_lost(site.url)
+
+
+def test_after_its_solvers_are_killed_a_hint_works_and_no_process_outlives_the_server(tmp_path):
+    with serving(tmp_path) as server, Client(server.url) as player:
+        game = player.start_deal(seeded_deal(HEART), *["turn"] * 20)
+        family = psutil.Process(server.pid).children
+        solvers = [child for child in family() if "spawn_main" in " ".join(child.cmdline())]
+        assert solvers
+        for solver in solvers:
+            solver.kill()
+        assert player.hint(game)["status"] == "step"
+        children = family()
+    assert server.returncode == 0
+    assert [child for child in children if is_alive(child)] == []
+
+
+def is_alive(process):
+    try:
+        process.wait(timeout=2)
+    except psutil.TimeoutExpired:
+        # Where nothing reaps orphans, a process that has ended stays listed.
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+def test_three_servers_start_at_once_on_an_empty_database(tmp_path, request, engine):
+    url = f"sqlite:///{tmp_path}/new.db"
+    if engine == "postgres":
+        url = request.getfixturevalue("postgres").new_database(migrated=False)
+    with ExitStack() as stack:
+        servers = [stack.enter_context(launch(tmp_path, database_url=url)) for _ in range(3)]
+        for server in servers:
+            stack.callback(server.terminate)
+        players = [stack.enter_context(Client(address_of(server))) for server in servers]
+        games = at_once(*(player.daily for player in players))
+        assert games[0]["layout"] == games[1]["layout"] == games[2]["layout"]
+        for server in servers:
+            server.terminate()
+        assert [server.communicate(timeout=60)[1] for server in servers] == [""] * 3
+
+
+def test_a_stop_answers_the_request_under_way_and_tells_the_sockets(tmp_path):
+    with serving(tmp_path) as server, Client(server.url) as player:
+        game = player.start()
+        body = b'{"step": "turn", "version": 0}'
+        head = (
+            f"POST /api/v1/games/{game['id']}/steps HTTP/1.1\r\nHost: cards\r\n"
+            f"Cookie: player={player.cookies['player']}\r\nExpect: 100-continue\r\n"
+            f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
+        )
+        address = ("127.0.0.1", urlsplit(server.url).port)
+        with Room(player).socket(player) as live, socket.create_connection(address) as slow:
+            slow.sendall(head.encode())
+            assert b"100 Continue" in slow.recv(1024)
+            server.terminate()
+            with pytest.raises(ConnectionClosed) as closed:
+                hear(live, lambda _: False)
+            slow.sendall(body)
+            assert b"200 OK" in slow.recv(1024)
+        server.wait(timeout=60)
+    assert (closed.value.rcvd.code, server.returncode, server.errors) == (1012, 0, "")

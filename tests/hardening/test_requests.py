@@ -1,0 +1,107 @@
+from functools import partial
+
+import pytest
+from starlette.middleware.base import BaseHTTPMiddleware
+
+from tests.support.client import at_once, ok, refusal
+from tests.support.races import Room
+
+
+def test_an_https_site_sends_hsts_and_no_site_sends_cors(open_site, player):
+    assert "strict-transport-security" not in player.page("/").headers
+    visitor = open_site(public_url="https://cards.example").visitor()
+    asking = {"Origin": "https://other.example", "Access-Control-Request-Method": "POST"}
+    for answer in (visitor.get("/me", headers=asking), visitor.options("/games", headers=asking)):
+        assert answer.headers["strict-transport-security"].startswith("max-age=")
+        assert not [name for name in answer.headers if name.startswith("access-control")]
+
+
+def test_the_policy_allows_no_inline_script_and_no_other_host(player):
+    for path in ("/", "/docs"):
+        directives = player.page(path).headers["content-security-policy"].split("; ")
+        sources = {source for directive in directives for source in directive.split()[1:]}
+        assert "default-src 'self'" in directives
+        assert sources == {"'self'", "'none'", "data:"}
+
+
+def test_a_sign_in_from_another_site_is_refused(site, player):
+    player.sign_up()
+    victim = site.visitor()
+    victim.headers["Sec-Fetch-Site"] = "cross-site"
+    refusal(victim.sign_in(), 403, "cross_site")
+    assert not victim.cookies
+
+
+def test_odd_text_and_numbers_in_paths_and_queries_get_no_server_error(player):
+    league = ok(player.post("/leagues", json={"name": "Odd"}))["id"]
+    player.sign_up()
+    for odd in ("%00", "%ED%A0%80", "%FF", "9" * 30, "-1", "true"):
+        api = [
+            f"/{part}/{odd}" for part in ("games", "races", "challenges", "leagues", "daily/heart")
+        ]
+        pages = [
+            f"/{part}/{odd}" for part in ("play", "review", "race", "challenge", "league/join")
+        ]
+        pages += [
+            f"/league/{league}?date={odd}",
+            f"/statistics?offset={odd}",
+            f"/calendar?month={odd}",
+        ]
+        answers = [
+            *map(player.get, [*api, f"/games?limit={odd}"]),
+            *map(player.page, pages),
+            *map(player.delete, [f"/sessions/{odd}", f"/leagues/{league}/members/{odd}"]),
+        ]
+        assert {answer.status_code for answer in answers} <= {404, 422}, odd
+
+
+def test_a_class_of_forty_behind_one_address_can_all_play(site):
+    pupils = [site.visitor() for _ in range(40)]
+    for number, pupil in enumerate(pupils):
+        pupil.play(pupil.daily(), "turn")
+        pupil.sign_up(f"Pupil {number}")
+        pupil.get("/races/MISTYPED")
+    for first in range(0, 40, 8):
+        Room(*pupils[first : first + 8])
+    assert site.count("room_members") == 40
+
+
+def test_120_steps_at_once_all_succeed_and_none_is_counted_against_a_rate(site, player):
+    first = player.daily()
+    games = [player.replay(first) for _ in range(120)]
+    clients = [site.visitor() for _ in games]
+    for client in clients:
+        client.cookies = player.cookies
+    counters = site.snapshot()["rate_counters"]
+    stepped = at_once(
+        *(partial(client.play, game, "turn") for client, game in zip(clients, games, strict=True))
+    )
+    assert {game["version"] for game in stepped} == {1}
+    assert site.snapshot()["rate_counters"] == counters
+
+
+def test_a_rate_is_counted_exactly_across_servers(open_site):
+    visitors = [site.visitor() for site in (open_site(), open_site()) for _ in range(10)]
+
+    at_once(*(partial(visitor.patch, "/me/settings", json={}) for visitor in visitors))
+    assert open_site().query("SELECT uses FROM rate_counters") == [(20,)]
+
+
+@pytest.mark.parametrize(
+    ("proxies", "counted"), [("127.0.0.1", "203.0.113.7"), ("192.0.2.0/24", "127.0.0.1")]
+)
+def test_only_a_named_proxy_is_believed_and_only_its_own_entry(open_site, proxies, counted):
+    site = open_site(trusted_proxies=proxies)
+    forwarded = {"X-Forwarded-For": "198.51.100.1, 203.0.113.7"}
+    ok(site.visitor().patch("/me/settings", json={}, headers=forwarded))
+    assert site.query("SELECT key FROM rate_counters") == [(f"guests:{counted}",)]
+
+
+def test_all_middleware_is_plain_asgi(site):
+    layers = [site.app.middleware_stack]
+    while inner := getattr(layers[-1], "app", None) or getattr(layers[-1], "_app", None):
+        if not hasattr(inner, "__dict__") or inner in layers:
+            break
+        layers.append(inner)
+    assert "PlayerCookie" in [type(layer).__name__ for layer in layers]
+    assert not [layer for layer in layers if isinstance(layer, BaseHTTPMiddleware)]

@@ -1,0 +1,68 @@
+import shutil
+
+import pytest
+import yaml
+
+from app import paths
+from app.db.database import Database
+from app.db.migrate import migrate, revision_of
+from app.errors import StartupError
+from tests.releases.snapshot import settings
+from tests.support.client import ok
+
+
+@pytest.fixture
+def database_url(sqlite_url):
+    return sqlite_url
+
+
+def test_sqlite_has_its_log_keys_and_flushes_on_and_never_reuses_an_id(site, player):
+    with site.service(Database).read() as conn:
+        names = ("journal_mode", "foreign_keys", "synchronous")
+        assert [conn.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names] == ["wal", 1, 2]
+    player.start()
+    ok(player.request("DELETE", "/account", json={}))
+    player.start()
+    assert site.query("SELECT id, player_id FROM games") == [(2, 2)]
+
+
+@pytest.fixture
+def add_migration(site, tmp_path, monkeypatch):
+    """Adds a later migration to a copy of the real ones."""
+    folder = shutil.copytree(paths.MIGRATIONS, tmp_path / "migrations")
+    monkeypatch.setattr(paths, "MIGRATIONS", folder)
+    head = revision_of(site.settings.database_url)
+    script = (
+        f"from alembic import op\nrevision = 'next'\ndown_revision = '{head}'\ndef upgrade():\n"
+    )
+    return lambda body: (folder / "versions/next.py").write_text(script + body)
+
+
+def test_a_migration_that_rebuilds_a_sqlite_table_keeps_its_children(site, player, add_migration):
+    player.start()
+    before = site.snapshot()
+    add_migration("    with op.batch_alter_table('players', recreate='always'): pass")
+    migrate(site.settings.database_url)
+    assert revision_of(site.settings.database_url) == "next"
+    assert site.snapshot() == before
+
+
+def test_a_migration_that_would_orphan_rows_is_undone(site, player, add_migration):
+    player.start()
+    before = site.snapshot()
+    add_migration("    op.execute('DELETE FROM players')")
+    with pytest.raises(StartupError, match="without their parents"):
+        migrate(site.settings.database_url)
+    assert site.snapshot() == before
+
+
+def test_compose_pins_postgres_keeps_it_private_and_has_no_password_of_its_own():
+    services = yaml.safe_load((paths.STATIC.parent / "docker-compose.yml").read_text())["services"]
+    database = services["db"]
+    assert (database["image"], database["volumes"]) == (
+        "postgres:17",
+        ["postgres-data:/var/lib/postgresql/data"],
+    )
+    assert "ports" not in database
+    assert database["environment"]["POSTGRES_PASSWORD"].startswith("${POSTGRES_PASSWORD:?")
+    assert set(settings()) <= set(services["app"]["environment"])

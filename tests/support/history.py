@@ -1,0 +1,56 @@
+"""A little of everything that the site stores, and everything that its players can read back."""
+
+import httpx
+
+from app.accounts.operator import reset_link
+from app.db.database import Database
+from app.engine.heart import HEART
+from tests.support.client import ok
+from tests.support.deals import seeded_deal
+from tests.support.races import Room
+
+
+def make_history(site):
+    """Gives each player's cookies, with the paths that show their things."""
+    member, guest, leaver = (site.visitor() for _ in range(3))
+    member.sign_up("Zoë 山田")
+    ok(member.patch("/me/settings", json={"theme": "dark", "passes": 1}))
+    site.visitor().sign_in("Zoë 山田", "a wrong guess")
+    for _ in range(2):
+        site.clock.advance(days=1, microseconds=1)
+        guest.hint(guest.daily())
+        wins = [site.win(player, player.daily()) for player in (member, guest, leaver)]
+    member.review(member.start_deal(seeded_deal(HEART), "turn", "turn"))
+    guest.play(guest.start("heart"), "turn")
+    room = Room(member, guest)
+    site.win(member, room.begin(site)[0])
+    challenge = ok(member.post(f"/games/{wins[0]['id']}/challenge"))
+    ok(guest.post(f"/challenges/{challenge['code']}/game"))
+    league = ok(member.post("/leagues", json={"name": "Test league"}))
+    ok(guest.post("/leagues/join", json={"invite": league["invite"]}))
+    ok(leaver.request("DELETE", "/account", json={}))
+    with site.service(Database).write() as conn:
+        reset_link(conn, 1, site.clock(), "http://cards.example")
+    site.prove_pars()
+    paths = [
+        "/me",
+        "/me/export",
+        "/me/stats",
+        "/games",
+        "/daily/pyramid/today",
+        "/daily/pyramid/today/leaderboard",
+        room.path,
+        f"/challenges/{challenge['code']}",
+        f"/leagues/{league['id']}",
+        f"/leagues/{league['id']}/week/today",
+    ]
+    return {"cookies": [dict(player.cookies) for player in (member, guest)], "paths": paths}
+
+
+def read_history(site, keys):
+    answers = []
+    for cookies in keys["cookies"]:
+        player = site.visitor()
+        player.cookies = httpx.Cookies(cookies)
+        answers.append({path: player.read(path) for path in keys["paths"]})
+    return answers
