@@ -1,5 +1,7 @@
 """Builds the application."""
 
+import gc
+import sys
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from importlib.metadata import version
@@ -8,7 +10,7 @@ from random import Random, SystemRandom
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 
-from app.api.router import router as api_router
+from app.api.router import add_api
 from app.clock import Clock, system_clock
 from app.deals.solver_pool import SolverPool
 from app.pages.errors import error_page
@@ -29,7 +31,12 @@ _REQUEST_THREADS = 200
 
 def production_app() -> FastAPI:
     """What each worker of `solitaire serve` runs."""
-    return create_app(load_settings(), system_clock, SystemRandom())
+    app = create_app(load_settings(), system_clock, SystemRandom())
+    # All that is loaded by now stays. Sweeping it again would stall every request for a moment.
+    gc.freeze()
+    # The thread that commits steps waits this long for the interpreter after each of its queries.
+    sys.setswitchinterval(0.0005)
+    return app
 
 
 def create_app(
@@ -65,7 +72,7 @@ def create_app(
     register(app, *build_services(settings, clock, rng, pool, resources))
     handle_problems(app, error_page)
     app.add_middleware(PlayerCookie)
-    app.include_router(api_router)
+    add_api(app)
     app.add_route(
         "/static/{path:path}", app.state.services[StaticFiles].serve, include_in_schema=False
     )

@@ -37,7 +37,7 @@ from app.web.templates import Templates
 
 _SOLVER_PROCESSES = 2
 _REVIEW_NICENESS = 5
-_UPKEEP_NICENESS = 10
+_UPKEEP_NICENESS = 19
 _LONG_SEARCH_SECONDS = 15
 
 

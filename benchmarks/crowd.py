@@ -7,12 +7,17 @@ from collections import defaultdict
 from contextlib import closing
 from random import Random
 
-import psutil
-
 from app.db.database import Database
 from app.settings import read_database_url
 from benchmarks.figures import percentile, report
-from benchmarks.live_site import ENGINES, LiveSite, empty_database, live_site, until_idle
+from benchmarks.live_site import (
+    ENGINES,
+    LiveSite,
+    empty_database,
+    live_site,
+    serve_command,
+    until_idle,
+)
 from benchmarks.players import Player, ms_since, players_at, wait_until
 
 PLAYERS = 500
@@ -31,7 +36,7 @@ async def play(player: Player, rng: Random, first_due: float, seconds: float, ti
         due = first_due + turn * PACE_SECONDS
         await wait_until(due)
         luck = rng.random()
-        if not player.game or player.has_won or luck < NEW_DEAL_SHARE:
+        if player.has_won or luck < NEW_DEAL_SHARE:
             game = await player.post("/games", variant=rng.choice(["pyramid", "heart"]))
             times["new deal"].append(ms_since(due))
             player.sit_at(game)
@@ -48,10 +53,9 @@ async def play(player: Player, rng: Random, first_due: float, seconds: float, ti
 
 
 async def watch_memory(name: str, site: LiveSite, seconds: float) -> None:
-    server = psutil.Process(site.pid)
     for fifth in range(1, 6):
         await asyncio.sleep(seconds / 5)
-        size = server.memory_info().rss / MEGABYTE
+        size = max(worker.memory_info().rss for worker in site.workers()) / MEGABYTE
         report(f"{name}: web worker after {fifth * seconds / 5:.0f} s", size, "MB", 200)
 
 
@@ -62,6 +66,9 @@ async def measure(name: str, site: LiveSite, database: Database, seconds: float)
             began = time.perf_counter()
         await players[0].post("/games", variant="pyramid")
         report(f"{name}: first new deal on an empty database", ms_since(began), "ms", 3000)
+        await asyncio.to_thread(until_idle, site)
+        for number, player in enumerate(players):
+            player.sit_at(await player.post("/games", variant=("pyramid", "heart")[number % 2]))
         await asyncio.to_thread(until_idle, site)
         began = time.perf_counter()
         await asyncio.gather(
@@ -82,7 +89,7 @@ async def measure(name: str, site: LiveSite, database: Database, seconds: float)
         title = f"{name}: {kind} p{share * 100:.0f} of {len(times[kind]):,}"
         report(title, percentile(times[kind], share), "ms", goal)
     await asyncio.to_thread(until_idle, site)
-    solvers = psutil.Process(site.pid).children()
+    solvers = [child for worker in site.workers() for child in worker.children()]
     largest = max(solver.memory_info().rss for solver in solvers) / MEGABYTE
     report(f"{name}: largest idle solver process", largest, "MB", 100)
 
@@ -95,7 +102,7 @@ def main() -> None:
     for engine in options.engine or ENGINES:
         with (
             empty_database(engine) as url,
-            live_site(url) as site,
+            live_site(url, serve_command(engine)) as site,
             closing(Database(read_database_url(url))) as database,
         ):
             asyncio.run(measure(engine, site, database, options.seconds))

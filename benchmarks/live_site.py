@@ -16,13 +16,19 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.postgres import ThrowawayPostgres, find_programs
 
-ENGINES = ("SQLite", "Postgres")
-SERVE = (str(Path(sys.executable).with_name("solitaire")), "serve", "--port", "0")
+# Each with as many workers as an operator would give it on two cores.
+ENGINES = {"SQLite": 1, "Postgres": 2}
+_SERVE = (str(Path(sys.executable).with_name("solitaire")), "serve", "--port", "0")
 
 
 class LiveSite(NamedTuple):
     url: str
     pid: int
+
+    def workers(self) -> list[psutil.Process]:
+        """The processes that serve, which are those that have solver processes of their own."""
+        server = psutil.Process(self.pid)
+        return [child for child in server.children() if child.children()] or [server]
 
 
 @contextmanager
@@ -39,8 +45,12 @@ def empty_database(engine: str) -> Iterator[str]:
         yield postgres.url()
 
 
+def serve_command(engine: str) -> tuple[str, ...]:
+    return (*_SERVE, "--workers", str(ENGINES[engine]))
+
+
 @contextmanager
-def live_site(database_url: str, command: tuple[str, ...] = SERVE) -> Iterator[LiveSite]:
+def live_site(database_url: str, command: tuple[str, ...] = _SERVE) -> Iterator[LiveSite]:
     """The command's first line of output ends with its address."""
     settings = {"SOLITAIRE_DATABASE_URL": database_url, "SOLITAIRE_RATE_LIMITS": "off"}
     with subprocess.Popen(

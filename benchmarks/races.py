@@ -11,7 +11,14 @@ from app.db.database import Database
 from app.races.room import COUNTDOWN
 from app.settings import read_database_url
 from benchmarks.figures import percentile, report
-from benchmarks.live_site import ENGINES, SERVE, LiveSite, empty_database, live_site, until_idle
+from benchmarks.live_site import (
+    ENGINES,
+    LiveSite,
+    empty_database,
+    live_site,
+    serve_command,
+    until_idle,
+)
 from benchmarks.players import Answer, Player, ms_since, players_at, wait_until
 
 RACES = 40
@@ -95,13 +102,13 @@ async def measure(name: str, site: LiveSite, database: Database) -> None:
 
 
 def main() -> None:
-    for engine, workers in zip(ENGINES, ("1", "2"), strict=True):
+    for engine in ENGINES:
         with (
             empty_database(engine) as url,
-            live_site(url, (*SERVE, "--workers", workers)) as site,
+            live_site(url, serve_command(engine)) as site,
             closing(Database(read_database_url(url))) as database,
         ):
-            asyncio.run(measure(f"{engine}, workers: {workers}", site, database))
+            asyncio.run(measure(engine, site, database))
 
 
 if __name__ == "__main__":

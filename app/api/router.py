@@ -1,6 +1,8 @@
 """Every JSON route."""
 
-from fastapi import APIRouter
+from typing import Any
+
+from fastapi import FastAPI
 
 from app.accounts import routes as accounts
 from app.api import health, me, new_games, variants
@@ -8,6 +10,7 @@ from app.challenges import routes as challenges
 from app.coach import routes as coach
 from app.daily import routes as daily
 from app.games import routes as games
+from app.games.view import GameView
 from app.leagues import routes as leagues
 from app.races import routes as races
 from app.web.problems import MEDIA_TYPE, ProblemView
@@ -17,7 +20,19 @@ _PROBLEM = {
     "content": {MEDIA_TYPE: {"schema": ProblemView.model_json_schema()}},
 }
 
-router = APIRouter(responses={"4XX": _PROBLEM, "5XX": _PROBLEM})
-router.include_router(health.router)
-for feature in (variants, new_games, games, coach, daily, races, challenges, leagues, me, accounts):
-    router.include_router(feature.router, prefix="/api/v1")
+_REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": _PROBLEM, "5XX": _PROBLEM}
+_PREFIX = "/api/v1"
+_FEATURES = (variants, new_games, games, coach, daily, races, challenges, leagues, me, accounts)
+
+
+def add_api(app: FastAPI) -> None:
+    # First, and in no router, as each router that a request passes costs it time.
+    app.post(
+        _PREFIX + "/games/{game_id}/steps",
+        response_model=GameView,
+        responses=_REFUSALS,
+        tags=["games"],
+    )(games.take_step)
+    for feature in _FEATURES:
+        app.include_router(feature.router, prefix=_PREFIX, responses=_REFUSALS)
+    app.include_router(health.router, responses=_REFUSALS)

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from app.clock import Clock
 from app.coach.help import count_help_at, require_helpable
@@ -23,6 +23,13 @@ from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, RateLimits
 
 SHORTEST_SECONDS = 0.06  # any longer and the player would feel the wait
+_THE_GAME = games.c.id == bindparam("game_id")
+_REMEMBER = update(games).where(_THE_GAME)
+_STORED_LINES = (
+    select(*games.c["hint_line", "hint_shortest_from"], *deals.c["par_line", "winning_line"])
+    .join_from(games, deals)
+    .where(_THE_GAME)
+)
 
 
 class Hint(BaseModel):
@@ -80,8 +87,9 @@ class Hints:
 
 def _remember(conn: Connection, game: Game, way: Way) -> None:
     conn.execute(
-        update(games).filter_by(id=game.id),
+        _REMEMBER,
         {
+            "game_id": game.id,
             "hint_line": format_line(game.line + way.steps),
             "hint_shortest_from": len(game.line) if way.is_shortest else None,
         },
@@ -90,10 +98,7 @@ def _remember(conn: Connection, game: Game, way: Way) -> None:
 
 def _stored_way(conn: Connection, game: Game, now: datetime) -> Way | None:
     """The rest of the best stored line that the player is still on."""
-    query = select(
-        *games.c["hint_line", "hint_shortest_from"], *deals.c["par_line", "winning_line"]
-    )
-    row = conn.execute(query.join_from(games, deals).where(games.c.id == game.id)).one()
+    row = conn.execute(_STORED_LINES, {"game_id": game.id}).one()
     since = row.hint_shortest_from
     lines = [
         (None if game.is_sealed(now) else row.par_line, True),

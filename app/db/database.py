@@ -1,17 +1,22 @@
 """Transactions. Open and close each one inside a single synchronous call: a connection that is
 held across an `await` or a dependency starves the pool, and commits after the answer has gone."""
 
+import selectors
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from typing import Any
 
+import psycopg
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
 from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DisconnectionError
 
 POOL_SIZE = 16
 WAIT_SECONDS = 10
-CONNECT_SECONDS = 5
+# The default one costs three more system calls, and `select` cannot take every file number.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _AFTER_COMMIT = "after_commit"
 
 
@@ -53,16 +58,40 @@ def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     return sqlite.insert(table) if conn.dialect.name == "sqlite" else postgresql.insert(table)
 
 
+def postgres_options(url: URL) -> dict[str, Any]:
+    """Without keepalives, a connection that a firewall has dropped would look merely quiet."""
+    defaults = {
+        "connect_timeout": 5,
+        "keepalives_idle": 15,
+        "keepalives_interval": 5,
+        "keepalives_count": 3,
+    }
+    return defaults | dict(url.query)
+
+
 def _postgres_engine(url: URL) -> Engine:
-    return create_engine(
+    engine = create_engine(
         url,
         pool_size=POOL_SIZE,
         max_overflow=0,
         pool_timeout=WAIT_SECONDS,
-        pool_pre_ping=True,
+        pool_use_lifo=True,
         hide_parameters=True,
-        connect_args={} if "connect_timeout" in url.query else {"connect_timeout": CONNECT_SECONDS},
+        connect_args=postgres_options(url),
     )
+
+    @event.listens_for(engine, "checkout")
+    def replace_if_closed(connection: psycopg.Connection, _record: object, _proxy: object) -> None:
+        """An idle connection has nothing to read unless the server has said goodbye.
+
+        This spares each request the round trip of `pool_pre_ping`.
+        """
+        with _Selector() as selector:
+            selector.register(connection, selectors.EVENT_READ)
+            if selector.select(timeout=0):
+                raise DisconnectionError
+
+    return engine
 
 
 def _sqlite_engine(url: URL) -> Engine:

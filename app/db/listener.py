@@ -3,18 +3,15 @@
 import logging
 import threading
 from collections.abc import Callable
-from typing import Any
 
 import psycopg
 from psycopg.sql import SQL, Identifier
 from sqlalchemy import URL
 
-from app.db.database import CONNECT_SECONDS
+from app.db.database import postgres_options
 
 _RETRY_SECONDS = 0.5
 _STOP_CHECK_SECONDS = 0.2
-# Without these, a connection that a firewall has silently dropped would look merely quiet.
-_KEEPALIVES = "keepalives_idle=15 keepalives_interval=5 keepalives_count=3"
 
 logger = logging.getLogger(__name__)
 
@@ -33,13 +30,8 @@ class Listener(threading.Thread):
         on_payload: Callable[[str], None],
     ) -> None:
         super().__init__(name="listener", daemon=True)
-        self._options: dict[str, Any] = url.translate_connect_args(
-            username="user", database="dbname"
-        ) | {
-            "connect_timeout": CONNECT_SECONDS,
-            "application_name": "solitaire-listener",
-            **url.query,
-        }
+        address = url.translate_connect_args(username="user", database="dbname")
+        self._options = address | postgres_options(url)
         self._channel = channel
         self._on_connect = on_connect
         self._on_payload = on_payload
@@ -53,7 +45,7 @@ class Listener(threading.Thread):
         was_connected = True
         while not self._stopping.is_set():
             try:
-                with psycopg.connect(_KEEPALIVES, autocommit=True, **self._options) as conn:
+                with psycopg.connect(autocommit=True, **self._options) as conn:
                     was_connected = True
                     self._listen(conn)
             except psycopg.Error as error:

@@ -27,3 +27,4 @@ class Card(NamedTuple):
 
 ORDINARY_PACK = tuple(Card(rank, suit) for suit in SUIT_NAMES for rank in RANKS)
 CARDS_BY_TEXT = {str(card): card for card in ORDINARY_PACK}
+TEXT_OF_CARD = {card: text for text, card in CARDS_BY_TEXT.items()}

@@ -1,6 +1,7 @@
 """A deal: 52 cards in order, and the rules under which they are played."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from random import Random
 from typing import Self
 
@@ -18,6 +19,7 @@ class Deal:
         return " ".join(str(card) for card in self.cards)
 
     @classmethod
+    @lru_cache(maxsize=4096)
     def from_notation(cls, variant: Variant, text: str, passes: int | None) -> Self:
         """The inverse of `str`. Text from people goes through `deal_text` instead."""
         return cls(variant, tuple(CARDS_BY_TEXT[word] for word in text.split()), passes)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Final, Literal
 
 from app.engine.errors import Unreadable, quoted
@@ -23,14 +23,18 @@ TURN: Final = PileStep.TURN
 RECYCLE: Final = PileStep.RECYCLE
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Removal:
     """One place (a King) or two (a pair). Build it with `removal`, which orders the places."""
 
     places: tuple[Place, ...]
 
-    def __str__(self) -> str:
+    @cached_property
+    def _text(self) -> str:
         return "+".join(str(place) for place in self.places)
+
+    def __str__(self) -> str:
+        return self._text
 
 
 Step = PileStep | Removal
@@ -69,11 +73,11 @@ def _parse_place(text: str) -> Place:
 
 
 def parse_line(text: str) -> Line:
-    return tuple(parse_step(word) for word in text.split())
+    return tuple(map(parse_step, text.split()))
 
 
 def format_line(line: Iterable[Step]) -> str:
-    return " ".join(str(step) for step in line)
+    return " ".join(map(str, line))
 
 
 def count_moves(line: Line) -> int:

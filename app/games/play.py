@@ -4,22 +4,26 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, update
+from anyio import to_thread
+from sqlalchemy import Connection, bindparam, update
 
 from app.clock import Clock
 from app.db.database import Database
+from app.db.shared_commits import SharedCommits
 from app.engine.errors import IllegalMove
 from app.engine.position import Position
 from app.engine.rules import apply, replay, status
 from app.engine.steps import Line, Step, count_moves, format_line
 from app.errors import Code, Problem
 from app.games.game import Game
-from app.games.rows import last_played, load_game
+from app.games.rows import last_played, load_game, lock_game_by_cookie
 from app.games.tables import games
 from app.games.view import view_of
+from app.players.visitor import Visitor
 
 LONGEST_LINE = 2000
 _LONGEST_GAP = timedelta(seconds=60)  # a longer pause is a break, not thought
+_SAVE = update(games).where(games.c.id == bindparam("game_id"))
 
 OnStep = Callable[[Connection, Game], None]
 
@@ -31,6 +35,7 @@ class Games:
         self._database = database
         self._clock = clock
         self._on_step = on_step
+        self._commits = SharedCommits(database)
 
     def get(self, player_id: int | None, public_id: str) -> Game:
         with self._database.read() as conn:
@@ -40,14 +45,25 @@ class Games:
         with self._database.read() as conn:
             return last_played(conn, player_id, limit=limit, offset=offset)
 
-    def take_step(self, player_id: int | None, public_id: str, step: Step, version: int) -> Game:
-        with self._database.write() as conn:
-            game = load_game(conn, player_id, public_id, lock=True)
-            require_open(game, version, self._clock())
-            if len(game.line) >= LONGEST_LINE:
-                detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
-                raise Problem(Code.LINE_TOO_LONG, detail)
-            return self._save(conn, game, (*game.line, step), apply(game.position, step))
+    async def take_step(self, visitor: Visitor, public_id: str, step: Step, version: int) -> Game:
+        """Steps are nearly all of the site's load, so the usual one takes a short cut."""
+
+        def in_a_shared_commit(conn: Connection) -> Game | None:
+            game = lock_game_by_cookie(conn, visitor.token, public_id, self._clock())
+            if game is None:
+                return None
+            position = self._position_after(game, step, version)
+            # A win takes further locks, for its result.
+            return None if position.is_won else self._save(conn, game, (*game.line, step), position)
+
+        def on_its_own() -> Game:
+            player_id = visitor.player_id
+            with self._database.write() as conn:
+                game = load_game(conn, player_id, public_id, lock=True)
+                position = self._position_after(game, step, version)
+                return self._save(conn, game, (*game.line, step), position)
+
+        return await self._commits.run(in_a_shared_commit) or await to_thread.run_sync(on_its_own)
 
     def undo(self, player_id: int | None, public_id: str, to: int | None, version: int) -> Game:
         with self._database.write() as conn:
@@ -70,6 +86,13 @@ class Games:
         line = game.line[:length]
         return self._save(conn, game, line, replay(game.position.deal, line))
 
+    def _position_after(self, game: Game, step: Step, version: int) -> Position:
+        require_open(game, version, self._clock())
+        if len(game.line) >= LONGEST_LINE:
+            detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
+            raise Problem(Code.LINE_TOO_LONG, detail)
+        return apply(game.position, step)
+
     def _save(self, conn: Connection, before: Game, line: Line, position: Position) -> Game:
         now = self._clock()
         # Time starts with the first step, and never runs backwards when the clock is set.
@@ -85,8 +108,9 @@ class Games:
             updated_at=now,
         )
         conn.execute(
-            update(games).where(games.c.id == game.id),
+            _SAVE,
             {
+                "game_id": game.id,
                 "line": format_line(line),
                 "moves": count_moves(line),
                 "status": game.status.value,

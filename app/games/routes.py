@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from app.engine.steps import parse_step
 from app.games.play import Games
 from app.games.view import GameView, view_of
-from app.players.visitor import CurrentVisitor
+from app.players.visitor import CurrentVisitor, Visitor
 from app.web.fields import Body, Count, Limit, Offset
-from app.web.services import provided
+from app.web.services import provided, service_of
 
 router = APIRouter(prefix="/games", tags=["games"])
 
@@ -42,12 +42,12 @@ def get_game(game_id: str, visitor: CurrentVisitor, games: TheGames) -> GameView
     return view_of(games.get(visitor.player_id, game_id))
 
 
-@router.post("/{game_id}/steps")
-def take_step(
-    game_id: str, body: StepRequest, visitor: CurrentVisitor, games: TheGames
-) -> GameView:
+async def take_step(game_id: str, body: StepRequest, request: Request) -> Response:
+    # Dependencies, and FastAPI's own check of the answer, would cost as much as the step.
+    games = service_of(request, Games)
     step = parse_step(body.step)
-    return view_of(games.take_step(visitor.player_id, game_id, step, body.version))
+    game = await games.take_step(Visitor(request), game_id, step, body.version)
+    return Response(view_of(game).model_dump_json(), media_type="application/json")
 
 
 @router.post("/{game_id}/undo")

@@ -13,15 +13,21 @@ from app.engine.steps import parse_line
 from app.errors import Code, Problem
 from app.games.game import Game, Mode
 from app.games.tables import games, helps
+from app.players.sessions import RECENT_PLAYER, recent_player_parameters
 
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 _WITH_DEAL = select(
-    games, *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"]
-).join(deals)
+    *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
+    *games.c["assisted", "played_ms", "updated_at", "start_steps", "closes_at"],
+    *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
+).join_from(games, deals)
 _OWN_GAME = _WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
 )
 _OWN_GAME_LOCKED = _OWN_GAME.with_for_update(of=games, key_share=True)
+_COOKIES_GAME_LOCKED = _WITH_DEAL.where(
+    games.c.public_id == bindparam("public_id"), games.c.player_id == RECENT_PLAYER
+).with_for_update(of=games, key_share=True, skip_locked=True)
 
 
 def load_game(
@@ -37,6 +43,15 @@ def load_game(
     if row is None:
         raise Problem(Code.NOT_FOUND, "There is no such game, or it belongs to another player.")
     return _as_game(row)
+
+
+def lock_game_by_cookie(conn: Connection, token: str, public_id: str, now: datetime) -> Game | None:
+    """In one query, and without waiting for a lock. None is no answer: ask in the usual way."""
+    if not _PUBLIC_ID.fullmatch(public_id):
+        return None
+    parameters = {"public_id": public_id, **recent_player_parameters(token, now)}
+    row = conn.execute(_COOKIES_GAME_LOCKED, parameters).mappings().first()
+    return _as_game(row) if row else None
 
 
 def last_played(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from app.engine.cards import Card
+from app.engine.cards import TEXT_OF_CARD, Card
 from app.engine.rules import Status, legal_steps
 from app.engine.steps import count_moves, count_pairs
 from app.games.game import Game, Mode
@@ -70,7 +70,7 @@ def view_of(game: Game) -> GameView:
         layout=_written(position.layout),
         deck=_pile(position.shown_deck, is_face_up=variant.deck_is_face_up),
         waste=_pile(position.waste, is_face_up=True),
-        cleared=[str(card) for card in position.cleared],
+        cleared=[TEXT_OF_CARD[card] for card in position.cleared],
         legal=[str(step) for step in legal_steps(position)],
         can_undo=bool(game.line) and not position.is_won,
     )
@@ -83,4 +83,4 @@ def _pile(cards: Sequence[Card | None], *, is_face_up: bool) -> PileView:
 
 
 def _written(cards: Sequence[Card | None]) -> list[str | None]:
-    return [str(card) if card else None for card in cards]
+    return [TEXT_OF_CARD[card] if card else None for card in cards]

@@ -1,6 +1,6 @@
 """Makes guests, finds a player by the token in their cookie, and changes their details."""
 
-from datetime import datetime, timedelta
+from datetime import datetime
 from random import Random
 from typing import NamedTuple
 
@@ -13,10 +13,8 @@ from app.errors import Code, Problem
 from app.players.guest_names import guest_name
 from app.players.names import give_name
 from app.players.preferences import Preferences
-from app.players.sessions import LIFETIME, hash_token, open_session
+from app.players.sessions import LIFETIME, RENEW_AFTER, hash_token, open_session
 from app.players.tables import players, sessions
-
-_RENEW_AFTER = timedelta(days=1)
 
 _BY_TOKEN = (
     select(players, sessions.c.last_used_at)
@@ -52,7 +50,7 @@ class Players:
             row = conn.execute(_BY_TOKEN, {"token_hash": hash_token(token)}).mappings().first()
         if row is None or now - row["last_used_at"] > LIFETIME:
             return None
-        is_due = now - row["last_used_at"] >= _RENEW_AFTER
+        is_due = now - row["last_used_at"] >= RENEW_AFTER
         return Visit(_as_player(row), token, needs_cookie=is_due and self._renew(token, now))
 
     def _renew(self, token: str, now: datetime) -> bool:

@@ -5,11 +5,19 @@ import secrets
 from datetime import datetime, timedelta
 
 from pydantic import BaseModel
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from app.players.tables import sessions
 
 LIFETIME = timedelta(days=400)  # the longest that browsers keep a cookie
+RENEW_AFTER = timedelta(days=1)
+# The player of a cookie that is not yet due for renewal, for use inside another query.
+RECENT_PLAYER = (
+    select(sessions.c.player_id)
+    .where(sessions.c.token_hash == bindparam("token_hash"))
+    .where(sessions.c.last_used_at > bindparam("used_after"))
+    .scalar_subquery()
+)
 
 _ID_LENGTH = 16
 # In order: each later browser also claims to be the ones after it.
@@ -38,6 +46,10 @@ def new_token() -> str:
 
 def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+def recent_player_parameters(token: str, now: datetime) -> dict[str, object]:
+    return {"token_hash": hash_token(token), "used_after": now - RENEW_AFTER}
 
 
 def device_of(user_agent: str) -> str:

@@ -42,6 +42,11 @@ class Visitor:
         return visit
 
     @property
+    def token(self) -> str:
+        """As the browser sent it, and so not yet known to be anyone's."""
+        return self._request.cookies.get(self._prefix + _PLAYER, "")
+
+    @property
     def player(self) -> Player | None:
         return self.visit.player if self.visit else None
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from fastapi import FastAPI, Request
 from fastapi.requests import HTTPConnection
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
@@ -40,14 +40,15 @@ class _Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._public_url = settings.public_url
-        self._headers = {
+        headers = {
             "Cache-Control": "no-store",
             "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
             "Referrer-Policy": "same-origin",
             "X-Content-Type-Options": "nosniff",
         }
         if settings.is_https:
-            self._headers["Strict-Transport-Security"] = "max-age=31536000"
+            headers["Strict-Transport-Security"] = "max-age=31536000"
+        self._headers = Headers(headers).raw
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "websocket" and self._is_cross_site(HTTPConnection(scope)):
@@ -59,9 +60,9 @@ class _Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                for name, value in self._headers.items():
-                    headers.setdefault(name, value)
+                own = dict(message["headers"])
+                defaults = [header for header in self._headers if header[0] not in own]
+                message["headers"] = [*message["headers"], *defaults]
             await send(message)
 
         if scope["method"] == "HEAD":

@@ -97,3 +97,11 @@ def test_a_full_postgres_disk_half_way_through_a_win_or_at_its_commit(site, play
     site.query("DROP TRIGGER filled ON results")
     player.play(game, last)
     assert player.streak() == (1, 1)
+
+
+@only_postgres
+def test_a_restart_while_the_site_is_idle_costs_no_request(postgres, player):
+    game = player.start()
+    postgres.stop()
+    postgres.start()
+    assert player.play(game, "turn")["version"] == 1

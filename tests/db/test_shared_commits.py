@@ -1,0 +1,59 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+from sqlalchemy import event, insert
+
+from app.db.database import Database, after_commit
+from app.db.shared_commits import SharedCommits
+from app.web.tables import rate_counters
+
+
+def run_together(site, keys):
+    """Each write adds its key, and one called "bad" then raises. Gives what came of them."""
+    database = site.service(Database)
+    shared = SharedCommits(database)
+    news, commits = [], []
+    event.listen(database.engine, "commit", commits.append)
+
+    def write_of(key):
+        def write(conn):
+            conn.execute(insert(rate_counters).values(key=key, ends_at=site.clock(), uses=1))
+            after_commit(conn, lambda: news.append(key))
+            if key == "bad":
+                raise LookupError(key)
+            return key
+
+        return write
+
+    async def run_all():
+        writes = (shared.run(write_of(key)) for key in keys)
+        return await asyncio.gather(*writes, return_exceptions=True)
+
+    return asyncio.run(run_all()), news, len(commits)
+
+
+def test_writes_that_arrive_together_share_a_commit(site):
+    assert run_together(site, "abc") == (["a", "b", "c"], ["a", "b", "c"], 1)
+    assert site.count("rate_counters") == 3
+
+
+def test_one_that_fails_leaves_nothing_and_takes_no_other_with_it(site):
+    (first, failure, last), news, _ = run_together(site, ["a", "bad", "c"])
+    assert (first, type(failure), last, news) == ("a", LookupError, "c", ["a", "c"])
+    assert site.query("SELECT key FROM rate_counters ORDER BY key") == [("a",), ("c",)]
+
+
+@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+def test_a_step_that_waits_for_its_games_lock_holds_up_no_other(site, player, database_url):
+    other = site.visitor()
+    held, free = player.start(), other.start()
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with ThreadPoolExecutor() as threads, psycopg.connect(database_url) as holder:
+        holder.execute("SELECT 1 FROM games WHERE public_id = %s FOR UPDATE", [held["id"]])
+        delayed = threads.submit(player.play, held, "turn")
+        assert (1,) in (holder.execute(waiting).fetchone() for _ in range(50_000))
+        assert other.play(free, "turn")["version"] == 1
+        assert not delayed.done()
+    assert delayed.result()["version"] == 1
