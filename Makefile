@@ -16,7 +16,7 @@ run: setup
 setup: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
 
 check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -32,7 +32,7 @@ from app.settings import Settings
 from app.upkeep import Upkeep
 from app.web.news import News
 from app.web.rate_limits import RateLimits
-from app.web.static_files import StaticFiles
+from app.web.static_files import files_in
 from app.web.templates import Templates
 
 _SOLVER_PROCESSES = 2
@@ -66,7 +66,7 @@ def build_services(
     referee = Referee(database, clock, rooms, news)
     leagues = Leagues(database, clock, limits)
     games = Games(database, clock, on_step=(attempts.record_win, referee.on_step))
-    static_files = StaticFiles(paths.STATIC)
+    static_files = files_in(paths.STATIC)
     tidying = (
         limits.forget_old_counts,
         throttle.forget_old_guesses,

@@ -13,7 +13,7 @@ from app.games import routes as games
 from app.games.view import GameView
 from app.leagues import routes as leagues
 from app.races import routes as races
-from app.web.problems import MEDIA_TYPE, ProblemView
+from app.web.problems import API_PREFIX, MEDIA_TYPE, ProblemView
 
 _PROBLEM = {
     "description": "A refusal, with a stable `code` and a `detail` that a player can read",
@@ -21,18 +21,17 @@ _PROBLEM = {
 }
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": _PROBLEM, "5XX": _PROBLEM}
-_PREFIX = "/api/v1"
 _FEATURES = (variants, new_games, games, coach, daily, races, challenges, leagues, me, accounts)
 
 
 def add_api(app: FastAPI) -> None:
     # First, and in no router, as each router that a request passes costs it time.
     app.post(
-        _PREFIX + "/games/{game_id}/steps",
+        API_PREFIX + "/games/{game_id}/steps",
         response_model=GameView,
         responses=_REFUSALS,
         tags=["games"],
     )(games.take_step)
     for feature in _FEATURES:
-        app.include_router(feature.router, prefix=_PREFIX, responses=_REFUSALS)
+        app.include_router(feature.router, prefix=API_PREFIX, responses=_REFUSALS)
     app.include_router(health.router, responses=_REFUSALS)

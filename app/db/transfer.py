@@ -18,9 +18,9 @@ def transfer(
     names = ", ".join(f'"{table.name}"' for table in tables)
     # No server may slip a row in between the check that it is empty and the commit.
     target.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
-    if used := next((table for table in tables if _count(target, table)), None):
+    if used := [table.name for table in tables if _count(target, table)]:
         raise StartupError(
-            f"The Postgres database already has rows in {used.name}. Copy into an empty one, "
+            f"The Postgres database already has rows in {used[0]}. Copy into an empty one, "
             "before any server has used it."
         )
     # One snapshot, whatever a server writes meanwhile.

@@ -10,6 +10,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from structlog.contextvars import bind_contextvars
 
 from app.web.metrics import REQUESTS
+from app.web.problems import API_PREFIX
 
 _HEADER = b"x-request-id"
 _PLAIN_ID = re.compile(rb"[\w-]{8,64}")
@@ -49,7 +50,14 @@ def _request_id(scope: Scope) -> bytes:
 
 
 def _pattern(scope: Scope) -> str:
-    return getattr(scope.get("route"), "path", "other")
+    route = getattr(scope.get("route"), "path", None)
+    if route is None:
+        return "other"
+    # A route knows nothing of the prefix under which its router was included.
+    path: str = scope["path"]
+    return (
+        API_PREFIX + route.removeprefix(API_PREFIX) if path.startswith(API_PREFIX) else str(route)
+    )
 
 
 def _record(method: str, route: str, status: int, seconds: float) -> None:

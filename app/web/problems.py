@@ -15,6 +15,7 @@ from app.db.failures import DATABASE_FAILURES, refusing_state
 from app.engine.errors import IllegalMove, Unreadable, quoted
 from app.errors import Code, Problem
 
+API_PREFIX = "/api/v1"
 MEDIA_TYPE = "application/problem+json"
 MAX_BODY_BYTES = 16 * 1024
 TOO_LARGE = Problem(Code.TOO_LARGE, f"The request is larger than {MAX_BODY_BYTES // 1024} KB.")

@@ -76,6 +76,12 @@ class StaticFiles:
         return Response(content, headers=headers, media_type=file.media_type)
 
 
+@cache
+def files_in(folder: Path) -> StaticFiles:
+    """Read and compressed once, however many sites a process builds."""
+    return StaticFiles(folder)
+
+
 def _load(path: Path) -> _File:
     content = path.read_bytes()
     if path.suffix in _BINARY_TYPES:

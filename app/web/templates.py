@@ -3,6 +3,7 @@
 import gzip
 from collections.abc import Mapping
 from datetime import date
+from functools import cache
 
 import segno
 from fastapi import Request
@@ -18,20 +19,7 @@ from app.web.static_files import StaticFiles
 class Templates:
     def __init__(self, settings: Settings, static_files: StaticFiles) -> None:
         self._public_url = settings.public_url
-        self._environment = Environment(
-            loader=FileSystemLoader(paths.TEMPLATES),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-            auto_reload=False,
-        )
-        self._environment.globals.update(
-            static=static_files.url, module_urls=static_files.module_urls, variants=VARIANTS
-        )
-        self._environment.filters.update(
-            long_date=_long_date, counted=_counted, clock=_clock, qr_code=_qr_code
-        )
+        self._environment = _environment(static_files)
 
     def page(self, request: Request, name: str, context: Mapping[str, object]) -> HTMLResponse:
         origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
@@ -40,6 +28,25 @@ class Templates:
         if "gzip" not in request.headers.get("accept-encoding", ""):
             return HTMLResponse(html)
         return HTMLResponse(gzip.compress(html.encode(), 6), headers={"Content-Encoding": "gzip"})
+
+
+@cache
+def _environment(static_files: StaticFiles) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(paths.TEMPLATES),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(
+        static=static_files.url, module_urls=static_files.module_urls, variants=VARIANTS
+    )
+    environment.filters.update(
+        long_date=_long_date, counted=_counted, clock=_clock, qr_code=_qr_code
+    )
+    return environment
 
 
 def _long_date(day: date) -> str:

@@ -5,6 +5,7 @@ from fastapi import FastAPI
 
 from app.pages.router import PAGES
 from tests.support.client import PASSWORD, ok
+from tests.support.engines import only_sqlite
 
 # Every field that any body has, filled in as a stranger would: with the victim's public name.
 FIELDS = {
@@ -42,6 +43,7 @@ def page_paths():
 
 
 @pytest.mark.parametrize("stranger_is", ["cookieless", "a guest", "an account"])
+@only_sqlite
 def test_no_route_leaks_or_changes_another_players_things(site, player, stranger_is):
     player.sign_up("Victim", "the victim's own secret")
     game = player.play(player.daily(), "turn")

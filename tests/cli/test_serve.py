@@ -4,19 +4,30 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
 
+from app.cli import main
 from benchmarks.postgres import free_port
 from tests.support.client import PASSWORD, Client, refusal
 from tests.support.races import Room
-from tests.support.server import launch, serving
+from tests.support.server import serving
 
 
-def last_words(process):
-    output, errors = process.communicate(timeout=60)
-    assert (process.returncode, output) == (1, "")
-    [sentence] = errors.splitlines()
-    return sentence
+@pytest.fixture
+def last_words(tmp_path, monkeypatch):
+    """The one sentence with which `serve` gives up."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, **settings):
+        settings = {"database_url": f"sqlite:///{tmp_path}/site.db", **settings}
+        environment = {f"SOLITAIRE_{name.upper()}": value for name, value in settings.items()}
+        result = CliRunner().invoke(main, ["serve", "--port", "0", *arguments], env=environment)
+        assert (result.exit_code, result.stdout) == (1, "")
+        [sentence] = result.stderr.splitlines()
+        return sentence
+
+    return run
 
 
 def test_serves_with_no_set_up_and_is_quiet_and_private(tmp_path):
@@ -94,36 +105,36 @@ def test_the_log_is_json_with_request_ids_and_no_secret(tmp_path):
         ("metrics_token", "hunter2"),
     ],
 )
-def test_a_wrong_setting_is_named(tmp_path, name, value):
-    sentence = last_words(launch(tmp_path, **{name: value}))
+def test_a_wrong_setting_is_named(last_words, name, value):
+    sentence = last_words(**{name: value})
     assert f"SOLITAIRE_{name.upper()} must be" in sentence
     assert "hunter2" not in sentence
 
 
-def test_settings_are_read_from_a_dot_env_file(tmp_path):
+def test_settings_are_read_from_a_dot_env_file(tmp_path, last_words):
     (tmp_path / ".env").write_text("\ufeffSOLITAIRE_TIMEZONE=Nowhere\r\nOTHER=1\r\n")
-    assert "SOLITAIRE_TIMEZONE must be" in last_words(launch(tmp_path))
+    assert "SOLITAIRE_TIMEZONE must be" in last_words()
 
 
-def test_a_busy_port_is_named(tmp_path):
+def test_a_busy_port_is_named(last_words):
     with socket.create_server(("127.0.0.1", 0)) as squatter:
         port = squatter.getsockname()[1]
-        assert f"Port {port} is already in use" in last_words(launch(tmp_path, "--port", str(port)))
+        assert f"Port {port} is already in use" in last_words("--port", str(port))
 
 
-def test_an_unreachable_database_is_named_without_its_password(tmp_path):
+def test_an_unreachable_database_is_named_without_its_password(last_words):
     url = f"postgresql://me:hunter2@127.0.0.1:{free_port()}/cards"
-    sentence = last_words(launch(tmp_path, database_url=url))
+    sentence = last_words(database_url=url)
     assert "Cannot use the database at postgresql://me:***@127.0.0.1" in sentence
     assert "hunter2" not in sentence
 
 
-def test_a_file_that_is_no_database_is_left_alone(tmp_path):
+def test_a_file_that_is_no_database_is_left_alone(tmp_path, last_words):
     letter = tmp_path / "letter.txt"
     letter.write_text("Dear Sir, " * 100)
-    assert "not a database" in last_words(launch(tmp_path, database_url=f"sqlite:///{letter}"))
+    assert "not a database" in last_words(database_url=f"sqlite:///{letter}")
     assert letter.read_text() == "Dear Sir, " * 100
 
 
-def test_sqlite_takes_one_worker(tmp_path):
-    assert "needs Postgres" in last_words(launch(tmp_path, "--workers", "2"))
+def test_sqlite_takes_one_worker(last_words):
+    assert "needs Postgres" in last_words("--workers", "2")

@@ -2,12 +2,12 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 import psycopg
-import pytest
 from sqlalchemy import event, insert
 
 from app.db.database import Database, after_commit
 from app.db.shared_commits import SharedCommits
 from app.web.tables import rate_counters
+from tests.support.engines import only_postgres
 
 
 def run_together(site, keys):
@@ -31,7 +31,9 @@ def run_together(site, keys):
         writes = (shared.run(write_of(key)) for key in keys)
         return await asyncio.gather(*writes, return_exceptions=True)
 
-    return asyncio.run(run_all()), news, len(commits)
+    # Playwright may have a loop of its own running in this thread.
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, run_all()).result(), news, len(commits)
 
 
 def test_writes_that_arrive_together_share_a_commit(site):
@@ -45,7 +47,7 @@ def test_one_that_fails_leaves_nothing_and_takes_no_other_with_it(site):
     assert site.query("SELECT key FROM rate_counters ORDER BY key") == [("a",), ("c",)]
 
 
-@pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+@only_postgres
 def test_a_step_that_waits_for_its_games_lock_holds_up_no_other(site, player, database_url):
     other = site.visitor()
     held, free = player.start(), other.start()

@@ -6,9 +6,7 @@ from sqlalchemy import event
 from app.db.database import Database
 from tests.support.client import refusal
 from tests.support.crowd import Crowd
-
-only_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-only_postgres = pytest.mark.parametrize("database_url", ["postgres"], indirect=True)
+from tests.support.engines import only_postgres, only_sqlite
 
 
 def on_each_connection(site, statement):

@@ -15,11 +15,12 @@ from app.engine.heart import HEART
 from tests.support.client import Client, at_once
 from tests.support.crowd import Crowd
 from tests.support.deals import seeded_deal
+from tests.support.engines import only_sqlite
 from tests.support.races import Room, hear
 from tests.support.server import address_of, launch, serving
 
 
-@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+@only_sqlite
 def test_twenty_kills_under_load_lose_no_answered_step_or_result(
     tmp_path, site, player, database_url
 ):

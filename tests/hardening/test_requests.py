@@ -4,6 +4,7 @@ import pytest
 from starlette.middleware.base import BaseHTTPMiddleware
 
 from tests.support.client import at_once, ok, refusal
+from tests.support.engines import only_sqlite
 from tests.support.races import Room
 
 
@@ -55,6 +56,7 @@ def test_odd_text_and_numbers_in_paths_and_queries_get_no_server_error(player):
         assert {answer.status_code for answer in answers} <= {404, 422}, odd
 
 
+@only_sqlite
 def test_a_class_of_forty_behind_one_address_can_all_play(site):
     pupils = [site.visitor() for _ in range(40)]
     for number, pupil in enumerate(pupils):

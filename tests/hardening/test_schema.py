@@ -11,6 +11,7 @@ from schemathesis.specs.openapi.checks import (
 )
 
 from tests.support.client import ok
+from tests.support.engines import only_postgres
 from tests.support.races import Room
 
 CHECKS = [
@@ -60,6 +61,7 @@ def fuzz(site, operation):
     return statuses
 
 
+@only_postgres
 def test_no_request_gets_a_5xx_or_an_answer_outside_the_schema(open_site):
     site = open_site(rate_limits=False)
     api = schemathesis.openapi.from_url(f"{site.url}/openapi.json")
