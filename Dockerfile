@@ -14,6 +14,7 @@ ENV PATH=/opt/solitaire/bin:$PATH \
     SOLITAIRE_LOG_LEVEL=info \
     SOLITAIRE_DATABASE_URL=sqlite:////data/solitaire.db
 USER 10001
+VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --start-period=20s CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz', timeout=5)"]
 ENTRYPOINT ["solitaire"]

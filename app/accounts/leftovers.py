@@ -27,5 +27,7 @@ def forget_leftovers(database: Database, clock: Clock) -> None:
     for guest_id in guest_ids:
         # One at a time, so that no step waits long for SQLite's one writer.
         with database.write() as conn:
-            if try_lock_player(conn, guest_id):
+            if try_lock_player(conn, guest_id) and conn.scalar(
+                lost.where(players.c.id == guest_id)
+            ):
                 erase(conn, guest_id, now)

@@ -12,10 +12,12 @@ from app.accounts.recovery import Recovery
 from app.errors import Code, Problem
 from app.players.sessions import SignIn, close_session_by_id, close_sessions, sign_ins_of
 from app.players.visitor import CurrentVisitor
+from app.web.rate_limits import DOWNLOADS, RateLimits
 from app.web.services import TheDatabase, TheSettings, provided
 
 router = APIRouter(tags=["account"])
 
+TheLimits = Annotated[RateLimits, provided(RateLimits)]
 TheAccounts = Annotated[Accounts, provided(Accounts)]
 TheRecovery = Annotated[Recovery, provided(Recovery)]
 
@@ -56,10 +58,11 @@ def delete_account(
 
 
 @router.get("/me/export")
-def export(visitor: CurrentVisitor, database: TheDatabase) -> Response:
+def export(visitor: CurrentVisitor, limits: TheLimits, database: TheDatabase) -> Response:
     """All that is stored about the player, as a JSON file."""
     if visitor.player is None:
         raise Problem(Code.NOT_FOUND, "Nothing is stored about you.")
+    limits.count(DOWNLOADS, visitor.player.id)
     with database.read() as conn:
         data = belongings.export(conn, visitor.player.id)
     return Response(

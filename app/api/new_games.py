@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from app.daily.routes import TheAttempts, TheCalendar, TheDailies
 from app.deals.recipes import Recipe, has_levels
@@ -25,6 +25,8 @@ ThePractice = Annotated[Practice, provided(Practice)]
 
 
 class NewGameRequest(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"variant": "pyramid"}]})
+
     variant: VariantName
     mode: Literal["practice", "daily"] = "practice"
     date: str | None = Field(default=None, description="For a daily: `today` or an ISO date")

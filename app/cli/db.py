@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 from sqlalchemy import URL
 
+import app.wiring  # noqa: F401 - importing the features declares their tables
 from app.cli.options import BadInput
 from app.cli.progress import progress_bar
 from app.db.backup import back_up
@@ -26,8 +27,11 @@ def db() -> None:
 def upgrade() -> None:
     """Bring the database up to date. `serve` does this too."""
     url = load_settings().database_url
+    is_missing = url.get_backend_name() == "sqlite" and not Path(describe(url)).exists()
+    is_new = is_missing or revision_of(url) is None
     migrate(url)
-    click.echo(f"The database at {describe(url)} is up to date, at revision {revision_of(url)}.")
+    outcome = "is new and empty" if is_new else "is up to date"
+    click.echo(f"The database at {describe(url)} {outcome}, at revision {revision_of(url)}.")
 
 
 @db.command()
@@ -49,12 +53,11 @@ def copy(postgres_url: str) -> None:
     target_url = _postgres_url(postgres_url)
     source_url = _sqlite_source("Set it to the SQLite file to copy from.")
     migrate(source_url)
-    # This also declares every feature's tables in `metadata`.
     migrate(target_url)
     with (
         closing(Database(source_url)) as sqlite,
         closing(Database(target_url)) as postgres,
-        explaining(target_url),
+        explaining(target_url, sqlite_url=source_url),
         sqlite.read() as source,
         postgres.write() as target,
         progress_bar("Copying rows") as show_progress,

@@ -35,6 +35,8 @@ def serve(host: str, port: int, workers: int) -> None:
         migrate(settings.database_url)
         config = server_config("app.main:production_app", settings, workers)
         _announce(host, listener.getsockname()[1])
+        if settings.public_url:
+            click.echo(f"Players reach it at {settings.public_url}")
         click.echo(f"Games are kept in {describe(settings.database_url)}. Ctrl-C stops the server.")
         # uvicorn raises the signal again once it has shut down, which would be no clean exit.
         signal.signal(signal.SIGTERM, signal.default_int_handler)

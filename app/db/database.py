@@ -59,12 +59,13 @@ def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
 
 
 def postgres_options(url: URL) -> dict[str, Any]:
-    """Without keepalives, a connection that a firewall has dropped would look merely quiet."""
+    """Without these limits, a connection that a firewall has dropped would look merely quiet."""
     defaults = {
         "connect_timeout": 5,
         "keepalives_idle": 15,
         "keepalives_interval": 5,
         "keepalives_count": 3,
+        "tcp_user_timeout": 30_000,
     }
     return defaults | dict(url.query)
 
@@ -79,6 +80,11 @@ def _postgres_engine(url: URL) -> Engine:
         hide_parameters=True,
         connect_args=postgres_options(url),
     )
+
+    @event.listens_for(engine, "connect")
+    def limit_waiting(connection: psycopg.Connection, _record: object) -> None:
+        connection.execute("SELECT set_config('lock_timeout', %s, false)", [f"{WAIT_SECONDS}s"])
+        connection.commit()
 
     @event.listens_for(engine, "checkout")
     def replace_if_closed(connection: psycopg.Connection, _record: object, _proxy: object) -> None:

@@ -1,6 +1,7 @@
 """Brings a database up to date. Any number of servers may try at once."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,10 +11,10 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, func, select
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from app import paths
-from app.db.database import Database
+from app.db.database import WAIT_SECONDS, Database
 from app.errors import StartupError
 
 _ADVISORY_LOCK = 0x4865617274  # any number that no other program on the database uses
@@ -27,19 +28,21 @@ def migrate(url: URL, revision: str = "head") -> None:
             if database.is_sqlite:
                 _migrate_sqlite(conn, revision)
             else:
+                conn.exec_driver_sql("SET LOCAL lock_timeout = 0")
                 conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
                 command.upgrade(alembic_config(conn), revision)
 
 
 @contextmanager
-def explaining(url: URL) -> Iterator[None]:
-    """Turns a database's failure into one sentence for the operator."""
+def explaining(url: URL, *, sqlite_url: URL | None = None) -> Iterator[None]:
+    """Turns a database's failure into one sentence. `sqlite_url` is for work on two at once."""
     try:
         yield
     except (DBAPIError, OSError, sqlite3.Error) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         reason = str(cause).strip().partition("\n")[0].rstrip(".")
-        raise StartupError(f"Cannot use the database at {describe(url)}: {reason}.") from error
+        failed = sqlite_url if sqlite_url and isinstance(cause, sqlite3.Error) else url
+        raise StartupError(f"Cannot use the database at {describe(failed)}: {reason}.") from error
     except CommandError as error:
         raise StartupError(
             f"The database at {describe(url)} was written by a newer version or another program "
@@ -66,7 +69,7 @@ def alembic_config(conn: Connection) -> Config:
 
 
 def _migrate_sqlite(conn: Connection, revision: str) -> None:
-    conn.exec_driver_sql("PRAGMA journal_mode = WAL")
+    _turn_on_wal(conn)
     # With foreign keys on, rebuilding a table would silently delete its cascading children.
     conn.exec_driver_sql("PRAGMA foreign_keys = OFF")
     conn.exec_driver_sql("BEGIN IMMEDIATE")
@@ -75,3 +78,16 @@ def _migrate_sqlite(conn: Connection, revision: str) -> None:
     changed = MigrationContext.configure(conn).get_current_revision() != before
     if changed and conn.exec_driver_sql("PRAGMA foreign_key_check").first():
         raise StartupError("The upgrade would leave rows without their parents, so it was undone.")
+
+
+def _turn_on_wal(conn: Connection) -> None:
+    """Unlike other statements, this fails at once if another process is at it too."""
+    give_up = time.monotonic() + WAIT_SECONDS
+    while True:
+        try:
+            conn.exec_driver_sql("PRAGMA journal_mode = WAL")
+            return
+        except OperationalError as error:
+            if "locked" not in str(error.orig) or time.monotonic() >= give_up:
+                raise
+            time.sleep(0.05)

@@ -51,7 +51,7 @@ class SharedCommits:
                 for _, answer in batch:
                     answer.set_exception(error)
             else:
-                # One of them was refused, which must not touch the others.
+                # One of them has a fault, which must not touch the others.
                 for alone in batch:
                     await self._settle([alone])
             return

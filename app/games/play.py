@@ -52,7 +52,11 @@ class Games:
             game = lock_game_by_cookie(conn, visitor.token, public_id, self._clock())
             if game is None:
                 return None
-            position = self._position_after(game, step, version)
+            try:
+                position = self._position_after(game, step, version)
+            except (Problem, IllegalMove):
+                # Raised here, a refusal would undo the other steps of this commit.
+                return None
             # A win takes further locks, for its result.
             return None if position.is_won else self._save(conn, game, (*game.line, step), position)
 

@@ -50,11 +50,13 @@ def _request_id(scope: Scope) -> bytes:
 
 
 def _pattern(scope: Scope) -> str:
+    path: str = scope["path"]
     route = getattr(scope.get("route"), "path", None)
     if route is None:
-        return "other"
+        return next(
+            (known for known in ("/static/", "/metrics") if path.startswith(known)), "other"
+        )
     # A route knows nothing of the prefix under which its router was included.
-    path: str = scope["path"]
     return (
         API_PREFIX + route.removeprefix(API_PREFIX) if path.startswith(API_PREFIX) else str(route)
     )

@@ -28,6 +28,7 @@ MAIL_BY_SENDER = Rate("mail-from", 50, 3600, "Too much mail has been asked for f
 MAIL_BY_RECIPIENT = Rate("mail-to", 5, 3600, "That address has been asked for too often.")
 WRONG_CODES = Rate("codes", 100, 3600, "Too many wrong codes have come from this address.")
 INVITATIONS = Rate("invitations", 60, 3600, "That is a lot of new rooms and leagues.")
+DOWNLOADS = Rate("downloads", 20, 3600, "Your data has been downloaded many times this hour.")
 SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute.")
 
 

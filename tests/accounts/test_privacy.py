@@ -1,9 +1,8 @@
 import re
 
 import pytest
-from fastapi import FastAPI
 
-from app.pages.router import PAGES
+from tests.releases.interface import page_paths
 from tests.support.client import PASSWORD, ok
 from tests.support.engines import only_sqlite
 
@@ -33,13 +32,6 @@ def every_route(player):
             yield method, path, names and {name: FIELDS[name] for name in names if name in FIELDS}
     for path in page_paths():
         yield "get", path, None
-
-
-def page_paths():
-    documented = FastAPI()
-    for module in PAGES:
-        documented.include_router(module.router)
-    return documented.openapi()["paths"]
 
 
 @pytest.mark.parametrize("stranger_is", ["cookieless", "a guest", "an account"])

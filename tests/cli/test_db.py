@@ -21,8 +21,8 @@ def db(database_url, *arguments):
 
 
 def test_upgrade_makes_a_database_and_is_harmless_twice(tmp_path):
-    for _ in range(2):
-        assert "is up to date" in db(f"sqlite:///{tmp_path}/new/site.db", "upgrade").stdout
+    for outcome in ("is new and empty", "is up to date"):
+        assert outcome in db(f"sqlite:///{tmp_path}/new/site.db", "upgrade").stdout
 
 
 def test_a_backup_taken_under_load_is_whole(tmp_path, site, player, database_url, solver_pool):

@@ -37,7 +37,12 @@ def test_twenty_kills_under_load_lose_no_answered_step_or_result(
     crowd.assert_nothing_is_lost(site.url)
 
 
-def test_after_its_solvers_are_killed_a_hint_works_and_no_process_outlives_the_server(tmp_path):
+@pytest.mark.parametrize(
+    ("ending", "status"), [(signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL)]
+)
+def test_after_its_solvers_are_killed_a_hint_works_and_no_process_outlives_the_server(
+    tmp_path, ending, status
+):
     with serving(tmp_path) as server, Client(server.url) as player:
         game = player.start_deal(seeded_deal(HEART), *["turn"] * 20)
         family = psutil.Process(server.pid).children
@@ -47,7 +52,9 @@ def test_after_its_solvers_are_killed_a_hint_works_and_no_process_outlives_the_s
             solver.kill()
         assert player.hint(game)["status"] == "step"
         children = family()
-    assert server.returncode == 0
+        server.send_signal(ending)
+        server.wait(timeout=60)
+    assert server.returncode == status
     assert [child for child in children if is_alive(child)] == []
 
 

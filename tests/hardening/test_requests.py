@@ -5,6 +5,7 @@ from starlette.middleware.base import BaseHTTPMiddleware
 
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import only_sqlite
+from tests.support.history import make_history
 from tests.support.races import Room
 
 
@@ -107,3 +108,36 @@ def test_all_middleware_is_plain_asgi(site):
         layers.append(inner)
     assert "PlayerCookie" in [type(layer).__name__ for layer in layers]
     assert not [layer for layer in layers if isinstance(layer, BaseHTTPMiddleware)]
+
+
+@only_sqlite
+def test_no_get_changes_anything(site):
+    keys = make_history(site)
+    site.visitor().daily("heart")
+    before = site.snapshot()
+    for cookies in [*keys["cookies"], {}]:
+        reader = site.visitor()
+        reader.cookies = cookies
+        pages = [
+            "/",
+            "/friends",
+            "/statistics",
+            "/calendar",
+            "/account",
+            "/leaderboard/heart/today",
+        ]
+        pages += [
+            f"/{page}/{game['id']}" for game in reader.read("/games") for page in ("play", "review")
+        ]
+        answers = [*map(reader.get, keys["paths"]), *map(reader.page, pages)]
+        assert max(answer.status_code for answer in answers) < 500
+    # But for the count of how often data has been downloaded.
+    assert site.snapshot() | {"rate_counters": []} == before | {"rate_counters": []}
+
+
+@only_sqlite
+def test_downloads_of_ones_data_are_limited(player):
+    player.start()
+    for _ in range(20):
+        player.read("/me/export")
+    refusal(player.get("/me/export"), 429, "rate_limited")

@@ -7,7 +7,7 @@ from app import paths
 from app.db.database import Database
 from app.db.migrate import migrate, revision_of
 from app.errors import StartupError
-from tests.releases.snapshot import settings
+from app.settings import PREFIX, Settings
 from tests.support.client import ok
 
 
@@ -65,4 +65,6 @@ def test_compose_pins_postgres_keeps_it_private_and_has_no_password_of_its_own()
     )
     assert "ports" not in database
     assert database["environment"]["POSTGRES_PASSWORD"].startswith("${POSTGRES_PASSWORD:?")
-    assert set(settings()) <= set(services["app"]["environment"])
+    assert {PREFIX + name.upper() for name in Settings.model_fields} <= set(
+        services["app"]["environment"]
+    )

@@ -1,5 +1,6 @@
 """What any release offered still works, and what it stored still opens."""
 
+import copy
 import json
 import shutil
 from contextlib import closing
@@ -11,13 +12,13 @@ from sqlalchemy.pool import NullPool
 from app.db.migrate import migrate, revision_of
 from app.db.transfer import transfer
 from app.settings import read_database_url
-from tests.releases.snapshot import RELEASES, command_line, settings
+from tests.releases.interface import broken_promises, other_facts
+from tests.releases.snapshot import RELEASES
 from tests.support.client import ok
 from tests.support.history import read_history
 from tests.support.site import Site
 
 EACH_RELEASE = sorted(file.parent for file in RELEASES.glob("*/solitaire.db"))
-WORDS_FOR_PEOPLE = {"description", "summary", "title", "examples", "operationId", "tags", "share"}
 
 
 @pytest.fixture(params=EACH_RELEASE, ids=lambda folder: folder.name)
@@ -35,7 +36,7 @@ def missing(old, new, where=""):
         return [
             path
             for key in old
-            if not (key in WORDS_FOR_PEOPLE and isinstance(old[key], str | list))
+            if key != "share"  # words for people, which may be bettered
             for path in missing(old[key], new.get(key, ...), f"{where}/{key}")
         ]
     if isinstance(old, list) and isinstance(new, list):
@@ -46,45 +47,35 @@ def missing(old, new, where=""):
     return [] if old == new else [where]
 
 
-def newly_required(old, new):
-    """What a request that was whole before would now lack."""
-
-    def required(api):
-        for path, operations in api["paths"].items():
-            for method, operation in operations.items():
-                if method in old["paths"].get(path, ()):
-                    names = [
-                        each["name"] for each in operation.get("parameters", ()) if each["required"]
-                    ]
-                    body = (
-                        operation.get("requestBody", {}).get("content", {}).get("application/json")
-                    )
-                    if body:
-                        schema = api["components"]["schemas"][
-                            body["schema"]["$ref"].rpartition("/")[2]
-                        ]
-                        names += schema.get("required", [])
-                    yield from (f"{method} {path} {name}" for name in names)
-
-    return set(required(new)) - set(required(old))
-
-
-def test_the_comparison_sees_a_loss_and_allows_an_addition():
-    assert EACH_RELEASE
-    old = {"properties": {"title": {"type": "string"}}, "enum": ["a", "b"], "title": "Old"}
-    new = {"properties": {"title": {"type": "string"}, "x": {}}, "enum": ["a", "c", "b"]}
-    assert missing(old, new) == []
-    assert missing(old, {"properties": {}, "enum": ["b"]}) == ["/properties/title", "/enum"]
-
-
-def test_no_route_field_command_or_setting_has_gone(release, sqlite_url, solver_pool):
+@pytest.fixture
+def api(sqlite_url, solver_pool):
     with closing(Site(sqlite_url, solver_pool)) as site:
-        api = site.visitor().page("/openapi.json").json()
-    old = recorded(release, "openapi")
-    assert missing({part: old[part] for part in ("paths", "components")}, api) == []
-    assert newly_required(old, api) == set()
-    offered = {"commands": command_line(), "settings": settings()}
-    assert missing(recorded(release, "offered"), offered) == []
+        return site.visitor().page("/openapi.json").json()
+
+
+def test_no_route_field_command_setting_or_code_has_gone(release, api):
+    assert broken_promises(recorded(release, "openapi"), api) == set()
+    assert set(recorded(release, "offered")) <= other_facts()
+
+
+def test_the_comparisons_see_a_loss_and_allow_an_addition(api):
+    assert EACH_RELEASE
+    assert missing({"a": [1, 2], "b": 1}, {"a": [1, 3, 2], "c": 1}) == ["/b"]
+
+    def breaks(model, change):
+        new = copy.deepcopy(api)
+        change(new["components"]["schemas"][model] if model else new["paths"])
+        return bool(broken_promises(api, new))
+
+    assert breaks(None, lambda paths: paths.pop("/api/v1/me/stats"))
+    assert breaks("PileView", lambda model: model["properties"].pop("top"))
+    assert breaks("PileView", lambda model: model["required"].remove("top"))
+    assert breaks("Status", lambda model: model["enum"].remove("stuck"))
+    assert breaks("UndoRequest", lambda model: model["required"].append("to"))
+    assert breaks("StepRequest", lambda model: model["properties"]["step"].update(enum=["turn"]))
+    assert not breaks("StepRequest", lambda model: model["required"].remove("version"))
+    assert not breaks("StepRequest", lambda model: model["properties"].update(pace={"enum": [1]}))
+    assert not breaks("Status", lambda model: model["enum"].append("paused"))
 
 
 def tables_in(url):
