@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 from contextlib import ExitStack, closing
@@ -13,6 +14,17 @@ from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Sweeping all that has been imported, over and over, would take a good part of the run.
+    gc.freeze()
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test goes first, or one worker would end the run alone."""
+    items.sort(key=lambda item: "twenty_kills" not in item.name)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -1,6 +1,7 @@
 """The life of a solver process: its start, its deadlines and its end."""
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -26,6 +27,8 @@ def prepare(niceness: int, pool_is_closed: ctypes.c_bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         os.nice(niceness)
+    # A search makes millions of tuples and next to no cycles.
+    gc.set_threshold(50_000)
     parent = multiprocessing.parent_process()
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
 

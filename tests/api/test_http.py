@@ -3,8 +3,11 @@ import re
 import pytest
 
 from tests.support.client import refusal
+from tests.support.engines import only_sqlite
 
 JSON = {"Content-Type": "application/json"}
+
+pytestmark = only_sqlite
 
 
 def test_an_unreadable_body_is_refused_in_words(player):

@@ -8,10 +8,12 @@ from app.engine.heart import HEART
 from app.engine.pyramid import PYRAMID
 from tests.support.client import refusal
 from tests.support.deals import RULES, line_into_stuck, seeded_deal
+from tests.support.engines import only_sqlite
 
 
 @pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
 @pytest.mark.parametrize("own_steps", [0, 12])
+@only_sqlite
 def test_taking_every_hint_wins(player, variant, passes, own_steps):
     rng = Random(own_steps)
     game = player.start(variant.name, passes=passes, deal=str(seeded_deal(variant, passes=passes)))

@@ -4,9 +4,12 @@ import pytest
 
 from app.engine.steps import count_moves, parse_line
 from tests.support.client import refusal
+from tests.support.engines import only_sqlite
 
 OTHER_SUIT = str.maketrans("cdhs", "dhsc")
 OTHER_RANKS = str.maketrans("67AQ58", "7658AQ")
+
+pytestmark = only_sqlite
 
 
 @pytest.mark.parametrize("variant", ["pyramid", "heart"])

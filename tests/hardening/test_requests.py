@@ -9,6 +9,7 @@ from tests.support.history import make_history
 from tests.support.races import Room
 
 
+@only_sqlite
 def test_an_https_site_sends_hsts_and_no_site_sends_cors(open_site, player):
     assert "strict-transport-security" not in player.page("/").headers
     visitor = open_site(public_url="https://cards.example").visitor()
@@ -18,6 +19,7 @@ def test_an_https_site_sends_hsts_and_no_site_sends_cors(open_site, player):
         assert not [name for name in answer.headers if name.startswith("access-control")]
 
 
+@only_sqlite
 def test_the_policy_allows_no_inline_script_and_no_other_host(player):
     for path in ("/", "/docs"):
         directives = player.page(path).headers["content-security-policy"].split("; ")
@@ -26,6 +28,7 @@ def test_the_policy_allows_no_inline_script_and_no_other_host(player):
         assert sources == {"'self'", "'none'", "data:"}
 
 
+@only_sqlite
 def test_a_sign_in_from_another_site_is_refused(site, player):
     player.sign_up()
     victim = site.visitor()
@@ -93,6 +96,7 @@ def test_a_rate_is_counted_exactly_across_servers(open_site):
 @pytest.mark.parametrize(
     ("proxies", "counted"), [("127.0.0.1", "203.0.113.7"), ("192.0.2.0/24", "127.0.0.1")]
 )
+@only_sqlite
 def test_only_a_named_proxy_is_believed_and_only_its_own_entry(open_site, proxies, counted):
     site = open_site(trusted_proxies=proxies)
     forwarded = {"X-Forwarded-For": "198.51.100.1, 203.0.113.7"}
@@ -100,6 +104,7 @@ def test_only_a_named_proxy_is_believed_and_only_its_own_entry(open_site, proxie
     assert site.query("SELECT key FROM rate_counters") == [(f"guests:{counted}",)]
 
 
+@only_sqlite
 def test_all_middleware_is_plain_asgi(site):
     layers = [site.app.middleware_stack]
     while inner := getattr(layers[-1], "app", None) or getattr(layers[-1], "_app", None):

@@ -8,6 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from app.db.database import Database
 from app.web.news import News
 from tests.support.client import ok, refusal
+from tests.support.engines import only_sqlite
 from tests.support.races import Room, hear, hear_room
 
 
@@ -38,6 +39,7 @@ def test_a_socket_brings_the_room_and_then_each_change_and_step(site, room):
     [("x" * 4097, 1009), ("{", 1008), ("[" * 4000, 1008), (b"\0", 1008), ('{"type":"win"}', 1008)],
     ids=["oversized", "not JSON", "nested", "binary", "unknown"],
 )
+@only_sqlite
 def test_a_bad_message_closes_only_its_own_socket(room, message, code):
     with room.socket(room.players[0]) as good, room.socket(room.players[1]) as bad:
         bad.send(message)
@@ -48,6 +50,7 @@ def test_a_bad_message_closes_only_its_own_socket(room, message, code):
         hear(good, lambda news: news == {"type": "pong"})
 
 
+@only_sqlite
 def test_no_socket_opens_from_another_origin_to_an_unknown_room_or_past_the_limit(room, player):
     def assert_refused(**options):
         with pytest.raises(InvalidStatus, match="403"), room.socket(player, **options):
@@ -63,6 +66,7 @@ def test_no_socket_opens_from_another_origin_to_an_unknown_room_or_past_the_limi
     assert_refused()
 
 
+@only_sqlite
 def test_a_reader_who_takes_nothing_in_is_dropped_and_delays_nobody(site, room):
     news, database = (site.service(kind) for kind in (News, Database))
     narrow = sockets.socket()

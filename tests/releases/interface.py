@@ -20,9 +20,8 @@ def api_facts(api):
             parts = {
                 f"takes {each['name']}": each["schema"] for each in operation.get("parameters", ())
             }
-            parts |= {
-                "takes body": each["schema"] for each in _contents(operation.get("requestBody", {}))
-            }
+            for content in _contents(operation.get("requestBody", {})):
+                parts["takes body"] = content["schema"]
             for status, response in operation["responses"].items():
                 facts.add(f"{route} gives {status}")
                 parts |= {f"gives {status}": each["schema"] for each in _contents(response)}

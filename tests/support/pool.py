@@ -5,18 +5,17 @@ from app.deals.solver_pool import SolverPool
 
 
 class RememberingPool(SolverPool):
-    """Seeded sites draw the same shuffles test after test, so each is checked only once."""
+    """Seeded sites draw the same shuffles test after test, so each is searched only once."""
 
     def __init__(self):
         # A busy machine must not turn a hint into a time-out.
         super().__init__(2, search_seconds=60)
-        self._checked = {}
+        self._answers = {}
 
     def run(self, job, *arguments, **options):
-        if job is not jobs.first_fit:
+        if job not in (jobs.first_fit, jobs.par_line):
             return super().run(job, *arguments, **options)
-        shuffles, recipe = arguments
-        key = (*shuffles, recipe)
-        if key not in self._checked:
-            self._checked[key] = super().run(job, *arguments)
-        return self._checked[key]
+        key = (job, *(tuple(each) if isinstance(each, list) else each for each in arguments))
+        if key not in self._answers:
+            self._answers[key] = super().run(job, *arguments)
+        return self._answers[key]
