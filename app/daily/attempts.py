@@ -66,7 +66,12 @@ class Attempts:
         if result_id := conn.scalar(result.on_conflict_do_nothing().returning(results.c.id)):
             count_scores(conn, results.c.id == result_id, 1)
 
-    def can_give_result(self, conn: Connection, player_id: int, daily: Daily) -> bool:
+    def would_be_result(self, conn: Connection, game: Game) -> bool:
+        """Whether a win in this game would become its player's daily result."""
+        daily = daily_of(conn, game) if game.mode == "daily" else None
+        return daily is not None and self._can_give_result(conn, game.player_id, daily)
+
+    def _can_give_result(self, conn: Connection, player_id: int, daily: Daily) -> bool:
         in_time = self._calendar.now() < self._calendar.last_chance_of(daily.day)
         return in_time and not result_of(conn, player_id, daily)
 
@@ -75,7 +80,7 @@ class Attempts:
         is_first = last_attempt(conn, player_id, daily) is None
         if is_first and now < daily.closes_at and not is_hidden(conn, player_id):
             count_try(conn, daily.id, 1)
-        mode: Mode = "daily" if self.can_give_result(conn, player_id, daily) else "practice"
+        mode: Mode = "daily" if self._can_give_result(conn, player_id, daily) else "practice"
         return add_game(conn, player_id, daily.deal_id, now, mode, daily.day)
 
 

@@ -4,7 +4,6 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from app.challenges.rows import challenge_behind
-from app.daily.attempts import daily_of
 from app.daily.routes import TheAttempts, TheCalendar
 from app.deals.tables import deals
 from app.games.rows import last_played, load_game
@@ -32,8 +31,7 @@ def play(
         if game.is_closed(now) and not game.position.is_won:
             return RedirectResponse(f"/race/{room.code}" if room else "/statistics")
         race = view_of_room(conn, room, player_id, now) if room and game.is_sealed(now) else None
-        daily = daily_of(conn, game) if game.mode == "daily" else None
-        can_give_result = bool(daily and attempts.can_give_result(conn, game.player_id, daily))
+        can_give_result = attempts.would_be_result(conn, game)
         challenge = challenge_behind(conn, game)
         played_before = last_played(
             conn,

@@ -3,7 +3,6 @@
 from fastapi import APIRouter, Response
 
 from app.challenges.rows import challenge_behind
-from app.daily.attempts import daily_of
 from app.daily.routes import TheAttempts, TheCalendar
 from app.games.rows import load_game
 from app.games.view import view_of
@@ -24,8 +23,7 @@ def review(
     now = calendar.now()
     with database.read() as conn:
         game = load_game(conn, player_id, game_id)
-        daily = daily_of(conn, game)
-        can_give_result = bool(daily and attempts.can_give_result(conn, game.player_id, daily))
+        can_give_result = attempts.would_be_result(conn, game)
         cost = cost_of_help(can_give_result=can_give_result, challenge=challenge_behind(conn, game))
         room = room_of_game(conn, game.id, now)
         race = view_of_room(conn, room, player_id, now) if room else None

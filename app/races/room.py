@@ -90,6 +90,12 @@ def find_room(conn: Connection, which: ColumnElement[bool], *, lock: bool = Fals
     return Room(*row) if row else None
 
 
+def latest_rooms(conn: Connection, which: ColumnElement[bool], limit: int) -> list[Room]:
+    """Last changed first."""
+    query = select(*rooms.c[Room._fields]).where(which).order_by(rooms.c.expires_at.desc())
+    return [Room(*row) for row in conn.execute(query.limit(limit))]
+
+
 def latest_race(conn: Connection, room_id: int) -> Race | None:
     race = conn.execute(
         select(*races.c["id", "round", "deal_id", "starts_at", "ends_at"], deals.c.par)

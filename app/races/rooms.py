@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, update
 
 from app.clock import Clock
 from app.db.database import Database
 from app.deals.recipes import Recipe
 from app.errors import Code, Problem
 from app.players.players import lock_player
-from app.races.room import LIFETIME, Room, find_room
+from app.races.room import LIFETIME, Room, find_room, latest_rooms
 from app.races.tables import room_members, rooms
 from app.races.view import RoomView, view_of_room
 from app.web.codes import SHORT, new_code, read_code
@@ -76,13 +76,9 @@ class Rooms:
         """The open rooms that the player was in last."""
         now = self._clock()
         mine = rooms.c.id.in_(room_members.groups_of(player_id)) & (rooms.c.expires_at > now)
-        latest = select(rooms.c.code).where(mine).order_by(rooms.c.expires_at.desc())
         with self._database.read() as conn:
-            found = [
-                find_room(conn, rooms.c.code == code)
-                for code in conn.scalars(latest.limit(3)).all()
-            ]
-            return [view_of_room(conn, room, player_id, now) for room in found if room]
+            latest = latest_rooms(conn, mine, limit=3)
+            return [view_of_room(conn, room, player_id, now) for room in latest]
 
     def join(self, code: str, player_id: int) -> None:
         """Joining again does nothing but tell the others, who then see a changed name."""
