@@ -5,6 +5,7 @@ import json
 import sys
 from contextlib import suppress
 from pathlib import Path
+from typing import get_args
 
 import click
 
@@ -13,7 +14,7 @@ from app.cli.options import BadInput, chosen_recipe, passes_option, variant_opti
 from app.cli.progress import progress_bar
 from app.deals.recipes import CheckedDeal, Recipe, check, has_levels
 from app.engine.deal import Deal
-from app.engine.deal_text import read_deals
+from app.engine.deal_text import DeckOrder, read_deals
 from app.engine.errors import Unreadable
 from app.engine.position import start
 from app.engine.steps import count_moves
@@ -26,17 +27,32 @@ from app.solver.stopping import OutOfTime
 @passes_option
 @click.option("--par", "wants_par", is_flag=True, help="Find a shortest line. Takes longer.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object a deal.")
+@click.option(
+    "--deck-order",
+    type=click.Choice(get_args(DeckOrder), case_sensitive=False),
+    default="top-first",
+    show_default=True,
+    help="Which end of the deck is typed first.",
+)
 @click.argument("file")
-def solve(variant: str, passes: int | None, wants_par: bool, as_json: bool, file: str) -> None:
+def solve(
+    variant: str,
+    passes: int | None,
+    deck_order: DeckOrder,
+    wants_par: bool,
+    as_json: bool,
+    file: str,
+) -> None:
     """Say whether each deal in FILE can be won, and how. FILE may be - for standard input.
 
     A deal is 52 cards such as 7h, 10d or A♠: the layout row by row, and then the deck.
+    Labels such as "Row 3" and "Deck" let the parts come in any order.
     In a JSON line, a number is a slot of the layout counted from 0, d is the deck's face-up card,
     w is the top of the waste, and + joins a pair.
     """
     rules = chosen_recipe(variant, passes)
     try:
-        deals = read_deals(_read_text(file), rules.variant, rules.passes)
+        deals = read_deals(_read_text(file), rules.variant, rules.passes, deck_order)
     except Unreadable as error:
         raise BadInput(str(error)) from None
     with progress_bar("Solving") as show_progress:

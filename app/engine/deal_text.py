@@ -1,131 +1,298 @@
-"""Reads deals as people type, paste and save them."""
+"""Reads deals as people type, paste and save them.
+
+Labels say where cards go, and unlabelled cards fill the rest in order. Text that could be read in
+two ways is refused.
+"""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+from operator import attrgetter
+from typing import Literal, NamedTuple
 
-from app.engine.cards import RANK_LETTERS, Card
+from app.engine.cards import Card
 from app.engine.deal import Deal
+from app.engine.deal_tokens import Token, tidy_lines, tokens_in
 from app.engine.errors import Unreadable, quoted
-from app.engine.heart import HEART
 from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+
+DeckOrder = Literal["top-first", "bottom-first"]
 
 MOST_CARDS_NAMED = 6
-
-_SUIT_SIGNS = {"c": "♣♧", "d": "♦♢", "h": "♥♡❤", "s": "♠♤"}
-_SUITS = {sign: suit for suit, signs in _SUIT_SIGNS.items() for sign in suit + signs}
-_EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
-_SPACE_BEFORE_SIGN = re.compile(rf"\s+(?=[{''.join(_SUIT_SIGNS.values())}](?!\w))")
-# Quotes and brackets come along from spreadsheets and JSON; zero-width spaces from web pages.
-_WORD = re.compile("[^\\s,;|.\"'“”\\[\\]\u200b-\u200f\u2060\ufeff]+")
-# What names a part of a deal, at the start of a line: "Row 3", "Deck", "My deal:".
-_LABEL = re.compile(r"^\s*(row\s*\d\b:?|[a-z]{3}[a-z ]*\d*:|(deck|stock)\b)", re.IGNORECASE)
-_RANK = "10|[2-9atjqk]"
-_CARD = re.compile(f"({_RANK})([{''.join(_SUITS)}])")
-_CARDS = re.compile(f"(?:{_CARD.pattern})+")
+_TRI_PEAKS = (3, 6, 9, 10)
+_STATED_ORDER = re.compile(r"\b(top|bottom)[ -](?:card )?first", re.IGNORECASE)
 
 
 class _Typed(NamedTuple):
     card: Card
-    line_number: int
+    line: int
+    group: int  # rises at anything but a space between two cards, such as a slash or a word
+    label: Token | None  # "Row 3" or "Stock", just before the card
+    number: Token | None  # "3.", which may be a label or only number a list
 
 
-def read_deals(text: str, variant: Variant, passes: int | None) -> list[Deal]:
-    """Every deal in the text. A deal ends with the line that brings its 52nd card."""
-    deals = [Deal(variant, _checked(typed, variant), passes) for typed in _group(text, variant)]
-    if not deals:
-        raise Unreadable("There is no deal here: expected 52 cards, such as 7h Td As.")
+class _Run(NamedTuple):
+    """A label's cards, up to the next label. The deck is the part after the last row."""
+
+    part: int | None
+    cards: list[_Typed]
+
+
+def read_deals(
+    text: str, variant: Variant, passes: int | None, deck_order: DeckOrder = "top-first"
+) -> list[Deal]:
+    """Every deal in the text: each is the next 52 cards."""
+    lines = tidy_lines(text)
+    tokens = list(tokens_in(lines, variant.only_suit))
+    _require_deck_order(tokens, lines, deck_order)
+    deals = []
+    for typed in _packs(tokens, variant):
+        *rows, deck = _place(typed, variant)
+        parts = [*rows, deck if deck_order == "top-first" else deck[::-1]]
+        deals.append(Deal(variant, tuple(each.card for part in parts for each in part), passes))
     return deals
 
 
-def read_deal(text: str, variant: Variant, passes: int | None) -> Deal:
-    deals = read_deals(text, variant, passes)
+def read_deal(
+    text: str, variant: Variant, passes: int | None, deck_order: DeckOrder = "top-first"
+) -> Deal:
+    deals = read_deals(text, variant, passes, deck_order)
     if len(deals) > 1:
         raise Unreadable(f"There are {len(deals)} deals here; give one.")
     return deals[0]
 
 
-def _group(text: str, variant: Variant) -> Iterator[list[_Typed]]:
-    size = len(variant.pack)
-    typed: list[_Typed] = []
-    for number, line in enumerate(text.splitlines(), start=1):
-        cards = _read_line(line, number, variant)
-        if typed and len(cards) >= size:
-            # A whole deal follows a short one, so the fault lies in the short one.
-            yield typed
-            typed = []
-        typed += cards
-        if len(typed) >= size:
-            yield typed
-            typed = []
-    if typed:
-        yield typed
-
-
-def _read_line(line: str, number: int, variant: Variant) -> list[_Typed]:
-    tidy = unicodedata.normalize("NFKC", line).partition("#")[0]
-    tidy = _LABEL.sub("", tidy)
-    tidy = _SPACE_BEFORE_SIGN.sub("", _EMOJI_SELECTORS.sub("", tidy))
-    return [
-        _Typed(card, number)
-        for word in _WORD.findall(tidy)
-        for card in _read_word(word, number, variant)
-    ]
-
-
-def _read_word(word: str, number: int, variant: Variant) -> list[Card]:
-    text = word.lower()
-    if re.fullmatch(_RANK, text):
-        suits = {card.suit for card in variant.pack}
-        if len(suits) > 1:
+def _require_deck_order(tokens: list[Token], lines: list[str], deck_order: DeckOrder) -> None:
+    for line in sorted({token.line for token in tokens if token.kind == "deck"}):
+        stated = _STATED_ORDER.search(lines[line - 1])
+        if stated and not deck_order.startswith(stated[1].lower()):
             raise Unreadable(
-                f"Line {number}: {quoted(word)} has no suit, which {variant.title} needs: "
-                "add c, d, h or s."
+                f"Line {line} says {quoted(stated[0])}, but the deck order is set to {deck_order}."
             )
-        text += suits.pop()
-    if not _CARDS.fullmatch(text):
-        raise Unreadable(
-            f"Line {number}: {quoted(word)} is not a card. Write the rank and then the suit, "
-            "such as 7h, 10d or A♠."
+
+
+def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
+    typed = _cards_among(tokens)
+    if not typed:
+        detail = "There is no deal here: expected 52 cards, such as 7h Td As."
+        raise Unreadable(detail + _passed_over(tokens, []))
+    size = len(variant.pack)
+    starts = range(0, len(typed), size)
+    for start in starts:
+        rest = len(typed) - start
+        # A few cards after the last whole deal are that deal's extras, and not another deal.
+        end = len(typed) if rest < size * 1.5 else start + size
+        if _faults(typed[start:end], variant):
+            faulty = typed[start:] if end == len(typed) else _likeliest_deal(typed[start:], variant)
+            raise Unreadable(_not_a_pack(faulty, variant) + _passed_over(tokens, faulty))
+    return [typed[start : start + size] for start in starts]
+
+
+def _cards_among(tokens: Iterable[Token]) -> list[_Typed]:
+    typed = []
+    group = 0
+    label = number = None
+    for token in tokens:
+        if token.card:
+            typed.append(_Typed(token.card, token.line, group, label, number))
+            label = number = None
+            continue
+        group += 1
+        if token.kind == "number":
+            number = token
+        elif token.kind in ("row", "deck"):
+            label, number = token, None
+    return typed
+
+
+def _faults(typed: Sequence[_Typed], variant: Variant) -> int:
+    """How many cards are missing or extra."""
+    cards, pack = Counter(each.card for each in typed), Counter(variant.pack)
+    return (cards - pack).total() + (pack - cards).total()
+
+
+def _likeliest_deal(typed: list[_Typed], variant: Variant) -> list[_Typed]:
+    """The first lines of several deals that come nearest to one pack."""
+    typed = typed[: 2 * len(variant.pack)]
+    ends = [end for end, (a, b) in enumerate(pairwise(typed), start=1) if a.line != b.line]
+    return min((typed[:end] for end in [*ends, len(typed)]), key=lambda it: _faults(it, variant))
+
+
+def _not_a_pack(typed: list[_Typed], variant: Variant) -> str:
+    where = _lines_of(typed)
+    if Counter(each.card for each in typed) == Counter(VARIANTS["heart"].pack):
+        return (
+            f"{where}: these cards are all hearts, so this is a deal of Heart to Heart "
+            f"(the heart variant) and not of {variant.title}."
         )
-    return [Card(_rank_of(rank), _SUITS[suit]) for rank, suit in _CARD.findall(text)]
+
+    def name(card: Card) -> str:
+        return card.rank_name if variant.only_suit else str(card)
+
+    left = Counter(variant.pack)
+    extra = []
+    for each in typed:
+        left[each.card] -= 1
+        if left[each.card] < 0:
+            extra.append(f"{name(each.card)} (line {each.line})")
+    missing = [name(card) for card in left.elements()]
+    count, size = len(typed), len(variant.pack)
+    if count < size:
+        fault = f"{where}: the deal has {count} of its {size} cards."
+    elif count > size:
+        fault = f"{where}: the deal has {count} cards, and a pack has {size}."
+    else:
+        fault = f"{where}: these {size} cards are not one pack."
+    return fault + _listed("Missing", missing) + _listed("Extra", extra)
 
 
-def _rank_of(text: str) -> int:
-    return 10 if text == "10" else RANK_LETTERS.index(text.upper()) + 1
+def _passed_over(tokens: list[Token], typed: list[_Typed]) -> str:
+    """The words up to the deal's last line. Those among its cards are likeliest to be typos."""
+    lines = {each.line for each in typed}
+    words = [token for token in tokens if token.kind == "word"]
+    if lines:
+        words = [word for word in words if word.line <= max(lines) + 1]
+        words.sort(key=lambda word: (word.line not in lines, max(min(lines) - word.line, 0)))
+    return _listed("Passed over", list(dict.fromkeys(quoted(word.text) for word in words)))
 
 
-def _checked(typed: list[_Typed], variant: Variant) -> tuple[Card, ...]:
-    pack = Counter(variant.pack)
-    cards = tuple(each.card for each in typed)
-    missing = _missing(pack - Counter(cards))
-    if variant is not HEART and Counter(cards) == Counter(HEART.pack):
-        raise Unreadable(
-            f"Line {typed[0].line_number}: these cards are all hearts, so this is a deal of "
-            f"Heart to Heart (the heart variant) and not of {variant.title}."
-        )
-    seen: Counter[Card] = Counter()
-    for card, number in typed:
-        seen[card] += 1
-        if card not in pack:
-            raise Unreadable(f"Line {number}: {variant.title} has no {card.name} ({card}).")
-        if seen[card] > pack[card]:
-            times = "twice" if seen[card] == 2 else f"{seen[card]} times"
-            raise Unreadable(f"Line {number}: the {card.name} ({card}) appears {times}{missing}.")
-    if missing:
-        first, last = typed[0].line_number, typed[-1].line_number
-        where = f"Line {first}" if first == last else f"Lines {first} to {last}"
-        raise Unreadable(
-            f"{where}: the deal has {len(cards)} of its {pack.total()} cards{missing}."
-        )
-    return cards
-
-
-def _missing(cards: Counter[Card]) -> str:
-    names = [str(card) for card in cards.elements()]
+def _listed(heading: str, names: list[str]) -> str:
     if not names:
         return ""
     more = len(names) - MOST_CARDS_NAMED
-    return "; missing: " + " ".join(names[:MOST_CARDS_NAMED]) + (f" and {more} more" * (more > 0))
+    return f" {heading}: {', '.join(names[:MOST_CARDS_NAMED])}{f' and {more} more' * (more > 0)}."
+
+
+def _lines_of(typed: list[_Typed]) -> str:
+    first, last = typed[0].line, typed[-1].line
+    return f"Line {first}" if first == last else f"Lines {first} to {last}"
+
+
+def _place(typed: list[_Typed], variant: Variant) -> list[list[_Typed]]:
+    """One pack's cards, by row and then the deck."""
+    sizes = variant.part_sizes
+    runs = _runs(typed, variant)
+    parts: dict[int, list[_Typed]] = {}
+    loose: list[_Typed] = []
+    for (part, cards), following in zip(runs, [*runs[1:], None], strict=True):
+        if part is None:
+            loose += cards
+            continue
+        name = f"row {part + 1}" if part + 1 < len(sizes) else f"the {variant.deck_word}"
+        if part in parts:
+            raise Unreadable(f"Line {cards[0].line}: {name} has a second label.")
+        # Between two rows that touch, there is no place for spare cards.
+        neighbours = [row for row in (part - 1, part + 1) if max(row, part) + 1 < len(sizes)]
+        is_closed_off = following is not None and following.part in neighbours
+        if len(cards) < sizes[part] or (len(cards) > sizes[part] and is_closed_off):
+            raise Unreadable(
+                f"{_lines_of(cards)}: {name} holds {sizes[part]} of the cards in "
+                f"{variant.title}, but its label is followed by {len(cards)}."
+            )
+        parts[part] = cards[: sizes[part]]
+        loose += cards[sizes[part] :]
+    _refuse_other_layouts(loose, variant)
+    rest = iter(loose)
+    return [parts.get(part) or [next(rest) for _ in range(size)] for part, size in enumerate(sizes)]
+
+
+def _runs(typed: list[_Typed], variant: Variant) -> list[_Run]:
+    deck = len(variant.part_sizes) - 1
+    labels = [each.label for each in typed]
+    if _numbers_are_rows(typed, variant):
+        labels = [each.number or each.label for each in typed]
+    first = _first_number(label for label in labels if label and label.kind != "deck")
+    runs = [_Run(None, [])]
+    for each, label in zip(typed, labels, strict=True):
+        part = label and (deck if label.kind == "deck" else label.number - first)
+        if isinstance(part, int) and part <= deck and part != runs[-1].part:
+            runs.append(_Run(part, []))
+        runs[-1].cards.append(each)
+    if runs[-1] == (deck, typed) and _is_title(typed, variant):
+        return [_Run(None, typed)]
+    return runs
+
+
+def _first_number(labels: Iterable[Token]) -> int:
+    """Rows count from 1, or for a programmer from 0."""
+    return min([1, *(label.number for label in labels)])
+
+
+def _numbers_are_rows(typed: list[_Typed], variant: Variant) -> bool:
+    """Numbers may also count lines, cards or deals. They are rows if most have a row's cards."""
+    starts = [index for index, each in enumerate(typed) if each.number or each.label]
+    numbered = [
+        (number, typed[start:end])
+        for start, end in pairwise([*starts, len(typed)])
+        if (number := typed[start].number)
+    ]
+    first = _first_number(number for number, _ in numbered)
+    sizes = dict(enumerate(variant.part_sizes, start=first))
+
+    def fits(number: Token, cards: list[_Typed]) -> bool:
+        is_deck = number.number == max(sizes)
+        return sizes.get(number.number) in (len(cards), is_deck and _lengths(cards, "line")[0])
+
+    if 2 * sum(fits(*each) for each in numbered) > len(numbered):
+        return True
+    for (before, _), (after, _) in pairwise(numbered):
+        if first < after.number <= before.number:
+            raise Unreadable(
+                f"Line {after.line}: the numbers are not in order, and do not fit the rows of "
+                f"{variant.title}. Put Row 1 to Row {len(sizes) - 1} before the rows."
+            )
+    return False
+
+
+def _is_title(typed: list[_Typed], variant: Variant) -> bool:
+    """Whether a "Deck" before all 52 cards means the whole pack, and not the cards to turn."""
+    *rows, deck_size = variant.part_sizes
+    if _offsets_of(tuple(rows), typed) == {0}:
+        return True
+    last, after = typed[deck_size - 1 : deck_size + 1]
+    for unit in ("line", "group"):
+        if getattr(last, unit) != getattr(after, unit) and len(set(_lengths(typed, unit))) > 1:
+            return False
+    raise Unreadable(
+        f"Line {typed[0].line}: all {len(typed)} cards follow the label of the "
+        f"{variant.deck_word}, so it is not clear where the layout begins. Leave that label out "
+        "if the layout comes first, or else put Row 1 before the layout."
+    )
+
+
+def _refuse_other_layouts(loose: list[_Typed], variant: Variant) -> None:
+    own = variant.part_sizes[:-1]
+    layouts = [each.part_sizes[:-1] for each in VARIANTS.values()]
+    for rows in (_TRI_PEAKS, *layouts, *(layout[::-1] for layout in layouts)):
+        offsets = _offsets_of(rows, loose)
+        if rows != own and offsets:
+            raise Unreadable(
+                f"{_lines_of(loose)}: rows of {_in_words(rows)} cards are another game's layout, "
+                f"or one that is upside down. {variant.title} has rows of {_in_words(own)} from "
+                "the top. To type them in another order, put Row 1 and so on before each."
+            )
+        if rows == own and offsets - {0}:
+            raise Unreadable(
+                f"{_lines_of(loose)}: other cards come before the layout's rows. If they are the "
+                f"{variant.deck_word}, put {variant.deck_word.capitalize()} before them."
+            )
+
+
+def _offsets_of(rows: tuple[int, ...], typed: list[_Typed]) -> set[int]:
+    """Wherever the cards are broken into rows of these sizes, how many cards come before."""
+    return {
+        sum(lengths[:start])
+        for lengths in (_lengths(typed, "line"), _lengths(typed, "line", "group"))
+        for start in range(len(lengths))
+        if lengths[start : start + len(rows)] == rows
+    }
+
+
+def _lengths(typed: list[_Typed], *units: str) -> tuple[int, ...]:
+    return tuple(len(list(cards)) for _, cards in groupby(typed, key=attrgetter(*units)))
+
+
+def _in_words(sizes: Sequence[int]) -> str:
+    return f"{', '.join(map(str, sizes[:-1]))} and {sizes[-1]}"

@@ -1,5 +1,6 @@
 """What tells one game from another, as data."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -36,6 +37,18 @@ class Variant:
     @property
     def default_passes(self) -> int | None:
         return self.pass_choices[0]
+
+    @cached_property
+    def only_suit(self) -> str | None:
+        """The suit of a pack that has just one."""
+        suits = {card.suit for card in self.pack}
+        return suits.pop() if len(suits) == 1 else None
+
+    @cached_property
+    def part_sizes(self) -> tuple[int, ...]:
+        """How many cards each row holds, from the top, and last the deck."""
+        rows = Counter(slot.row for slot in self.slots)
+        return (*rows.values(), len(self.pack) - len(self.slots))
 
     @cached_property
     def full_shape(self) -> int:

@@ -42,6 +42,14 @@ def test_solve_answers_each_deal_in_order(variant, passes):
     assert again == won
 
 
+def test_solve_takes_a_deck_that_is_typed_from_its_bottom():
+    typed = " ".join(map(str, WINNABLE.layout + WINNABLE.deck[::-1]))
+    assert (
+        run("solve --deck-order bottom-first -", typed).stdout
+        == run("solve -", str(WINNABLE)).stdout
+    )
+
+
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_solve_reads_a_file_as_windows_saves_it(tmp_path, encoding):
     file = tmp_path / "deal.txt"
@@ -53,7 +61,7 @@ def test_solve_reads_a_file_as_windows_saves_it(tmp_path, encoding):
     ("command", "stdin", "cause"),
     [
         ("solve -", "", "There is no deal here"),
-        ("solve -", f"{WINNABLE}\nZz", 'Line 2: "Zz" is not a card'),
+        ("solve -", f"{WINNABLE}\n2c", "the deal has 53 cards"),
         ("solve no-such-file", "", "Cannot read no-such-file: No such file"),
         ("solve --variant heart --passes 1 -", "", "endless passes"),
         ("deal --level hard", "", "Pyramid has no levels"),

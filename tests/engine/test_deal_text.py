@@ -1,3 +1,6 @@
+from itertools import accumulate, pairwise
+from random import Random
+
 import pytest
 
 from app.cli.drawing import draw
@@ -6,6 +9,7 @@ from app.engine.errors import Unreadable
 from app.engine.heart import HEART
 from app.engine.pyramid import PYRAMID
 from tests.support.deals import deal_with
+from tests.support.reference_data import reference_folder
 
 DEAL = deal_with(PYRAMID, {0: "Th", 1: "2c", 51: "9s"})
 TEXT = str(DEAL)
@@ -19,6 +23,21 @@ def with_suits(signs):
 
 def in_rows(words, size=13):
     return "\n".join(" ".join(words[index : index + size]) for index in range(0, len(words), size))
+
+
+def split(words, sizes):
+    """The words in lines of these sizes, and the rest in a last one."""
+    ends = [0, *accumulate(sizes), len(words)]
+    return [" ".join(words[start:end]) for start, end in pairwise(ends) if start < end]
+
+
+*ROWS, DECK = split(WORDS, range(1, 8))
+LABELLED = [f"Row {number}: {row}" for number, row in enumerate(ROWS, start=1)]
+NUMBERED = [f"{number}. {part}" for number, part in enumerate([*ROWS, DECK], start=1)]
+
+
+def lines(*parts):
+    return "\n".join(parts)
 
 
 TYPINGS = {
@@ -40,34 +59,129 @@ TYPINGS = {
     "a card a line": "\n".join(WORDS),
     "from Windows": "\ufeff" + in_rows(WORDS).replace("\n", "\r\n\r\n"),
     "comments": f"# As Kd\n{in_rows(WORDS)} # the end",
+    "a space before the letter": " ".join(f"{rank} {suit.upper()}" for rank, suit in WORDS),
+    "the sign first": " ".join(suit + rank for rank, suit in with_suits("♣♦♥♠").split()),
+    "the sign and a space first": " ".join(f"{s} {r}" for r, s in with_suits("♣♦♥♠").split()),
+    "a title": lines("A deal as dealt on 3 May, 3 passes", *ROWS, DECK),
+    "a title that names the deck": lines("My deck:", *ROWS, DECK),
+    "a title that numbers the deck": f"Deck 2: {TEXT}",
+    "a title with a number": lines("Deal 3:", *ROWS, f"Stock: {DECK}"),
+    "bullets": lines(*(f"• {part}" for part in [*ROWS, DECK])),
+    "dashes": "–".join(WORDS),
+    "slashes": " / ".join([*ROWS, DECK]),
+    "a code fence": lines("```text", *ROWS, DECK, "```"),
+    "counted parts": lines("Layout (28 cards):", *ROWS, f"Stock (24 cards): {DECK}"),
+    "the deck first": lines(f"Stock (24): {DECK}", *LABELLED),
+    "the deck first, then bare rows": lines("Deck", DECK, *ROWS),
+    "the deck first, on one line": f"Stock: {DECK} Pyramid: {' '.join(ROWS)}",
+    "an unlabelled deck first": lines(DECK, *LABELLED),
+    "from row 7 up": lines(*LABELLED[::-1], DECK),
+    "ordinals, from row 7 up": lines(*(f"{n}th row {ROWS[n - 1]}" for n in range(7, 0, -1)), DECK),
+    "only some labels": lines(LABELLED[6], *ROWS[:6], DECK),
+    "a deck on two labelled lines": lines(
+        *ROWS, *(f"Stock: {it}" for it in split(WORDS[28:], [12]))
+    ),
+    "rows from 0": lines(*(f"Row {n}: {row}" for n, row in enumerate(ROWS)), DECK),
+    "numbers": lines(*NUMBERED),
+    "numbers, from the deck up": lines(*NUMBERED[::-1]),
+    "numbers on one line": " ".join(NUMBERED[::-1]).replace(".", ")"),
+    "numbers in a spreadsheet": lines(*NUMBERED[::-1]).replace(".", "").replace(" ", ","),
+    "the deck's number first": lines(NUMBERED[7], *ROWS),
+    "numbered cards": lines(*(f"{n}. {word}" for n, word in enumerate(WORDS, start=1))),
+    "numbered lines": lines(*(f"{n}. {it}" for n, it in enumerate(split(WORDS, [13] * 3), 1))),
 }
 
 
 @pytest.mark.parametrize("text", TYPINGS.values(), ids=TYPINGS)
 def test_every_way_of_typing_gives_the_same_deal(text):
-    assert read_deal(text, PYRAMID, 3) == DEAL
+    for retyped in retypings(text):
+        assert read_deal(retyped, PYRAMID, 3) == DEAL
 
 
-def test_heart_takes_bare_ranks():
-    assert read_deal(str(HEART_DEAL).replace("h", "").replace("T", "10"), HEART, None) == HEART_DEAL
+def retypings(text):
+    """The text with other line ends, spaces and letter case."""
+    yield from (text, text.upper(), text.lower())
+    yield from (text.replace("\n", end) for end in ("\r\n", "\r", " \n\n  "))
+    yield from (text.replace(" ", space) for space in ("  ", "\t", "\u00a0", "\u3000"))
 
 
-def test_a_deal_ends_with_the_line_that_brings_its_last_card():
-    assert read_deals(f"{in_rows(WORDS)}\n{TEXT}", PYRAMID, 3) == [DEAL, DEAL]
+@pytest.mark.parametrize("variant", [PYRAMID, HEART], ids=["pyramid", "heart"])
+def test_labelled_parts_may_come_in_any_order_and_break_anywhere(variant):
+    rng = Random(1)
+    for seed in range(100):
+        deal = deal_with(variant, {}, seed=seed)
+        words = [str(card)[: 1 if variant is HEART and seed % 2 else 2] for card in deal.cards]
+        label = rng.choice(["Row {}", "row{}:", "{}.", "{})"])
+        parts = enumerate(split(words, variant.part_sizes), start=1)
+        parts = [[f"{label.format(n)} {part.split()[0]}", *part.split()[1:]] for n, part in parts]
+        rng.shuffle(parts)
+        text = "".join(word + rng.choice(" \n") for part in parts for word in part)
+        assert read_deal(text, variant, deal.passes) == deal, text
+
+
+def test_the_deck_may_be_typed_from_its_bottom():
+    text = lines(*ROWS, "Deck, bottom first: " + " ".join(WORDS[:27:-1]))
+    assert read_deal(text, PYRAMID, 3, "bottom-first") == DEAL
+    with pytest.raises(Unreadable, match='Line 8 says "bottom first"'):
+        read_deal(text, PYRAMID, 3)
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["{}", "Heart to Heart, deal 3\n{}.", "A deal of 2026-3-4: {}", "1. {}", "Row 1 (4): {}"],
+)
+@pytest.mark.parametrize("gap", [" ", ". ", "\n", "-"])
+def test_heart_takes_bare_ranks(form, gap):
+    ranks = str(HEART_DEAL).replace("h", "").replace("T", "10").replace(" ", gap)
+    if (form, gap) == ("1. {}", ". "):
+        # Every "7." could now be a row's number.
+        with pytest.raises(Unreadable, match="Missing"):
+            read_deal(form.format(ranks), HEART, None)
+    else:
+        assert read_deal(form.format(ranks), HEART, None) == HEART_DEAL
+
+
+@pytest.mark.parametrize("form", ["{deal}", "{n}. {deal}", "Deal {n}:\n{deal}"])
+@pytest.mark.parametrize("deal", [TEXT, in_rows(WORDS), lines(*ROWS, DECK), lines(DECK, *LABELLED)])
+def test_a_file_may_hold_several_deals(form, deal):
+    text = lines(*(form.format(n=n, deal=deal) for n in range(1, 11)))
+    assert read_deals(text, PYRAMID, 3) == [DEAL] * 10
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
         ("# nothing\n", "There is no deal here"),
-        (" ".join(WORDS[:-1]), "Line 1: the deal has 51 of its 52 cards; missing: 9s."),
+        (" ".join(WORDS[:-1]), "Line 1: the deal has 51 of its 52 cards. Missing: 9s.$"),
         (" ".join(WORDS[:-1]) + f"\n{TEXT}", "Line 1: the deal has 51 of its 52 cards"),
+        (f"{TEXT}\n2c {TEXT}\n{TEXT}", r"Line 2: the deal has 53 cards"),
         (in_rows(WORDS[:20]), "Lines 1 to 2: the deal has 20 of its 52 cards.* and 26 more"),
-        (in_rows([*WORDS[:-1], "2c"]), r"Line 4: the 2 of clubs \(2c\) appears twice; missing: 9s"),
-        (f"{TEXT} 2c", r"Line 1: the 2 of clubs \(2c\) appears twice\."),
-        (f"\n{TEXT.replace('2c', '1x')}", 'Line 2: "1x" is not a card'),
-        (TEXT.replace("2c", "2"), 'Line 1: "2" has no suit'),
-        (TEXT.replace("2c", "\x00" + "z" * 500), r'"\?z{19}…" is not a card'),
+        (in_rows([*WORDS[:-1], "2c"]), r"not one pack. Missing: 9s. Extra: 2c \(line 4\)"),
+        (f"{TEXT}\n2c", r"53 cards, and a pack has 52. Extra: 2c \(line 2\)"),
+        (f"Title\n{TEXT.replace('2c', '1x')}", 'Missing: 2c. Passed over: "1x", "Title"'),
+        (TEXT.replace("2c", "2"), 'Missing: 2c. Passed over: "2"'),
+        (TEXT.replace("2c", "\x00" + "z" * 500), 'Passed over: "z{20}…"'),
+        (lines(*split(WORDS, [3, 6, 9, 10])), "rows of 3, 6, 9 and 10 cards are another game"),
+        (lines(*ROWS[::-1], DECK), "rows of 7, 6, 5, 4, 3, 2 and 1 cards"),
+        (" / ".join([*ROWS[::-1], DECK]), "rows of 7, 6, 5, 4, 3, 2 and 1 cards"),
+        (lines(*(f"Reihe {r}" for r in ROWS[::-1]), DECK), "rows of 7, 6, 5, 4, 3, 2 and 1"),
+        (lines(*split(WORDS, HEART.part_sizes)), "rows of 4, 6, 5, 4, 3, 2 and 1 cards"),
+        (lines(DECK, *ROWS), "other cards come before the layout's rows"),
+        (f"Deck: {TEXT}", "not clear where the layout begins"),
+        (lines("Deck", *WORDS), "not clear where the layout begins"),
+        (lines(*LABELLED, DECK).replace("Row 3", "Row 1"), "row 1 has a second label"),
+        (
+            lines(*(f"Row {n}: {it}" for n, it in enumerate(ROWS[::-1], start=1)), DECK),
+            "row 1 holds 1 of the cards in Pyramid, but its label is followed by 7",
+        ),
+        (
+            lines(*(f"{n}. {it}" for n, it in enumerate(split(WORDS, [1, 2, 2, 5, 5, 6, 7]), 1))),
+            "row 3 holds 3 of the cards in Pyramid, but its label is followed by 2",
+        ),
+        (
+            lines(*(f"{4 - n}. {it}" for n, it in enumerate(split(WORDS, [13] * 3)))),
+            "the numbers are not in order",
+        ),
         (str(HEART_DEAL), "all hearts.*Heart to Heart"),
         (f"{TEXT}\n{TEXT}", "There are 2 deals here"),
     ],
@@ -77,11 +191,29 @@ def test_a_fault_is_named_with_its_line(text, message):
         read_deal(text, PYRAMID, 3)
 
 
-def test_heart_has_only_hearts_and_four_of_each():
-    with pytest.raises(Unreadable, match="Heart to Heart has no 2 of clubs"):
-        read_deal(TEXT, HEART, None)
-    with pytest.raises(Unreadable, match="appears 5 times"):
+def test_heart_ignores_suits_and_has_four_of_each_rank():
+    assert read_deal(TEXT, HEART, None).cards == tuple(c._replace(suit="h") for c in DEAL.cards)
+    with pytest.raises(Unreadable, match=r"53 cards.*Extra: Ace \(line 1\)"):
         read_deal(f"{HEART_DEAL} A", HEART, None)
+    with pytest.raises(Unreadable, match="another game's layout"):
+        read_deal(lines(*ROWS, DECK), HEART, None)
+
+
+def test_the_reference_typings_give_their_clean_deal_or_are_refused():
+    folder = reference_folder("typed-deals")
+    files = sorted(folder.glob("*.txt"))
+    assert len(files) > 10
+    for file in files:
+        kind = file.name.partition("-")[0]
+        variant = HEART if kind == "heart" else PYRAMID
+        order = "bottom-first" if "bottom-first" in file.name else "top-first"
+        clean = read_deal((folder / f"{variant.name}-clean.txt").read_text(), variant, None)
+        for text in retypings(file.read_text()):
+            if kind == "refuse":
+                with pytest.raises(Unreadable, match=r"53 cards|another game"):
+                    read_deal(text, variant, None)
+            else:
+                assert read_deal(text, variant, None, order) == clean, file.name
 
 
 @pytest.mark.parametrize("variant", [PYRAMID, HEART], ids=["pyramid", "heart"])
