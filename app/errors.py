@@ -1,6 +1,11 @@
 """Every way in which the site refuses. Each message is fit for its reader."""
 
+from collections.abc import Callable
 from enum import StrEnum
+from typing import TypeVar
+
+First = TypeVar("First")
+Second = TypeVar("Second")
 
 
 class StartupError(Exception):
@@ -46,3 +51,18 @@ class Problem(Exception):
         self.detail = detail
         self.retry_after = retry_after
         self.members = members
+
+
+def check_both(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
+    """Runs the checks of two fields. If both refuse, the first refusal lists both as `fields`."""
+    try:
+        value = first()
+    except Problem as problem:
+        try:
+            second()
+        except Problem as other:
+            faults = {each.members.get("field"): each.detail for each in (other, problem)}
+            if len(faults) == 2 and None not in faults:
+                problem.members["fields"] = faults
+        raise
+    return value, second()

@@ -37,13 +37,13 @@ def export(conn: Connection, player_id: int) -> dict[str, object]:
         .where(players.c.id == player_id)
     )
     data: dict[str, object] = {
-        "player": dict(conn.execute(profile).mappings().one()),
-        "settings": load_player(conn, player_id).preferences,
+        "player": dict(conn.execute(profile).mappings().first() or {}),
         "sign_ins": [each.model_dump(exclude={"current"}) for each in sign_ins_of(conn, player_id)],
     }
     for feature in FEATURES:
         data |= feature.export(conn, player_id)
-    return data
+    # Read last, as it refuses a player who has been erased meanwhile: no file is ever half empty.
+    return data | {"settings": load_player(conn, player_id).preferences}
 
 
 def erase(conn: Connection, player_id: int, now: datetime) -> None:

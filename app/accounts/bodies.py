@@ -1,5 +1,7 @@
 """What the account routes are sent, and what they answer."""
 
+from typing import Literal
+
 from pydantic import BaseModel, Field
 
 from app.web.fields import Body, Typed
@@ -16,6 +18,10 @@ class SignInRequest(Credentials):
 
 class Confirmed(Body):
     password: Typed
+
+
+class NewCodeRequest(Confirmed):
+    name: Typed | None = Field(default=None, description="Needed only without a sign-in")
 
 
 class DeleteRequest(Body):
@@ -38,6 +44,10 @@ class TokenRequest(Body):
     token: Typed
 
 
+class LinkRequest(TokenRequest):
+    purpose: Literal["reset", "verify"]
+
+
 class ResetRequest(TokenRequest):
     new_password: Typed
 
@@ -54,3 +64,12 @@ class RecoveryCode(BaseModel):
 
 class NamedRecoveryCode(RecoveryCode):
     name: str
+
+
+class Regained(NamedRecoveryCode):
+    email: str | None = Field(description="The address that can reset the password")
+
+
+class LinkView(BaseModel):
+    name: str = Field(description="Of the account")
+    email: str | None = Field(description="The address that it would confirm")

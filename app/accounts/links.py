@@ -3,13 +3,14 @@
 from datetime import datetime
 from typing import Literal, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, insert, select, update
 
 from app.accounts.tables import link_tokens
 from app.errors import Code, Problem
-from app.players.sessions import hash_token, new_token
+from app.players.sessions import hash_token
 
-Purpose = Literal["reset", "verify"]
+# A `verify` link that has been used is kept as `verified`, so that a second visit can be told so.
+Purpose = Literal["reset", "verify", "verified"]
 
 
 class Link(NamedTuple):
@@ -17,31 +18,49 @@ class Link(NamedTuple):
     email: str | None
 
 
-def issue_link(
-    conn: Connection, purpose: Purpose, link: Link, expires_at: datetime, public_url: str
-) -> str:
+def link_to(public_url: str, purpose: Purpose, token: str) -> str:
     """The token goes after the #, which browsers keep out of logs and referrers."""
-    token = new_token()
+    return f"{public_url}/account/{purpose}#{token}"
+
+
+def store_link(
+    conn: Connection, purpose: Purpose, token: str, link: Link, expires_at: datetime
+) -> None:
     conn.execute(
         insert(link_tokens).values(
             token_hash=hash_token(token), purpose=purpose, expires_at=expires_at, **link._asdict()
         )
     )
-    return f"{public_url}/account/{purpose}#{token}"
 
 
 def read_link(conn: Connection, purpose: Purpose, token: str, now: datetime) -> Link:
     """Spend it by `void_links` in the same transaction, with its player locked."""
     row = conn.execute(
-        select(link_tokens.c.player_id, link_tokens.c.email)
-        .filter_by(token_hash=hash_token(token.strip()), purpose=purpose)
+        select(link_tokens)
+        .filter_by(token_hash=hash_token(token.strip()))
         .where(link_tokens.c.expires_at > now)
     ).first()
-    if row is None:
-        detail = "This link has been used already, or has expired. Ask for a new one."
-        raise Problem(Code.BAD_TOKEN, detail, field="token")
-    return Link(*row)
+    if row and row.purpose == purpose:
+        return Link(row.player_id, row.email)
+    if row and (purpose, row.purpose) == ("verify", "verified"):
+        detail = "This address is confirmed already."
+        raise Problem(Code.BAD_TOKEN, detail, field="token", reason="verified")
+    detail = "This link has been used already, or has expired. Ask for a new one."
+    raise Problem(Code.BAD_TOKEN, detail, field="token")
 
 
-def void_links(conn: Connection, player_id: int) -> None:
-    conn.execute(delete(link_tokens).filter_by(player_id=player_id))
+def void_links(conn: Connection, player_id: int, *, but: str = "") -> None:
+    others = link_tokens.c.token_hash != hash_token(but.strip())
+    conn.execute(delete(link_tokens).filter_by(player_id=player_id).where(others))
+
+
+def mark_verified(conn: Connection, token: str) -> None:
+    link = update(link_tokens).filter_by(token_hash=hash_token(token.strip()))
+    conn.execute(link.values(purpose="verified", email=None))
+
+
+def pending_address(conn: Connection, player_id: int, now: datetime) -> str | None:
+    """The address to which a link has gone that can still confirm it."""
+    query = select(link_tokens.c.email).filter_by(player_id=player_id, purpose="verify")
+    email: str | None = conn.scalar(query.where(link_tokens.c.expires_at > now))
+    return email

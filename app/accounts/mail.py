@@ -3,6 +3,7 @@
 import logging
 import smtplib
 import ssl
+from contextlib import suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from typing import NamedTuple
@@ -34,7 +35,7 @@ def checked_address(typed: str) -> str:
 
 
 def send(settings: Settings, letter: Letter) -> None:
-    """Runs after the answer has gone, so a failure can only be logged."""
+    """Refuses, with the cause, unless the mail server takes the letter."""
     host = urlsplit(settings.public_url or "").hostname
     message = EmailMessage()
     message["From"] = settings.mail_from or f"solitaire@{host}"
@@ -47,6 +48,21 @@ def send(settings: Settings, letter: Letter) -> None:
         _deliver(settings.smtp_url or "", message)
     except OSError as error:
         logger.error("Mail could not be sent: %r", error)
+        if isinstance(error, smtplib.SMTPRecipientsRefused) and _is_for_good(error):
+            detail = "The mail server refused that address, so it was not saved. Please check it."
+            raise Problem(Code.BAD_REQUEST, detail, field="email") from None
+        detail = "The mail could not be sent, so the address was not saved. Try again later."
+        raise Problem(Code.UNAVAILABLE, detail, retry_after=60) from None
+
+
+def send_quietly(settings: Settings, letter: Letter) -> None:
+    """For a letter whose fate must not show in the answer. A failure is only logged."""
+    with suppress(Problem):
+        send(settings, letter)
+
+
+def _is_for_good(error: smtplib.SMTPRecipientsRefused) -> bool:
+    return all(code >= 500 for code, _ in error.recipients.values())
 
 
 def _deliver(smtp_url: str, message: EmailMessage) -> None:

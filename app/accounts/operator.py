@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
-from app.accounts.links import Link, issue_link
+from app.accounts.links import Link, link_to, store_link
 from app.accounts.tables import accounts
 from app.daily import tallies
 from app.errors import Code, Problem
 from app.games.belongings import hold_still
 from app.players.names import checked_name, give_name, name_key
 from app.players.players import Player, try_lock_player
+from app.players.sessions import new_token
 from app.players.tables import players
 
 MOST_FOUND = 100
@@ -62,8 +63,9 @@ def set_hidden(conn: Connection, player_id: int, *, is_hidden: bool) -> Player:
 def reset_link(conn: Connection, player_id: int, now: datetime, public_url: str) -> str:
     if _lock(conn, player_id).is_guest:
         raise Problem(Code.BAD_REQUEST, f"Player {player_id} is a guest, and has no password.")
-    expires_at = now + timedelta(hours=LINK_HOURS)
-    return issue_link(conn, "reset", Link(player_id, None), expires_at, public_url)
+    token = new_token()
+    store_link(conn, "reset", token, Link(player_id, None), now + timedelta(hours=LINK_HOURS))
+    return link_to(public_url, "reset", token)
 
 
 def _lock(conn: Connection, player_id: int) -> Player:

@@ -1,12 +1,21 @@
 """Getting back in: by recovery code, or by a link sent to a verified address."""
 
-import hmac
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, update
 
-from app.accounts.links import Link, Purpose, issue_link, read_link, void_links
-from app.accounts.mail import Letter, checked_address
+from app.accounts.bodies import LinkView, Regained
+from app.accounts.links import (
+    Link,
+    Purpose,
+    link_to,
+    mark_verified,
+    pending_address,
+    read_link,
+    store_link,
+    void_links,
+)
+from app.accounts.mail import Letter, checked_address, send
 from app.accounts.passwords import hash_password, hash_recovery_code, require_strong
 from app.accounts.rows import (
     Account,
@@ -19,11 +28,18 @@ from app.accounts.rows import (
 from app.accounts.tables import accounts
 from app.clock import Clock
 from app.db.database import Database
-from app.errors import Code, Problem
-from app.players.players import load_player, lock_player
-from app.players.sessions import hash_token
+from app.errors import Code, Problem, check_both
+from app.players.names import name_key
+from app.players.players import load_player, lock_player, try_lock_player
+from app.players.sessions import hash_token, new_token
 from app.settings import Settings
-from app.web.rate_limits import MAIL_BY_RECIPIENT, MAIL_BY_SENDER, PASSWORD_CHECKS, RateLimits
+from app.web.rate_limits import (
+    MAIL_BY_RECIPIENT,
+    MAIL_BY_SENDER,
+    PASSWORD_CHECKS,
+    Client,
+    RateLimits,
+)
 
 LINK_MINUTES = 30
 
@@ -41,98 +57,120 @@ class Recovery:
         self._settings = settings
         self._limits = limits
 
-    def use_code(self, name: str, code: str, new_password: str, address: str) -> str:
+    def use_code(self, name: str, code: str, new_password: str, client: Client) -> Regained:
         """Sets the password, and gives the code that replaces the spent one."""
-        require_strong(new_password, name, "new_password")
-        # The code is too long to guess, and its owner has often just run into the password's waits.
-        self._limits.count(PASSWORD_CHECKS, address)
-        with self._database.read() as conn:
-            player_id = _owner_of_code(conn, name, code)
+
+        def owner() -> Account:
+            # The code is too long to guess, and its owner has often just met the password's waits.
+            self._limits.enforce_shared(PASSWORD_CHECKS, client)
+            with self._database.read() as conn:
+                return _owner_of_code(conn, name, code)
+
+        _, account = check_both(lambda: require_strong(new_password, name, "new_password"), owner)
+        require_strong(new_password, account.name, "new_password")
         password_hash = hash_password(new_password)
         with self._database.write() as conn:
-            lock_player(conn, player_id)
+            lock_player(conn, account.player_id)
             # Of two requests with one code, the second finds it spent here.
-            set_password(conn, _owner_of_code(conn, name, code), password_hash)
-            return replace_recovery_code(conn, player_id)
+            set_password(conn, _owner_of_code(conn, name, code).player_id, password_hash)
+            return replace_recovery_code(conn, account.player_id)
 
-    def propose_address(self, account: Account, typed: str, address: str) -> Letter:
-        email = self._allow_mail_to(typed, address)
+    def propose_address(self, account: Account, email: str, client: Client) -> None:
+        """The link is stored once the mail server has taken it, so a failure changes nothing."""
+        self._allow_mail_to(email, client)
+        token = new_token()
+        text = (
+            f"Open this link within {LINK_MINUTES} minutes to confirm this address for your "
+            f"Heart & Pyramid account:\n\n{self._link_to('verify', token)}\n\n"
+            "If you did not ask for this, ignore it.\n"
+        )
+        send(self._settings, Letter(email, "Confirm your address for Heart & Pyramid", text))
         with self._database.write() as conn:
             lock_account(conn, account)
             void_links(conn, account.player_id)
-            link = self._issue(conn, "verify", Link(account.player_id, email))
-        return Letter(
-            email,
-            "Confirm your address for Heart & Pyramid",
-            f"Open this link within {LINK_MINUTES} minutes to confirm this address for your "
-            f"Heart & Pyramid account:\n\n{link}\n\nIf you did not ask for this, ignore it.\n",
-        )
+            store_link(conn, "verify", token, Link(account.player_id, email), self._expiry())
+
+    def pending_address(self, player_id: int) -> str | None:
+        with self._database.read() as conn:
+            return pending_address(conn, player_id, self._clock())
 
     def confirm_address(self, token: str) -> None:
         with self._database.write() as conn:
-            _set_address(conn, self._lock_link(conn, "verify", token))
+            _set_address(conn, self._lock_link(conn, "verify", token), keep_token=token)
+            mark_verified(conn, token)
 
     def remove_address(self, account: Account) -> None:
         with self._database.write() as conn:
             lock_account(conn, account)
             _set_address(conn, Link(account.player_id, None))
 
-    def ask_for_reset(self, typed: str, address: str) -> list[Letter]:
+    def ask_for_reset(self, typed: str, client: Client) -> list[Letter]:
         """A letter for each account that has this address, which may be none."""
-        email = self._allow_mail_to(typed, address)
+        email = self.mailable(typed)
+        self._allow_mail_to(email, client)
+        letters = []
         with self._database.write() as conn:
-            links = {
-                account.name: self._issue(conn, "reset", Link(account.player_id, None))
-                for account in accounts_where(conn, accounts.c.email == email)
-            }
-        return [
-            Letter(
-                email,
-                "Reset your Heart & Pyramid password",
-                f"Open this link within {LINK_MINUTES} minutes to choose a new password for "
-                f'"{name}":\n\n{link}\n\nIf you did not ask for this, ignore it.\n',
-            )
-            for name, link in links.items()
-        ]
+            for account in accounts_where(conn, accounts.c.email == email):
+                if try_lock_player(conn, account.player_id) is None:
+                    continue
+                token = new_token()
+                store_link(conn, "reset", token, Link(account.player_id, None), self._expiry())
+                text = (
+                    f"Open this link within {LINK_MINUTES} minutes to choose a new password for "
+                    f'"{account.name}":\n\n{self._link_to("reset", token)}\n\n'
+                    "If you did not ask for this, ignore it.\n"
+                )
+                letters.append(Letter(email, "Reset your Heart & Pyramid password", text))
+        return letters
 
-    def use_reset_link(self, token: str, new_password: str) -> tuple[str, str]:
-        """Sets the password. Gives the account's name and a new recovery code, since whoever knew
-        the old password could have taken the old code."""
+    def look_at_link(self, purpose: Purpose, token: str) -> LinkView:
         with self._database.read() as conn:
-            player = load_player(conn, read_link(conn, "reset", token, self._clock()).player_id)
-        require_strong(new_password, player.name, "new_password")
+            link = read_link(conn, purpose, token, self._clock())
+            return LinkView(name=load_player(conn, link.player_id).name, email=link.email)
+
+    def use_reset_link(self, token: str, new_password: str) -> Regained:
+        """Sets the password, and replaces the recovery code: whoever knew the old password could
+        have taken the old code."""
+        require_strong(new_password, self.look_at_link("reset", token).name, "new_password")
         password_hash = hash_password(new_password)
         with self._database.write() as conn:
-            set_password(conn, self._lock_link(conn, "reset", token).player_id, password_hash)
-            return player.name, replace_recovery_code(conn, player.id)
+            player_id = self._lock_link(conn, "reset", token).player_id
+            set_password(conn, player_id, password_hash)
+            return replace_recovery_code(conn, player_id)
+
+    def mailable(self, typed: str) -> str:
+        """The address, if it is one and this site can write to it."""
+        if self._settings.smtp_url is None:
+            raise Problem(Code.NOT_FOUND, "This site sends no mail. Use your recovery code.")
+        return checked_address(typed)
 
     def _lock_link(self, conn: Connection, purpose: Purpose, token: str) -> Link:
         """Reads it again once its player is locked, in case another request has just spent it."""
         lock_player(conn, read_link(conn, purpose, token, self._clock()).player_id)
         return read_link(conn, purpose, token, self._clock())
 
-    def _allow_mail_to(self, typed: str, address: str) -> str:
-        if self._settings.smtp_url is None:
-            raise Problem(Code.NOT_FOUND, "This site sends no mail. Use your recovery code.")
-        email = checked_address(typed)
-        self._limits.count(MAIL_BY_SENDER, address)
-        self._limits.count(MAIL_BY_RECIPIENT, hash_token(email))
-        return email
+    def _allow_mail_to(self, email: str, client: Client) -> None:
+        self._limits.enforce_shared(MAIL_BY_SENDER, client)
+        self._limits.enforce(MAIL_BY_RECIPIENT, hash_token(email))
 
-    def _issue(self, conn: Connection, purpose: Purpose, link: Link) -> str:
-        expires_at = self._clock() + timedelta(minutes=LINK_MINUTES)
-        return issue_link(conn, purpose, link, expires_at, str(self._settings.public_url))
+    def _link_to(self, purpose: Purpose, token: str) -> str:
+        return link_to(str(self._settings.public_url), purpose, token)
+
+    def _expiry(self) -> datetime:
+        return self._clock() + timedelta(minutes=LINK_MINUTES)
 
 
-def _owner_of_code(conn: Connection, name: str, code: str) -> int:
-    account = find_account(conn, name)
-    if account is None or not hmac.compare_digest(account.recovery_hash, hash_recovery_code(code)):
-        detail = "That name and code do not match an account. A code works only once."
-        raise Problem(Code.BAD_CREDENTIALS, detail, field="recovery_code")
-    return account.player_id
+def _owner_of_code(conn: Connection, name: str, code: str) -> Account:
+    """The name may be the present one, or the one under which the code was saved."""
+    named = find_account(conn, name)
+    for account in accounts_where(conn, accounts.c.recovery_hash == hash_recovery_code(code)):
+        if account == named or account.recovery_name_key in (None, name_key(name)):
+            return account
+    detail = "That name and code do not match an account. A code works only once."
+    raise Problem(Code.BAD_CREDENTIALS, detail, field="recovery_code")
 
 
-def _set_address(conn: Connection, link: Link) -> None:
+def _set_address(conn: Connection, link: Link, *, keep_token: str = "") -> None:
     """Links that went to the old address stop working."""
     conn.execute(update(accounts).filter_by(player_id=link.player_id).values(email=link.email))
-    void_links(conn, link.player_id)
+    void_links(conn, link.player_id, but=keep_token)

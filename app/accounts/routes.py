@@ -9,7 +9,7 @@ from fastapi.encoders import jsonable_encoder
 from app.accounts import belongings, bodies, mail
 from app.accounts.accounts import Accounts
 from app.accounts.recovery import Recovery
-from app.errors import Code, Problem
+from app.errors import Code, Problem, check_both
 from app.players.sessions import SignIn, close_session_by_id, close_sessions, sign_ins_of
 from app.players.visitor import CurrentVisitor
 from app.web.rate_limits import DOWNLOADS, RateLimits
@@ -62,7 +62,7 @@ def export(visitor: CurrentVisitor, limits: TheLimits, database: TheDatabase) ->
     """All that is stored about the player, as a JSON file."""
     if visitor.player is None:
         raise Problem(Code.NOT_FOUND, "Nothing is stored about you.")
-    limits.count(DOWNLOADS, visitor.player.id)
+    limits.enforce(DOWNLOADS, visitor.player.id)
     with database.read() as conn:
         data = belongings.export(conn, visitor.player.id)
     return Response(
@@ -82,18 +82,17 @@ def change_password(
 
 @router.post("/account/recovery-code")
 def renew_recovery_code(
-    body: bodies.Confirmed, visitor: CurrentVisitor, accounts: TheAccounts
-) -> bodies.RecoveryCode:
-    return bodies.RecoveryCode(recovery_code=accounts.renew_recovery_code(visitor, body.password))
+    body: bodies.NewCodeRequest, visitor: CurrentVisitor, accounts: TheAccounts
+) -> bodies.Regained:
+    return accounts.renew_recovery_code(visitor, body.name, body.password)
 
 
 @router.post("/account/recover")
 def recover(
     body: bodies.RecoverRequest, visitor: CurrentVisitor, recovery: TheRecovery
-) -> bodies.RecoveryCode:
+) -> bodies.NamedRecoveryCode:
     """Sets a new password by recovery code, and ends every sign-in."""
-    code = recovery.use_code(body.name, body.recovery_code, body.new_password, visitor.address)
-    return bodies.RecoveryCode(recovery_code=code)
+    return recovery.use_code(body.name, body.recovery_code, body.new_password, visitor.client)
 
 
 @router.post("/account/email", status_code=204)
@@ -102,16 +101,22 @@ def change_address(
     visitor: CurrentVisitor,
     accounts: TheAccounts,
     recovery: TheRecovery,
-    settings: TheSettings,
-    afterwards: BackgroundTasks,
 ) -> None:
     """Mails a link to the address, which counts only once that link is used."""
-    account = accounts.confirm(visitor, body.password)
-    if body.email.strip():
-        letter = recovery.propose_address(account, body.email, visitor.address)
-        afterwards.add_task(mail.send, settings, letter)
+    account, email = check_both(
+        lambda: accounts.confirm(visitor, body.password),
+        lambda: body.email.strip() and recovery.mailable(body.email),
+    )
+    if email:
+        recovery.propose_address(account, email, visitor.client)
     else:
         recovery.remove_address(account)
+
+
+@router.post("/account/link")
+def look_at_link(body: bodies.LinkRequest, recovery: TheRecovery) -> bodies.LinkView:
+    """What a mailed link is for, if it still works. This does not use it up."""
+    return recovery.look_at_link(body.purpose, body.token)
 
 
 @router.post("/account/verify", status_code=204)
@@ -128,12 +133,11 @@ def ask_for_reset_link(
     afterwards: BackgroundTasks,
 ) -> None:
     """The answer is the same whether or not the address is known."""
-    for letter in recovery.ask_for_reset(body.email, visitor.address):
-        afterwards.add_task(mail.send, settings, letter)
+    for letter in recovery.ask_for_reset(body.email, visitor.client):
+        afterwards.add_task(mail.send_quietly, settings, letter)
 
 
 @router.post("/account/reset")
-def reset_password(body: bodies.ResetRequest, recovery: TheRecovery) -> bodies.NamedRecoveryCode:
+def reset_password(body: bodies.ResetRequest, recovery: TheRecovery) -> bodies.Regained:
     """Sets a new password by link, and ends every sign-in."""
-    name, code = recovery.use_reset_link(body.token, body.new_password)
-    return bodies.NamedRecoveryCode(name=name, recovery_code=code)
+    return recovery.use_reset_link(body.token, body.new_password)

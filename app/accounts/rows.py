@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, select, update
 
+from app.accounts.bodies import Regained
 from app.accounts.links import void_links
 from app.accounts.passwords import hash_recovery_code, new_recovery_code
 from app.accounts.tables import accounts
 from app.errors import Code, Problem
-from app.players.names import name_key
+from app.players.names import name_key, owners_of_look_alikes
 from app.players.players import lock_player
 from app.players.sessions import close_sessions
 from app.players.tables import players
@@ -18,6 +19,7 @@ class Account(NamedTuple):
     player_id: int
     password_hash: str
     recovery_hash: str
+    recovery_name_key: str | None
     email: str | None
     name: str
 
@@ -28,7 +30,9 @@ def accounts_where(conn: Connection, condition: ColumnElement[bool]) -> list[Acc
 
 
 def find_account(conn: Connection, typed_name: str) -> Account | None:
+    """The account of that name, or else of its look-alike: keyboards differ in apostrophes."""
     found = accounts_where(conn, players.c.name_key == (name_key(typed_name) or ""))
+    found = found or accounts_where(conn, players.c.id.in_(owners_of_look_alikes(typed_name)))
     return found[0] if found else None
 
 
@@ -53,8 +57,12 @@ def set_password(
     close_sessions(conn, player_id, but=keep_token)
 
 
-def replace_recovery_code(conn: Connection, player_id: int) -> str:
+def replace_recovery_code(conn: Connection, player_id: int) -> Regained:
     code = new_recovery_code()
     account = update(accounts).filter_by(player_id=player_id)
-    conn.execute(account.values(recovery_hash=hash_recovery_code(code)))
-    return code
+    saved_under = select(players.c.name_key).filter_by(id=player_id).scalar_subquery()
+    conn.execute(
+        account.values(recovery_hash=hash_recovery_code(code), recovery_name_key=saved_under)
+    )
+    [found] = accounts_where(conn, players.c.id == player_id)
+    return Regained(recovery_code=code, name=found.name, email=found.email)

@@ -7,7 +7,9 @@ accounts = Table(
     metadata,
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("password_hash", Text, nullable=False),
-    Column("recovery_hash", String(64), nullable=False),
+    Column("recovery_hash", String(64), nullable=False, index=True),
+    # The key of the name under which that code was saved. Null if it is not known.
+    Column("recovery_name_key", Text),
     # Only ever a verified address, in lower case.
     Column("email", Text, index=True),
 )

@@ -1,11 +1,10 @@
 """Slows the guessing of passwords.
 
-Waits belong to a password at an address, so a reset ends them and a rename does not. A password
-that is guessed at from many addresses leaves each one free try instead of five, which is still
-enough for its owner.
+Waits belong to a password in one browser, so a classmate's guesses hold up nobody else, a reset
+ends them and a rename does not. Once a password has been guessed at often from anywhere, cookies no
+longer tell guessers apart: each address has one free try, which is still enough for its owner.
 """
 
-import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -16,7 +15,7 @@ from app.accounts.tables import wrong_guesses
 from app.clock import Clock
 from app.db.database import Database, upsert
 from app.players.sessions import hash_token
-from app.web.rate_limits import PASSWORD_CHECKS, RateLimits, too_soon
+from app.web.rate_limits import PASSWORD_CHECKS, Client, RateLimits, too_soon
 
 FREE_GUESSES = 5
 GUESSES_THAT_RAISE_ALARM = 50
@@ -32,16 +31,15 @@ class Throttle:
         self._limits = limits
 
     @contextmanager
-    def guess(self, secret_id: str, address: str) -> Iterator[None]:
+    def guess(self, secret_id: str, client: Client, *, is_owner: bool = False) -> Iterator[None]:
         """Counts a guess before the block checks it, so that parallel ones cannot slip through.
-        A block that does not raise has guessed right."""
+        A block that does not raise has guessed right. The owner is someone signed in to it."""
         if not self._limits.enabled:
             yield
             return
-        self._limits.count(PASSWORD_CHECKS, address)
+        self._limits.enforce_shared(PASSWORD_CHECKS, client)
         anywhere = hash_token(secret_id)
-        here = hash_token(f"{secret_id}\n{address}")
-        self._count(anywhere, here)
+        here = self._count(anywhere, client, is_owner=is_owner)
         yield
         with self._database.write() as conn:
             one_fewer = wrong_guesses.c.guesses - 1
@@ -55,19 +53,24 @@ class Throttle:
             is_old = wrong_guesses.c.last_at < self._clock() - _MEMORY
             conn.execute(delete(wrong_guesses).where(is_old))
 
-    def _count(self, anywhere: str, here: str) -> None:
+    def _count(self, anywhere: str, client: Client, *, is_owner: bool) -> str:
+        """Gives the key under which this client's guesses are counted."""
         now = self._clock()
         with self._database.write() as conn:
             all_guesses, _ = _lock(conn, anywhere, now)
+            by_browser = is_owner or all_guesses < GUESSES_THAT_RAISE_ALARM
+            here = hash_token(f"{anywhere} {client.key if by_browser else client.address}")
             guesses, last_at = _lock(conn, here, now)
-            free = FREE_GUESSES if all_guesses < GUESSES_THAT_RAISE_ALARM else 1
+            free = FREE_GUESSES if by_browser else 1
             if guesses >= free:
                 wait = last_at + _FIRST_WAIT * 2 ** min(guesses - free, _MOST_DOUBLINGS) - now
                 if wait > timedelta():
-                    raise too_soon("Too many wrong tries.", math.ceil(wait.total_seconds()))
+                    guest_helps = by_browser and not client.player_id
+                    raise too_soon("Too many wrong tries.", wait, guest_helps=guest_helps)
             for key, count in ((anywhere, all_guesses), (here, guesses)):
                 row = update(wrong_guesses).filter_by(key_hash=key)
                 conn.execute(row.values(guesses=count + 1, last_at=now))
+        return here
 
 
 def _lock(conn: Connection, key: str, now: datetime) -> tuple[int, datetime]:

@@ -11,10 +11,9 @@ from app.daily.calendar import Calendar
 from app.daily.routes import TheCalendar
 from app.daily.streak import Streak, days_won, streak_of
 from app.db.database import Database
-from app.players.names import checked_name
 from app.players.players import Player, Players
 from app.players.preferences import Preferences
-from app.players.visitor import CurrentVisitor
+from app.players.visitor import CurrentVisitor, identity_of
 from app.stats.records import Record, records_of
 from app.web.fields import Body, Typed
 from app.web.services import TheDatabase, provided
@@ -25,6 +24,7 @@ ThePlayers = Annotated[Players, provided(Players)]
 
 
 class Me(BaseModel):
+    identity: str = Field(description="Send it as `X-Meant-For` to act as this player only")
     name: str | None
     guest: bool
     anonymous: bool
@@ -46,6 +46,7 @@ def _me(player: Player | None, database: Database, calendar: Calendar) -> Me:
     with database.read() as conn:
         days = days_won(conn, player.id if player else None)
     return Me(
+        identity=identity_of(player),
         name=player.name if player else None,
         guest=player is None or player.is_guest,
         anonymous=player is not None and player.is_anonymous,
@@ -64,16 +65,11 @@ def get_me(visitor: CurrentVisitor, calendar: TheCalendar, database: TheDatabase
 def change_listing(
     body: ListingRequest,
     visitor: CurrentVisitor,
-    players: ThePlayers,
     accounts: TheAccounts,
     calendar: TheCalendar,
     database: TheDatabase,
 ) -> Me:
-    name = None if body.name is None else checked_name(body.name)
-    if name is not None and visitor.player and not visitor.player.is_guest:
-        # The name is half of the sign-in, so a passer-by could lock its owner out.
-        accounts.confirm(visitor, body.password)
-    player = players.change_listing(visitor.ensure_player().id, name, body.anonymous)
+    player = accounts.change_listing(visitor, body.name, body.password, body.anonymous)
     return _me(player, database, calendar)
 
 

@@ -1,11 +1,12 @@
-"""The route that describes a game's layout."""
+"""The routes that describe a game's layout, and read a typed deal into it."""
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from app.engine.cards import RANK_LETTERS
+from app.engine.deal_text import DeckOrder, read_deal
 from app.engine.variant import Variant
-from app.web.fields import VariantInPath
+from app.web.fields import Body, VariantInPath
 
 router = APIRouter(prefix="/variants", tags=["variants"])
 
@@ -26,6 +27,16 @@ class VariantView(BaseModel):
     deck_is_face_up: bool
     partners: dict[str, str] = Field(description="By rank; a rank with no partner leaves alone")
     pairing_rule: str
+
+
+class TypedDeal(Body):
+    deal: str = Field(description="52 cards as text")
+    deck_order: DeckOrder = Field(default="top-first", description="Which end is typed first")
+
+
+class Reading(BaseModel):
+    layout: list[str] = Field(description="By slot")
+    deck: list[str] = Field(description="From the top")
 
 
 def describe(variant: Variant) -> VariantView:
@@ -50,3 +61,10 @@ def describe(variant: Variant) -> VariantView:
 @router.get("/{variant}")
 async def get_variant(variant: VariantInPath) -> VariantView:
     return describe(variant)
+
+
+@router.post("/{variant}/read")
+def read_typed_deal(body: TypedDeal, variant: VariantInPath) -> Reading:
+    """Where the cards of a typed deal would lie. Nothing is solved or stored."""
+    deal = read_deal(body.deal, variant, variant.default_passes, body.deck_order)
+    return Reading(layout=list(map(str, deal.layout)), deck=list(map(str, deal.deck)))

@@ -13,7 +13,7 @@ from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.play import require_unsealed
-from app.games.rows import add_game, last_played, load_game
+from app.games.rows import add_game, game_to_continue, load_game
 from app.games.tables import games
 from app.players.players import lock_player
 from app.web.codes import LONG, new_code
@@ -68,7 +68,7 @@ class Challenges:
             daily = find_daily(conn, variant, challenge.day) if challenge.day else None
             if daily is None:
                 resumable = (games.c.deal_id == challenge.deal_id, games.c.mode != "race")
-                for game in last_played(conn, player_id, *resumable):
+                if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
                     return game, False
                 return add_game(conn, player_id, challenge.deal_id, now), True
         # A daily is opened as the daily, so that a win there counts and its seal holds.

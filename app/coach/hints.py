@@ -74,12 +74,12 @@ class Hints:
     def _best_way(self, game: Game, stored: Way | None, *, is_sealed: bool) -> Way | None:
         """A stored way is left only for a shortest one, so hints cannot lead in circles."""
         if stored is None:
-            self._limits.count(SOLVER_WORK, game.player_id)
+            self._limits.enforce(SOLVER_WORK, game.player_id)
             return self._pool.run(jobs.way_on, game.position, 0 if is_sealed else SHORTEST_SECONDS)
         if is_sealed or stored.is_shortest:
             return stored
         try:
-            self._limits.count(SOLVER_WORK, game.player_id)
+            self._limits.enforce(SOLVER_WORK, game.player_id)
             return self._pool.run(jobs.shortest_way, game.position, within=SHORTEST_SECONDS)
         except (OutOfTime, Problem):
             return stored

@@ -88,7 +88,7 @@ class Reviewer:
         # Another tab may have done a slice while this one waited.
         with self._database.read() as conn:
             findings = load_findings(conn, game)
-        self._limits.count(SOLVER_WORK, game.player_id)
+        self._limits.enforce(SOLVER_WORK, game.player_id)
         deal = game.position.deal
         if findings.par_line is None:
             par_line = self._pool.run(jobs.par_line, deal)

@@ -27,7 +27,7 @@ class Rewinder:
         """A game that can still be won stays where it is. Learning that is help too."""
         game = self._games.get(player_id, public_id)
         require_helpable(game, version, self._clock())
-        self._limits.count(SOLVER_WORK, game.player_id)
+        self._limits.enforce(SOLVER_WORK, game.player_id)
         try:
             length = self._pool.run(jobs.last_winnable, game.position.deal, game.line)
         except OutOfTime:

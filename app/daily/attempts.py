@@ -12,7 +12,7 @@ from app.daily.tallies import count_scores, count_try, is_hidden
 from app.db.database import Database, upsert
 from app.engine.steps import count_moves
 from app.games.game import Game, Mode
-from app.games.rows import add_game, last_played, load_game
+from app.games.rows import add_game, game_to_continue, load_game, mark_replaced
 from app.games.tables import games
 from app.players.players import lock_player
 
@@ -31,7 +31,7 @@ class Attempts:
         self._calendar = calendar
 
     def resume_or_start(self, player_id: int, daily: Daily) -> tuple[Game, bool]:
-        """The attempt played last, or else a new one; and whether it is new."""
+        """The attempt to go on with, or else a new one; and whether it is new."""
         with self._database.write() as conn:
             lock_player(conn, player_id)
             if game := last_attempt(conn, player_id, daily):
@@ -44,8 +44,11 @@ class Attempts:
             game = load_game(conn, player_id, public_id)
             lock_player(conn, game.player_id)
             if daily := daily_of(conn, game):
-                return self._add_attempt(conn, game.player_id, daily)
-            return add_game(conn, game.player_id, game.deal_id, self._calendar.now())
+                replay = self._add_attempt(conn, game.player_id, daily)
+            else:
+                replay = add_game(conn, game.player_id, game.deal_id, self._calendar.now())
+            mark_replaced(conn, game, replay)
+            return replay
 
     def record_win(self, conn: Connection, game: Game) -> None:
         """Runs in the transaction of every step, so a win and its result land together."""
@@ -86,7 +89,7 @@ class Attempts:
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
     on_its_deal = (games.c.deal_id == daily.deal_id, games.c.day == daily.day)
-    return next(iter(last_played(conn, player_id, *on_its_deal)), None)
+    return game_to_continue(conn, player_id, *on_its_deal, or_untouched=True)
 
 
 def daily_of(conn: Connection, game: Game) -> Daily | None:

@@ -40,3 +40,10 @@ class Calendar:
         except ValueError as error:
             raise Unreadable(f"{quoted(text)} is not a date: {error}.") from None
         raise Unreadable(f"{quoted(text)} is not a date. Write today, or a day such as 2026-03-14.")
+
+
+def read_month(text: str) -> date:
+    """The first day of a month that is written as 2026-03."""
+    if not re.fullmatch("2[0-9]{3}-(0[1-9]|1[0-2])", text):
+        raise Unreadable(f"{quoted(text)} is not a month. Write one such as 2026-03.")
+    return date.fromisoformat(f"{text}-01")

@@ -30,6 +30,7 @@ class Game:
     played_ms: int
     updated_at: datetime
     start_steps: int  # of a game begun mid-way
+    replaced_by: int | None
     sealed_until: datetime | None
     closes_at: datetime | None
 

@@ -121,6 +121,7 @@ class Games:
                 "version": game.version,
                 "played_ms": game.played_ms,
                 "updated_at": now,
+                "replaced_by": None,
                 "won_at": now if position.is_won else None,
             },
         )

@@ -41,11 +41,11 @@ class Practice:
                 deal_id = self._store.pick(conn, recipe, had)
                 if deal_id is not None:
                     return add_game(conn, player_id, deal_id, self._clock())
-            self._limits.count(SOLVER_WORK, player_id)
+            self._limits.enforce(SOLVER_WORK, player_id)
             self._store.add(recipe, self._pool)
 
     def own_deal(self, player_id: int, deal: Deal) -> Game:
-        self._limits.count(SOLVER_WORK, player_id)
+        self._limits.enforce(SOLVER_WORK, player_id)
         with self._database.read() as conn:
             if looks_sealed(conn, deal, self._clock()):
                 detail = "That is the layout of a daily deal or a race that is still sealed."

@@ -4,7 +4,16 @@ import re
 import secrets
 from datetime import date, datetime
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, exists, insert, select
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    RowMapping,
+    bindparam,
+    exists,
+    insert,
+    select,
+    update,
+)
 
 from app.deals.stored import deal_in
 from app.deals.tables import deals
@@ -18,7 +27,7 @@ from app.players.sessions import RECENT_PLAYER, recent_player_parameters
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 _WITH_DEAL = select(
     *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
-    *games.c["assisted", "played_ms", "updated_at", "start_steps", "closes_at"],
+    *games.c["assisted", "played_ms", "updated_at", "start_steps", "replaced_by", "closes_at"],
     *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
 ).join_from(games, deals)
 _OWN_GAME = _WITH_DEAL.where(
@@ -68,6 +77,30 @@ def last_played(
         .offset(offset)
     )
     return [_as_game(row) for row in conn.execute(query).mappings()]
+
+
+def game_to_continue(
+    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool], or_untouched: bool
+) -> Game | None:
+    """Of these games, the one with progress that was played last, or the Replay that replaced it.
+
+    So a game that was only opened hides nothing. It is given for want of another, if allowed.
+    """
+    has_progress = (games.c.version > 0) & (games.c.line != "")
+    found = last_played(conn, player_id, *conditions, has_progress)
+    if not found and or_untouched:
+        found = last_played(conn, player_id, *conditions)
+    game = None
+    while found:
+        [game] = found
+        found = (
+            last_played(conn, player_id, games.c.id == game.replaced_by) if game.replaced_by else []
+        )
+    return game
+
+
+def mark_replaced(conn: Connection, game: Game, replay: Game) -> None:
+    conn.execute(update(games).filter_by(id=game.id).values(replaced_by=replay.id))
 
 
 def add_game(
@@ -121,6 +154,7 @@ def _as_game(row: RowMapping) -> Game:
         played_ms=row["played_ms"],
         updated_at=row["updated_at"],
         start_steps=row["start_steps"],
+        replaced_by=row["replaced_by"],
         sealed_until=row["sealed_until"],
         closes_at=row["closes_at"],
     )

@@ -36,6 +36,8 @@ games = Table(
     Column("played_ms", BigInteger, nullable=False),
     # For a game begun mid-way.
     Column("start_steps", Integer, nullable=False, server_default="0"),
+    # The id of its Replay, until a step is taken here again. Both games go with their player.
+    Column("replaced_by", Id),
     # For a race.
     Column("closes_at", UtcDateTime),
     Column("created_at", UtcDateTime, nullable=False),

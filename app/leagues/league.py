@@ -56,14 +56,14 @@ def load_league(
     conn: Connection, player_id: int | None, public_id: str, *, lock: bool = False
 ) -> League:
     """The player's league. Another's is not told apart from one that does not exist."""
-    for league in _find(conn, leagues.c.public_id == read_code(public_id), lock=lock):
+    for league in find_leagues(conn, leagues.c.public_id == read_code(public_id), lock=lock):
         if league.has(player_id):
             return league
     raise Problem(Code.NOT_FOUND, "There is no such league, or you are not in it.")
 
 
 def load_invited(conn: Connection, invite: str, *, lock: bool = False) -> League:
-    for league in _find(conn, leagues.c.invite == read_code(invite), lock=lock):
+    for league in find_leagues(conn, leagues.c.invite == read_code(invite), lock=lock):
         if league.members:
             return league
     detail = "This invitation does not work. It may have been renewed: ask for the new link."
@@ -71,10 +71,12 @@ def load_invited(conn: Connection, invite: str, *, lock: bool = False) -> League
 
 
 def leagues_of(conn: Connection, player_id: int | None) -> list[League]:
-    return _find(conn, leagues.c.id.in_(league_members.groups_of(player_id)))
+    return find_leagues(conn, leagues.c.id.in_(league_members.groups_of(player_id)))
 
 
-def _find(conn: Connection, which: ColumnElement[bool], *, lock: bool = False) -> list[League]:
+def find_leagues(
+    conn: Connection, which: ColumnElement[bool], *, lock: bool = False
+) -> list[League]:
     query = (
         select(*leagues.c["id", "public_id", "name", "invite"]).where(which).order_by(leagues.c.id)
     )

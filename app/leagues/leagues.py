@@ -5,7 +5,7 @@ from sqlalchemy import Connection, delete, exists, insert, update
 from app.clock import Clock
 from app.db.database import Database
 from app.errors import Code, Problem
-from app.leagues.league import League, leagues_of, load_invited, load_league
+from app.leagues.league import League, find_leagues, leagues_of, load_invited, load_league
 from app.leagues.tables import league_members, leagues
 from app.players.players import lock_player
 from app.web.codes import LONG, new_code
@@ -34,13 +34,19 @@ class Leagues:
         with self._database.read() as conn:
             return load_invited(conn, invite)
 
-    def found(self, player_id: int, name: str) -> League:
-        self._limits.count(INVITATIONS, player_id)
+    def found(self, player_id: int, name: str, request_key: str | None) -> League:
+        self._limits.enforce(INVITATIONS, player_id)
         public_id = new_code(LONG)
         with self._database.write() as conn:
             lock_player(conn, player_id)
+            for league in find_leagues(conn, league_members.made_by(player_id, request_key)):
+                return league
             row = insert(leagues).values(
-                public_id=public_id, name=name, invite=new_code(LONG), created_at=self._clock()
+                request_key=request_key,
+                public_id=public_id,
+                name=name,
+                invite=new_code(LONG),
+                created_at=self._clock(),
             )
             self._add(conn, conn.execute(row.returning(leagues.c.id)).scalar_one(), player_id)
             return load_league(conn, player_id, public_id)

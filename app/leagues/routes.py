@@ -11,7 +11,7 @@ from app.leagues.leagues import LONGEST_NAME, Leagues
 from app.leagues.standings import DayTable, WeekTable, day_table, week_table
 from app.players.names import checked_name
 from app.players.visitor import CurrentVisitor
-from app.web.fields import Body, Typed, VariantInPath
+from app.web.fields import Body, RequestKey, Typed, VariantInPath
 from app.web.services import TheDatabase, provided
 
 router = APIRouter(prefix="/leagues", tags=["leagues"])
@@ -29,10 +29,10 @@ class JoinRequest(Body):
 
 @router.post("", status_code=201)
 def found_league(
-    body: NewLeagueRequest, visitor: CurrentVisitor, leagues: TheLeagues
+    body: NewLeagueRequest, visitor: CurrentVisitor, leagues: TheLeagues, key: RequestKey = None
 ) -> LeagueView:
     name = checked_name(body.name, LONGEST_NAME)
-    return view_of_league(leagues.found(visitor.ensure_player().id, name), visitor.player_id)
+    return view_of_league(leagues.found(visitor.ensure_player().id, name, key), visitor.player_id)
 
 
 @router.get("")

@@ -11,6 +11,7 @@ leagues = Table(
     Column("name", Text, nullable=False),
     # Apart from the id, so that renewing it leaves the members' own links as they are.
     Column("invite", String(32), nullable=False, unique=True),
+    Column("request_key", String(64)),
     Column("created_at", UtcDateTime, nullable=False),
     sqlite_autoincrement=True,
 )

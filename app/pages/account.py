@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
+from app.accounts.routes import TheRecovery
 from app.accounts.rows import find_account
 from app.pages.rendering import ThePage
 from app.players.sessions import sign_ins_of
@@ -12,7 +13,9 @@ router = APIRouter(prefix="/account")
 
 
 @router.get("")
-def account(page: ThePage, database: TheDatabase, settings: TheSettings) -> Response:
+def account(
+    page: ThePage, recovery: TheRecovery, database: TheDatabase, settings: TheSettings
+) -> Response:
     visit = page.visitor.visit
     if visit is None or visit.player.is_guest:
         return page.render("account/guest.html")
@@ -23,6 +26,7 @@ def account(page: ThePage, database: TheDatabase, settings: TheSettings) -> Resp
         "account/account.html",
         sign_ins=sign_ins,
         email=found.email if found else None,
+        pending_email=recovery.pending_address(visit.player.id),
         sends_mail=bool(settings.smtp_url),
     )
 

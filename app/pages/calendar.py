@@ -1,12 +1,11 @@
 """A month of dailies: which were won, and the way to play the others."""
 
 from calendar import Calendar as MonthGrid
-from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from sqlalchemy import func, select
 
-from app.daily.calendar import ONE_DAY
+from app.daily.calendar import ONE_DAY, read_month
 from app.daily.routes import TheCalendar
 from app.daily.streak import days_won, streak_of
 from app.daily.tables import dailies, results
@@ -23,11 +22,11 @@ def month_of_dailies(
     page: ThePage,
     calendar: TheCalendar,
     database: TheDatabase,
-    month: Annotated[str | None, Query(pattern=r"^2[0-9]{3}-(0[1-9]|1[0-2])$")] = None,
+    month: str | None = None,
 ) -> Response:
     player_id = page.visitor.player_id
     today = calendar.today()
-    first = calendar.read_day(f"{month}-01") if month else today.replace(day=1)
+    first = read_month(month) if month else today.replace(day=1)
     if first > today:
         raise Problem(Code.NOT_FOUND, "That month is still to come.")
     following = (first + 31 * ONE_DAY).replace(day=1)

@@ -16,7 +16,7 @@ from app.deals.tables import deals
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.games.game import Game
-from app.games.rows import last_played, load_game
+from app.games.rows import game_to_continue, load_game
 from app.games.tables import games
 from app.games.view import GameView, view_of
 from app.pages.rendering import ThePage
@@ -103,10 +103,9 @@ def _game_to_review(
 def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:
     """The last game of each kind, if it is not won. Today's deals and races are shown apart."""
     is_open_daily = (games.c.mode == "daily") & (games.c.day != today) & games.c.won_at.is_(None)
-    may_continue = ((games.c.mode == "practice") | is_open_daily) & (games.c.version > 0)
+    may_continue = (games.c.mode == "practice") | is_open_daily
     latest = [
-        game
+        game_to_continue(conn, player_id, deals.c.variant == name, may_continue, or_untouched=False)
         for name in VARIANTS
-        for game in last_played(conn, player_id, deals.c.variant == name, may_continue)
     ]
-    return [view_of(game) for game in latest if not game.position.is_won]
+    return [view_of(game) for game in latest if game and not game.position.is_won]

@@ -1,39 +1,51 @@
 """The pages that need little or nothing from the database."""
 
+from contextlib import suppress
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse, RedirectResponse
+from sqlalchemy import true
 
+from app.api.variants import describe
+from app.db.database import Database
+from app.deals.tables import deals
 from app.engine.variant import Variant
-from app.games.play import Games
-from app.games.routes import TheGames
+from app.engine.variants import VARIANTS
+from app.errors import Problem
+from app.games.rows import game_to_continue, load_game
+from app.games.tables import games
 from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
-from app.web.services import TheSettings, service_of
+from app.web.services import TheDatabase, TheSettings, service_of
 from app.web.static_files import StaticFiles
 
 router = APIRouter()
 
 
-def _game_in_play(page: Page, games: Games, variant: Variant | None = None) -> str | None:
-    """The id of the table that the player has most likely just left."""
-    for game in games.history(page.visitor.player_id, limit=1):
-        if (
-            not game.position.is_won
-            and game.mode != "race"
-            and variant in (None, game.position.deal.variant)
-        ):
-            return game.public_id
-    return None
+def _your_game(
+    page: Page, database: Database, left: str | None, variant: Variant | None = None
+) -> str | None:
+    """The id of the table that the player has just left, or else of the game to continue."""
+    player_id = page.visitor.player_id
+    with database.read() as conn:
+        with suppress(Problem):
+            return load_game(conn, player_id, left or "").public_id
+        of_its_kind = deals.c.variant == variant.name if variant else true()
+        game = game_to_continue(
+            conn, player_id, games.c.mode != "race", of_its_kind, or_untouched=True
+        )
+    return game.public_id if game and not game.position.is_won else None
 
 
 @router.get("/settings")
-def settings(page: ThePage, games: TheGames) -> Response:
-    return page.render("settings.html", game_in_play=_game_in_play(page, games))
+def settings(page: ThePage, database: TheDatabase, game: str | None = None) -> Response:
+    return page.render("settings.html", your_game=_your_game(page, database, game), left_game=game)
 
 
 @router.get("/solve")
 def solve(page: ThePage) -> Response:
-    return page.render("solve.html")
+    layouts = {name: describe(variant).model_dump()["slots"] for name, variant in VARIANTS.items()}
+    return page.render("solve.html", layouts=layouts)
 
 
 @router.get("/privacy")
@@ -42,14 +54,20 @@ def privacy(page: ThePage, settings: TheSettings) -> Response:
 
 
 @router.get("/how-to-play")
-async def first_rules() -> Response:
-    return RedirectResponse("/how-to-play/pyramid")
+async def first_rules(request: Request) -> Response:
+    return RedirectResponse(f"/how-to-play/pyramid?{request.url.query}".removesuffix("?"))
 
 
 @router.get("/how-to-play/{variant}")
-def how_to_play(variant: VariantInPath, page: ThePage, games: TheGames) -> Response:
-    template = f"how_to_play/{variant.name}.html"
-    return page.render(template, variant=variant, game_in_play=_game_in_play(page, games, variant))
+def how_to_play(
+    variant: VariantInPath, page: ThePage, database: TheDatabase, game: str | None = None
+) -> Response:
+    return page.render(
+        f"how_to_play/{variant.name}.html",
+        variant=variant,
+        your_game=_your_game(page, database, game, variant),
+        left_game=game,
+    )
 
 
 @router.get("/favicon.ico")

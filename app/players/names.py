@@ -1,13 +1,12 @@
 """The names that players choose: what is allowed, and when two count as the same."""
 
-import re
 import unicodedata
-from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache
+from random import Random
 
+import regex
 from confusable_homoglyphs.confusables import confusables_data
-from precis_i18n import get_profile
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, Select, delete, exists, select, update
 
 from app.db.database import upsert
 from app.errors import Code, Problem
@@ -16,7 +15,7 @@ from app.players.tables import name_shapes, players
 
 SHORTEST = 2
 LONGEST = 24
-_MOST_STACKED_MARKS = 4
+_MOST_CODE_POINTS_A_CHARACTER = 10  # as in the longest emoji
 _RESERVED = (
     "Anonymous",
     "A former player",
@@ -25,34 +24,60 @@ _RESERVED = (
     "Moderator",
     "Heart & Pyramid",
 )
-_NICKNAME = get_profile("NicknameCasePreserved")  # RFC 8266
-_HALF_SPACE = "\u200c"
-_BRAILLE_BLANK = "\u2800"
-_EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
+_QUALITIES = (
+    "Amber Bold Brave Bright Calm Clever Copper Coral Dapper Deft Eager Gentle Golden Hazel Indigo "
+    "Jade Jolly Keen Lively Lucky Merry Nimble Noble Patient Quick Quiet Silver Steady Sunny Swift "
+    "Velvet Witty"
+)
+_CREATURES = (
+    "Badger Crane Curlew Dolphin Falcon Finch Fox Gecko Hare Hedgehog Heron Ibis Kestrel Koala "
+    "Lark Lynx Magpie Marten Newt Ocelot Oriole Otter Owl Panda Pelican Puffin Robin Seal Sparrow "
+    "Swan Tortoise Wren"
+)
+_GUEST_NAME_PARTS = (_QUALITIES.split(), _CREATURES.split(), [str(n) for n in range(10, 100)])
+
+# `regex` brings its own Unicode tables, which are years ahead of Python's.
+_SPACES = regex.compile(r"[\p{Zs}\u2800]+")
+_BLANK_ENDS = regex.compile(r"^[\s\u200b\u200e\u200f\ufeff]+|[\s\u200b\u200e\u200f\ufeff]+$")
+_EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}]"
+# Joiners and selectors shape emoji and many scripts, but never Latin, Greek or Cyrillic.
+_SHAPED = rf"(?:{_EMOJI}\p{{Emoji_Modifier}}?|(?![\p{{Latn}}\p{{Grek}}\p{{Cyrl}}])\p{{L}})\p{{M}}*"
+_SHAPING = regex.compile(
+    rf"(?<={_SHAPED}\u200c?)[\u200c\u200d\u180e\p{{Variation_Selector}}]"
+    r"|\ufe0f(?=\u20e3)"  # a keycap
+    r"|(?<=\U0001f3f4)[\U000e0030-\U000e007a]{3,6}\U000e007f"  # a region's flag
+)
+_LEFT_BY_KEYBOARDS = regex.compile(rf"(?:{_SHAPING.pattern})(*SKIP)(*FAIL)|[\u200c\ufe0e\ufe0f]")
+_INVISIBLE = regex.compile(r"[\p{DI}\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{NChar}]")
+# Stored keys keep the joiner after a virama, where RFC 8266 allows it.
+_IGNORED_IN_KEYS = regex.compile(r"(?<=\p{ccc=Virama})\u200d(*SKIP)(*FAIL)|\p{DI}")
+_READABLE = regex.compile(rf"[\p{{L}}\p{{N}}]|{_EMOJI}")
+_WHOLE_WORD = regex.compile(rf"[\p{{Han}}\p{{Hangul}}]|{_EMOJI}")
+# Burmese and Tibetan put five or six marks of their own on a letter.
+_PILED_MARKS = regex.compile(r"(?:(?=\p{Inherited})\p{M}){5}|(\p{M})\1\1|\p{M}{9}")
 
 
 def name_key(typed: str) -> str | None:
     """The same for any case, spacing and Unicode form. None if no name could be typed so."""
     name = _tidy(typed)
-    if name is None:
+    if not name or _has_invisible(name):
         return None
     # Turkish pairs I with a dotless i and İ with i, which case folding cannot know.
-    folded = name.casefold().replace("ı", "i").replace("i\u0307", "i")
-    return unicodedata.normalize("NFKC", folded.replace(_HALF_SPACE, ""))
+    folded = _comparable(name).casefold().replace("ı", "i").replace("i\u0307", "i")
+    return unicodedata.normalize("NFKC", folded)
 
 
 def checked_name(typed: str, longest: int = LONGEST) -> str:
     """The name as it will be shown. Refuses one that is not allowed, with the reason."""
-    name = _tidy(typed) if typed.strip() else ""
-    if name is None:
+    name = _tidy(typed)
+    if _has_invisible(name):
         raise _refusal("A name cannot hold invisible or control characters.")
-    if not SHORTEST <= len(name) <= longest:
-        raise _refusal(
-            f"A name needs {SHORTEST} to {longest} characters; that one has {len(name)}."
-        )
-    if not any(char.isalnum() for char in name):
-        raise _refusal("A name needs at least one letter or digit.")
-    if "M" * (_MOST_STACKED_MARKS + 1) in "".join(unicodedata.category(c)[0] for c in name):
+    length = max(len(regex.findall(r"\X", name)), len(name) // _MOST_CODE_POINTS_A_CHARACTER)
+    if length > longest or (len(name) < SHORTEST and not _WHOLE_WORD.match(name)):
+        raise _refusal(f"A name needs {SHORTEST} to {longest} characters; that one has {length}.")
+    if not _READABLE.search(name):
+        raise _refusal("A name needs at least one letter or digit, or an emoji.")
+    if _PILED_MARKS.search(name):
         raise _refusal("That name stacks too many accents on one letter.")
     if any(is_abusive(spelling) for spelling in (name, *_shapes(name))):
         raise _refusal("That name could offend other players. Please choose another.")
@@ -61,31 +86,83 @@ def checked_name(typed: str, longest: int = LONGEST) -> str:
     return name
 
 
+def guest_name(conn: Connection, rng: Random) -> str:
+    """A made-up name that nobody has chosen. Two guests may share one."""
+    while True:
+        name = " ".join(rng.choice(words) for words in _GUEST_NAME_PARTS)
+        if conn.scalar(owners_of_look_alikes(name)) is None:
+            return name
+
+
+def owners_of_look_alikes(typed: str) -> Select[int]:
+    shapes = _shapes(_tidy(typed)) if name_key(typed) else set()
+    return select(name_shapes.c.player_id).where(name_shapes.c.shape.in_(shapes))
+
+
+def require_free(conn: Connection, player_id: int | None, name: str) -> None:
+    """Refuses a checked name that is another player's, chosen or made up, or looks like it."""
+    made_up = _made_up_look_alikes(name)
+    if conn.scalar(select(exists().where(players.c.id == player_id, players.c.name.in_(made_up)))):
+        made_up = set()
+    has_it = players.c.id.in_(owners_of_look_alikes(name))
+    for which in (has_it, players.c.name.in_(made_up)):
+        others = select(players.c.name).where(which, players.c.id != player_id)
+        if holder := conn.scalar(others.limit(1)):
+            raise _taken(is_same=name_key(holder) == name_key(name))
+
+
 def give_name(conn: Connection, player_id: int, name: str) -> None:
     """Takes a checked name for the player, unless it or its look-alike is another's."""
-    key = name_key(name)
+    require_free(conn, player_id, name)
     conn.execute(delete(name_shapes).where(name_shapes.c.player_id == player_id))
     for shape in sorted(_shapes(name)):
         claim = upsert(conn, name_shapes).values(shape=shape, player_id=player_id)
-        if conn.execute(claim.on_conflict_do_nothing().returning(name_shapes.c.shape)).first():
-            continue
-        holder = select(players.c.name_key).join(name_shapes).where(name_shapes.c.shape == shape)
-        reason = "is taken" if conn.scalar(holder) == key else "looks too like one that is taken"
-        raise Problem(Code.NAME_TAKEN, f"That name {reason}. Please choose another.", field="name")
-    conn.execute(update(players).where(players.c.id == player_id).values(name=name, name_key=key))
+        # Another request may have taken it since the check.
+        if not conn.scalar(claim.on_conflict_do_nothing().returning(name_shapes.c.player_id)):
+            raise _taken(is_same=True)
+    conn.execute(update(players).filter_by(id=player_id).values(name=name, name_key=name_key(name)))
 
 
-def _tidy(typed: str) -> str | None:
-    text = _EMOJI_SELECTORS.sub("", typed).replace(_BRAILLE_BLANK, " ").strip()
-    # Persian typists also put a half-space where it changes nothing, which the RFC refuses.
-    for spelling in (text, text.replace(_HALF_SPACE, "")):
-        with suppress(UnicodeError):
-            return _NICKNAME.enforce(spelling)
-    return None
+def _tidy(typed: str) -> str:
+    text = _BLANK_ENDS.sub("", _SPACES.sub(" ", typed))
+    return unicodedata.normalize("NFC", _single_spaced(_LEFT_BY_KEYBOARDS.sub("", text)))
+
+
+def _single_spaced(text: str) -> str:
+    return _SPACES.sub(" ", text).strip(" ")
+
+
+def _has_invisible(name: str) -> bool:
+    return bool(_INVISIBLE.search(_SHAPING.sub("", name)))
+
+
+def _comparable(name: str) -> str:
+    """The name as RFC 8266 compares it. That RFC would not admit every name, so it is not asked."""
+    return _single_spaced(unicodedata.normalize("NFKC", _IGNORED_IN_KEYS.sub("", name)))
 
 
 def _refusal(reason: str) -> Problem:
     return Problem(Code.BAD_REQUEST, reason, field="name")
+
+
+def _taken(*, is_same: bool) -> Problem:
+    same = "That name is taken. Please choose another."
+    alike = "That name looks too like one that is taken. Please choose another."
+    return Problem(Code.NAME_TAKEN, same if is_same else alike, field="name")
+
+
+def _made_up_look_alikes(name: str) -> set[str]:
+    found = set()
+    for words in (shape.split(" ") for shape in _shapes(name)):
+        parts = [by_shape.get(word) for by_shape, word in zip(_part_shapes(), words, strict=False)]
+        if len(words) == len(_GUEST_NAME_PARTS) and all(parts):
+            found.add(" ".join(map(str, parts)))
+    return found
+
+
+@cache
+def _part_shapes() -> list[dict[str, str]]:
+    return [{shape: word for word in part for shape in _shapes(word)} for part in _GUEST_NAME_PARTS]
 
 
 def _shapes(name: str) -> set[str]:
@@ -93,7 +170,10 @@ def _shapes(name: str) -> set[str]:
 
     One shape would not do: I looks like l and is the capital of i, yet Kai is not Kal.
     """
-    return {_skeleton(_skeleton(name).casefold()), _skeleton(name_key(name) or "").casefold()}
+    # Typed for an apostrophe, this accent would be compared as a space with an accent on it.
+    spellings = {name, name.replace("´", "'")}
+    as_typed = {_skeleton(_skeleton(_comparable(each)).casefold()) for each in spellings}
+    return as_typed | {_skeleton(name_key(each) or "").casefold() for each in spellings}
 
 
 def _skeleton(text: str) -> str:

@@ -10,8 +10,7 @@ from app.clock import Clock
 from app.db.database import Database
 from app.db.failures import DATABASE_FAILURES
 from app.errors import Code, Problem
-from app.players.guest_names import guest_name
-from app.players.names import give_name
+from app.players.names import guest_name
 from app.players.preferences import Preferences
 from app.players.sessions import LIFETIME, RENEW_AFTER, hash_token, open_session
 from app.players.tables import players, sessions
@@ -63,10 +62,15 @@ class Players:
             return False
         return True
 
+    def exists(self, player_id: int) -> bool:
+        with self._database.read() as conn:
+            return conn.scalar(select(players.c.id).filter_by(id=player_id)) is not None
+
     def add_guest(self, device: str) -> Visit:
         with self._database.write() as conn:
             now = self._clock()
-            return start_visit(conn, add_player(conn, guest_name(self._rng), now), device, now)
+            player_id = add_player(conn, guest_name(conn, self._rng), now)
+            return start_visit(conn, player_id, device, now)
 
     def change_preferences(self, player_id: int, changes: Preferences) -> Preferences:
         """Applies the fields that were given, and leaves the others as they are."""
@@ -78,16 +82,6 @@ class Players:
             conn.execute(update(players).where(this_player).values(settings=settings))
         return Preferences(**settings)
 
-    def change_listing(self, player_id: int, name: str | None, anonymous: bool | None) -> Player:
-        """Changes how the player appears to others. The name must be a checked one."""
-        with self._database.write() as conn:
-            lock_player(conn, player_id)
-            if name is not None:
-                give_name(conn, player_id, name)
-            if anonymous is not None:
-                conn.execute(update(players).filter_by(id=player_id).values(anonymous=anonymous))
-            return load_player(conn, player_id)
-
 
 def add_player(conn: Connection, name: str, now: datetime) -> int:
     row = insert(players).values(name=name, settings={}, created_at=now)
@@ -96,7 +90,10 @@ def add_player(conn: Connection, name: str, now: datetime) -> int:
 
 
 def load_player(conn: Connection, player_id: int) -> Player:
-    return _as_player(conn.execute(select(players).filter_by(id=player_id)).mappings().one())
+    row = conn.execute(select(players).filter_by(id=player_id)).mappings().first()
+    if row is None:
+        raise _gone()
+    return _as_player(row)
 
 
 def start_visit(conn: Connection, player_id: int, device: str, now: datetime) -> Visit:
@@ -115,7 +112,11 @@ def try_lock_player(conn: Connection, player_id: int) -> Player | None:
 
 def lock_player(conn: Connection, player_id: int) -> None:
     if try_lock_player(conn, player_id) is None:
-        raise Problem(Code.NOT_FOUND, "You have just signed in or left elsewhere. Try again.")
+        raise _gone()
+
+
+def _gone() -> Problem:
+    return Problem(Code.NOT_FOUND, "You have just signed in or left elsewhere. Try again.")
 
 
 def _as_player(row: RowMapping) -> Player:

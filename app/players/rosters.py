@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import (
     Column,
+    ColumnElement,
     Connection,
     ForeignKey,
     Index,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     UniqueConstraint,
     delete,
     exists,
+    false,
     select,
     update,
 )
@@ -32,6 +34,7 @@ class Roster:
     """The first member leads, so a group has a leader however the last one left."""
 
     def __init__(self, name: str, groups: Table) -> None:
+        self._groups = groups
         self.table = Table(
             name,
             metadata,
@@ -66,6 +69,11 @@ class Roster:
 
     def groups_of(self, player_id: int | None) -> Select[int]:
         return select(self.table.c.group_id).where(self.table.c.player_id == player_id)
+
+    def made_by(self, player_id: int, request_key: str | None) -> ColumnElement[bool]:
+        """Picks out the player's group that an earlier request with this key has made."""
+        has_key = self._groups.c.request_key == request_key if request_key else false()
+        return has_key & self._groups.c.id.in_(self.groups_of(player_id))
 
     def merge(self, conn: Connection, guest_id: int, account_id: int) -> None:
         """Where both belong, the earlier place in the list is kept."""

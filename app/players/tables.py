@@ -6,7 +6,7 @@ players = Table(
     "players",
     metadata,
     Column("id", Id, primary_key=True),
-    Column("name", Text, nullable=False),
+    Column("name", Text, nullable=False, index=True),
     # What a typed name is matched against. Null for a generated name, which need not be unique.
     Column("name_key", Text, unique=True),
     # Only what the player has changed, so that the rest follows the defaults.

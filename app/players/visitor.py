@@ -1,5 +1,6 @@
 """The player behind a request, and the cookies that name them."""
 
+import re
 from functools import cached_property
 from typing import Annotated
 
@@ -13,12 +14,19 @@ from app.players.players import Player, Players, Visit
 from app.players.preferences import Preferences
 from app.players.sessions import LIFETIME, device_of
 from app.settings import Settings
-from app.web.rate_limits import NEW_GUESTS, RateLimits, client_address
+from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
 from app.web.services import service_of
 
 _PLAYER = "player"
 _WAITING_GUEST = "guest"  # the phone's owner, while someone else is signed in on it
 _COOKIES_TO_SET = "solitaire.cookies"
+_MEANT_FOR = re.compile("(account|guest)(?::([0-9]{1,18}))?")
+_NOT_MEANT = {
+    "signed_out": "This device was signed out. Sign in first.",
+    "changed": "Who is signed in on this browser has changed since this page was opened.",
+    "deleted": "This account has been deleted.",
+    "gone": "This guest’s games have been moved into an account, or deleted. Sign in first.",
+}
 
 
 class Visitor:
@@ -33,13 +41,22 @@ class Visitor:
 
     @cached_property
     def visit(self) -> Visit | None:
-        if visit := self._recognise(_PLAYER):
-            if visit.needs_cookie:
-                self._set_cookie(_PLAYER, visit.token)
-        elif visit := self._recognise(_WAITING_GUEST):
-            self._set_cookie(_PLAYER, visit.token)
-            self._set_cookie(_WAITING_GUEST, None)
+        """Refuses a request that says it is meant for someone else."""
+        visit = self.browsers_visit
+        self._require_meant_for(visit.player if visit else None)
         return visit
+
+    @cached_property
+    def browsers_visit(self) -> Visit | None:
+        """Whoever the cookies name, whether or not the request is meant for them."""
+        for cookie in (_PLAYER, _WAITING_GUEST):
+            if visit := self._recognise(cookie):
+                if cookie == _WAITING_GUEST and not self.token:
+                    self._restore_guest(visit)
+                elif visit.needs_cookie:
+                    self._set_cookie(cookie, visit.token)
+                return visit
+        return None
 
     @property
     def token(self) -> str:
@@ -61,11 +78,18 @@ class Visitor:
     @property
     def was_signed_out(self) -> bool:
         """Whether the browser still holds a cookie that has been revoked."""
-        return self.visit is None and self._prefix + _PLAYER in self._request.cookies
+        visit = self.browsers_visit
+        return bool(self.token) and (visit is None or visit.token != self.token)
 
     @property
-    def address(self) -> str:
-        return client_address(self._request)
+    def identity(self) -> str:
+        """What a page drawn for this visitor sends as `X-Meant-For`."""
+        return "account" if self.was_signed_out else identity_of(self.player)
+
+    @property
+    def client(self) -> Client:
+        visit = self.browsers_visit
+        return Client(client_address(self._request), visit.player.id if visit else None)
 
     @property
     def device(self) -> str:
@@ -75,7 +99,7 @@ class Visitor:
         """The player, who is made as a guest if there is none. Never call this for a GET."""
         if self.player:
             return self.player
-        service_of(self._request, RateLimits).count(NEW_GUESTS, self.address)
+        service_of(self._request, RateLimits).enforce(NEW_GUESTS, self.client.address)
         visit = self._players.add_guest(self.device)
         self.become(visit)
         return visit.player
@@ -85,14 +109,47 @@ class Visitor:
             raise Problem(Code.NOT_SIGNED_IN, "Sign in first.")
         return self.visit
 
+    def refuse_if_no_longer_guest(self) -> None:
+        """A guest's page may go on playing after a sign-in, but must not change the account."""
+        if self.player and not self.player.is_guest and self._meant_for[0] == "guest":
+            raise _not_meant("changed")
+
     def become(self, visit: Visit | None) -> None:
-        self.visit = visit
+        self.visit = self.browsers_visit = visit
         self._set_cookie(_PLAYER, visit.token if visit else None)
 
     def set_guest_aside(self) -> None:
         """Keeps this browser's guest, who comes back when the next sign-in ends."""
-        if self.visit and self.visit.player.is_guest:
-            self._set_cookie(_WAITING_GUEST, self.visit.token)
+        if (visit := self.browsers_visit) and visit.player.is_guest:
+            self._set_cookie(_WAITING_GUEST, visit.token)
+
+    @property
+    def _meant_for(self) -> tuple[str | None, int | None]:
+        header = self._request.headers.get("x-meant-for")
+        if header is None:
+            return None, None
+        if match := _MEANT_FOR.fullmatch(header):
+            return match[1], int(match[2]) if match[2] else None
+        raise Problem(Code.BAD_REQUEST, "X-Meant-For must be an identity, as GET /me gives it.")
+
+    def _require_meant_for(self, player: Player | None) -> None:
+        kind, meant_id = self._meant_for
+        is_account = player is not None and not player.is_guest
+        if meant_id is None:
+            if kind == "account" and not is_account:
+                raise _not_meant("signed_out")
+        elif player is None or player.id != meant_id:
+            is_gone = not self._players.exists(meant_id)
+            if kind == "guest" and is_gone and is_account:
+                return  # the guest has been merged into it
+            if is_gone:
+                raise _not_meant("gone" if kind == "guest" else "deleted")
+            is_replaced = is_account or (kind == "guest" and not self.was_signed_out and player)
+            raise _not_meant("changed" if is_replaced else "signed_out")
+
+    def _restore_guest(self, visit: Visit) -> None:
+        self._set_cookie(_PLAYER, visit.token)
+        self._set_cookie(_WAITING_GUEST, None)
 
     def _recognise(self, cookie: str) -> Visit | None:
         token = self._request.cookies.get(self._prefix + cookie)
@@ -104,6 +161,16 @@ class Visitor:
             f"{self._prefix}{cookie}={token or ''}; Max-Age={max_age}; Path=/; HttpOnly; "
             f"SameSite=Lax{'; Secure' if self._is_https else ''}"
         )
+
+
+def identity_of(player: Player | None) -> str:
+    if player is None:
+        return "guest"
+    return f"{'guest' if player.is_guest else 'account'}:{player.id}"
+
+
+def _not_meant(reason: str) -> Problem:
+    return Problem(Code.NOT_SIGNED_IN, _NOT_MEANT[reason], reason=reason)
 
 
 async def _visitor(request: HTTPConnection) -> Visitor:

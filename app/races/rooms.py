@@ -16,7 +16,7 @@ from app.races.tables import room_members, rooms
 from app.races.view import RoomView, view_of_room
 from app.web.codes import SHORT, new_code, read_code
 from app.web.news import News
-from app.web.rate_limits import INVITATIONS, WRONG_CODES, RateLimits
+from app.web.rate_limits import INVITATIONS, WRONG_CODES, Client, RateLimits
 
 MOST_MEMBERS = 8
 _KEPT_WHEN_EXPIRED = timedelta(days=7)  # so that an old link says "expired" and not "unknown"
@@ -32,14 +32,18 @@ class Rooms:
         self._news = news
         self._limits = limits
 
-    def open(self, player_id: int, recipe: Recipe) -> str:
-        """The new room's code."""
-        self._limits.count(INVITATIONS, player_id)
+    def open(self, player_id: int, recipe: Recipe, request_key: str | None) -> str:
+        """The new room's code, or that of the room which this request has opened already."""
+        self._limits.enforce(INVITATIONS, player_id)
         code = new_code(SHORT)
         with self._database.write() as conn:
             lock_player(conn, player_id)
+            opened = room_members.made_by(player_id, request_key)
+            if room := find_room(conn, opened):
+                return room.code
             now = self._clock()
             row = insert(rooms).values(
+                request_key=request_key,
                 code=code,
                 variant=recipe.variant.name,
                 passes=recipe.passes,
@@ -52,16 +56,16 @@ class Rooms:
             )
         return code
 
-    def admit(self, typed: str, player_id: int | None, address: str) -> str:
+    def admit(self, typed: str, client: Client) -> str:
         """The code of the room that was meant. Only those not yet in it count as guessing."""
         code = read_code(typed)
         with self._database.read() as conn:
             room = find_room(conn, rooms.c.code == code)
-            is_member = room is not None and room_members.has(conn, room.id, player_id)
+            is_member = room is not None and room_members.has(conn, room.id, client.player_id)
         if not is_member:
-            self._limits.refuse_if_spent(WRONG_CODES, address)
+            self._limits.refuse_if_spent(WRONG_CODES, client)
         if room is None:
-            self._limits.count(WRONG_CODES, address)
+            self._limits.count_wrong_guess(WRONG_CODES, client, code)
         return self._require_open(room).code
 
     def view(self, code: str, player_id: int | None) -> RoomView:

@@ -16,7 +16,7 @@ from app.races.rooms import Rooms
 from app.races.starter import Starter
 from app.races.view import RoomView
 from app.solver.levels import Level
-from app.web.fields import Body, Passes
+from app.web.fields import Body, Passes, RequestKey
 from app.web.live import EXPECTED_FAILURES, feed
 from app.web.news import News
 from app.web.services import provided
@@ -30,7 +30,7 @@ TheStarter = Annotated[Starter, provided(Starter)]
 
 
 def _room_code(room_code: str, visitor: CurrentVisitor, rooms: TheRooms) -> str:
-    return rooms.admit(room_code, visitor.player_id, visitor.address)
+    return rooms.admit(room_code, visitor.client)
 
 
 RoomCode = Annotated[str, Depends(_room_code)]
@@ -43,10 +43,12 @@ class NewRoomRequest(Body):
 
 
 @router.post("", status_code=201)
-def open_room(body: NewRoomRequest, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
+def open_room(
+    body: NewRoomRequest, visitor: CurrentVisitor, rooms: TheRooms, key: RequestKey = None
+) -> RoomView:
     recipe = Recipe.race(VARIANTS[body.variant], body.passes, body.level)
     player_id = visitor.ensure_player().id
-    return rooms.view(rooms.open(player_id, recipe), player_id)
+    return rooms.view(rooms.open(player_id, recipe, key), player_id)
 
 
 @router.get("/{room_code}")

@@ -48,7 +48,7 @@ class Starter:
         before = self._rooms.view(code, player_id)
         if not _may_start(before):
             return
-        self._limits.count(SOLVER_WORK, player_id)
+        self._limits.enforce(SOLVER_WORK, player_id)
         recipe = Recipe.race(VARIANTS[before.variant], before.passes, before.level)
         # Never from a shelf, where a deal may have been played by one of the racers.
         checked = self._store.find_fresh(recipe, self._pool)

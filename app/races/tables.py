@@ -13,6 +13,7 @@ rooms = Table(
     Column("level", String(16)),
     # Rises with every change but a racer's step, so that a page can tell old news from new.
     Column("version", Integer, nullable=False),
+    Column("request_key", String(64)),
     Column("expires_at", UtcDateTime, nullable=False, index=True),
     sqlite_autoincrement=True,
 )

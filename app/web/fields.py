@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from fastapi import Depends, Path, Query
+from fastapi import Depends, Header, Path, Query
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from app.engine.errors import quoted
@@ -31,6 +31,15 @@ Count = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
 # Roomier than any name, password or code, so that the check of those can give the better reason.
 Typed = Annotated[str, Field(max_length=1024)]
 Passes = Annotated[Literal[1, 3], BeforeValidator(_refuse_true)]
+RequestKey = Annotated[
+    str | None,
+    Header(
+        alias="Idempotency-Key",
+        max_length=64,
+        pattern="^[!-~]+$",
+        description="Sent again with the same key, the request makes nothing new",
+    ),
+]
 Limit = Annotated[int, Query(ge=1, le=MOST_ROWS)]
 Offset = Annotated[int, Query(ge=0, le=LARGEST_INTEGER)]
 

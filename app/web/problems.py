@@ -64,14 +64,14 @@ class ProblemView(BaseModel):
     detail: str
 
 
-def handle_problems(app: FastAPI, error_page: Callable[[Request, int, str], Response]) -> None:
+def handle_problems(app: FastAPI, error_page: Callable[[Request, int, Problem], Response]) -> None:
     async def answer(request: Request, error: Exception) -> Response:
         problem = _as_problem(request, error)
         if request.scope["path"].startswith(_PATHS_FOR_PROGRAMS):
             response = problem_response(problem)
         else:
             status = _STATUS[problem.code]
-            response = await run_in_threadpool(error_page, request, status, problem.detail)
+            response = await run_in_threadpool(error_page, request, status, problem)
             response.headers.update(_retry_header(problem))
         if isinstance(error, HTTPException):
             response.headers.update(error.headers or {})
@@ -136,5 +136,7 @@ def _explain(request: Request, error: RequestValidationError) -> str:
         return f"The field {field} is missing."
     if fault["type"] == "extra_forbidden":
         return f"There is no field {field}."
+    if fault["type"] == "string_pattern_mismatch":
+        return f"{field} has characters that it cannot hold."
     reason = fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
     return f"{field} {reason[0].lower()}{reason[1:]}."

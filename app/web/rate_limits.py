@@ -1,7 +1,8 @@
 """Rate limits, counted in the database so that all workers agree. No step is ever counted."""
 
+import hashlib
 import math
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
@@ -13,22 +14,53 @@ from app.db.database import Database, upsert
 from app.errors import Code, Problem
 from app.web.tables import rate_counters
 
+_HOUR = 3600
+
 
 class Rate(NamedTuple):
     name: str
     most: int
     seconds: int
     refusal: str
+    guest_helps: bool = False  # a guest's cookie would bring an allowance of its own
 
 
-NEW_GUESTS = Rate("guests", 300, 3600, "Too many new players have come from this address.")
-SIGN_UPS = Rate("sign-ups", 100, 3600, "Too many sign-ups have come from this address.")
-PASSWORD_CHECKS = Rate("passwords", 600, 3600, "Too many sign-ins have come from this address.")
-MAIL_BY_SENDER = Rate("mail-from", 50, 3600, "Too much mail has been asked for from here.")
-MAIL_BY_RECIPIENT = Rate("mail-to", 5, 3600, "That address has been asked for too often.")
-WRONG_CODES = Rate("codes", 100, 3600, "Too many wrong codes have come from this address.")
-INVITATIONS = Rate("invitations", 60, 3600, "That is a lot of new rooms and leagues.")
-DOWNLOADS = Rate("downloads", 20, 3600, "Your data has been downloaded many times this hour.")
+class Client(NamedTuple):
+    address: str
+    player_id: int | None
+
+    @property
+    def key(self) -> str:
+        """One browser; or, for want of a cookie, all those at its address that have none."""
+        return f"player {self.player_id}" if self.player_id else f"unknown at {self.address}"
+
+
+class SharedRate(NamedTuple):
+    """An hourly rate for an address, of which one browser can spend only a small share."""
+
+    name: str
+    by_player: int
+    without_cookie: int
+    by_address: int
+    refusal: str
+
+    def counters(self, client: Client) -> list[tuple[Rate, str]]:
+        """The share first, so that a use which it refuses costs the address nothing."""
+        share = self.by_player if client.player_id else self.without_cookie
+        own = Rate(self.name, share, _HOUR, self.refusal, guest_helps=not client.player_id)
+        whole = Rate(self.name, self.by_address, _HOUR, self.refusal)
+        return [(own, client.key), (whole, client.address)]
+
+
+# Each limit on an address leaves room for a school of 2,000 behind it.
+NEW_GUESTS = Rate("guests", 6000, _HOUR, "Too many new players have come from this address.")
+SIGN_UPS = SharedRate("sign-ups", 20, 2500, 4000, "Too many sign-ups have come from here.")
+PASSWORD_CHECKS = SharedRate("passwords", 100, 3000, 6000, "Too many sign-ins have come from here.")
+WRONG_CODES = SharedRate("codes", 100, 100, 5000, "Too many wrong codes have come from here.")
+MAIL_BY_SENDER = SharedRate("mail-from", 20, 50, 500, "Too much mail has been asked for from here.")
+MAIL_BY_RECIPIENT = Rate("mail-to", 5, _HOUR, "That address has been asked for too often.")
+INVITATIONS = Rate("invitations", 60, _HOUR, "That is a lot of new rooms and leagues.")
+DOWNLOADS = Rate("downloads", 20, _HOUR, "Your data has been downloaded many times this hour.")
 SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute.")
 
 
@@ -38,35 +70,49 @@ class RateLimits:
         self._clock = clock
         self.enabled = enabled
 
-    def count(self, rate: Rate, who: str | int) -> None:
+    def enforce(self, rate: Rate, who: str | int) -> None:
         """Counts one use, and refuses it if it is over the rate."""
+        if self.enabled and self._count(rate, who) > rate.most:
+            raise self._refusal(rate)
+
+    def enforce_shared(self, shared: SharedRate, client: Client) -> None:
+        for rate, who in shared.counters(client):
+            self.enforce(rate, who)
+
+    def count_wrong_guess(self, shared: SharedRate, client: Client, guess: str) -> None:
+        """The same slip made again is no new guess."""
+        digest = hashlib.sha256(f"{client.key} {guess}".encode()).hexdigest()
+        if self.enabled and self._count(Rate("guess", 1, _HOUR, ""), digest) == 1:
+            self.enforce_shared(shared, client)
+
+    def refuse_if_spent(self, shared: SharedRate, client: Client) -> None:
+        """For a rate that counts only failures: once it is spent, a lucky guess is refused too."""
         if not self.enabled:
             return
+        with self._database.read() as conn:
+            for rate, who in shared.counters(client):
+                uses = select(rate_counters.c.uses).filter_by(**self._counter(rate, who))
+                if (conn.scalar(uses) or 0) >= rate.most:
+                    raise self._refusal(rate)
+
+    def forget_old_counts(self) -> None:
         with self._database.write() as conn:
-            uses = conn.execute(
+            conn.execute(delete(rate_counters).where(rate_counters.c.ends_at <= self._clock()))
+
+    def _count(self, rate: Rate, who: str | int) -> int:
+        with self._database.write() as conn:
+            uses: int = conn.execute(
                 upsert(conn, rate_counters)
-                .values(key=f"{rate.name}:{who}", ends_at=self._window_end(rate), uses=1)
+                .values(**self._counter(rate, who), uses=1)
                 .on_conflict_do_update(
                     index_elements=["key", "ends_at"], set_={"uses": rate_counters.c.uses + 1}
                 )
                 .returning(rate_counters.c.uses)
             ).scalar_one()
-        if uses > rate.most:
-            raise self._refusal(rate)
+        return uses
 
-    def refuse_if_spent(self, rate: Rate, who: str | int) -> None:
-        """For a rate that counts only failures: once it is spent, a lucky guess is refused too."""
-        if not self.enabled:
-            return
-        counter = {"key": f"{rate.name}:{who}", "ends_at": self._window_end(rate)}
-        with self._database.read() as conn:
-            uses = conn.scalar(select(rate_counters.c.uses).filter_by(**counter))
-        if (uses or 0) >= rate.most:
-            raise self._refusal(rate)
-
-    def forget_old_counts(self) -> None:
-        with self._database.write() as conn:
-            conn.execute(delete(rate_counters).where(rate_counters.c.ends_at <= self._clock()))
+    def _counter(self, rate: Rate, who: str | int) -> dict[str, object]:
+        return {"key": f"{rate.name}:{who}", "ends_at": self._window_end(rate)}
 
     def _window_end(self, rate: Rate) -> datetime:
         windows = self._clock().timestamp() // rate.seconds
@@ -74,12 +120,14 @@ class RateLimits:
 
     def _refusal(self, rate: Rate) -> Problem:
         wait = self._window_end(rate) - self._clock()
-        return too_soon(rate.refusal, math.ceil(wait.total_seconds()))
+        return too_soon(rate.refusal, wait, guest_helps=rate.guest_helps)
 
 
-def too_soon(reason: str, seconds: int) -> Problem:
+def too_soon(reason: str, wait: timedelta, *, guest_helps: bool) -> Problem:
+    seconds = math.ceil(wait.total_seconds())
     when = f"{seconds} seconds" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
-    return Problem(Code.RATE_LIMITED, f"{reason} Try again in {when}.", retry_after=seconds)
+    detail = f"{reason} Try again in {when}."
+    return Problem(Code.RATE_LIMITED, detail, retry_after=seconds, guest_helps=guest_helps)
 
 
 def client_address(request: HTTPConnection) -> str:

@@ -1,6 +1,8 @@
 from functools import partial
+from unittest import mock
 
 import pytest
+from argon2 import PasswordHasher
 
 from app.accounts.throttle import FREE_GUESSES, GUESSES_THAT_RAISE_ALARM
 from tests.support.client import PASSWORD, at_once, ok, refusal
@@ -142,7 +144,7 @@ def test_a_new_password_needs_the_old_and_signs_other_devices_out(site, player):
     )
     ok(change(json={"password": PASSWORD, "new_password": "a new one here"}))
     assert [device.read("/me")["name"] for device in (other, player)] == [None, "Ann Lee"]
-    assert "This device was signed out" in other.page("/").text
+    assert "Sign in to get back to your games" in other.page("/").text
     refusal(other.sign_in(), 401, "bad_credentials")
     ok(other.sign_in(password="a new one here"))
 
@@ -196,3 +198,60 @@ def test_deleting_leaves_only_a_nameless_result(site, player, is_guest):
     ranking = player.read("/daily/pyramid/today/leaderboard")
     assert [(entry["name"], entry["is_you"]) for entry in ranking["entries"]] == [(None, False)]
     assert (ranking["total"], ranking["you"], len(player.cookies)) == (1, None, 0)
+
+
+def test_another_guests_made_up_name_is_refused_and_ones_own_is_not(site, player):
+    name = ok(player.patch("/me", json={}))["name"]
+    for copy in (name, name.upper(), name.replace("e", "е").replace("a", "а").replace("o", "о")):
+        refusal(site.visitor().patch("/me", json={"name": copy}), 409, "name_taken")
+        body = {"name": copy, "password": PASSWORD}
+        refusal(site.visitor().post("/account", json=body), 409, "name_taken")
+    assert player.sign_up(name)["name"] == name
+
+
+def test_a_new_guest_is_never_given_a_name_that_has_been_chosen(site, open_site):
+    # Both sites draw the same names.
+    first = site.visitor()
+    chosen = first.sign_up(ok(first.patch("/me", json={}))["name"])["name"]
+    assert ok(open_site().visitor().patch("/me", json={}))["name"] != chosen
+
+
+def test_a_name_is_kept_as_typed_and_signs_in_as_another_keyboard_types_it(site):
+    for name, retyped in [
+        ("O´Brien", "o'brien"),
+        ("D’Arcy", "D'Arcy"),
+        ("Ana 👩\u200d💻", "ana 👩💻"),
+        ("민준ㅎㅎ", "민준ㅎㅎ"),
+    ]:
+        assert site.visitor().sign_up(name)["name"] == name
+        assert ok(site.visitor().sign_in(retyped))["name"] == name
+
+
+def test_two_wrong_fields_are_both_named(site, player):
+    player.sign_up()
+    for client, request, body in [
+        (site.visitor(), "POST /account", {"name": "?", "password": "short"}),
+        (site.visitor(), "POST /account", {"name": "Ann Lee", "password": "short"}),
+        (player, "PATCH /me", {"name": "?", "password": "wrong"}),
+        (player, "POST /account/password", {"password": "wrong", "new_password": "short"}),
+    ]:
+        problem = client.request(*request.split(), json=body).json()
+        assert problem["fields"].keys() == body.keys()
+        assert problem["fields"][problem["field"]] == problem["detail"]
+    body = {"name": "Ann Lee", "recovery_code": "wrong", "new_password": "short"}
+    problem = player.post("/account/recover", json=body).json()
+    assert problem["fields"].keys() == {"recovery_code", "new_password"}
+
+
+def test_a_rename_fails_if_the_password_changes_while_it_is_checked(site, player):
+    player.sign_up()
+    verify = PasswordHasher.verify
+
+    def verify_during_a_change(*arguments):
+        site.query("UPDATE accounts SET password_hash = 'a newer one'")
+        return verify(*arguments)
+
+    with mock.patch.object(PasswordHasher, "verify", verify_during_a_change):
+        answer = player.patch("/me", json={"name": "Annie", "password": PASSWORD})
+    assert "just been changed" in refusal(answer, 401, "bad_credentials")
+    assert player.read("/me")["name"] == "Ann Lee"

@@ -18,6 +18,7 @@ FIELDS = {
     "new_password": "a stranger's choice",
     "recovery_code": "AAAA",
     "token": "x",
+    "purpose": "reset",
     "email": "victim@example.org",
 }
 

@@ -145,3 +145,66 @@ def test_a_forged_host_and_an_odd_name_reach_neither_the_link_nor_the_headers(
     assert "http://cards.example/account/reset#" in letter.get_content()
     assert "forged" not in letter.as_string()
     assert not [value for value in letter.values() if "x@example.org" in value]
+
+
+@pytest.mark.parametrize("name", ["Ann Lee", "Annie"])
+def test_a_code_works_after_a_rename_under_either_name(site, player, name):
+    code = player.sign_up()["recovery_code"]
+    ok(player.patch("/me", json={"name": "Annie", "password": PASSWORD}))
+    site.visitor().sign_up("Ann Lee", "somebody else's now")
+    recover = partial(site.visitor().post, "/account/recover")
+    body = {"recovery_code": code, "new_password": NEW}
+
+    refusal(recover(json=body | {"name": "Bob"}), 401, "bad_credentials")
+    assert ok(recover(json=body | {"name": name}))["name"] == "Annie"
+    ok(player.sign_in("Annie", NEW))
+    ok(player.sign_in("Ann Lee", "somebody else's now"))
+
+
+def test_a_new_code_can_be_had_for_the_name_and_password(site, player):
+    player.sign_up()
+    renew = partial(site.visitor().post, "/account/recovery-code")
+    refusal(renew(json={"name": "Ann Lee", "password": "wrong"}), 401, "bad_credentials")
+    code = ok(renew(json={"name": "Ann Lee", "password": PASSWORD}))["recovery_code"]
+    body = {"name": "Ann Lee", "recovery_code": code, "new_password": NEW}
+    ok(player.post("/account/recover", json=body))
+
+
+@pytest.mark.parametrize(
+    ("reply", "status", "code"),
+    [("550 No such user", 422, "bad_request"), ("451 Try later", 503, "unavailable")],
+)
+def test_an_address_that_the_mail_server_refuses_changes_nothing(inbox, ann, reply, status, code):
+    ok(ann.post("/account/email", json={"email": "new@example.org", "password": PASSWORD}))
+    inbox.reply = reply
+
+    answer = ann.post("/account/email", json={"email": "no@example.org", "password": PASSWORD})
+
+    assert "not saved" in refusal(answer, status, code)
+    page = ann.page("/account").text
+    assert "Mail address: ann@example.org" in page
+    assert "open the link sent to new@example.org" in page
+    ok(ann.post("/account/verify", json={"token": inbox.token("verify", to="new@example.org")}))
+    assert "open the link sent to" not in ann.page("/account").text
+
+
+def test_a_wrong_password_and_a_wrong_address_are_both_named(ann):
+    answer = ann.post("/account/email", json={"email": "ann", "password": "wrong"})
+    assert answer.json()["fields"].keys() == {"email", "password"}
+
+
+def test_a_link_can_be_looked_at_and_a_reset_names_the_address(inbox, ann):
+    ask_for_link(ann)
+    link = {"token": inbox.token("reset"), "purpose": "reset"}
+    assert ok(ann.post("/account/link", json=link))["name"] == "Ann Lee"
+    assert ok(reset(ann, link["token"]))["email"] == "ann@example.org"
+    refusal(ann.post("/account/link", json=link), 422, "bad_token")
+
+
+def test_a_link_that_has_confirmed_its_address_says_so_while_that_is_true(inbox, ann):
+    ok(ann.post("/account/email", json={"email": "new@example.org", "password": PASSWORD}))
+    body = {"token": inbox.token("verify", to="new@example.org")}
+    ok(ann.post("/account/verify", json=body))
+    assert "confirmed already" in refusal(ann.post("/account/verify", json=body), 422, "bad_token")
+    ok(ann.post("/account/email", json={"email": "", "password": PASSWORD}))
+    assert "used already" in refusal(ann.post("/account/verify", json=body), 422, "bad_token")

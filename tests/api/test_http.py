@@ -116,3 +116,22 @@ def test_openapi_describes_the_api_alone(player):
     paths = player.page("/openapi.json").json()["paths"]
     assert "/api/v1/games/{game_id}/steps" in paths
     assert all(path.startswith("/api/v1/") or path == "/healthz" for path in paths)
+
+
+def test_a_month_that_does_not_exist_is_refused_in_words(player):
+    page = player.page("/calendar?month=2026-13")
+    assert page.status_code == 422
+    assert "is not a month. Write one such as 2026-03." in page.text
+
+
+def test_a_request_repeated_with_its_key_makes_one_room_or_league(site, player):
+    player.start()
+    for path, body, name in (
+        ("/races", {"variant": "heart"}, "code"),
+        ("/leagues", {"name": "Club"}, "id"),
+    ):
+        made = [
+            client.post(path, json=body, headers={"Idempotency-Key": key}).json()[name]
+            for client, key in ((player, "a"), (player, "a"), (player, "b"), (site.visitor(), "a"))
+        ]
+        assert (made[0], len(set(made))) == (made[1], 3)

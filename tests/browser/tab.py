@@ -5,6 +5,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.support.client import PASSWORD, Client, ok
+
 HOST = "cards.test"
 PHONE = (360, 640)
 DESKTOP = (900, 640)
@@ -42,7 +44,7 @@ class Tab:
             self.faults.append(message.text)
 
     def _on_request(self, request):
-        if not request.url.startswith(f"http://{HOST}:"):
+        if not request.url.removeprefix("blob:").startswith(f"http://{HOST}:"):
             self.faults.append(f"asked for {request.url}")
 
     def visit(self, path):
@@ -113,6 +115,44 @@ class Tab:
             button.tap()
         else:
             button.click()
+
+    def fill(self, button, **fields):
+        """Fills in the form that has this button, by its labels, and presses it."""
+        form = self.page.locator("form").filter(has=self.page.get_by_role("button", name=button))
+        for label, text in fields.items():
+            form.get_by_label(label.replace("_", " "), exact=True).fill(text)
+        self.press(button)
+
+    def sign_in(self):
+        self.fill("Sign in", Name="Ann Lee", Password=PASSWORD)
+
+    def unfold(self, summary):
+        self.page.locator("summary", has_text=summary).click()
+
+    def lose_next_answer(self, path, method="POST"):
+        """Delivers the next such request, and loses its answer with any cookie in it."""
+        self.expects_failed_requests = True
+        lost = []
+
+        def deliver(route):
+            request = route.request
+            if lost or request.method != method:
+                route.fallback()
+                return
+            with Client(self.site.url) as courier:
+                url = request.url.replace(HOST, "127.0.0.1")
+                courier.headers["Sec-Fetch-Site"] = "same-origin"
+                courier.cookies = {c["name"]: c["value"] for c in self.page.context.cookies()}
+                lost.append(
+                    ok(
+                        courier.request(
+                            method, url, headers=request.headers, content=request.post_data
+                        )
+                    )
+                )
+            route.abort()
+
+        self.page.route(f"**/api/v1{path}", deliver)
 
     def point_on(self, place):
         """A point at which a finger would touch this place and no other."""

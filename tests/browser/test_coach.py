@@ -101,3 +101,24 @@ def test_the_solve_page_will_not_solve_a_sealed_deal(tab, site):
     tab.press("Check and watch it solved")
     expect(tab.page.get_by_role("alert")).to_contain_text("sealed")
     assert site.count("games") == 1
+
+
+def test_the_solve_page_draws_what_it_read_and_forgets_it_on_an_edit(tab):
+    tab.expects_failed_requests = True
+    lost = seeded_deal(PYRAMID, winnable=False)
+    cards, layout = tab.page.get_by_label("The 52 cards"), tab.page.locator("#read-layout")
+    tab.visit("/solve")
+    cards.fill(str(lost))
+    expect(layout).to_have_accessible_name(", ".join(card.name for card in lost.layout))
+    tab.press("Check and play")
+    expect(tab.page.locator("#verdict")).to_be_visible()
+
+    cards.fill(f"{lost}\n2c")
+    expect(tab.page.locator("#verdict")).to_be_hidden()
+    expect(layout).to_be_hidden()
+    tab.press("Check and play")
+    expect(tab.page.get_by_role("alert")).to_contain_text("53 cards")
+
+    cards.fill(" ".join(map(str, PYRAMID_DEAL.layout + PYRAMID_DEAL.deck[::-1])))
+    tab.page.get_by_label("Bottom card first").check()
+    assert tab.site.deal_of(tab.arrive("Check and play")) == PYRAMID_DEAL

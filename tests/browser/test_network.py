@@ -96,7 +96,7 @@ def test_an_old_tab_catches_up_and_says_so(tab):
 def test_a_refused_step_is_taken_back_with_the_reason(tab):
     tab.expects_failed_requests = True
     tab.deal(PYRAMID_DEAL)
-    tab.page.context.clear_cookies()
+    tab.site.query("DELETE FROM games")
     tab.tap(22)
     expect(tab.message).to_contain_text("no such game")
     tab.settle()

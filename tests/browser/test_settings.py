@@ -81,3 +81,13 @@ def test_a_setting_that_cannot_be_saved_goes_back_and_says_so(tab):
     expect(tab.page.get_by_role("status")).to_contain_text("Not saved")
     expect(tab.page.get_by_label("Dark")).to_be_checked()
     expect(tab.page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+def test_your_game_is_the_table_just_left(tab):
+    left = tab.api.start("heart")
+    tab.api.play(tab.api.start(), "turn")
+    tab.sit_at(left)
+    tab.press("Menu")
+    tab.press("Settings")
+    tab.press("How to play")
+    assert tab.arrive("Your game") == left["id"]

@@ -4,7 +4,7 @@ import pytest
 import trustme
 from aiosmtpd.controller import Controller
 
-from app.accounts.mail import Letter, send
+from app.accounts.mail import Letter, send_quietly
 from app.settings import Settings
 from benchmarks.postgres import free_port
 from tests.support.inbox import Inbox
@@ -34,7 +34,7 @@ def test_mail_goes_only_to_a_server_with_a_good_certificate(
     try:
         url = f"{scheme}://{MAIL_HOST}:{port}"
         settings = Settings(_env_file=None, public_url="https://cards.example", smtp_url=url)
-        send(settings, Letter("ann@example.org", "A link", "Here it is."))
+        send_quietly(settings, Letter("ann@example.org", "A link", "Here it is."))
     finally:
         server.stop()
     assert inbox.letters.qsize() == arrives

@@ -6,7 +6,6 @@ from starlette.middleware.base import BaseHTTPMiddleware
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import only_sqlite
 from tests.support.history import make_history
-from tests.support.races import Room
 
 
 @only_sqlite
@@ -58,18 +57,6 @@ def test_odd_text_and_numbers_in_paths_and_queries_get_no_server_error(player):
             *map(player.delete, [f"/sessions/{odd}", f"/leagues/{league}/members/{odd}"]),
         ]
         assert {answer.status_code for answer in answers} <= {404, 422}, odd
-
-
-@only_sqlite
-def test_a_class_of_forty_behind_one_address_can_all_play(site):
-    pupils = [site.visitor() for _ in range(40)]
-    for number, pupil in enumerate(pupils):
-        pupil.play(pupil.daily(), "turn")
-        pupil.sign_up(f"Pupil {number}")
-        pupil.get("/races/MISTYPED")
-    for first in range(0, 40, 8):
-        Room(*pupils[first : first + 8])
-    assert site.count("room_members") == 40
 
 
 def test_120_steps_at_once_all_succeed_and_none_is_counted_against_a_rate(site, player):

@@ -36,6 +36,26 @@ from app.players.names import checked_name, name_key
         "Chin K",
         "Kiké",
         "Špic",
+        "Ana 👩\u200d💻",
+        "Mia 🩷",
+        "Bo ❤\ufe0f\u200d🔥 1\ufe0f\u20e3",
+        "🧑🏽\u200d🚀" * 24,
+        "🦊",
+        "Rhys 🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
+        "约翰·史密斯",
+        "伟",
+        "葛\U000e0100城",
+        "ジョン・スミス",
+        "민준ㅎㅎ",
+        "র\u200d্যাব",
+        "ශ්\u200dරී",
+        "လျှော့",
+        "བསྒྲུབས",
+        "ᠪᠠᠲᠤ\u180eᠠ",
+        "محـــمد",
+        "O´Brien",
+        "Marcel·lí",
+        "ʻIolani",
     ],
 )
 def test_ordinary_names_pass_unchanged(name):
@@ -57,6 +77,19 @@ def test_turkish_case_and_persian_half_spaces_do_not_matter(spellings):
     assert len({name_key(checked_name(spelling)) for spelling in spellings}) == 1
 
 
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("O´Brien", "o \u0301brien"),
+        ("Zoë ❤\ufe0f", "zoë ❤"),
+        ("क्\u200dष", "क्\u200dष"),
+        ("a\u200cb", "ab"),
+    ],
+)
+def test_keys_are_those_that_release_1_0_0_stored(typed, stored):
+    assert name_key(typed) == stored
+
+
 def test_composed_and_decomposed_accents_match():
     assert name_key("Jose\u0301") == name_key("JOSÉ") != name_key("Jose")
 
@@ -71,6 +104,12 @@ def test_composed_and_decomposed_accents_match():
         ("a\nb", "invisible or control"),
         ("a\u202eb", "invisible or control"),
         ("\u3164\u3164", "invisible or control"),
+        ("a\u200db", "invisible or control"),
+        ("a\u200bb", "invisible or control"),
+        ("a\u00adb", "invisible or control"),
+        ("Al\U000e0067\U000e007f", "invisible or control"),
+        ("a\ud800", "invisible or control"),
+        ("ab" + "👩\u200d" * 200 + "💻", "2 to 24 characters"),
         ("?!", "letter or digit"),
         ("q" + "\u0301" * 8, "too many accents"),
         ("АDMIN", "reserved"),

@@ -9,6 +9,12 @@ import re
 class Inbox:
     def __init__(self):
         self.letters = queue.Queue()
+        self.reply = "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if self.reply.startswith("2"):
+            envelope.rcpt_tos.append(address)
+        return self.reply
 
     async def handle_DATA(self, server, session, envelope):
         self.letters.put(email.message_from_bytes(envelope.content, policy=email.policy.default))

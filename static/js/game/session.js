@@ -1,6 +1,7 @@
 /** @import { Game, Variant } from "./types.js" */
 import { asApiError, request } from "../net/api.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { showSignedOut } from "../ui/signed_out.js";
 import { recall, remember } from "../ui/storage.js";
 import { facesIn } from "./arrangement.js";
 import { isSameLine } from "./notation.js";
@@ -40,6 +41,7 @@ export class Session {
   /** @type {(() => void)[]} */
   #waitingForNews = [];
   isOnline = true;
+  isSignedOut = false;
 
   /**
    * @param {Variant} variant
@@ -82,6 +84,7 @@ export class Session {
 
   /** Catches up with play in another tab. A failure is left for the next step to report. */
   async refresh() {
+    this.#send();
     try {
       /** @type {Game} */
       const game = await request("GET", `/games/${this.#game.id}`);
@@ -130,7 +133,9 @@ export class Session {
       this.#isSending = true;
       this.#sendAll().finally(() => {
         this.#isSending = false;
-        this.#send();
+        if (!this.isSignedOut) {
+          this.#send();
+        }
       });
     }
   }
@@ -143,6 +148,10 @@ export class Session {
       this.#listener.onConnection();
       for (const wake of this.#waitingForNews.splice(0)) {
         wake();
+      }
+      if (this.isSignedOut) {
+        // The changes are kept. The next move tries again, and so does a return to this tab.
+        return;
       }
       if (this.isOnline) {
         retryMs = FIRST_RETRY_MS;
@@ -161,12 +170,20 @@ export class Session {
     const { step, line, version } = this.#pending[0];
     const path = `/games/${this.#game.id}/${step ? "steps" : "undo"}`;
     const body = step ? { step, version } : { to: line.length, version };
+    const options = { patienceMs: STEP_PATIENCE_MS, isQuiet: true };
+    this.isSignedOut = false;
     try {
-      this.#receive(await request("POST", path, body, STEP_PATIENCE_MS));
+      this.#receive(await request("POST", path, body, options));
     } catch (error) {
       const refusal = asApiError(error);
       // A sign-in in another tab moves the game a moment before the new cookie arrives.
-      if (refusal.isPassing || (isFirstTry && refusal.code === "not_found")) {
+      const mayHaveMoved = refusal.code === "not_found" || refusal.reason === "gone";
+      if (refusal.isPassing || (isFirstTry && mayHaveMoved)) {
+        return false;
+      }
+      if (refusal.isSignedOut) {
+        this.isSignedOut = true;
+        showSignedOut(refusal.reason);
         return false;
       }
       if (refusal.game) {

@@ -1,14 +1,35 @@
 /** @import { Game } from "../game/types.js" */
 import { leaveFor } from "../ui/dom.js";
+import { hideSignedOut, showSignedOut } from "../ui/signed_out.js";
 
 const NO_ANSWER = 0;
 const PASSING_STATUSES = [NO_ANSWER, 429, 502, 503, 504];
 const PATIENCE_MS = 40_000;
+const NOBODY_YET = "guest";
+
+/** Holds `meantFor`: whom this page was drawn for. The server lets it act on nobody else. */
+export const page = document.documentElement.dataset;
+
+/**
+ * @typedef {object} Problem
+ * @property {string} [code]
+ * @property {string} [detail]
+ * @property {string} [reason]
+ * @property {string} [field]
+ * @property {Record<string, string>} [fields]
+ * @property {boolean} [guest_helps]
+ * @property {Game} [game]
+ *
+ * @typedef {object} Options
+ * @property {number} [patienceMs]
+ * @property {Record<string, string>} [headers]
+ * @property {boolean} [isQuiet] the caller itself deals with a sign-in that has ended
+ */
 
 export class ApiError extends Error {
   /**
    * @param {number} status 0 if no answer came
-   * @param {{code?: string, detail?: string, field?: string, game?: Game}} problem
+   * @param {Problem} problem
    */
   constructor(status, problem = {}) {
     const fallback =
@@ -16,15 +37,26 @@ export class ApiError extends Error {
         ? "The server cannot be reached. Check your connection and try again."
         : `The server answered with error ${status}.`;
     super(problem.detail ?? fallback);
-    this.field = problem.field;
     this.status = status;
     this.code = problem.code;
+    this.reason = problem.reason;
     this.game = problem.game;
+    this.guestHelps = problem.guest_helps;
+    this.fields = problem.fields ?? { [problem.field ?? ""]: this.message };
   }
 
   /** Whether the same request may well succeed later. */
   get isPassing() {
     return PASSING_STATUSES.includes(this.status);
+  }
+
+  /** Whether the request may have been carried out all the same. A proxy's error has no code. */
+  get isInDoubt() {
+    return this.status === NO_ANSWER || (this.status >= 500 && this.code !== "unavailable");
+  }
+
+  get isSignedOut() {
+    return this.code === "not_signed_in";
   }
 }
 
@@ -34,17 +66,66 @@ export class ApiError extends Error {
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
- * @param {number} [patienceMs]
+ * @param {Options} [options]
  * @returns {Promise<Answer>}
  */
-export async function request(method, path, body, patienceMs = PATIENCE_MS) {
+export async function request(method, path, body, options = {}) {
+  try {
+    /** @type {Answer} */
+    const answer = await send(method, path, body, options);
+    hideSignedOut();
+    return answer;
+  } catch (error) {
+    const refusal = asApiError(error);
+    if (refusal.guestHelps && page.meantFor === NOBODY_YET) {
+      // Others at this address have spent what browsers without a cookie share.
+      await becomeGuest();
+      return request(method, path, body, options);
+    }
+    if (refusal.isSignedOut && !options.isQuiet) {
+      showSignedOut(refusal.reason);
+    }
+    throw refusal;
+  }
+}
+
+/**
+ * Gets a newcomer their cookie before anything is made in their name. If that answer were lost
+ * with the cookie in it, the name or seat would stay with a guest whom nobody can be.
+ */
+export async function becomeGuest() {
+  if (page.meantFor === NOBODY_YET) {
+    /** @type {{identity: string}} */
+    const { identity } = await send("PATCH", "/me", {}, {});
+    page.meantFor = identity;
+  }
+}
+
+/** Forgets a sign-in that has ended. Meant for a guest, this can never end a newer one. */
+export function dropDeadCookie() {
+  return request("DELETE", "/session", undefined, { headers: { "X-Meant-For": NOBODY_YET } });
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object | undefined} body
+ * @param {Options} options
+ */
+async function send(method, path, body, { patienceMs = PATIENCE_MS, headers }) {
   let response;
   let answer;
   try {
     response = await fetch(`/api/v1${path}`, {
       method,
-      headers: body ? { "Content-Type": "application/json" } : {},
+      headers: {
+        "X-Meant-For": String(page.meantFor),
+        ...(body && { "Content-Type": "application/json" }),
+        ...headers,
+      },
       body: body && JSON.stringify(body),
+      // A change goes on its way even if the page is left.
+      keepalive: method !== "GET",
       signal: AbortSignal.timeout(patienceMs),
     });
     const isJson =
@@ -78,10 +159,10 @@ export function asApiError(error) {
  * Asks for a game and goes to its table.
  * @param {string} path
  * @param {object} [body]
- * @param {"play" | "review"} [page]
+ * @param {"play" | "review"} [screen]
  */
-export async function openGame(path, body, page = "play") {
+export async function openGame(path, body, screen = "play") {
   /** @type {Game} */
   const game = await request("POST", path, body);
-  await leaveFor(`/${page}/${game.id}`);
+  await leaveFor(`/${screen}/${game.id}`);
 }

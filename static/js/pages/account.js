@@ -1,18 +1,41 @@
 import "./site.js";
-import { all, one, targetOf, untilGone } from "../ui/dom.js";
-import { onSubmit, submit } from "../ui/forms.js";
+import {
+  isCodeUnkept,
+  remindOfUnkeptCode,
+  setCodeUnkept,
+  showRecoveryCode,
+} from "../account/recovery_code.js";
+import { SENDERS } from "../account/senders.js";
+import { asApiError, page, request } from "../net/api.js";
+import { all, listenToActions, one, targetOf, untilGone, whileBusy } from "../ui/dom.js";
+import { isInDoubt, onSubmit, submit } from "../ui/forms.js";
 import { copy } from "../ui/share.js";
 import { forgetEverything } from "../ui/storage.js";
 import { toast, toastOnNextPage } from "../ui/toast.js";
 
 const LEAVING = ["DELETE /session", "DELETE /account"];
+/** @type {Record<string, string>} */
+const SIGNED_IN = {
+  merged: "You are signed in, and this browser’s games came along.",
+  set_aside: "You are signed in. The guest’s games are back when you sign out.",
+};
 
 for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-request]"))) {
   onSubmit(form, () => send(form));
-  if ("onChange" in form.dataset) {
-    form.addEventListener("change", () => send(form));
+  if (form.elements.namedItem("token")) {
+    lookAtLink(form);
+    addEventListener("hashchange", () => location.reload());
   }
 }
+remindOfUnkeptCode();
+
+listenToActions({
+  download: (button) => whileBusy(button, download),
+  "new-code": () => {
+    one("#code").closest("details")?.setAttribute("open", "");
+    one("#code-password").focus();
+  },
+});
 
 document.addEventListener("click", async (event) => {
   const { reveal, copy: source } = targetOf(event, "button")?.dataset ?? {};
@@ -29,64 +52,78 @@ document.addEventListener("click", async (event) => {
 
 /** @param {HTMLFormElement} form */
 async function send(form) {
-  const { request = "", then = "", done = "" } = form.dataset;
-  for (const input of /** @type {HTMLInputElement[]} */ (all('[name="token"]', form))) {
-    input.value = location.hash.slice(1);
-  }
-  const sent = await submit(form);
-  if ("onChange" in form.dataset) {
-    /** @type {HTMLInputElement} */
-    const toggle = one("input", form);
-    toggle.defaultChecked = sent ? sent.answer[toggle.name] : toggle.defaultChecked;
-    form.reset();
-  }
+  const { request = "", then = "" } = form.dataset;
+  const wasCodeUnkept = isCodeUnkept();
+  // Noted beforehand, as the player may leave before the code arrives.
+  setCodeUnkept(wasCodeUnkept || then === "code");
+  const sent = await submit(form, { sender: SENDERS[form.id] });
   if (!sent) {
+    setCodeUnkept(wasCodeUnkept || (then === "code" && isInDoubt(form)));
     return;
   }
   if (LEAVING.includes(request)) {
     forgetEverything();
   }
-  if (then === "code") {
-    const name = sent.answer.name ?? new FormData(form).get("name");
-    showRecoveryCode(sent.answer.recovery_code, name, done);
-    return;
-  }
+  const done = outcomeOf(form, sent.answer);
   if (then === "say") {
     toast(done);
-    return;
+  } else if (then === "code" && sent.answer.recovery_code) {
+    showRecoveryCode(sent.answer, done);
+  } else {
+    const here = location.pathname + location.search;
+    toastOnNextPage(done);
+    location.replace({ reload: here, code: "/account" }[then] ?? then);
+    await untilGone();
   }
-  toastOnNextPage(`${done}${fateOfGuest(form)}`);
-  location.replace(then === "reload" ? location.pathname : then);
-  await untilGone();
-}
-
-/** @param {HTMLFormElement} form */
-function fateOfGuest(form) {
-  const merge = form.elements.namedItem("merge");
-  if (!(merge instanceof HTMLInputElement)) {
-    return "";
-  }
-  return merge.checked ? " This browser’s games came along." : " The guest games are set aside.";
 }
 
 /**
- * @param {string} code
- * @param {string | null} name null if the page has it already
- * @param {string} heading
+ * @param {HTMLFormElement} form
+ * @param {{had_account?: boolean, guest_games?: string}} [answer]
  */
-function showRecoveryCode(code, name, heading) {
-  one("h1").textContent = heading || one("h1").textContent;
-  const owner = one("#recovery-name");
-  owner.textContent = name ?? owner.textContent;
-  // Removing the form is also what tells a password manager that it went through.
-  for (const element of all("[data-until-done]")) {
-    element.remove();
+function outcomeOf(form, answer) {
+  if (answer?.had_account) {
+    return "You have an account with that name and password already, and are now signed in.";
   }
-  const file = new Blob([
-    `Heart & Pyramid, ${location.origin}\nName: ${owner.textContent}\nRecovery code: ${code}\n`,
-  ]);
-  one("#recovery-code").textContent = code;
-  one("#recovery-file").setAttribute("href", URL.createObjectURL(file));
-  one("#recovery").hidden = false;
-  one("#recovery").focus();
+  if (form.id === "address" && !String(new FormData(form).get("email")).trim()) {
+    return "Your account now has no mail address.";
+  }
+  return SIGNED_IN[answer?.guest_games ?? ""] ?? form.dataset.done ?? "";
+}
+
+/**
+ * Says what a mailed link is for, or that it no longer works, before anything is typed.
+ * @param {HTMLFormElement} form its id is the link's purpose
+ */
+async function lookAtLink(form) {
+  const token = location.hash.slice(1);
+  /** @type {HTMLInputElement} */ (one('[name="token"]', form)).value = token;
+  try {
+    /** @type {{name: string, email: string | null}} */
+    const { name, email } = await request("POST", "/account/link", { token, purpose: form.id });
+    page.linkIsFor = name;
+    one("#link-subject strong").textContent = email ?? name;
+    one("#link-subject").hidden = false;
+  } catch (error) {
+    // After any other failure the form is still worth a try.
+    const refusal = asApiError(error);
+    if (refusal.code === "bad_token" && form.isConnected && !form.querySelector("[aria-busy]")) {
+      form.hidden = true;
+      one("#link-refusal p").textContent = refusal.message;
+      one("#link-refusal").hidden = false;
+    }
+  }
+}
+
+/** Through a plain link, a refusal would be saved as the file or fail in silence. */
+async function download() {
+  try {
+    const data = JSON.stringify(await request("GET", "/me/export"), null, 1);
+    const link = document.createElement("a");
+    link.href = URL.createObjectURL(new Blob([data], { type: "application/json" }));
+    link.download = "heart-and-pyramid.json";
+    link.click();
+  } catch (error) {
+    toast(asApiError(error).message);
+  }
 }

@@ -1,10 +1,9 @@
 /** The forms on the pages of friends, challenges and leagues. */
 
 import "./site.js";
-import { asApiError, request } from "../net/api.js";
 import { ask } from "../ui/dialogs.js";
 import { all, leaveFor } from "../ui/dom.js";
-import { chosenRules, onSubmit, showRefusal, submit } from "../ui/forms.js";
+import { chosenRules, onSubmit, submit } from "../ui/forms.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 
 const INVITATION = /\/(race|challenge|league\/join)\/[\w-]+/;
@@ -19,13 +18,16 @@ for (const form of /** @type {HTMLFormElement[]} */ (all("main form[method=post]
   }
 }
 
-/** @param {HTMLFormElement} form its `data-then` may name a field of the answer, as in `{id}` */
-async function send(form) {
+/**
+ * @param {HTMLFormElement} form its `data-then` may name a field of the answer, as in `{id}`
+ * @param {Parameters<typeof submit>[1]} [options]
+ */
+async function send(form, options) {
   const { question: title, consequence: text = "", yes = "", then = "" } = form.dataset;
   if (title && !(await ask({ title, text, yes }))) {
     return;
   }
-  const sent = (await saveNickname()) && (await submit(form));
+  const sent = (await saveNickname()) && (await submit(form, options));
   if (sent) {
     await leaveFor(then.replace(/\{(\w+)\}/, (_, field) => sent.answer[field]));
   }
@@ -33,31 +35,13 @@ async function send(form) {
 
 /** @param {HTMLFormElement} form */
 function host(form) {
-  return enterRoom(form, "/races", chosenRules(form));
+  return send(form, { body: chosenRules(form) });
 }
 
 /** @param {HTMLFormElement} form */
-async function join(form) {
+function join(form) {
   const typed = String(new FormData(form).get("code"));
   const pastedLink = typed.match(INVITATION);
-  if (pastedLink) {
-    await leaveFor(pastedLink[0]);
-  } else {
-    await enterRoom(form, `/races/${encodeURIComponent(typed.replace(/[./]/g, "")) || "-"}/join`);
-  }
-}
-
-/**
- * @param {HTMLFormElement} form
- * @param {string} path
- * @param {object} [body]
- */
-async function enterRoom(form, path, body) {
-  try {
-    /** @type {{code: string}} */
-    const { code } = await request("POST", path, body);
-    await leaveFor(`/race/${code}`);
-  } catch (error) {
-    showRefusal(form, "code", asApiError(error).message);
-  }
+  const code = encodeURIComponent(typed.replace(/[./]/g, "")) || "-";
+  return pastedLink ? leaveFor(pastedLink[0]) : send(form, { path: `/races/${code}/join` });
 }

@@ -19,7 +19,10 @@ async function refresh() {
     .catch(() => "");
   const page = new DOMParser().parseFromString(html, "text/html");
   // At midnight, "today" becomes another day's board.
-  if (page.querySelector("[data-live]") && page.title !== document.title) {
+  const isAnotherDay = page.title !== document.title;
+  const isForAnother =
+    page.documentElement.dataset.meantFor !== document.documentElement.dataset.meantFor;
+  if (page.querySelector("[data-live]") && (isAnotherDay || isForAnother)) {
     location.reload();
     return;
   }

@@ -1,4 +1,5 @@
 /** @import { TableData } from "../table/table.js" */
+import "./common.js";
 import { listenToKeys } from "../board/keyboard.js";
 import { listenToPointers } from "../board/pointer.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
@@ -53,4 +54,3 @@ closeDialogsOnOutsideTap();
 one(".controls").addEventListener("mousedown", (event) => event.preventDefault());
 
 document.addEventListener("visibilitychange", () => document.hidden || table.session.refresh());
-addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,4 +1,5 @@
 /** @import { Game, Progress, Review, Settings, Variant } from "../game/types.js" */
+import "./common.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { Tour } from "../review/tour.js";
@@ -63,7 +64,6 @@ one("#moments").addEventListener("click", (event) => {
     one(".room").scrollIntoView();
   }
 });
-addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 if (!progress.hidden) {
   load();

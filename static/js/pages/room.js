@@ -2,7 +2,7 @@
 /** @import { Room } from "../race/types.js" */
 import "./site.js";
 import { asClock } from "../game/wording.js";
-import { asApiError, openGame, request } from "../net/api.js";
+import { asApiError, becomeGuest, openGame, request } from "../net/api.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawMembers, drawStandings } from "../race/lists.js";
 import { headlinesOf } from "../race/wording.js";
@@ -90,6 +90,7 @@ async function join() {
   if (!(await saveNickname())) {
     return;
   }
+  await becomeGuest();
   /** @type {Room} */
   const room = await request("POST", `${path}/join`);
   feed.connect();
@@ -101,7 +102,12 @@ function sit() {
 }
 
 async function leave() {
-  await request("POST", `${path}/leave`);
+  await request("POST", `${path}/leave`).catch((error) => {
+    // Not in the room: an earlier try went through.
+    if (!["not_allowed", "expired"].includes(asApiError(error).code ?? "")) {
+      throw error;
+    }
+  });
   await leaveFor("/friends");
 }
 

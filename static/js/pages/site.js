@@ -1,8 +1,11 @@
 /** What every page around the table does: start games, share, and show local times. */
 
+import "./common.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { all, targetOf, whileBusy } from "../ui/dom.js";
 import { share } from "../ui/share.js";
+import { restoreDraft } from "../ui/signed_out.js";
+import { saveAsItChanges } from "../ui/switches.js";
 import { showWaitingToast, toast } from "../ui/toast.js";
 
 const STARTERS = ":is([data-start], [data-replay])";
@@ -22,10 +25,14 @@ for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
 }
 
 showWaitingToast();
+restoreDraft();
+for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-saves-to]"))) {
+  saveAsItChanges(form);
+}
 
 // The invitation to sign up is made once. If this fails, it is simply made again.
 if (document.querySelector("#invitation")) {
-  request("PATCH", "/me/settings", { sign_up_prompt: false }).catch(asApiError);
+  request("PATCH", "/me/settings", { sign_up_prompt: false }, { isQuiet: true }).catch(asApiError);
 }
 
 document.addEventListener("click", (event) => {
@@ -42,9 +49,6 @@ document.addEventListener("click", async (event) => {
     toast(await share(words, path));
   }
 });
-
-// A page that Back brings out of the browser's memory would show the state before the game.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 /** @param {DOMStringMap} choice */
 async function start({ start: variant, date, replay }) {

@@ -1,24 +1,136 @@
+/** @import { Variant } from "../game/types.js" */
 import "./site.js";
-import { asApiError, openGame } from "../net/api.js";
-import { one } from "../ui/dom.js";
-import { chosenRules, clearRefusals, onSubmit, showRefusal } from "../ui/forms.js";
+import { cardName } from "../game/notation.js";
+import { asApiError, openGame, request } from "../net/api.js";
+import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
+import { chosenRules, clearRefusals, onSubmit, showRefusals } from "../ui/forms.js";
 
+const PAUSE_MS = 300;
+const HALF_CARD = 26;
+const ROW_HEIGHT = 35;
+const DECK_CARDS_A_ROW = 8;
+
+/** @typedef {{layout: string[], deck: string[]}} Reading */
+
+/** @type {Record<string, Variant["slots"]>} */
+const layouts = JSON.parse(one("#layouts").textContent ?? "");
 /** @type {HTMLFormElement} */
 const form = one("#solve");
 const verdict = one("#verdict");
+const progress = one("#deal-progress");
+const figure = one("#reading");
+/** @type {Reading | null} what is drawn. Only that is ever started */
+let reading = null;
+let edits = 0;
+
+form.addEventListener("input", readSoon);
+// The browser may have filled the form in again, after Back.
+addEventListener("pageshow", () => new FormData(form).get("deal") && readSoon());
 
 onSubmit(form, async (button) => {
-  const body = { ...chosenRules(form), deal: new FormData(form).get("deal") };
-  clearRefusals(form);
+  if (!reading) {
+    await read(true);
+    return;
+  }
+  const body = { ...chosenRules(form), deal: [...reading.layout, ...reading.deck].join(" ") };
+  const editsBefore = edits;
   try {
     await openGame("/games", body, button.value === "watch" ? "review" : "play");
   } catch (error) {
     const { code, message } = asApiError(error);
+    if (edits !== editsBefore) {
+      return;
+    }
     // That a deal cannot be won is an answer, and no fault in the typing.
     verdict.hidden = code !== "unwinnable";
-    verdict.textContent = `All 52 cards are there. ${message}`;
+    verdict.textContent = message;
     if (verdict.hidden) {
-      showRefusal(form, "deal", message);
+      showRefusals(form, { deal: message });
     }
   }
 });
+
+function readSoon() {
+  const edit = ++edits;
+  reading = null;
+  verdict.hidden = true;
+  clearRefusals(form);
+  setWaiting(true);
+  setTimeout(() => edit === edits && read(false), PAUSE_MS);
+}
+
+/** @param {boolean} isAsked whether a button was pressed; while typing, a fault is only noted */
+async function read(isAsked) {
+  const edit = edits;
+  const { variant } = chosenRules(form);
+  const { deal, deck_order } = Object.fromEntries(new FormData(form));
+  /** @type {Reading | null} */
+  let answer = null;
+  let fault = "";
+  try {
+    answer = await request("POST", `/variants/${variant}/read`, { deal, deck_order });
+  } catch (error) {
+    fault = asApiError(error).message;
+  }
+  if (edit !== edits) {
+    return;
+  }
+  reading = answer;
+  setWaiting(false);
+  figure.hidden = !answer;
+  progress.textContent = fault;
+  progress.hidden = isAsked || !fault || !deal;
+  clearRefusals(form);
+  if (answer) {
+    draw(variant, answer);
+  } else if (isAsked) {
+    showRefusals(form, { deal: fault });
+  }
+}
+
+/** @param {boolean} isWaiting */
+function setWaiting(isWaiting) {
+  for (const button of all(".button", form)) {
+    setAttribute(button, "aria-disabled", isWaiting || null);
+  }
+}
+
+/**
+ * @param {string} variant
+ * @param {Reading} cards
+ */
+function draw(variant, { layout, deck }) {
+  figure.dataset.variant = variant;
+  one("figcaption", figure).textContent = "This is how your deal was read";
+  const slots = layouts[variant];
+  drawCards(one("#read-layout"), layout, (index) => [slots[index].left, slots[index].row]);
+  drawCards(one("#read-deck"), deck, (index) => [
+    (index % DECK_CARDS_A_ROW) * 2,
+    Math.floor(index / DECK_CARDS_A_ROW),
+  ]);
+}
+
+/**
+ * @param {Element} picture
+ * @param {string[]} cards
+ * @param {(index: number) => number[]} spotOf in half cards across, and in rows
+ */
+function drawCards(picture, cards, spotOf) {
+  const spots = cards.map((_, index) => spotOf(index));
+  const width = (Math.max(...spots.map(([left]) => left)) + 2) * HALF_CARD;
+  const height = (Math.max(...spots.map(([, row]) => row)) + 2) * ROW_HEIGHT;
+  picture.setAttribute("viewBox", `-2 -1 ${width + 2} ${height + 2}`);
+  picture.setAttribute("aria-label", cards.map(cardName).join(", "));
+  picture.replaceChildren(
+    ...cards.map(([rank, suit], index) => {
+      const card = one("g", fromTemplate("#drawn-card"));
+      const [left, row] = spots[index];
+      card.dataset.suit = suit;
+      card.setAttribute("transform", `translate(${left * HALF_CARD} ${row * ROW_HEIGHT})`);
+      one("text", card).textContent = rank === "T" ? "10" : rank;
+      one("use", card).setAttribute("href", `#suit-${suit}`);
+      one("use", card).setAttribute("x", rank === "T" ? "31" : "26");
+      return card;
+    }),
+  );
+}

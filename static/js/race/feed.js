@@ -121,7 +121,11 @@ export class RoomFeed {
 
   async #poll() {
     try {
-      this.take(await request("GET", `/races/${this.room.code}`, undefined, POLL_PATIENCE_MS));
+      this.take(
+        await request("GET", `/races/${this.room.code}`, undefined, {
+          patienceMs: POLL_PATIENCE_MS,
+        }),
+      );
     } catch (error) {
       if (["expired", "not_found"].includes(asApiError(error).code ?? "")) {
         // That page says what has become of the room.

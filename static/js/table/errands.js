@@ -127,7 +127,11 @@ async function leave(table, question, path, body) {
  */
 export async function afterSaving(table, errand) {
   if (!(await table.session.settled())) {
-    table.voice.say("That needs the connection. Try again when it is back.");
+    if (table.session.isSignedOut) {
+      await table.session.refresh();
+    } else {
+      table.voice.say("That needs the connection. Try again when it is back.");
+    }
     return;
   }
   try {

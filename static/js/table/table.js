@@ -27,6 +27,7 @@ import { Voice } from "./voice.js";
 
 /** @type {Marks} */
 const NO_MARKS = { selected: null, hinted: [], blocking: [] };
+const SIGNED_OUT = "Your moves are kept, and will be sent once you have signed in again.";
 const OFFLINE = "No connection. Your moves are kept, and will be sent when it is back.";
 
 /** Keeps everything on the page in step with the game, and takes input strictly in order. */
@@ -119,7 +120,9 @@ export class Table {
   }
 
   #followConnection() {
-    this.voice.setTrouble(this.session.isOnline ? "" : OFFLINE);
+    const { isOnline, isSignedOut } = this.session;
+    const trouble = isSignedOut ? SIGNED_OUT : OFFLINE;
+    this.voice.setTrouble(isOnline ? "" : trouble);
     this.#speakOutcomes();
     this.#runInputs();
   }

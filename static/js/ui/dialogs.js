@@ -28,7 +28,7 @@ export function ask({ title, text, yes }) {
 
 /** A tap outside a dialog closes it, as on a phone's own sheets. */
 export function closeDialogsOnOutsideTap() {
-  for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog"))) {
+  for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog:not([role=alertdialog])"))) {
     dialog.addEventListener("click", (event) => {
       const { left, right, top, bottom } = dialog.getBoundingClientRect();
       const isOutside = event.x < left || event.x > right || event.y < top || event.y > bottom;

@@ -1,23 +1,110 @@
 /** Sends a form to the API as JSON. A refusal appears beside its field, and the typing stays. */
 
-import { asApiError, request } from "../net/api.js";
+/** @import { ApiError } from "../net/api.js" */
+import { asApiError, becomeGuest, request } from "../net/api.js";
 import { all, one, whileBusy } from "./dom.js";
+import { showSignedOut } from "./signed_out.js";
 import { toast } from "./toast.js";
+
+const IN_DOUBT =
+  "No answer came, so it is not known whether this went through. It is safe to try again.";
+const NEEDS_NO_PLAYER = /^\/(account|session)/;
+
+/**
+ * @typedef {Record<string, any>} Body
+ *
+ * @typedef {object} Attempt
+ * @property {() => Promise<any>} send
+ * @property {Body} body
+ * @property {Body} [earlier] the body of a try that was never answered
+ *
+ * @typedef {(attempt: Attempt) => Promise<any>} Sender
+ */
+
+/** @type {WeakMap<HTMLFormElement, {body: Body, key: string}>} */
+const unanswered = new WeakMap();
 
 /**
  * @param {HTMLFormElement} form its `data-request` is a method and a path
- * @returns {Promise<{answer: any} | null>} null if it was refused
+ * @param {{path?: string, body?: Body, sender?: Sender}} [options] `sender` is for a request that
+ *   cannot simply be repeated, and works out whether an earlier try went through
+ * @returns {Promise<{answer: any} | null>} null if it was refused or not answered
  */
-export async function submit(form) {
-  const [method, path] = String(form.dataset.request).split(" ");
+export async function submit(form, options = {}) {
+  const [method, ownPath] = String(form.dataset.request).split(" ");
+  const { path = ownPath, body = bodyOf(form) } = options;
+  const sender = options.sender ?? (method === "DELETE" ? removing : ({ send }) => send());
+  const earlier = unanswered.get(form);
+  const isRepeat = earlier && JSON.stringify(earlier.body) === JSON.stringify(body);
+  const key = isRepeat ? earlier.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const headers = { "Idempotency-Key": key };
+  const wasOnline = navigator.onLine;
   clearRefusals(form);
-  try {
-    return { answer: await request(method, path, bodyOf(form)) };
-  } catch (error) {
-    const { field, message } = asApiError(error);
-    showRefusal(form, field, message);
+  if (refuseEmptyFields(form)) {
     return null;
   }
+  try {
+    if (!NEEDS_NO_PLAYER.test(path)) {
+      await becomeGuest();
+    }
+    const send = () => request(method, path, body, { headers, isQuiet: true });
+    const answer = await sender({ send, body, earlier: earlier?.body });
+    unanswered.delete(form);
+    return { answer };
+  } catch (error) {
+    const refusal = asApiError(error);
+    if (refusal.isInDoubt && wasOnline) {
+      unanswered.set(form, earlier && options.sender ? earlier : { body, key });
+      showRefusals(form, { "": IN_DOUBT });
+      return null;
+    }
+    showRefusals(form, refusal.fields);
+    if (refusal.isSignedOut) {
+      showSignedOut(refusal.reason);
+    }
+    return null;
+  }
+}
+
+/** @param {HTMLFormElement} form */
+export function isInDoubt(form) {
+  return unanswered.has(form);
+}
+
+/**
+ * A sender for a request that is refused when it is repeated.
+ * @param {(refusal: ApiError) => boolean} isRepeat whether the refusal is the kind a repeat gets
+ * @param {(earlier: Body) => Promise<any>} [check] fails unless the earlier try went through
+ * @returns {Sender}
+ */
+export function unlessRepeated(isRepeat, check = async () => ({})) {
+  return async ({ send, earlier }) => {
+    try {
+      return await send();
+    } catch (error) {
+      const refusal = asApiError(error);
+      if (!earlier || !isRepeat(refusal)) {
+        throw refusal;
+      }
+      return check(earlier).catch((failure) => {
+        throw asApiError(failure).isPassing ? failure : refusal;
+      });
+    }
+  };
+}
+
+const removing = unlessRepeated(({ code }) => code === "not_found");
+
+/**
+ * The browser's own check would name only the first.
+ * @param {HTMLFormElement} form
+ */
+function refuseEmptyFields(form) {
+  /** @type {HTMLInputElement[]} */
+  const inputs = all("input[required]", form);
+  const empty = inputs.filter(({ value }) => value === "");
+  showRefusals(form, Object.fromEntries(empty.map(({ name }) => [name, "Please fill this in."])));
+  return empty.length > 0;
 }
 
 /** @param {HTMLFormElement} form */
@@ -41,22 +128,24 @@ function bodyOf(form) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {string | undefined} field
- * @param {string} message
+ * @param {Record<string, string>} messages by field; the empty name stands for the whole form
  */
-export function showRefusal(form, field, message) {
-  const beside = form.querySelector(`[data-error-for="${field}"]`);
-  const place = beside ?? form.querySelector('[data-error-for=""]');
-  if (place) {
-    place.textContent = message;
-  } else {
-    toast(message);
+export function showRefusals(form, messages) {
+  for (const [field, message] of Object.entries(messages)) {
+    const place =
+      form.querySelector(`[data-error-for="${field}"]`) ??
+      form.querySelector('[data-error-for=""]') ??
+      form.querySelector("[data-error-for]");
+    if (place instanceof HTMLElement) {
+      place.textContent = message;
+      form
+        .querySelector(`[name="${place.dataset.errorFor}"]`)
+        ?.setAttribute("aria-invalid", "true");
+    } else {
+      toast(message);
+    }
   }
-  if (beside) {
-    const input = one(`[name="${field}"]`, form);
-    input.setAttribute("aria-invalid", "true");
-    input.focus();
-  }
+  all("[aria-invalid]", form)[0]?.focus();
 }
 
 /**
@@ -74,6 +163,7 @@ export function chosenRules(form) {
  * @param {(button: HTMLButtonElement) => Promise<void>} work
  */
 export function onSubmit(form, work) {
+  form.noValidate = true;
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const button = /** @type {HTMLButtonElement} */ (event.submitter ?? one("button", form));

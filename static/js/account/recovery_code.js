@@ -1,0 +1,50 @@
+/** The screen that shows a recovery code, and the reminder for one that was not kept. */
+
+import { all, one, targetOf } from "../ui/dom.js";
+import { recall, remember } from "../ui/storage.js";
+
+const UNKEPT = "unkept-code";
+
+/** Whether a code may have been issued that the player has not said they have kept. */
+export function isCodeUnkept() {
+  return Boolean(recall("localStorage", UNKEPT));
+}
+
+/** @param {boolean} isUnkept */
+export function setCodeUnkept(isUnkept) {
+  remember("localStorage", UNKEPT, isUnkept || null);
+}
+
+export function remindOfUnkeptCode() {
+  const reminder = document.querySelector("#unkept-code");
+  reminder?.toggleAttribute("hidden", !isCodeUnkept());
+  document.addEventListener("click", (event) => {
+    if (targetOf(event, "[data-keeps-code]")) {
+      setCodeUnkept(false);
+      reminder?.toggleAttribute("hidden", true);
+    }
+  });
+}
+
+/**
+ * @param {{recovery_code: string, name: string, email?: string, was_first_try?: boolean}} answer
+ * @param {string} heading
+ */
+export function showRecoveryCode({ recovery_code: code, name, email, was_first_try }, heading) {
+  one("h1").textContent = heading || one("h1").textContent;
+  // Removing the form is also what tells a password manager that it went through.
+  for (const element of all("[data-until-done]")) {
+    element.remove();
+  }
+  const file = new Blob([
+    `Heart & Pyramid, ${location.origin}\nName: ${name}\nRecovery code: ${code}\n`,
+  ]);
+  one("#recovery-name").textContent = name;
+  one("#recovery-code").textContent = code;
+  one("#recovery-file").setAttribute("href", URL.createObjectURL(file));
+  one("#first-try").hidden = !was_first_try;
+  one("#reset-address").hidden = !email;
+  one("#reset-address strong").textContent = email ?? "";
+  one("#recovery").hidden = false;
+  one("#recovery").focus();
+}

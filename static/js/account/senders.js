@@ -1,0 +1,93 @@
+/** How the account's forms find out whether a try went through although its answer was lost. */
+
+/** @import { Body, Sender } from "../ui/forms.js" */
+import { asApiError, dropDeadCookie, page, request } from "../net/api.js";
+import { unlessRepeated } from "../ui/forms.js";
+import { isCodeUnkept } from "./recovery_code.js";
+
+/** An earlier page has sent a form that gives a code, and may never have heard back. */
+const MAY_HAVE_SIGNED_UP = isCodeUnkept();
+
+/** @type {Record<string, Sender>} by the id of the form */
+export const SENDERS = {
+  "sign-up": signUp,
+  "sign-in": signIn,
+  password: unlessRepeated(
+    ({ code }) => code === "bad_credentials",
+    ({ new_password }) =>
+      request("POST", "/account/password", { password: new_password, new_password }),
+  ),
+  recover: unlessRepeated(
+    ({ code }) => code === "bad_credentials",
+    ({ name, new_password }) => newCode(name, new_password),
+  ),
+  reset: unlessRepeated(
+    ({ code }) => code === "bad_token",
+    ({ new_password }) => newCode(page.linkIsFor ?? "", new_password),
+  ),
+  delete: unlessRepeated(({ reason }) => reason === "deleted" || reason === "gone", dropDeadCookie),
+  verify: unlessRepeated(({ reason }) => reason === "verified"),
+};
+
+/**
+ * @param {string} name
+ * @param {string} password
+ */
+function newCode(name, password) {
+  return request("POST", "/account/recovery-code", { name, password });
+}
+
+/** @type {Sender} */
+async function signIn({ send, body }) {
+  const hadGuest = "merge" in body && (await hasGuest());
+  await send();
+  return hadGuest ? { guest_games: body.merge ? "merged" : "set_aside" } : {};
+}
+
+/** @type {Sender} */
+async function signUp({ send, body, earlier }) {
+  // Asked first, or a new name would make a second and empty account.
+  if (earlier && (await signsIn(earlier))) {
+    const isAsTyped = earlier.name === body.name && earlier.password === body.password;
+    return { ...(await newCode(earlier.name, earlier.password)), was_first_try: !isAsTyped };
+  }
+  try {
+    return await send();
+  } catch (error) {
+    const refusal = asApiError(error);
+    // Never on a first try: two Emmas in one class may well have been given the same password.
+    const mayBeTheirs = refusal.code === "name_taken" || refusal.isSignedOut;
+    if (mayBeTheirs && MAY_HAVE_SIGNED_UP && (await signsIn(body))) {
+      return { had_account: true };
+    }
+    throw refusal;
+  }
+}
+
+/**
+ * Whether an account has this name and password. If so, the player is now signed in to it.
+ * @param {Body} credentials
+ */
+async function signsIn({ name, password }) {
+  // A sign-up turns the guest into the account, so a guest who is still here has made none.
+  if (await hasGuest()) {
+    return false;
+  }
+  try {
+    /** @type {{identity: string}} */
+    const { identity } = await request("POST", "/session", { name, password });
+    page.meantFor = identity;
+    return true;
+  } catch (error) {
+    if (asApiError(error).isInDoubt) {
+      throw error;
+    }
+    return false;
+  }
+}
+
+async function hasGuest() {
+  /** @type {{name: string | null, guest: boolean}} */
+  const me = await request("GET", "/me", undefined, { headers: { "X-Meant-For": "guest" } });
+  return me.guest && me.name !== null;
+}

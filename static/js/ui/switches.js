@@ -1,0 +1,52 @@
+/** A form of switches and choices that is saved as it changes. */
+
+import { Autosave, attributeOf } from "../net/autosave.js";
+import { all } from "./dom.js";
+import { toast } from "./toast.js";
+
+/**
+ * Each control's default state is what the server holds, to fall back on after a refusal.
+ * @param {HTMLFormElement} form its `data-saves-to` is a path of the API
+ */
+export function saveAsItChanges(form) {
+  /** @param {object} changes */
+  const inputsOf = (changes) =>
+    /** @type {HTMLInputElement[]} */ (all("input", form)).filter(({ name }) => name in changes);
+  const autosave = new Autosave(String(form.dataset.savesTo), {
+    onSaved(changes) {
+      for (const input of inputsOf(changes)) {
+        const whenChecked = input.type === "checkbox" || JSON.parse(input.value);
+        const { checked } = input;
+        input.defaultChecked = changes[input.name] === whenChecked;
+        input.checked = checked;
+      }
+      toast("Saved");
+    },
+    onRefused(changes, reason) {
+      for (const input of inputsOf(changes)) {
+        input.checked = input.defaultChecked;
+      }
+      inputsOf(changes)
+        .filter(({ type, checked }) => checked || type === "checkbox")
+        .forEach(wear);
+      toast(`Not saved. ${reason}`);
+    },
+    onDoubt: () => toast("The server has not answered yet. Trying again."),
+  });
+  form.addEventListener("change", ({ target }) => {
+    if (target instanceof HTMLInputElement) {
+      wear(target);
+      autosave.save({ [target.name]: valueIn(target) });
+    }
+  });
+}
+
+/** @param {HTMLInputElement} input */
+function valueIn(input) {
+  return input.type === "checkbox" ? input.checked : JSON.parse(input.value);
+}
+
+/** @param {HTMLInputElement} input */
+function wear(input) {
+  document.documentElement.setAttribute(attributeOf(input.name), String(valueIn(input)));
+}
