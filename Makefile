@@ -16,7 +16,7 @@ run: setup
 setup: .venv/installed
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check
@@ -25,6 +25,7 @@ check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/lint-imports
 	npx biome ci --error-on-warnings
 	npx tsc
+	npx tsc --project tsconfig.worker.json
 
 # Installs from a wheel and from a git URL, and plays a game on each.
 check-install: .venv/installed-dev

@@ -9,11 +9,12 @@ from random import Random, SystemRandom
 
 from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
+from fastapi.middleware.gzip import GZipMiddleware
 
 from app.api.router import add_api
 from app.clock import Clock, system_clock
 from app.deals.solver_pool import SolverPool
-from app.pages.errors import error_page
+from app.pages.rendering import error_page
 from app.pages.router import router as pages_router
 from app.players.visitor import PlayerCookie
 from app.settings import Settings, load_settings
@@ -27,6 +28,8 @@ from app.wiring import build_services
 
 # A request that waits for a search holds a thread, and steps must still find one.
 _REQUEST_THREADS = 200
+# Below about a packet's size, compressing costs time and saves none.
+_SMALLEST_TO_COMPRESS = 1400
 
 
 def production_app() -> FastAPI:
@@ -70,8 +73,10 @@ def create_app(
         redoc_url=None,
     )
     register(app, *build_services(settings, clock, rng, pool, resources))
+    app.state.clock = clock
     handle_problems(app, error_page)
     app.add_middleware(PlayerCookie)
+    app.add_middleware(GZipMiddleware, minimum_size=_SMALLEST_TO_COMPRESS, compresslevel=6)
     add_api(app)
     app.add_route(
         "/static/{path:path}", app.state.services[StaticFiles].serve, include_in_schema=False

@@ -7,10 +7,9 @@ from datetime import timedelta
 from functools import partial
 
 from app.clock import Clock
-from app.daily.dailies import Dailies
-from app.deals.pars import Pars
+from app.daily.service import Dailies
+from app.deals.service import DealStore, Pars
 from app.deals.solver_pool import SolverPool
-from app.deals.store import DealStore
 
 _REST_SECONDS = 60
 _RETRY_SECONDS = 10
@@ -23,7 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 class Upkeep:
-    """Its pool is its own, so that no waiting player queues behind it."""
+    """Runs background jobs on one thread. Its solver pool is its own, so no player waits for it."""
 
     def __init__(
         self,

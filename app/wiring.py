@@ -5,32 +5,28 @@ from functools import partial
 from random import Random
 
 from app import paths
-from app.accounts.accounts import Accounts
-from app.accounts.leftovers import forget_leftovers
+from app.accounts.expiry import delete_expired
 from app.accounts.recovery import Recovery
+from app.accounts.service import Accounts
 from app.accounts.throttle import Throttle
-from app.challenges.challenges import Challenges
+from app.challenges.service import Challenges
 from app.clock import Clock
-from app.coach.hints import Hints
-from app.coach.reviewer import Reviewer
-from app.coach.rewind import Rewinder
-from app.daily.attempts import Attempts
+from app.coach.review import Reviewer
+from app.coach.service import Coach
 from app.daily.calendar import Calendar
-from app.daily.dailies import Dailies
+from app.daily.service import Attempts, Dailies
 from app.db.database import Database
-from app.deals.pars import Pars
+from app.deals.service import DealStore, Pars
 from app.deals.solver_pool import SolverPool
-from app.deals.store import DealStore
-from app.games.play import Games
 from app.games.practice import Practice
-from app.leagues.leagues import Leagues
-from app.players.players import Players
+from app.leagues.service import Leagues
+from app.play.service import Play
+from app.players.service import Players
 from app.races.referee import Referee
-from app.races.rooms import Rooms
-from app.races.starter import Starter
+from app.races.service import Rooms, Starter
 from app.settings import Settings
 from app.upkeep import Upkeep
-from app.web.news import News
+from app.web.pubsub import PubSub
 from app.web.rate_limits import RateLimits
 from app.web.static_files import files_in
 from app.web.templates import Templates
@@ -51,7 +47,7 @@ def build_services(
         return resources.enter_context(closing(slow))
 
     database = resources.enter_context(closing(Database(settings.database_url)))
-    news = resources.enter_context(closing(News(database)))
+    pubsub = resources.enter_context(closing(PubSub(database)))
     review_pool = pool or background_pool(_REVIEW_NICENESS)
     upkeep_pool = pool or background_pool(_UPKEEP_NICENESS)
     pool = pool or resources.enter_context(closing(SolverPool(_SOLVER_PROCESSES)))
@@ -62,22 +58,22 @@ def build_services(
     store = DealStore(database, clock, rng)
     dailies = Dailies(database, calendar, pool, rng)
     attempts = Attempts(database, calendar)
-    rooms = Rooms(database, clock, news, limits)
-    referee = Referee(database, clock, rooms, news)
+    rooms = Rooms(database, clock, pubsub, limits)
+    referee = Referee(database, clock, rooms, pubsub)
     leagues = Leagues(database, clock, limits)
-    games = Games(database, clock, on_step=(attempts.record_win, referee.on_step))
+    play = Play(database, clock, attempts, referee)
     static_files = files_in(paths.STATIC)
     tidying = (
         limits.forget_old_counts,
         throttle.forget_old_guesses,
-        partial(forget_leftovers, database, clock),
+        partial(delete_expired, database, clock),
         rooms.forget_old_rooms,
         leagues.forget_empty_leagues,
     )
     return [
         settings,
         database,
-        news,
+        pubsub,
         limits,
         calendar,
         dailies,
@@ -85,17 +81,16 @@ def build_services(
         rooms,
         referee,
         leagues,
-        games,
+        play,
         static_files,
         Templates(settings, static_files),
         Players(database, clock, rng),
         Accounts(database, clock, limits, throttle),
         Recovery(database, clock, settings, limits),
         Practice(database, clock, store, pool, limits),
-        Hints(database, clock, pool, limits),
-        Rewinder(database, clock, games, pool, limits),
+        Coach(database, clock, pool, limits, play, attempts),
         Reviewer(database, clock, review_pool, limits),
-        Starter(database, clock, rooms, store, pool, limits),
+        Starter(database, clock, rooms, store, pool, limits, rng),
         Challenges(database, clock, attempts),
         Upkeep(clock, upkeep_pool, dailies, store, Pars(database, clock), tidying),
     ]

@@ -1,6 +1,9 @@
 """How the table feels on a slow phone: a quarter of the CPU, and 150 ms of latency."""
 
 import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
 
 from playwright.sync_api import Browser, CDPSession, Page
@@ -21,6 +24,9 @@ TURNS_IN_A_BURST = 5
 BURST_GAP_SECONDS = 0.1
 FINGER_DOWN_SECONDS = 0.04
 PAUSE_MS = 300
+SLOW_GAME_STEPS = 60
+SLOW_GAP_SECONDS = 2
+OFFLINE_VISITS = 10
 
 
 class Phone:
@@ -47,6 +53,7 @@ class Phone:
             "Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"])
         )
         self.page.goto(f"{site}/play/{game['id']}", wait_until="networkidle")
+        # The service worker's own downloads come after the table can be played, and are left out.
         self.first_visit_bytes = sum(sizes)
         self._centres = self.page.evaluate("probe.centres()")
 
@@ -61,8 +68,11 @@ class Phone:
         self._cdp.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     def rest(self) -> None:
-        self.page.wait_for_selector('[data-saved="true"]')
         self.page.wait_for_timeout(PAUSE_MS)
+
+    def wait_for_its_copy(self) -> None:
+        while not self.page.evaluate("caches.match(location.pathname).then(Boolean)"):
+            self.rest()
 
     def take_delays(self, expected: int) -> list[float]:
         delays: list[float] = self.page.evaluate("probe.delays.splice(0)")
@@ -77,13 +87,54 @@ class Phone:
         return shift
 
 
-def play_to_a_win(phone: Phone, deal: Deal) -> list[float]:
-    line = solve(start(deal)) or ()
-    for step in map(str, line):
+def play(phone: Phone, deal: Deal) -> Iterator[str]:
+    """Plays to a win, and yields after each step."""
+    for step in map(str, solve(start(deal)) or ()):
         for place in ["deck"] if step in ("turn", "recycle") else step.split("+"):
             phone.tap(place)
+        yield step
+
+
+def play_to_a_win(phone: Phone, deal: Deal) -> list[float]:
+    steps = 0
+    for _ in play(phone, deal):
         phone.rest()
-    return phone.take_delays(len(line))
+        steps += 1
+    return phone.take_delays(steps)
+
+
+def requests_of_a_slow_game(phone: Phone, deal: Deal) -> int:
+    phone.wait_for_its_copy()
+    asked: list[str] = []
+    phone.page.on("request", lambda request: asked.append(request.url))
+    began = time.monotonic()
+    steps = 0
+    for steps, _ in enumerate(islice(play(phone, deal), SLOW_GAME_STEPS), start=1):
+        phone.page.wait_for_timeout((began + steps * SLOW_GAP_SECONDS - time.monotonic()) * 1000)
+    if steps < SLOW_GAME_STEPS:
+        raise SystemExit(f"The game was won in only {steps} steps.")
+    phone.page.wait_for_selector('[data-saved="true"]')
+    return len(asked)
+
+
+def visits_with_no_server(phone: Phone) -> list[float]:
+    """From the start of each visit to the first frame after the one that paints the cards."""
+    table = phone.page.url
+    times = []
+    for _ in range(OFFLINE_VISITS):
+        phone.page.goto("about:blank")
+        phone.page.goto(table)
+        times.append(phone.page.evaluate("probe.drawn"))
+    return times
+
+
+def faces_turned_with_no_server(phone: Phone) -> int:
+    faces = set()
+    for _ in range(TURNS_IN_A_BURST):
+        phone.tap("deck")
+        phone.rest()
+        faces.add(phone.page.get_attribute('[data-place="w"]', "aria-label"))
+    return len(faces)
 
 
 def turn_in_bursts(phone: Phone, bursts: int) -> list[list[float]]:
@@ -105,11 +156,8 @@ def main() -> None:
     bursts: list[list[float]] = []
     shifts: list[float] = []
     sizes: list[float] = []
-    with (
-        empty_database("SQLite") as database_url,
-        live_site(database_url) as live,
-        chromium() as browser,
-    ):
+    with empty_database("SQLite") as database_url, chromium() as browser, ExitStack() as server:
+        live = server.enter_context(live_site(database_url))
         # A new server first fills its store of deals, on the cores that the browser needs here.
         until_idle(live)
         for deal in deals:
@@ -123,6 +171,14 @@ def main() -> None:
         phone = Phone(browser, live.url, deals[0])
         phone.go_to_bare_page()
         floor = [delay for burst in turn_in_bursts(phone, BURSTS) for delay in burst]
+        phone.leave()
+        longest = max(deals, key=lambda deal: len(solve(start(deal)) or ()))
+        requests = requests_of_a_slow_game(Phone(browser, live.url, longest), longest)
+        phone = Phone(browser, live.url, deals[1])
+        phone.wait_for_its_copy()
+        server.close()
+        offline = visits_with_no_server(phone)
+        faces = faces_turned_with_no_server(phone)
     report(f"Floor, a bare page with one box: p95 of {len(floor)}", percentile(floor, 0.95), "ms")
     report("Floor: median", percentile(floor, 0.5), "ms")
     report("Tap to first movement: median", percentile(steps, 0.5), "ms")
@@ -131,7 +187,11 @@ def main() -> None:
         name = f"Turn {turn} of five, 100 ms apart: p95 of {len(delays)}"
         report(name, percentile(delays, 0.95), "ms", 50)
     report("Layout shift, worst of four whole visits", max(shifts), "", 0)
-    report("First visit to the table, headers included", max(sizes) / 1000, "KB", 120)
+    report("First visit to the table, headers included", max(sizes) / 1000, "KB", 140)
+    report(f"Requests in {SLOW_GAME_STEPS} steps, {SLOW_GAP_SECONDS} s apart", requests, "", 30)
+    report("Repeat visit with no server: median", percentile(offline, 0.5), "ms", 500)
+    report(f"Repeat visit with no server: worst of {len(offline)}", max(offline), "ms", 500)
+    report("Faces shown by five turns with no server", faces, "", least=TURNS_IN_A_BURST)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,14 @@ new PerformanceObserver((list) => {
   }
 }).observe({ type: "layout-shift", buffered: true });
 
+probe.drawn = new Promise((resolve) => {
+  const watch = () => {
+    const isDealt = document.querySelector(".card");
+    requestAnimationFrame(isDealt ? () => resolve(performance.now()) : watch);
+  };
+  requestAnimationFrame(watch);
+});
+
 let placesAtPress = [];
 const cards = () => [...document.querySelectorAll(".card")];
 

@@ -8,7 +8,7 @@ from random import Random
 import aiohttp
 
 from app.db.database import Database
-from app.races.room import COUNTDOWN
+from app.races.state import COUNTDOWN
 from app.settings import read_database_url
 from benchmarks.figures import percentile, report
 from benchmarks.live_site import (

@@ -16,6 +16,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--both-databases", action="store_true", help="Run unmarked tests on both")
+
+
+def pytest_generate_tests(metafunc):
+    if "database_url" in metafunc.fixturenames:
+        usual = ["sqlite", "postgres"] if metafunc.config.option.both_databases else ["sqlite"]
+        mark = metafunc.definition.get_closest_marker("databases")
+        metafunc.parametrize("database_url", mark.args if mark else usual, indirect=True)
+
+
 def pytest_collection_finish():
     # Sweeping all that has been imported, over and over, would take a good part of the run.
     gc.freeze()
@@ -23,8 +34,8 @@ def pytest_collection_finish():
 
 
 def pytest_collection_modifyitems(items):
-    """The longest test goes first, or one worker would end the run alone."""
-    items.sort(key=lambda item: "twenty_kills" not in item.name)
+    """The longest tests go first, or one worker would end the run alone."""
+    items.sort(key=lambda item: not ("twenty_kills" in item.name or "5xx" in item.name))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -66,9 +77,17 @@ def postgres_url(postgres):
     postgres.drop_database(url)
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture
 def database_url(request):
     return request.getfixturevalue(f"{request.param}_url")
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def empty_database_url(request, tmp_path):
+    """Of a database that no migration has touched."""
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/empty.db"
+    return request.getfixturevalue("postgres").new_database(migrated=False)
 
 
 @pytest.fixture

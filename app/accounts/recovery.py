@@ -4,7 +4,6 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, update
 
-from app.accounts.bodies import LinkView, Regained
 from app.accounts.links import (
     Link,
     Purpose,
@@ -17,7 +16,8 @@ from app.accounts.links import (
 )
 from app.accounts.mail import Letter, checked_address, send
 from app.accounts.passwords import hash_password, hash_recovery_code, require_strong
-from app.accounts.rows import (
+from app.accounts.schemas import LinkView, Regained
+from app.accounts.service import (
     Account,
     accounts_where,
     find_account,
@@ -30,7 +30,7 @@ from app.clock import Clock
 from app.db.database import Database
 from app.errors import Code, Problem, check_both
 from app.players.names import name_key
-from app.players.players import load_player, lock_player, try_lock_player
+from app.players.service import load_player, lock_player, try_lock_player
 from app.players.sessions import hash_token, new_token
 from app.settings import Settings
 from app.web.rate_limits import (

@@ -6,14 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, BackgroundTasks, Response
 from fastapi.encoders import jsonable_encoder
 
-from app.accounts import belongings, bodies, mail
-from app.accounts.accounts import Accounts
+from app.accounts import mail, player_data, schemas
 from app.accounts.recovery import Recovery
+from app.accounts.service import Accounts
 from app.errors import Code, Problem, check_both
-from app.players.sessions import SignIn, close_session_by_id, close_sessions, sign_ins_of
+from app.players.schemas import SignIn
+from app.players.sessions import close_session_by_id, close_sessions, sign_ins_of
 from app.players.visitor import CurrentVisitor
 from app.web.rate_limits import DOWNLOADS, RateLimits
-from app.web.services import TheDatabase, TheSettings, provided
+from app.web.services import TheClock, TheDatabase, TheSettings, provided
 
 router = APIRouter(tags=["account"])
 
@@ -51,20 +52,22 @@ def end_sign_in(session_id: str, visitor: CurrentVisitor, database: TheDatabase)
 
 @router.delete("/account", status_code=204)
 def delete_account(
-    body: bodies.DeleteRequest, visitor: CurrentVisitor, accounts: TheAccounts
+    body: schemas.DeleteRequest, visitor: CurrentVisitor, accounts: TheAccounts
 ) -> None:
     """Erases the player, guest or not. Their daily results stay, nameless."""
     accounts.delete(visitor, body.password)
 
 
 @router.get("/me/export")
-def export(visitor: CurrentVisitor, limits: TheLimits, database: TheDatabase) -> Response:
+def export(
+    visitor: CurrentVisitor, limits: TheLimits, database: TheDatabase, clock: TheClock
+) -> Response:
     """All that is stored about the player, as a JSON file."""
     if visitor.player is None:
         raise Problem(Code.NOT_FOUND, "Nothing is stored about you.")
     limits.enforce(DOWNLOADS, visitor.player.id)
     with database.read() as conn:
-        data = belongings.export(conn, visitor.player.id)
+        data = player_data.export(conn, visitor.player.id, clock())
     return Response(
         json.dumps(jsonable_encoder(data), ensure_ascii=False, indent=1),
         media_type="application/json",
@@ -74,7 +77,7 @@ def export(visitor: CurrentVisitor, limits: TheLimits, database: TheDatabase) ->
 
 @router.post("/account/password", status_code=204)
 def change_password(
-    body: bodies.NewPasswordRequest, visitor: CurrentVisitor, accounts: TheAccounts
+    body: schemas.NewPasswordRequest, visitor: CurrentVisitor, accounts: TheAccounts
 ) -> None:
     """Also ends every other sign-in."""
     accounts.change_password(visitor, body.password, body.new_password)
@@ -82,22 +85,22 @@ def change_password(
 
 @router.post("/account/recovery-code")
 def renew_recovery_code(
-    body: bodies.NewCodeRequest, visitor: CurrentVisitor, accounts: TheAccounts
-) -> bodies.Regained:
+    body: schemas.NewCodeRequest, visitor: CurrentVisitor, accounts: TheAccounts
+) -> schemas.Regained:
     return accounts.renew_recovery_code(visitor, body.name, body.password)
 
 
 @router.post("/account/recover")
 def recover(
-    body: bodies.RecoverRequest, visitor: CurrentVisitor, recovery: TheRecovery
-) -> bodies.NamedRecoveryCode:
+    body: schemas.RecoverRequest, visitor: CurrentVisitor, recovery: TheRecovery
+) -> schemas.NamedRecoveryCode:
     """Sets a new password by recovery code, and ends every sign-in."""
     return recovery.use_code(body.name, body.recovery_code, body.new_password, visitor.client)
 
 
 @router.post("/account/email", status_code=204)
 def change_address(
-    body: bodies.NewAddressRequest,
+    body: schemas.NewAddressRequest,
     visitor: CurrentVisitor,
     accounts: TheAccounts,
     recovery: TheRecovery,
@@ -114,19 +117,19 @@ def change_address(
 
 
 @router.post("/account/link")
-def look_at_link(body: bodies.LinkRequest, recovery: TheRecovery) -> bodies.LinkView:
+def look_at_link(body: schemas.LinkRequest, recovery: TheRecovery) -> schemas.LinkView:
     """What a mailed link is for, if it still works. This does not use it up."""
     return recovery.look_at_link(body.purpose, body.token)
 
 
 @router.post("/account/verify", status_code=204)
-def verify_address(body: bodies.TokenRequest, recovery: TheRecovery) -> None:
+def verify_address(body: schemas.TokenRequest, recovery: TheRecovery) -> None:
     recovery.confirm_address(body.token)
 
 
 @router.post("/account/reset-link", status_code=204)
 def ask_for_reset_link(
-    body: bodies.AddressRequest,
+    body: schemas.AddressRequest,
     visitor: CurrentVisitor,
     recovery: TheRecovery,
     settings: TheSettings,
@@ -138,6 +141,6 @@ def ask_for_reset_link(
 
 
 @router.post("/account/reset")
-def reset_password(body: bodies.ResetRequest, recovery: TheRecovery) -> bodies.Regained:
+def reset_password(body: schemas.ResetRequest, recovery: TheRecovery) -> schemas.Regained:
     """Sets a new password by link, and ends every sign-in."""
     return recovery.use_reset_link(body.token, body.new_password)

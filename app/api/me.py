@@ -5,16 +5,17 @@ from typing import Annotated
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from app.accounts.bodies import Credentials, RecoveryCode, SignInRequest
 from app.accounts.routes import TheAccounts
+from app.accounts.schemas import Credentials, RecoveryCode, SignInRequest
 from app.daily.calendar import Calendar
+from app.daily.results import days_won, streak_of
 from app.daily.routes import TheCalendar
-from app.daily.streak import Streak, days_won, streak_of
+from app.daily.schemas import Streak
 from app.db.database import Database
-from app.players.players import Player, Players
-from app.players.preferences import Preferences
+from app.games.records import Record, records_of
+from app.players.schemas import Preferences
+from app.players.service import Player, Players
 from app.players.visitor import CurrentVisitor, identity_of
-from app.stats.records import Record, records_of
 from app.web.fields import Body, Typed
 from app.web.services import TheDatabase, provided
 

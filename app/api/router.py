@@ -3,17 +3,20 @@
 from typing import Any
 
 from fastapi import FastAPI
+from sqlalchemy import select
 
 from app.accounts import routes as accounts
-from app.api import health, me, new_games, variants
+from app.api import me, variants
 from app.challenges import routes as challenges
 from app.coach import routes as coach
 from app.daily import routes as daily
-from app.games import routes as games
-from app.games.view import GameView
+from app.games.schemas import GameView
 from app.leagues import routes as leagues
+from app.play import routes as play
+from app.players.tables import players
 from app.races import routes as races
 from app.web.problems import API_PREFIX, MEDIA_TYPE, ProblemView
+from app.web.services import TheDatabase
 
 _PROBLEM = {
     "description": "A refusal, with a stable `code` and a `detail` that a player can read",
@@ -21,17 +24,20 @@ _PROBLEM = {
 }
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": _PROBLEM, "5XX": _PROBLEM}
-_FEATURES = (variants, new_games, games, coach, daily, races, challenges, leagues, me, accounts)
+_FEATURES = (variants, play, coach, daily, races, challenges, leagues, me, accounts)
 
 
 def add_api(app: FastAPI) -> None:
-    # First, and in no router, as each router that a request passes costs it time.
-    app.post(
-        API_PREFIX + "/games/{game_id}/steps",
-        response_model=GameView,
-        responses=_REFUSALS,
-        tags=["games"],
-    )(games.take_step)
+    for name, endpoint in play.CHANGE_ROUTES.items():
+        path = f"{API_PREFIX}/games/{{game_id}}/{name}"
+        app.post(path, response_model=GameView, responses=_REFUSALS, tags=["games"])(endpoint)
     for feature in _FEATURES:
         app.include_router(feature.router, prefix=API_PREFIX, responses=_REFUSALS)
-    app.include_router(health.router, responses=_REFUSALS)
+    app.get("/healthz", responses=_REFUSALS, tags=["health"])(health)
+
+
+def health(database: TheDatabase) -> dict[str, str]:
+    """200 once the database answers, else 503."""
+    with database.read() as conn:
+        conn.execute(select(players.c.id).limit(1))
+    return {"status": "ok"}

@@ -27,6 +27,7 @@ class VariantView(BaseModel):
     deck_is_face_up: bool
     partners: dict[str, str] = Field(description="By rank; a rank with no partner leaves alone")
     pairing_rule: str
+    keeps_selection: bool = Field(description="After a wrong pair, the first card stays selected")
 
 
 class TypedDeal(Body):
@@ -55,6 +56,7 @@ def describe(variant: Variant) -> VariantView:
             for rank, partner in variant.partners.items()
         },
         pairing_rule=variant.pairing_rule,
+        keeps_selection=variant.keeps_selection,
     )
 
 

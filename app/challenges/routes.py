@@ -4,11 +4,11 @@ from typing import Annotated
 
 from fastapi import APIRouter, Response
 
-from app.challenges.challenges import Challenges
-from app.challenges.view import ChallengeView
-from app.games.view import GameView, view_of
+from app.challenges.schemas import ChallengeView
+from app.challenges.service import Challenges
+from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
-from app.web.services import provided
+from app.web.services import TheClock, provided
 
 router = APIRouter(tags=["challenges"])
 
@@ -33,15 +33,18 @@ def get_challenge(
 @router.post(
     "/challenges/{challenge_code}/game",
     status_code=201,
-    responses={200: {"model": GameView, "description": "Your last game on that deal"}},
+    responses={200: {"model": GameView, "description": "The game that you have already"}},
 )
 def take_challenge(
-    challenge_code: str, response: Response, visitor: CurrentVisitor, challenges: TheChallenges
+    challenge_code: str,
+    response: Response,
+    visitor: CurrentVisitor,
+    challenges: TheChallenges,
+    clock: TheClock,
 ) -> GameView:
-    """A game on the challenge's deal. Your first win on it is your result."""
+    """Your game in the challenge. Your first win in it, or in a replay of it, is your result."""
     # A wrong link must make no guest.
-    code = challenges.view(challenge_code, visitor.player_id).code
-    game, is_new = challenges.take(code, visitor.ensure_player().id)
-    if not is_new:
-        response.status_code = 200
-    return view_of(game)
+    challenges.require_exists(challenge_code)
+    game, is_new = challenges.take(challenge_code, visitor.ensure_player().id)
+    response.status_code = 201 if is_new else 200
+    return view_of(game, clock())

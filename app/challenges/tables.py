@@ -15,3 +15,16 @@ challenges = Table(
 )
 
 takers = Roster("challenge_takers", challenges)
+
+# The games in which a taker plays a challenge: the first, and those that were started from it.
+challenge_games = Table(
+    "challenge_games",
+    metadata,
+    Column("game_id", ForeignKey("games.id", ondelete="CASCADE"), primary_key=True),
+    Column(
+        "challenge_id",
+        ForeignKey("challenges.id", ondelete="CASCADE"),
+        primary_key=True,
+        index=True,
+    ),
+)

@@ -7,13 +7,11 @@ import click
 from sqlalchemy import URL
 
 import app.wiring  # noqa: F401 - importing the features declares their tables
-from app.cli.options import BadInput
-from app.cli.progress import progress_bar
-from app.db.backup import back_up
+from app.cli.common import BadInput, progress_bar
+from app.db.backup import back_up, transfer
 from app.db.database import Database
 from app.db.migrate import describe, explaining, migrate, revision_of
 from app.db.schema import metadata
-from app.db.transfer import transfer
 from app.errors import StartupError
 from app.settings import load_settings, read_database_url
 

@@ -1,13 +1,14 @@
 """`solitaire deal`"""
 
 from random import SystemRandom
+from typing import get_args
 
 import click
 
-from app.cli.options import chosen_recipe, passes_option, variant_option
+from app.cli.common import chosen_recipe, passes_option, variant_option
 from app.deals.recipes import check
 from app.engine.deal import Deal
-from app.solver.levels import DEFAULT_LEVEL, LEVELS, Level
+from app.engine.variant import Level
 
 
 @click.command()
@@ -15,8 +16,8 @@ from app.solver.levels import DEFAULT_LEVEL, LEVELS, Level
 @passes_option
 @click.option(
     "--level",
-    type=click.Choice(list(LEVELS), case_sensitive=False),
-    help=f"Heart's level.  [default: {DEFAULT_LEVEL}]",
+    type=click.Choice(get_args(Level), case_sensitive=False),
+    help="Heart's level.  [default: easy]",
 )
 @click.option("--count", type=click.IntRange(min=1), default=1, help="How many.  [default: 1]")
 def deal(variant: str, passes: int | None, level: Level | None, count: int) -> None:

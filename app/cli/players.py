@@ -7,7 +7,7 @@ import click
 from sqlalchemy import Connection
 
 from app.accounts import operator
-from app.cli.options import BadInput
+from app.cli.common import BadInput
 from app.clock import system_clock
 from app.db.database import Database
 from app.db.migrate import explaining, migrate

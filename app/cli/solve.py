@@ -9,10 +9,9 @@ from typing import get_args
 
 import click
 
+from app.cli.common import BadInput, chosen_recipe, passes_option, progress_bar, variant_option
 from app.cli.drawing import draw, in_words
-from app.cli.options import BadInput, chosen_recipe, passes_option, variant_option
-from app.cli.progress import progress_bar
-from app.deals.recipes import CheckedDeal, Recipe, check, has_levels
+from app.deals.recipes import CheckedDeal, Recipe, check
 from app.engine.deal import Deal
 from app.engine.deal_text import DeckOrder, read_deals
 from app.engine.errors import Unreadable
@@ -99,7 +98,7 @@ def _as_json(deal: Deal, checked: CheckedDeal | None) -> str:
     }
     if checked and checked.par_line:
         answer["par"] = answer["moves"]
-    if has_levels(deal.variant):
+    if deal.variant.levels:
         answer["kindness"] = checked.kindness if checked else 0.0
     return json.dumps(answer)
 

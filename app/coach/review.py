@@ -1,36 +1,82 @@
-"""A game's review: what each of its steps cost against the best that could have been done."""
+"""Reviews: what each step of a game cost against the best that could have been done.
 
-from pydantic import BaseModel, Field
+Each request does a slice of the search and saves it, so any worker can go on with a review, and one
+that nobody waits for costs nothing more.
+"""
 
-from app.coach.findings import Findings
+import threading
+
+from app.clock import Clock
+from app.coach.review_cache import Proofs, load_proofs, save_outlooks
+from app.coach.schemas import Progress, Review, StepReview
+from app.db.database import Database
+from app.deals import jobs
+from app.deals.service import store_par
+from app.deals.solver_pool import SolverPool, busy
 from app.engine.steps import Step, count_moves
+from app.games.allowed import require
 from app.games.game import Game
+from app.games.help import record_help
+from app.games.service import load_game
 from app.solver.outlooks import Outlook
+from app.solver.stopping import OutOfTime
+from app.web.rate_limits import SOLVER_WORK, RateLimits
+
+_QUEUE_SECONDS = 2
 
 
-class StepReview(BaseModel):
-    step: str
-    cost: int | None = Field(description="Moves lost by it; null from the fatal step on")
-    fatal: bool = Field(description="It left no way to win")
-    better: str | None = Field(description="A best step, if this one was not")
+class Reviewer:
+    """Works out reviews, in a pool of its own so that no hint or new deal queues behind one."""
+
+    def __init__(
+        self, database: Database, clock: Clock, pool: SolverPool, limits: RateLimits
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._pool = pool
+        self._limits = limits
+        self._searching = threading.Lock()
+
+    def review(self, player_id: int | None, public_id: str) -> Review | Progress:
+        with self._database.read() as conn:
+            game = load_game(conn, player_id, public_id)
+            require("review", game, self._clock())
+            proofs = load_proofs(conn, game)
+        if not proofs.cover(game.line) and self._searching.acquire(timeout=_QUEUE_SECONDS):
+            try:
+                proofs = self._search_on(game)
+            except OutOfTime:
+                raise busy("A position of this game could not be worked out in time.") from None
+            finally:
+                self._searching.release()
+        if not proofs.cover(game.line):
+            return Progress(done=len(proofs.outlooks), total=len(game.line) + 1)
+        with self._database.write() as conn:
+            record_help(conn, game, self._clock())
+        return review_of(game, proofs)
+
+    def _search_on(self, game: Game) -> Proofs:
+        # Another tab may have done a slice while this one waited.
+        with self._database.read() as conn:
+            proofs = load_proofs(conn, game)
+        self._limits.enforce(SOLVER_WORK, game.player_id)
+        deal = game.position.deal
+        if proofs.par_line is None:
+            par_line = self._pool.run(jobs.par_line, deal)
+            with self._database.write() as conn:
+                store_par(conn, game.deal_id, par_line)
+                proofs = load_proofs(conn, game)
+        known = proofs.outlooks
+        outlooks = known | self._pool.run(jobs.more_outlooks, deal, game.line, known)
+        with self._database.write() as conn:
+            save_outlooks(conn, game, outlooks, self._clock())
+        return proofs._replace(outlooks=outlooks)
 
 
-class Review(BaseModel):
-    par: int
-    moves: int
-    steps: list[StepReview]
-    par_line: list[str]
-    cards: list[str] = Field(description="The whole deal")
-
-
-class Progress(BaseModel):
-    done: int = Field(description="How many positions are worked out")
-    total: int
-
-
-def review_of(game: Game, findings: Findings) -> Review:
-    outlooks, par_line = findings.outlooks, findings.par_line or ()
+def review_of(game: Game, proofs: Proofs) -> Review:
+    outlooks, par_line = proofs.outlooks, proofs.par_line or ()
     return Review(
+        version=game.version,
         par=count_moves(par_line),
         moves=count_moves(game.line),
         steps=[

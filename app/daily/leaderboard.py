@@ -1,12 +1,13 @@
 """Ranks a day's results: unassisted first, then fewer moves. Equal results share a rank."""
 
-import datetime
 from collections import Counter
+from collections.abc import Mapping
+from typing import TypeVar
 
-from pydantic import BaseModel, Field
 from sqlalchemy import Connection, RowMapping, select, true, tuple_
 
-from app.daily.dailies import Daily
+from app.daily.schemas import Bar, Entry, Leaderboard
+from app.daily.service import Daily
 from app.daily.tables import results, score_counts
 from app.players.tables import players
 
@@ -14,32 +15,8 @@ NEIGHBOURS = 2
 
 Score = tuple[bool, int]  # assisted, moves: the lower the better
 
+Comparable = TypeVar("Comparable", int, Score, tuple[int, int, int])
 _ORDER = (results.c.assisted, results.c.moves, results.c.won_at, results.c.id)
-
-
-class Entry(BaseModel):
-    rank: int
-    name: str | None = Field(description="Null for an anonymous or a deleted player")
-    moves: int
-    assisted: bool
-    is_you: bool
-
-
-class Bar(BaseModel):
-    moves: int
-    players: int
-
-
-class Leaderboard(BaseModel):
-    date: datetime.date
-    par: int | None
-    total: int = Field(description="How many results are ranked")
-    tried: int = Field(description="How many players began the deal before it closed")
-    entries: list[Entry]
-    you: Entry | None
-    around_you: list[Entry] = Field(description="Your entry, with up to two on either side")
-    better_than: int | None = Field(description="Of the others who tried, the percentage you beat")
-    histogram: list[Bar]
 
 
 def leaderboard_of(
@@ -71,7 +48,7 @@ def leaderboard_of(
 
     def entry(row: RowMapping) -> Entry:
         return Entry(
-            rank=_rank(_score(row), tally),
+            rank=rank_among(_score(row), tally),
             name=None if row["anonymous"] else row["name"],
             moves=row["moves"],
             assisted=row["assisted"],
@@ -83,6 +60,7 @@ def leaderboard_of(
         par=daily.par,
         total=total,
         tried=tried,
+        fewest_moves=min(tally)[1] if tally else None,
         entries=[entry(row) for row in page],
         you=entry(own) if own else None,
         around_you=[entry(row) for row in around],
@@ -99,11 +77,12 @@ def winners_and_rank(
         query = select(results).filter_by(daily_id=daily.id, player_id=player_id, ranked=True)
         own = conn.execute(query).mappings().first()
     tally = _tally(conn, daily)
-    return sum(tally.values()), _rank(_score(own), tally) if own else None
+    return sum(tally.values()), rank_among(_score(own), tally) if own else None
 
 
-def _rank(own: Score, tally: dict[Score, int]) -> int:
-    return 1 + sum(count for score, count in tally.items() if score < own)
+def rank_among(own: Comparable, scores: Mapping[Comparable, int]) -> int:
+    """The rank of a score, given how many have each. Lower is better, and ties share a rank."""
+    return 1 + sum(count for score, count in scores.items() if score < own)
 
 
 def _score(row: RowMapping) -> Score:

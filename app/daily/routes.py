@@ -4,13 +4,11 @@ import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path
-from pydantic import BaseModel, Field
 
-from app.daily.attempts import Attempts, Result, result_of
 from app.daily.calendar import Calendar
-from app.daily.dailies import Dailies
-from app.daily.leaderboard import Leaderboard, leaderboard_of
-from app.daily.sharing import share_text
+from app.daily.leaderboard import leaderboard_of
+from app.daily.schemas import DailyView, Leaderboard
+from app.daily.service import Attempts, Dailies, result_of, share_text
 from app.players.visitor import CurrentVisitor
 from app.web.fields import Limit, Offset, VariantInPath
 from app.web.services import TheDatabase, provided
@@ -29,17 +27,6 @@ async def _day(
 
 
 DayInPath = Annotated[datetime.date, Depends(_day)]
-
-
-class DailyView(BaseModel):
-    variant: str
-    date: datetime.date
-    par: int | None
-    ends_at: datetime.datetime = Field(description="When the next day's deal arrives")
-    closes_at: datetime.datetime = Field(description="Wins before this are ranked")
-    late_until: datetime.datetime = Field(description="Wins before this keep the streak")
-    result: Result | None
-    share: str | None = Field(description="Your result in words that spoil nothing")
 
 
 @router.get("/{variant}/{date}")

@@ -1,11 +1,18 @@
-"""Copies a SQLite file while a server is writing to it."""
+"""Copies a whole database: a SQLite file that is in use, or every row from SQLite to Postgres."""
 
 import sqlite3
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sqlalchemy import Connection, Table, func, insert, select, text
+
 from app.errors import StartupError
+
+_BATCH_ROWS = 2000
+
+OnProgress = Callable[[int, int], None]  # rows copied, and rows in all
 
 
 def back_up(source: Path, target: Path) -> None:
@@ -28,3 +35,34 @@ def back_up(source: Path, target: Path) -> None:
     except (OSError, sqlite3.Error) as error:
         reason = getattr(error, "strerror", None) or error
         raise StartupError(f"Cannot back {source} up to {target}: {reason}.") from error
+
+
+def transfer(
+    source: Connection, target: Connection, tables: Sequence[Table], on_progress: OnProgress
+) -> int:
+    """The number of rows. Parents come before their children in `tables`; the caller commits."""
+    names = ", ".join(f'"{table.name}"' for table in tables)
+    # No server may slip a row in between the check that it is empty and the commit.
+    target.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))
+    if used := [table.name for table in tables if _count(target, table)]:
+        raise StartupError(
+            f"The Postgres database already has rows in {used[0]}. Copy into an empty one, "
+            "before any server has used it."
+        )
+    # One snapshot, whatever a server writes meanwhile.
+    source.exec_driver_sql("BEGIN")
+    total = sum(_count(source, table) for table in tables)
+    copied = 0
+    for table in tables:
+        for rows in source.execute(select(table)).mappings().partitions(_BATCH_ROWS):
+            target.execute(insert(table), [dict(row) for row in rows])
+            copied += len(rows)
+            on_progress(copied, total)
+    # SQLite remembers the highest id ever given, which may be that of a deleted row.
+    for name, highest in source.exec_driver_sql("SELECT name, seq FROM sqlite_sequence WHERE seq"):
+        target.execute(select(func.setval(func.pg_get_serial_sequence(name, "id"), highest)))
+    return copied
+
+
+def _count(conn: Connection, table: Table) -> int:
+    return conn.execute(select(func.count()).select_from(table)).scalar_one()

@@ -4,20 +4,34 @@ held across an `await` or a dependency starves the pool, and commits after the a
 import selectors
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import psycopg
-from sqlalchemy import URL, Connection, Engine, Table, create_engine, event
+from sqlalchemy import URL, Connection, Engine, RowMapping, Select, Table, create_engine, event
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DisconnectionError
+from sqlalchemy.exc import DisconnectionError, InternalError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 POOL_SIZE = 16
 WAIT_SECONDS = 10
 # The default one costs three more system calls, and `select` cannot take every file number.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _AFTER_COMMIT = "after_commit"
+_LAST_LOCKED = "last_locked"
+# Every transaction takes its row locks in this order, so no two can wait for each other.
+LOCK_ORDER = ("players", "games", "challenges", "leagues", "rooms")
+
+# Postgres's refusal to write when it is read-only is an `InternalError`.
+DATABASE_FAILURES = (OperationalError, InternalError, PoolTimeout)
+
+_STATES = {
+    "25006": "read-only",
+    "53100": "full",
+    "SQLITE_READONLY": "read-only",
+    "SQLITE_FULL": "full",
+}
 
 
 class Database:
@@ -37,6 +51,7 @@ class Database:
         callbacks: list[Callable[[], None]] = []
         with self._writers_turn, self.engine.begin() as conn:
             conn.info[_AFTER_COMMIT] = callbacks
+            conn.info[_LAST_LOCKED] = 0
             if self.is_sqlite:
                 # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
                 conn.exec_driver_sql("BEGIN IMMEDIATE")
@@ -51,6 +66,19 @@ class Database:
 def after_commit(conn: Connection, callback: Callable[[], None]) -> None:
     """Runs the callback once this `write` transaction has committed, and never if it fails."""
     conn.info[_AFTER_COMMIT].append(callback)
+
+
+def lock(conn: Connection, table: Table, query: Select[*tuple[Any, ...]]) -> Sequence[RowMapping]:
+    """Runs the query, and locks the rows that it reads from the table until the commit.
+
+    A table out of `LOCK_ORDER` is a fault. It is raised on SQLite too, which has no row locks.
+    """
+    rank = LOCK_ORDER.index(table.name)
+    if rank < conn.info[_LAST_LOCKED]:
+        raise RuntimeError(f"Lock {table.name} before {LOCK_ORDER[conn.info[_LAST_LOCKED]]}")
+    conn.info[_LAST_LOCKED] = rank
+    locking = query.order_by(table.c.id).with_for_update(of=table, key_share=True)
+    return conn.execute(locking).mappings().all()
 
 
 def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
@@ -116,3 +144,10 @@ def _sqlite_engine(url: URL) -> Engine:
         connection.execute("PRAGMA synchronous = FULL")
 
     return engine
+
+
+def refusing_state(error: Exception) -> str | None:
+    """In a word, why a database that answers will not write."""
+    cause = getattr(error, "orig", None)
+    code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", "")
+    return next((state for prefix, state in _STATES.items() if code.startswith(prefix)), None)

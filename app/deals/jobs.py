@@ -4,17 +4,17 @@ Each job is handed a way to ask whether its time is up, and then its own argumen
 """
 
 import time
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from itertools import accumulate
 from typing import NamedTuple
 
 from app.deals.recipes import CheckedDeal, Recipe, check
 from app.engine.deal import Deal
 from app.engine.position import Position, start
-from app.engine.rules import replay
+from app.engine.rules import apply
 from app.engine.steps import Line
-from app.solver.outlooks import Outlook, outlooks
+from app.solver.outlooks import Outlook, first_lost, outlooks
 from app.solver.par import shortest_win
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime, ShouldStop
@@ -59,12 +59,8 @@ def way_on(should_stop: ShouldStop, position: Position, shortest_within: float) 
 
 def last_winnable(should_stop: ShouldStop, deal: Deal, line: Line) -> int:
     """The length of the longest start of the line after which the deal can still be won."""
-
-    def is_lost(length: int) -> bool:
-        return solve(replay(deal, line[:length]), should_stop) is None
-
-    # Once lost, a game stays lost.
-    return bisect_left(range(1, len(line) + 1), True, key=is_lost)
+    after_each_step = list(accumulate(line, apply, initial=start(deal)))[1:]
+    return first_lost(after_each_step, should_stop)
 
 
 def more_outlooks(

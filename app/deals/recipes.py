@@ -5,19 +5,16 @@ from typing import NamedTuple, Self
 
 from app.engine.deal import Deal
 from app.engine.errors import Unreadable
-from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.steps import Line, count_moves
-from app.engine.variant import Variant
+from app.engine.variant import Level, Variant
 from app.engine.variants import VARIANTS
 from app.solver.kindness import kindness
-from app.solver.levels import DEFAULT_LEVEL, LEVELS, Level
 from app.solver.par import shortest_win
 from app.solver.plain_player import GAMES, plain_wins
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
 
-DAILY_LEVEL: Level = "medium"
 DAILY_PLAIN_WINS = range(10, GAMES + 1)
 DAILY_MOVES_OVER_PAR = 5
 RACE_PLAIN_WINS = range(5, GAMES + 1)
@@ -37,18 +34,16 @@ class Recipe(NamedTuple):
             raise Unreadable(
                 f"{variant.title} has endless passes; only the pyramid variant takes a number."
             )
-        if level is not None and not has_levels(variant):
+        if level is not None and level not in variant.levels:
             raise Unreadable(f"{variant.title} has no levels; only the heart variant does.")
         passes = passes or variant.default_passes
-        if not has_levels(variant):
-            return cls(variant, passes)
-        level = level or DEFAULT_LEVEL
-        return cls(variant, passes, level, LEVELS[level].plain_wins)
+        level = level or variant.default_level
+        return cls(variant, passes, level, variant.levels[level].plain_wins if level else None)
 
     @classmethod
     def daily(cls, variant: Variant) -> Self:
-        level = DAILY_LEVEL if has_levels(variant) else None
-        return cls(variant, variant.default_passes, level, DAILY_PLAIN_WINS, DAILY_MOVES_OVER_PAR)
+        rules = (variant, variant.default_passes, variant.daily_level)
+        return cls(*rules, DAILY_PLAIN_WINS, DAILY_MOVES_OVER_PAR)
 
     @classmethod
     def race(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
@@ -72,16 +67,12 @@ class CheckedDeal(NamedTuple):
         return self.par_line or self.winning_line
 
 
-def has_levels(variant: Variant) -> bool:
-    return variant is HEART
-
-
 def practice_recipes() -> list[Recipe]:
     return [
         Recipe.practice(variant, passes, level)
         for variant in VARIANTS.values()
         for passes in variant.pass_choices
-        for level in (list(LEVELS) if has_levels(variant) else [None])
+        for level in (variant.levels.keys() if variant.levels else [None])
     ]
 
 
@@ -90,8 +81,8 @@ def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> Checke
     line = solve(start(deal), should_stop)
     if line is None:
         return None
-    chance = kindness(deal, should_stop) if has_levels(deal.variant) else None
-    if recipe.level and not LEVELS[recipe.level].admits_kindness(chance or 0):
+    chance = kindness(deal, should_stop) if deal.variant.levels else None
+    if recipe.level and not deal.variant.levels[recipe.level].admits_kindness(chance or 0):
         return None
     checked = CheckedDeal(deal, line, chance, recipe.level)
     if recipe.plain_wins is None:

@@ -12,7 +12,7 @@ deals = Table(
     Column("passes", Integer, nullable=False),
     Column("level", String(16)),
     Column("cards", Text, nullable=False),
-    Column("layout_key", String(64), nullable=False, index=True),
+    Column("layout_key", String(64), nullable=False),
     # Which New deal hands it out; null for a daily and for a player's own deal.
     Column("shelf", String(32)),
     Column("kindness", Double),
@@ -22,7 +22,7 @@ deals = Table(
     Column("par_line", Text),
     # When the background search may next try for par; null once it is proven.
     Column("par_due_at", UtcDateTime, index=True),
-    Column("sealed_until", UtcDateTime),
+    Column("sealed_until", UtcDateTime, index=True),
     Column("created_at", UtcDateTime, nullable=False),
     UniqueConstraint("cards", "passes"),
     Index(None, "shelf", "id"),

@@ -8,12 +8,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
-from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from app.engine.cards import Card
 from app.engine.deal import Deal
-from app.engine.deal_tokens import Token, tidy_lines, tokens_in
+from app.engine.deal_tokens import LABELS, Token, tidy_lines, tokens_in
 from app.engine.errors import Unreadable, quoted
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
@@ -22,13 +21,16 @@ DeckOrder = Literal["top-first", "bottom-first"]
 
 MOST_CARDS_NAMED = 6
 _TRI_PEAKS = (3, 6, 9, 10)
-_STATED_ORDER = re.compile(r"\b(top|bottom)[ -](?:card )?first", re.IGNORECASE)
+_SAYS_ORDER = re.compile(
+    r"(?P<top>top(?: card)?[ -](?:first|down|to bottom))|bottom|reversed|top(?: card)? last",
+    re.IGNORECASE,
+)
 
 
 class _Typed(NamedTuple):
     card: Card
     line: int
-    group: int  # rises at anything but a space between two cards, such as a slash or a word
+    gap: str  # all that stands between it and the card before
     label: Token | None  # "Row 3" or "Stock", just before the card
     number: Token | None  # "3.", which may be a label or only number a list
 
@@ -46,9 +48,9 @@ def read_deals(
     """Every deal in the text: each is the next 52 cards."""
     lines = tidy_lines(text)
     tokens = list(tokens_in(lines, variant.only_suit))
-    _require_deck_order(tokens, lines, deck_order)
     deals = []
     for typed in _packs(tokens, variant):
+        _require_deck_order(typed, lines, deck_order)
         *rows, deck = _place(typed, variant)
         parts = [*rows, deck if deck_order == "top-first" else deck[::-1]]
         deals.append(Deal(variant, tuple(each.card for part in parts for each in part), passes))
@@ -64,13 +66,15 @@ def read_deal(
     return deals[0]
 
 
-def _require_deck_order(tokens: list[Token], lines: list[str], deck_order: DeckOrder) -> None:
-    for line in sorted({token.line for token in tokens if token.kind == "deck"}):
-        stated = _STATED_ORDER.search(lines[line - 1])
-        if stated and not deck_order.startswith(stated[1].lower()):
-            raise Unreadable(
-                f"Line {line} says {quoted(stated[0])}, but the deck order is set to {deck_order}."
-            )
+def _require_deck_order(typed: list[_Typed], lines: list[str], deck_order: DeckOrder) -> None:
+    for each in typed:
+        if each.label and each.label.kind == "deck":
+            says = _SAYS_ORDER.search(" ".join(lines[each.label.line - 1 : each.line]))
+            if says and bool(says["top"]) != (deck_order == "top-first"):
+                raise Unreadable(
+                    f"Line {each.label.line}: the deck's label says {quoted(says[0])}, but the "
+                    f"deck order is set to {deck_order}."
+                )
 
 
 def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
@@ -91,18 +95,19 @@ def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
 
 
 def _cards_among(tokens: Iterable[Token]) -> list[_Typed]:
-    typed = []
-    group = 0
+    typed: list[_Typed] = []
+    between: list[str] = []
     label = number = None
     for token in tokens:
         if token.card:
-            typed.append(_Typed(token.card, token.line, group, label, number))
-            label = number = None
+            new_line = "\n" if typed and typed[-1].line != token.line else ""
+            typed.append(_Typed(token.card, token.line, "".join(between) + new_line, label, number))
+            label, number, between = None, None, []
             continue
-        group += 1
+        between.append(token.text)
         if token.kind == "number":
             number = token
-        elif token.kind in ("row", "deck"):
+        elif token.kind in LABELS:
             label, number = token, None
     return typed
 
@@ -193,6 +198,9 @@ def _place(typed: list[_Typed], variant: Variant) -> list[list[_Typed]]:
             )
         parts[part] = cards[: sizes[part]]
         loose += cards[sizes[part] :]
+    # "Pyramid" after cards that had no label of ours shows that those are the deck.
+    if len(loose) == len(typed) and _has_label(loose[sizes[-1]], "layout"):
+        loose = loose[sizes[-1] :] + loose[: sizes[-1]]
     _refuse_other_layouts(loose, variant)
     rest = iter(loose)
     return [parts.get(part) or [next(rest) for _ in range(size)] for part, size in enumerate(sizes)]
@@ -203,16 +211,26 @@ def _runs(typed: list[_Typed], variant: Variant) -> list[_Run]:
     labels = [each.label for each in typed]
     if _numbers_are_rows(typed, variant):
         labels = [each.number or each.label for each in typed]
-    first = _first_number(label for label in labels if label and label.kind != "deck")
+    if _is_title(typed, labels, variant):
+        labels[0] = None
+    first = _first_number(label for label in labels if label and label.kind in ("row", "number"))
     runs = [_Run(None, [])]
     for each, label in zip(typed, labels, strict=True):
-        part = label and (deck if label.kind == "deck" else label.number - first)
-        if isinstance(part, int) and part <= deck and part != runs[-1].part:
+        part = runs[-1].part
+        if label and label.kind == "waste":
+            raise Unreadable(f"Line {label.line}: a deal has no waste. Type it as it was dealt.")
+        if label and label.kind in ("deck", "layout"):
+            part = deck if label.kind == "deck" else None
+        elif label and label.number - first <= deck:
+            part = label.number - first
+        if part != runs[-1].part:
             runs.append(_Run(part, []))
         runs[-1].cards.append(each)
-    if runs[-1] == (deck, typed) and _is_title(typed, variant):
-        return [_Run(None, typed)]
     return runs
+
+
+def _has_label(typed: _Typed, kind: str) -> bool:
+    return typed.label is not None and typed.label.kind == kind
 
 
 def _first_number(labels: Iterable[Token]) -> int:
@@ -233,7 +251,7 @@ def _numbers_are_rows(typed: list[_Typed], variant: Variant) -> bool:
 
     def fits(number: Token, cards: list[_Typed]) -> bool:
         is_deck = number.number == max(sizes)
-        return sizes.get(number.number) in (len(cards), is_deck and _lengths(cards, "line")[0])
+        return sizes.get(number.number) in (len(cards), is_deck and _line_lengths(cards)[0])
 
     if 2 * sum(fits(*each) for each in numbered) > len(numbered):
         return True
@@ -246,19 +264,20 @@ def _numbers_are_rows(typed: list[_Typed], variant: Variant) -> bool:
     return False
 
 
-def _is_title(typed: list[_Typed], variant: Variant) -> bool:
-    """Whether a "Deck" before all 52 cards means the whole pack, and not the cards to turn."""
+def _is_title(typed: list[_Typed], labels: list[Token | None], variant: Variant) -> bool:
+    """Whether "Deck" before the first card means the whole pack, and not the cards to turn."""
+    if not (labels[0] and labels[0].text.lower() == "deck"):
+        return False
     *rows, deck_size = variant.part_sizes
-    if _offsets_of(tuple(rows), typed) == {0}:
+    starts = _offsets_of(tuple(rows), typed)
+    if 0 in starts or _has_label(typed[sum(rows)], "deck"):
         return True
-    last, after = typed[deck_size - 1 : deck_size + 1]
-    for unit in ("line", "group"):
-        if getattr(last, unit) != getattr(after, unit) and len(set(_lengths(typed, unit))) > 1:
-            return False
+    if any(labels[1:]) or starts or _line_lengths(typed) == (deck_size, sum(rows)):
+        return False
     raise Unreadable(
-        f"Line {typed[0].line}: all {len(typed)} cards follow the label of the "
-        f"{variant.deck_word}, so it is not clear where the layout begins. Leave that label out "
-        "if the layout comes first, or else put Row 1 before the layout."
+        f"Line {typed[0].line}: all {len(typed)} cards follow the word Deck, so it is not clear "
+        "where the layout begins. Leave that word out if the layout comes first, or else put "
+        "Layout before the layout."
     )
 
 
@@ -273,25 +292,32 @@ def _refuse_other_layouts(loose: list[_Typed], variant: Variant) -> None:
                 f"or one that is upside down. {variant.title} has rows of {_in_words(own)} from "
                 "the top. To type them in another order, put Row 1 and so on before each."
             )
-        if rows == own and offsets - {0}:
+        is_deck_first = _line_lengths(loose) == (variant.part_sizes[-1], sum(own))
+        if rows == own and (offsets - {0} or is_deck_first):
             raise Unreadable(
-                f"{_lines_of(loose)}: other cards come before the layout's rows. If they are the "
+                f"{_lines_of(loose)}: other cards seem to come before the layout. If they are the "
                 f"{variant.deck_word}, put {variant.deck_word.capitalize()} before them."
             )
 
 
 def _offsets_of(rows: tuple[int, ...], typed: list[_Typed]) -> set[int]:
-    """Wherever the cards are broken into rows of these sizes, how many cards come before."""
+    """Wherever the cards are broken into rows of these sizes, how many cards come before.
+
+    Rows end with their lines, or at anything but the usual gap, such as a slash or a bracket.
+    """
+    usual = Counter(each.gap for each in typed).most_common(1)
+    breaks = [at for at, each in enumerate(typed) if at == 0 or each.gap != usual[0][0]]
+    by_gap = tuple(end - start for start, end in pairwise([*breaks, len(typed)]))
     return {
         sum(lengths[:start])
-        for lengths in (_lengths(typed, "line"), _lengths(typed, "line", "group"))
+        for lengths in (_line_lengths(typed), by_gap)
         for start in range(len(lengths))
         if lengths[start : start + len(rows)] == rows
     }
 
 
-def _lengths(typed: list[_Typed], *units: str) -> tuple[int, ...]:
-    return tuple(len(list(cards)) for _, cards in groupby(typed, key=attrgetter(*units)))
+def _line_lengths(typed: list[_Typed]) -> tuple[int, ...]:
+    return tuple(len(list(cards)) for _, cards in groupby(typed, key=lambda each: each.line))
 
 
 def _in_words(sizes: Sequence[int]) -> str:

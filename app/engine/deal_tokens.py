@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from app.engine.cards import RANK_LETTERS, Card
 
@@ -14,24 +14,29 @@ _RANK = "(?:10|[2-9atjqk])"
 _SIGN = f"[{''.join(_SIGNS.values())}]"
 _SUIT = f"[{''.join(_SUITS)}]"
 _END = r"(?![^\W_])"
-_SIZE = r"(?:\ ?\(\d+\))?"  # as in "Stock (24)"
+_SIZE = r"(?:\ ?\(\d+\)|\ ?\d+(?=\ ?:))?"  # as in "Stock (24)" and "Stock 24:"
+_LAYOUT = "layout|pyramid|heart|tableau"
 # A run of cards is bounded, so that a long word cannot make the search slow.
 _TOKEN = re.compile(
     rf"""
       (?P<row> (?: row\ ?\d{{1,3}} | \d(?:st|nd|rd|th)\ row ) {_END} ) {_SIZE}
-    | (?P<deck> (?: deck | stock(?:pile)? | talon | draw\ pile ) {_END} (?!\ ?\d+\ ?:) ) {_SIZE}
+    | (?P<deck> (?: deck(?!\ ?\d+\ ?:) | (?:stock|draw)(?:[ -]?pile)? | talon ) {_END} ) {_SIZE}
+    | (?P<layout> (?:{_LAYOUT}) {_END} ) {_SIZE}
+    | (?P<waste> waste {_END} )
     | (?P<cards> (?: (?:{_RANK}\ ?{_SUIT}){{1,104}} | (?:{_SIGN}\ ?{_RANK}){{1,104}} ) {_END} )
     | (?P<number> \d{{1,3}} {_END} (?!\ cards?{_END}) )
     | (?P<word> \d+\ cards?{_END} | [^\W_]+ (?:['’][^\W_]+)* )
-    | (?P<gap> [/|;:] )
+    | (?P<gap> \S )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _LIST_MARK = re.compile(r" ?[.):]")
 _EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
-_ALSO_WORDS = re.compile(f"a[dhs]|{_RANK}", re.IGNORECASE)
+# In "Row #3" and in a heading such as "## Stock", the sign starts no comment.
+_NO_COMMENT = re.compile(rf"(?<=row )#(?=\d)|^#+(?= ?(?:stock|{_LAYOUT}):?$)", re.IGNORECASE)
 
-Kind = Literal["card", "row", "deck", "number", "word", "gap"]
+Kind = Literal["card", "row", "deck", "layout", "waste", "number", "word", "gap"]
+LABELS = ("row", "deck", "layout", "waste")
 
 
 class Token(NamedTuple):
@@ -45,60 +50,82 @@ class Token(NamedTuple):
         return int(re.sub(r"\D", "", self.text))
 
 
-def tokens_in(lines: list[str], only_suit: str | None) -> Iterator[Token]:
-    """Given the `only_suit` of a pack, a rank alone is a card, and any suit is read as that one."""
-    matches = [list(_TOKEN.finditer(line)) for line in lines]
-    # 1 is no rank, so it shows how a text writes its numbers. In "2. 5. K." there are none.
-    numbering = {_number_style(match) for line in matches for match in line if match[0] == "1"}
-    if only_suit is None:
-        numbering = {"", ".", ")", ":"}
-    for number, line in enumerate(matches, start=1):
-        tokens = (token for match in line for token in _read(match, number, only_suit, numbering))
-        for _, phrase in groupby(tokens, key=lambda token: token.text == ":"):
-            yield from _without_false_cards(list(phrase))
-
-
 def tidy_lines(text: str) -> list[str]:
     """The lines without their comments, in plain characters and with single spaces."""
     plain = _EMOJI_SELECTORS.sub("", unicodedata.normalize("NFKC", text))
-    return [" ".join(line.partition("#")[0].split()) for line in plain.splitlines()]
+    lines = (" ".join(line.split()) for line in plain.splitlines())
+    return [_NO_COMMENT.sub("", line).partition("#")[0] for line in lines]
 
 
-def _number_style(match: re.Match[str]) -> str | None:
-    """The mark after a number, as in "3." or "3)"; no mark is needed at the start of a line."""
-    if mark := _LIST_MARK.match(match.string, match.end()):
-        return mark[0].strip()
-    return None if re.search(r"\w", match.string[: match.start()]) else ""
+def tokens_in(lines: list[str], only_suit: str | None) -> Iterator[Token]:
+    """Given the `only_suit` of a pack, a rank alone is a card, and any suit is read as that one."""
+    found = [list(_with_list_marks(line)) for line in lines]
+    marks = {"", ".", ")", ":"}
+    if only_suit:
+        # 1 is no rank, so it shows how a text marks its numbers. In "2. 5. K." there are none.
+        marks &= {mark for line in found for match, mark in line if match[0] == "1"}
+    for number, line in enumerate(found, start=1):
+        tokens = [
+            token
+            for match, mark in line
+            for token in _read(match, number, only_suit, mark in marks)
+        ]
+        for _, phrase in groupby(_without_afterwords(tokens), key=lambda token: token.text == ":"):
+            yield from _without_false_cards(list(phrase))
 
 
-def _read(
-    match: re.Match[str], line: int, only_suit: str | None, numbering: set[str | None]
-) -> Iterator[Token]:
-    kind = str(match.lastgroup)
+def _with_list_marks(line: str) -> Iterator[tuple[re.Match[str], str | None]]:
+    """Each match, with the mark that would make it a list's number: "3." or "3)", or nothing at
+    the start of a line. After a word, as in "Deal 3:", it is none."""
+    before = None
+    for match in _TOKEN.finditer(line):
+        mark = _LIST_MARK.match(line, match.end())
+        if before == "word":
+            yield match, None
+        else:
+            yield match, mark[0].strip() if mark else None if before else ""
+        if match.lastgroup == "word":
+            before = "rank" if re.fullmatch(_RANK, match[0].lower()) else "word"
+        elif match.lastgroup != "gap" or match[0] == ":":
+            before = match.lastgroup
+
+
+def _read(match: re.Match[str], line: int, only_suit: str | None, is_listed: bool) -> list[Token]:
+    kind = cast(Kind, match.lastgroup)
     text = match[kind]
-    if kind == "cards":
+    if match["cards"]:
         ranks = re.findall(_RANK, text, re.IGNORECASE)
-        suits = re.findall(_SUIT, text, re.IGNORECASE)
-        for rank, suit in zip(ranks, suits, strict=True):
-            card = Card(_rank_of(rank), only_suit or _SUITS[suit.lower()])
-            yield Token("card", text, line, card)
-    elif kind == "number" and _number_style(match) in numbering - {None}:
-        yield Token("number", text, line)
-    elif only_suit and re.fullmatch(_RANK, text, re.IGNORECASE):
-        yield Token("card", text, line, Card(_rank_of(text), only_suit))
-    else:
-        kinds: dict[str, Kind] = {"row": "row", "deck": "deck", "gap": "gap"}
-        yield Token(kinds.get(kind, "word"), text, line)
+        suits = [only_suit or _SUITS[suit] for suit in re.findall(_SUIT, text.lower())]
+        cards = map(Card, map(_rank_of, ranks), suits)
+        return [Token("card", text, line, card) for card in cards]
+    if kind == "number" and is_listed:
+        return [Token(kind, text, line)]
+    if only_suit and re.fullmatch(_RANK, text, re.IGNORECASE):
+        return [Token("card", text, line, Card(_rank_of(text), only_suit))]
+    return [Token("word" if kind == "number" else kind, text, line)]
 
 
 def _rank_of(text: str) -> int:
     return 10 if text == "10" else RANK_LETTERS.index(text.upper()) + 1
 
 
+def _without_afterwords(line: list[Token]) -> list[Token]:
+    """In "7h 2s (deck)" the label speaks of the cards before it, so it must take none after it."""
+    end = max((index + 1 for index, token in enumerate(line) if token.card), default=0)
+    if end == 0 or line[-1].text == ":":
+        return line
+    return line[:end] + [_as_word(each) if each.kind in LABELS else each for each in line[end:]]
+
+
 def _without_false_cards(phrase: list[Token]) -> list[Token]:
     """In a phrase that is mostly words, such as "A deal as of May 3", none is a card."""
     cards = [token for token in phrase if token.card]
-    words = [token for token in phrase if token.kind == "word"]
-    if len(cards) > len(words) or not all(_ALSO_WORDS.fullmatch(card.text) for card in cards):
+    words = sum(token.kind in ("word", "layout") for token in phrase)
+    doubtful = f"{_RANK}|a[dhs]" if words > 1 else _RANK
+    if len(cards) > words or not all(re.fullmatch(doubtful, card.text.lower()) for card in cards):
         return phrase
-    return [Token("word", token.text, token.line) if token.card else token for token in phrase]
+    return [_as_word(token) if token.card else token for token in phrase]
+
+
+def _as_word(token: Token) -> Token:
+    return Token("word", token.text, token.line)

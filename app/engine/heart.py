@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 from app.engine.cards import RANKS, Card
-from app.engine.variant import Variant, lay_out
+from app.engine.variant import Band, Variant, lay_out
 
 _LEFT_EDGES = (
     (1, 3, 7, 9),
@@ -25,4 +25,15 @@ HEART = Variant(
     deck_word="stock",
     deck_is_face_up=False,
     pass_choices=(None,),
+    levels=MappingProxyType(
+        {
+            "easy": Band(lambda kindness: kindness >= 0.90, range(95, 101)),
+            "medium": Band(lambda kindness: 0.40 <= kindness <= 0.65, None),
+            "hard": Band(lambda kindness: 0 < kindness <= 0.15, range(6)),
+        }
+    ),
+    daily_level="medium",
+    par_bound="endless passes",
+    keeps_selection=True,
+    sign="❤️",
 )

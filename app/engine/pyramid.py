@@ -15,4 +15,5 @@ PYRAMID = Variant(
     deck_word="deck",
     deck_is_face_up=True,
     pass_choices=(3, 1),
+    sign="🔺",
 )

@@ -1,12 +1,22 @@
 """What tells one game from another, as data."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from pkgutil import resolve_name
+from typing import Literal, NamedTuple
 
 from app.engine.cards import Card
+
+Level = Literal["easy", "medium", "hard"]
+
+
+class Band(NamedTuple):
+    """What a level asks of a deal. All levels have the same rules."""
+
+    admits_kindness: Callable[[float], bool]
+    plain_wins: range | None  # out of 100; None if any number will do
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +39,13 @@ class Variant:
     deck_word: str
     deck_is_face_up: bool
     pass_choices: tuple[int | None, ...]  # the default first; None is no limit
+    levels: Mapping[Level, Band] = field(default_factory=dict)  # the default first
+    daily_level: Level | None = None
+    # Which lower bound the search for par can use. See `solver/shortest.py`.
+    par_bound: Literal["few passes", "endless passes"] = "few passes"
+    # After a tap on a card that does not pair, the first card stays selected, not the second.
+    keeps_selection: bool = False
+    sign: str = "🃏"
 
     def __reduce__(self) -> tuple[object, ...]:
         # Variants are compared by identity, so another process must look up its own copy.
@@ -37,6 +54,10 @@ class Variant:
     @property
     def default_passes(self) -> int | None:
         return self.pass_choices[0]
+
+    @property
+    def default_level(self) -> Level | None:
+        return next(iter(self.levels), None)
 
     @cached_property
     def only_suit(self) -> str | None:

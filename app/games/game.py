@@ -1,15 +1,28 @@
-"""One game, as read from the database."""
+"""One game, and the changes that a player can make to it."""
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from app.engine.position import Position
 from app.engine.rules import Status
-from app.engine.steps import Line
-from app.solver.levels import Level
+from app.engine.steps import Line, Step
+from app.engine.variant import Level
 
 Mode = Literal["practice", "daily", "race"]
+
+
+class Move(NamedTuple):
+    step: Step
+    ms: int | None = None  # played since the change before; None leaves that to the server's clock
+
+
+class Undo(NamedTuple):
+    to: int | None  # a length of line; None takes one step back
+    ms: int | None = None
+
+
+Change = Move | Undo
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +40,8 @@ class Game:
     status: Status
     version: int
     assisted: bool
+    first_try: bool
+    in_hand: bool
     played_ms: int
     updated_at: datetime
     start_steps: int  # of a game begun mid-way

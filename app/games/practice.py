@@ -1,21 +1,23 @@
 """Starts practice games: on a deal from the store, or on the player's own."""
 
-from sqlalchemy import exists
+from sqlalchemy import Connection, exists, update
 
 from app.clock import Clock
 from app.db.database import Database
 from app.deals.recipes import Recipe
+from app.deals.sealing import looks_sealed
+from app.deals.service import DealStore, store_deal
 from app.deals.solver_pool import SolverPool
-from app.deals.store import DealStore
-from app.deals.stored import looks_sealed, store_deal
 from app.deals.tables import deals
 from app.engine.deal import Deal
 from app.errors import Code, Problem
 from app.games.game import Game
-from app.games.rows import add_game
+from app.games.service import add_game, last_played
 from app.games.tables import games
-from app.players.players import lock_player
+from app.players.service import lock_player
 from app.web.rate_limits import SOLVER_WORK, RateLimits
+
+MOST_IN_HAND = 30  # of one kind, for all of a player's devices
 
 
 class Practice:
@@ -33,14 +35,16 @@ class Practice:
         self._pool = pool
         self._limits = limits
 
-    def new_deal(self, player_id: int, recipe: Recipe) -> Game:
+    def new_deal(self, player_id: int, recipe: Recipe, *, in_hand: bool) -> Game:
         had = exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
         while True:
             with self._database.write() as conn:
                 lock_player(conn, player_id)
+                if in_hand and (held := self._lend_again(conn, player_id, recipe)):
+                    return held
                 deal_id = self._store.pick(conn, recipe, had)
                 if deal_id is not None:
-                    return add_game(conn, player_id, deal_id, self._clock())
+                    return add_game(conn, player_id, deal_id, self._clock(), in_hand=in_hand)
             self._limits.enforce(SOLVER_WORK, player_id)
             self._store.add(recipe, self._pool)
 
@@ -48,7 +52,7 @@ class Practice:
         self._limits.enforce(SOLVER_WORK, player_id)
         with self._database.read() as conn:
             if looks_sealed(conn, deal, self._clock()):
-                detail = "That is the layout of a daily deal or a race that is still sealed."
+                detail = "That is too like a daily deal or a race that is still sealed."
                 raise Problem(Code.SEALED, detail)
         checked = self._pool.check(deal)
         if checked is None:
@@ -60,3 +64,12 @@ class Practice:
             game = add_game(conn, player_id, store_deal(conn, checked, now), now)
         self._store.needs_work.set()
         return game
+
+    def _lend_again(self, conn: Connection, player_id: int, recipe: Recipe) -> Game | None:
+        """Past the limit, the game that was handed out longest ago. Its device may be gone."""
+        of_its_kind = deals.c.shelf == recipe.shelf
+        held = last_played(conn, player_id, of_its_kind, limit=MOST_IN_HAND, in_hand=True)
+        if len(held) < MOST_IN_HAND:
+            return None
+        conn.execute(update(games).filter_by(id=held[-1].id).values(updated_at=self._clock()))
+        return held[-1]

@@ -9,6 +9,7 @@ from sqlalchemy import (
     String,
     Table,
     Text,
+    false,
 )
 
 from app.db.schema import Id, UtcDateTime, metadata
@@ -27,13 +28,17 @@ games = Table(
     Column("moves", Integer, nullable=False),
     Column("version", Integer, nullable=False),
     Column("status", String(16), nullable=False),
+    # These two are as of the last change. Read them through `games/help.py`.
     Column("assisted", Boolean, nullable=False),
+    Column("first_try", Boolean, nullable=False, server_default=false()),
     # The whole winning line behind the last hint. A fresh search at every step could lead a
     # Heart player in circles.
     Column("hint_line", Text),
     # From this many steps on, that line is a shortest one; null if it is not known to be.
     Column("hint_shortest_from", Integer),
     Column("played_ms", BigInteger, nullable=False),
+    # Dealt ahead for play with no signal. Until its first step, it counts nowhere.
+    Column("in_hand", Boolean, nullable=False, server_default=false()),
     # For a game begun mid-way.
     Column("start_steps", Integer, nullable=False, server_default="0"),
     # The id of its Replay, until a step is taken here again. Both games go with their player.
@@ -48,6 +53,7 @@ games = Table(
     sqlite_autoincrement=True,
 )
 
+# That a player has been shown the solver's output for a deal.
 helps = Table(
     "helps",
     metadata,

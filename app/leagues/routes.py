@@ -3,28 +3,19 @@
 from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import Field
 
 from app.daily.routes import DayInPath, TheCalendar, TheDailies
-from app.leagues.league import LeagueView, view_of_league
-from app.leagues.leagues import LONGEST_NAME, Leagues
-from app.leagues.standings import DayTable, WeekTable, day_table, week_table
+from app.leagues.schemas import DayTable, JoinRequest, LeagueView, NewLeagueRequest, WeekTable
+from app.leagues.service import LONGEST_NAME, Leagues, view_of_league
+from app.leagues.standings import day_table, week_table
 from app.players.names import checked_name
 from app.players.visitor import CurrentVisitor
-from app.web.fields import Body, RequestKey, Typed, VariantInPath
+from app.web.fields import RequestKey, VariantInPath
 from app.web.services import TheDatabase, provided
 
 router = APIRouter(prefix="/leagues", tags=["leagues"])
 
 TheLeagues = Annotated[Leagues, provided(Leagues)]
-
-
-class NewLeagueRequest(Body):
-    name: Typed
-
-
-class JoinRequest(Body):
-    invite: Typed = Field(description="The code at the end of the league's link")
 
 
 @router.post("", status_code=201)
@@ -93,5 +84,5 @@ def renew_invite(league_id: str, visitor: CurrentVisitor, leagues: TheLeagues) -
 def remove_member(
     league_id: str, member_id: int, visitor: CurrentVisitor, leagues: TheLeagues
 ) -> None:
-    """Leaves the league, or as its owner removes another. The longest member is the owner."""
+    """Leaves the league, or as its owner removes another. The member who joined first owns it."""
     leagues.remove(visitor.player_id, league_id, member_id)

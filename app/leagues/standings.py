@@ -1,38 +1,19 @@
 """A league's tables, worked out from its members' ranked daily results."""
 
 import datetime
+from collections import Counter
 
-from pydantic import BaseModel, Field
 from sqlalchemy import Connection, case, distinct, func, select
 
 from app.daily.calendar import ONE_DAY
-from app.daily.dailies import Daily
-from app.daily.leaderboard import Entry
+from app.daily.leaderboard import rank_among
+from app.daily.schemas import Entry
+from app.daily.service import Daily
 from app.daily.tables import dailies, results
 from app.deals.tables import deals
 from app.errors import Code, Problem
-from app.leagues.league import League
-
-
-class DayTable(BaseModel):
-    date: datetime.date
-    par: int | None
-    entries: list[Entry]
-
-
-class WeekEntry(BaseModel):
-    rank: int
-    name: str
-    is_you: bool
-    days_won: int = Field(description="Days with a result in either game")
-    unassisted_wins: int = Field(description="In both games, so up to two a day")
-    over_par: int = Field(description="The moves over par of all the week's results")
-
-
-class WeekTable(BaseModel):
-    first_day: datetime.date = Field(description="A Monday")
-    last_day: datetime.date
-    entries: list[WeekEntry]
+from app.leagues.schemas import DayTable, WeekEntry, WeekTable
+from app.leagues.service import League
 
 
 def day_table(conn: Connection, league: League, daily: Daily, player_id: int | None) -> DayTable:
@@ -45,7 +26,7 @@ def day_table(conn: Connection, league: League, daily: Daily, player_id: int | N
     scores = [(row.assisted, row.moves) for row in rows]
     entries = [
         Entry(
-            rank=scores.index(score) + 1,
+            rank=rank_among(score, Counter(scores)),
             name=names[row.player_id],
             moves=row.moves,
             assisted=row.assisted,
@@ -87,13 +68,13 @@ def week_table(
     scores = {member.player_id: (0, 0, 0) for member in league.members} | {
         owner_id: (-days, -unassisted, over_par) for owner_id, days, unassisted, over_par in rows
     }
-    ranking = sorted(scores.values())
+    ranking = Counter(scores.values())
     entries = []
     for member in sorted(league.members, key=lambda member: scores[member.player_id]):
         days, unassisted, over_par = score = scores[member.player_id]
         entries.append(
             WeekEntry(
-                rank=ranking.index(score) + 1,
+                rank=rank_among(score, ranking),
                 name=member.name,
                 is_you=member.player_id == player_id,
                 days_won=-days,

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from app.accounts.routes import TheRecovery
-from app.accounts.rows import find_account
+from app.accounts.service import find_account
 from app.pages.rendering import ThePage
 from app.players.sessions import sign_ins_of
 from app.web.services import TheDatabase, TheSettings

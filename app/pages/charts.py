@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
-from app.daily.leaderboard import Leaderboard
+from app.daily.schemas import Leaderboard
 
 _MOST_BARS = 14
 _FEWEST_BARS = 7

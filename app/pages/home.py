@@ -4,21 +4,23 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
-from app.daily.attempts import Result, last_attempt, result_of
 from app.daily.calendar import ONE_DAY
-from app.daily.dailies import find_daily
 from app.daily.leaderboard import winners_and_rank
+from app.daily.results import days_won, streak_of
 from app.daily.routes import TheCalendar
-from app.daily.streak import days_won, streak_of
+from app.daily.schemas import Result
+from app.daily.service import find_daily, last_attempt, result_of
 from app.deals.tables import deals
+from app.engine.steps import count_moves
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
+from app.games.allowed import is_allowed
 from app.games.game import Game
-from app.games.rows import game_to_continue, load_game
+from app.games.schemas import view_of
+from app.games.service import load_game, unfinished_games
 from app.games.tables import games
-from app.games.view import GameView, view_of
 from app.pages.rendering import ThePage
 from app.races.routes import TheRooms
 from app.web.services import TheDatabase
@@ -29,7 +31,7 @@ router = APIRouter()
 class DailyCard(NamedTuple):
     variant: Variant
     par: int | None = None
-    attempt: GameView | None = None
+    moves_so_far: int = 0
     result: Result | None = None
     winners: int = 0
     rank: int | None = None
@@ -38,7 +40,7 @@ class DailyCard(NamedTuple):
 @router.get("/")
 def home(page: ThePage, calendar: TheCalendar, rooms: TheRooms, database: TheDatabase) -> Response:
     player_id = page.visitor.player_id
-    today = calendar.today()
+    now, today = calendar.now(), calendar.today()
     yesterday = today - ONE_DAY
     day_ends_at = calendar.end_of(today)
     with database.read() as conn:
@@ -51,23 +53,36 @@ def home(page: ThePage, calendar: TheCalendar, rooms: TheRooms, database: TheDat
             if streak_at_stake and find_daily(conn, variant, yesterday)
         ]
         reviews = [
-            view_of(game)
+            view_of(game, now)
             for variant in VARIANTS.values()
             if (game := _game_to_review(conn, player_id, variant, yesterday))
-            and not game.is_sealed(calendar.now())
+            and is_allowed("review", game, now)
         ]
-        unfinished = _unfinished(conn, player_id, today)
+        played = (
+            select(deals.c.variant)
+            .join(games)
+            .where(games.c.player_id == player_id, games.c.version > 0)
+        )
+        variants_played = list(conn.scalars(played.distinct()))
+        not_todays = (games.c.mode != "daily") | (games.c.day != today)
+        unfinished = unfinished_games(conn, player_id, not_todays, or_untouched=False)
     return page.render(
         "home.html",
         today=today,
         yesterday=yesterday,
         day_ends_at=day_ends_at,
-        ms_left=(day_ends_at - calendar.now()) // timedelta(milliseconds=1),
+        ms_left=(day_ends_at - now) // timedelta(milliseconds=1),
         cards=cards,
         streak=streak_of(won, today),
         rescues=rescues,
-        unfinished=unfinished,
+        unfinished=[view_of(game, now) for game in unfinished],
         reviews=reviews,
+        home_data={
+            "today": today.isoformat(),
+            "variants_played": variants_played,
+            "titles": {name: variant.title for name, variant in VARIANTS.items()},
+            "unfinished": [view_of(game, now).model_dump(mode="json") for game in unfinished],
+        },
         races=[room for room in rooms.of(player_id) if room.is_racing],
     )
 
@@ -80,7 +95,7 @@ def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: 
     return DailyCard(
         variant,
         daily.par,
-        view_of(attempt) if attempt else None,
+        count_moves(attempt.line) if attempt else 0,
         result_of(conn, player_id, daily),
         *winners_and_rank(conn, daily, player_id),
     )
@@ -98,14 +113,3 @@ def _game_to_review(
         return load_game(conn, player_id, result.game)
     attempt = last_attempt(conn, player_id, daily)
     return attempt if attempt and attempt.line else None
-
-
-def _unfinished(conn: Connection, player_id: int | None, today: date) -> list[GameView]:
-    """The last game of each kind, if it is not won. Today's deals and races are shown apart."""
-    is_open_daily = (games.c.mode == "daily") & (games.c.day != today) & games.c.won_at.is_(None)
-    may_continue = (games.c.mode == "practice") | is_open_daily
-    latest = [
-        game_to_continue(conn, player_id, deals.c.variant == name, may_continue, or_untouched=False)
-        for name in VARIANTS
-    ]
-    return [view_of(game) for game in latest if game and not game.position.is_won]

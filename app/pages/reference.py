@@ -1,9 +1,10 @@
 """The pages that need little or nothing from the database."""
 
 from contextlib import suppress
+from importlib.resources import files
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import JSONResponse, RedirectResponse
+from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
 from sqlalchemy import true
 
 from app.api.variants import describe
@@ -12,14 +13,16 @@ from app.deals.tables import deals
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.errors import Problem
-from app.games.rows import game_to_continue, load_game
-from app.games.tables import games
+from app.games.service import load_game, unfinished_games
 from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
 from app.web.services import TheDatabase, TheSettings, service_of
 from app.web.static_files import StaticFiles
 
 router = APIRouter()
+
+_SWAGGER_UI = files("fastapi_offline") / "static"
+_CACHING = {"Cache-Control": "public, max-age=86400"}
 
 
 def _your_game(
@@ -31,10 +34,9 @@ def _your_game(
         with suppress(Problem):
             return load_game(conn, player_id, left or "").public_id
         of_its_kind = deals.c.variant == variant.name if variant else true()
-        game = game_to_continue(
-            conn, player_id, games.c.mode != "race", of_its_kind, or_untouched=True
-        )
-    return game.public_id if game and not game.position.is_won else None
+        found = unfinished_games(conn, player_id, of_its_kind, or_untouched=True)
+    latest = max(found, key=lambda game: (bool(game.line), game.updated_at), default=None)
+    return latest.public_id if latest else None
 
 
 @router.get("/settings")
@@ -70,6 +72,18 @@ def how_to_play(
     )
 
 
+@router.get("/offline")
+def offline(page: ThePage) -> Response:
+    """What the service worker shows for a page that it has no copy of."""
+    return page.render("offline.html")
+
+
+@router.get("/sw.js")
+async def service_worker(request: Request) -> Response:
+    """At a fixed address, as browsers look there for its next version."""
+    return service_of(request, StaticFiles).response("sw.js")
+
+
 @router.get("/favicon.ico")
 async def favicon(request: Request) -> Response:
     return RedirectResponse(service_of(request, StaticFiles).url("img/icon-192.png"))
@@ -100,3 +114,18 @@ async def manifest(request: Request) -> Response:
         "icons": icons,
     }
     return JSONResponse(content, media_type="application/manifest+json")
+
+
+@router.get("/docs")
+def api_docs(page: ThePage) -> Response:
+    return page.render("api_docs.html")
+
+
+@router.get("/docs/swagger-ui.js")
+async def swagger_script() -> Response:
+    return FileResponse(str(_SWAGGER_UI / "swagger-ui-bundle.js"), 200, _CACHING, "text/javascript")
+
+
+@router.get("/docs/swagger-ui.css")
+async def swagger_style_sheet() -> Response:
+    return FileResponse(str(_SWAGGER_UI / "swagger-ui.css"), 200, _CACHING, "text/css")

@@ -1,11 +1,14 @@
-"""Renders a page in its visitor's own look."""
+"""Renders a page in its visitor's own look, and the page for an error."""
 
 import re
+from contextlib import suppress
 from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Depends, Request, Response
+from sqlalchemy.exc import SQLAlchemyError
 
+from app.errors import Problem
 from app.players.visitor import CurrentVisitor, Visitor
 from app.web.services import service_of
 from app.web.templates import Templates
@@ -51,3 +54,24 @@ async def _page(request: Request, visitor: CurrentVisitor) -> Page:
 
 
 ThePage = Annotated[Page, Depends(_page)]
+
+
+def error_page(request: Request, status: int, problem: Problem) -> Response:
+    visitor = Visitor(request)
+    # The database may be the very thing that failed; then the page has the default look.
+    visit = None
+    was_signed_out = False
+    if status < 500:
+        with suppress(SQLAlchemyError):
+            visit = visitor.browsers_visit
+            was_signed_out = visitor.was_signed_out
+    visitor.visit = visitor.browsers_visit = visit
+    response = Page(request, visitor).render(
+        "error.html",
+        status=status,
+        detail=problem.detail,
+        guest_helps=problem.members.get("guest_helps"),
+        was_signed_out=was_signed_out,
+    )
+    response.status_code = status
+    return response

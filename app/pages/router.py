@@ -2,33 +2,9 @@
 
 from fastapi import APIRouter
 
-from app.pages import (
-    account,
-    api_docs,
-    calendar,
-    friends,
-    home,
-    leaderboard,
-    leagues,
-    play,
-    reference,
-    review,
-    statistics,
-)
+from app.pages import account, daily, friends, home, reference, statistics, table
 
-PAGES = (
-    home,
-    play,
-    review,
-    leaderboard,
-    friends,
-    leagues,
-    calendar,
-    statistics,
-    account,
-    reference,
-    api_docs,
-)
+PAGES = (home, table, daily, friends, statistics, account, reference)
 
 router = APIRouter(include_in_schema=False)
 for page in PAGES:

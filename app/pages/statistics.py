@@ -2,17 +2,18 @@
 
 from fastapi import APIRouter, Response
 
+from app.daily.results import days_won, streak_of
 from app.daily.routes import TheCalendar
-from app.daily.streak import days_won, streak_of
 from app.deals.tables import deals
 from app.engine.steps import count_moves
 from app.engine.variants import VARIANTS
-from app.games.rows import last_played
+from app.games.allowed import is_allowed
+from app.games.records import records_of
+from app.games.schemas import view_of
+from app.games.service import last_played
 from app.games.tables import games
-from app.games.view import view_of
 from app.pages.charts import ChartBar
 from app.pages.rendering import ThePage
-from app.stats.records import records_of
 from app.web.fields import Offset
 from app.web.services import TheDatabase
 
@@ -27,6 +28,7 @@ def statistics(
     page: ThePage, calendar: TheCalendar, database: TheDatabase, offset: Offset = 0
 ) -> Response:
     player_id = page.visitor.player_id
+    now = calendar.now()
     is_won = games.c.won_at.is_not(None) & (games.c.start_steps == 0)
     with database.read() as conn:
         records = records_of(conn, player_id)
@@ -40,7 +42,6 @@ def statistics(
         "statistics.html",
         records=records,
         streak=streak,
-        now=calendar.now(),
         recent_wins={
             name: [
                 ChartBar(
@@ -50,7 +51,10 @@ def statistics(
             ]
             for name, won in wins.items()
         },
-        history=[(view_of(game), game.updated_at) for game in history[:_ROWS]],
+        history=[
+            (view_of(game, now), game.updated_at, is_allowed("change", game, now))
+            for game in history[:_ROWS]
+        ],
         newer=max(offset - _ROWS, 0) if offset else None,
         older=offset + _ROWS if len(history) > _ROWS else None,
     )

@@ -45,4 +45,4 @@ def is_abusive(name: str) -> bool:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _GAP_IN_SPELT_OUT_WORD.sub("", name))
     letters = unicodedata.normalize("NFKD", words.casefold())
     unaccented = "".join(char for char in letters if not unicodedata.combining(char))
-    return bool(_INSIDE.search(unaccented) or _WHOLE.search(letters))
+    return "🖕" in name or bool(_INSIDE.search(unaccented) or _WHOLE.search(letters))

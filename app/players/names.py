@@ -39,9 +39,12 @@ _GUEST_NAME_PARTS = (_QUALITIES.split(), _CREATURES.split(), [str(n) for n in ra
 # `regex` brings its own Unicode tables, which are years ahead of Python's.
 _SPACES = regex.compile(r"[\p{Zs}\u2800]+")
 _BLANK_ENDS = regex.compile(r"^[\s\u200b\u200e\u200f\ufeff]+|[\s\u200b\u200e\u200f\ufeff]+$")
+_BLANK_NOTE = "\U0001d159"
 _EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}]"
 # Joiners and selectors shape emoji and many scripts, but never Latin, Greek or Cyrillic.
-_SHAPED = rf"(?:{_EMOJI}\p{{Emoji_Modifier}}?|(?![\p{{Latn}}\p{{Grek}}\p{{Cyrl}}])\p{{L}})\p{{M}}*"
+_SHAPED = (
+    rf"(?:{_EMOJI}\p{{Emoji_Modifier}}?|(?![\p{{Latn}}\p{{Grek}}\p{{Cyrl}}])\p{{L}})\p{{M}}{{0,8}}"
+)
 _SHAPING = regex.compile(
     rf"(?<={_SHAPED}\u200c?)[\u200c\u200d\u180e\p{{Variation_Selector}}]"
     r"|\ufe0f(?=\u20e3)"  # a keycap
@@ -51,7 +54,7 @@ _LEFT_BY_KEYBOARDS = regex.compile(rf"(?:{_SHAPING.pattern})(*SKIP)(*FAIL)|[\u20
 _INVISIBLE = regex.compile(r"[\p{DI}\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{NChar}]")
 # Stored keys keep the joiner after a virama, where RFC 8266 allows it.
 _IGNORED_IN_KEYS = regex.compile(r"(?<=\p{ccc=Virama})\u200d(*SKIP)(*FAIL)|\p{DI}")
-_READABLE = regex.compile(rf"[\p{{L}}\p{{N}}]|{_EMOJI}")
+_READABLE = regex.compile(rf"[\p{{L}}\p{{N}}\u20e3]|{_EMOJI}")
 _WHOLE_WORD = regex.compile(rf"[\p{{Han}}\p{{Hangul}}]|{_EMOJI}")
 # Burmese and Tibetan put five or six marks of their own on a letter.
 _PILED_MARKS = regex.compile(r"(?:(?=\p{Inherited})\p{M}){5}|(\p{M})\1\1|\p{M}{9}")
@@ -70,16 +73,17 @@ def name_key(typed: str) -> str | None:
 def checked_name(typed: str, longest: int = LONGEST) -> str:
     """The name as it will be shown. Refuses one that is not allowed, with the reason."""
     name = _tidy(typed)
-    if _has_invisible(name):
+    if _has_invisible(name) or _BLANK_NOTE in name:
         raise _refusal("A name cannot hold invisible or control characters.")
-    length = max(len(regex.findall(r"\X", name)), len(name) // _MOST_CODE_POINTS_A_CHARACTER)
+    spelt_out = max(len(name), len(_comparable(name))) // _MOST_CODE_POINTS_A_CHARACTER
+    length = max(len(regex.findall(r"\X", name)), spelt_out)
     if length > longest or (len(name) < SHORTEST and not _WHOLE_WORD.match(name)):
         raise _refusal(f"A name needs {SHORTEST} to {longest} characters; that one has {length}.")
     if not _READABLE.search(name):
         raise _refusal("A name needs at least one letter or digit, or an emoji.")
     if _PILED_MARKS.search(name):
         raise _refusal("That name stacks too many accents on one letter.")
-    if any(is_abusive(spelling) for spelling in (name, *_shapes(name))):
+    if any(is_abusive(spelling) for spelling in (_comparable(name), *_shapes(name))):
         raise _refusal("That name could offend other players. Please choose another.")
     if any(_shapes(name) & _shapes(reserved) for reserved in _RESERVED):
         raise _refusal("That name is reserved for the site itself.")

@@ -21,6 +21,7 @@ from sqlalchemy import (
 
 from app.db.database import upsert
 from app.db.schema import Id, UtcDateTime, metadata
+from app.players.sessions import hash_token
 from app.players.tables import players
 
 
@@ -28,6 +29,11 @@ class Member(NamedTuple):
     id: int
     player_id: int
     name: str
+
+
+def stored_key(player_id: int, request_key: str | None) -> str | None:
+    """An idempotency key, tied to its player so that another member's cannot match it."""
+    return hash_token(f"{player_id} {request_key}") if request_key else None
 
 
 class Roster:
@@ -72,7 +78,11 @@ class Roster:
 
     def made_by(self, player_id: int, request_key: str | None) -> ColumnElement[bool]:
         """Picks out the player's group that an earlier request with this key has made."""
-        has_key = self._groups.c.request_key == request_key if request_key else false()
+        has_key = (
+            self._groups.c.request_key == stored_key(player_id, request_key)
+            if request_key
+            else false()
+        )
         return has_key & self._groups.c.id.in_(self.groups_of(player_id))
 
     def merge(self, conn: Connection, guest_id: int, account_id: int) -> None:

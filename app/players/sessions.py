@@ -4,9 +4,9 @@ import hashlib
 import secrets
 from datetime import datetime, timedelta
 
-from pydantic import BaseModel
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
+from app.players.schemas import SignIn
 from app.players.tables import sessions
 
 LIFETIME = timedelta(days=400)  # the longest that browsers keep a cookie
@@ -30,14 +30,6 @@ _BROWSERS = {
     "Safari": "Safari",
 }
 _SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
-
-
-class SignIn(BaseModel):
-    id: str
-    device: str
-    created_at: datetime
-    last_used_at: datetime
-    current: bool
 
 
 def new_token() -> str:

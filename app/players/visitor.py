@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from http.cookies import SimpleCookie
 from typing import Annotated
 
 from fastapi import Depends
@@ -10,8 +11,8 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.errors import Code, Problem
-from app.players.players import Player, Players, Visit
-from app.players.preferences import Preferences
+from app.players.schemas import Preferences
+from app.players.service import Player, Players, Visit
 from app.players.sessions import LIFETIME, device_of
 from app.settings import Settings
 from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
@@ -109,11 +110,6 @@ class Visitor:
             raise Problem(Code.NOT_SIGNED_IN, "Sign in first.")
         return self.visit
 
-    def refuse_if_no_longer_guest(self) -> None:
-        """A guest's page may go on playing after a sign-in, but must not change the account."""
-        if self.player and not self.player.is_guest and self._meant_for[0] == "guest":
-            raise _not_meant("changed")
-
     def become(self, visit: Visit | None) -> None:
         self.visit = self.browsers_visit = visit
         self._set_cookie(_PLAYER, visit.token if visit else None)
@@ -123,29 +119,20 @@ class Visitor:
         if (visit := self.browsers_visit) and visit.player.is_guest:
             self._set_cookie(_WAITING_GUEST, visit.token)
 
-    @property
-    def _meant_for(self) -> tuple[str | None, int | None]:
-        header = self._request.headers.get("x-meant-for")
-        if header is None:
-            return None, None
-        if match := _MEANT_FOR.fullmatch(header):
-            return match[1], int(match[2]) if match[2] else None
-        raise Problem(Code.BAD_REQUEST, "X-Meant-For must be an identity, as GET /me gives it.")
-
     def _require_meant_for(self, player: Player | None) -> None:
-        kind, meant_id = self._meant_for
-        is_account = player is not None and not player.is_guest
-        if meant_id is None:
-            if kind == "account" and not is_account:
-                raise _not_meant("signed_out")
-        elif player is None or player.id != meant_id:
-            is_gone = not self._players.exists(meant_id)
-            if kind == "guest" and is_gone and is_account:
-                return  # the guest has been merged into it
-            if is_gone:
-                raise _not_meant("gone" if kind == "guest" else "deleted")
-            is_replaced = is_account or (kind == "guest" and not self.was_signed_out and player)
-            raise _not_meant("changed" if is_replaced else "signed_out")
+        meant = self._request.headers.get("x-meant-for")
+        actual = identity_of(player)
+        if meant in (None, actual, actual.partition(":")[0]):
+            return
+        match = _MEANT_FOR.fullmatch(str(meant))
+        if match is None:
+            raise Problem(Code.BAD_REQUEST, "X-Meant-For must be an identity, as GET /me gives it.")
+        kind, meant_id = match.groups()
+        if player and not self.was_signed_out and (kind == "guest" or not player.is_guest):
+            raise _not_meant("changed")
+        if meant_id and not self._players.exists(int(meant_id)):
+            raise _not_meant("gone" if kind == "guest" else "deleted")
+        raise _not_meant("signed_out")
 
     def _restore_guest(self, visit: Visit) -> None:
         self._set_cookie(_PLAYER, visit.token)
@@ -156,11 +143,13 @@ class Visitor:
         return self._players.recognise(token) if token else None
 
     def _set_cookie(self, cookie: str, token: str | None) -> None:
-        max_age = int(LIFETIME.total_seconds()) if token else 0
-        self._request.scope.setdefault(_COOKIES_TO_SET, {})[cookie] = (
-            f"{self._prefix}{cookie}={token or ''}; Max-Age={max_age}; Path=/; HttpOnly; "
-            f"SameSite=Lax{'; Secure' if self._is_https else ''}"
-        )
+        name = self._prefix + cookie
+        jar: SimpleCookie = self._request.scope.setdefault(_COOKIES_TO_SET, SimpleCookie())
+        jar[name] = token or ""
+        jar[name].update({"path": "/", "samesite": "Lax"})
+        jar[name]["max-age"] = int(LIFETIME.total_seconds()) if token else 0
+        jar[name]["httponly"] = True
+        jar[name]["secure"] = self._is_https
 
 
 def identity_of(player: Player | None) -> str:
@@ -190,7 +179,7 @@ class PlayerCookie:
         async def send_with_cookies(message: Message) -> None:
             if message["type"] == "http.response.start":
                 for cookie in scope.get(_COOKIES_TO_SET, {}).values():
-                    MutableHeaders(scope=message).append("Set-Cookie", cookie)
+                    MutableHeaders(scope=message).append("Set-Cookie", cookie.OutputString())
             await send(message)
 
         await self._app(scope, receive, send_with_cookies)

@@ -8,24 +8,24 @@ from app.clock import Clock
 from app.db.database import Database
 from app.engine.steps import count_moves
 from app.errors import Code, Problem
-from app.games.belongings import hold_still
 from app.games.game import Game
-from app.games.rows import add_game, load_game
-from app.players.players import lock_player
-from app.races.room import (
+from app.games.service import add_game, load_game, lock_games
+from app.players.service import lock_player
+from app.races.schemas import progress_of
+from app.races.service import Rooms
+from app.races.state import (
     TIME_LIMIT,
     Phase,
     RacerState,
     Room,
+    change_state,
     latest_race,
     phase_of,
     room_of_game,
+    withdraw,
 )
-from app.races.rooms import Rooms
-from app.races.seats import change_state, withdraw
 from app.races.tables import racers, races, room_members, rooms
-from app.races.view import progress_of
-from app.web.news import News
+from app.web.pubsub import PubSub
 
 _NOTE_PROGRESS = (
     update(racers)
@@ -38,11 +38,11 @@ _ROOM_OF_RACE = (
 
 
 class Referee:
-    def __init__(self, database: Database, clock: Clock, rooms: Rooms, news: News) -> None:
+    def __init__(self, database: Database, clock: Clock, rooms: Rooms, pubsub: PubSub) -> None:
         self._database = database
         self._clock = clock
         self._rooms = rooms
-        self._news = news
+        self._pubsub = pubsub
 
     def seat(self, code: str, player_id: int) -> tuple[Game, bool]:
         """The racer's game, and whether it is new. Before the start there is none to leak."""
@@ -68,8 +68,8 @@ class Referee:
                 change_state(conn, race, racer, RacerState.PLAYING, now, game_id=game.id)
                 return load_game(conn, player_id, game.public_id), True
 
-    def on_step(self, conn: Connection, game: Game) -> None:
-        """Runs in the transaction of every step, so that no news is of a step that was lost."""
+    def record_progress(self, conn: Connection, game: Game) -> None:
+        """Stores a racer's progress or win, and publishes it to the room if the change commits."""
         if game.mode != "race":
             return
         if game.position.is_won:
@@ -83,7 +83,7 @@ class Referee:
                 game.position.deal.variant, racer.seat, game.version, shape, moves
             )
             message = {"type": "progress", "round": room.round, **dict(progress)}
-            self._news.publish(conn, room.code, json.dumps(message))
+            self._pubsub.publish(conn, room.code, json.dumps(message))
 
     def give_up(self, code: str, player_id: int) -> None:
         with self._database.write() as conn:
@@ -95,7 +95,7 @@ class Referee:
 
     def _withdraw(self, conn: Connection, code: str, player_id: int) -> Room:
         lock_player(conn, player_id)
-        hold_still(conn, player_id)
+        lock_games(conn, player_id)
         with self._rooms.changing(conn, code) as room:
             if not room_members.has(conn, room.id, player_id):
                 raise Problem(Code.NOT_ALLOWED, "You are not in this room.")

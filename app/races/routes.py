@@ -4,26 +4,23 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response, WebSocket
 from fastapi.concurrency import run_in_threadpool
-from pydantic import Field
 
 from app.deals.recipes import Recipe
-from app.engine.variants import VARIANTS, VariantName
+from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
-from app.games.view import GameView, view_of
+from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
 from app.races.referee import Referee
-from app.races.rooms import Rooms
-from app.races.starter import Starter
-from app.races.view import RoomView
-from app.solver.levels import Level
-from app.web.fields import Body, Passes, RequestKey
+from app.races.schemas import NewRoomRequest, RoomView
+from app.races.service import Rooms, Starter
+from app.web.fields import RequestKey
 from app.web.live import EXPECTED_FAILURES, feed
-from app.web.news import News
-from app.web.services import provided
+from app.web.pubsub import PubSub
+from app.web.services import TheClock, provided
 
 router = APIRouter(prefix="/races", tags=["races"])
 
-TheNews = Annotated[News, provided(News)]
+ThePubSub = Annotated[PubSub, provided(PubSub)]
 TheReferee = Annotated[Referee, provided(Referee)]
 TheRooms = Annotated[Rooms, provided(Rooms)]
 TheStarter = Annotated[Starter, provided(Starter)]
@@ -34,12 +31,6 @@ def _room_code(room_code: str, visitor: CurrentVisitor, rooms: TheRooms) -> str:
 
 
 RoomCode = Annotated[str, Depends(_room_code)]
-
-
-class NewRoomRequest(Body):
-    variant: VariantName
-    passes: Passes | None = Field(default=None, description="For Pyramid; 3 by default")
-    level: Level | None = Field(default=None, description="For Heart; easy by default")
 
 
 @router.post("", status_code=201)
@@ -79,13 +70,17 @@ def start_race(
     responses={200: {"model": GameView, "description": "The game that you have already"}},
 )
 def take_seat(
-    code: RoomCode, response: Response, visitor: CurrentVisitor, referee: TheReferee
+    code: RoomCode,
+    response: Response,
+    visitor: CurrentVisitor,
+    referee: TheReferee,
+    clock: TheClock,
 ) -> GameView:
     """Your game in the race, once the countdown is over. Play it through `/games`."""
     game, is_new = referee.seat(code, _member_id(visitor))
     if not is_new:
         response.status_code = 200
-    return view_of(game)
+    return view_of(game, clock())
 
 
 @router.post("/{room_code}/give-up")
@@ -104,7 +99,7 @@ def leave_room(code: RoomCode, visitor: CurrentVisitor, referee: TheReferee) -> 
 
 @router.websocket("/{room_code}/live")
 async def live(
-    socket: WebSocket, room_code: str, visitor: CurrentVisitor, rooms: TheRooms, news: TheNews
+    socket: WebSocket, room_code: str, visitor: CurrentVisitor, rooms: TheRooms, pubsub: ThePubSub
 ) -> None:
     try:
         code = await run_in_threadpool(_room_code, room_code, visitor, rooms)
@@ -115,7 +110,7 @@ async def live(
     def read() -> str:
         return f'{{"type":"room","room":{rooms.view(code, visitor.player_id).model_dump_json()}}}'
 
-    await feed(socket, news, code, read)
+    await feed(socket, pubsub, code, read)
 
 
 def _member_id(visitor: CurrentVisitor) -> int:

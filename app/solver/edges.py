@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from app.engine.deal import Deal
 from app.solver.clearings import NO_CARD
-from app.solver.demands import Demands
 from app.solver.pile import Pairing, Pile
+from app.solver.shape_bounds import ShapeBounds
 from app.solver.shapes import bits_in
 from app.solver.states import CARDS, DECK_SHIFT, ONE_RECYCLE, SHAPE_SHIFT
 
@@ -35,13 +35,13 @@ class _Layout(NamedTuple):
 
 
 class Edges:
-    def __init__(self, deal: Deal, pile: Pile, demands: Demands) -> None:
-        self._demands = demands
+    def __init__(self, deal: Deal, pile: Pile, shape_bounds: ShapeBounds) -> None:
+        self._shape_bounds = shape_bounds
         self._kings = pile.kings
         self._is_face_up = deal.variant.deck_is_face_up
         self._recycle_price = ONE_RECYCLE if deal.passes else 0
         self._partners = {
-            1 << index: demands.partners_of(card) for index, card in enumerate(pile.cards)
+            1 << index: shape_bounds.partners_of(card) for index, card in enumerate(pile.cards)
         }
         self._layouts: dict[int, _Layout] = {}
         self._neighbours_by_deck: dict[int, list[tuple[int, int]]] = {}
@@ -94,9 +94,9 @@ class Edges:
             return [Pairing(0, cards)] if cards else []
         return next(
             clearing.pairings(cards)
-            for rank, clearing in self._demands.clearings(shape)
+            for rank, clearing in self._shape_bounds.clearings(shape)
             if clearing.shape_after == shape_after
-            and (cards & self._demands.cards_of[rank] if clearing.slot else not cards)
+            and (cards & self._shape_bounds.cards_of[rank] if clearing.slot else not cards)
         )
 
     def _first_to_pair(self, deck: int) -> int:
@@ -106,18 +106,20 @@ class Edges:
     def _layout(self, shape: int) -> _Layout:
         layout = self._layouts.get(shape)
         if layout is None:
-            demands = self._demands
+            shape_bounds = self._shape_bounds
             by_rank = defaultdict[int, list[Edge]](list)
-            for rank, (pairs, slot, after) in demands.clearings(shape):
+            for rank, (pairs, slot, after) in shape_bounds.clearings(shape):
                 moves = len(pairs) + bool(slot)
-                at_least = moves + demands.of(after).removals
+                at_least = moves + shape_bounds.of(after).removals
                 by_rank[rank].append((after - shape << SHAPE_SHIFT, moves, at_least))
             by_card = {
                 1 << index: edges
                 for rank, edges in by_rank.items()
-                for index in bits_in(demands.cards_of[rank])
+                for index in bits_in(shape_bounds.cards_of[rank])
             }
-            layout = _Layout(demands.of(shape).removals, by_rank[NO_CARD], sum(by_card), by_card)
+            layout = _Layout(
+                shape_bounds.of(shape).removals, by_rank[NO_CARD], sum(by_card), by_card
+            )
             self._layouts[shape] = layout
         return layout
 

@@ -10,8 +10,8 @@ could be gone. That game's state is a shape and a cursor, so it is small enough 
 from itertools import accumulate
 from typing import NamedTuple
 
-from app.solver.demands import Demands
 from app.solver.pile import Pile
+from app.solver.shape_bounds import ShapeBounds
 from app.solver.shapes import bits_in
 from app.solver.states import CARDS, DECK_SHIFT, NEVER, SHAPE_SHIFT
 
@@ -26,11 +26,11 @@ class _Prospect(NamedTuple):
 
 
 class HeartBound:
-    def __init__(self, pile: Pile, demands: Demands) -> None:
-        self._demands = demands
+    def __init__(self, pile: Pile, shape_bounds: ShapeBounds) -> None:
+        self._shape_bounds = shape_bounds
         self._places = len(pile.cards)
-        self._ranks = list(zip(demands.shapes.slots_of, demands.cards_of, strict=True))
-        self._indexes_of = [bits_in(cards) for cards in demands.cards_of]
+        self._ranks = list(zip(shape_bounds.shapes.slots_of, shape_bounds.cards_of, strict=True))
+        self._indexes_of = [bits_in(cards) for cards in shape_bounds.cards_of]
         self._prospects: dict[int, _Prospect] = {}
 
     def moves_left(self, state: int) -> int:
@@ -58,14 +58,14 @@ class HeartBound:
         if prospect is None:
             useless = sum(cards for slots, cards in self._ranks if not shape & slots)
             fixed = sum(cards for slots, cards in self._ranks if shape & slots == slots)
-            removals = self._demands.of(shape).removals
+            removals = self._shape_bounds.of(shape).removals
             prospect = _Prospect(removals, useless, fixed, self._finish(shape))
             self._prospects[shape] = prospect
         return prospect
 
     def _finish(self, shape: int) -> list[int]:
         by_first_card = [NEVER] * (self._places + 1)  # indexed by the cursor at which it shows
-        for rank, (_, slot, after) in self._demands.clearings(shape):
+        for rank, (_, slot, after) in self._shape_bounds.clearings(shape):
             if not slot:
                 return [_NO_CARD_NEEDED] * len(by_first_card)
             _, _, fixed, finish = self._prospect(after)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -39,6 +39,12 @@ def outlooks(
     return _Review(deal, line, known, should_stop).run()
 
 
+def first_lost(positions: Sequence[Position], should_stop: ShouldStop) -> int:
+    """The index of the first that is lost along a line, or one past the end if none is."""
+    # Once lost, always lost, so bisection finds it.
+    return bisect_left(positions, True, key=lambda each: solve(each, should_stop) is None)
+
+
 class _Review:
     def __init__(
         self, deal: Deal, line: Line, known: Mapping[int, Outlook], should_stop: ShouldStop
@@ -61,11 +67,11 @@ class _Review:
         end = len(self._line)
         if self._positions[end].is_won:
             yield from self._record(end, WON)
-        first_lost = self._first_lost()
-        for index in range(first_lost, end + 1):
+        lost_from = self._first_lost()
+        for index in range(lost_from, end + 1):
             yield from self._record(index, LOST)
-        if first_lost:
-            last = first_lost - 1
+        if lost_from:
+            last = lost_from - 1
             yield from self._work_out(last, NEVER)
             yield from self._work_out(0, self._through(0, last))
             yield from self._fill(0, last)
@@ -82,15 +88,12 @@ class _Review:
                 yield same, outlook
 
     def _first_lost(self) -> int:
-        """Once lost, always lost, so bisection finds the place. One past the end if none is."""
+        """Searches only between the known outlooks."""
         known = self._known.items()
         low = max((index + 1 for index, outlook in known if outlook != LOST), default=0)
         count = len(self._positions)
         high = min((index for index, outlook in known if outlook == LOST), default=count)
-        return bisect_left(self._positions, True, low, high, key=self._is_lost)
-
-    def _is_lost(self, position: Position) -> bool:
-        return solve(position, self._should_stop) is None
+        return low + first_lost(self._positions[low:high], self._should_stop)
 
     def _through(self, index: int, later: int) -> int:
         """The moves of following the played line up to `later`, and playing best from there."""

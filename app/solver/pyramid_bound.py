@@ -7,7 +7,7 @@ that same move. Every other slot costs a move of its own, or shares one with its
 from typing import NamedTuple
 
 from app.engine.deal import Deal
-from app.solver.demands import Demands
+from app.solver.shape_bounds import ShapeBounds
 from app.solver.states import CARDS, DECK_SHIFT, NEVER, SHAPE_SHIFT
 
 
@@ -18,8 +18,8 @@ class _Wants(NamedTuple):
 
 
 class PyramidBound:
-    def __init__(self, deal: Deal, demands: Demands) -> None:
-        self._demands = demands
+    def __init__(self, deal: Deal, shape_bounds: ShapeBounds) -> None:
+        self._shape_bounds = shape_bounds
         self._families = [pair for pair in deal.variant.partners.items() if pair[0] < pair[1]]
         self._wants_by_shape: dict[int, _Wants] = {}
 
@@ -50,9 +50,9 @@ class PyramidBound:
         return moves
 
     def _wants(self, shape: int) -> _Wants:
-        demands = self._demands
-        cards_of, slots_of = demands.cards_of, demands.shapes.slots_of
-        needed = demands.of(shape).cards
+        shape_bounds = self._shape_bounds
+        cards_of, slots_of = shape_bounds.cards_of, shape_bounds.shapes.slots_of
+        needed = shape_bounds.of(shape).cards
         needs = [(cards, (cards & needed).bit_count()) for cards in cards_of if cards & needed]
         families = [
             (

@@ -4,11 +4,11 @@ from collections import defaultdict
 from functools import lru_cache
 
 from app.engine.position import Position
-from app.solver.demands import Demands
 from app.solver.edges import Edges
 from app.solver.heart_bound import HeartBound
 from app.solver.pile import Pairing, Pile
 from app.solver.pyramid_bound import PyramidBound
+from app.solver.shape_bounds import ShapeBounds
 from app.solver.states import CARDS, NEVER, RECYCLES, SHAPE_SHIFT, state_of
 from app.solver.stopping import OutOfTime, ShouldStop
 
@@ -26,13 +26,13 @@ class ShortestSearch:
     def __init__(self, position: Position, should_stop: ShouldStop) -> None:
         deal = position.deal
         pile = Pile.of(position)
-        demands = Demands(deal, pile, should_stop)
-        self._shapes = demands.shapes
-        self._edges = Edges(deal, pile, demands)
+        shape_bounds = ShapeBounds(deal, pile, should_stop)
+        self._shapes = shape_bounds.shapes
+        self._edges = Edges(deal, pile, shape_bounds)
         self._bound = (
-            PyramidBound(deal, demands)
-            if deal.variant.deck_is_face_up
-            else HeartBound(pile, demands)
+            PyramidBound(deal, shape_bounds)
+            if deal.variant.par_bound == "few passes"
+            else HeartBound(pile, shape_bounds)
         )
         self._should_stop = should_stop
 

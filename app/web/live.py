@@ -1,4 +1,4 @@
-"""Feeds one WebSocket with a topic's news. A socket changes nothing: steps use the API."""
+"""Feeds one WebSocket with a topic's messages. A socket changes nothing: steps use the API."""
 
 import asyncio
 import json
@@ -8,10 +8,10 @@ from contextlib import suppress
 from fastapi import WebSocket, WebSocketDisconnect, status
 from fastapi.concurrency import run_in_threadpool
 
-from app.db.failures import DATABASE_FAILURES
+from app.db.database import DATABASE_FAILURES
 from app.errors import Problem
 from app.web.metrics import SOCKETS
-from app.web.news import CHANGED, Inbox, News
+from app.web.pubsub import CHANGED, Inbox, PubSub
 
 MAX_MESSAGE_BYTES = 4 * 1024
 MOST_READERS = 32  # of one topic, in one worker
@@ -22,12 +22,12 @@ _CLOSING_SECONDS = 1
 _PONG = json.dumps({"type": "pong"})
 
 
-async def feed(socket: WebSocket, news: News, topic: str, read: Callable[[], str]) -> None:
+async def feed(socket: WebSocket, pubsub: PubSub, topic: str, read: Callable[[], str]) -> None:
     """Sends what `read` gives at the start and on every change, and other messages as they are."""
-    if news.count_readers(topic) >= MOST_READERS:
+    if pubsub.count_readers(topic) >= MOST_READERS:
         await socket.close()
         return
-    with news.subscribe(topic) as inbox:
+    with pubsub.subscribe(topic) as inbox:
         await socket.accept()
         SOCKETS.labels("opened").inc()
         tasks = [

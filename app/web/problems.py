@@ -11,7 +11,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
 
-from app.db.failures import DATABASE_FAILURES, refusing_state
+from app.db.database import DATABASE_FAILURES, refusing_state
 from app.engine.errors import IllegalMove, Unreadable, quoted
 from app.errors import Code, Problem
 
@@ -107,7 +107,9 @@ def _as_problem(request: Request, error: Exception) -> Problem:
         case IllegalMove():
             return Problem(Code.ILLEGAL_MOVE, str(error))
         case RequestValidationError():
-            return Problem(Code.BAD_REQUEST, _explain(request, error))
+            in_list = [part for part in error.errors()[0]["loc"][2:] if isinstance(part, int)]
+            where = {"index": in_list[0]} if in_list else {}
+            return Problem(Code.BAD_REQUEST, _explain(request, error), retry_after=None, **where)
         case HTTPException():
             unreadable = Problem(Code.BAD_REQUEST, "The body cannot be read as JSON.")
             return _FRAMEWORK_PROBLEMS.get(error.status_code, unreadable)
@@ -131,7 +133,7 @@ def _explain(request: Request, error: RequestValidationError) -> str:
         if "json" in request.headers.get("content-type", ""):
             return "The body must be a JSON object."
         return "Send a JSON object, with the header Content-Type: application/json."
-    field = quoted(str(path[0]))
+    field = quoted([part for part in path if isinstance(part, str)][-1])
     if fault["type"] == "missing":
         return f"The field {field} is missing."
     if fault["type"] == "extra_forbidden":

@@ -7,12 +7,20 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
 from fastapi.requests import HTTPConnection
-from sqlalchemy import delete, select
+from sqlalchemy import Column, Integer, String, Table, delete, select
 
 from app.clock import Clock
 from app.db.database import Database, upsert
+from app.db.schema import UtcDateTime, metadata
 from app.errors import Code, Problem
-from app.web.tables import rate_counters
+
+rate_counters = Table(
+    "rate_counters",
+    metadata,
+    Column("key", String(100), primary_key=True),
+    Column("ends_at", UtcDateTime, primary_key=True),
+    Column("uses", Integer, nullable=False),
+)
 
 _HOUR = 3600
 

@@ -1,13 +1,17 @@
-"""How uvicorn is set up to run the site."""
+"""How uvicorn is set up to run the site, and the format of its logs."""
 
+import sys
 from collections.abc import Callable
+from typing import Any
 
+import structlog
 import uvicorn
 from starlette.types import ASGIApp
+from structlog.stdlib import ProcessorFormatter
+from structlog.typing import Processor
 
 from app.settings import Settings
 from app.web.live import MAX_MESSAGE_BYTES
-from app.web.logs import log_config
 
 _SHUTDOWN_SECONDS = 10
 
@@ -27,4 +31,35 @@ def server_config(
         ws_max_size=MAX_MESSAGE_BYTES,
         # The messages are tiny, and a compressor for each socket is not.
         ws_per_message_deflate=False,
+    )
+
+
+def log_config(level: str) -> dict[str, Any]:
+    """For `logging.config.dictConfig`, which uvicorn calls in each worker."""
+    return {
+        "version": 1,
+        "disable_existing_loggers": False,
+        "formatters": {"structured": {"()": _formatter}},
+        "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
+        # Below warnings, the libraries would log paths, and some paths are invitations.
+        "root": {"handlers": ["stderr"], "level": "ERROR" if level == "error" else "WARNING"},
+        "loggers": {"app": {"level": level.upper()}},
+    }
+
+
+def _formatter() -> ProcessorFormatter:
+    renderer: Processor = structlog.processors.JSONRenderer()
+    if sys.stderr.isatty():
+        renderer = structlog.dev.ConsoleRenderer(exception_formatter=structlog.dev.plain_traceback)
+    return ProcessorFormatter(
+        foreign_pre_chain=[
+            structlog.processors.TimeStamper(fmt="iso"),
+            structlog.stdlib.add_log_level,
+            structlog.stdlib.add_logger_name,
+            structlog.contextvars.merge_contextvars,
+            structlog.stdlib.ExtraAdder(),
+            # As text only: a richer traceback would show local variables, and so passwords.
+            structlog.processors.format_exc_info,
+        ],
+        processors=[ProcessorFormatter.remove_processors_meta, renderer],
     )

@@ -5,6 +5,7 @@ from typing import Annotated, Any, TypeVar
 from fastapi import Depends, FastAPI
 from fastapi.requests import HTTPConnection
 
+from app.clock import Clock
 from app.db.database import Database
 from app.settings import Settings
 
@@ -31,3 +32,11 @@ def provided(kind: type) -> Any:  # noqa: ANN401 - as `Depends` itself
 
 TheDatabase = Annotated[Database, provided(Database)]
 TheSettings = Annotated[Settings, provided(Settings)]
+
+
+async def _clock(request: HTTPConnection) -> Clock:
+    clock: Clock = request.app.state.clock
+    return clock
+
+
+TheClock = Annotated[Clock, Depends(_clock)]

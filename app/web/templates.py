@@ -1,6 +1,5 @@
 """Renders pages."""
 
-import gzip
 from collections.abc import Mapping
 from datetime import date
 from functools import cache
@@ -25,9 +24,7 @@ class Templates:
         origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
         template = self._environment.get_template(name)
         html = template.render(context, origin=origin, path=request.scope["path"])
-        if "gzip" not in request.headers.get("accept-encoding", ""):
-            return HTMLResponse(html)
-        return HTMLResponse(gzip.compress(html.encode(), 6), headers={"Content-Encoding": "gzip"})
+        return HTMLResponse(html)
 
 
 @cache
@@ -41,7 +38,10 @@ def _environment(static_files: StaticFiles) -> Environment:
         auto_reload=False,
     )
     environment.globals.update(
-        static=static_files.url, module_urls=static_files.module_urls, variants=VARIANTS
+        static=static_files.url,
+        static_version=static_files.version,
+        module_urls=static_files.module_urls,
+        variants=VARIANTS,
     )
     environment.filters.update(
         long_date=_long_date, counted=_counted, clock=_clock, qr_code=_qr_code

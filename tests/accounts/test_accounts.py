@@ -6,6 +6,7 @@ from argon2 import PasswordHasher
 
 from app.accounts.throttle import FREE_GUESSES, GUESSES_THAT_RAISE_ALARM
 from tests.support.client import PASSWORD, at_once, ok, refusal
+from tests.support.engines import both_databases
 
 
 def from_address(site, number):
@@ -48,6 +49,7 @@ def test_a_copied_name_is_refused_with_the_reason(site):
     site.visitor().sign_up("Kal")
 
 
+@both_databases
 def test_of_ten_who_ask_for_one_name_at_once_one_gets_it(site):
     body = {"name": "Ann", "password": PASSWORD}
     answers = at_once(*(partial(site.visitor().post, "/account", json=body) for _ in range(10)))
@@ -68,6 +70,7 @@ def test_a_weak_password_is_refused_with_the_reason(player):
         assert password not in response.text
 
 
+@both_databases
 def test_sign_in_takes_the_name_and_password_as_another_keyboard_types_them(site, player):
     player.sign_up("José", "crème brûlée \x00 🂡")
     other = site.visitor()
@@ -76,6 +79,7 @@ def test_sign_in_takes_the_name_and_password_as_another_keyboard_types_them(site
     )
 
 
+@both_databases
 def test_a_wrong_sign_in_does_not_say_which_half_was_wrong(site, player):
     player.sign_up()
     ok(site.visitor().patch("/me", json={"name": "Only A Guest"}))
@@ -85,6 +89,7 @@ def test_a_wrong_sign_in_does_not_say_which_half_was_wrong(site, player):
     assert len({answer.text for answer in answers}) == 1
 
 
+@both_databases
 def test_waits_grow_after_five_wrong_passwords_at_that_address_only(site, player):
     player.sign_up()
     guesser = from_address(site, 1)
@@ -119,6 +124,7 @@ def test_signing_out_leaves_nothing_and_spares_a_guest(site, player):
     assert player.get("/games", headers=old_cookie).json() == []
 
 
+@both_databases
 def test_other_sign_ins_can_be_seen_and_ended(site, player):
     player.sign_up()
     phone, laptop = site.visitor(), site.visitor()
@@ -134,6 +140,7 @@ def test_other_sign_ins_can_be_seen_and_ended(site, player):
     assert [device.read("/me")["name"] for device in (laptop, player)] == [None, "Ann Lee"]
 
 
+@both_databases
 def test_a_new_password_needs_the_old_and_signs_other_devices_out(site, player):
     player.sign_up()
     other = site.visitor()
@@ -166,6 +173,7 @@ def test_a_guests_nickname_becomes_their_accounts_name(player):
     assert not player.sign_up("Ann Lee")["guest"]
 
 
+@both_databases
 def test_the_download_holds_the_players_data_and_no_secret(site, player):
     player.sign_up()
     site.win_quickly(player, player.daily("heart"))
@@ -184,6 +192,7 @@ def test_the_download_holds_the_players_data_and_no_secret(site, player):
     assert [card for card in data["games"][0]["deck"]["cards"] if card] == [sealed["deck"]["top"]]
 
 
+@both_databases
 @pytest.mark.parametrize("is_guest", [False, True])
 def test_deleting_leaves_only_a_nameless_result(site, player, is_guest):
     game = player.daily()
@@ -216,6 +225,7 @@ def test_a_new_guest_is_never_given_a_name_that_has_been_chosen(site, open_site)
     assert ok(open_site().visitor().patch("/me", json={}))["name"] != chosen
 
 
+@both_databases
 def test_a_name_is_kept_as_typed_and_signs_in_as_another_keyboard_types_it(site):
     for name, retyped in [
         ("O´Brien", "o'brien"),
@@ -243,6 +253,7 @@ def test_two_wrong_fields_are_both_named(site, player):
     assert problem["fields"].keys() == {"recovery_code", "new_password"}
 
 
+@both_databases
 def test_a_rename_fails_if_the_password_changes_while_it_is_checked(site, player):
     player.sign_up()
     verify = PasswordHasher.verify

@@ -6,7 +6,7 @@ import pytest
 
 from tests.accounts.test_privacy import every_route
 from tests.support.client import PASSWORD, at_once, ok, refusal
-from tests.support.engines import only_sqlite
+from tests.support.engines import both_databases, only_sqlite
 from tests.support.races import Room
 
 # These are for anyone, or end a sign-in that has ended already.
@@ -120,15 +120,20 @@ def test_a_guests_page_plays_on_after_a_sign_in_but_leaves_the_account_alone(sit
     ok(as_its_page(player).sign_in())
 
     assert player.undo(player.play(game, "turn"))["version"] == 2
-    for answer in (
-        player.request("DELETE", "/account", json={}),
-        player.patch("/me", json={"name": "Annie"}),
-        player.post("/account", json={"name": "Annie", "password": PASSWORD}),
-        player.delete("/session"),
-    ):
-        assert "has changed" in refusal(answer, 401, "not_signed_in")
+    for identity in (player.headers["X-Meant-For"], "guest"):
+        player.headers["X-Meant-For"] = identity
+        for answer in (
+            player.request("DELETE", "/account", json={}),
+            player.patch("/me", json={"anonymous": False}),
+            player.post("/account", json={"name": "Annie", "password": PASSWORD}),
+            player.get("/me/export"),
+            player.delete("/sessions"),
+            player.delete("/session"),
+        ):
+            assert "has changed" in refusal(answer, 401, "not_signed_in")
 
 
+@both_databases
 def test_a_page_learns_that_its_account_was_deleted(site, player):
     player.sign_up()
     ok(as_its_page(player).request("DELETE", "/account", json={"password": PASSWORD}))
@@ -142,6 +147,7 @@ def test_an_identity_that_cannot_be_read_is_refused(player):
         refusal(player.get("/me", headers={"X-Meant-For": identity}), 422, "bad_request")
 
 
+@both_databases
 def test_a_download_at_the_moment_of_deletion_is_whole_or_refused(site):
     for round_ in range(10):
         player = site.visitor()

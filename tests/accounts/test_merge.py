@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
-from app.accounts.belongings import FEATURES, IDENTITY_TABLES
+from app.accounts.player_data import FEATURES, IDENTITY_TABLES
 from app.db.schema import metadata
 from tests.support.client import at_once, ok, refusal
+from tests.support.engines import both_databases
 
 
 def game_ids(player):
@@ -20,11 +21,15 @@ def board(player, day="today", variant="pyramid"):
 def test_every_table_that_names_a_player_is_merged_exported_and_erased():
     keys = [key for table in metadata.tables.values() for key in table.foreign_keys]
     to_players = [key for key in keys if key.column.table.name == "players"]
-    covered = {*IDENTITY_TABLES, *(table for feature in FEATURES for table in feature.TABLES)}
+    covered = {
+        *IDENTITY_TABLES,
+        *(table for feature in FEATURES for table in feature.PLAYER_TABLES),
+    }
     assert {key.parent.table for key in to_players} == covered
     assert {key.ondelete for key in to_players} == {"CASCADE", "SET NULL"}
 
 
+@both_databases
 def test_a_guests_days_join_the_accounts(site, player):
     """Scenario: the account won on days 1 to 3, and a guest elsewhere on days 4 and 5."""
     player.sign_up()
@@ -91,6 +96,7 @@ def test_help_on_either_side_marks_the_others_attempt(site, player, helped):
     assert [player.reload(game)["assisted"] for game in attempts.values()] == [True, True]
 
 
+@both_databases
 @pytest.mark.parametrize("racer", ["guest", "account"])
 def test_a_merge_that_races_a_winning_step_loses_nothing(site, racer):
     for number in range(8):
@@ -120,6 +126,7 @@ def test_a_merge_that_races_a_winning_step_loses_nothing(site, racer):
         assert site.query("SELECT tried FROM dailies") == [(number + 1,)]
 
 
+@both_databases
 def test_a_merge_that_fails_halfway_leaves_both_sides_as_they_were(site, player):
     player.sign_up()
     guest = site.visitor()
@@ -133,6 +140,7 @@ def test_a_merge_that_fails_halfway_leaves_both_sides_as_they_were(site, player)
     assert site.snapshot(without=["rate_counters", "wrong_guesses"]) == before
 
 
+@both_databases
 def test_on_a_borrowed_phone_the_owners_games_stay_theirs(site, player):
     player.sign_up()
     phone = site.visitor()

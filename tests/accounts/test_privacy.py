@@ -11,6 +11,7 @@ FIELDS = {
     "step": "turn",
     "version": 1,
     "at": 0,
+    "changes": [{"step": "turn"}],
     "invite": "x",
     "variant": "pyramid",
     "name": "Victim",

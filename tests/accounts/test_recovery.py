@@ -6,6 +6,7 @@ from aiosmtpd.smtp import AuthResult
 
 from benchmarks.postgres import free_port
 from tests.support.client import PASSWORD, at_once, ok, refusal
+from tests.support.engines import both_databases
 from tests.support.inbox import Inbox
 
 NEW = "another fine phrase"
@@ -53,6 +54,7 @@ def reset(visitor, token, password=NEW):
     return visitor.post("/account/reset", json={"token": token, "new_password": password})
 
 
+@both_databases
 def test_a_recovery_code_works_once_however_it_is_typed(site, player):
     code = player.sign_up()["recovery_code"]
     typed = code.lower().replace("-", " ").replace("0", "O").replace("1", "l")
@@ -112,6 +114,7 @@ def test_a_mailed_link_lasts_30_minutes(mailing_site, inbox, ann):
     refusal(reset(ann, inbox.token("reset")), 422, "bad_token")
 
 
+@both_databases
 def test_an_address_counts_only_between_its_link_and_its_removal(mailing_site, inbox, ann):
     ok(ann.post("/account/email", json={"email": "new@example.org", "password": PASSWORD}))
     inbox.token("verify", to="new@example.org")
@@ -134,6 +137,7 @@ def test_a_site_without_mail_says_so(player):
     assert "sends no mail" in refusal(ask_for_link(player), 404, "not_found")
 
 
+@both_databases
 def test_a_forged_host_and_an_odd_name_reach_neither_the_link_nor_the_headers(
     mailing_site, inbox, ann
 ):
@@ -161,6 +165,7 @@ def test_a_code_works_after_a_rename_under_either_name(site, player, name):
     ok(player.sign_in("Ann Lee", "somebody else's now"))
 
 
+@both_databases
 def test_a_new_code_can_be_had_for_the_name_and_password(site, player):
     player.sign_up()
     renew = partial(site.visitor().post, "/account/recovery-code")
@@ -170,6 +175,7 @@ def test_a_new_code_can_be_had_for_the_name_and_password(site, player):
     ok(player.post("/account/recover", json=body))
 
 
+@both_databases
 @pytest.mark.parametrize(
     ("reply", "status", "code"),
     [("550 No such user", 422, "bad_request"), ("451 Try later", 503, "unavailable")],

@@ -3,6 +3,8 @@ import pytest
 from app.engine.heart import HEART
 from tests.support.client import PASSWORD, ok, refusal
 from tests.support.deals import seeded_deal
+from tests.support.engines import both_databases
+from tests.support.races import Room
 
 
 def send(player, game):
@@ -54,6 +56,7 @@ def test_a_win_after_a_review_of_the_deal_is_marked_as_assisted(site, player, wo
     assert scores(player, send(player, won)) == [(won["moves"], False)]
 
 
+@both_databases
 def test_the_challenge_of_a_sealed_daily_opens_that_daily(site, player):
     challenge = send(player, site.win_quickly(player, player.daily()))
     friend = site.visitor()
@@ -73,6 +76,7 @@ def test_an_unwon_game_and_a_wrong_link_are_refused(site, player):
     assert "Start a race" in stranger.page("/challenge/NOSUCH").text
 
 
+@both_databases
 def test_a_challenge_follows_both_sides_into_accounts_and_goes_with_its_sender(site, player, won):
     challenge = send(player, won)
     friend = site.visitor()
@@ -85,3 +89,26 @@ def test_a_challenge_follows_both_sides_into_accounts_and_goes_with_its_sender(s
     assert [each["sent"] for each in friend.read("/me/export")["challenges"]] == [False]
     ok(player.request("DELETE", "/account", json={"password": PASSWORD}))
     refusal(friend.get(challenge), 404, "not_found")
+
+
+@both_databases
+@pytest.mark.parametrize("won_before", ["in practice", "in a race"])
+def test_a_challenge_has_a_game_of_its_own_whatever_was_won_before(site, player, won_before):
+    friend = site.visitor()
+    if won_before == "in a race":
+        games = Room(player, friend, variant="heart").begin(site)
+    else:
+        games = [each.start_deal(seeded_deal(HEART)) for each in (player, friend)]
+    won = site.win_quickly(player, games[0], detour=1)
+    site.win_quickly(friend, games[1], detour=2)
+    challenge = send(player, won)
+
+    game = take(friend, challenge)
+    assert (game["line"], scores(friend, challenge)[1]) == ([], (None, False))
+    site.win_quickly(friend, friend.replay(games[1]))
+    assert scores(friend, challenge)[1] == (None, False)
+
+    own = site.win_quickly(friend, game)
+    assert scores(friend, challenge)[1] == (own["moves"], False)
+    assert friend.read(challenge)["takers"][0]["game"] == own["id"]
+    assert player.read(challenge)["takers"][0]["game"] is None

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.client import ok
+from tests.support.engines import both_databases
 
 
 def continued(player, path="/"):
@@ -30,6 +31,7 @@ def test_a_game_that_was_only_opened_hides_none_with_progress(site, player, open
         assert continued(device) == continued(device, "/settings") == [practice["id"]]
 
 
+@both_databases
 @pytest.mark.parametrize("mode", ["practice", "daily"])
 def test_a_replay_supersedes_its_game_until_that_is_played_again(site, player, mode):
     def offered():
@@ -59,3 +61,21 @@ def test_your_game_is_the_one_just_left_if_it_is_the_players(site, player):
     for page in ("/settings", "/how-to-play/pyramid"):
         assert continued(player, f"{page}?game={left['id']}") == [left["id"]]
         assert continued(player, f"{page}?game={anothers['id']}") == [moved_in["id"]]
+
+
+def test_a_replay_on_another_device_hides_no_attempt_but_its_own(site, player):
+    player.sign_up()
+    game = player.play(player.daily(), "turn", "turn")
+    site.clock.advance(minutes=5)
+    other = site.visitor()
+    other.replay(other.play(other.daily(), "turn"))
+    ok(other.sign_in())
+    assert other.daily()["id"] == game["id"]
+
+
+@both_databases
+def test_a_won_daily_hides_no_practice_game(site, player):
+    game = player.play(player.start(), "turn")
+    site.clock.advance(minutes=5)
+    site.win_quickly(player, player.daily())
+    assert continued(player) == continued(player, "/settings") == [game["id"]]

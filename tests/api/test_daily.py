@@ -5,6 +5,7 @@ import pytest
 from app.solver.kindness import kindness
 from app.solver.plain_player import plain_wins
 from tests.support.client import at_once, ok, refusal
+from tests.support.engines import both_databases
 
 DAY = "2026-03-14"
 
@@ -26,6 +27,7 @@ def test_dailies_follow_their_own_rules_whatever_the_settings(site, player):
     assert all(len(plain_wins(site.deal_of(game["id"]))) >= 10 for game in (pyramid, heart))
 
 
+@both_databases
 def test_twenty_first_visitors_at_once_get_one_daily(site, open_site):
     second_server = open_site(seed=2)
     visitors = [server.visitor() for server in (site, second_server) * 10]
@@ -34,6 +36,7 @@ def test_twenty_first_visitors_at_once_get_one_daily(site, open_site):
     assert (site.count("dailies"), site.count("deals"), site.count("games")) == (1, 1, 20)
 
 
+@both_databases
 def test_asking_again_returns_the_attempt_played_last(site, player):
     ask = partial(player.post, "/games", json={"variant": "pyramid", "mode": "daily"})
     player.start()
@@ -65,6 +68,7 @@ def test_help_in_any_attempt_makes_the_result_assisted(site, player):
     assert result(player)["assisted"]
 
 
+@both_databases
 def test_a_winning_step_sent_twice_gives_one_result(site, player):
     """Scenario: the answer to the winning step is lost."""
     game = player.daily()
@@ -107,6 +111,7 @@ def test_a_win_is_ranked_then_late_then_practice(site, player, won_at, late, ran
     assert player.streak() == ((0, 0) if late is None else (1, 1))
 
 
+@both_databases
 @pytest.mark.parametrize(
     ("day", "begins", "ends", "closes"),
     [
@@ -132,6 +137,7 @@ def test_a_day_on_which_the_clocks_change(open_site, day, begins, ends, closes):
     assert player.streak() == (2, 2)
 
 
+@both_databases
 def test_the_streak_counts_either_game_and_a_late_win_mends_it(site, player):
     site.win_quickly(player, player.daily("heart"))
     site.clock.advance(days=1)
@@ -148,6 +154,7 @@ def test_the_streak_counts_either_game_and_a_late_win_mends_it(site, player):
     assert player.streak() == (0, 3)
 
 
+@both_databases
 def test_equal_results_share_a_rank_and_help_ranks_last(site):
     """Scenario: two equal results and a longer one rank 1, 1, 3."""
     helped, slow, early, later = players = [site.visitor() for _ in range(4)]
@@ -169,6 +176,7 @@ def test_equal_results_share_a_rank_and_help_ranks_last(site):
     assert (page["total"], page["entries"][0]["rank"], page["you"]["rank"]) == (4, 1, 4)
 
 
+@both_databases
 def test_a_time_zone_set_after_the_deal_was_made_moves_its_close(site, open_site, player):
     deal = site.deal_of(player.daily()["id"])
     west = open_site(timezone="America/Los_Angeles")
@@ -179,6 +187,7 @@ def test_a_time_zone_set_after_the_deal_was_made_moves_its_close(site, open_site
     refusal(winner.post("/games", json={"variant": "pyramid", "deal": str(deal)}), 409, "sealed")
 
 
+@both_databases
 def test_the_table_says_that_a_win_counts_only_while_it_does(site, player):
     table = f"/play/{player.daily()['id']}"
     assert "Your first win counts" in player.page(table).text

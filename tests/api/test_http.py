@@ -97,12 +97,20 @@ def test_monitors_may_ask_with_head(player):
 
 def test_static_files_are_compressed_and_cached_for_good_under_their_version(player):
     script = re.search(r'src="(/static/(\w+)/js/[^"]+)"', player.page("/").text)
-    response = player.page(script[1])
+    response = player.page(script[1].replace("home", "site"))
     assert response.headers["content-encoding"] == "gzip"
     assert "immutable" in response.headers["cache-control"]
     assert player.page(script[1].replace(script[2], "0" * 12)).status_code == 404
     assert player.page("/static/js/pages/site.js").headers["cache-control"] == "no-cache"
     assert player.page("/static/%2e%2e/pyproject.toml").status_code == 404
+
+
+def test_pages_and_long_answers_are_compressed(player):
+    for _ in range(3):
+        player.start()
+    for path in ("/", "/api/v1/games"):
+        assert player.page(path).headers["content-encoding"] == "gzip"
+        assert "content-encoding" not in player.page(path, headers={"Accept-Encoding": ""}).headers
 
 
 def test_the_manifest_and_the_link_preview_lead_to_pictures(player):

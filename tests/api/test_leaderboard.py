@@ -1,10 +1,12 @@
-from app.daily.leaderboard import Bar, Leaderboard
+from app.daily.schemas import Bar, Leaderboard
 from app.pages.charts import histogram_bars
 from tests.support.client import ok
+from tests.support.engines import both_databases
 
 BOARD = "/daily/heart/today/leaderboard"
 
 
+@both_databases
 def test_neighbourhood_histogram_and_share_beaten(site):
     winners = [site.visitor() for _ in range(7)]
     for detour, winner in zip([0, 0, 1, 2, 2, 3, 4], winners, strict=True):
@@ -29,6 +31,7 @@ def test_neighbourhood_histogram_and_share_beaten(site):
     assert (loser.read(BOARD)["around_you"], loser.read(BOARD)["better_than"]) == ([], None)
 
 
+@both_databases
 def test_a_name_stays_text_and_can_be_left_off(site, player):
     site.win_quickly(player, player.daily("heart"))
     ok(player.patch("/me", json={"name": "<i>Ann</i>"}))
@@ -52,6 +55,7 @@ def test_the_chart_keeps_every_player_and_folds_a_long_tail():
     assert sum(bar.value for bar in bars) == 281
 
 
+@both_databases
 def test_the_calendar_marks_wins_and_leads_to_past_deals(site, player):
     won = site.win_quickly(player, player.daily())
     site.clock.advance(days=20)

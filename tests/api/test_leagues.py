@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.client import ok, refusal
+from tests.support.engines import both_databases
 
 
 def found(player, name="Sunday Club"):
@@ -45,6 +46,7 @@ def test_the_daily_table_holds_only_members_with_the_usual_ranking(site, player,
     assert rows(table, "rank", "name") == [(1, "Bob"), (1, "Ann"), (3, "Cy"), (4, "Dee")]
 
 
+@both_databases
 def test_the_week_ranks_by_days_then_unassisted_wins_then_moves_over_par(
     site, player, path, member
 ):
@@ -96,7 +98,7 @@ def test_the_owner_removes_a_member_and_renews_the_link(player, league, path, me
     assert ok(join(ann, renewed)) == ok(join(ann, renewed))
 
 
-def test_anyone_can_leave_and_the_longest_member_then_owns_it(site, player, league, path, member):
+def test_anyone_can_leave_and_the_first_to_join_then_owns_it(site, player, league, path, member):
     ann = member("Ann")
     ok(player.delete(f"{path}/members/{league['members'][0]['id']}"))
     [owner] = ann.read(path)["members"]
@@ -123,6 +125,7 @@ def test_membership_and_ownership_follow_a_guest_into_an_account(site, player, l
     assert guests["id"] == other["id"]
 
 
+@both_databases
 def test_a_name_is_checked_and_stays_text(site, player):
     for name, cause in [(" ", "2 to 40"), ("x" * 41, "has 41"), ("a\0b", "control")]:
         assert cause in refusal(found(player, name), 422, "bad_request")
@@ -139,3 +142,12 @@ def test_a_player_is_in_at_most_twenty_leagues(site, player):
         ok(found(player))
     assert "20 leagues" in refusal(found(player), 409, "full")
     assert site.count("leagues") == 20
+
+
+@both_databases
+def test_another_members_request_key_does_not_stand_for_a_new_league(site, player):
+    key = {"Idempotency-Key": "1"}
+    invite = ok(player.post("/leagues", json={"name": "First"}, headers=key))["invite"]
+    member = site.visitor()
+    ok(member.post("/leagues/join", json={"invite": invite}))
+    assert ok(member.post("/leagues", json={"name": "Second"}, headers=key))["name"] == "Second"

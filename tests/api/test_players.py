@@ -14,7 +14,7 @@ def test_no_get_makes_a_guest(site, player):
 
 def test_the_cookie_is_guarded_and_stored_only_as_a_hash(site, player):
     cookie = player.patch("/me/settings", json={}).headers["set-cookie"]
-    assert cookie.endswith("Max-Age=34560000; Path=/; HttpOnly; SameSite=Lax")
+    assert cookie.split("; ")[1:] == ["HttpOnly", "Max-Age=34560000", "Path=/", "SameSite=Lax"]
     assert player.cookies["player"] not in str(site.query("SELECT * FROM sessions"))
     assert player.read("/me")["name"]
 

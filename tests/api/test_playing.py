@@ -1,3 +1,5 @@
+import re
+from collections import Counter
 from functools import partial
 from random import Random
 
@@ -7,12 +9,17 @@ from app.engine.heart import HEART
 from app.engine.pyramid import PYRAMID
 from tests.support.client import at_once, refusal
 from tests.support.deals import line_into_stuck, seeded_deal
+from tests.support.engines import both_databases
 
 VARIANTS = ["pyramid", "heart"]
 
 
 def position_in(game):
-    return {name: value for name, value in game.items() if name not in ("version", "played_ms")}
+    return {
+        name: value
+        for name, value in game.items()
+        if name not in ("version", "played_ms", "first_try")
+    }
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
@@ -79,6 +86,7 @@ def test_an_old_tab_is_given_the_present_game(player):
         assert response.json()["game"] == present
 
 
+@both_databases
 def test_twenty_copies_of_a_step_apply_once(player):
     game = player.start()
     answers = at_once(*[partial(player.act, game, "steps", step="turn")] * 20)
@@ -98,7 +106,8 @@ def test_a_recycle_costs_no_move_and_is_undone_exactly(player):
 def test_undo_restores_every_position_and_no_view_holds_an_unseen_card(site, player, variant):
     rng = Random(7)
     history = [player.start(variant)]
-    stock = [str(card) for card in site.deal_of(history[0]["id"]).deck]
+    deal = site.deal_of(history[0]["id"])
+    stock = [str(card) for card in deal.deck]
     while len(history) < 70 and history[-1]["legal"]:
         history.append(player.play(history[-1], rng.choice(history[-1]["legal"])))
     for game in history:
@@ -106,7 +115,10 @@ def test_undo_restores_every_position_and_no_view_holds_an_unseen_card(site, pla
         drawn = first_pass.count("turn") + first_pass.count("d")
         unseen = stock[drawn + (variant == "pyramid") :]
         assert game["deck"]["cards"].count(None) == len(unseen)
-        assert variant == "heart" or not any(f"'{card}'" in str(game) for card in unseen)
+        # Heart has four of each card, so they are counted. Each pile's top is named twice.
+        named = Counter(re.findall(r"'([2-9ATJQK][cdhs])'", str(game)))
+        named -= Counter([game["deck"]["top"], game["waste"]["top"]])
+        assert named + Counter(unseen) == Counter(map(str, deal.cards))
     game = history.pop()
     for earlier in reversed(history):
         game = player.undo(game)
@@ -122,6 +134,7 @@ def test_undo_goes_back_to_a_length_but_never_forward(player):
     assert "nothing to undo" in refusal(player.act(game, "undo"), 422, "illegal_move")
 
 
+@both_databases
 def test_heart_is_stuck_at_once_and_undo_frees_it(player):
     deal = seeded_deal(HEART)
     stuck = player.play(player.start("heart", deal=str(deal)), *line_into_stuck(deal))

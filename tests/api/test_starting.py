@@ -5,6 +5,7 @@ from app.engine.pyramid import PYRAMID
 from app.solver.kindness import kindness
 from tests.support.client import ok, refusal
 from tests.support.deals import seeded_deal
+from tests.support.engines import both_databases
 
 
 def test_a_new_pyramid_game(site, player):
@@ -12,7 +13,7 @@ def test_a_new_pyramid_game(site, player):
     game = response.json()
     cards = str(site.deal_of(game["id"])).split()
     assert response.status_code == 201
-    assert game | {"id": "", "legal": []} == {
+    assert game | {"id": "", "legal": [], "allowed": []} == {
         "id": "",
         "variant": "pyramid",
         "mode": "practice",
@@ -31,6 +32,9 @@ def test_a_new_pyramid_game(site, player):
         "closes_at": None,
         "start_steps": 0,
         "assisted": False,
+        "first_try": True,
+        "in_hand": False,
+        "allowed": [],
         "layout": cards[:28],
         "deck": {"count": 24, "top": cards[28], "cards": [cards[28]] + [None] * 23},
         "waste": {"count": 0, "top": None, "cards": []},
@@ -111,10 +115,11 @@ def test_replay_starts_the_same_deal_and_keeps_the_old_game(player):
     played = player.play(fresh, "turn")
     again = player.replay(played)
     assert again["id"] != fresh["id"]
-    assert again | {"id": fresh["id"]} == fresh
+    assert again == fresh | {"id": again["id"], "first_try": False}
     assert player.reload(played) == played
 
 
+@both_databases
 def test_games_are_listed_last_played_first(site, player):
     first, second = player.start(), player.start()
     site.clock.advance(seconds=1)

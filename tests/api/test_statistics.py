@@ -1,7 +1,9 @@
 from app.engine.heart import HEART
 from tests.support.deals import seeded_deal
+from tests.support.engines import both_databases
 
 
+@both_databases
 def test_records_by_game_and_by_passes_or_level(site, player):
     player.start()  # never begun, so not played
     player.play(player.start(), "turn")
@@ -18,6 +20,7 @@ def test_records_by_game_and_by_passes_or_level(site, player):
     assert easy == {
         "average_over_par": None,
         "wins_at_par": 0,
+        "first_try_wins": 1,
         "variant": "heart",
         "passes": None,
         "level": "easy",

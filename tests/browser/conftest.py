@@ -7,16 +7,13 @@ from tests.support.tools import chromium_path
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture
-def database_url(sqlite_url):
-    return sqlite_url
-
-
 @pytest.fixture(scope="session")
 def browser():
     path = chromium_path()
-    # Every test uses plain http under a name, as a phone on a home network does.
+    # Most tests use plain http under a name, as a phone on a home network does.
     arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
+    # With no GPU, emulating one costs more than drawing the page.
+    arguments += ["--disable-gpu", "--disable-gpu-compositing", "--in-process-gpu"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=arguments)
 
@@ -43,5 +40,5 @@ def tab(open_tab):
 
 @pytest.fixture(params=["mouse", "touch"])
 def hand(open_tab, request):
-    """A tab, once with each kind of pointer."""
-    return open_tab(pointer=request.param)
+    """A tab with its motion on, once with each kind of pointer."""
+    return open_tab(pointer=request.param, motion="no-preference")

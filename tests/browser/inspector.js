@@ -42,7 +42,13 @@ Element.prototype.animate = function (keyframes, options) {
   return animate.call(this, keyframes, options);
 };
 
-globalThis.inspector = {
+const { fetch } = window;
+window.fetch = (url, options) =>
+  String(url).endsWith("/changes") && document.cookie.includes("cut=off")
+    ? Promise.reject(new TypeError("Failed to fetch"))
+    : fetch(url, options);
+
+window.inspector = {
   async nextFrames() {
     await new Promise(requestAnimationFrame);
     await new Promise(requestAnimationFrame);

@@ -15,11 +15,13 @@ INSPECTOR = Path(__file__).with_name("inspector.js")
 
 class Tab:
     def __init__(
-        self, browser, site, *, pointer="mouse", size=None, motion="no-preference", **options
+        self, browser, site, *, pointer="mouse", size=None, motion="reduce", host=HOST, **options
     ):
+        """On the host `localhost`, as on https, the browser allows a service worker."""
+        self.host = host
         width, height = size or (PHONE if pointer == "touch" else DESKTOP)
         context = browser.new_context(
-            base_url=site.url.replace("127.0.0.1", HOST),
+            base_url=site.url.replace("127.0.0.1", host),
             viewport={"width": width, "height": height},
             has_touch=pointer == "touch",
             is_mobile=pointer == "touch",
@@ -40,17 +42,19 @@ class Tab:
 
     def _on_console(self, message):
         is_expected = self.expects_failed_requests and "Failed to load resource" in message.text
+        # A page that closes hears no answer to its last batch, so the next page sends it again.
+        is_expected |= "409" in message.text and message.location["url"].endswith("/changes")
         if message.type in ("error", "warning") and not is_expected:
             self.faults.append(message.text)
 
     def _on_request(self, request):
-        if not request.url.removeprefix("blob:").startswith(f"http://{HOST}:"):
+        if not request.url.removeprefix("blob:").startswith(f"http://{self.host}:"):
             self.faults.append(f"asked for {request.url}")
 
     def visit(self, path):
         """Goes there as the player whom `api` is."""
         cookies = [
-            {"name": name, "value": value, "domain": HOST, "path": "/"}
+            {"name": name, "value": value, "domain": self.host, "path": "/"}
             for name, value in self.api.cookies.items()
         ]
         self.page.context.add_cookies(cookies)
@@ -88,6 +92,8 @@ class Tab:
 
     def settle(self):
         """Waits until the server has every step and the cards are at rest."""
+        # A returning connection sends at once what would wait for its batch.
+        self.page.evaluate("dispatchEvent(new Event('online'))")
         expect(self.page.locator("#table")).to_have_attribute("data-saved", "true")
         self.inspect("atRest")
 
@@ -140,7 +146,7 @@ class Tab:
                 route.fallback()
                 return
             with Client(self.site.url) as courier:
-                url = request.url.replace(HOST, "127.0.0.1")
+                url = request.url.replace(self.host, "127.0.0.1")
                 courier.headers["Sec-Fetch-Site"] = "same-origin"
                 courier.cookies = {c["name"]: c["value"] for c in self.page.context.cookies()}
                 lost.append(
@@ -206,5 +212,5 @@ class Tab:
     def hold_steps(self):
         """Keeps every step from the server until the returned function is called."""
         held = []
-        self.page.route("**/steps", lambda route: held.append(route))
-        return lambda: self.page.unroute("**/steps")
+        self.page.route("**/changes", lambda route: held.append(route))
+        return lambda: self.page.unroute("**/changes")

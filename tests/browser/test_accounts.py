@@ -10,7 +10,7 @@ from tests.support.server import run_command
 
 
 def test_a_game_begun_as_a_guest_is_finished_on_another_device(open_tab, site):
-    phone, laptop = open_tab(pointer="touch", motion="reduce"), open_tab(motion="reduce")
+    phone, laptop = open_tab(pointer="touch"), open_tab()
     phone.visit("/settings")
     with phone.page.expect_response("**/me/settings"):
         phone.page.get_by_label("Midnight").tap()
@@ -110,7 +110,7 @@ def test_a_guest_picks_a_nickname_and_later_deletes_everything(tab, site):
 
 
 def test_play_on_one_device_tap_play_on_another_sign_in_there_and_go_on(open_tab, site):
-    first, second = open_tab(motion="reduce"), open_tab(pointer="touch", motion="reduce")
+    first, second = open_tab(), open_tab(pointer="touch")
     first.api.sign_up()
     first.visit("/")
     game_id = first.arrive("Play today’s Pyramid")

@@ -15,7 +15,7 @@ from tests.support.deals import line_into_stuck, seeded_deal
 
 
 def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
-    tab = open_tab(pointer="touch", motion="reduce")
+    tab = open_tab(pointer="touch")
     tab.deal(HEART_DEAL)
     tab.play(*line_into_stuck(HEART_DEAL))
     tab.press("Rewind to where it could be won")
@@ -122,3 +122,30 @@ def test_the_solve_page_draws_what_it_read_and_forgets_it_on_an_edit(tab):
     cards.fill(" ".join(map(str, PYRAMID_DEAL.layout + PYRAMID_DEAL.deck[::-1])))
     tab.page.get_by_label("Bottom card first").check()
     assert tab.site.deal_of(tab.arrive("Check and play")) == PYRAMID_DEAL
+
+
+def test_a_win_on_the_par_line_after_a_review_is_not_called_ones_own_work(tab, site):
+    won = tab.sit_at(site.win_quickly(tab.api, tab.api.start_deal(HEART_DEAL), detour=1))
+    expect(tab.page.locator("#won-note")).to_contain_text("at the first try")
+    tab.press("Review", within="#won-panel")
+    expect(tab.page.locator("#summary")).to_contain_text("count as assisted")
+    tab.press("Par line")
+    tab.arrive("Play this deal")
+    tab.sit_at(tab.api.play_at_once(tab.on_server(), *tab.api.review(won)["par_line"]))
+    expect(tab.page.locator("#won-note")).to_contain_text("Won with a little help")
+
+
+def test_try_from_here_starts_the_position_shown_or_says_why_not(tab):
+    tab.expects_failed_requests = True
+    game = tab.api.start_deal(PYRAMID_DEAL, "22", "23+24")
+    tab.api.review(game)
+    tab.visit(f"/review/{game['id']}")
+    expect(tab.page.locator("#summary")).to_be_visible()
+    tab.api.change(game, 1, "turn")
+
+    tab.page.keyboard.press("End")
+    tab.press("Try from here")
+    expect(tab.message).to_contain_text("played another way")
+    tab.press("Back")
+    tab.arrive("Try from here")
+    assert tab.on_server()["line"] == ["22"]

@@ -13,12 +13,12 @@ from tests.support.races import Room
 
 @pytest.fixture
 def ann(open_tab):
-    return open_tab(motion="reduce")
+    return open_tab()
 
 
 @pytest.fixture
 def bob(open_tab):
-    return open_tab(pointer="touch", motion="reduce")
+    return open_tab(pointer="touch")
 
 
 def heading(tab, name):
@@ -186,3 +186,16 @@ def test_a_league_is_founded_joined_played_in_and_tidied(site, ann, bob):
     bob.expects_failed_requests = True
     bob.visit(link)
     expect(bob.page.get_by_text("It may have been renewed")).to_be_visible()
+
+
+def test_a_better_replay_of_a_won_challenge_is_told_that_the_first_win_stands(site, player, bob):
+    won = site.win_quickly(player, player.start_deal(HEART_DEAL), detour=1)
+    code = ok(player.post(f"/games/{won['id']}/challenge"))["code"]
+    first = site.win_quickly(bob.api, ok(bob.api.post(f"/challenges/{code}/game")), detour=1)
+    site.clock.advance(minutes=1)
+    bob.sit_at(site.win_quickly(bob.api, bob.api.replay(first)))
+    expect(bob.page.locator("#won-note")).to_have_text(
+        f"Your first win, in {first['moves']} moves, stays your result."
+    )
+    bob.press("See both results")
+    heading(bob, "A tie").to_be_visible()

@@ -8,7 +8,7 @@ from tests.browser.deals import PYRAMID_DEAL
 
 @pytest.mark.parametrize(("pointer", "title"), [("mouse", "Pyramid"), ("touch", "Heart to Heart")])
 def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, title):
-    tab = open_tab(pointer=pointer, motion="reduce")
+    tab = open_tab(pointer=pointer)
     tab.visit("/")
     line = site.winning_line(tab.arrive(tab.page.get_by_role("button", name=f"New {title} deal")))
     expect(tab.message).to_contain_text("Tap two free cards")
@@ -78,10 +78,10 @@ def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):
     tab.expects_failed_requests = True
     tab.visit("/solve")
     cards = tab.page.get_by_label("The 52 cards")
-    typed = f"<b>x</b> {PYRAMID_DEAL}"
+    typed = f"<b>oops</b> {str(PYRAMID_DEAL)[3:]}"
     cards.fill(typed)
     tab.press("Check and play")
-    expect(tab.page.get_by_role("alert")).to_contain_text('Line 1: "<b>x</b>" is not a card')
+    expect(tab.page.get_by_role("alert")).to_contain_text('Passed over: "b", "oops"')
     expect(cards).to_have_value(typed)
     cards.fill(str(PYRAMID_DEAL))
     assert tab.site.deal_of(tab.arrive("Check and play")) == PYRAMID_DEAL

@@ -24,7 +24,7 @@ def expect_spoken(tab, words):
 
 @pytest.mark.parametrize("title", ["Pyramid", "Heart to Heart"])
 def test_a_game_is_won_by_keyboard_alone(open_tab, site, title):
-    tab = open_tab(motion="reduce")
+    tab = open_tab()
     tab.visit("/")
     for _ in range(15):
         tab.page.keyboard.press("Tab")

@@ -193,3 +193,15 @@ def test_a_newcomer_gets_in_after_others_have_spent_the_shared_tries(open_tab, s
     returning.visit("/account/sign-in")
     returning.sign_in()
     expect(returning.button("Ann Lee")).to_be_visible()
+
+
+def test_a_second_try_with_another_password_says_that_the_first_stands(tab):
+    tab.api.sign_up()
+    tab.visit("/account")
+    tab.lose_next_answer("/account/password")
+    tab.unfold("Change my password")
+    tab.fill("Change it", Your_password=PASSWORD, New_password=NEW)
+    expect(tab.page.get_by_text("safe to try again")).to_be_visible()
+    tab.fill("Change it", New_password="something else again")
+    expect(tab.page.get_by_role("status")).to_contain_text("the one that you typed then")
+    ok(tab.api.sign_in(password=NEW))

@@ -1,24 +1,55 @@
 """Play over a link that is slow, lossy or gone."""
 
+import re
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.browser.tab import Tab
+from tests.support.races import Room
 from tests.support.site import Site
 
+HIDE = """
+    Object.defineProperty(document, "hidden", { value: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+"""
+FULL_STORE = """
+    Storage.prototype.setItem = () => { throw new DOMException("", "QuotaExceededError"); };
+"""
+BLOCKED_STORE = """
+    for (const area of ["localStorage", "sessionStorage"]) {
+        const get = () => { throw new DOMException("", "SecurityError"); };
+        Object.defineProperty(window, area, { get });
+    }
+"""
 
-def test_taps_ahead_of_the_network_move_at_once_and_keep_their_order(hand):
+
+def cut_off(tab):
+    """Playwright's routes would let through what a page sends as it closes."""
+    tab.page.context.add_cookies([{"name": "cut", "value": "off", "domain": tab.host, "path": "/"}])
+
+
+def reconnect(tab):
+    tab.page.context.clear_cookies(name="cut")
+
+
+def send_now(tab):
+    tab.page.evaluate("dispatchEvent(new Event('online'))")
+
+
+def test_no_card_waits_for_the_network(hand):
     game = hand.deal(PYRAMID_DEAL)
     let_through = hand.hold_steps()
     hand.tap(22, 23, 24, "deck")
     hand.inspect("atRest")
-    assert [hand.inspect("cardOn", place) for place in ("22", "w", "d")] == [None, "Ad", None]
-    assert hand.api.reload(game)["line"] == []
+    assert [hand.inspect("cardOn", place) for place in ("22", "w", "d")] == [None, "Ad", "Js"]
     hand.tap("d", 25, "deck")
-    let_through()
     expect(hand.count("moves")).to_have_text("5")
+    assert hand.api.reload(game)["line"] == []
+
+    let_through()
     assert hand.assert_shows_the_servers_game()["line"] == ["22", "23+24", "turn", "25+d", "turn"]
 
 
@@ -35,62 +66,153 @@ def test_ten_quick_undos_on_a_slow_link_go_back_ten_steps(hand):
     assert hand.assert_shows_the_servers_game()["line"] == ["turn", "turn"]
 
 
-def test_a_lost_connection_is_mentioned_and_play_goes_on(hand):
+def test_with_no_worker_an_open_table_plays_on_to_the_win(tab, site):
+    tab.expects_failed_requests = True
+    game = tab.deal(PYRAMID_DEAL)
+    line = site.winning_line(game["id"])
+    site.stop()
+    tab.play(*line[:30])
+    tab.press("Hint")
+    expect(tab.message).to_have_text("A hint needs a connection.")
+    tab.play(line[30])
+    expect(tab.message).to_contain_text("No connection. Your moves are kept")
+    tab.play(*line[31:])
+    expect(tab.page.locator("#won-note")).to_contain_text("waiting to be sent")
+    tab.press("Review", within="#won-panel")
+    expect(tab.page.locator("#won-panel")).to_contain_text("The review needs a connection.")
+
+    site.start()
+    expect(tab.page.locator("#won-note")).to_have_text(re.compile("with no undo and no help.$"))
+    assert tab.api.reload(game)["line"] == line
+
+
+def test_the_word_of_a_lost_connection_clears_when_it_is_back(hand):
     hand.expects_failed_requests = True
     hand.deal(HEART_DEAL)
     hand.page.context.set_offline(True)
     hand.tap(0, 2, "deck")
+    send_now(hand)
     expect(hand.message).to_contain_text("No connection")
     hand.page.context.set_offline(False)
     assert hand.assert_shows_the_servers_game()["line"] == ["0+2", "turn"]
-    expect(hand.message).not_to_contain_text("No connection")
+    expect(hand.message).not_to_contain_text("connection")
 
 
-def test_play_goes_on_through_a_restart_of_the_server(tab, site):
+def test_with_no_connection_replay_undoes_to_the_start(tab):
     tab.expects_failed_requests = True
-    tab.deal(PYRAMID_DEAL)
-    site.stop()
-    tab.tap(22)
-    expect(tab.message).to_contain_text("No connection")
-    site.start()
-    assert tab.assert_shows_the_servers_game()["line"] == ["22"]
+    game = tab.deal(PYRAMID_DEAL, "22", "turn")
+    tab.page.context.set_offline(True)
+    tab.press("Replay")
+    tab.press("Replay", within="#question")
+    expect(tab.count("moves")).to_have_text("0")
+    tab.page.context.set_offline(False)
+    assert (tab.on_server()["line"], tab.game_id) == ([], game["id"])
 
 
-def test_unsent_steps_survive_a_reload(tab):
+def test_changes_go_in_one_batch_within_five_seconds_and_at_once_from_a_hidden_page(tab):
+    tab.page.clock.install()
+    game = tab.deal(PYRAMID_DEAL)
+    tab.page.clock.pause_at(tab.page.evaluate("Date.now() / 1000 + 1"))
+    tab.tap(22, 23, 24, "deck")
+    with tab.page.expect_response("**/changes") as sent:
+        tab.page.clock.run_for(5000)
+    assert sent.value.json()["line"] == ["22", "23+24", "turn"]
+
+    tab.tap("deck")
+    with tab.page.expect_response("**/changes"):
+        tab.page.evaluate(HIDE)
+    assert tab.api.reload(game)["version"] == 4
+
+
+def test_time_counts_only_at_the_table(tab):
+    tab.page.clock.install()
+    game = tab.deal(PYRAMID_DEAL)
+    tab.page.clock.pause_at(tab.page.evaluate("Date.now() / 1000 + 1"))
+    tab.tap("deck")
+    tab.page.clock.run_for(3000)
+    tab.visit("/how-to-play/pyramid")
+    tab.page.clock.run_for(25_000)
+    tab.site.clock.advance(seconds=28)
+    tab.visit(f"/play/{game['id']}")
+    tab.page.clock.run_for(2000)
+    tab.tap("deck")
+    tab.page.clock.resume()
+    assert tab.on_server()["played_ms"] == pytest.approx(5000, abs=500)
+
+
+def test_unsent_steps_survive_a_reload_and_are_sent_by_any_page(tab):
     tab.expects_failed_requests = True
-    tab.deal(PYRAMID_DEAL)
-    tab.page.route("**/steps", lambda route: route.abort())
-    tab.tap(22, 23, 24)
+    games = [tab.api.start_deal(deal) for deal in (PYRAMID_DEAL, HEART_DEAL)]
+    cut_off(tab)
+    for game in games:
+        tab.sit_at(game)
+        tab.tap("deck", "deck")
     tab.page.reload()
     expect(tab.count("moves")).to_have_text("2")
-    tab.page.unroute("**/steps")
-    assert tab.assert_shows_the_servers_game()["line"] == ["22", "23+24"]
+    tab.visit("/privacy")
+
+    reconnect(tab)
+    tab.visit("/")
+    expect(tab.page.get_by_text("2 moves so far")).to_have_count(2)
 
 
-def test_a_win_whose_answer_is_lost_is_still_seen(tab, site):
-    """Scenario: the answer to the winning step is lost, and the step is sent again."""
+@pytest.mark.parametrize(
+    "failure", [{"status": 500}, {"status": 403, "body": "<h1>No</h1>"}], ids=str
+)
+def test_changes_that_the_server_fails_to_take_are_tried_again(tab, failure):
     tab.expects_failed_requests = True
-    game = tab.api.daily()
-    *lead_up, last = site.winning_line(game["id"])
-    game = tab.sit_at(tab.api.play(game, *lead_up))
+    tab.deal(PYRAMID_DEAL)
+    tab.page.route("**/changes", lambda route: route.fulfill(**failure))
+    tab.tap(*["deck"] * 5)
+    send_now(tab)
+    expect(tab.message).to_contain_text("has not taken your moves yet")
+    tab.page.unroute("**/changes")
+    expect(tab.page.locator("#table")).to_have_attribute("data-saved", "true")
+    assert tab.on_server()["line"] == ["turn"] * 5
 
-    def deliver_but_lose_the_answer(route):
-        tab.api.play(game, route.request.post_data_json["step"])
-        route.abort()
 
-    tab.page.route("**/steps", deliver_but_lose_the_answer, times=1)
+def test_a_batch_whose_answer_is_lost_is_recognised_as_delivered(tab, site):
+    game, last = site.almost_win(tab.api, tab.api.daily())
+    tab.sit_at(game)
+    tab.lose_next_answer("/games/*/changes")
     tab.play(last)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
-    expect(tab.page.locator("#announcer")).not_to_contain_text("elsewhere")
+    expect(tab.page.locator("#won-notice")).to_be_empty()
+    assert site.count("games") == 1
 
 
-def test_an_old_tab_catches_up_and_says_so(tab):
-    """Scenario: an old tab sends a step after the game moved on elsewhere."""
+def test_a_line_that_was_overtaken_is_kept_as_another_attempt(tab):
     tab.expects_failed_requests = True
-    tab.api.play(tab.deal(PYRAMID_DEAL), "23+24", "turn")
+    game = tab.api.play(tab.deal(PYRAMID_DEAL, "turn"), "23+24")
     tab.tap(22)
-    expect(tab.message).to_contain_text("moved on elsewhere")
-    assert tab.assert_shows_the_servers_game()["line"] == ["23+24", "turn"]
+    with tab.page.expect_navigation():
+        send_now(tab)
+    expect(tab.message).to_contain_text("kept as another attempt")
+    assert tab.assert_shows_the_servers_game()["line"] == ["turn", "22"]
+    assert tab.api.reload(game)["line"] == ["turn", "23+24"]
+
+
+def test_a_race_never_forks(tab, site):
+    tab.expects_failed_requests = True
+    game = tab.sit_at(Room(tab.api, site.visitor()).begin(site)[0])
+    tab.api.undo(tab.api.play(game, "turn"))
+    tab.tap("deck")
+    expect(tab.message).to_contain_text("went on in another place")
+    assert (tab.assert_shows_the_servers_game()["line"], site.count("games")) == ([], 2)
+
+
+def test_two_tabs_play_one_game_in_turn(tab):
+    game = tab.deal(PYRAMID_DEAL)
+    second = tab.page.context.new_page()
+    second.goto(tab.page.url)
+    tab.tap(22)
+    expect(second.locator('[data-count="moves"]').first).to_have_text("1")
+    second.keyboard.press("Space")
+    expect(tab.count("moves")).to_have_text("2")
+    assert (tab.on_server()["line"], tab.api.read("/games")[0]["id"]) == (
+        ["22", "turn"],
+        game["id"],
+    )
 
 
 def test_a_refused_step_is_taken_back_with_the_reason(tab):
@@ -98,51 +220,85 @@ def test_a_refused_step_is_taken_back_with_the_reason(tab):
     tab.deal(PYRAMID_DEAL)
     tab.site.query("DELETE FROM games")
     tab.tap(22)
-    expect(tab.message).to_contain_text("no such game")
     tab.settle()
+    expect(tab.message).to_contain_text("could not be saved")
     assert tab.inspect("cardOn", "22") == "Kc"
 
 
-def test_offline_nothing_waits_to_surprise_the_player_later(tab):
+@pytest.mark.parametrize("fault", [FULL_STORE, BLOCKED_STORE], ids=["full", "blocked"])
+def test_a_store_that_takes_nothing_stops_no_play_and_is_mentioned(tab, fault):
     tab.expects_failed_requests = True
-    game = tab.deal(PYRAMID_DEAL)
-    tab.page.context.set_offline(True)
-    tab.tap("deck", "d", 22)
-    expect(tab.count("moves")).to_have_text("2")
-    tab.tap("deck")
-    expect(tab.message).to_contain_text("cannot be shown until")
-    tab.press("Replay")
-    tab.press("Replay", within="#question")
-    expect(tab.message).to_contain_text("needs the connection")
-    tab.page.context.set_offline(False)
-    assert (tab.on_server()["line"], tab.game_id) == (["turn", "22"], game["id"])
-
-
-def test_a_reload_says_so_when_unsent_steps_were_overtaken(tab):
-    tab.expects_failed_requests = True
-    game = tab.deal(PYRAMID_DEAL)
-    tab.page.route("**/steps", lambda route: route.abort())
-    tab.tap(22)
-    tab.api.play(game, "turn")
-    tab.page.reload()
-    expect(tab.message).to_contain_text("moved on elsewhere")
-
-
-def test_a_lasting_refusal_is_not_mistaken_for_a_lost_connection(tab):
-    tab.expects_failed_requests = True
+    tab.page.add_init_script(fault)
     tab.deal(PYRAMID_DEAL)
-    tab.page.route("**/steps", lambda route: route.fulfill(status=403, body="<h1>No</h1>"))
+    cut_off(tab)
+    tab.tap(22, "deck")
+    expect(tab.message).to_contain_text("Keep this page open")
+    reconnect(tab)
+    assert tab.assert_shows_the_servers_game()["line"] == ["22", "turn"]
+
+
+@pytest.mark.parametrize(
+    ("damage", "kept"),
+    [("text.slice(0, 30)", []), ("text.replaceAll('23+24', '0+1')", ["22"])],
+    ids=["cut short", "with an illegal step"],
+)
+def test_a_corrupt_store_stops_no_play_and_is_reported(tab, damage, kept):
+    tab.expects_failed_requests = True
+    game = tab.deal(PYRAMID_DEAL)
+    cut_off(tab)
+    tab.play("22", "23+24")
+    tab.visit("/healthz")
+    spoil = f"key => {{ const text = localStorage[key]; localStorage[key] = {damage}; }}"
+    tab.page.evaluate(spoil, f"game:{game['id']}")
+    reconnect(tab)
+
+    tab.visit(f"/play/{game['id']}")
+    expect(tab.message).to_contain_text("are lost")
+    tab.tap("deck")
+    assert tab.assert_shows_the_servers_game()["line"] == [*kept, "turn"]
+
+
+def test_moves_that_a_page_of_release_1_0_0_left_unsent_arrive(tab):
+    game = tab.api.start_deal(PYRAMID_DEAL, "turn", "turn")
+    left = [
+        {"version": 2, "line": ["turn"]},
+        {"version": 3, "line": ["turn", "22"], "step": "22"},
+    ]
+    tab.visit("/healthz")
+    tab.page.evaluate(
+        "([key, left]) => { localStorage[key] = JSON.stringify(left); }",
+        [f"unsent:{game['id']}", left],
+    )
+    with tab.page.expect_response("**/changes"):
+        tab.visit("/privacy")
+    assert tab.api.reload(game)["line"] == ["turn", "22"]
+
+
+def test_an_outbox_is_sent_only_as_its_owner_and_signing_out_asks_before_discarding_it(tab, site):
+    tab.expects_failed_requests = True
+    tab.api.sign_up()
+    game = tab.deal(PYRAMID_DEAL)
+    cut_off(tab)
     tab.tap(22)
-    expect(tab.message).to_contain_text("error 403")
+    tab.visit("/account")
+    tab.press("Sign out")
+    tab.press("Cancel")
 
+    owner, tab.api = tab.api, site.visitor()
+    tab.api.sign_up("Someone Else")
+    tab.visit("/account")
+    reconnect(tab)
+    tab.press("Sign out")
+    expect(tab.page.locator("#toast")).to_have_text("You are signed out.")
+    assert owner.reload(game)["line"] == []
 
-def test_every_result_is_spoken_though_play_runs_ahead(tab):
-    tab.deal(PYRAMID_DEAL, "turn")
-    let_through = tab.hold_steps()
-    tab.tap("deck", 22)
-    let_through()
-    expect(tab.page.get_by_role("log")).to_contain_text("Turned. Now free:")
-    expect(tab.page.get_by_role("log")).to_contain_text("Cleared the King of clubs.")
+    cut_off(tab)
+    tab.api = owner
+    tab.visit("/account")
+    tab.press("Sign out")
+    tab.press("Discard them")
+    expect(tab.page.locator("#toast")).to_have_text("You are signed out.")
+    assert tab.page.evaluate("Object.keys(localStorage)") == []
 
 
 def test_an_open_page_goes_on_through_a_restart_of_postgres(
@@ -156,7 +312,8 @@ def test_an_open_page_goes_on_through_a_restart_of_postgres(
             postgres.stop()
             try:
                 tab.play("22", "23+24")
-                expect(tab.message).to_contain_text("Your moves are kept")
+                send_now(tab)
+                expect(tab.message).to_contain_text("They are kept")
             finally:
                 postgres.start()
             assert tab.assert_shows_the_servers_game()["line"] == ["22", "23+24"]

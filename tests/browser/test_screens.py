@@ -36,6 +36,7 @@ PAGES = [
     "/solve",
     "/friends",
     "/privacy",
+    "/offline",
     "/calendar",
     "/statistics",
     "/account",
@@ -58,7 +59,7 @@ def centre(locator):
 @pytest.mark.parametrize("mode", ["practice", "daily"])
 def test_the_whole_table_fits_every_screen(open_tab, mode, variant, left_handed):
     """Scenario: the smallest phone, upright and on its side."""
-    tab = open_tab(motion="reduce")
+    tab = open_tab()
     tab.api.patch("/me/settings", json={"left_handed": left_handed})
     tab.sit_at(tab.api.start(variant, mode=mode))
     tab.tap(12)  # a covered card gives the longest message
@@ -75,7 +76,7 @@ def test_the_whole_table_fits_every_screen(open_tab, mode, variant, left_handed)
 
 @pytest.mark.parametrize(("variant", "players"), [("pyramid", 2), ("pyramid", 8), ("heart", 8)])
 def test_a_race_fits_every_screen(open_tab, site, variant, players):
-    tab = open_tab(motion="reduce")
+    tab = open_tab()
     room = Room(tab.api, *(site.visitor() for _ in range(players - 1)), variant=variant)
     tab.sit_at(room.begin(site)[0])
     for width, height in SIZES:
@@ -85,7 +86,7 @@ def test_a_race_fits_every_screen(open_tab, site, variant, players):
 
 
 def test_the_panels_fit_every_screen(open_tab, site):
-    tab = open_tab(motion="reduce")
+    tab = open_tab()
     stuck = tab.api.play(tab.api.start("heart", deal=str(HEART_DEAL)), *line_into_stuck(HEART_DEAL))
     for game in (stuck, site.win_quickly(tab.api, tab.api.daily())):
         tab.sit_at(game)
@@ -97,7 +98,7 @@ def test_the_panels_fit_every_screen(open_tab, site):
 
 @pytest.mark.parametrize(("theme", "size"), [("light", (320, 568)), ("dark", (1440, 900))])
 def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_tab, site, theme, size):
-    tab = open_tab(color_scheme=theme, size=size, motion="reduce")
+    tab = open_tab(color_scheme=theme, size=size)
     tab.expects_failed_requests = True  # the missing page
     rival = site.visitor()
     site.win_quickly(rival, rival.daily())

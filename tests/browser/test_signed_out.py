@@ -11,7 +11,7 @@ from tests.support.client import PASSWORD, ok
 def tab(open_tab, player):
     """Signed in to the account of `player`, who can end that."""
     player.sign_up()
-    tab = open_tab(motion="reduce")
+    tab = open_tab()
     tab.expects_failed_requests = True
     ok(tab.api.sign_in())
     return tab
@@ -66,6 +66,10 @@ def test_moves_are_kept_through_signing_in_again(tab, player):
     game = tab.deal(PYRAMID_DEAL)
     ok(player.delete("/sessions"))
     tab.tap(22)
+    tab.press("Menu")
+    expect(notice(tab)).to_be_visible()
+    tab.page.keyboard.press("Escape")
+    tab.tap("deck")
     expect(notice(tab)).to_be_visible()
     expect(tab.message).to_contain_text("Your moves are kept")
 
@@ -74,7 +78,10 @@ def test_moves_are_kept_through_signing_in_again(tab, player):
     tab.press("Sign in")
     tab.sign_in()
 
-    assert (tab.assert_shows_the_servers_game()["line"], tab.game_id) == (["22"], game["id"])
+    assert (tab.assert_shows_the_servers_game()["line"], tab.game_id) == (
+        ["22", "turn"],
+        game["id"],
+    )
 
 
 def test_typing_and_switches_are_kept_through_signing_in_again(tab, player):

@@ -113,6 +113,7 @@ def test_a_stuck_game_offers_ways_on(hand):
         "",
         "Rewind to where it could be won",
         "Back to the last pair",
+        "Review",
         "Undo",
         "Replay",
         "New deal",
@@ -139,14 +140,16 @@ def test_a_stuck_daily_offers_no_new_deal(tab):
 
 def test_a_win_is_celebrated_with_moves_par_and_time(hand, site):
     game = hand.api.start(deal=str(PYRAMID_DEAL))
-    game, last = site.almost_win(hand.api, game)
-    hand.sit_at(game)
+    *lead_up, last = site.winning_line(game["id"])
+    game = hand.api.play(game, lead_up[0])
+    site.clock.advance(seconds=42)
+    hand.sit_at(hand.api.play_at_once(game, *lead_up[1:]))
     expect(hand.count("par")).to_have_text("–")
     site.prove_pars()
-    site.clock.advance(seconds=42)
     hand.play(last)
     won = hand.on_server()
-    figures = [str(won["moves"]), str(won["par"]), "0:42"]
+    figures = [str(won["moves"]), str(won["par"]), f"0:{won['played_ms'] // 1000}"]
+    assert won["played_ms"] > 42_000
     expect(hand.page.locator(".figures dd")).to_have_text(figures)
     hand.inspect("atRest")
     assert len(hand.inspect("animated", "spread")) >= 28

@@ -3,6 +3,7 @@ from click.testing import CliRunner
 
 from app.cli import main
 from tests.support.client import ok
+from tests.support.engines import both_databases
 
 
 @pytest.fixture
@@ -14,6 +15,7 @@ def operator(database_url):
     return lambda *words: CliRunner().invoke(main, ["players", *words], env=environment)
 
 
+@both_databases
 def test_find_and_rename(site, player, operator):
     player.sign_up("Ann 100%")
     site.visitor().sign_up("Bob")
@@ -26,6 +28,7 @@ def test_find_and_rename(site, player, operator):
         assert (result.exit_code, cause in result.stderr) == (2, True)
 
 
+@both_databases
 def test_a_hidden_player_leaves_the_leaderboards_and_keeps_their_streak(site, player, operator):
     def totals():
         boards = (player.read(f"/daily/{name}/today/leaderboard") for name in ("pyramid", "heart"))
@@ -42,6 +45,7 @@ def test_a_hidden_player_leaves_the_leaderboards_and_keeps_their_streak(site, pl
     assert site.query("SELECT tried FROM dailies") == [(1,), (1,)]
 
 
+@both_databases
 def test_a_hidden_guest_stays_hidden_in_an_account(site, player, operator):
     guest = site.visitor()
     for side in (guest, player):
@@ -55,6 +59,7 @@ def test_a_hidden_guest_stays_hidden_in_an_account(site, player, operator):
     assert site.query(counts) == [(1, 1)]
 
 
+@both_databases
 def test_a_reset_link_needs_no_mail_server(site, player, operator):
     player.start()
     assert "is a guest" in operator("reset-link", "1").stderr

@@ -8,7 +8,7 @@ from app.engine.heart import HEART
 from app.engine.pyramid import PYRAMID
 from tests.support.client import refusal
 from tests.support.deals import RULES, line_into_stuck, seeded_deal
-from tests.support.engines import only_sqlite
+from tests.support.engines import both_databases, only_sqlite
 
 
 @pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
@@ -31,7 +31,7 @@ def test_no_way_left_is_certain_and_counts_as_help(player):
     deal = seeded_deal(HEART)
     stuck = player.play(player.start("heart", deal=str(deal)), *line_into_stuck(deal))
     assert player.hint(stuck) == {"status": "none"}
-    assert player.reload(stuck) == stuck | {"assisted": True}
+    assert player.reload(stuck) == stuck | {"assisted": True, "first_try": False}
 
 
 def test_a_search_that_runs_out_of_time_says_so_and_is_not_help(open_site, player):
@@ -72,6 +72,7 @@ def test_hints_from_the_start_win_in_par_and_each_says_why(site, player, variant
     assert game["moves"] == game["par"]
 
 
+@both_databases
 def test_a_hint_off_the_stored_lines_is_a_shortest_one_near_the_end(site, player):
     game = player.start_deal(seeded_deal(HEART))
     game, last = site.almost_win(player, game, detour=1)

@@ -4,7 +4,7 @@ from statistics import mean
 import pytest
 
 from app.db.database import Database
-from app.deals.pars import Pars
+from app.deals.service import Pars
 from app.deals.solver_pool import SolverPool
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
@@ -12,6 +12,7 @@ from app.engine.steps import count_moves
 from app.solver.par import shortest_line
 from app.solver.plain_player import plain_wins
 from tests.support.deals import RULES, seeded_deal
+from tests.support.engines import both_databases
 
 
 @pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
@@ -27,6 +28,7 @@ def test_par_is_null_until_it_is_proven_and_the_work_outlasts_a_restart(
     assert player.reload(game)["par"] == count_moves(shortest_line(start(deal)))
 
 
+@both_databases
 def test_a_search_that_gives_up_leaves_no_figure_and_does_not_block_the_queue(site, player):
     game = player.start_deal(seeded_deal(PYRAMID))
     pars = Pars(site.service(Database), site.clock)
@@ -59,4 +61,8 @@ def test_statistics_hold_wins_against_par(site, player):
     [record] = player.read("/me/stats")
     assert won["moves"] > review["par"]
     assert record["average_over_par"] == (won["moves"] - review["par"]) / 2
-    assert record["wins_at_par"] == 1
+    assert record["wins_at_par"] == 0
+
+    own = site.visitor()
+    own.start_deal(seeded_deal(PYRAMID), *review["par_line"])
+    assert own.read("/me/stats")[0]["wins_at_par"] == 1

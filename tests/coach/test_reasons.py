@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -91,7 +92,10 @@ def test_a_reason_is_short_and_the_same_however_the_unseen_cards_lie(variant, pa
     for position, way in hints_along_wins(variant, passes):
         seen = sum(card is not None for card in position.shown_deck)
         unseen = rng.sample(position.deck[seen:], len(position.deck) - seen)
-        reshuffled = position._replace(deck=(*position.deck[:seen], *unseen))
+        # In the first pass, the unseen cards are the last of the deal.
+        cards = (*position.deal.cards[: 52 - len(unseen)], *unseen)
+        deal = replace(position.deal, cards=cards)
+        reshuffled = position._replace(deal=deal, deck=(*position.deck[:seen], *unseen))
         reasons.append(reason_for(position, way))
         assert reason_for(reshuffled, way) == reasons[-1]
     assert max(map(len, reasons)) <= 54

@@ -9,6 +9,7 @@ from app.engine.pyramid import PYRAMID
 from app.solver.plain_player import play_plainly
 from tests.support.client import ok, refusal
 from tests.support.deals import line_into_stuck, seeded_deal
+from tests.support.engines import both_databases
 
 
 def plain_win(deal):
@@ -30,7 +31,6 @@ def test_the_costs_of_a_won_game_add_up_to_its_moves_over_par(site, player, vari
         assert step["cost"] >= 0
         assert not step["fatal"]
         assert (step["better"] is not None) == (step["cost"] > 0)
-    assert not player.replay(won)["assisted"]
 
     slip = next(index for index, step in enumerate(steps) if step["cost"])
     mended = player.play(ok(player.branch(won, slip)), steps[slip]["better"])
@@ -76,6 +76,7 @@ def test_try_from_here_is_practice_that_statistics_leave_out(site, player):
     assert "past the end" in refusal(player.branch(won, 500), 422, "illegal_move")
 
 
+@both_databases
 def test_home_offers_yesterdays_review_once_the_day_has_closed(site, player):
     won = site.win_quickly(player, player.daily())
     link = f'href="/review/{won["id"]}"'

@@ -27,7 +27,7 @@ def test_rewind_goes_back_to_just_before_the_fatal_step(player, variant, passes)
 
 def test_in_a_daily_it_is_help_even_when_it_has_nowhere_to_go(site, player):
     game = player.daily()
-    assert player.rewind(game) == game | {"assisted": True}
+    assert player.rewind(game) == game | {"assisted": True, "first_try": False}
     won = site.win_quickly(player, game)
     assert player.read("/daily/pyramid/today")["result"]["assisted"]
     refusal(player.act(won, "rewind"), 409, "finished")

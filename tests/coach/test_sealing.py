@@ -1,15 +1,18 @@
 import json
+from random import Random
 
 import pytest
 
+from app.deals.sealing import is_near_copy
+from app.engine.deal import Deal
+from app.engine.heart import HEART
+from app.engine.pyramid import PYRAMID
 from app.engine.steps import count_moves, parse_line
 from tests.support.client import refusal
-from tests.support.engines import only_sqlite
+from tests.support.deals import deal_with
 
 OTHER_SUIT = str.maketrans("cdhs", "dhsc")
 OTHER_RANKS = str.maketrans("67AQ58", "7658AQ")
-
-pytestmark = only_sqlite
 
 
 @pytest.mark.parametrize("variant", ["pyramid", "heart"])
@@ -47,7 +50,45 @@ def test_nothing_gives_away_a_sealed_deals_shortest_line(site, player, variant):
     for text in [json.dumps(player.read("/me/export")), *(player.page(at).text for at in pages)]:
         words = " ".join(text.translate(str.maketrans('",', "  ")).split())
         assert par_line not in words
-        assert str(deal) not in words
+        # The table holds the deal, so that it can be played with no signal.
+        assert (str(deal) in words) == ('id="table-data"' in text)
 
     site.clock.set("2026-03-15T02:00Z")
     assert player.review(won)["par_line"] == par_line.split()
+
+
+@pytest.mark.parametrize("variant", ["pyramid", "heart"])
+def test_a_sealed_deal_with_two_cards_exchanged_is_refused_until_its_day_closes(
+    site, player, variant
+):
+    cards = str(site.deal_of(player.daily(variant)["id"])).split()
+    other = next(at for at in range(1, 25) if cards[at][0] != cards[0][0])
+    cards[0], cards[other] = cards[other], cards[0]
+    body = {"variant": variant, "deal": " ".join(cards).translate(OTHER_RANKS)}
+
+    refusal(player.post("/games", json=body), 409, "sealed")
+    site.clock.set("2026-03-15T02:00Z")
+    assert player.post("/games", json=body).json().get("code") in (None, "unwinnable")
+
+
+def disguised(deal, agreeing, rng):
+    """Mirrored, with its ranks exchanged, and with all but so many places changed."""
+    cards = list(deal.cards)
+    # In order of rank and moved on by four, no card meets its own rank.
+    moving = sorted(rng.sample(range(52), 52 - agreeing), key=lambda at: cards[at])
+    for at, source in zip(moving, moving[4:] + moving[:4], strict=True):
+        cards[at] = deal.cards[source]
+    ranks = rng.sample(range(1, 14), 13)
+    rest = iter(card._replace(rank=ranks[card.rank - 1]) for card in cards)
+    *rows, deck = ([next(rest) for _ in range(size)] for size in deal.variant.part_sizes)
+    return Deal(deal.variant, (*(card for row in rows for card in row[::-1]), *deck), deal.passes)
+
+
+@pytest.mark.parametrize("variant", [PYRAMID, HEART], ids=["pyramid", "heart"])
+def test_a_near_copy_agrees_in_34_places_and_no_shuffle_does(variant):
+    rng = Random(1)
+    deal = deal_with(variant, {})
+    assert all(is_near_copy(disguised(deal, 34, rng), deal) for _ in range(30))
+    # An exchange of ranks may win back a few of the changed places, but seldom.
+    assert sum(is_near_copy(disguised(deal, 33, rng), deal) for _ in range(30)) < 10
+    assert not any(is_near_copy(Deal.shuffled(variant, None, rng), deal) for _ in range(300))

@@ -7,18 +7,21 @@ from app.db.database import Database
 from app.db.migrate import alembic_config, migrate
 from app.errors import StartupError
 from app.settings import Settings
+from tests.support.engines import both_databases
 
 
 def parsed(url):
     return Settings(_env_file=None, database_url=url).database_url
 
 
+@both_databases
 def test_the_migrations_build_the_tables_that_the_code_declares(database_url):
     with closing(Database(parsed(database_url))) as database, database.read() as conn:
         command.check(alembic_config(conn))
         assert conn.exec_driver_sql("SELECT count(*) FROM games").scalar() == 0
 
 
+@both_databases
 def test_a_database_from_a_newer_version_is_refused(site):
     site.query("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StartupError, match="newer version"):

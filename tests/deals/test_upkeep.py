@@ -3,13 +3,15 @@ from random import Random
 
 from app.accounts.operator import reset_link
 from app.daily.calendar import Calendar
-from app.daily.dailies import Dailies
+from app.daily.service import Dailies
 from app.db.database import Database
-from app.deals.store import DealStore
+from app.deals.service import DealStore
 from app.upkeep import Upkeep
 from tests.support.client import refusal
+from tests.support.engines import both_databases
 
 
+@both_databases
 def test_tomorrows_dailies_are_made_ahead_and_kept_secret(site, player, solver_pool):
     calendar = Calendar(site.settings.timezone, site.clock)
     with closing(Database(site.settings.database_url)) as database:
@@ -21,6 +23,7 @@ def test_tomorrows_dailies_are_made_ahead_and_kept_secret(site, player, solver_p
     assert site.count("deals") == 4
 
 
+@both_databases
 def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, player, solver_pool):
     with closing(Database(site.settings.database_url)) as database:
         store = DealStore(database, site.clock, Random(3))
@@ -39,6 +42,7 @@ def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, play
     assert site.count("deals") == 5
 
 
+@both_databases
 def test_a_chore_that_fails_does_not_hold_up_the_others(site, player, caplog):
     player.start()
     site.clock.advance(days=401)
@@ -48,6 +52,7 @@ def test_a_chore_that_fails_does_not_hold_up_the_others(site, player, caplog):
     assert "rate_counters" in caplog.text
 
 
+@both_databases
 def test_tidying_takes_what_has_expired_and_nothing_else(site, player):
     gone, regular, member = player, site.visitor(), site.visitor()
     site.win_quickly(gone, gone.daily())

@@ -75,6 +75,17 @@ TYPINGS = {
     "the deck first, then bare rows": lines("Deck", DECK, *ROWS),
     "the deck first, on one line": f"Stock: {DECK} Pyramid: {' '.join(ROWS)}",
     "an unlabelled deck first": lines(DECK, *LABELLED),
+    "the stock first, unbroken": f"Stock 24: {DECK} {' '.join(ROWS)}",
+    "a layout after a pile with another name": lines(f"Reserve: {DECK}", "Pyramid:", *WORDS[:28]),
+    "headings": lines("## Stock", *split(WORDS[28:], [12]), "## Pyramid", " ".join(ROWS)),
+    "labels after their cards": lines(f"{' '.join(ROWS)} (pyramid)", f"{DECK} <- deck"),
+    "a deck that is shuffled, and a stock": lines(
+        "Shuffled deck:", *ROWS[:3], " ".join(ROWS[3:]), f"Stock: {DECK}"
+    ),
+    "numbered parts": lines(f"Pyramid 28: {' '.join(ROWS)}", f"Stock 24: {DECK}"),
+    "the eighth deal": lines("Deal 8:", in_rows(WORDS, 24)),
+    "a word before each card": lines(*(f"card {word}" for word in WORDS)),
+    "rows with a number sign": lines(*LABELLED[::-1], DECK).replace("Row ", "Row #"),
     "from row 7 up": lines(*LABELLED[::-1], DECK),
     "ordinals, from row 7 up": lines(*(f"{n}th row {ROWS[n - 1]}" for n in range(7, 0, -1)), DECK),
     "only some labels": lines(LABELLED[6], *ROWS[:6], DECK),
@@ -122,7 +133,7 @@ def test_labelled_parts_may_come_in_any_order_and_break_anywhere(variant):
 def test_the_deck_may_be_typed_from_its_bottom():
     text = lines(*ROWS, "Deck, bottom first: " + " ".join(WORDS[:27:-1]))
     assert read_deal(text, PYRAMID, 3, "bottom-first") == DEAL
-    with pytest.raises(Unreadable, match='Line 8 says "bottom first"'):
+    with pytest.raises(Unreadable, match=r'Line 8: .* says "bottom"'):
         read_deal(text, PYRAMID, 3)
 
 
@@ -166,7 +177,13 @@ def test_a_file_may_hold_several_deals(form, deal):
         (" / ".join([*ROWS[::-1], DECK]), "rows of 7, 6, 5, 4, 3, 2 and 1 cards"),
         (lines(*(f"Reihe {r}" for r in ROWS[::-1]), DECK), "rows of 7, 6, 5, 4, 3, 2 and 1"),
         (lines(*split(WORDS, HEART.part_sizes)), "rows of 4, 6, 5, 4, 3, 2 and 1 cards"),
-        (lines(DECK, *ROWS), "other cards come before the layout's rows"),
+        (lines(DECK, *ROWS), "other cards seem to come before the layout"),
+        (lines(f"{DECK} (deck)", f"{' '.join(ROWS)} (pyramid)"), "seem to come before"),
+        (", ".join([*ROWS[::-1], DECK]), "rows of 7, 6, 5, 4, 3, 2 and 1 cards"),
+        (str([part.split() for part in (DECK, *ROWS)]), "seem to come before"),
+        (lines("Shuffled deck:", in_rows(WORDS, 8)), "not clear where the layout begins"),
+        (lines(*ROWS, "Stock", "(bottom to top)", DECK), 'label says "bottom"'),
+        (lines(*ROWS, f"Stock: {DECK[3:]}", f"Waste: {DECK[:2]}"), "a deal has no waste"),
         (f"Deck: {TEXT}", "not clear where the layout begins"),
         (lines("Deck", *WORDS), "not clear where the layout begins"),
         (lines(*LABELLED, DECK).replace("Row 3", "Row 1"), "row 1 has a second label"),

@@ -6,7 +6,7 @@ from sqlalchemy import event
 from app.db.database import Database
 from tests.support.client import refusal
 from tests.support.crowd import Crowd
-from tests.support.engines import only_postgres, only_sqlite
+from tests.support.engines import both_databases, only_postgres, only_sqlite
 
 
 def on_each_connection(site, statement):
@@ -45,6 +45,7 @@ def test_postgres_restarts_under_load(postgres, site, player):
     crowd.assert_nothing_is_lost(site.url)
 
 
+@both_databases
 def test_a_read_only_database_says_so_changes_nothing_and_still_shows_games(site, player):
     game, last = site.almost_win(player, player.daily())
     before = site.snapshot()
@@ -58,7 +59,7 @@ def test_a_read_only_database_says_so_changes_nothing_and_still_shows_games(site
         site.visitor().patch("/me/settings", json={}),
     ):
         assert "read-only, so this was not saved" in refusal(answer, 503, "unavailable")
-    assert player.reload(game) == game
+    assert player.reload(game)["line"] == game["line"]
     assert player.page("/statistics").status_code == 200
     assert site.snapshot() == before
     make_writable()

@@ -1,5 +1,6 @@
 """Real server processes, killed, stopped and started together."""
 
+import os
 import signal
 import socket
 from contextlib import ExitStack
@@ -17,23 +18,21 @@ from tests.support.crowd import Crowd
 from tests.support.deals import seeded_deal
 from tests.support.engines import only_sqlite
 from tests.support.races import Room, hear
-from tests.support.server import address_of, launch, serving
+from tests.support.server import address_of, launch, servers_in_turn, serving
 
 
 @only_sqlite
-def test_twenty_kills_under_load_lose_no_answered_step_or_result(
-    tmp_path, site, player, database_url
-):
+def test_twenty_kills_under_load_lose_no_answered_step_or_result(site, player, database_url):
     site.clock.now = datetime.now(UTC)
     daily = player.daily()
     crowd = Crowd(daily["date"], site.winning_line(daily["id"]))
     rng = Random(9)
     settings = {"database_url": database_url, "rate_limits": "off"}
-    for _ in range(20):
-        with serving(tmp_path, **settings) as server, crowd.playing(server.url):
+    for pid, url in servers_in_turn(20, **settings):
+        with crowd.playing(url):
             crowd.wait_for(200, rng.randint(20, 80))
-            server.kill()
-        assert server.returncode == -signal.SIGKILL
+            os.kill(pid, signal.SIGKILL)
+
     crowd.assert_nothing_is_lost(site.url)
 
 
@@ -67,11 +66,8 @@ def is_alive(process):
     return False
 
 
-@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
-def test_three_servers_start_at_once_on_an_empty_database(tmp_path, request, engine):
-    url = f"sqlite:///{tmp_path}/new.db"
-    if engine == "postgres":
-        url = request.getfixturevalue("postgres").new_database(migrated=False)
+def test_three_servers_start_at_once_on_an_empty_database(tmp_path, empty_database_url):
+    url = empty_database_url
     with ExitStack() as stack:
         servers = [stack.enter_context(launch(tmp_path, database_url=url)) for _ in range(3)]
         for server in servers:

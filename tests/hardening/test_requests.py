@@ -4,7 +4,7 @@ import pytest
 from starlette.middleware.base import BaseHTTPMiddleware
 
 from tests.support.client import at_once, ok, refusal
-from tests.support.engines import only_sqlite
+from tests.support.engines import both_databases, only_sqlite
 from tests.support.history import make_history
 
 
@@ -36,6 +36,7 @@ def test_a_sign_in_from_another_site_is_refused(site, player):
     assert not victim.cookies
 
 
+@both_databases
 def test_odd_text_and_numbers_in_paths_and_queries_get_no_server_error(player):
     league = ok(player.post("/leagues", json={"name": "Odd"}))["id"]
     player.sign_up()
@@ -59,6 +60,7 @@ def test_odd_text_and_numbers_in_paths_and_queries_get_no_server_error(player):
         assert {answer.status_code for answer in answers} <= {404, 422}, odd
 
 
+@both_databases
 def test_120_steps_at_once_all_succeed_and_none_is_counted_against_a_rate(site, player):
     first = player.daily()
     games = [player.replay(first) for _ in range(120)]
@@ -73,6 +75,7 @@ def test_120_steps_at_once_all_succeed_and_none_is_counted_against_a_rate(site, 
     assert site.snapshot()["rate_counters"] == counters
 
 
+@both_databases
 def test_a_rate_is_counted_exactly_across_servers(open_site):
     visitors = [site.visitor() for site in (open_site(), open_site()) for _ in range(10)]
 

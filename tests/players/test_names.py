@@ -41,6 +41,7 @@ from app.players.names import checked_name, name_key
         "Bo ❤\ufe0f\u200d🔥 1\ufe0f\u20e3",
         "🧑🏽\u200d🚀" * 24,
         "🦊",
+        "#\ufe0f\u20e3",
         "Rhys 🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f",
         "约翰·史密斯",
         "伟",
@@ -110,6 +111,8 @@ def test_composed_and_decomposed_accents_match():
         ("Al\U000e0067\U000e007f", "invisible or control"),
         ("a\ud800", "invisible or control"),
         ("ab" + "👩\u200d" * 200 + "💻", "2 to 24 characters"),
+        ("Admin\U0001d159", "invisible or control"),
+        ("ﷺ" * 24, "2 to 24 characters"),
         ("?!", "letter or digit"),
         ("q" + "\u0301" * 8, "too many accents"),
         ("АDMIN", "reserved"),
@@ -124,7 +127,18 @@ def test_a_refusal_gives_its_reason(name, reason):
 
 @pytest.mark.parametrize(
     "disguised",
-    ["avttre", "A1TT3E 99", "kSnttbgk", "s.h.p.x", "Ovt Phag", "OvtPhag", "súpx", "aаmv"],
+    [
+        "avttre",
+        "A1TT3E 99",
+        "kSnttbgk",
+        "s.h.p.x",
+        "Ovt Phag",
+        "OvtPhag",
+        "súpx",
+        "aаmv",
+        "Ｂｉｇ" + "Ｃ" + "hag",
+        "Uv 🖕",
+    ],
 )
 def test_abuse_is_refused_through_its_disguises(disguised):
     with pytest.raises(Problem, match="could offend"):

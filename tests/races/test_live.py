@@ -6,9 +6,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from app.db.database import Database
-from app.web.news import News
+from app.web.pubsub import PubSub
 from tests.support.client import ok, refusal
-from tests.support.engines import only_sqlite
+from tests.support.engines import both_databases, only_sqlite
 from tests.support.races import Room, hear, hear_room
 
 
@@ -17,6 +17,7 @@ def room(site, player):
     return Room(player, site.visitor())
 
 
+@both_databases
 def test_a_socket_brings_the_room_and_then_each_change_and_step(site, room):
     host, rival = room.players
     with room.socket(host, origin=site.url) as socket:
@@ -68,7 +69,7 @@ def test_no_socket_opens_from_another_origin_to_an_unknown_room_or_past_the_limi
 
 @only_sqlite
 def test_a_reader_who_takes_nothing_in_is_dropped_and_delays_nobody(site, room):
-    news, database = (site.service(kind) for kind in (News, Database))
+    news, database = (site.service(kind) for kind in (PubSub, Database))
     narrow = sockets.socket()
     narrow.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 1024)
     narrow.connect(("127.0.0.1", urlsplit(site.url).port))

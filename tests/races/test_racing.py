@@ -4,6 +4,7 @@ from functools import partial
 import pytest
 
 from tests.support.client import at_once, ok, refusal
+from tests.support.engines import both_databases
 from tests.support.races import Room
 
 
@@ -48,6 +49,7 @@ def test_the_first_to_clear_wins_and_the_race_ends_when_all_are_done(site, room)
     refusal(third[0].act(third[1], "steps", step="turn"), 409, "finished")
 
 
+@both_databases
 def test_wins_at_one_instant_get_distinct_places(site, room):
     last_steps = [
         partial(player.play, *site.almost_win(player, game))
@@ -58,6 +60,7 @@ def test_wins_at_one_instant_get_distinct_places(site, room):
     assert room.view()["phase"] == "finished"
 
 
+@both_databases
 def test_after_fifteen_minutes_fewer_cards_left_ranks_higher(site, room):
     games = room.begin(site)
     leader = clear_some(site, room.players[2], games[2], 4)
@@ -98,6 +101,7 @@ def test_there_is_no_help_until_the_race_ends_and_replay_undoes(site, player):
     assert rival.hint(rival.replay(theirs))["status"] == "step"
 
 
+@both_databases
 def test_the_race_goes_on_without_its_host_and_a_latecomer_is_in_the_rematch(site, room):
     host, second, third = room.players
     games = room.begin(site)

@@ -1,7 +1,13 @@
 import pytest
 
+from app.deals.recipes import Recipe, check
+from app.engine.position import start
+from app.engine.pyramid import PYRAMID
 from app.solver.plain_player import plain_wins
+from app.solver.solve import solve
 from tests.support.client import at_once, ok, refusal
+from tests.support.deals import deal_with
+from tests.support.engines import both_databases
 from tests.support.races import Room
 
 
@@ -33,9 +39,18 @@ def test_all_get_one_fresh_deal_that_nobody_sees_before_the_start(site, player, 
     assert mine | rules == mine | {"mode": "race"}
     assert room.post(player, "game").status_code == 200
     assert room.view()["game"] == mine["id"]
-    assert rules.get("passes") != 3 or plain_wins(site.deal_of(mine["id"]))
+    assert rules.get("passes") != 3 or len(plain_wins(site.deal_of(mine["id"]))) >= 5
 
 
+def test_a_race_of_three_passes_needs_five_plain_wins():
+    """A deal with one to four would pass any test that waits for the site to deal it."""
+    deals = (deal_with(PYRAMID, {}, seed=seed) for seed in range(1000))
+    nearly = next(deal for deal in deals if solve(start(deal)) and 0 < len(plain_wins(deal)) < 5)
+    assert check(nearly, Recipe.practice(PYRAMID, 3, None))
+    assert check(nearly, Recipe.race(PYRAMID, 3, None)) is None
+
+
+@both_databases
 def test_eight_get_in_however_many_knock_at_once(site, player):
     room = Room(player)
     knocks = [lambda guest=site.visitor(): room.post(guest, "join") for _ in range(10)]  # noqa: B008
@@ -62,6 +77,7 @@ def test_guessing_is_stopped_even_when_lucky_but_members_play_on(site, player):
     assert site.count("players") == 1
 
 
+@both_databases
 def test_an_old_room_says_so_and_is_then_cleaned_up_without_its_games(site, player):
     room = Room(player, site.visitor())
     game, _ = room.begin(site)
@@ -75,7 +91,7 @@ def test_an_old_room_says_so_and_is_then_cleaned_up_without_its_games(site, play
     site.tidy()
     refusal(player.get(room.path), 404, "not_found")
     assert [site.count(table) for table in ("rooms", "races", "racers")] == [0, 0, 0]
-    assert player.reload(game) == game
+    assert player.reload(game) == game | {"allowed": ["review", "replay"]}
 
 
 def test_the_next_member_hosts_when_the_host_leaves_and_an_empty_room_closes(site, player):
@@ -119,6 +135,7 @@ def test_someone_outside_a_room_changes_nothing_in_it(site, player):
     assert room.view()["version"] == 0
 
 
+@both_databases
 def test_no_race_waits_for_a_racer_who_is_erased(site, player):
     rival = site.visitor()
     room = Room(player, rival)

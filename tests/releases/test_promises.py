@@ -4,18 +4,22 @@ import copy
 import json
 import shutil
 from contextlib import closing
+from inspect import signature
+from pkgutil import resolve_name
 
 import pytest
 from sqlalchemy import MetaData, create_engine, select
 from sqlalchemy.pool import NullPool
 
+from app.db.backup import transfer
 from app.db.migrate import migrate, revision_of
-from app.db.transfer import transfer
 from app.settings import read_database_url
 from tests.releases.interface import broken_promises, other_facts
 from tests.releases.snapshot import RELEASES
 from tests.support.client import ok
+from tests.support.engines import both_databases
 from tests.support.history import read_history
+from tests.support.races import Room, hear
 from tests.support.site import Site
 
 EACH_RELEASE = sorted(file.parent for file in RELEASES.glob("*/solitaire.db"))
@@ -107,6 +111,7 @@ def as_that_release_left_it(sqlite_url, postgres_url):
     return postgres_url
 
 
+@both_databases
 @pytest.mark.parametrize("engine", ["sqlite", "postgres"])
 def test_its_database_opens_whole(release, engine, tmp_path, request, solver_pool):
     url = read_database_url(f"sqlite:///{shutil.copy(release / 'solitaire.db', tmp_path)}")
@@ -127,3 +132,38 @@ def test_its_database_opens_whole(release, engine, tmp_path, request, solver_poo
         assert ok(player.sign_in("Zoë 山田"))["streak"]["current"] == 2
         unwon = next(game for game in player.read("/games") if game["status"] != "won")
         assert player.play(unwon, player.hint(unwon)["step"])["version"] == unwon["version"] + 1
+
+
+def test_the_socket_still_sends_each_message_of_release_1_0_0(sqlite_url, solver_pool):
+    """OpenAPI describes no socket, so its messages are spelt out here."""
+    room_view = recorded(RELEASES / "1.0.0", "openapi")["components"]["schemas"]["RoomView"]
+    progress = {"seat": 0, "version": 1, "layout": [True] * 28, "cards_left": 28, "moves": 1}
+    with closing(Site(sqlite_url, solver_pool)) as site:
+        player = site.visitor()
+        room = Room(player, site.visitor())
+        game, _ = room.begin(site)
+        with room.socket(player) as socket:
+            first = hear(socket)
+            assert (first["type"], first["room"]) == ("room", room.view())
+            assert first["room"].keys() >= room_view["properties"].keys()
+
+            player.play(game, "turn")
+            message = hear(socket, lambda message: message["type"] != "room")
+            assert missing({"type": "progress", "round": 1, **progress}, message) == []
+
+            socket.send('{"type": "ping"}')
+            assert hear(socket, lambda message: message["type"] != "room")["type"] == "pong"
+
+
+def test_the_python_names_that_were_promised_keep_their_signatures():
+    for name, parameters in {
+        "app.solver.solve:solve": "position should_stop",
+        "app.solver.par:shortest_line": "position should_stop",
+        "app.solver.kindness:kindness": "deal should_stop",
+        "app.main:create_app": "settings clock rng pool",
+        "app.clock:system_clock": "",
+        "app.engine.deal_text:read_deal": "text variant passes",
+        "app.engine.deal_text:read_deals": "text variant passes",
+    }.items():
+        now = signature(resolve_name(name))
+        assert now.bind(*parameters.split()).arguments.keys() == set(parameters.split())

@@ -1,6 +1,7 @@
 from functools import cache
 from itertools import accumulate, islice
 from random import Random
+from unittest import mock
 
 import pytest
 
@@ -11,6 +12,7 @@ from app.engine.rules import apply, pile_step, replay
 from app.engine.steps import RECYCLE
 from app.solver.outlooks import Outlook, outlooks
 from app.solver.par import shortest_line
+from app.solver.shortest import ShortestSearch
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime
 from tests.solver.games import careless_games, each_game, moves_in
@@ -81,8 +83,13 @@ def test_going_round_and_round_is_worked_out_once():
     while len(line) < 2000:
         line.append(pile_step(position))
         position = apply(position, line[-1])
-    found = dict(outlooks(deal, tuple(line), {}))
+    with mock.patch.object(
+        ShortestSearch, "run", autospec=True, side_effect=ShortestSearch.run
+    ) as run:
+        found = dict(outlooks(deal, tuple(line), {}))
     check(deal, line, found, first=1950)
+    searched = [(each.shape, each.deck, each.waste) for (_, each, *_), _ in run.call_args_list]
+    assert 0 < len(searched) == len(set(searched)) < 100
 
 
 def test_a_review_that_is_stopped_says_so():

@@ -32,7 +32,16 @@ class Client(httpx.Client):
         )
 
     def start_deal(self, deal, *steps):
-        return self.play(self.start(deal.variant.name, passes=deal.passes, deal=str(deal)), *steps)
+        game = self.start(deal.variant.name, passes=deal.passes, deal=str(deal))
+        return self.play_at_once(game, *steps)
+
+    def change(self, game, *changes):
+        """One batch. A number stands for an undo to that length."""
+        bodies = [{"step" if isinstance(each, str) else "undo_to": each} for each in changes]
+        return self.act(game, "changes", changes=bodies)
+
+    def play_at_once(self, game, *steps):
+        return ok(self.change(game, *steps)) if steps else game
 
     def play(self, game, *steps):
         for step in steps:

@@ -1,6 +1,8 @@
 """Deals and positions made to order."""
 
 from collections import Counter
+from functools import cache
+from itertools import accumulate
 from random import Random
 
 from app.engine.cards import CARDS_BY_TEXT
@@ -8,7 +10,7 @@ from app.engine.deal import Deal
 from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
-from app.engine.rules import Status, apply, legal_steps, replay, status
+from app.engine.rules import Status, apply, legal_steps, status
 from app.engine.steps import parse_line
 from app.solver.solve import solve
 
@@ -27,7 +29,12 @@ def deal_with(variant, fixed, passes="default", seed=0):
 
 def seeded_deal(variant, fixed=None, passes="default", *, winnable=True):
     """The first such shuffle that can, or cannot, be won."""
-    shuffles = (deal_with(variant, fixed or {}, passes, seed) for seed in range(1000))
+    return _seeded_deal(variant, tuple((fixed or {}).items()), passes, winnable)
+
+
+@cache
+def _seeded_deal(variant, fixed, passes, winnable):
+    shuffles = (deal_with(variant, dict(fixed), passes, seed) for seed in range(1000))
     return next(deal for deal in shuffles if (solve(start(deal)) is not None) == winnable)
 
 
@@ -60,8 +67,8 @@ def line_into_stuck(deal):
     """Steps, as text, of which only the last leaves the game stuck."""
     for seed in range(1000):
         line = random_line(deal, Random(seed), 150)
-        for length in range(len(line) + 1):
-            if status(replay(deal, line[:length])) is Status.STUCK:
+        for length, position in enumerate(accumulate(line, apply, initial=start(deal))):
+            if status(position) is Status.STUCK:
                 return [str(step) for step in line[:length]]
     raise AssertionError("this deal forgives everything")
 

@@ -1,6 +1,7 @@
 """The `solitaire` command, as a process of its own."""
 
 import os
+import signal
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -54,3 +55,20 @@ def serving(folder, *arguments, **settings):
             log.seek(0)
             process.errors = log.read()
             print(process.errors)
+
+
+def servers_in_turn(count, **settings):
+    """Yields the process id and address of one server after another. The caller kills each."""
+    command = [sys.executable, "-m", "tests.support.fork_server"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(command, env=_environment(settings), text=True, **pipes) as parent:
+        for _ in range(count):
+            print("start", file=parent.stdin, flush=True)
+            pid = int(parent.stdout.readline())
+            try:
+                yield pid, address_of(parent)
+            except GeneratorExit:
+                os.kill(pid, signal.SIGKILL)
+                raise
+            ending = next(line for line in parent.stdout if line.startswith("ended"))
+            assert int(ending.split()[1]) == -signal.SIGKILL

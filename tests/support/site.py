@@ -4,6 +4,7 @@ import socket
 import threading
 from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
+from functools import cache
 from random import Random
 from unittest import mock
 
@@ -13,7 +14,7 @@ from sqlalchemy.pool import NullPool
 
 from app.db.database import Database
 from app.db.schema import metadata
-from app.deals.pars import Pars
+from app.deals.service import Pars
 from app.engine.deal import Deal
 from app.engine.position import start
 from app.engine.variants import VARIANTS
@@ -25,6 +26,11 @@ from app.web.server import server_config
 from tests.support.client import Client
 
 NOON = datetime(2026, 3, 14, 12, tzinfo=UTC)
+
+
+@cache
+def winning_line(deal):
+    return tuple(str(step) for step in solve(start(deal)))
 
 
 class Clock:
@@ -96,12 +102,13 @@ class Site:
         return {table: sorted(map(str, self.query(f"SELECT * FROM {table}"))) for table in tables}
 
     def almost_win(self, player, game, *, detour=0):
-        """The game one step from a win, and that step. The lead-up is written straight to the
-        database, as other tests play it out. A detour costs 27 moves of Heart."""
+        """The game one step from a win, and that step. A detour costs 27 moves of Heart."""
         *lead_up, last = (["turn"] * 27 + ["recycle"]) * detour + self.winning_line(game["id"])
-        sql = "UPDATE games SET line = :line, version = 1 WHERE public_id = :id"
-        self.query(sql, line=" ".join(lead_up), id=game["id"])
-        return player.reload(game), last
+        game = player.reload(game)
+        changes = [0] * bool(game["line"]) + lead_up
+        for first in range(0, len(changes), 200):
+            game = player.play_at_once(game, *changes[first : first + 200])
+        return game, last
 
     def win_quickly(self, player, game, **options):
         return player.play(*self.almost_win(player, game, **options))
@@ -129,7 +136,7 @@ class Site:
 
     def winning_line(self, game_id):
         """A way to win from the start, found without the site's help."""
-        return [str(step) for step in solve(start(self.deal_of(game_id)))]
+        return list(winning_line(self.deal_of(game_id)))
 
     def win(self, player, game):
         return player.play(game, *self.winning_line(game["id"])[len(game["line"]) :])

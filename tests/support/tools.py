@@ -14,7 +14,8 @@ def missing(what):
 
 
 def chromium_path():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    # The headless shell is the same engine, at a third of the CPU.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     mac = "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"
     found = (shutil.which(name) for name in (os.environ.get("CHROMIUM", ""), *names, mac))
     return next(filter(None, found), None) or missing(

@@ -2,7 +2,7 @@
 
 /** @import { Body, Sender } from "../ui/forms.js" */
 import { asApiError, dropDeadCookie, page, request } from "../net/api.js";
-import { unlessRepeated } from "../ui/forms.js";
+import { isSameBody, unlessRepeated } from "../ui/forms.js";
 import { isCodeUnkept } from "./recovery_code.js";
 
 /** An earlier page has sent a form that gives a code, and may never have heard back. */
@@ -17,10 +17,7 @@ export const SENDERS = {
     ({ new_password }) =>
       request("POST", "/account/password", { password: new_password, new_password }),
   ),
-  recover: unlessRepeated(
-    ({ code }) => code === "bad_credentials",
-    ({ name, new_password }) => newCode(name, new_password),
-  ),
+  recover,
   reset: unlessRepeated(
     ({ code }) => code === "bad_token",
     ({ new_password }) => newCode(page.linkIsFor ?? "", new_password),
@@ -38,6 +35,22 @@ function newCode(name, password) {
 }
 
 /** @type {Sender} */
+async function recover(attempt) {
+  const sender = unlessRepeated(
+    ({ code }) => code === "bad_credentials",
+    ({ name, new_password }) => newCode(name, new_password),
+  );
+  return sender(attempt).catch((error) => {
+    // The check needs the present name, and the code may have been saved under a former one.
+    if (attempt.earlier.length > 0 && asApiError(error).code === "bad_credentials") {
+      error.fields[""] =
+        "Your earlier try may have used the code. If so, you can sign in with your present name and the password that you chose then.";
+    }
+    throw error;
+  });
+}
+
+/** @type {Sender} */
 async function signIn({ send, body }) {
   const hadGuest = "merge" in body && (await hasGuest());
   await send();
@@ -47,9 +60,11 @@ async function signIn({ send, body }) {
 /** @type {Sender} */
 async function signUp({ send, body, earlier }) {
   // Asked first, or a new name would make a second and empty account.
-  if (earlier && (await signsIn(earlier))) {
-    const isAsTyped = earlier.name === body.name && earlier.password === body.password;
-    return { ...(await newCode(earlier.name, earlier.password)), was_first_try: !isAsTyped };
+  for (const each of earlier) {
+    if (await signsIn(each)) {
+      const code = await newCode(each.name, each.password);
+      return { ...code, was_first_try: !isSameBody(each, body) };
+    }
   }
   try {
     return await send();
@@ -88,6 +103,6 @@ async function signsIn({ name, password }) {
 
 async function hasGuest() {
   /** @type {{name: string | null, guest: boolean}} */
-  const me = await request("GET", "/me", undefined, { headers: { "X-Meant-For": "guest" } });
+  const me = await request("GET", "/me", undefined, { meantFor: null });
   return me.guest && me.name !== null;
 }

@@ -1,5 +1,5 @@
 /** @import { Place } from "../game/types.js" */
-/** @import { Scene } from "../game/scene.js" */
+/** @import { Position } from "../game/rules.js" */
 import { isSameLine } from "../game/notation.js";
 import { one } from "../ui/dom.js";
 import { Card } from "./card.js";
@@ -17,52 +17,60 @@ import { posesOf } from "./poses.js";
  * @property {Place[]} [played] in a review, the step that was taken here
  */
 
-/** Draws scenes. All motion is the difference between one scene and the next. */
+/** Draws positions. All motion is the difference between one position and the next. */
 export class Board {
-  #layer = one("#cards");
+  #layer;
   #cards;
   #isFanned;
   /** @type {Animation[]} */
   #spreading = [];
 
-  /** @param {Scene} scene */
-  constructor(scene) {
-    const { variant } = scene;
-    const length = variant.slots.length + variant.deck_size;
-    this.scene = scene;
-    this.#isFanned = scene.status === "won";
-    this.places = new Places(variant);
-    this.focus = new FocusRing(this.places);
-    this.#cards = Array.from({ length }, () => new Card(this.#layer));
+  /**
+   * @param {HTMLElement} root
+   * @param {Position} position
+   * @param {{isDealt: boolean, signal: AbortSignal}} options `signal` takes the board down
+   */
+  constructor(root, position, { isDealt, signal }) {
+    this.element = one("#table", root);
+    this.position = position;
+    this.#layer = one("#cards", root);
+    this.#isFanned = position.isWon;
+    this.places = new Places(this.element, position.variant);
+    this.focus = new FocusRing(this.places, signal);
+    this.#cards = position.deal.cards.map(() => new Card(this.#layer));
     this.#fit();
-    new ResizeObserver(() => this.#fit()).observe(one("#table"));
-    if (scene.game.version === 0 && scene.line.length === 0) {
-      const layout = this.#cards.slice(0, variant.slots.length);
+    const observer = new ResizeObserver(() => this.#fit());
+    observer.observe(this.element);
+    signal.addEventListener("abort", () => {
+      observer.disconnect();
+      this.#layer.replaceChildren();
+      one("#layout", root).replaceChildren();
+    });
+    if (isDealt) {
+      const layout = this.#cards.slice(0, position.variant.slots.length);
       layout.sort((first, second) => first.pose.z - second.pose.z);
       this.#spreading = spread(layout, this.places.box("deck"));
     }
   }
 
   /**
-   * @param {Scene} scene
+   * @param {Position} position
    * @param {Marks} marks
    */
-  show(scene, marks) {
-    const before = this.scene;
-    this.scene = scene;
-    if (!isSameLine(scene.line, before.line)) {
+  show(position, marks) {
+    const before = this.position;
+    this.position = position;
+    this.#isFanned &&= position.isWon;
+    if (!isSameLine(position.line, before.line)) {
       this.#finishSpreading();
     }
     this.#pose(true);
     this.#mark("is-selected", marks.selected ? [marks.selected] : (marks.played ?? []));
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
-    this.focus.follow(scene);
-    this.places.describe(scene, marks.selected);
+    this.focus.follow(position);
+    this.places.describe(position, marks.selected);
     this.focus.restore();
-    if (scene.status === "won" && before.status !== "won") {
-      setTimeout(() => this.#celebrate(), TRAVEL_MS);
-    }
   }
 
   /**
@@ -70,15 +78,17 @@ export class Board {
    * @returns {Card | undefined}
    */
   cardAt(place) {
-    return this.#cards[this.scene.cardAt(place) ?? -1];
+    return this.#cards[this.position.cardAt(place) ?? -1];
   }
 
-  /** Runs once the last pair has landed. */
-  #celebrate() {
-    this.#isFanned = true;
-    this.#pose(false);
-    const cleared = this.scene.cards.cleared.map((card) => this.#cards[card]);
-    spread(cleared, this.places.box("cleared"));
+  /** Fans the cleared cards out, once the last pair has landed. */
+  celebrate() {
+    setTimeout(() => {
+      this.#isFanned = true;
+      this.#pose(false);
+      const cleared = this.position.cards.cleared.map((card) => this.#cards[card]);
+      spread(cleared, this.places.box("cleared"));
+    }, TRAVEL_MS);
   }
 
   /** Puts the cards in place at once, for a new size of table. */
@@ -93,10 +103,9 @@ export class Board {
 
   /** @param {boolean} isTravelling */
   #pose(isTravelling) {
-    posesOf(this.scene, this.places, this.#isFanned).forEach((pose, number) => {
-      const face = this.scene.faces.get(number);
-      if (face) {
-        this.#cards[number].setFace(face);
+    posesOf(this.position, this.places, this.#isFanned).forEach((pose, number) => {
+      if (pose.isFaceUp) {
+        this.#cards[number].setFace(this.position.deal.cards[number]);
       }
       this.#cards[number].setPose(pose, isTravelling);
     });

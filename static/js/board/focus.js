@@ -1,5 +1,5 @@
 /** @import { Place } from "../game/types.js" */
-/** @import { Scene } from "../game/scene.js" */
+/** @import { Position } from "../game/rules.js" */
 /** @import { Places } from "./places.js" */
 import { isSlot } from "../game/notation.js";
 import { setAttribute } from "../ui/dom.js";
@@ -13,11 +13,14 @@ export class FocusRing {
   #current = null;
   #hadFocus = false;
 
-  /** @param {Places} places */
-  constructor(places) {
+  /**
+   * @param {Places} places
+   * @param {AbortSignal} signal
+   */
+  constructor(places, signal) {
     this.#places = places;
     for (const [place, button] of places.buttons) {
-      button.addEventListener("focus", () => this.#setCurrent(place));
+      button.addEventListener("focus", () => this.#setCurrent(place), { signal });
     }
   }
 
@@ -26,11 +29,11 @@ export class FocusRing {
   }
 
   /**
-   * Notes where focus can go in this scene. Call it before the buttons change, and `restore` after.
-   * @param {Scene} scene
+   * Notes where focus can go in this position. Call it before the buttons change, and `restore` after.
+   * @param {Position} position
    */
-  follow(scene) {
-    const slots = scene.freePlaces.filter(isSlot);
+  follow(position) {
+    const slots = position.freePlaces.filter(isSlot);
     slots.sort((first, second) => this.#places.box(first).x - this.#places.box(second).x);
     const piles = [...this.#places.buttons.keys()].filter((place) => !isSlot(place));
     this.#stops = [...slots, ...piles];

@@ -13,22 +13,24 @@ import { targetOf } from "../ui/dom.js";
 /**
  * @param {Board} board
  * @param {Keys} keys
+ * @param {AbortSignal} signal
  */
-export function listenToKeys(board, keys) {
-  document.addEventListener("keydown", (event) => {
+export function listenToKeys(board, keys, signal) {
+  const onKeyDown = (/** @type {KeyboardEvent} */ event) => {
     const action = targetOf(event, "dialog") ? null : actionFor(event, board, keys);
     if (action) {
       event.preventDefault();
       action();
     }
-  });
-
+  };
   // Firefox clicks a button as Space comes up, even if its going down was prevented.
-  document.addEventListener("keyup", (event) => {
+  const onKeyUp = (/** @type {KeyboardEvent} */ event) => {
     if (event.key === " " && targetOf(event, "[data-place]")) {
       event.preventDefault();
     }
-  });
+  };
+  document.addEventListener("keydown", onKeyDown, { signal });
+  document.addEventListener("keyup", onKeyUp, { signal });
 }
 
 /**
@@ -46,7 +48,7 @@ function actionFor(event, board, keys) {
   // A held key may turn through the deck, but must not spend a pass or toggle a card.
   if (
     event.repeat &&
-    (event.key === "Enter" || (event.key === " " && board.scene.pileStep !== "turn"))
+    (event.key === "Enter" || (event.key === " " && board.position.pileStep !== "turn"))
   ) {
     return () => {};
   }

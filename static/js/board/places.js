@@ -1,5 +1,5 @@
 /** @import { Place, Variant } from "../game/types.js" */
-/** @import { Scene } from "../game/scene.js" */
+/** @import { Position } from "../game/rules.js" */
 import { isSlot } from "../game/notation.js";
 import { placeLabel } from "../game/wording.js";
 import { all, one, setAttribute } from "../ui/dom.js";
@@ -21,19 +21,24 @@ export function slotHeight(variant, slot) {
 export class Places {
   /** @type {Map<string, Box>} */
   #boxes = new Map();
+  #table;
 
-  /** @param {Variant} variant */
-  constructor(variant) {
-    one("#layout").append(...variant.slots.map(({ slot }) => slotButton(variant, slot)));
+  /**
+   * @param {HTMLElement} table
+   * @param {Variant} variant
+   */
+  constructor(table, variant) {
+    this.#table = table;
+    one("#layout", table).append(...variant.slots.map(({ slot }) => slotButton(variant, slot)));
     this.buttons = new Map(
-      all("button[data-place]").map((button) => [String(button.dataset.place), button]),
+      all("button[data-place]", table).map((button) => [String(button.dataset.place), button]),
     );
   }
 
   /** Reads the geometry once for each size of table, so that a step needs no layout. */
   measure() {
-    const table = one("#table").getBoundingClientRect();
-    for (const element of [one("#layout"), ...all("[data-place]")]) {
+    const table = this.#table.getBoundingClientRect();
+    for (const element of all("#layout, [data-place]", this.#table)) {
       const { x, y, width, height } = element.getBoundingClientRect();
       const box = { x: Math.round(x - table.x), y: Math.round(y - table.y), width, height };
       this.#boxes.set(element.dataset.place ?? element.id, box);
@@ -46,22 +51,22 @@ export class Places {
   }
 
   /**
-   * @param {Scene} scene
+   * @param {Position} position
    * @param {Place | null} selected
    */
-  describe(scene, selected) {
+  describe(position, selected) {
     for (const [place, button] of this.buttons) {
-      const isFree = scene.freePlaces.includes(place);
+      const isFree = position.freePlaces.includes(place);
       // An invisible button keeps its box, which an undone card flies back to.
-      const isGone = isSlot(place) && scene.cardAt(place) === null;
+      const isGone = isSlot(place) && position.cardAt(place) === null;
       button.style.visibility = isGone ? "hidden" : "";
-      setAttribute(button, "aria-label", isGone ? null : placeLabel(scene, place));
+      setAttribute(button, "aria-label", isGone ? null : placeLabel(position, place));
       setAttribute(button, "aria-pressed", isFree ? place === selected : null);
       button.classList.toggle("is-free", isFree);
     }
-    const faceDown = scene.cards.deck.length - (scene.variant.deck_is_face_up ? 1 : 0);
-    const sign = faceDown > 0 ? null : (scene.pileStep ?? "spent");
-    setAttribute(one('[data-place="deck"]'), "data-sign", sign);
+    const faceDown = position.cards.deck.length - (position.variant.deck_is_face_up ? 1 : 0);
+    const sign = faceDown > 0 ? null : (position.pileStep ?? "spent");
+    setAttribute(one('[data-place="deck"]', this.#table), "data-sign", sign);
   }
 }
 

@@ -4,7 +4,7 @@
 /** @import { Board } from "./board.js" */
 /** @import { Card } from "./card.js" */
 /** @import { Box } from "./places.js" */
-import { one, targetOf } from "../ui/dom.js";
+import { targetOf } from "../ui/dom.js";
 
 const TAP_SLOP_PX = 8;
 const LEAST_OVERLAP = 1 / 2;
@@ -22,14 +22,20 @@ const CLICK_ECHO_MS = 500;
 /**
  * @param {Board} board
  * @param {Gestures} gestures
+ * @param {AbortSignal} signal
  */
-export function listenToPointers(board, gestures) {
-  const table = one("#table");
+export function listenToPointers(board, gestures, signal) {
+  /**
+   * @template {keyof HTMLElementEventMap} Type
+   * @param {Type} type
+   * @param {(event: HTMLElementEventMap[Type]) => void} listener
+   */
+  const on = (type, listener) => board.element.addEventListener(type, listener, { signal });
   /** @type {Map<number, Press>} two thumbs may be down at once */
   const presses = new Map();
   let releasedAt = -Infinity;
 
-  table.addEventListener("pointerdown", (event) => {
+  on("pointerdown", (event) => {
     const button = targetOf(event, "button[data-place]");
     if (button?.dataset.place && event.button === 0) {
       button.setPointerCapture(event.pointerId);
@@ -39,19 +45,19 @@ export function listenToPointers(board, gestures) {
     }
   });
 
-  table.addEventListener("pointermove", (event) => {
+  on("pointermove", (event) => {
     const press = presses.get(event.pointerId);
     if (!press) {
       return;
     }
     const [dx, dy] = [event.x - press.x, event.y - press.y];
-    if (Math.hypot(dx, dy) >= TAP_SLOP_PX && board.scene.freePlaces.includes(press.place)) {
+    if (Math.hypot(dx, dy) >= TAP_SLOP_PX && board.position.freePlaces.includes(press.place)) {
       press.card ??= board.cardAt(press.place);
     }
     press.card?.drag(dx, dy);
   });
 
-  table.addEventListener("pointerup", (event) => {
+  on("pointerup", (event) => {
     const press = presses.get(event.pointerId);
     if (!press) {
       return;
@@ -72,13 +78,13 @@ export function listenToPointers(board, gestures) {
     }
   });
 
-  table.addEventListener("pointercancel", (event) => {
+  on("pointercancel", (event) => {
     presses.get(event.pointerId)?.card?.drop();
     presses.delete(event.pointerId);
   });
 
   // Screen readers and switches click without a pointer. A real tap's own click is ignored.
-  table.addEventListener("click", (event) => {
+  on("click", (event) => {
     const place = targetOf(event, "button[data-place]")?.dataset.place;
     if (place && event.timeStamp - releasedAt > CLICK_ECHO_MS) {
       gestures.tap(place);
@@ -86,14 +92,14 @@ export function listenToPointers(board, gestures) {
   });
 
   // The tap is handled by now; the mouse events that would mimic it only delay its first frame.
-  table.addEventListener("touchend", (event) => {
+  on("touchend", (event) => {
     if (event.cancelable && targetOf(event, "button[data-place]")) {
       event.preventDefault();
     }
   });
 
   // A long press would open the phone's menu in the middle of a drag.
-  table.addEventListener("contextmenu", (event) => {
+  on("contextmenu", (event) => {
     if (presses.size > 0) {
       event.preventDefault();
     }
@@ -111,7 +117,7 @@ function mostOverlapped(board, from, dx, dy) {
   const home = board.places.box(from);
   const held = { ...home, x: home.x + dx, y: home.y + dy };
   const share = (/** @type {Place} */ place) => overlap(held, board.places.box(place));
-  const [best] = [...board.scene.freePlaces, "cleared"].sort((a, b) => share(b) - share(a));
+  const [best] = [...board.position.freePlaces, "cleared"].sort((a, b) => share(b) - share(a));
   return best !== from && share(best) >= LEAST_OVERLAP ? best : undefined;
 }
 

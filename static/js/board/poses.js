@@ -1,4 +1,4 @@
-/** @import { Scene } from "../game/scene.js" */
+/** @import { Position } from "../game/rules.js" */
 /** @import { Pose } from "./card.js" */
 /** @import { Places } from "./places.js" */
 import { slotHeight } from "./places.js";
@@ -10,12 +10,12 @@ const FAN_LEAVES = 7;
 
 /**
  * How every card should lie, by its number.
- * @param {Scene} scene
+ * @param {Position} position
  * @param {Places} places
  * @param {boolean} isFanned
  */
-export function posesOf(scene, places, isFanned) {
-  const { layout, deck, waste, cleared } = scene.cards;
+export function posesOf(position, places, isFanned) {
+  const { layout, deck, waste, cleared } = position.cards;
   /** @type {Pose[]} */
   const poses = [];
 
@@ -28,18 +28,17 @@ export function posesOf(scene, places, isFanned) {
     const { x, y } = places.box(place);
     fromBottom.forEach((card, index) => {
       const isBuried = index < fromBottom.length - SHOWN_IN_A_PILE;
-      // A card whose face is still on its way sets off at once, and opens when that arrives.
-      const isFaceUp = place !== "deck" && scene.faces.has(card);
+      const isFaceUp = place !== "deck";
       poses[card] = { x, y, z: z + index, isFaceUp, isBuried, isSpent: place === "cleared" };
     });
   };
 
   for (const slot of layout.filter((card) => card !== null)) {
     const { x, y } = places.box(String(slot));
-    const isCovered = scene.coversOf(String(slot)).length > 0;
-    poses[slot] = { x, y, z: slotHeight(scene.variant, slot), isFaceUp: true, isCovered };
+    const isCovered = position.coversOf(String(slot)).length > 0;
+    poses[slot] = { x, y, z: slotHeight(position.variant, slot), isFaceUp: true, isCovered };
   }
-  const faceUp = scene.variant.deck_is_face_up ? 1 : 0;
+  const faceUp = position.variant.deck_is_face_up ? 1 : 0;
   stack(deck.slice(faceUp).reverse(), "deck", PILE_Z.deck);
   if (faceUp) {
     stack(deck.slice(0, faceUp), "d", PILE_Z.deck + deck.length);

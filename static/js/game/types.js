@@ -12,13 +12,12 @@
  * @property {number} moves
  * @property {number} played_ms
  * @property {number | null} passes
+ * @property {string | null} level
  * @property {number | null} par
  * @property {boolean} assisted
- * @property {(string | null)[]} layout
- * @property {{cards: (string | null)[]}} deck
- * @property {{cards: string[]}} waste
- * @property {string[]} cleared
- * @property {string[]} legal
+ * @property {boolean} first_try
+ * @property {boolean} in_hand
+ * @property {string[]} allowed
  *
  * @typedef {"playing" | "stuck" | "won"} Status
  *
@@ -30,14 +29,18 @@
  * @property {boolean} deck_is_face_up
  * @property {Record<string, string>} partners
  * @property {string} pairing_rule
+ * @property {boolean} keeps_selection
  *
  * @typedef {{sound: boolean, letter_keys: boolean}} Settings
  * @typedef {{status: "step", step: string, reason: string} | {status: "none" | "unknown"}} Hint
  * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null}} StepReview
- * @typedef {{par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
+ * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
  * @typedef {{done: number, total: number}} Progress
  * @typedef {{result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
  * @typedef {{total: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
+ * @typedef {{moves: number | null, is_you: boolean, game: string | null}} Score
+ * @typedef {{sender: Score, takers: Score[]}} Challenge
+ * @typedef {{step: string, ms?: number} | {undo_to: number, ms?: number}} Change
  * @typedef {{name: string | null, streak: {current: number}}} Me
  */
 

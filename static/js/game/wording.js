@@ -1,7 +1,7 @@
 /** The game in words, for the message line and for screen readers. */
 
 /** @import { Place } from "./types.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { Position } from "./rules.js" */
 import { cardName, isPileStep, isSlot, placesOf, rankName } from "./notation.js";
 
 const list = new Intl.ListFormat("en-GB");
@@ -21,21 +21,20 @@ export function asClock(ms) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {Position} position
  * @param {Place} place
  */
-export function nameAt(scene, place) {
-  const face = scene.faceAt(place);
-  return face ? cardName(face) : "card being turned";
+export function nameAt(position, place) {
+  return cardName(position.faceAt(place));
 }
 
 /**
  * "the 7 of spades and the 2 of clubs"
- * @param {Scene} scene
+ * @param {Position} position
  * @param {Place[]} places
  */
-export function theCards(scene, places) {
-  return list.format(places.map((place) => `the ${nameAt(scene, place)}`));
+export function theCards(position, places) {
+  return list.format(places.map((place) => `the ${nameAt(position, place)}`));
 }
 
 /** @param {string} text */
@@ -44,73 +43,73 @@ export function sentence(text) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {Position} position
  * @param {Place} place
  */
-function whereIs(scene, place) {
+function whereIs(position, place) {
   if (isSlot(place)) {
-    return `row ${scene.variant.slots[Number(place)].row + 1}`;
+    return `row ${position.variant.slots[Number(place)].row + 1}`;
   }
   return place === "d" ? "face up" : "waste";
 }
 
 /**
  * "row 3 and waste"
- * @param {Scene} scene
+ * @param {Position} position
  * @param {string} step
  */
-export function wheres(scene, step) {
-  return list.format(placesOf(step).map((place) => whereIs(scene, place)));
+export function wheres(position, step) {
+  return list.format(placesOf(step).map((place) => whereIs(position, place)));
 }
 
 /**
  * A place's name as a button.
- * @param {Scene} scene
+ * @param {Position} position
  * @param {Place} place
  */
-export function placeLabel(scene, place) {
+export function placeLabel(position, place) {
   if (place === "deck") {
-    return deckLabel(scene);
+    return deckLabel(position);
   }
-  if (scene.cardAt(place) === null) {
+  if (position.cardAt(place) === null) {
     return place === "d" ? "Face up, empty" : "Waste, empty";
   }
-  const state = scene.coversOf(place).length > 0 ? "covered" : "free";
-  return `${nameAt(scene, place)}, ${whereIs(scene, place)}, ${state}`;
+  const state = position.coversOf(place).length > 0 ? "covered" : "free";
+  return `${nameAt(position, place)}, ${whereIs(position, place)}, ${state}`;
 }
 
-/** @param {Scene} scene */
-function deckLabel(scene) {
-  const deck = sentence(scene.variant.deck_word).slice(0, -1);
-  if (scene.pileStep === "turn") {
-    return `${deck}, ${counted(scene.cards.deck.length, "card")}: turn a card`;
+/** @param {Position} position */
+function deckLabel(position) {
+  const deck = sentence(position.variant.deck_word).slice(0, -1);
+  if (position.pileStep === "turn") {
+    return `${deck}, ${counted(position.cards.deck.length, "card")}: turn a card`;
   }
-  if (scene.pileStep === "recycle") {
-    const left = counted(scene.recyclesLeft, "pass", "passes");
-    return `${deck}, empty: recycle the waste${scene.game.passes ? `, ${left} left` : ""}`;
+  if (position.pileStep === "recycle") {
+    const left = counted(position.recyclesLeft, "pass", "passes");
+    return `${deck}, empty: recycle the waste${position.deal.passes ? `, ${left} left` : ""}`;
   }
   return `${deck}, used up`;
 }
 
 /**
- * @param {Scene} scene
+ * @param {Position} position
  * @param {Place} place a covered card
  */
-export function whatCovers(scene, place) {
-  const covers = scene.coversOf(place);
+export function whatCovers(position, place) {
+  const covers = position.coversOf(place);
   const verb = covers.length === 1 ? "lies" : "lie";
-  return sentence(`${theCards(scene, covers)} ${verb} on ${theCards(scene, [place])}`);
+  return sentence(`${theCards(position, covers)} ${verb} on ${theCards(position, [place])}`);
 }
 
 /**
- * @param {Scene} scene
+ * @param {Position} position
  * @param {string} step
  */
-export function stepInWords(scene, step) {
+export function stepInWords(position, step) {
   if (isPileStep(step)) {
     return step === "turn" ? "turn a card" : "recycle the waste";
   }
-  const [first, second] = placesOf(step).map((place) => rankName(scene.faceAt(place) ?? "?"));
+  const [first, second] = placesOf(step).map((place) => rankName(position.faceAt(place)));
   if (!second) {
     return `take the ${first}`;
   }
@@ -118,28 +117,28 @@ export function stepInWords(scene, step) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {Position} position
  * @param {string} step
  */
-export function hintFor(scene, step) {
-  const deck = scene.variant.deck_word;
+export function hintFor(position, step) {
+  const deck = position.variant.deck_word;
   const how = { turn: `tap the ${deck} to `, recycle: `tap the empty ${deck} to ` }[step] ?? "";
-  return `Hint: ${how}${stepInWords(scene, step)}.`;
+  return `Hint: ${how}${stepInWords(position, step)}.`;
 }
 
 /**
  * Which cards a step takes and where they lie, which those who see them lit need not be told.
- * @param {Scene} scene
+ * @param {Position} position
  * @param {string} step
  */
-export function whereAre(scene, step) {
-  return isPileStep(step) ? "" : sentence(cardsWithPlaces(scene, placesOf(step)));
+export function whereAre(position, step) {
+  return isPileStep(step) ? "" : sentence(cardsWithPlaces(position, placesOf(step)));
 }
 
 /**
  * What a step or an undo did, and which cards it brought into play.
- * @param {Scene} before
- * @param {Scene} after
+ * @param {Position} before
+ * @param {Position} after
  */
 export function outcome(before, after) {
   const step = after.line[before.line.length];
@@ -154,32 +153,34 @@ export function outcome(before, after) {
     return `Turned.${news}`;
   }
   if (step === "recycle") {
-    const pass = after.game.passes ? ` Pass ${after.recycles + 1} of ${after.game.passes}.` : "";
+    const pass = after.deal.passes ? ` Pass ${after.recycles + 1} of ${after.deal.passes}.` : "";
     return `Waste recycled.${pass}${news}`;
   }
   return `Cleared ${theCards(before, placesOf(step))}.${news}`;
 }
 
 /**
- * @param {Scene} scene
+ * @param {Position} position
  * @param {Place[]} places
  */
-function cardsWithPlaces(scene, places) {
-  return places.map((place) => `${nameAt(scene, place)}, ${whereIs(scene, place)}`).join("; ");
+function cardsWithPlaces(position, places) {
+  return places
+    .map((place) => `${nameAt(position, place)}, ${whereIs(position, place)}`)
+    .join("; ");
 }
 
-/** @param {Scene} scene */
-export function freeCards(scene) {
-  return `Free cards: ${cardsWithPlaces(scene, scene.freePlaces) || "none"}. ${deckLabel(scene)}.`;
+/** @param {Position} position */
+export function freeCards(position) {
+  return `Free cards: ${cardsWithPlaces(position, position.freePlaces) || "none"}. ${deckLabel(position)}.`;
 }
 
-/** @param {Scene} scene */
-export function wholeLayout(scene) {
+/** @param {Position} position */
+export function wholeLayout(position) {
   /** @type {string[][]} */
   const rows = [];
-  for (const { slot, row } of scene.variant.slots) {
+  for (const { slot, row } of position.variant.slots) {
     rows[row] ??= [];
-    rows[row].push(scene.cardAt(String(slot)) === null ? "gap" : nameAt(scene, String(slot)));
+    rows[row].push(position.cardAt(String(slot)) === null ? "gap" : nameAt(position, String(slot)));
   }
   return rows
     .map((names, row) => {

@@ -7,7 +7,7 @@ const PASSING_STATUSES = [NO_ANSWER, 429, 502, 503, 504];
 const PATIENCE_MS = 40_000;
 const NOBODY_YET = "guest";
 
-/** Holds `meantFor`: whom this page was drawn for. The server lets it act on nobody else. */
+/** What this page was drawn with. The server lets it act on nobody but `meantFor`. */
 export const page = document.documentElement.dataset;
 
 /**
@@ -15,6 +15,7 @@ export const page = document.documentElement.dataset;
  * @property {string} [code]
  * @property {string} [detail]
  * @property {string} [reason]
+ * @property {number} [index]
  * @property {string} [field]
  * @property {Record<string, string>} [fields]
  * @property {boolean} [guest_helps]
@@ -23,6 +24,7 @@ export const page = document.documentElement.dataset;
  * @typedef {object} Options
  * @property {number} [patienceMs]
  * @property {Record<string, string>} [headers]
+ * @property {string | null} [meantFor] if not for this page's player; null is for anyone
  * @property {boolean} [isQuiet] the caller itself deals with a sign-in that has ended
  */
 
@@ -40,6 +42,7 @@ export class ApiError extends Error {
     this.status = status;
     this.code = problem.code;
     this.reason = problem.reason;
+    this.index = problem.index;
     this.game = problem.game;
     this.guestHelps = problem.guest_helps;
     this.fields = problem.fields ?? { [problem.field ?? ""]: this.message };
@@ -77,10 +80,11 @@ export async function request(method, path, body, options = {}) {
     return answer;
   } catch (error) {
     const refusal = asApiError(error);
-    if (refusal.guestHelps && page.meantFor === NOBODY_YET) {
+    if (refusal.guestHelps && (page.meantFor === NOBODY_YET || path === "/session")) {
       // Others at this address have spent what browsers without a cookie share.
+      page.meantFor = NOBODY_YET;
       await becomeGuest();
-      return request(method, path, body, options);
+      return send(method, path, body, options);
     }
     if (refusal.isSignedOut && !options.isQuiet) {
       showSignedOut(refusal.reason);
@@ -103,7 +107,7 @@ export async function becomeGuest() {
 
 /** Forgets a sign-in that has ended. Meant for a guest, this can never end a newer one. */
 export function dropDeadCookie() {
-  return request("DELETE", "/session", undefined, { headers: { "X-Meant-For": NOBODY_YET } });
+  return request("DELETE", "/session", undefined, { meantFor: NOBODY_YET });
 }
 
 /**
@@ -112,14 +116,14 @@ export function dropDeadCookie() {
  * @param {object | undefined} body
  * @param {Options} options
  */
-async function send(method, path, body, { patienceMs = PATIENCE_MS, headers }) {
+async function send(method, path, body, { patienceMs = PATIENCE_MS, headers, meantFor }) {
   let response;
   let answer;
   try {
     response = await fetch(`/api/v1${path}`, {
       method,
       headers: {
-        "X-Meant-For": String(page.meantFor),
+        ...(meantFor !== null && { "X-Meant-For": String(meantFor ?? page.meantFor) }),
         ...(body && { "Content-Type": "application/json" }),
         ...headers,
       },

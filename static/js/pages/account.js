@@ -7,13 +7,20 @@ import {
 } from "../account/recovery_code.js";
 import { SENDERS } from "../account/senders.js";
 import { asApiError, page, request } from "../net/api.js";
+import { forgetPlayer } from "../offline/copies.js";
+import { deliver, unsentGames } from "../offline/outbox.js";
+import { ask } from "../ui/dialogs.js";
 import { all, listenToActions, one, targetOf, untilGone, whileBusy } from "../ui/dom.js";
 import { isInDoubt, onSubmit, submit } from "../ui/forms.js";
 import { copy } from "../ui/share.js";
-import { forgetEverything } from "../ui/storage.js";
 import { toast, toastOnNextPage } from "../ui/toast.js";
 
 const LEAVING = ["DELETE /session", "DELETE /account"];
+const DISCARD = {
+  title: "Sign out and lose some moves?",
+  text: "Moves that you made on this device could not be sent. Signing out now discards them.",
+  yes: "Discard them",
+};
 /** @type {Record<string, string>} */
 const SIGNED_IN = {
   merged: "You are signed in, and this browser’s games came along.",
@@ -53,6 +60,9 @@ document.addEventListener("click", async (event) => {
 /** @param {HTMLFormElement} form */
 async function send(form) {
   const { request = "", then = "" } = form.dataset;
+  if (request === "DELETE /session" && !((await hasSentMoves()) || (await ask(DISCARD)))) {
+    return;
+  }
   const wasCodeUnkept = isCodeUnkept();
   // Noted beforehand, as the player may leave before the code arrives.
   setCodeUnkept(wasCodeUnkept || then === "code");
@@ -62,7 +72,7 @@ async function send(form) {
     return;
   }
   if (LEAVING.includes(request)) {
-    forgetEverything();
+    await forgetPlayer();
   }
   const done = outcomeOf(form, sent.answer);
   if (then === "say") {
@@ -79,16 +89,24 @@ async function send(form) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {{had_account?: boolean, guest_games?: string}} [answer]
+ * @param {{had_account?: boolean, was_first_try?: boolean, guest_games?: string}} [answer]
  */
 function outcomeOf(form, answer) {
   if (answer?.had_account) {
     return "You have an account with that name and password already, and are now signed in.";
   }
+  if (form.id === "password" && answer?.was_first_try) {
+    return "Your first try went through, so your password is the one that you typed then.";
+  }
   if (form.id === "address" && !String(new FormData(form).get("email")).trim()) {
     return "Your account now has no mail address.";
   }
   return SIGNED_IN[answer?.guest_games ?? ""] ?? form.dataset.done ?? "";
+}
+
+async function hasSentMoves() {
+  const own = unsentGames().filter(({ owner }) => owner === page.meantFor);
+  return !(await Promise.all(own.map(({ game }) => deliver(game.id)))).some(Boolean);
 }
 
 /**
@@ -109,6 +127,9 @@ async function lookAtLink(form) {
     const refusal = asApiError(error);
     if (refusal.code === "bad_token" && form.isConnected && !form.querySelector("[aria-busy]")) {
       form.hidden = true;
+      one("h1").textContent =
+        refusal.reason === "verified" ? "Nothing left to do" : "This link no longer works";
+      one("#link-refusal .button").hidden = form.id === "reset" && isCodeUnkept();
       one("#link-refusal p").textContent = refusal.message;
       one("#link-refusal").hidden = false;
     }

@@ -2,9 +2,16 @@
 
 import { asApiError, becomeGuest, dropDeadCookie } from "../net/api.js";
 import { saveLeftovers } from "../net/autosave.js";
+import { updateCopies } from "../offline/copies.js";
+import { sendNow } from "../offline/outbox.js";
+import { checkStore } from "../offline/store.js";
 import { listenToActions, untilGone, whileBusy } from "../ui/dom.js";
+import { afterNextPaint } from "../ui/frames.js";
 
+checkStore();
 saveLeftovers();
+export const firstDelivery = sendNow();
+addEventListener("load", () => afterNextPaint().then(() => updateCopies()));
 
 // A page that Back brings out of the browser's memory would show how things stood before.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,20 +1,106 @@
+/** @import { Game } from "../game/types.js" */
+/** @import { Kept } from "../offline/store.js" */
 import "./site.js";
-import { one } from "../ui/dom.js";
+import { counted } from "../game/wording.js";
+import { page } from "../net/api.js";
+import { fillHand, isCopy, ownGames } from "../offline/copies.js";
+import { isWon, lineOf } from "../offline/store.js";
+import { all, dataIn, fromTemplate, one } from "../ui/dom.js";
+import { firstDelivery } from "./common.js";
 
+/** @type {{today: string, variants_played: string[], titles: Record<string, string>, unfinished: Game[]}} */
+const home = dataIn("#home-data");
 const countdown = one("#countdown");
 // The server says how long is left, so a wrong clock here changes nothing. Unlike
 // `performance.now`, the date goes on while a phone sleeps.
-const endsAt = Date.now() + Number(countdown.dataset.msLeft);
+const endsAt = Number(page.copiedAt ?? Date.now()) + Number(countdown.dataset.msLeft);
 const timer = setInterval(tick, 1000);
+
+page.today = home.today;
+if (isCopy) {
+  drawFromThisDevice();
+}
 tick();
+firstDelivery.then(() => fillHand(home));
 
 function tick() {
   const seconds = Math.ceil((endsAt - Date.now()) / 1000);
-  if (seconds <= 0) {
-    clearInterval(timer);
-    location.reload();
+  if (seconds > 0) {
+    const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60];
+    countdown.textContent = parts
+      .map((part) => String(Math.floor(part)).padStart(2, "0"))
+      .join(":");
     return;
   }
-  const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60];
-  countdown.textContent = parts.map((part) => String(Math.floor(part)).padStart(2, "0")).join(":");
+  clearInterval(timer);
+  if (isCopy) {
+    drawFromThisDevice();
+  } else {
+    location.reload();
+  }
+}
+
+/** A copy is as old as the last visit with a signal, so what it says of games is put right. */
+function drawFromThisDevice() {
+  const isDayOver = Date.now() >= endsAt;
+  const begun = ownGames().filter((kept) => lineOf(kept).length > 0 && kept.game.mode !== "race");
+  const isTodays = (/** @type {Kept} */ { game }) =>
+    !isDayOver && game.mode === "daily" && game.date === home.today;
+  for (const part of all(
+    isDayOver ? "[data-from-server], [data-for-today]" : "[data-from-server]",
+  )) {
+    part.hidden = true;
+  }
+  if (isDayOver) {
+    one("h1").textContent = "No connection";
+  }
+  const waitingWins = begun.filter((kept) => isWon(kept) && kept.changes.length > 0).length;
+  one("#offline").hidden = false;
+  one("#offline-dailies").hidden = !isDayOver;
+  one("#offline-wins").textContent = waitingWins
+    ? `${counted(waitingWins, "win is", "wins are")} waiting to be sent.`
+    : "";
+
+  const tiles = [];
+  for (const variant of Object.keys(home.titles)) {
+    const ofVariant = begun.filter(({ game }) => game.variant === variant);
+    const attempts = ofVariant.filter(isTodays);
+    drawDaily(one(`.daily[data-variant="${variant}"]`), attempts.findLast(isWon) ?? attempts[0]);
+    const latest = ofVariant.find((kept) => !isTodays(kept) && !(kept.game.date && isWon(kept)));
+    tiles.push(...(latest && !isWon(latest) ? [tileOf(latest)] : []));
+  }
+  one("#continuing .tiles").replaceChildren(...tiles);
+  one("#continuing").hidden = tiles.length === 0;
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {Kept | undefined} attempt
+ */
+function drawDaily(card, attempt) {
+  const progress = card.querySelector(".daily-progress");
+  if (!attempt || !progress) {
+    return;
+  }
+  const moves = counted(movesIn(attempt), "move");
+  const won =
+    attempt.changes.length > 0 ? `Won in ${moves}, and waiting to be sent.` : `Won in ${moves}.`;
+  progress.textContent = isWon(attempt) ? won : `You are ${moves} in.`;
+  progress.classList.toggle("daily-won", isWon(attempt));
+  one(".daily-action", card).textContent = isWon(attempt) ? "Open" : "Continue";
+}
+
+/** @param {Kept} kept */
+function tileOf(kept) {
+  const tile = fromTemplate("#continue-tile");
+  tile.setAttribute("href", `/play/${kept.game.id}`);
+  one(".game-mark", tile).dataset.variant = kept.game.variant;
+  one("strong", tile).textContent = home.titles[kept.game.variant];
+  one("small", tile).textContent = `${counted(movesIn(kept), "move")} so far`;
+  return tile;
+}
+
+/** @param {Kept} kept */
+function movesIn(kept) {
+  return lineOf(kept).filter((step) => step !== "recycle").length;
 }

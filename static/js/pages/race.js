@@ -1,15 +1,25 @@
 /** The table during a race: ordinary play, with the rivals and the clock beside it. */
 
+/** @import { PageData } from "../play/game_table.js" */
 /** @import { Racer, Room } from "../race/types.js" */
+import "./common.js";
 import { asClock, counted } from "../game/wording.js";
 import { request } from "../net/api.js";
+import { openGameTable } from "../play/game_table.js";
+import { withServer } from "../play/server_actions.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawOutline } from "../race/outline.js";
 import { nameOf, ordinal, placeInWords } from "../race/wording.js";
-import { afterSaving } from "../table/errands.js";
 import { ask } from "../ui/dialogs.js";
-import { fromTemplate, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
-import { data, hand, table } from "./play.js";
+import {
+  dataIn,
+  fromTemplate,
+  leaveFor,
+  listenToActions,
+  one,
+  setText,
+  whileBusy,
+} from "../ui/dom.js";
 
 const TICK_MS = 250;
 const CELEBRATION_MS = 2500;
@@ -24,6 +34,10 @@ const GIVE_UP = {
   yes: "Give up",
 };
 
+/** @type {PageData} */
+const data = dataIn("#table-data");
+const play = openGameTable(data);
+const { table, panels } = play;
 const first = /** @type {Room} */ (data.room);
 const roomPage = `/race/${first.code}`;
 const feed = new RoomFeed(first, follow);
@@ -35,7 +49,7 @@ let isLeaving = false;
 one("#rivals").append(...rivals.values());
 setInterval(drawClock, TICK_MS);
 listenToActions({
-  restart: async () => (table.panels.isOpen || (await ask(RESTART))) && hand.undoAll(),
+  restart: async () => (panels.isOpen || (await ask(RESTART))) && table.undoTo(0),
   "give-up": (button) => whileBusy(button, giveUp),
 });
 
@@ -58,7 +72,7 @@ function follow(room) {
     isLeaving = true;
     setText(one("#won-panel .primary"), "See the results");
     setText(one(".race-clock"), "Finished");
-    table.voice.say("The race is over.");
+    table.say("The race is over.");
     setTimeout(() => location.replace(roomPage), CELEBRATION_MS);
   }
 }
@@ -72,7 +86,7 @@ function drawRival(row, racer) {
   const outcome = { absent: "Not here", playing: "", gave_up: "Gave up", won: ordinal(place ?? 0) };
   const inWords = `${outcome[state] || `${cards_left} left`} · ${counted(moves, "move")}`;
   if (state === "won" && row.dataset.state === "playing") {
-    table.voice.say(`${nameOf(racer)} has cleared it, and is ${outcome.won}.`);
+    table.say(`${nameOf(racer)} has cleared it, and is ${outcome.won}.`);
   }
   row.dataset.state = state;
   setText(one("bdi", row), nameOf(racer));
@@ -89,7 +103,7 @@ function drawClock() {
 
 async function giveUp() {
   if (await ask(GIVE_UP)) {
-    await afterSaving(table, async () => {
+    await withServer(play, "Giving up needs a connection.", async () => {
       await request("POST", `/races/${first.code}/give-up`);
       await leaveFor(roomPage);
     });

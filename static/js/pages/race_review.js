@@ -2,9 +2,9 @@
 
 import "./review.js";
 import { RoomFeed } from "../race/feed.js";
-import { one } from "../ui/dom.js";
+import { dataIn, one } from "../ui/dom.js";
 
-const { room: first } = JSON.parse(one("#table-data").textContent ?? "");
+const { room: first } = dataIn("#table-data");
 
 new RoomFeed(first, ({ phase, racers }) => {
   const isAwaited = racers.some(({ is_you, state }) => is_you && state === "absent");

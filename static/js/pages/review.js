@@ -1,15 +1,24 @@
-/** @import { Game, Progress, Review, Settings, Variant } from "../game/types.js" */
+/** @import { Game, Progress, Review } from "../game/types.js" */
+/** @import { PageData } from "../play/game_table.js" */
 import "./common.js";
+import { isSameLine } from "../game/notation.js";
+import { replay } from "../game/rules.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
+import { deliver } from "../offline/outbox.js";
 import { Tour } from "../review/tour.js";
 import { Viewer } from "../review/viewer.js";
+import { createTable } from "../table/table.js";
 import { closeDialogsOnOutsideTap, showDialog } from "../ui/dialogs.js";
-import { listenToActions, one, targetOf, whileBusy } from "../ui/dom.js";
+import { dataIn, listenToActions, one, targetOf, whileBusy } from "../ui/dom.js";
 
-/** @type {{game: Game, variant: Variant, settings: Settings}} */
-const { game, variant, settings } = JSON.parse(one("#table-data").textContent ?? "");
-const viewer = new Viewer(variant, game);
+/** @type {PageData} */
+const { game, variant, cards, settings } = dataIn("#table-data");
+const deal = { variant, cards, passes: game.passes };
+const table = createTable(one(".room"), { position: replay(deal, []), settings });
+const viewer = new Viewer(table);
+one("#table").dataset.status = "review";
+table.setFigure("par", game.par ?? "–");
 /** @type {HTMLProgressElement} */
 const progress = one("#progress");
 /** @type {HTMLInputElement} */
@@ -26,7 +35,7 @@ listenToActions({
   back,
   next,
   watch,
-  own: () => viewer.follow(new Tour(variant, game, review, false)),
+  own: () => viewer.follow(new Tour(deal, review, false)),
   par: watchPar,
   try: (button) => whileBusy(button, tryFromHere),
   menu: () => showDialog("#menu"),
@@ -35,8 +44,8 @@ closeDialogsOnOutsideTap();
 
 /** @type {Record<string, () => void>} */
 const letters = {
-  f: () => viewer.voice.announce(freeCards(viewer.board.scene)),
-  l: () => viewer.voice.announce(wholeLayout(viewer.board.scene)),
+  f: () => table.announce(freeCards(table.position())),
+  l: () => table.announce(wholeLayout(table.position())),
 };
 /** @type {Record<string, () => void>} */
 const keys = {
@@ -78,14 +87,16 @@ async function load() {
     return;
   }
   one("#waiting").hidden = true;
+  table.setFigure("par", review.par);
   if (review.steps.length === 0) {
     watchPar();
   } else {
-    viewer.follow(new Tour(variant, game, review, false));
+    viewer.follow(new Tour(deal, review, false));
   }
 }
 
 async function finishedReview() {
+  await deliver(game.id);
   for (;;) {
     /** @type {Review | Progress} */
     const answer = await request("POST", `/games/${game.id}/review`);
@@ -110,18 +121,37 @@ function showWaiting(title, note, hasFailed = false) {
 }
 
 function watchPar() {
-  viewer.follow(new Tour(variant, game, review, true));
+  viewer.follow(new Tour(deal, review, true));
   viewer.togglePlaying();
 }
 
 async function tryFromHere() {
   if (!viewer.canTry) {
-    viewer.voice.say("There is no game left to win from here. Go back a little.");
+    table.say("There is no game left to win from here. Go back a little.");
     return;
   }
+  const at = viewer.tour?.isPar ? 0 : viewer.index;
+  await branch(at, review.version).catch((error) => table.say(asApiError(error).message));
+}
+
+/**
+ * @param {number} at
+ * @param {number} version
+ * @returns {Promise<void>}
+ */
+async function branch(at, version) {
   try {
-    await openGame(`/games/${game.id}/branch`, { at: viewer.tour?.isPar ? 0 : viewer.index });
+    await openGame(`/games/${game.id}/branch`, { at, version });
   } catch (error) {
-    viewer.voice.say(asApiError(error).message);
+    /** @type {Game | undefined} */
+    const present = asApiError(error).game;
+    if (!present) {
+      throw error;
+    }
+    const shown = review.steps.slice(0, at).map(({ step }) => step);
+    if (isSameLine(shown, present.line.slice(0, at))) {
+      return branch(at, present.version);
+    }
+    table.say("This game has since been played another way. Reload to review it as it is now.");
   }
 }

@@ -6,14 +6,14 @@ import { asApiError, becomeGuest, openGame, request } from "../net/api.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawMembers, drawStandings } from "../race/lists.js";
 import { headlinesOf } from "../race/wording.js";
-import { leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
+import { dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 import { toast } from "../ui/toast.js";
 
 const TICK_MS = 100;
 
 /** @type {{room: Room, variant: Variant, most_members: number}} */
-const data = JSON.parse(one("#room-data").textContent ?? "");
+const data = dataIn("#room-data");
 const path = `/races/${data.room.code}`;
 const feed = new RoomFeed(data.room, draw);
 const buttonFor = (/** @type {string} */ action) => one(`[data-action="${action}"]`);

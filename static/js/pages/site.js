@@ -1,13 +1,17 @@
 /** What every page around the table does: start games, share, and show local times. */
 
-import "./common.js";
 import { asApiError, openGame, request } from "../net/api.js";
-import { all, targetOf, whileBusy } from "../ui/dom.js";
+import { isCopy, startGame } from "../offline/copies.js";
+import { outbox, unsentGames } from "../offline/outbox.js";
+import { store, takeNotices } from "../offline/store.js";
+import { all, fromTemplate, one, targetOf, whileBusy } from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { restoreDraft } from "../ui/signed_out.js";
 import { saveAsItChanges } from "../ui/switches.js";
 import { showWaitingToast, toast } from "../ui/toast.js";
+import { firstDelivery } from "./common.js";
 
+const NONE_IN_HAND = "That game is not on this device, so it needs a connection.";
 const STARTERS = ":is([data-start], [data-replay])";
 const clock = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
 const weekday = new Intl.DateTimeFormat("en", { weekday: "long" });
@@ -25,6 +29,14 @@ for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
 }
 
 showWaitingToast();
+firstDelivery.then(() => {
+  followOutbox();
+  store.addEventListener("change", followOutbox);
+});
+if (isCopy) {
+  addEventListener("online", () => location.reload());
+  leadBackToGame();
+}
 restoreDraft();
 for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-saves-to]"))) {
   saveAsItChanges(form);
@@ -51,14 +63,42 @@ document.addEventListener("click", async (event) => {
 });
 
 /** @param {DOMStringMap} choice */
-async function start({ start: variant, date, replay }) {
+async function start({ start: variant = "", date, replay }) {
   try {
     if (replay) {
       await openGame(`/games/${replay}/replay`);
     } else {
-      await openGame("/games", date ? { variant, mode: "daily", date } : { variant });
+      await startGame(date ? { variant, mode: "daily", date } : { variant });
     }
   } catch (error) {
-    toast(asApiError(error).message);
+    const { status, message } = asApiError(error);
+    toast(status === 0 && isCopy ? NONE_IN_HAND : message);
+  }
+}
+
+/** Draws the page again if games have arrived since it was drawn, and says what came of them. */
+function followOutbox() {
+  const isOutdated =
+    outbox.delivered > 0 && (isCopy || document.querySelector("[data-shows-games]"));
+  if (document.hidden || (isOutdated && unsentGames().length > outbox.troubles.size)) {
+    return;
+  }
+  if (isOutdated) {
+    location.reload();
+    return;
+  }
+  for (const words of takeNotices(() => true)) {
+    const notice = fromTemplate("#notice");
+    notice.textContent = words;
+    one("#notices").append(notice);
+  }
+}
+
+/** A copy's link is to whichever game was in play when it was made. */
+function leadBackToGame() {
+  const left = new URLSearchParams(location.search).get("game");
+  for (const link of all("[data-your-game]")) {
+    link.hidden = !left;
+    link.setAttribute("href", `/play/${encodeURIComponent(String(left))}`);
   }
 }

@@ -2,7 +2,7 @@
 import "./site.js";
 import { cardName } from "../game/notation.js";
 import { asApiError, openGame, request } from "../net/api.js";
-import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
+import { all, dataIn, fromTemplate, one, setAttribute } from "../ui/dom.js";
 import { chosenRules, clearRefusals, onSubmit, showRefusals } from "../ui/forms.js";
 
 const PAUSE_MS = 300;
@@ -13,7 +13,7 @@ const DECK_CARDS_A_ROW = 8;
 /** @typedef {{layout: string[], deck: string[]}} Reading */
 
 /** @type {Record<string, Variant["slots"]>} */
-const layouts = JSON.parse(one("#layouts").textContent ?? "");
+const layouts = dataIn("#layouts");
 /** @type {HTMLFormElement} */
 const form = one("#solve");
 const verdict = one("#verdict");
@@ -78,11 +78,15 @@ async function read(isAsked) {
   reading = answer;
   setWaiting(false);
   figure.hidden = !answer;
-  progress.textContent = fault;
-  progress.hidden = isAsked || !fault || !deal;
+  progress.textContent =
+    fault || "All 52 cards are read. Check the drawing below before you start.";
+  progress.hidden = !answer && (isAsked || !deal);
   clearRefusals(form);
   if (answer) {
     draw(variant, answer);
+    if (isAsked) {
+      figure.scrollIntoView({ block: "nearest" });
+    }
   } else if (isAsked) {
     showRefusals(form, { deal: fault });
   }
@@ -101,13 +105,13 @@ function setWaiting(isWaiting) {
  */
 function draw(variant, { layout, deck }) {
   figure.dataset.variant = variant;
-  one("figcaption", figure).textContent = "This is how your deal was read";
   const slots = layouts[variant];
   drawCards(one("#read-layout"), layout, (index) => [slots[index].left, slots[index].row]);
   drawCards(one("#read-deck"), deck, (index) => [
     (index % DECK_CARDS_A_ROW) * 2,
     Math.floor(index / DECK_CARDS_A_ROW),
   ]);
+  one("#read-deck g").classList.add("picked");
 }
 
 /**

@@ -1,34 +1,36 @@
 /** The review in words. */
 
-/** @import { Scene } from "../game/scene.js" */
+/** @import { Position } from "../game/rules.js" */
 /** @import { Tour } from "./tour.js" */
 import { counted, stepInWords, wheres } from "../game/wording.js";
 
+const LATER_WINS = "From now on, your wins on this deal count as assisted.";
+
 /**
- * @param {Scene} scene the position before a step
+ * @param {Position} position the position before a step
  * @param {string} step
  */
-export function moveInWords(scene, step) {
+export function moveInWords(position, step) {
   return step === "recycle"
     ? "Recycle the waste"
-    : `Move ${scene.moves + 1}: ${stepInWords(scene, step)}`;
+    : `Move ${position.moves + 1}: ${stepInWords(position, step)}`;
 }
 
 /**
  * What is about to be played, and how good it is.
  * @param {Tour} tour
- * @param {Scene} scene
+ * @param {Position} position
  */
-export function commentOn(tour, scene) {
-  const index = scene.line.length;
+export function commentOn(tour, position) {
+  const index = position.line.length;
   if (index === tour.length) {
-    return endOf(tour, scene);
+    return endOf(tour, position);
   }
   const { step, cost, fatal, better } = tour.steps[index];
-  const move = `${moveInWords(scene, step)}.`;
+  const move = `${moveInWords(position, step)}.`;
   if (better) {
     const harm = fatal ? "Fatal" : `Costs ${counted(cost ?? 0, "move")}`;
-    return `${move} ${harm}. Better: ${betterInWords(scene, step, better)}.`;
+    return `${move} ${harm}. Better: ${betterInWords(position, step, better)}.`;
   }
   if (tour.isPar) {
     return move;
@@ -37,22 +39,22 @@ export function commentOn(tour, scene) {
 }
 
 /**
- * @param {Scene} scene
+ * @param {Position} position
  * @param {string} step
  * @param {string} better
  */
-export function betterInWords(scene, step, better) {
-  const words = stepInWords(scene, better);
-  return words === stepInWords(scene, step) ? `${words} (${wheres(scene, better)})` : words;
+export function betterInWords(position, step, better) {
+  const words = stepInWords(position, better);
+  return words === stepInWords(position, step) ? `${words} (${wheres(position, better)})` : words;
 }
 
 /**
  * @param {Tour} tour
- * @param {Scene} scene
+ * @param {Position} position
  */
-function endOf(tour, scene) {
-  if (scene.isCleared) {
-    return `Won in ${counted(scene.moves, "move")}${tour.movesLost ? "" : ", which is par"}.`;
+function endOf(tour, position) {
+  if (position.isWon) {
+    return `Won in ${counted(position.moves, "move")}${tour.movesLost ? "" : ", which is par"}.`;
   }
   return tour.fatalIndex < 0
     ? "You stopped here. The deal can still be won."
@@ -61,14 +63,14 @@ function endOf(tour, scene) {
 
 /** @param {Tour} tour */
 export function verdictOn(tour) {
-  const end = tour.sceneAt(tour.length);
+  const end = tour.positionAt(tour.length);
   if (tour.isPar) {
     return `Par is ${counted(end.moves, "move")}`;
   }
   if (tour.fatalIndex >= 0) {
-    return `Lost at move ${tour.sceneAt(tour.fatalIndex + 1).moves}`;
+    return `Lost at move ${tour.positionAt(tour.fatalIndex + 1).moves}`;
   }
-  if (!end.isCleared) {
+  if (!end.isWon) {
     return "Still winnable";
   }
   return tour.movesLost ? `${tour.movesLost} over par` : "A perfect game";
@@ -77,12 +79,12 @@ export function verdictOn(tour) {
 /** @param {Tour} tour */
 export function summaryOf(tour) {
   if (tour.isPar) {
-    return "The solver has proven that no line wins this deal in fewer moves.";
+    return `The solver has proven that no line wins this deal in fewer moves. ${LATER_WINS}`;
   }
   const moves = tour.steps.filter(
     ({ step, cost, fatal }) => step !== "recycle" && (cost !== null || fatal),
   );
   const best = moves.filter(({ cost }) => cost === 0).length;
   const caveat = tour.slips.length > 0 ? " The solver sees the face-down cards; you did not." : "";
-  return `Best moves: ${best} of ${moves.length}.${caveat}`;
+  return `Best moves: ${best} of ${moves.length}.${caveat} ${LATER_WINS}`;
 }

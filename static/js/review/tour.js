@@ -1,23 +1,18 @@
-/** @import { Game, Review, StepReview, Variant } from "../game/types.js" */
-import { Scene } from "../game/scene.js";
+/** @import { Deal } from "../game/rules.js" */
+/** @import { Review, StepReview } from "../game/types.js" */
+import { replay } from "../game/rules.js";
 
 /** A judged line to step through. Position `index` is the one before step `index`. */
 export class Tour {
-  #variant;
-  #game;
-  #faces;
+  #deal;
 
   /**
-   * @param {Variant} variant
-   * @param {Game} game
+   * @param {Deal} deal
    * @param {Review} review
    * @param {boolean} isPar whether it follows the par line rather than the player's
    */
-  constructor(variant, game, review, isPar) {
-    this.#variant = variant;
-    // Never "won", or the board would fan its cards out for good.
-    this.#game = { ...game, par: review.par, status: /** @type {const} */ ("playing") };
-    this.#faces = new Map(review.cards.entries());
+  constructor(deal, review, isPar) {
+    this.#deal = deal;
     this.isPar = isPar;
     /** @type {StepReview[]} */
     this.steps = isPar
@@ -29,9 +24,9 @@ export class Tour {
   }
 
   /** @param {number} index */
-  sceneAt(index) {
+  positionAt(index) {
     const line = this.steps.slice(0, index).map(({ step }) => step);
-    return new Scene(this.#variant, this.#game, line, this.#faces);
+    return replay(this.#deal, line);
   }
 
   /** @param {number} index */

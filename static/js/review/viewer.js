@@ -1,49 +1,30 @@
-/** @import { Game, Variant } from "../game/types.js" */
+/** @import { Table } from "../table/table.js" */
 /** @import { Tour } from "./tour.js" */
-import { Board } from "../board/board.js";
-import { facesIn } from "../game/arrangement.js";
 import { placesToLight } from "../game/notation.js";
-import { Scene } from "../game/scene.js";
 import { whereAre } from "../game/wording.js";
-import { Counts } from "../table/counts.js";
-import { Voice } from "../table/voice.js";
-import { all, one, setAttribute } from "../ui/dom.js";
+import { one, setAttribute } from "../ui/dom.js";
 import { commentOn } from "./commentary.js";
-import { drawFindings, pointAt } from "./findings.js";
+import { drawSidebar, pointAt } from "./sidebar.js";
 
 const STEP_MS = { turn: 550, removal: 1100, slip: 2800 };
 
 /** Shows one position of a tour on the board, with its next step picked out. */
 export class Viewer {
-  voice = new Voice();
   index = 0;
   /** @type {Tour | null} */
   tour = null;
-  #counts;
+  #table;
   #timer = 0;
 
-  /**
-   * @param {Variant} variant
-   * @param {Game} game
-   */
-  constructor(variant, game) {
-    const faces = facesIn(variant, game);
-    const waiting = new Scene(variant, { ...game, status: "playing", version: 1 }, [], faces);
-    this.board = new Board(waiting);
-    this.#counts = new Counts(waiting, 0);
-    // Nothing can be played here, so the cards are no buttons to stop at.
-    for (const part of all("#layout, .tray")) {
-      part.inert = true;
-    }
-    this.board.show(waiting, { selected: null, hinted: [], blocking: [] });
-    this.#counts.show(waiting);
-    one("#table").dataset.status = "review";
+  /** @param {Table} table */
+  constructor(table) {
+    this.#table = table;
   }
 
   /** @param {Tour} tour */
   follow(tour) {
     this.tour = tour;
-    drawFindings(tour);
+    drawSidebar(tour);
     this.goTo(Math.max(tour.fatalIndex, 0));
   }
 
@@ -63,8 +44,8 @@ export class Viewer {
 
   /** Whether a practice game could start here and be won. */
   get canTry() {
-    const { tour, index, board } = this;
-    return tour !== null && (tour.isPar || !(tour.isLostAt(index) || board.scene.isCleared));
+    const { tour, index } = this;
+    return tour !== null && (tour.isPar || !(tour.isLostAt(index) || this.#table.position().isWon));
   }
 
   /**
@@ -96,13 +77,12 @@ export class Viewer {
       return;
     }
     this.index = Math.max(0, Math.min(wanted, tour.length));
-    const scene = tour.sceneAt(this.index);
+    const position = tour.positionAt(this.index);
     const { step = "", better = null } = tour.steps[this.index] ?? {};
     const hinted = placesToLight(better ?? "");
     const played = placesToLight(step).filter((place) => !hinted.includes(place));
-    this.board.show(scene, { selected: null, hinted, blocking: [], played });
-    this.#counts.show(scene);
-    this.voice.say(commentOn(tour, scene), step ? whereAre(scene, better ?? step) : "");
+    this.#table.show(position, { hinted, played });
+    this.#table.say(commentOn(tour, position), step ? whereAre(position, better ?? step) : "");
     pointAt(tour, this.index);
     const disabled = {
       back: this.index === 0,

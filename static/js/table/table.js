@@ -1,163 +1,147 @@
-/** @import { Game, Place, Settings, Variant } from "../game/types.js" */
-/** @import { Room } from "../race/types.js" */
+/** A table of cards, for play and for review alike. It knows the rules, and nothing of the server. */
+
 /** @import { Marks } from "../board/board.js" */
-/** @import { Scene } from "../game/scene.js" */
+/** @import { Position } from "../game/rules.js" */
+/** @import { Settings } from "../game/types.js" */
 import { Board } from "../board/board.js";
+import { listenToKeys } from "../board/keyboard.js";
+import { listenToPointers } from "../board/pointer.js";
 import { isSameLine } from "../game/notation.js";
-import { firstGamePointer } from "../game/pointers.js";
-import { Session } from "../game/session.js";
-import { outcome } from "../game/wording.js";
-import { one, setAttribute } from "../ui/dom.js";
-import { Counts } from "./counts.js";
-import { Panels } from "./panels.js";
+import { freeCards, outcome, wholeLayout } from "../game/wording.js";
+import { all, setAttribute, setText } from "../ui/dom.js";
+import { afterNextPaint } from "../ui/frames.js";
+import { Hand } from "./hand.js";
 import { Sound } from "./sound.js";
 import { Voice } from "./voice.js";
 
 /**
- * @typedef {object} TableData
- * @property {Game} game
- * @property {Variant} variant
+ * @typedef {object} TableOptions
+ * @property {Position} position
  * @property {Settings} settings
- * @property {boolean} is_first_game
- * @property {string | null} cost_of_help what to say before the first help, if it marks a result
- * @property {Room | null} room of a race under way
- * @property {number | null} moves_to_beat of a challenge
- * @property {number} idle_ms since the last step
+ * @property {Controls} [controls] without them, the table is only for looking at
+ * @property {boolean} [isDealt] whether the cards fly in from the deck
+ *
+ * @typedef {object} Controls what the player asks for. The table changes only by `show`
+ * @property {(step: string) => void} onStep a legal step
+ * @property {(length: number) => void} onUndo
+ * @property {() => void} [onEscape]
+ * @property {Record<string, () => void>} [letters] more keys
+ *
+ * @typedef {object} Table
+ * @property {() => Position} position
+ * @property {(position: Position, marks?: Partial<Marks>) => void} show
+ * @property {(marks: Partial<Marks>) => void} mark those left out are cleared
+ * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
+ * @property {(length: number) => void} undoTo as if the player had asked
+ * @property {(message: string, spokenOnly?: string) => void} say until the next action
+ * @property {(words: string) => void} announce to screen readers only
+ * @property {(words: string) => void} setResting shown while there is nothing else to say
+ * @property {(words: string) => void} setTrouble shown until it is set to nothing
+ * @property {() => void} focus
+ * @property {() => void} destroy
  */
 
 /** @type {Marks} */
 const NO_MARKS = { selected: null, hinted: [], blocking: [] };
-const SIGNED_OUT = "Your moves are kept, and will be sent once you have signed in again.";
-const OFFLINE = "No connection. Your moves are kept, and will be sent when it is back.";
 
-/** Keeps everything on the page in step with the game, and takes input strictly in order. */
-export class Table {
-  voice = new Voice();
-  marks = NO_MARKS;
-  #isFirstGame;
-  #counts;
-  /** @type {{needs: Place[], run: () => void}[]} */
-  #inputs = [];
-  #isRunningInputs = false;
-  /** @type {{before: Scene, after: Scene}[]} changes to speak of once their cards are known */
-  #unspoken = [];
+/**
+ * @param {HTMLElement} root holds the markup of `play/board.html`
+ * @param {TableOptions} options
+ * @returns {Table}
+ */
+export function createTable(root, { position: first, settings, controls, isDealt = false }) {
+  const life = new AbortController();
+  const { signal } = life;
+  const board = new Board(root, first, { isDealt, signal });
+  const voice = new Voice(root);
+  const sound = new Sound(settings.sound);
+  const figures = all("[data-count]", root);
+  let marks = NO_MARKS;
 
-  /** @param {TableData} data */
-  constructor({ game, variant, settings, is_first_game, cost_of_help, moves_to_beat, idle_ms }) {
-    this.costOfHelp = cost_of_help;
-    this.#isFirstGame = is_first_game;
-    this.sound = new Sound(settings.sound);
-    this.session = new Session(variant, game, {
-      onScene: () => this.#follow(),
-      onOverruled: (reason) => this.#giveWay(reason),
-      onConnection: () => this.#followConnection(),
-    });
-    this.board = new Board(this.scene);
-    this.panels = new Panels(this.voice, this.board.focus, moves_to_beat);
-    this.#counts = new Counts(this.scene, idle_ms);
-    this.#draw();
+  /** @type {Table["mark"]} */
+  function mark(wanted) {
+    marks = { ...NO_MARKS, ...wanted };
+    board.show(board.position, marks);
   }
 
-  get scene() {
-    return this.session.scene;
-  }
-
-  /**
-   * Runs an input now, unless it or an earlier one waits for the face of a card just turned.
-   * @param {() => void} run
-   * @param {Place[]} [needs] the places whose cards it must know
-   */
-  queue(run, needs = []) {
-    this.#inputs.push({ run, needs });
-    this.#runInputs();
-  }
-
-  /** @param {Partial<Marks>} marks those left out are cleared */
-  mark(marks) {
-    this.marks = { ...NO_MARKS, ...marks };
-    this.board.show(this.scene, this.marks);
-  }
-
-  #runInputs() {
-    if (this.#isRunningInputs) {
-      return;
+  /** @type {Table["setFigure"]} */
+  function setFigure(name, figure) {
+    for (const element of figures.filter(({ dataset }) => dataset.count === name)) {
+      setText(element, String(figure));
     }
-    this.#isRunningInputs = true;
-    try {
-      while (this.#inputs[0] && !this.#mustWait(this.scene, this.#inputs[0].needs)) {
-        this.#inputs.shift()?.run();
+  }
+
+  /** @type {Table["show"]} */
+  function show(position, wanted) {
+    const before = board.position;
+    const hasMoved = !isSameLine(before.line, position.line);
+    if (wanted || hasMoved) {
+      marks = { ...NO_MARKS, ...wanted };
+    }
+    board.show(position, marks);
+    if (controls && hasMoved) {
+      voice.hush();
+      voice.announce(outcome(before, position));
+    }
+    if (controls && position.isWon && !before.isWon) {
+      sound.play("win");
+      board.celebrate();
+    }
+    afterNextPaint().then(() => {
+      for (const [name, figure] of Object.entries(countsOf(board.position))) {
+        setFigure(name, figure);
       }
-    } finally {
-      this.#isRunningInputs = false;
-    }
+    });
   }
 
-  #follow() {
-    const before = this.board.scene;
-    if (!isSameLine(before.line, this.scene.line)) {
-      this.marks = NO_MARKS;
-      this.voice.hush();
-      this.#unspoken.push({ before, after: this.scene });
-    }
-    if (this.scene.status === "won" && before.status !== "won") {
-      this.sound.play("win");
-    }
-    this.#speakOutcomes();
-    this.#draw();
-    this.#runInputs();
+  const hand = controls && new Hand({ board, voice, sound, mark, marks: () => marks }, controls);
+  const readers = {
+    f: () => voice.announce(freeCards(board.position)),
+    l: () => voice.announce(wholeLayout(board.position)),
+  };
+  if (hand) {
+    const undo = () => hand.undoTo(board.position.line.length - 1);
+    const putDown = () => {
+      controls.onEscape?.();
+      hand.tapFelt();
+    };
+    const letters = settings.letter_keys ? { ...readers, u: undo, ...controls.letters } : {};
+    listenToPointers(board, hand, signal);
+    listenToKeys(
+      board,
+      { tap: (place) => hand.tap(place), undo, escape: putDown, letters },
+      signal,
+    );
   }
+  // Where nothing can be played, the cards are no buttons to stop at.
+  for (const part of all("#layout, .tray", root)) {
+    setAttribute(part, "inert", controls ? null : "");
+  }
+  show(first);
 
-  /**
-   * Waiting taps were meant for cards that are no longer there.
-   * @param {string} reason
-   */
-  #giveWay(reason) {
-    this.#inputs = [];
-    this.#unspoken = [];
-    this.marks = NO_MARKS;
-    this.#draw();
-    this.voice.say(reason);
-  }
+  return {
+    position: () => board.position,
+    show,
+    mark,
+    setFigure,
+    undoTo: (length) => hand?.undoTo(length),
+    say: (message, spokenOnly) => voice.say(message, spokenOnly),
+    announce: (words) => voice.announce(words),
+    setResting: (words) => voice.setResting(words),
+    setTrouble: (words) => voice.setTrouble(words),
+    focus: () => board.focus.enter(),
+    destroy: () => life.abort(),
+  };
+}
 
-  #followConnection() {
-    const { isOnline, isSignedOut } = this.session;
-    const trouble = isSignedOut ? SIGNED_OUT : OFFLINE;
-    this.voice.setTrouble(isOnline ? "" : trouble);
-    this.#speakOutcomes();
-    this.#runInputs();
-  }
-
-  #speakOutcomes() {
-    while (this.#unspoken[0] && !this.#mustWait(this.#unspoken[0].after, ["d", "w"])) {
-      const [{ before, after }] = this.#unspoken.splice(0, 1);
-      this.voice.announce(outcome(before, after));
-    }
-  }
-
-  /**
-   * Waiting for a face makes sense only while one can come.
-   * @param {Scene} scene
-   * @param {Place[]} places
-   */
-  #mustWait(scene, places) {
-    return this.session.isOnline && places.some((place) => scene.awaitsFace(place));
-  }
-
-  #draw() {
-    const { scene } = this;
-    this.board.show(scene, this.marks);
-    this.#counts.show(scene);
-    this.voice.setResting(this.#restingWords());
-    this.panels.show(scene);
-    setAttribute(one('.controls [data-action="undo"]'), "aria-disabled", scene.line.length === 0);
-    setAttribute(one("#table"), "data-saved", this.session.isSaved);
-  }
-
-  #restingWords() {
-    const { scene } = this;
-    if (scene.status === "stuck") {
-      return "No more pairs can come up. Go back, or replay the deal.";
-    }
-    return this.#isFirstGame && !scene.isCleared ? firstGamePointer(scene) : "";
-  }
+/** @param {Position} position */
+function countsOf({ moves, pairs, recycles, recyclesLeft, cards, deal }) {
+  return {
+    moves,
+    pairs,
+    recycles,
+    deck: cards.deck.length,
+    pass: `${recycles + 1} of ${deal.passes}`,
+    "passes-left": deal.passes ? `${recyclesLeft} left` : "",
+  };
 }

@@ -5,11 +5,17 @@ const KEPT_ANNOUNCEMENTS = 6;
 
 /** The table's one message line, and what it says to screen readers. */
 export class Voice {
-  #line = one("#message");
-  #announcer = one("#announcer");
+  #line;
+  #announcer;
   #message = "";
   #resting = "";
   #trouble = "";
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#line = one("#message", root);
+    this.#announcer = one("#announcer", root);
+  }
 
   /**
    * Shows a message, and speaks it, until the player's next action.
@@ -39,7 +45,7 @@ export class Voice {
   /** @param {string} text shown until it is set to nothing */
   setTrouble(text) {
     if (text !== this.#trouble) {
-      this.announce(text || "Connected again.");
+      this.announce(text || "Your moves are saved.");
     }
     this.#trouble = text;
     this.#draw();

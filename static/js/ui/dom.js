@@ -23,6 +23,14 @@ export function all(selector, root = document) {
 }
 
 /**
+ * What the server has put into the page as JSON.
+ * @param {string} selector
+ */
+export function dataIn(selector) {
+  return JSON.parse(one(selector).textContent ?? "");
+}
+
+/**
  * The event's target, or its nearest ancestor, that matches.
  * @param {Event} event
  * @param {string} selector

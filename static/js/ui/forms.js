@@ -16,12 +16,12 @@ const NEEDS_NO_PLAYER = /^\/(account|session)/;
  * @typedef {object} Attempt
  * @property {() => Promise<any>} send
  * @property {Body} body
- * @property {Body} [earlier] the body of a try that was never answered
+ * @property {Body[]} earlier the bodies of the tries that were never answered
  *
  * @typedef {(attempt: Attempt) => Promise<any>} Sender
  */
 
-/** @type {WeakMap<HTMLFormElement, {body: Body, key: string}>} */
+/** @type {WeakMap<HTMLFormElement, {body: Body, key: string}[]>} */
 const unanswered = new WeakMap();
 
 /**
@@ -34,9 +34,9 @@ export async function submit(form, options = {}) {
   const [method, ownPath] = String(form.dataset.request).split(" ");
   const { path = ownPath, body = bodyOf(form) } = options;
   const sender = options.sender ?? (method === "DELETE" ? removing : ({ send }) => send());
-  const earlier = unanswered.get(form);
-  const isRepeat = earlier && JSON.stringify(earlier.body) === JSON.stringify(body);
-  const key = isRepeat ? earlier.key : crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const earlier = unanswered.get(form) ?? [];
+  const repeated = earlier.find((each) => isSameBody(each.body, body));
+  const key = repeated?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   const headers = { "Idempotency-Key": key };
   const wasOnline = navigator.onLine;
   clearRefusals(form);
@@ -48,13 +48,13 @@ export async function submit(form, options = {}) {
       await becomeGuest();
     }
     const send = () => request(method, path, body, { headers, isQuiet: true });
-    const answer = await sender({ send, body, earlier: earlier?.body });
+    const answer = await sender({ send, body, earlier: earlier.map((each) => each.body) });
     unanswered.delete(form);
     return { answer };
   } catch (error) {
     const refusal = asApiError(error);
     if (refusal.isInDoubt && wasOnline) {
-      unanswered.set(form, earlier && options.sender ? earlier : { body, key });
+      unanswered.set(form, repeated ? earlier : [...earlier, { body, key }]);
       showRefusals(form, { "": IN_DOUBT });
       return null;
     }
@@ -78,19 +78,36 @@ export function isInDoubt(form) {
  * @returns {Sender}
  */
 export function unlessRepeated(isRepeat, check = async () => ({})) {
-  return async ({ send, earlier }) => {
+  return async ({ send, body, earlier }) => {
     try {
       return await send();
     } catch (error) {
       const refusal = asApiError(error);
-      if (!earlier || !isRepeat(refusal)) {
-        throw refusal;
+      for (const each of isRepeat(refusal) ? earlier : []) {
+        const answer = await check(each).catch((failure) => nullIfRefused(asApiError(failure)));
+        if (answer !== null) {
+          return { ...answer, was_first_try: !isSameBody(each, body) };
+        }
       }
-      return check(earlier).catch((failure) => {
-        throw asApiError(failure).isPassing ? failure : refusal;
-      });
+      throw refusal;
     }
   };
+}
+
+/** @param {ApiError} failure */
+function nullIfRefused(failure) {
+  if (failure.isPassing) {
+    throw failure;
+  }
+  return null;
+}
+
+/**
+ * @param {Body} first
+ * @param {Body} second
+ */
+export function isSameBody(first, second) {
+  return JSON.stringify(first) === JSON.stringify(second);
 }
 
 const removing = unlessRepeated(({ code }) => code === "not_found");
@@ -154,7 +171,7 @@ export function showRefusals(form, messages) {
  */
 export function chosenRules(form) {
   const [variant, detail] = String(new FormData(form).get("game")).split(" ");
-  return variant === "pyramid" ? { variant, passes: Number(detail) } : { variant, level: detail };
+  return Number(detail) ? { variant, passes: Number(detail) } : { variant, level: detail };
 }
 
 /**

@@ -5,7 +5,7 @@
 /**
  * @param {Area} area
  * @param {string} key
- * @returns {any} null if nothing is stored
+ * @returns {any} null if nothing is stored, or nothing that can be read
  */
 export function recall(area, key) {
   return attempt(() => JSON.parse(window[area].getItem(key) ?? "null"));
@@ -15,20 +15,28 @@ export function recall(area, key) {
  * @param {Area} area
  * @param {string} key
  * @param {unknown} value null removes it
+ * @returns {boolean} whether that worked
  */
 export function remember(area, key, value) {
-  attempt(() =>
+  const store = () =>
     value === null
       ? window[area].removeItem(key)
-      : window[area].setItem(key, JSON.stringify(value)),
-  );
+      : window[area].setItem(key, JSON.stringify(value));
+  return attempt(store) !== null;
 }
 
-export function forgetEverything() {
-  attempt(() => localStorage.clear());
+/**
+ * @param {Area} area
+ * @returns {string[]}
+ */
+export function keysIn(area) {
+  return attempt(() => Object.keys(window[area])) ?? [];
 }
 
-/** @param {() => unknown} use */
+/**
+ * @param {() => any} use
+ * @returns {any}
+ */
 function attempt(use) {
   try {
     return use();

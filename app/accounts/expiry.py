@@ -1,0 +1,33 @@
+"""Deletes what nobody can use any more: expired links and sign-ins, and their guests."""
+
+from sqlalchemy import delete, select
+
+from app.accounts.player_data import erase
+from app.accounts.tables import link_tokens
+from app.clock import Clock
+from app.db.database import Database
+from app.players.service import try_lock_player
+from app.players.sessions import LIFETIME
+from app.players.tables import players, sessions
+
+_GUESTS_A_ROUND = 1000
+
+
+def delete_expired(database: Database, clock: Clock) -> None:
+    now = clock()
+    expired = sessions.c.last_used_at < now - LIFETIME
+    of_guest = players.c.signed_up_at.is_(None)
+    with database.write() as conn:
+        conn.execute(delete(link_tokens).where(link_tokens.c.expires_at <= now))
+        is_accounts = select(players.c.id).where(players.c.id == sessions.c.player_id, ~of_guest)
+        conn.execute(delete(sessions).where(expired, is_accounts.exists()))
+        # A guest has one cookie, and no other way back in.
+        lost = select(players.c.id).join(sessions).where(expired, of_guest)
+        guest_ids = conn.scalars(lost.limit(_GUESTS_A_ROUND)).all()
+    for guest_id in guest_ids:
+        # One at a time, so that no step waits long for SQLite's one writer.
+        with database.write() as conn:
+            if try_lock_player(conn, guest_id) and conn.scalar(
+                lost.where(players.c.id == guest_id)
+            ):
+                erase(conn, guest_id, now)

@@ -1,0 +1,276 @@
+"""Signing up and in, and the changes that need the password."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from sqlalchemy import ColumnElement, Connection, insert, select, update
+
+from app.accounts import player_data
+from app.accounts.links import void_links
+from app.accounts.passwords import (
+    hash_password,
+    hash_recovery_code,
+    is_password,
+    new_recovery_code,
+    require_strong,
+)
+from app.accounts.schemas import Regained
+from app.accounts.tables import accounts
+from app.accounts.throttle import Throttle
+from app.clock import Clock
+from app.db.database import Database
+from app.errors import Code, Problem, check_both
+from app.players.names import checked_name, give_name, name_key, owners_of_look_alikes, require_free
+from app.players.service import (
+    Player,
+    Visit,
+    add_player,
+    load_player,
+    lock_player,
+    start_visit,
+    try_lock_player,
+)
+from app.players.sessions import close_session, close_sessions
+from app.players.tables import players
+from app.players.visitor import Visitor
+from app.web.rate_limits import SIGN_UPS, RateLimits
+
+
+class Account(NamedTuple):
+    player_id: int
+    password_hash: str
+    recovery_hash: str
+    recovery_name_key: str | None
+    email: str | None
+    name: str
+
+
+Checked = TypeVar("Checked")
+
+
+class Accounts:
+    def __init__(
+        self, database: Database, clock: Clock, limits: RateLimits, throttle: Throttle
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._limits = limits
+        self._throttle = throttle
+
+    def sign_up(self, visitor: Visitor, typed_name: str, password: str) -> str:
+        """Turns the guest, if there is one, into an account. Gives its recovery code."""
+        before = visitor.visit
+        guest_id = before.player.id if before and before.player.is_guest else None
+        name, _ = self._check_name_and(
+            lambda: require_strong(password, typed_name, "password"), typed_name, guest_id
+        )
+        self._limits.enforce_shared(SIGN_UPS, visitor.client)
+        code = new_recovery_code()
+        secrets = {
+            "password_hash": hash_password(password),
+            "recovery_hash": hash_recovery_code(code),
+            "recovery_name_key": name_key(name),
+        }
+        now = self._clock()
+        with self._database.write() as conn:
+            player_id = _lock_guest(conn, before) or add_player(conn, name, now)
+            give_name(conn, player_id, name)
+            conn.execute(update(players).filter_by(id=player_id).values(signed_up_at=now))
+            conn.execute(insert(accounts).values(player_id=player_id, **secrets))
+            visit = self._replace_visit(conn, visitor, player_id)
+        visitor.become(visit)
+        return code
+
+    def sign_in(self, visitor: Visitor, name: str, password: str, *, merge: bool) -> None:
+        before = visitor.browsers_visit
+        account = self._authenticate(visitor, name, password)
+        keeps_guest = not merge and before is not None and before.player.is_guest
+        with self._database.write() as conn:
+            # Guest first, as in every merge: an account is never a guest, so no two can cross.
+            guest_id = _lock_guest(conn, before) if merge else None
+            lock_account(conn, account)
+            if guest_id:
+                player_data.merge(conn, guest_id, account.player_id)
+            visit = self._replace_visit(conn, visitor, account.player_id, keep_old=keeps_guest)
+        if keeps_guest:
+            visitor.set_guest_aside()
+        visitor.become(visit)
+
+    def sign_out(self, visitor: Visitor) -> None:
+        """A guest has nothing to sign out of, and would lose everything by it."""
+        visit = visitor.browsers_visit
+        if visitor.was_signed_out:
+            visitor.become(None)
+        elif visit and not visit.player.is_guest:
+            token = visitor.require_account().token
+            with self._database.write() as conn:
+                close_session(conn, token)
+            visitor.become(None)
+
+    def confirm(self, visitor: Visitor, password: str) -> Account:
+        """The signed-in account, if this is its password. Change it under `lock_account`."""
+        player_id = visitor.require_account().player.id
+        refusal = Problem(Code.BAD_CREDENTIALS, "That is not your password.", field="password")
+        with self._database.read() as conn:
+            found = accounts_where(conn, players.c.id == player_id)
+        if not found:
+            raise refusal
+        with self._throttle.guess(found[0].password_hash, visitor.client, is_owner=True):
+            return _if_right(found[0], password, refusal)
+
+    def change_listing(
+        self, visitor: Visitor, typed_name: str | None, password: str, anonymous: bool | None
+    ) -> Player:
+        """Changes how the player appears to others."""
+        is_account = visitor.player is not None and not visitor.player.is_guest
+        if password:
+            visitor.require_account()
+        name = account = None
+        if typed_name is not None:
+            # The name is half of the sign-in, so a passer-by could lock its owner out.
+            name, account = self._check_name_and(
+                lambda: self.confirm(visitor, password) if is_account else None,
+                typed_name,
+                visitor.player_id,
+            )
+        player_id = visitor.ensure_player().id
+        with self._database.write() as conn:
+            if account:
+                lock_account(conn, account)
+            elif name is None:
+                lock_player(conn, player_id)
+            elif _lock_guest(conn, visitor.visit) is None:
+                raise _no_longer_guest()
+            if name is not None:
+                give_name(conn, player_id, name)
+            if anonymous is not None:
+                conn.execute(update(players).filter_by(id=player_id).values(anonymous=anonymous))
+            return load_player(conn, player_id)
+
+    def change_password(self, visitor: Visitor, password: str, new_password: str) -> None:
+        visit = visitor.require_account()
+        _, account = check_both(
+            lambda: require_strong(new_password, visit.player.name, "new_password"),
+            lambda: self.confirm(visitor, password),
+        )
+        password_hash = hash_password(new_password)
+        with self._database.write() as conn:
+            lock_account(conn, account)
+            set_password(conn, account.player_id, password_hash, keep_token=visit.token)
+
+    def renew_recovery_code(self, visitor: Visitor, name: str | None, password: str) -> Regained:
+        """Of the signed-in account, or of the one that is named."""
+        if name is None:
+            account = self.confirm(visitor, password)
+        else:
+            account = self._authenticate(visitor, name, password)
+        with self._database.write() as conn:
+            lock_account(conn, account)
+            return replace_recovery_code(conn, account.player_id)
+
+    def delete(self, visitor: Visitor, password: str) -> None:
+        player = visitor.player
+        account = None
+        if password or (player and not player.is_guest):
+            account = self.confirm(visitor, password)
+        if player is None:
+            return
+        with self._database.write() as conn:
+            if account:
+                lock_account(conn, account)
+            elif _lock_guest(conn, visitor.visit) is None:
+                raise _no_longer_guest()
+            player_data.erase(conn, player.id, self._clock())
+        visitor.become(None)
+
+    def _authenticate(self, visitor: Visitor, name: str, password: str) -> Account:
+        refusal = Problem(Code.BAD_CREDENTIALS, "That name and password do not match an account.")
+        with self._database.read() as conn:
+            found = find_account(conn, name)
+        secret_id = found.password_hash if found else f"nobody: {name_key(name)}"
+        with self._throttle.guess(secret_id, visitor.client):
+            return _if_right(found, password, refusal)
+
+    def _check_name_and(
+        self, check_password: Callable[[], Checked], typed_name: str, player_id: int | None
+    ) -> tuple[str, Checked]:
+        """The name, if it is allowed and free, and the outcome of the check of the password."""
+
+        def require_not_taken() -> None:
+            with self._database.read() as conn:
+                require_free(conn, player_id, checked_name(typed_name))
+
+        def check_the_rest() -> Checked:
+            return check_both(check_password, require_not_taken)[0]
+
+        return check_both(lambda: checked_name(typed_name), check_the_rest)
+
+    def _replace_visit(
+        self, conn: Connection, visitor: Visitor, player_id: int, *, keep_old: bool = False
+    ) -> Visit:
+        if visitor.browsers_visit and not keep_old:
+            close_session(conn, visitor.browsers_visit.token)
+        return start_visit(conn, player_id, visitor.device, self._clock())
+
+
+def _if_right(account: Account | None, password: str, refusal: Problem) -> Account:
+    is_right = is_password(password, account.password_hash if account else None)
+    if account is None or not is_right:
+        raise refusal
+    return account
+
+
+def _no_longer_guest() -> Problem:
+    return Problem(Code.NOT_SIGNED_IN, "You have just signed in or left elsewhere. Try again.")
+
+
+def _lock_guest(conn: Connection, visit: Visit | None) -> int | None:
+    """The guest's id, if the visitor is still a guest once no other request can change that."""
+    if visit is None or not visit.player.is_guest:
+        return None
+    player = try_lock_player(conn, visit.player.id)
+    return player.id if player and player.is_guest else None
+
+
+def accounts_where(conn: Connection, condition: ColumnElement[bool]) -> list[Account]:
+    query = select(accounts, players.c.name).join(players).where(condition)
+    return [Account(*row) for row in conn.execute(query.order_by(players.c.id))]
+
+
+def find_account(conn: Connection, typed_name: str) -> Account | None:
+    """The account of that name, or else of its look-alike: keyboards differ in apostrophes."""
+    found = accounts_where(conn, players.c.name_key == (name_key(typed_name) or ""))
+    found = found or accounts_where(conn, players.c.id.in_(owners_of_look_alikes(typed_name)))
+    return found[0] if found else None
+
+
+def lock_account(conn: Connection, account: Account) -> None:
+    """Locks an account whose password was just checked. A reset may have landed meanwhile, and
+    whoever knew the old password must then be able to do nothing."""
+    lock_player(conn, account.player_id)
+    stored = select(accounts.c.password_hash).filter_by(player_id=account.player_id)
+    if conn.scalar(stored) != account.password_hash:
+        raise Problem(Code.BAD_CREDENTIALS, "The password has just been changed.")
+
+
+def set_password(
+    conn: Connection, player_id: int, password_hash: str, *, keep_token: str = ""
+) -> None:
+    """Whoever knew the old one is signed out, and the links that they asked for are void."""
+    lock_player(conn, player_id)
+    conn.execute(
+        update(accounts).filter_by(player_id=player_id).values(password_hash=password_hash)
+    )
+    void_links(conn, player_id)
+    close_sessions(conn, player_id, but=keep_token)
+
+
+def replace_recovery_code(conn: Connection, player_id: int) -> Regained:
+    code = new_recovery_code()
+    account = update(accounts).filter_by(player_id=player_id)
+    saved_under = select(players.c.name_key).filter_by(id=player_id).scalar_subquery()
+    conn.execute(
+        account.values(recovery_hash=hash_recovery_code(code), recovery_name_key=saved_under)
+    )
+    [found] = accounts_where(conn, players.c.id == player_id)
+    return Regained(recovery_code=code, name=found.name, email=found.email)

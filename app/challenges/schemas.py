@@ -1,0 +1,27 @@
+"""What a challenge shows."""
+
+import datetime
+
+from pydantic import BaseModel, Field
+
+from app.engine.variant import Level
+
+
+class Score(BaseModel):
+    name: str
+    is_you: bool
+    moves: int | None = Field(default=None, description="Of the first win; null before one")
+    assisted: bool = False
+    played_ms: int | None = None
+    game: str | None = Field(default=None, description="The id of that win, if it is yours")
+
+
+class ChallengeView(BaseModel):
+    code: str
+    variant: str
+    passes: int | None
+    level: Level | None
+    date: datetime.date | None = Field(description="The day whose daily deal this is")
+    par: int | None
+    sender: Score
+    takers: list[Score] = Field(description="Best first. Only the sender sees the others")

@@ -1,0 +1,222 @@
+"""Sending a challenge, and taking one."""
+
+from datetime import date, datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, RowMapping, insert, literal, select
+
+from app.challenges.schemas import ChallengeView, Score
+from app.challenges.tables import challenge_games, challenges, takers
+from app.clock import Clock
+from app.daily.service import Attempts, find_daily
+from app.db.database import Database, lock, upsert
+from app.deals.tables import deals
+from app.engine.variant import Level
+from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
+from app.games.allowed import require
+from app.games.game import Game
+from app.games.help import ASSISTED
+from app.games.service import add_game, game_to_continue, load_game
+from app.games.tables import games
+from app.players.service import lock_player
+from app.players.tables import players
+from app.web.codes import LONG, new_code, read_code
+
+PLAYER_TABLES = (takers.table,)
+
+merge_players = takers.merge
+
+
+class Challenge(NamedTuple):
+    id: int
+    code: str
+    game_id: int
+    sender_id: int
+    deal_id: int
+    day: date | None
+    moves: int
+    sender: str
+    variant: str
+    passes: int
+    level: Level | None
+    par: int | None
+
+
+MOST_TAKERS = 100
+
+
+class Challenges:
+    def __init__(self, database: Database, clock: Clock, attempts: Attempts) -> None:
+        self._database = database
+        self._clock = clock
+        self._attempts = attempts
+
+    def send(self, player_id: int | None, public_id: str) -> str:
+        """The code of the game's challenge. A game has one, however often it is asked for."""
+        with self._database.write() as conn:
+            now = self._clock()
+            game = load_game(conn, player_id, public_id)
+            require("challenge", game, now)
+            lock_player(conn, game.player_id)
+            row = upsert(conn, challenges).values(
+                code=new_code(LONG), game_id=game.id, created_at=now
+            )
+            conn.execute(row.on_conflict_do_nothing(index_elements=["game_id"]))
+            code: str = conn.execute(
+                select(challenges.c.code).filter_by(game_id=game.id)
+            ).scalar_one()
+            return code
+
+    def view(self, code: str, player_id: int | None) -> ChallengeView:
+        with self._database.read() as conn:
+            return view_of_challenge(conn, load_challenge(conn, code), player_id)
+
+    def require_exists(self, code: str) -> None:
+        with self._database.read() as conn:
+            load_challenge(conn, code)
+
+    def take(self, code: str, player_id: int) -> tuple[Game, bool]:
+        """The player's game in the challenge, or else a new one; and whether it is new."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            now = self._clock()
+            lock(conn, challenges, select(challenges.c.id).filter_by(code=read_code(code)))
+            challenge = load_challenge(conn, code)
+            if player_id != challenge.sender_id and not takers.has(conn, challenge.id, player_id):
+                if len(takers.members(conn, challenge.id)) >= MOST_TAKERS:
+                    raise Problem(
+                        Code.FULL, f"{MOST_TAKERS} players have taken this challenge already."
+                    )
+                takers.add(conn, challenge.id, player_id, now)
+            resumable = (
+                _counts_for(challenge),
+                games.c.mode != "race",
+                games.c.day == challenge.day,
+            )
+            if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
+                return game, False
+            # A daily is opened as the daily, so that a win there counts and its seal holds.
+            variant = VARIANTS[challenge.variant]
+            if daily := challenge.day and find_daily(conn, variant, challenge.day):
+                return self._attempts.add(conn, player_id, daily), True
+            game = add_game(conn, player_id, challenge.deal_id, now)
+            conn.execute(insert(challenge_games).values(game_id=game.id, challenge_id=challenge.id))
+            return game, True
+
+
+def count_too(conn: Connection, game: Game, another: Game) -> None:
+    """Lets another game on the deal count for the challenges that this one counts for."""
+    same = select(literal(another.id), challenge_games.c.challenge_id).where(
+        challenge_games.c.game_id == game.id
+    )
+    conn.execute(insert(challenge_games).from_select(["game_id", "challenge_id"], same))
+
+
+def find_challenges(
+    conn: Connection, which: ColumnElement[bool], limit: int | None
+) -> list[Challenge]:
+    """Newest first."""
+    query = select(
+        *challenges.c["id", "code", "game_id"],
+        *games.c["player_id", "deal_id", "day", "moves"],
+        players.c.name,
+        *deals.c["variant", "passes", "level", "par"],
+    ).select_from(challenges.join(games).join(players).join(deals))
+    rows = conn.execute(query.where(which).order_by(challenges.c.id.desc()).limit(limit))
+    return [Challenge._make(row) for row in rows]
+
+
+def load_challenge(conn: Connection, typed: str) -> Challenge:
+    for challenge in find_challenges(conn, challenges.c.code == read_code(typed), 1):
+        return challenge
+    detail = "There is no such challenge. The link may be cut short, or its sender has left."
+    raise Problem(Code.NOT_FOUND, detail)
+
+
+def challenges_of(conn: Connection, player_id: int | None, limit: int | None) -> list[Challenge]:
+    """Those that the player has sent or taken."""
+    sent = select(challenges.c.id).join(games).where(games.c.player_id == player_id)
+    return find_challenges(
+        conn, challenges.c.id.in_(sent.union(takers.groups_of(player_id))), limit
+    )
+
+
+def challenge_behind(conn: Connection, game: Game) -> Challenge | None:
+    """The latest that a win in this game counts for."""
+    for challenge in _taken_on_its_deal(conn, game):
+        if conn.scalar(select(games.c.id).where(games.c.id == game.id, _counts_for(challenge))):
+            return challenge
+    return None
+
+
+def is_challenge_at_stake(conn: Connection, game: Game) -> bool:
+    """Whether the player has taken a challenge on this game's deal, and has no result in it yet."""
+    own = games.c.player_id == game.player_id
+    return not all(_first_wins(conn, each, own) for each in _taken_on_its_deal(conn, game))
+
+
+def _taken_on_its_deal(conn: Connection, game: Game) -> list[Challenge]:
+    taken = challenges.c.id.in_(takers.groups_of(game.player_id))
+    by_another = games.c.player_id != game.player_id
+    return find_challenges(conn, taken & by_another & (games.c.deal_id == game.deal_id), None)
+
+
+def _counts_for(challenge: Challenge) -> ColumnElement[bool]:
+    """The games in which the challenge is played. A daily's has none of its own."""
+    own = select(challenge_games.c.game_id).filter_by(challenge_id=challenge.id)
+    on_its_deal = games.c.deal_id == challenge.deal_id
+    if challenge.day:
+        return on_its_deal
+    return on_its_deal & (games.c.id.in_(own) | (games.c.id == challenge.game_id))
+
+
+def view_of_challenge(
+    conn: Connection, challenge: Challenge, player_id: int | None
+) -> ChallengeView:
+    shown = [
+        member
+        for member in takers.members(conn, challenge.id)
+        if player_id in (member.player_id, challenge.sender_id)
+        and member.player_id != challenge.sender_id
+    ]
+    by_shown = games.c.player_id.in_([member.player_id for member in shown])
+    wins = _first_wins(conn, challenge, by_shown | (games.c.id == challenge.game_id))
+
+    def score(owner_id: int, name: str) -> Score:
+        win = dict(wins.get(owner_id, {}))
+        is_you = owner_id == player_id
+        return Score(name=name, is_you=is_you, game=win.get("public_id") if is_you else None, **win)
+
+    scores = [score(member.player_id, member.name) for member in shown]
+    return ChallengeView(
+        code=challenge.code,
+        variant=challenge.variant,
+        passes=challenge.passes or None,
+        level=challenge.level,
+        date=challenge.day,
+        par=challenge.par,
+        sender=score(challenge.sender_id, challenge.sender),
+        takers=sorted(scores, key=lambda each: (each.moves is None, each.assisted, each.moves)),
+    )
+
+
+def _first_wins(
+    conn: Connection, challenge: Challenge, which: ColumnElement[bool]
+) -> dict[int, RowMapping]:
+    """By player, among these games."""
+    query = (
+        select(*games.c["player_id", "public_id", "moves", "played_ms"], ASSISTED.label("assisted"))
+        .where(_counts_for(challenge), games.c.won_at.is_not(None), which)
+        .order_by(games.c.won_at.desc(), games.c.id.desc())
+    )
+    return {row["player_id"]: row for row in conn.execute(query).mappings()}
+
+
+def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    return {
+        "challenges": [
+            {"code": each.code, "variant": each.variant, "sent": each.sender_id == player_id}
+            for each in challenges_of(conn, player_id, limit=None)
+        ]
+    }

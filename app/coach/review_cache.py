@@ -1,0 +1,63 @@
+"""What is known about the positions along a game's line, and where that is kept."""
+
+from datetime import datetime
+from itertools import takewhile
+from typing import NamedTuple
+
+from sqlalchemy import Connection, literal, select
+
+from app.coach.tables import reviews
+from app.db.database import upsert
+from app.deals.tables import deals
+from app.engine.steps import Line, count_moves, format_line, parse_line, parse_step
+from app.games.game import Game
+from app.games.tables import games
+from app.solver.outlooks import Outlook
+
+
+class Proofs(NamedTuple):
+    par_line: Line | None
+    outlooks: dict[int, Outlook]  # by the number of steps taken
+
+    def cover(self, line: Line) -> bool:
+        return self.par_line is not None and len(self.outlooks) > len(line)
+
+
+def load_proofs(conn: Connection, game: Game) -> Proofs:
+    """If the game has moved on since, what was proven up to the parting of the lines holds."""
+    outlooks = {}
+    if saved := conn.execute(select(reviews).filter_by(game_id=game.id)).first():
+        shared = _shared_length(parse_line(saved.line), game.line)
+        outlooks = {
+            index: Outlook(moves_left, parse_step(best) if best else None)
+            for index, moves_left, best in saved.outlooks
+            if index <= shared
+        }
+    par_line = parse_line(conn.scalar(select(deals.c.par_line).filter_by(id=game.deal_id)) or "")
+    if par_line:
+        outlooks[0] = Outlook(count_moves(par_line), par_line[0])
+    return Proofs(par_line or None, outlooks)
+
+
+def save_outlooks(
+    conn: Connection, game: Game, outlooks: dict[int, Outlook], now: datetime
+) -> None:
+    rows = [
+        [index, moves_left, str(best) if best else None]
+        for index, (moves_left, best) in sorted(outlooks.items())
+    ]
+    values = {
+        reviews.c.line: format_line(game.line),
+        reviews.c.outlooks: rows,
+        reviews.c.created_at: now,
+    }
+    # From a select, as the game may have been erased during the search.
+    source = select(games.c.id, *(literal(value, column.type) for column, value in values.items()))
+    row = upsert(conn, reviews).from_select(list(reviews.c), source.where(games.c.id == game.id))
+    changes = {"line": row.excluded.line, "outlooks": row.excluded.outlooks}
+    conn.execute(row.on_conflict_do_update(index_elements=["game_id"], set_=changes))
+
+
+def _shared_length(first: Line, second: Line) -> int:
+    pairs = zip(first, second, strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

@@ -1,0 +1,40 @@
+"""What the coach's routes are sent, and what they answer."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from app.web.fields import Body, Count
+
+
+class Hint(BaseModel):
+    status: Literal["step", "none", "unknown"]
+    step: str | None = None
+    reason: str | None = Field(default=None, description="One true sentence on why")
+    shortest: bool | None = Field(default=None, description="Whether no other step wins sooner")
+
+
+class StepReview(BaseModel):
+    step: str
+    cost: int | None = Field(description="Moves lost by it; null from the fatal step on")
+    fatal: bool = Field(description="It left no way to win")
+    better: str | None = Field(description="A best step, if this one was not")
+
+
+class Review(BaseModel):
+    version: int = Field(description="Of the game, when it had these steps")
+    par: int
+    moves: int
+    steps: list[StepReview]
+    par_line: list[str]
+    cards: list[str] = Field(description="The whole deal")
+
+
+class Progress(BaseModel):
+    done: int = Field(description="How many positions are worked out")
+    total: int
+
+
+class BranchRequest(Body):
+    at: Count = Field(description="How many of the game's steps the new one starts with")
+    version: Count | None = Field(default=None, description="Of the game that was reviewed")

@@ -1,0 +1,217 @@
+"""One deal a day for each game, a player's attempts at it, and the result of their first win."""
+
+import threading
+from datetime import date, datetime
+from random import Random
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, func, select, update
+
+from app.daily.calendar import ONE_DAY, Calendar
+from app.daily.schemas import Result
+from app.daily.tables import dailies, results
+from app.daily.tallies import count_scores, count_try, is_hidden
+from app.db.database import Database, upsert
+from app.deals.recipes import Recipe
+from app.deals.service import store_deal
+from app.deals.solver_pool import SolverPool
+from app.deals.tables import deals
+from app.engine.steps import count_moves
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
+from app.games.game import Game, Mode
+from app.games.service import add_game, game_to_continue, last_played, take_from_hand
+from app.games.tables import games
+from app.players.service import lock_player
+
+
+class Daily(NamedTuple):
+    id: int
+    variant: str
+    day: date
+    deal_id: int
+    closes_at: datetime
+    tried: int
+    par: int | None
+
+
+class Dailies:
+    def __init__(
+        self, database: Database, calendar: Calendar, pool: SolverPool, rng: Random
+    ) -> None:
+        self._database = database
+        self._calendar = calendar
+        self._pool = pool
+        self._rng = rng
+        self._making = {variant: threading.Lock() for variant in VARIANTS.values()}
+
+    def get(self, variant: Variant, day: date) -> Daily:
+        """The daily, made on demand if it is today's and missing."""
+        today = self._calendar.today()
+        if day > today:
+            raise Problem(Code.NOT_FOUND, f"The deal of {day} is still to come.")
+        daily = self._find(variant, day)
+        if daily is None and day == today:
+            # The lock only spares searches; the unique constraint is what keeps a day to one deal.
+            with self._making[variant]:
+                self._make_if_missing(variant, day, self._pool)
+            daily = self._find(variant, day)
+        if daily is None:
+            raise Problem(Code.NOT_FOUND, f"There was no daily deal on {day}.")
+        return daily
+
+    def make_ahead(self, pool: SolverPool) -> None:
+        today = self._calendar.today()
+        for day in (today, today + ONE_DAY):
+            for variant in VARIANTS.values():
+                self._make_if_missing(variant, day, pool)
+
+    def _find(self, variant: Variant, day: date) -> Daily | None:
+        with self._database.read() as conn:
+            daily = find_daily(conn, variant, day)
+        if daily and day >= self._calendar.today():
+            return self._follow_time_zone(daily)
+        return daily
+
+    def _follow_time_zone(self, daily: Daily) -> Daily:
+        """The operator may have set the zone after this deal was made."""
+        closes_at = self._calendar.close_of(daily.day)
+        if daily.closes_at != closes_at:
+            with self._database.write() as conn:
+                conn.execute(update(dailies).filter_by(id=daily.id).values(closes_at=closes_at))
+                conn.execute(
+                    update(deals).filter_by(id=daily.deal_id).values(sealed_until=closes_at)
+                )
+        return daily._replace(closes_at=closes_at)
+
+    def _make_if_missing(self, variant: Variant, day: date, pool: SolverPool) -> None:
+        if self._find(variant, day):
+            return
+        checked = pool.find(Recipe.daily(variant), self._rng)
+        closes_at = self._calendar.close_of(day)
+        with self._database.write() as conn:
+            deal_id = store_deal(conn, checked, self._calendar.now(), sealed_until=closes_at)
+            added = conn.execute(
+                upsert(conn, dailies)
+                .values(variant=variant.name, day=day, deal_id=deal_id, closes_at=closes_at)
+                .on_conflict_do_nothing()
+                .returning(dailies.c.id)
+            ).first()
+            if added is None:
+                conn.rollback()
+
+
+def find_daily(conn: Connection, variant: Variant, day: date) -> Daily | None:
+    query = select(dailies, deals.c.par).join(deals)
+    row = conn.execute(query.where(dailies.c.variant == variant.name, dailies.c.day == day)).first()
+    return Daily(*row) if row else None
+
+
+def previous_day(conn: Connection, variant: Variant, day: date) -> date | None:
+    """The last day before this one that had a deal."""
+    earlier = (dailies.c.variant == variant.name, dailies.c.day < day)
+    found: date | None = conn.scalar(select(func.max(dailies.c.day)).where(*earlier))
+    return found
+
+
+def next_day(conn: Connection, variant: Variant, day: date) -> date | None:
+    later = (dailies.c.variant == variant.name, dailies.c.day > day)
+    found: date | None = conn.scalar(select(func.min(dailies.c.day)).where(*later))
+    return found
+
+
+class Attempts:
+    def __init__(self, database: Database, calendar: Calendar) -> None:
+        self._database = database
+        self._calendar = calendar
+
+    def resume_or_start(self, player_id: int, daily: Daily, *, in_hand: bool) -> tuple[Game, bool]:
+        """The attempt to go on with, or else a new one; and whether it is new."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            if game := last_attempt(conn, player_id, daily):
+                return game, False
+            for held in last_played(conn, player_id, *_attempts_at(daily), in_hand=True):
+                return (held, False) if in_hand else (self.begin(conn, held), True)
+            return self.add(conn, player_id, daily, in_hand=in_hand), True
+
+    def add(self, conn: Connection, player_id: int, daily: Daily, *, in_hand: bool = False) -> Game:
+        """A locked player's new attempt, which is practice once it can give no result."""
+        if not in_hand:
+            self._count_try(conn, player_id, daily)
+        mode: Mode = "daily" if self._can_give_result(conn, player_id, daily) else "practice"
+        now = self._calendar.now()
+        return add_game(conn, player_id, daily.deal_id, now, mode, daily.day, in_hand=in_hand)
+
+    def begin(self, conn: Connection, game: Game) -> Game:
+        """Lets a locked player's game in hand count, and with it their try at its daily."""
+        if daily := daily_of(conn, game):
+            self._count_try(conn, game.player_id, daily)
+        return take_from_hand(conn, game, self._calendar.now())
+
+    def _count_try(self, conn: Connection, player_id: int, daily: Daily) -> None:
+        is_first = last_attempt(conn, player_id, daily) is None
+        if is_first and self._calendar.now() < daily.closes_at and not is_hidden(conn, player_id):
+            count_try(conn, daily.id, 1)
+
+    def record_result(self, conn: Connection, game: Game) -> None:
+        """Stores the result of a first win, in the transaction of the winning change."""
+        daily = daily_of(conn, game) if game.position.is_won and game.mode == "daily" else None
+        if daily is None or game.updated_at >= self._calendar.last_chance_of(daily.day):
+            return
+        is_late = game.updated_at >= daily.closes_at
+        result = upsert(conn, results).values(
+            daily_id=daily.id,
+            player_id=game.player_id,
+            game_id=game.id,
+            moves=count_moves(game.line),
+            assisted=game.assisted,
+            late=is_late,
+            ranked=not (is_late or is_hidden(conn, game.player_id)),
+            won_at=game.updated_at,
+        )
+        if result_id := conn.scalar(result.on_conflict_do_nothing().returning(results.c.id)):
+            count_scores(conn, results.c.id == result_id, 1)
+
+    def daily_at_stake(self, conn: Connection, game: Game) -> Daily | None:
+        """The daily of this game's deal, if its player can still get a result there."""
+        daily = daily_of(conn, game)
+        return daily if daily and self._can_give_result(conn, game.player_id, daily) else None
+
+    def _can_give_result(self, conn: Connection, player_id: int, daily: Daily) -> bool:
+        in_time = self._calendar.now() < self._calendar.last_chance_of(daily.day)
+        return in_time and not result_of(conn, player_id, daily)
+
+
+def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
+    return game_to_continue(conn, player_id, *_attempts_at(daily), or_untouched=True)
+
+
+def _attempts_at(daily: Daily) -> tuple[ColumnElement[bool], ...]:
+    return games.c.deal_id == daily.deal_id, games.c.day == daily.day
+
+
+def daily_of(conn: Connection, game: Game) -> Daily | None:
+    return find_daily(conn, game.position.deal.variant, game.day) if game.day else None
+
+
+def result_of(conn: Connection, player_id: int | None, daily: Daily) -> Result | None:
+    if player_id is None:
+        return None
+    row = conn.execute(
+        select(*results.c["moves", "assisted", "late", "won_at"], games.c.public_id.label("game"))
+        .outerjoin(games)
+        .where(results.c.player_id == player_id, results.c.daily_id == daily.id)
+    ).first()
+    return Result.model_validate(row, from_attributes=True) if row else None
+
+
+def share_text(variant: Variant, day: date, par: int | None, result: Result) -> str:
+    """The reader adds the link, from the address at which they see the site."""
+    against_par = f" (par {par})" if par else ""
+    help_taken = "with help" if result.assisted else "no help"
+    return (
+        f"{variant.sign} Daily {variant.title}, {day.day} {day:%B %Y}\n"
+        f"Won in {result.moves} moves{against_par}, {help_taken}. Can you beat that?"
+    )

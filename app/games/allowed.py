@@ -1,0 +1,58 @@
+"""What may be asked of a game, and why not. Routes enforce it, and the game's view carries it."""
+
+from datetime import datetime
+from typing import Literal, get_args
+
+from app.errors import Code, Problem
+from app.games.game import Game
+
+Action = Literal["hint", "rewind", "review", "replay", "challenge"]
+Refusals = dict[Action | Literal["change"], tuple[Code, str]]
+
+_ACTIONS: tuple[Action, ...] = get_args(Action)
+_WON = (Code.FINISHED, "This game is already won.")
+_NOT_WON = (Code.NOT_ALLOWED, "Win the game first: a challenge is a win to beat.")
+_DAY_IS_OPEN = (Code.SEALED, "This deal is sealed until its day closes. Try again then.")
+_RACE_IS_ON = (Code.SEALED, "This deal is sealed until the race ends. Try again then.")
+_RACE_IS_OVER = (Code.FINISHED, "Your race is over, so this game takes no more steps.")
+_NO_HELP = (Code.HELP_REFUSED, "There is no help in a race. The review opens after it.")
+
+
+def refusals(game: Game, now: datetime) -> Refusals:
+    """Whatever is not listed is allowed. A new mode is a new case here."""
+    refused: Refusals = {}
+    match game.mode:
+        case "race":
+            refused |= {"hint": _NO_HELP, "rewind": _NO_HELP}
+            if game.is_sealed(now):
+                refused |= {"review": _RACE_IS_ON, "challenge": _RACE_IS_ON}
+        case "practice" | "daily":
+            if game.is_sealed(now):
+                refused["review"] = _DAY_IS_OPEN
+    if not game.position.is_won:
+        refused["challenge"] = _NOT_WON
+    if game.position.is_won or game.is_closed(now):
+        ended = _WON if game.position.is_won else _RACE_IS_OVER
+        refused |= {"change": ended, "hint": ended, "rewind": ended}
+        if replays_in_place(game, now):
+            refused["replay"] = ended
+    return refused
+
+
+def replays_in_place(game: Game, now: datetime) -> bool:
+    """A racer has one game, so during the race its Replay is an undo to the start."""
+    return game.mode == "race" and game.is_sealed(now)
+
+
+def allowed_actions(game: Game, now: datetime) -> list[Action]:
+    refused = refusals(game, now)
+    return [action for action in _ACTIONS if action not in refused]
+
+
+def is_allowed(action: Action | Literal["change"], game: Game, now: datetime) -> bool:
+    return action not in refusals(game, now)
+
+
+def require(action: Action | Literal["change"], game: Game, now: datetime) -> None:
+    if refusal := refusals(game, now).get(action):
+        raise Problem(*refusal)

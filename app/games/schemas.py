@@ -1,0 +1,95 @@
+"""The one way in which a game is shown. It never holds a card that the line has not shown."""
+
+import datetime
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from app.engine.cards import TEXT_OF_CARD, Card
+from app.engine.rules import Status, legal_steps
+from app.engine.steps import count_moves, count_pairs
+from app.engine.variant import Level
+from app.games.allowed import Action, allowed_actions
+from app.games.game import Game, Mode
+
+
+class PileView(BaseModel):
+    count: int
+    top: str | None = Field(description="The card that lies face up, if one does")
+    cards: list[str | None] = Field(description="From the top; null for a card not yet shown")
+
+
+class GameView(BaseModel):
+    id: str
+    variant: str
+    mode: Mode
+    date: datetime.date | None = Field(description="The day whose daily deal this is")
+    status: Status
+    version: int
+    line: list[str]
+    moves: int
+    pairs: int
+    recycles: int
+    played_ms: int
+    passes: int | None
+    level: Level | None
+    par: int | None
+    sealed_until: datetime.datetime | None = Field(description="There is no review before this")
+    closes_at: datetime.datetime | None = Field(description="A race takes no step from then on")
+    start_steps: int = Field(description="How much of the line a game begun mid-way started with")
+    assisted: bool
+    first_try: bool = Field(
+        description="The first game with a step on the deal, with no undo or help"
+    )
+    in_hand: bool = Field(description="Dealt ahead, and counted nowhere until its first step")
+    allowed: list[Action] = Field(description="What may be asked now")
+    layout: list[str | None]
+    deck: PileView
+    waste: PileView
+    cleared: list[str] = Field(description="The cards removed, in the order of the line's places")
+    legal: list[str]
+    can_undo: bool
+
+
+def view_of(game: Game, now: datetime.datetime) -> GameView:
+    position = game.position
+    variant = position.deal.variant
+    return GameView(
+        id=game.public_id,
+        variant=variant.name,
+        mode=game.mode,
+        date=game.day,
+        status=game.status,
+        version=game.version,
+        line=[str(step) for step in game.line],
+        moves=count_moves(game.line),
+        pairs=count_pairs(game.line),
+        recycles=position.recycles,
+        played_ms=game.played_ms,
+        passes=position.deal.passes,
+        level=game.level,
+        par=game.par,
+        sealed_until=game.sealed_until,
+        closes_at=game.closes_at,
+        start_steps=game.start_steps,
+        assisted=game.assisted,
+        first_try=game.first_try,
+        in_hand=game.in_hand,
+        allowed=allowed_actions(game, now),
+        layout=_written(position.layout),
+        deck=_pile(position.shown_deck, is_face_up=variant.deck_is_face_up),
+        waste=_pile(position.waste, is_face_up=True),
+        cleared=[TEXT_OF_CARD[card] for card in position.cleared],
+        legal=[str(step) for step in legal_steps(position)],
+        can_undo=bool(game.line) and not position.is_won,
+    )
+
+
+def _pile(cards: Sequence[Card | None], *, is_face_up: bool) -> PileView:
+    written = _written(cards)
+    top = written[0] if written and is_face_up else None
+    return PileView(count=len(written), top=top, cards=written)
+
+
+def _written(cards: Sequence[Card | None]) -> list[str | None]:
+    return [TEXT_OF_CARD[card] if card else None for card in cards]

@@ -1,0 +1,332 @@
+"""Finds, adds and changes games."""
+
+import re
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    RowMapping,
+    Select,
+    bindparam,
+    insert,
+    select,
+    update,
+)
+
+from app.db.database import lock
+from app.db.group_commit import WouldWait
+from app.deals.service import deal_in
+from app.deals.tables import deals
+from app.engine.errors import IllegalMove
+from app.engine.position import Position, start
+from app.engine.rules import Status, apply, replay, status
+from app.engine.steps import Line, count_moves, format_line, parse_line
+from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
+from app.games.allowed import require
+from app.games.game import Change, Game, Mode, Move, Undo
+from app.games.help import ASSISTED, FIRST_TRY, merge_help
+from app.games.schemas import view_of
+from app.games.tables import games, helps
+from app.players.sessions import RECENT_PLAYER, recent_player_parameters
+
+_PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
+
+PLAYER_TABLES = (games, helps)
+
+
+LONGEST_LINE = 2000
+_LONGEST_GAP_MS = 60_000  # a longer pause is a break, not thought
+_WITH_DEAL = select(
+    *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
+    *games.c["played_ms", "updated_at", "start_steps", "replaced_by", "in_hand", "closes_at"],
+    ASSISTED.label("assisted"),
+    FIRST_TRY.label("first_try"),
+    *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
+).join_from(games, deals)
+# A step runs these two, so they are built once. As the lock never waits, it has no order to keep.
+_LOCK_BY_COOKIE = _WITH_DEAL.where(
+    games.c.public_id == bindparam("public_id"),
+    games.c.player_id == RECENT_PLAYER,
+    ~games.c.in_hand,
+).with_for_update(of=games, key_share=True, skip_locked=True)
+_SAVE = update(games).where(games.c.id == bindparam("game_id"))
+
+
+class Cookie(NamedTuple):
+    """Stands for its player, who is then found by the same query as the game."""
+
+    token: str
+    now: datetime
+
+
+Owner = int | Cookie | None
+
+
+def load_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
+    """The player's game. Another player's is not told apart from one that does not exist."""
+    return _the_game(conn.execute(_own_game(player_id, public_id)).mappings().all())
+
+
+def lock_game(conn: Connection, owner: Owner, public_id: str) -> Game:
+    """By a cookie it never waits: it raises `WouldWait` if the game cannot be had at once."""
+    if not isinstance(owner, Cookie):
+        return _the_game(lock(conn, games, _own_game(owner, public_id)))
+    parameters = {"public_id": _checked_id(public_id), **recent_player_parameters(*owner)}
+    row = conn.execute(_LOCK_BY_COOKIE, parameters).mappings().first()
+    if row is None:
+        raise WouldWait
+    return _as_game(row)
+
+
+def lock_games(conn: Connection, *player_ids: int) -> None:
+    """Waits for the players' changes under way, and keeps new ones out until the commit."""
+    unwon = select(games.c.id).where(games.c.player_id.in_(player_ids), games.c.won_at.is_(None))
+    lock(conn, games, unwon)
+
+
+def require_version(game: Game, version: int, now: datetime) -> None:
+    """Refuses a request that was meant for another position."""
+    if version != game.version:
+        raise Problem(Code.STALE, "The game has moved on since then.", game=view_of(game, now))
+
+
+def apply_changes(
+    conn: Connection, game: Game, version: int, changes: Sequence[Change], now: datetime
+) -> Game:
+    """Checks every change to a locked game with the engine, and then stores them all."""
+    positions = [game.position]
+    if any(isinstance(change, Undo) for change in changes):
+        positions = list(accumulate(game.line, apply, initial=start(game.position.deal)))
+    for index, change in enumerate(changes):
+        try:
+            require_version(game, version + index, now)
+            game = _after(game, change, positions, now)
+        except IllegalMove as error:
+            raise Problem(Code.ILLEGAL_MOVE, str(error), index=index) from None
+        except Problem as problem:
+            problem.members["index"] = index
+            raise
+    game = replace(game, status=status(game.position), replaced_by=None)
+    stored = ("version", "played_ms", "assisted", "first_try", "updated_at", "replaced_by")
+    conn.execute(
+        _SAVE,
+        {
+            "game_id": game.id,
+            **_line_columns(game.line, game.status),
+            **{name: getattr(game, name) for name in stored},
+            "won_at": now if game.position.is_won else None,
+        },
+    )
+    return game
+
+
+def _after(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
+    """`positions` ends with the game's own, reaches back as far as undo needs, and is kept so."""
+    require("change", game, now)
+    if isinstance(change, Move):
+        if len(game.line) >= LONGEST_LINE:
+            detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
+            raise Problem(Code.LINE_TOO_LONG, detail)
+        positions.append(apply(game.position, change.step))
+        line = (*game.line, change.step)
+    else:
+        if not game.line:
+            raise IllegalMove("There is nothing to undo.")
+        line = game.line[: -1 if change.to is None else change.to]
+        if line == game.line:
+            raise IllegalMove(f"Undo only goes back: the line's length is {len(line)}.")
+        del positions[len(line) + 1 :]
+    gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
+    return replace(
+        game,
+        line=line,
+        position=positions[-1],
+        version=game.version + 1,
+        first_try=game.first_try and isinstance(change, Move),
+        # Time starts with the first step, and never runs backwards when the clock is set.
+        played_ms=game.played_ms + (max(0, min(gap, _LONGEST_GAP_MS)) if game.version else 0),
+        updated_at=now,
+    )
+
+
+def last_played(
+    conn: Connection,
+    player_id: int | None,
+    *conditions: ColumnElement[bool],
+    limit: int | None = 1,
+    offset: int = 0,
+    in_hand: bool = False,
+) -> list[Game]:
+    """Games in hand are found only by asking for them, and then alone."""
+    query = (
+        _WITH_DEAL.where(games.c.player_id == player_id, games.c.in_hand == in_hand, *conditions)
+        .order_by(games.c.updated_at.desc(), games.c.id.desc())
+        .limit(limit)
+        .offset(offset)
+    )
+    return [_as_game(row) for row in conn.execute(query).mappings()]
+
+
+def game_to_continue(
+    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool], or_untouched: bool
+) -> Game | None:
+    """Of these games, the one with progress that was played last.
+
+    A game that was only opened hides no other, and is given for want of one if that is allowed. A
+    Replay supersedes the game that it replays, and that alone.
+    """
+    has_progress = (games.c.version > 0) & (games.c.line != "")
+    latest = last_played(conn, player_id, *conditions, has_progress)
+    if not latest and or_untouched:
+        latest = last_played(conn, player_id, *conditions)
+    if not latest:
+        return None
+    [game] = latest
+    if game.replaced_by:
+        is_open = games.c.replaced_by.is_(None) & games.c.won_at.is_(None)
+        same_deal = (games.c.deal_id == game.deal_id, has_progress, is_open)
+        [game] = last_played(conn, player_id, *conditions, *same_deal) or [game]
+    while game.replaced_by:
+        [game] = last_played(conn, player_id, games.c.id == game.replaced_by)
+    return game
+
+
+def unfinished_games(
+    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool], or_untouched: bool
+) -> list[Game]:
+    """For each variant, the game to continue unless it is won. Races and won dailies hide none."""
+    is_open_daily = (games.c.mode == "daily") & games.c.won_at.is_(None)
+    which = (*conditions, (games.c.mode == "practice") | is_open_daily)
+    latest = (
+        game_to_continue(
+            conn, player_id, deals.c.variant == name, *which, or_untouched=or_untouched
+        )
+        for name in VARIANTS
+    )
+    return [game for game in latest if game and not game.position.is_won]
+
+
+def add_game(
+    conn: Connection,
+    player_id: int,
+    deal_id: int,
+    now: datetime,
+    mode: Mode = "practice",
+    day: date | None = None,
+    closes_at: datetime | None = None,
+    *,
+    in_hand: bool = False,
+) -> Game:
+    """Adds a game for a locked player."""
+    public_id = secrets.token_hex(10)
+    conn.execute(
+        insert(games).values(
+            public_id=public_id,
+            player_id=player_id,
+            deal_id=deal_id,
+            mode=mode,
+            day=day,
+            **_line_columns((), Status.PLAYING),
+            version=0,
+            assisted=False,
+            in_hand=in_hand,
+            played_ms=0,
+            closes_at=closes_at,
+            created_at=now,
+            updated_at=now,
+        )
+    )
+    return load_game(conn, player_id, public_id)
+
+
+def take_from_hand(conn: Connection, game: Game, now: datetime) -> Game:
+    """From now on it is a game like any other, which was started at this moment."""
+    conn.execute(
+        _SAVE, {"game_id": game.id, "in_hand": False, "created_at": now, "updated_at": now}
+    )
+    return replace(game, in_hand=False, updated_at=now)
+
+
+def give_head_start(conn: Connection, game: Game, line: Line) -> Game:
+    """Lets a new game begin after these steps."""
+    columns = _line_columns(line, status(replay(game.position.deal, line)))
+    conn.execute(_SAVE, {"game_id": game.id, "start_steps": len(line), **columns})
+    return load_game(conn, game.player_id, game.public_id)
+
+
+def mark_replaced(conn: Connection, game: Game, replay: Game) -> None:
+    conn.execute(update(games).filter_by(id=game.id, in_hand=False).values(replaced_by=replay.id))
+
+
+def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
+    merge_help(conn, guest_id, account_id)
+    conn.execute(update(games).filter_by(player_id=guest_id).values(player_id=account_id))
+
+
+def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    """Games go out as views, so that a download shows no card that play has not."""
+    first_helps = select(helps.c.deal_id, helps.c.first_at).filter_by(player_id=player_id)
+    helped_at = {row.deal_id: row.first_at for row in conn.execute(first_helps)}
+    return {
+        "games": [
+            view_of(game, now).model_dump()
+            | {"last_played_at": game.updated_at, "first_help_at": helped_at.get(game.deal_id)}
+            for in_hand in (False, True)
+            for game in last_played(conn, player_id, limit=None, in_hand=in_hand)
+        ]
+    }
+
+
+def _checked_id(public_id: str) -> str:
+    """Any other text, which the database might not take, finds no game."""
+    return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
+
+
+def _own_game(player_id: int | None, public_id: str) -> Select[*tuple[Any, ...]]:
+    return _WITH_DEAL.where(
+        games.c.public_id == _checked_id(public_id), games.c.player_id == player_id
+    )
+
+
+def _the_game(rows: Sequence[RowMapping]) -> Game:
+    if not rows:
+        raise Problem(Code.NOT_FOUND, "There is no such game, or it belongs to another player.")
+    return _as_game(rows[0])
+
+
+def _line_columns(line: Line, state: Status) -> dict[str, object]:
+    return {"line": format_line(line), "moves": count_moves(line), "status": state.value}
+
+
+def _as_game(row: RowMapping) -> Game:
+    line = parse_line(row["line"])
+    return Game(
+        id=row["id"],
+        public_id=row["public_id"],
+        player_id=row["player_id"],
+        deal_id=row["deal_id"],
+        mode=row["mode"],
+        day=row["day"],
+        level=row["level"],
+        par=row["par"],
+        line=line,
+        position=replay(deal_in(row), line),
+        status=Status(row["status"]),
+        version=row["version"],
+        assisted=row["assisted"],
+        first_try=row["first_try"],
+        in_hand=row["in_hand"],
+        played_ms=row["played_ms"],
+        updated_at=row["updated_at"],
+        start_steps=row["start_steps"],
+        replaced_by=row["replaced_by"],
+        sealed_until=row["sealed_until"],
+        closes_at=row["closes_at"],
+    )

@@ -1,0 +1,51 @@
+"""What a league's routes are sent, and what they answer."""
+
+import datetime
+
+from pydantic import BaseModel, Field
+
+from app.daily.schemas import Entry
+from app.web.fields import Body, Typed
+
+
+class NewLeagueRequest(Body):
+    name: Typed
+
+
+class JoinRequest(Body):
+    invite: Typed = Field(description="The code at the end of the league's link")
+
+
+class LeagueMember(BaseModel):
+    id: int = Field(description="Of the membership")
+    name: str
+    is_you: bool
+    is_owner: bool
+
+
+class LeagueView(BaseModel):
+    id: str
+    name: str
+    invite: str = Field(description="Whoever has this can join")
+    members: list[LeagueMember]
+
+
+class DayTable(BaseModel):
+    date: datetime.date
+    par: int | None
+    entries: list[Entry]
+
+
+class WeekEntry(BaseModel):
+    rank: int
+    name: str
+    is_you: bool
+    days_won: int = Field(description="Days with a result in either game")
+    unassisted_wins: int = Field(description="In both games, so up to two a day")
+    over_par: int = Field(description="The moves over par of all the week's results")
+
+
+class WeekTable(BaseModel):
+    first_day: datetime.date = Field(description="A Monday")
+    last_day: datetime.date
+    entries: list[WeekEntry]

@@ -1,0 +1,174 @@
+"""Founding a league, finding one, and changing who is in it."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
+
+from app.clock import Clock
+from app.db.database import Database, lock
+from app.errors import Code, Problem
+from app.leagues.schemas import LeagueMember, LeagueView
+from app.leagues.tables import league_members, leagues
+from app.players.rosters import Member, stored_key
+from app.players.service import lock_player
+from app.web.codes import LONG, new_code, read_code
+from app.web.rate_limits import INVITATIONS, RateLimits
+
+PLAYER_TABLES = (league_members.table,)
+
+merge_players = league_members.merge
+
+
+class League(NamedTuple):
+    id: int
+    public_id: str
+    name: str
+    invite: str
+    members: list[Member]
+
+    def has(self, player_id: int | None) -> bool:
+        return any(member.player_id == player_id for member in self.members)
+
+    def is_owned_by(self, player_id: int | None) -> bool:
+        return self.members[0].player_id == player_id
+
+
+LONGEST_NAME = 40
+MOST_MEMBERS = 100
+MOST_LEAGUES = 20  # for one player
+
+
+class Leagues:
+    def __init__(self, database: Database, clock: Clock, limits: RateLimits) -> None:
+        self._database = database
+        self._clock = clock
+        self._limits = limits
+
+    def get(self, player_id: int | None, public_id: str) -> League:
+        with self._database.read() as conn:
+            return load_league(conn, player_id, public_id)
+
+    def of(self, player_id: int | None) -> list[League]:
+        with self._database.read() as conn:
+            return leagues_of(conn, player_id)
+
+    def invited_to(self, invite: str) -> League:
+        with self._database.read() as conn:
+            return load_invited(conn, invite)
+
+    def found(self, player_id: int, name: str, request_key: str | None) -> League:
+        self._limits.enforce(INVITATIONS, player_id)
+        public_id = new_code(LONG)
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            for league in find_leagues(conn, league_members.made_by(player_id, request_key)):
+                return league
+            row = insert(leagues).values(
+                request_key=stored_key(player_id, request_key),
+                public_id=public_id,
+                name=name,
+                invite=new_code(LONG),
+                created_at=self._clock(),
+            )
+            self._add(conn, conn.execute(row.returning(leagues.c.id)).scalar_one(), player_id)
+            return load_league(conn, player_id, public_id)
+
+    def join(self, player_id: int, invite: str) -> League:
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            league = load_invited(conn, invite, locks=True)
+            if league.has(player_id):
+                return league
+            if len(league.members) >= MOST_MEMBERS:
+                raise Problem(Code.FULL, f"This league is full: it holds {MOST_MEMBERS} players.")
+            self._add(conn, league.id, player_id)
+            return load_league(conn, player_id, league.public_id)
+
+    def remove(self, player_id: int | None, public_id: str, member_id: int) -> None:
+        """Anyone may remove themselves, and the owner anyone."""
+        with self._database.write() as conn:
+            league = load_league(conn, player_id, public_id, locks=True)
+            member = next((each for each in league.members if each.id == member_id), None)
+            if member is None:
+                raise Problem(Code.NOT_FOUND, "That player is no longer in the league.")
+            if member.player_id != player_id:
+                _require_owner(league, player_id, "remove a member")
+            league_members.remove(conn, league.id, member.player_id)
+
+    def renew_invite(self, player_id: int | None, public_id: str) -> League:
+        invite = new_code(LONG)
+        with self._database.write() as conn:
+            league = load_league(conn, player_id, public_id, locks=True)
+            _require_owner(league, player_id, "renew the link")
+            conn.execute(update(leagues).filter_by(id=league.id).values(invite=invite))
+        return league._replace(invite=invite)
+
+    def forget_empty_leagues(self) -> None:
+        has_members = exists().where(league_members.table.c.group_id == leagues.c.id)
+        with self._database.write() as conn:
+            conn.execute(delete(leagues).where(~has_members))
+
+    def _add(self, conn: Connection, league_id: int, player_id: int) -> None:
+        if len(conn.execute(league_members.groups_of(player_id)).all()) >= MOST_LEAGUES:
+            raise Problem(Code.FULL, f"You are in {MOST_LEAGUES} leagues already. Leave one first.")
+        league_members.add(conn, league_id, player_id, self._clock())
+
+
+def _require_owner(league: League, player_id: int | None, action: str) -> None:
+    if not league.is_owned_by(player_id):
+        raise Problem(Code.NOT_ALLOWED, f"Only the league's owner can {action}.")
+
+
+def view_of_league(league: League, player_id: int | None) -> LeagueView:
+    members = [
+        LeagueMember(
+            id=member.id,
+            name=member.name,
+            is_you=member.player_id == player_id,
+            is_owner=league.is_owned_by(member.player_id),
+        )
+        for member in league.members
+    ]
+    return LeagueView(id=league.public_id, name=league.name, invite=league.invite, members=members)
+
+
+def load_league(
+    conn: Connection, player_id: int | None, public_id: str, *, locks: bool = False
+) -> League:
+    """The player's league. Another's is not told apart from one that does not exist."""
+    for league in find_leagues(conn, leagues.c.public_id == read_code(public_id), locks=locks):
+        if league.has(player_id):
+            return league
+    raise Problem(Code.NOT_FOUND, "There is no such league, or you are not in it.")
+
+
+def load_invited(conn: Connection, invite: str, *, locks: bool = False) -> League:
+    for league in find_leagues(conn, leagues.c.invite == read_code(invite), locks=locks):
+        if league.members:
+            return league
+    detail = "This invitation does not work. It may have been renewed: ask for the new link."
+    raise Problem(Code.NOT_FOUND, detail)
+
+
+def leagues_of(conn: Connection, player_id: int | None) -> list[League]:
+    return find_leagues(conn, leagues.c.id.in_(league_members.groups_of(player_id)))
+
+
+def find_leagues(
+    conn: Connection, which: ColumnElement[bool], *, locks: bool = False
+) -> list[League]:
+    query = select(*leagues.c["id", "public_id", "name", "invite"]).where(which)
+    rows = (
+        lock(conn, leagues, query) if locks else conn.execute(query.order_by("id")).mappings().all()
+    )
+    return [League(**row, members=league_members.members(conn, row["id"])) for row in rows]
+
+
+def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    return {
+        "leagues": [
+            {"id": league.public_id, "name": league.name, "owner": league.is_owned_by(player_id)}
+            for league in leagues_of(conn, player_id)
+        ]
+    }

@@ -1,0 +1,116 @@
+"""The table and the review. Each page carries its game, so the cards need no second request."""
+
+from datetime import datetime
+
+from fastapi import APIRouter, Response
+from fastapi.responses import RedirectResponse
+from sqlalchemy import Connection
+
+from app.api.variants import describe
+from app.challenges.service import challenge_behind, is_challenge_at_stake
+from app.daily.routes import TheAttempts, TheCalendar
+from app.daily.service import Attempts
+from app.deals.tables import deals
+from app.games.allowed import is_allowed, replays_in_place
+from app.games.game import Game
+from app.games.help import was_helped
+from app.games.schemas import view_of
+from app.games.service import last_played
+from app.games.tables import games
+from app.pages.rendering import Page, ThePage
+from app.play.routes import OwnGame
+from app.races.schemas import RoomView, view_of_room
+from app.races.state import room_of_game
+from app.web.services import TheClock, TheDatabase
+
+router = APIRouter()
+
+_DAILY_HELP = (
+    "Your result on this daily deal will be marked as assisted, and ranked after every win "
+    "without help. It still keeps your streak."
+)
+_CHALLENGE_HELP = "Your result in this challenge will be marked as assisted."
+
+
+@router.get("/play/{game_id}")
+def play(
+    game: OwnGame,
+    page: ThePage,
+    attempts: TheAttempts,
+    calendar: TheCalendar,
+    database: TheDatabase,
+) -> Response:
+    now = calendar.now()
+    variant = game.position.deal.variant
+    with database.read() as conn:
+        room = _room_of(conn, game, now)
+        if not (game.position.is_won or is_allowed("change", game, now)):
+            return RedirectResponse(f"/race/{room.code}" if room else "/statistics")
+        race = room if replays_in_place(game, now) else None
+        daily = attempts.daily_at_stake(conn, game)
+        challenge = challenge_behind(conn, game)
+        of_its_kind = (deals.c.variant == variant.name, games.c.id != game.id, games.c.version > 0)
+        table_data = _table_data(game, page, race, now) | {
+            "is_first_game": not last_played(conn, game.player_id, *of_its_kind),
+            "cost_of_help": _cost_of_help(conn, game, attempts),
+            "challenge": challenge.code if challenge else None,
+        }
+    return page.render(
+        "race/table.html" if race else "play/table.html",
+        game=view_of(game, now),
+        variant=variant,
+        table_data=table_data,
+        counts_until=calendar.last_chance_of(daily.day) if daily else None,
+        room=race,
+        challenge=challenge,
+    )
+
+
+@router.get("/review/{game_id}")
+def review(
+    game: OwnGame, page: ThePage, attempts: TheAttempts, clock: TheClock, database: TheDatabase
+) -> Response:
+    """Its script asks for the review itself, as that counts as help and a GET changes nothing."""
+    now = clock()
+    with database.read() as conn:
+        cost = _cost_of_help(conn, game, attempts)
+        is_first_help = not was_helped(conn, game)
+        room = _room_of(conn, game, now)
+    shown = {
+        "game": view_of(game, now),
+        "way_back": f"/race/{room.code}" if room else f"/play/{game.public_id}",
+    }
+    if not is_allowed("review", game, now):
+        return page.render("review/sealed.html", **shown)
+    is_under_way = game.version > 0 and is_allowed("change", game, now)
+    return page.render(
+        "review/review.html",
+        **shown,
+        variant=game.position.deal.variant,
+        asks_first=is_first_help and bool(cost or is_under_way),
+        cost_of_help=cost,
+        room=room if room and room.you else None,
+        table_data=_table_data(game, page, room, now),
+    )
+
+
+def _room_of(conn: Connection, game: Game, now: datetime) -> RoomView | None:
+    room = room_of_game(conn, game.id, now)
+    return view_of_room(conn, room, game.player_id, now) if room else None
+
+
+def _table_data(game: Game, page: Page, room: RoomView | None, now: datetime) -> dict[str, object]:
+    return {
+        "game": view_of(game, now).model_dump(mode="json"),
+        "cards": [str(card) for card in game.position.deal.cards],
+        "variant": describe(game.position.deal.variant).model_dump(mode="json"),
+        "settings": page.visitor.preferences.model_dump(mode="json"),
+        "room": room.model_dump(mode="json") if room else None,
+    }
+
+
+def _cost_of_help(conn: Connection, game: Game, attempts: Attempts) -> str | None:
+    """What the player must agree to before their first help, if it would mark a result."""
+    if attempts.daily_at_stake(conn, game):
+        return _DAILY_HELP
+    return _CHALLENGE_HELP if is_challenge_at_stake(conn, game) else None

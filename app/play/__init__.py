@@ -1,0 +1,1 @@
+"""Playing a game, across the features: starting it, changing it, and all that follows."""

@@ -1,0 +1,153 @@
+"""The routes that start, show and change a game."""
+
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from app.daily.routes import TheAttempts, TheCalendar, TheDailies
+from app.deals.recipes import Recipe
+from app.engine.deal_text import read_deal
+from app.engine.steps import parse_step
+from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
+from app.games.game import Change, Game, Move, Undo
+from app.games.practice import Practice
+from app.games.schemas import GameView, view_of
+from app.games.service import last_played, load_game
+from app.play.schemas import (
+    ChangesRequest,
+    DealCards,
+    NewGameRequest,
+    StepRequest,
+    UndoRequest,
+    read_changes,
+)
+from app.play.service import Play
+from app.players.visitor import CurrentVisitor, Visitor
+from app.web.fields import Limit, Offset
+from app.web.services import TheClock, TheDatabase, provided, service_of
+
+router = APIRouter(prefix="/games", tags=["games"])
+
+ThePlay = Annotated[Play, provided(Play)]
+ThePractice = Annotated[Practice, provided(Practice)]
+
+
+@router.post(
+    "",
+    status_code=201,
+    responses={200: {"model": GameView, "description": "The attempt at that daily to continue"}},
+)
+def start_game(
+    body: NewGameRequest,
+    response: Response,
+    visitor: CurrentVisitor,
+    practice: ThePractice,
+    calendar: TheCalendar,
+    dailies: TheDailies,
+    attempts: TheAttempts,
+) -> GameView:
+    """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
+    if body.mode == "practice":
+        return view_of(_start_practice(body, visitor, practice), calendar.now())
+    if body.deal is not None:
+        raise Problem(Code.BAD_REQUEST, "A daily has its own deal, so leave deal out.")
+    day = calendar.read_day("today" if body.date is None else body.date)
+    daily = dailies.get(VARIANTS[body.variant], day)
+    game, is_new = attempts.resume_or_start(visitor.ensure_player().id, daily, in_hand=body.in_hand)
+    response.status_code = 201 if is_new else 200
+    return view_of(game, calendar.now())
+
+
+@router.get("")
+def list_games(
+    visitor: CurrentVisitor,
+    database: TheDatabase,
+    clock: TheClock,
+    limit: Limit = 100,
+    offset: Offset = 0,
+) -> list[GameView]:
+    """The player's games, last played first."""
+    player_id = visitor.player_id
+    with database.read() as conn:
+        found = last_played(conn, player_id, limit=limit, offset=offset)
+    return [view_of(game, clock()) for game in found]
+
+
+def _own_game(game_id: str, visitor: CurrentVisitor, database: TheDatabase) -> Game:
+    player_id = visitor.player_id
+    with database.read() as conn:
+        return load_game(conn, player_id, game_id)
+
+
+OwnGame = Annotated[Game, Depends(_own_game)]
+
+
+@router.get("/{game_id}")
+def get_game(game: OwnGame, clock: TheClock) -> GameView:
+    return view_of(game, clock())
+
+
+@router.get("/{game_id}/cards")
+def get_cards(game: OwnGame) -> DealCards:
+    """The whole deal, so that a client can play on by itself. Undo is free, so it is no secret."""
+    return DealCards(cards=[str(card) for card in game.position.deal.cards])
+
+
+@router.post(
+    "/{game_id}/replay",
+    status_code=201,
+    responses={200: {"model": GameView, "description": "A race's game, undone to its start"}},
+)
+def replay(
+    game_id: str, response: Response, visitor: CurrentVisitor, play: ThePlay, clock: TheClock
+) -> GameView:
+    """A new game on the same deal: `daily` while it can still give a result, else `practice`."""
+    game, is_new = play.replay(visitor.player_id, game_id)
+    response.status_code = 201 if is_new else 200
+    return view_of(game, clock())
+
+
+async def take_step(game_id: str, body: StepRequest, request: Request) -> Response:
+    return await _submit(request, game_id, body.version, [Move(parse_step(body.step))])
+
+
+async def undo(game_id: str, body: UndoRequest, request: Request) -> Response:
+    return await _submit(request, game_id, body.version, [Undo(body.to)])
+
+
+async def make_changes(game_id: str, body: ChangesRequest, request: Request) -> Response:
+    """Applies steps and undos, all or none. A refusal has the `index` of the change at fault."""
+    return await _submit(request, game_id, body.version, read_changes(body.changes))
+
+
+# Nearly all of the site's load. `api/router.py` mounts them directly, as each router costs time.
+CHANGE_ROUTES: dict[str, Callable[..., Awaitable[Response]]] = {
+    "steps": take_step,
+    "changes": make_changes,
+    "undo": undo,
+}
+
+
+async def _submit(request: Request, game_id: str, version: int, changes: list[Change]) -> Response:
+    # Dependencies, and FastAPI's own check of the answer, would cost as much as the change.
+    view = await service_of(request, Play).submit(Visitor(request), game_id, version, changes)
+    return Response(view.model_dump_json(), media_type="application/json")
+
+
+def _start_practice(body: NewGameRequest, visitor: Visitor, practice: Practice) -> Game:
+    if body.date is not None:
+        raise Problem(Code.BAD_REQUEST, "Only a daily has a date: set mode to daily.")
+    variant, usual = VARIANTS[body.variant], visitor.preferences
+    passes = body.passes or (usual.passes if usual.passes in variant.pass_choices else None)
+    level = body.level or (usual.level if usual.level in variant.levels else None)
+    recipe = Recipe.practice(variant, passes, level)
+    if body.deal is None:
+        return practice.new_deal(visitor.ensure_player().id, recipe, in_hand=body.in_hand)
+    if body.in_hand:
+        raise Problem(
+            Code.BAD_REQUEST, "An own deal cannot be kept in hand, so leave one of them out."
+        )
+    deal = read_deal(body.deal, variant, recipe.passes)
+    return practice.own_deal(visitor.ensure_player().id, deal)

@@ -1,0 +1,76 @@
+"""What the routes of a game are sent."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.engine.errors import Unreadable
+from app.engine.steps import parse_step
+from app.engine.variant import Level
+from app.engine.variants import VariantName
+from app.errors import Code, Problem
+from app.games.game import Change, Move, Undo
+from app.web.fields import Body, Count, Passes
+
+MOST_CHANGES = 200
+
+StepText = Annotated[str, Field(max_length=40, examples=["turn", "recycle", "21", "21+25", "d+w"])]
+
+
+class NewGameRequest(Body):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"variant": "pyramid"}]})
+
+    variant: VariantName
+    mode: Literal["practice", "daily"] = "practice"
+    date: str | None = Field(default=None, description="For a daily: `today` or an ISO date")
+    passes: Passes | None = Field(default=None, description="Default: the player's setting")
+    level: Level | None = Field(default=None, description="Default: the player's setting")
+    deal: str | None = Field(default=None, description="For practice: 52 cards as text")
+    in_hand: bool = Field(default=False, description="Deal it ahead, for play with no signal")
+
+
+class AtVersion(Body):
+    version: Count
+
+
+class StepRequest(AtVersion):
+    step: StepText
+
+
+class UndoRequest(AtVersion):
+    to: Count | None = Field(default=None, description="The length of line to go back to")
+
+
+class ChangeRequest(Body):
+    """A step, or else an undo."""
+
+    step: StepText | None = None
+    undo_to: Count | None = Field(default=None, description="The length of line to go back to")
+    ms: Count | None = Field(
+        default=None, description="Time played since the change before, counted up to 60 s"
+    )
+
+
+class ChangesRequest(AtVersion):
+    changes: list[ChangeRequest] = Field(min_length=1, max_length=MOST_CHANGES)
+
+
+class DealCards(BaseModel):
+    cards: list[str] = Field(description="The layout by slot, and then the deck from its top")
+
+
+def read_changes(requests: list[ChangeRequest]) -> list[Change]:
+    changes: list[Change] = []
+    for index, each in enumerate(requests):
+        try:
+            if (each.step is None) == (each.undo_to is None):
+                raise Unreadable('A change has either "step" or "undo_to".')
+            is_undo = each.step is None
+            changes.append(
+                Undo(each.undo_to, each.ms)
+                if is_undo
+                else Move(parse_step(str(each.step)), each.ms)
+            )
+        except Unreadable as error:
+            raise Problem(Code.BAD_REQUEST, str(error), index=index) from None
+    return changes

@@ -1,0 +1,90 @@
+"""The one path that every change to a game takes, and what a Replay starts."""
+
+from collections.abc import Sequence
+
+from anyio import to_thread
+from sqlalchemy import Connection
+
+from app.challenges import service as challenges
+from app.clock import Clock
+from app.daily.service import Attempts, Daily, daily_of
+from app.db.database import Database
+from app.db.group_commit import GroupCommit, WouldWait
+from app.games import service as games
+from app.games.allowed import replays_in_place, require
+from app.games.game import Change, Game, Undo
+from app.games.schemas import GameView, view_of
+from app.games.service import Cookie, Owner
+from app.players.service import lock_player, try_lock_player
+from app.players.visitor import Visitor
+from app.races.referee import Referee
+
+
+class Play:
+    def __init__(
+        self, database: Database, clock: Clock, attempts: Attempts, referee: Referee
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._attempts = attempts
+        self._referee = referee
+        # A win locks rows that other players share, for its result and its place.
+        self._group = GroupCommit[Game](database, ends_group=lambda game: game.position.is_won)
+
+    def play(
+        self, conn: Connection, owner: Owner, game_id: str, version: int, changes: Sequence[Change]
+    ) -> Game:
+        """Applies a player's changes, all or none, with everything that follows from them."""
+        game = games.lock_game(conn, owner, game_id)
+        if game.in_hand:
+            game = self._attempts.begin(conn, game)
+        game = games.apply_changes(conn, game, version, changes, self._clock())
+        self._attempts.record_result(conn, game)
+        self._referee.record_progress(conn, game)  # and publishes it, once this commits
+        return game
+
+    async def submit(
+        self, visitor: Visitor, game_id: str, version: int, changes: Sequence[Change]
+    ) -> GameView:
+        """Plays the changes and commits them: in a group, or alone if the game is busy."""
+
+        def in_a_group(conn: Connection) -> Game:
+            return self.play(conn, Cookie(visitor.token, self._clock()), game_id, version, changes)
+
+        def alone() -> Game:
+            player_id = visitor.player_id
+            with self._database.write() as conn:
+                # A game in hand comes this way, and beginning it needs its player's lock.
+                if player_id:
+                    try_lock_player(conn, player_id)
+                return self.play(conn, player_id, game_id, version, changes)
+
+        try:
+            game = await self._group.run(in_a_group)
+        except WouldWait:
+            game = await to_thread.run_sync(alone)
+        return view_of(game, self._clock())
+
+    def replay(self, player_id: int | None, game_id: str) -> tuple[Game, bool]:
+        """The game to start the deal again in, and whether it is a new one."""
+        with self._database.write() as conn:
+            now = self._clock()
+            lock_player(conn, games.load_game(conn, player_id, game_id).player_id)
+            game = games.lock_game(conn, player_id, game_id)
+            require("replay", game, now)
+            if replays_in_place(game, now):
+                if game.line:
+                    game = self.play(conn, player_id, game_id, game.version, [Undo(0)])
+                return game, False
+            new = self.add_another_game(conn, game, daily_of(conn, game))
+            games.mark_replaced(conn, game, new)
+            return new, True
+
+    def add_another_game(self, conn: Connection, game: Game, daily: Daily | None) -> Game:
+        """A locked player's new game on the deal, which counts for the same challenges."""
+        if daily:
+            new = self._attempts.add(conn, game.player_id, daily)
+        else:
+            new = games.add_game(conn, game.player_id, game.deal_id, self._clock())
+        challenges.count_too(conn, game, new)
+        return new

@@ -1,0 +1,35 @@
+"""A player's own settings, and their sign-ins. (`Settings` are the operator's.)"""
+
+from datetime import datetime
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from app.engine.variant import Level
+from app.web.fields import Body, Passes
+
+
+class Preferences(Body):
+    model_config = ConfigDict(json_schema_serialization_defaults_required=True)
+
+    passes: Passes = 3
+    level: Level = "easy"
+    theme: Literal["system", "light", "dark"] = "system"
+    table: Literal["classic", "midnight", "slate"] = "classic"
+    card_back: Literal["lattice", "sunburst", "waves"] = "lattice"
+    four_colour: bool = False
+    sound: bool = False
+    left_handed: bool = False
+    show_timer: bool = True
+    dim_covered: bool = True
+    pair_reminder: bool = True
+    letter_keys: bool = True
+    sign_up_prompt: bool = True  # until it has been shown once
+
+
+class SignIn(BaseModel):
+    id: str
+    device: str
+    created_at: datetime
+    last_used_at: datetime
+    current: bool

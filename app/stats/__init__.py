@@ -1,1 +1,0 @@
-"""Statistics, worked out from the games themselves."""

@@ -1,0 +1,102 @@
+"""Publish and subscribe: carries a change from its transaction to the sockets of any worker."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from sqlalchemy import Connection, bindparam, func, select
+
+from app.db.database import Database, after_commit
+from app.db.listener import Listener
+
+CHANGED = ""  # the message that means "read it afresh"
+LONGEST_BACKLOG = 100
+
+_CHANNEL = "news"
+_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("payload")))
+
+
+class Inbox:
+    """The messages that wait for one reader. The sender never waits for it."""
+
+    def __init__(self) -> None:
+        self._messages: asyncio.Queue[str] = asyncio.Queue(LONGEST_BACKLOG)
+        self._must_read = False
+        self.overflowed = asyncio.Event()
+
+    def put(self, message: str) -> None:
+        """A read that is still to come will see this change too."""
+        if message == CHANGED and self._must_read:
+            return
+        self._must_read |= message == CHANGED
+        try:
+            self._messages.put_nowait(message)
+        except asyncio.QueueFull:
+            self.overflowed.set()
+
+    async def get(self) -> str:
+        message = await self._messages.get()
+        self._must_read &= message != CHANGED
+        return message
+
+
+class PubSub:
+    """`publish` is for any thread, and the rest for the event loop."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._inboxes: dict[str, set[Inbox]] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._listener: Listener | None = None
+
+    def publish(self, conn: Connection, topic: str, message: str = CHANGED) -> None:
+        """Sent if and when the transaction commits. A topic has no space in it."""
+        payload = f"{topic} {message}"
+        if self._database.is_sqlite:
+            after_commit(conn, partial(self._receive, payload))
+        else:
+            conn.execute(_NOTIFY, {"payload": payload})
+
+    def count_readers(self, topic: str) -> int:
+        return len(self._inboxes.get(topic, ()))
+
+    @contextmanager
+    def subscribe(self, topic: str) -> Iterator[Inbox]:
+        """The first message is `CHANGED`."""
+        self._start()
+        inbox = Inbox()
+        inbox.put(CHANGED)
+        readers = self._inboxes.setdefault(topic, set())
+        readers.add(inbox)
+        try:
+            yield inbox
+        finally:
+            readers.remove(inbox)
+            if not readers:
+                del self._inboxes[topic]
+
+    def close(self) -> None:
+        self._loop = None
+        if self._listener:
+            self._listener.stop()
+
+    def _start(self) -> None:
+        self._loop = asyncio.get_running_loop()
+        if self._listener is None and not self._database.is_sqlite:
+            url = self._database.engine.url
+            self._listener = Listener(url, _CHANNEL, self._catch_up, self._receive)
+            self._listener.start()
+
+    def _catch_up(self) -> None:
+        for topic in list(self._inboxes):
+            self._receive(f"{topic} {CHANGED}")
+
+    def _receive(self, payload: str) -> None:
+        topic, _, message = payload.partition(" ")
+        if topic in self._inboxes and (loop := self._loop):
+            loop.call_soon_threadsafe(self._deliver, topic, message)
+
+    def _deliver(self, topic: str, message: str) -> None:
+        for inbox in self._inboxes.get(topic, ()):
+            inbox.put(message)

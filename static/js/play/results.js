@@ -1,0 +1,98 @@
+/** What a win came to, in words. Only the server can say whether it is ranked, late or practice. */
+
+/** @import { Challenge, Daily, Game, Leaderboard, Me } from "../game/types.js" */
+import { counted } from "../game/wording.js";
+import { asApiError, request } from "../net/api.js";
+
+/**
+ * @typedef {object} Result
+ * @property {string} words
+ * @property {string | null} [share] the player's result on that daily, for sharing
+ */
+
+/**
+ * @param {Game} game a win that the server has
+ * @param {string | null} challenge the code of the challenge that it counts for
+ * @returns {Promise<Result>}
+ */
+export async function resultOf(game, challenge) {
+  try {
+    if (game.mode === "daily") {
+      return await dailyResult(game);
+    }
+    return { words: challenge ? await challengeResult(game, challenge) : practiceResult(game) };
+  } catch (error) {
+    asApiError(error);
+    return { words: "Your win is saved." };
+  }
+}
+
+/** @param {Pick<Game, "moves" | "par" | "assisted" | "first_try">} win */
+export function practiceResult({ moves, par, assisted, first_try }) {
+  const over = par === null ? "" : `That is ${moves - par} over par.`;
+  const againstPar = moves === par ? "That is par: nobody can do better." : over;
+  const help = assisted ? "Won with a little help." : "All your own work.";
+  return `${againstPar} ${first_try ? firstTry() : help}`.trim();
+}
+
+/** @param {Game} game a win that was sent while the player was away from its table */
+export async function sentWinNotice(game) {
+  const kind = game.mode === "daily" ? "daily win" : "win";
+  const sent = `Your ${kind} in ${counted(game.moves, "move")} has been sent.`;
+  return game.mode === "daily" ? `${sent} ${(await resultOf(game, null)).words}` : sent;
+}
+
+function firstTry() {
+  return "You won at the first try, with no undo and no help.";
+}
+
+/**
+ * @param {Game} game
+ * @param {string} code
+ */
+async function challengeResult(game, code) {
+  /** @type {Challenge} */
+  const { sender, takers } = await request("GET", `/challenges/${code}`);
+  const yours = takers.find(({ is_you }) => is_you);
+  if (yours?.moves && yours.game !== game.id) {
+    return firstWinStands(yours.moves);
+  }
+  const gap = counted(Math.abs(game.moves - Number(sender.moves)), "move");
+  const words =
+    game.moves === sender.moves
+      ? `That is level with the ${sender.moves} of the challenge.`
+      : game.moves < Number(sender.moves)
+        ? `That is ${gap} fewer than the ${sender.moves} of the challenge.`
+        : `That is ${gap} more than the ${sender.moves} of the challenge.`;
+  const note = game.assisted ? "It is marked as assisted." : game.first_try ? firstTry() : "";
+  return `${words} ${note}`.trim();
+}
+
+/** @param {Game} game */
+async function dailyResult(game) {
+  const daily = `/daily/${game.variant}/${game.date}`;
+  /** @type {[Daily, Leaderboard, Me]} */
+  const [{ result, share }, { you, total, better_than }, { streak }] = await Promise.all([
+    request("GET", daily),
+    request("GET", `${daily}/leaderboard?limit=1`),
+    request("GET", "/me"),
+  ]);
+  if (!result) {
+    return { words: "Its day was over when the win arrived, so it counts as practice." };
+  }
+  if (result.game !== game.id) {
+    return { words: firstWinStands(result.moves), share };
+  }
+  const beaten = better_than ? `, better than ${better_than}% of other players` : "";
+  const unranked = result.late ? "It arrived too late to be ranked, but it counts." : "";
+  const place = you
+    ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}${beaten}.`
+    : unranked;
+  const streakWords = `Your streak is ${counted(streak.current, "day")}.`;
+  return { words: `${place} ${streakWords} ${game.first_try ? firstTry() : ""}`.trim(), share };
+}
+
+/** @param {number} moves */
+function firstWinStands(moves) {
+  return `Your first win, in ${counted(moves, "move")}, stays your result.`;
+}

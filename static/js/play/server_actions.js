@@ -1,0 +1,166 @@
+/** The table's buttons that ask the server, and what each does when there is none. */
+
+/** @import { Game, Hint } from "../game/types.js" */
+/** @import { GameTable } from "./game_table.js" */
+import { isSameLine, placesToLight } from "../game/notation.js";
+import { hintFor, stepInWords, whereAre } from "../game/wording.js";
+import { asApiError, openGame, request } from "../net/api.js";
+import { startGame } from "../offline/copies.js";
+import { hear, sendNow } from "../offline/outbox.js";
+import { ask } from "../ui/dialogs.js";
+import { leaveFor, one } from "../ui/dom.js";
+import { showSignedOut } from "../ui/signed_out.js";
+
+const FIRST_HINT = { title: "Take a hint?", yes: "Show the hint" };
+const FIRST_REWIND = { title: "Rewind the game?", yes: "Rewind" };
+const REPLAY = {
+  title: "Start this deal again?",
+  text: "You get the same cards, with the moves back at zero.",
+  yes: "Replay",
+};
+const NEW_DEAL = {
+  title: "Leave this game?",
+  text: "It is not finished. You can come back to it from your statistics.",
+  yes: "New deal",
+};
+
+/** @param {GameTable} play */
+export async function showHint(play) {
+  const { table, session } = play;
+  if (session.position.isWon || !(await agreesToHelp(play, FIRST_HINT))) {
+    return;
+  }
+  await withServer(play, "A hint needs a connection.", async () => {
+    const { id, version, line } = session.game;
+    /** @type {Hint} */
+    const hint = await request("POST", `/games/${id}/hint`, { version });
+    if (hint.status !== "unknown") {
+      session.markAssisted();
+    }
+    if (isSameLine(line, session.position.line)) {
+      lightUp(play, hint);
+    } else {
+      table.say("You moved on before the hint came. Ask again: it costs nothing more.");
+    }
+  });
+}
+
+/** @param {GameTable} play */
+export async function rewind(play) {
+  const { table, session } = play;
+  if (!(await agreesToHelp(play, FIRST_REWIND))) {
+    return;
+  }
+  await withServer(play, "Rewind needs a connection. Undo works without one.", async () => {
+    const { id, version, line } = session.game;
+    /** @type {Game} */
+    const game = await request("POST", `/games/${id}/rewind`, { version });
+    hear(game, { isExpected: true });
+    const { position } = session;
+    const fatal = line[game.line.length];
+    if (fatal && isSameLine(game.line, position.line)) {
+      table.mark({ blocking: placesToLight(fatal) });
+      const mistake = `It was lost when you chose to ${stepInWords(position, fatal)}.`;
+      table.say(`You can still win from here. ${mistake}`, whereAre(position, fatal));
+    }
+  });
+}
+
+/** @param {GameTable} play */
+export function review(play) {
+  /** @type {HTMLDialogElement} */ (one("#menu")).close();
+  return withServer(play, "The review needs a connection.", async () => {
+    // Asked first, as without a service worker a dead link would lose the table.
+    await request("GET", `/games/${play.session.game.id}`);
+    await leaveFor(`/review/${play.session.game.id}`);
+  });
+}
+
+/** @param {GameTable} play */
+export async function replay(play) {
+  const { table, session } = play;
+  if (!(await agreesToLeave(play, REPLAY))) {
+    return;
+  }
+  const undoAll = session.position.isWon ? "Replay needs a connection." : () => table.undoTo(0);
+  await withServer(play, undoAll, () => openGame(`/games/${session.game.id}/replay`));
+}
+
+/** @param {GameTable} play */
+export function challenge(play) {
+  return withServer(play, "A challenge needs a connection.", async () => {
+    /** @type {{code: string}} */
+    const { code } = await request("POST", `/games/${play.session.game.id}/challenge`);
+    await leaveFor(`/challenge/${code}`);
+  });
+}
+
+/** @param {GameTable} play */
+export async function newDeal(play) {
+  if (!(await agreesToLeave(play, NEW_DEAL))) {
+    return;
+  }
+  sendNow();
+  await startGame({ variant: play.session.game.variant }).catch((error) => {
+    const { status, message } = asApiError(error);
+    play.panels.say(status === 0 ? "A new deal needs a connection." : message);
+  });
+}
+
+/**
+ * Runs a request once every earlier change has reached the server, and reports its refusal.
+ * @param {GameTable} play
+ * @param {string | (() => void)} otherwise what to say or do if the server cannot be reached
+ * @param {() => Promise<void>} action
+ */
+export async function withServer({ session, panels }, otherwise, action) {
+  const refusal = (await session.deliver()) ?? (await action().catch(asApiError));
+  if (!refusal) {
+    return;
+  }
+  if (refusal.game) {
+    hear(refusal.game);
+  } else if (refusal.isSignedOut) {
+    showSignedOut(refusal.reason);
+  } else if (refusal.status !== 0) {
+    panels.say(refusal.message);
+  } else if (typeof otherwise === "string") {
+    panels.say(otherwise);
+  } else {
+    otherwise();
+  }
+}
+
+/**
+ * @param {GameTable} play
+ * @param {{title: string, yes: string}} question
+ */
+async function agreesToHelp({ costOfHelp, session }, question) {
+  return !costOfHelp || session.game.assisted || (await ask({ ...question, text: costOfHelp }));
+}
+
+/**
+ * @param {GameTable} play
+ * @param {Parameters<typeof ask>[0]} question
+ */
+async function agreesToLeave({ panels, session }, question) {
+  // A panel that offers the way out has asked already.
+  return panels.isOpen || session.position.line.length === 0 || (await ask(question));
+}
+
+/**
+ * @param {GameTable} play
+ * @param {Hint} hint
+ */
+function lightUp({ table, session, panels }, hint) {
+  const { position } = session;
+  if (hint.status === "step") {
+    table.mark({ hinted: placesToLight(hint.step) });
+    table.say(`${hintFor(position, hint.step)} ${hint.reason}`, whereAre(position, hint.step));
+  } else if (hint.status === "none") {
+    table.say("No way to win is left from here. Rewind, undo, or replay the deal.");
+    panels.showLost(position);
+  } else {
+    table.say("The search ran out of time, so there may still be a way. Try again.");
+  }
+}

@@ -1,0 +1,76 @@
+/** @import { Tour } from "./tour.js" */
+import { counted } from "../game/wording.js";
+import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
+import { betterInWords, moveInWords, summaryOf, verdictOn } from "./commentary.js";
+
+const CHART_HEIGHT = 88;
+
+/**
+ * Fills the panel beside the table: the verdict, the chart, and the steps that cost something.
+ * @param {Tour} tour
+ */
+export function drawSidebar(tour) {
+  one("#findings").inert = false;
+  one("#verdict").textContent = verdictOn(tour);
+  one("#summary").textContent = summaryOf(tour);
+  one('[data-action="own"]').ariaPressed = String(!tour.isPar);
+  one('[data-action="par"]').ariaPressed = String(tour.isPar);
+  one('[data-action="try"]').textContent = tour.isPar ? "Play this deal" : "Try from here";
+  one("#position").setAttribute("max", String(tour.length));
+  one("#moments").replaceChildren(...fatalFirst(tour).map((index) => moment(tour, index)));
+  drawChart(tour);
+}
+
+/**
+ * @param {Tour} tour
+ * @param {number} index
+ */
+export function pointAt(tour, index) {
+  /** @type {HTMLInputElement} */
+  const slider = one("#position");
+  slider.valueAsNumber = index;
+  slider.ariaValueText = `After ${index} of ${counted(tour.length, "step")}`;
+  one("#cursor").style.setProperty("--at", `${(100 * index) / tour.length}%`);
+  for (const button of all("[data-index]")) {
+    setAttribute(button, "aria-current", button.dataset.index === String(index) ? "step" : null);
+  }
+}
+
+/** @param {Tour} tour */
+function fatalFirst({ slips, fatalIndex }) {
+  return fatalIndex < 0 ? slips : [fatalIndex, ...slips.slice(0, -1)];
+}
+
+/** @param {Tour} tour */
+function drawChart(tour) {
+  const across = (/** @type {number} */ index) => (100 * index) / tour.length;
+  const lostFrom = tour.fatalIndex < 0 ? tour.length : tour.fatalIndex;
+  let outline = "M0 100";
+  for (const index of tour.slips) {
+    const rise = (CHART_HEIGHT * (tour.steps[index].cost ?? 0)) / Math.max(tour.movesLost, 1);
+    outline += `H${across(index)}v${-rise}`;
+  }
+  one("#chart .losses").setAttribute("d", `${outline}H${across(lostFrom)}V100z`);
+  one("#chart .lost").setAttribute("x", String(across(lostFrom)));
+  one("#chart .lost").setAttribute("width", String(100 - across(lostFrom)));
+  const red = tour.fatalIndex < 0 ? "" : "; red is lost";
+  one("#chart-label").textContent = tour.isPar
+    ? "Drag to move along"
+    : `Moves wasted: ${tour.movesLost}${red}`;
+}
+
+/**
+ * @param {Tour} tour
+ * @param {number} index
+ */
+function moment(tour, index) {
+  const { step, cost, fatal, better } = tour.steps[index];
+  const position = tour.positionAt(index);
+  const item = fromTemplate("#moment");
+  one("button", item).dataset.index = String(index);
+  one("button", item).classList.toggle("is-fatal", fatal);
+  one(".cost", item).textContent = fatal ? "Fatal" : `+${cost}`;
+  one("strong", item).textContent = moveInWords(position, step);
+  one("small", item).textContent = `Better: ${betterInWords(position, step, better ?? step)}`;
+  return item;
+}

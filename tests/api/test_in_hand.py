@@ -1,0 +1,90 @@
+"""Games that are dealt ahead, for play with no signal."""
+
+import pytest
+
+from app.games.practice import MOST_IN_HAND
+from tests.support.client import at_once, ok, refusal
+from tests.support.engines import both_databases
+from tests.support.races import Room
+
+
+def tried(player):
+    return player.read("/daily/pyramid/today/leaderboard")["tried"]
+
+
+def test_the_cards_are_given_to_the_games_own_player_in_every_mode(site, player):
+    race, _ = Room(player, site.visitor()).begin(site)
+    for game in (player.start("heart"), player.daily(), race):
+        path = f"/games/{game['id']}/cards"
+        assert player.read(path) == {"cards": str(site.deal_of(game["id"])).split()}
+        assert None in player.reload(game)["deck"]["cards"]
+        refusal(site.visitor().get(path), 404, "not_found")
+
+
+@pytest.mark.parametrize("mode", ["practice", "daily"])
+def test_a_game_in_hand_outlives_tidying_and_counts_from_its_first_step(site, player, mode):
+    game = player.start(mode=mode, in_hand=True)
+    site.clock.advance(hours=1)
+    site.tidy()
+    refusal(player.act(game, "steps", step="0"), 422, "illegal_move")
+    assert (player.read("/games"), player.read("/me/stats"), tried(player)) == ([], [], 0)
+    assert game["id"] not in player.page("/settings").text
+    assert [each["id"] for each in player.read("/me/export")["games"]] == [game["id"]]
+
+    game = player.play(game, "turn", "turn")
+    assert (game["in_hand"], player.read("/games")) == (False, [game])
+    assert (player.read("/me/stats")[0]["played"], tried(player)) == (1, mode == "daily")
+
+
+def test_a_daily_in_hand_is_the_attempt_that_play_opens(player):
+    held = player.daily(in_hand=True)
+    assert player.daily(in_hand=True) == held
+    assert player.daily() == player.daily(in_hand=True) == held | {"in_hand": False}
+    assert tried(player) == 1
+
+
+@both_databases
+def test_a_try_is_counted_once_however_it_begins(site, player):
+    player.sign_up()
+    guest, other_tab = site.visitor(), site.visitor()
+    other_tab.cookies = player.cookies
+    held = player.daily(in_hand=True)
+    at_once(lambda: player.play(held, "turn"), other_tab.daily)
+    also_held = guest.daily(in_hand=True)
+    ok(guest.sign_in())
+    assert tried(player) == 1
+    guest.play(also_held, "turn")
+    assert site.query("SELECT tried FROM dailies") == [(1,)]
+
+
+@both_databases
+@pytest.mark.parametrize(
+    ("arrival", "late"),
+    [("2026-03-15T01:59Z", False), ("2026-03-15T02:00Z", True), ("2026-03-16T00:00Z", None)],
+)
+def test_the_arrival_of_a_win_decides_what_it_counts_as(site, player, arrival, late):
+    game = player.daily(in_hand=True)
+    site.clock.set(arrival)
+    player.play_at_once(game, *site.winning_line(game["id"]))
+    result = player.read("/daily/pyramid/2026-03-14")["result"]
+    assert (result and result["late"]) == late
+    assert site.query("SELECT tried FROM dailies") == [(late is False,)]
+
+
+def test_tomorrows_daily_and_an_own_deal_are_never_in_hand(player):
+    body = {"variant": "heart", "in_hand": True}
+    refusal(
+        player.post("/games", json=body | {"mode": "daily", "date": "2026-03-15"}), 404, "not_found"
+    )
+    refusal(player.post("/games", json=body | {"deal": "A 2"}), 422, "bad_request")
+
+
+@both_databases
+def test_past_the_limit_the_same_games_are_handed_out_again_in_turn(site, player):
+    def ask():
+        site.clock.advance(seconds=1)
+        return player.start(in_hand=True)["id"]
+
+    first = [ask() for _ in range(MOST_IN_HAND)]
+    assert len(set(first)) == MOST_IN_HAND
+    assert [ask(), ask()] == first[:2]

@@ -1,0 +1,92 @@
+"""What makes a win assisted, and what makes it a first try."""
+
+import pytest
+
+from app.engine.heart import HEART
+from tests.support.client import ok, refusal
+from tests.support.deals import seeded_deal
+from tests.support.engines import both_databases
+
+HELPS = {
+    "hint": lambda player, won: player.hint(player.replay(won)),
+    "rewind": lambda player, won: player.rewind(player.replay(won)),
+    "review": lambda player, won: player.review(won),
+    "try from here": lambda player, won: ok(player.branch(won, 3)),
+    "play this deal": lambda player, won: ok(player.branch(won, 0)),
+}
+
+
+@both_databases
+@pytest.mark.parametrize("take_help", HELPS.values(), ids=HELPS)
+def test_any_help_marks_later_wins_everywhere_and_no_earlier_one(site, player, take_help):
+    first = site.win_quickly(player, player.start_deal(seeded_deal(HEART)), detour=1)
+    site.prove_pars()
+    [(par_line,)] = site.query("SELECT par_line FROM deals")
+    take_help(player, first)
+
+    later = player.play_at_once(player.replay(first), *par_line.split())
+
+    assert (later["moves"], later["assisted"], later["first_try"]) == (later["par"], True, False)
+    assert (player.reload(first)["assisted"], player.reload(first)["first_try"]) == (False, True)
+    [record] = player.read("/me/stats")
+    assert (record["wins_at_par"], record["first_try_wins"]) == (0, 1)
+    for game, assisted in ((first, False), (later, True)):
+        assert ok(player.post(f"/games/{game['id']}/challenge"))["sender"]["assisted"] == assisted
+
+
+@both_databases
+def test_try_from_here_on_yesterdays_daily_keeps_the_streak_as_promised(site, player):
+    game = player.daily("heart")
+    line = site.winning_line(game["id"])
+    game = player.play_at_once(game, *line[:5])
+    site.clock.advance(days=1)
+    assert "It still keeps your streak" in player.page(f"/review/{game['id']}").text
+    player.review(game)
+
+    player.play_at_once(ok(player.branch(game, 3)), *line[3:])
+
+    result = player.read(f"/daily/heart/{game['date']}")["result"]
+    assert (result["late"], result["assisted"], player.streak()) == (True, True, (1, 1))
+
+
+def test_try_from_here_is_refused_for_a_line_that_has_changed_since_its_review(player):
+    game = player.start_deal(seeded_deal(HEART), "turn", "turn")
+    version = player.review(game)["version"]
+    player.undo(game)
+    body = {"at": 1, "version": version}
+    refusal(player.post(f"/games/{game['id']}/branch", json=body), 409, "stale")
+
+
+@both_databases
+def test_the_leaderboards_fewest_moves_are_those_of_rank_1(site, player):
+    helped = site.visitor()
+    helped.hint(helped.daily("heart"))
+    site.win_quickly(helped, helped.daily("heart"))
+    won = site.win_quickly(player, player.daily("heart"), detour=1)
+    board = player.read("/daily/heart/today/leaderboard")
+    assert board["fewest_moves"] == board["entries"][0]["moves"] == won["moves"]
+    assert f"Fewest moves</dt><dd>{won['moves']}<" in player.page("/leaderboard/heart/today").text
+
+
+def test_the_first_try_is_the_first_game_with_a_step_until_an_undo(player):
+    def marks(*games):
+        return [player.reload(game)["first_try"] for game in games]
+
+    opened = player.start()
+    replay = player.replay(opened)
+    assert marks(opened, replay) == [True, True]
+    replay = player.play(replay, "turn", "turn")
+    assert marks(opened, replay) == [False, True]
+    opened = player.play(opened, "turn")
+    assert marks(opened, replay) == [False, True]
+    player.play(player.undo(replay), "turn")
+    assert marks(opened, replay) == [False, False]
+
+
+@both_databases
+def test_after_a_merge_only_the_older_game_on_a_deal_is_the_first_try(site, player):
+    player.sign_up()
+    guest = site.visitor()
+    games = [side.play(side.daily(), "turn") for side in (player, guest)]
+    ok(guest.sign_in())
+    assert [player.reload(game)["first_try"] for game in games] == [True, False]

@@ -1,0 +1,84 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+import pytest
+from sqlalchemy import event, insert
+
+from app.db.database import Database, after_commit
+from app.db.group_commit import GroupCommit
+from app.errors import Code, Problem
+from app.games.service import lock_games
+from app.players.service import lock_player
+from app.web.rate_limits import rate_counters
+from tests.support.engines import both_databases, only_postgres
+
+
+def run_together(site, keys):
+    """Each write adds its key, and one called "bad" then raises. Gives what came of them."""
+    database = site.service(Database)
+    shared = GroupCommit(database, ends_group=lambda key: key == "last")
+    news, commits = [], []
+    event.listen(database.engine, "commit", commits.append)
+
+    def write_of(key):
+        def write(conn):
+            if key == "refused":
+                raise Problem(Code.STALE, key)
+            conn.execute(insert(rate_counters).values(key=key, ends_at=site.clock(), uses=1))
+            after_commit(conn, lambda: news.append(key))
+            if key == "bad":
+                raise LookupError(key)
+            return key
+
+        return write
+
+    async def run_all():
+        writes = (shared.run(write_of(key)) for key in keys)
+        return await asyncio.gather(*writes, return_exceptions=True)
+
+    # Playwright may have a loop of its own running in this thread.
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, run_all()).result(), news, len(commits)
+
+
+@both_databases
+def test_writes_that_arrive_together_share_a_commit(site):
+    assert run_together(site, "abc") == (["a", "b", "c"], ["a", "b", "c"], 1)
+    assert site.count("rate_counters") == 3
+
+
+@both_databases
+def test_one_that_fails_leaves_nothing_and_takes_no_other_with_it(site):
+    (first, failure, last), news, _ = run_together(site, ["a", "bad", "c"])
+    assert (first, type(failure), last, news) == ("a", LookupError, "c", ["a", "c"])
+    assert site.query("SELECT key FROM rate_counters ORDER BY key") == [("a",), ("c",)]
+
+
+@both_databases
+def test_a_refusal_costs_the_others_nothing_and_a_last_write_ends_its_group(site):
+    (first, refused, *rest), _, commits = run_together(site, ["a", "refused", "last", "d"])
+    assert (first, type(refused), rest, commits) == ("a", Problem, ["last", "d"], 2)
+
+
+@both_databases
+def test_a_lock_out_of_order_is_a_fault(site, player):
+    player.start()
+    with site.service(Database).write() as conn:
+        lock_games(conn, 1)
+        with pytest.raises(RuntimeError, match="Lock players before games"):
+            lock_player(conn, 1)
+
+
+@only_postgres
+def test_a_step_that_waits_for_its_games_lock_holds_up_no_other(site, player, database_url):
+    other = site.visitor()
+    held, free = player.start(), other.start()
+    waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+    with ThreadPoolExecutor() as threads, psycopg.connect(database_url) as holder:
+        holder.execute("SELECT 1 FROM games WHERE public_id = %s FOR UPDATE", [held["id"]])
+        delayed = threads.submit(player.play, held, "turn")
+        assert (1,) in (holder.execute(waiting).fetchone() for _ in range(50_000))
+        assert other.play(free, "turn")["version"] == 1
+        assert not delayed.done()
+    assert delayed.result()["version"] == 1
