@@ -9,6 +9,7 @@ const PAGES = "pages";
 const FILES = "files";
 const COPIED = /^\/($|offline$|play\/|how-to-play\/)/;
 const FILE = /\/static\/[0-9a-f]{12}\/[^"]+/g;
+const GONE = [401, 403, 404, 410];
 const PATIENCE_MS = 3000;
 
 /**
@@ -34,9 +35,14 @@ worker.addEventListener("fetch", (event) => {
   if (request.mode === "navigate") {
     event.respondWith(pageOrCopy(event));
   } else if (pathname.match(FILE)) {
-    event.respondWith(caches.match(pathname).then((file) => file ?? fetch(request)));
+    event.respondWith(stored(pathname).then((file) => file ?? fetch(request)));
   }
 });
+
+/** @param {string} path a damaged cache counts as an empty one */
+function stored(path) {
+  return caches.match(path).catch(() => undefined);
+}
 
 /** @param {() => Promise<void>} job one that fails is done by the next page's order */
 function inTurn(job) {
@@ -54,14 +60,14 @@ async function pageOrCopy(event) {
     }
     return response;
   });
-  const copy = await caches.match(pathname === "/how-to-play" ? `${pathname}/pyramid` : pathname);
+  const copy = await stored(pathname === "/how-to-play" ? `${pathname}/pyramid` : pathname);
   /** @type {Promise<null>} */
   const tooSlow = new Promise((resolve) => copy && setTimeout(resolve, PATIENCE_MS, null));
   const response = await Promise.race([fresh, tooSlow]).catch(() => null);
   if (response && (response.status < 500 || !copy)) {
     return response;
   }
-  return copy ?? (await caches.match("/offline")) ?? Response.error();
+  return copy ?? (await stored("/offline")) ?? Response.error();
 }
 
 /**
@@ -71,11 +77,10 @@ async function pageOrCopy(event) {
  */
 async function copyPage(path, response) {
   const pages = await caches.open(PAGES);
-  if (response.status >= 500) {
-    return;
+  if (GONE.includes(response.status)) {
+    await pages.delete(path);
   }
   if (!response.ok || response.redirected) {
-    await pages.delete(path);
     return;
   }
   const html = await response.text();

@@ -89,17 +89,13 @@ class Challenges:
                         Code.FULL, f"{MOST_TAKERS} players have taken this challenge already."
                     )
                 takers.add(conn, challenge.id, player_id, now)
-            resumable = (
-                _counts_for(challenge),
-                games.c.mode != "race",
-                games.c.day == challenge.day,
-            )
-            if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
-                return game, False
             # A daily is opened as the daily, so that a win there counts and its seal holds.
             variant = VARIANTS[challenge.variant]
             if daily := challenge.day and find_daily(conn, variant, challenge.day):
-                return self._attempts.add(conn, player_id, daily), True
+                return self._attempts.open(conn, player_id, daily)
+            resumable = (_counts_for(challenge), games.c.mode != "race")
+            if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
+                return game, False
             game = add_game(conn, player_id, challenge.deal_id, now)
             conn.execute(insert(challenge_games).values(game_id=game.id, challenge_id=challenge.id))
             return game, True

@@ -130,19 +130,42 @@ class Attempts:
         """The attempt to go on with, or else a new one; and whether it is new."""
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            if game := last_attempt(conn, player_id, daily):
-                return game, False
-            for held in last_played(conn, player_id, *_attempts_at(daily), in_hand=True):
-                return (held, False) if in_hand else (self.begin(conn, held), True)
-            return self.add(conn, player_id, daily, in_hand=in_hand), True
+            return self.open(conn, player_id, daily, in_hand=in_hand)
 
-    def add(self, conn: Connection, player_id: int, daily: Daily, *, in_hand: bool = False) -> Game:
+    def open(
+        self, conn: Connection, player_id: int, daily: Daily, *, in_hand: bool = False
+    ) -> tuple[Game, bool]:
+        """As `resume_or_start`, for a locked player."""
+        if game := last_attempt(conn, player_id, daily):
+            return game, False
+        for held in last_played(conn, player_id, *_attempts_at(daily), in_hand=True):
+            return (held, False) if in_hand else (self.begin(conn, held), True)
+        return self.add(conn, player_id, daily, in_hand=in_hand), True
+
+    def add(
+        self,
+        conn: Connection,
+        player_id: int,
+        daily: Daily,
+        *,
+        in_hand: bool = False,
+        public_id: str | None = None,
+    ) -> Game:
         """A locked player's new attempt, which is practice once it can give no result."""
         if not in_hand:
             self._count_try(conn, player_id, daily)
         mode: Mode = "daily" if self._can_give_result(conn, player_id, daily) else "practice"
         now = self._calendar.now()
-        return add_game(conn, player_id, daily.deal_id, now, mode, daily.day, in_hand=in_hand)
+        return add_game(
+            conn,
+            player_id,
+            daily.deal_id,
+            now,
+            mode,
+            daily.day,
+            in_hand=in_hand,
+            public_id=public_id,
+        )
 
     def begin(self, conn: Connection, game: Game) -> Game:
         """Lets a locked player's game in hand count, and with it their try at its daily."""

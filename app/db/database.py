@@ -20,7 +20,8 @@ WAIT_SECONDS = 10
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _AFTER_COMMIT = "after_commit"
 _LAST_LOCKED = "last_locked"
-# Every transaction takes its row locks in this order, so no two can wait for each other.
+# Rows of these tables are locked in this order, against deadlocks. Any other row that players
+# share, such as a leaderboard's counts, is updated only after its player's or game's lock.
 LOCK_ORDER = ("players", "games", "challenges", "leagues", "rooms")
 
 # Postgres's refusal to write when it is read-only is an `InternalError`.

@@ -12,7 +12,7 @@ deals = Table(
     Column("passes", Integer, nullable=False),
     Column("level", String(16)),
     Column("cards", Text, nullable=False),
-    Column("layout_key", String(64), nullable=False),
+    Column("layout_key", String(64), nullable=False, index=True),
     # Which New deal hands it out; null for a daily and for a player's own deal.
     Column("shelf", String(32)),
     Column("kindness", Double),

@@ -1,7 +1,7 @@
 """What may be asked of a game, and why not. Routes enforce it, and the game's view carries it."""
 
 from datetime import datetime
-from typing import Literal, get_args
+from typing import Literal, assert_never, get_args
 
 from app.errors import Code, Problem
 from app.games.game import Game
@@ -29,6 +29,8 @@ def refusals(game: Game, now: datetime) -> Refusals:
         case "practice" | "daily":
             if game.is_sealed(now):
                 refused["review"] = _DAY_IS_OPEN
+        case _:
+            assert_never(game.mode)
     if not game.position.is_won:
         refused["challenge"] = _NOT_WON
     if game.position.is_won or game.is_closed(now):

@@ -7,9 +7,10 @@ win reads `ASSISTED`.
 
 from datetime import datetime
 
-from sqlalchemy import Connection, case, delete, exists, select, update
+from sqlalchemy import Connection, case, delete, exists, select, tuple_, update
 
 from app.db.database import upsert
+from app.deals.sealing import deals_alike
 from app.games.game import Game
 from app.games.tables import games, helps
 from app.players.service import lock_player
@@ -30,10 +31,13 @@ FIRST_TRY = ~ASSISTED & case(
 
 
 def record_help(conn: Connection, game: Game, now: datetime) -> None:
-    """Call it before the output is sent."""
+    """Call it before the output is sent. A line for this deal also wins its copies."""
     lock_player(conn, game.player_id)
-    row = upsert(conn, helps).values(player_id=game.player_id, deal_id=game.deal_id, first_at=now)
-    conn.execute(row.on_conflict_do_nothing())
+    rows = [
+        {"player_id": game.player_id, "deal_id": deal_id, "first_at": now}
+        for deal_id in {game.deal_id, *deals_alike(conn, game.position.deal)}
+    ]
+    conn.execute(upsert(conn, helps).on_conflict_do_nothing(), rows)
 
 
 def was_helped(conn: Connection, game: Game) -> bool:
@@ -54,7 +58,7 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
         _other.c.player_id != games.c.player_id,
         _other.c.deal_id == games.c.deal_id,
         _other.c.version > 0,
-        _other.c.id < games.c.id,
+        tuple_(*_other.c["created_at", "id"]) < tuple_(*games.c["created_at", "id"]),
     )
     theirs = update(games).where(games.c.player_id.in_(both), games.c.first_try)
     conn.execute(theirs.where(other_side_was_first).values(first_try=False))

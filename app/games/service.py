@@ -34,7 +34,7 @@ from app.games.game import Change, Game, Mode, Move, Undo
 from app.games.help import ASSISTED, FIRST_TRY, merge_help
 from app.games.schemas import view_of
 from app.games.tables import games, helps
-from app.players.sessions import RECENT_PLAYER, recent_player_parameters
+from app.players.sessions import RECENT_PLAYER, hash_token, recent_player_parameters
 
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 
@@ -55,6 +55,7 @@ _LOCK_BY_COOKIE = _WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"),
     games.c.player_id == RECENT_PLAYER,
     ~games.c.in_hand,
+    games.c.won_at.is_(None),  # a merge moves won games without locking them first
 ).with_for_update(of=games, key_share=True, skip_locked=True)
 _SAVE = update(games).where(games.c.id == bindparam("game_id"))
 
@@ -223,9 +224,10 @@ def add_game(
     closes_at: datetime | None = None,
     *,
     in_hand: bool = False,
+    public_id: str | None = None,
 ) -> Game:
     """Adds a game for a locked player."""
-    public_id = secrets.token_hex(10)
+    public_id = public_id or secrets.token_hex(10)
     conn.execute(
         insert(games).values(
             public_id=public_id,
@@ -244,6 +246,11 @@ def add_game(
         )
     )
     return load_game(conn, player_id, public_id)
+
+
+def id_for_request(game: Game, request_key: str) -> str:
+    """The public id of what a request makes from this game: the same each time that it is sent."""
+    return hash_token(f"{game.public_id} {request_key}")[:20]
 
 
 def take_from_hand(conn: Connection, game: Game, now: datetime) -> Game:

@@ -25,7 +25,7 @@ from app.play.schemas import (
 )
 from app.play.service import Play
 from app.players.visitor import CurrentVisitor, Visitor
-from app.web.fields import Limit, Offset
+from app.web.fields import Limit, Offset, RequestKey
 from app.web.services import TheClock, TheDatabase, provided, service_of
 
 router = APIRouter(prefix="/games", tags=["games"])
@@ -98,13 +98,18 @@ def get_cards(game: OwnGame) -> DealCards:
 @router.post(
     "/{game_id}/replay",
     status_code=201,
-    responses={200: {"model": GameView, "description": "A race's game, undone to its start"}},
+    responses={200: {"model": GameView, "description": "A race's game, undone; or a repeat"}},
 )
 def replay(
-    game_id: str, response: Response, visitor: CurrentVisitor, play: ThePlay, clock: TheClock
+    game_id: str,
+    response: Response,
+    visitor: CurrentVisitor,
+    play: ThePlay,
+    clock: TheClock,
+    request_key: RequestKey = None,
 ) -> GameView:
     """A new game on the same deal: `daily` while it can still give a result, else `practice`."""
-    game, is_new = play.replay(visitor.player_id, game_id)
+    game, is_new = play.replay(visitor.player_id, game_id, request_key)
     response.status_code = 201 if is_new else 200
     return view_of(game, clock())
 

@@ -1,6 +1,7 @@
 """The one path that every change to a game takes, and what a Replay starts."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from anyio import to_thread
 from sqlalchemy import Connection
@@ -10,6 +11,7 @@ from app.clock import Clock
 from app.daily.service import Attempts, Daily, daily_of
 from app.db.database import Database
 from app.db.group_commit import GroupCommit, WouldWait
+from app.errors import Problem
 from app.games import service as games
 from app.games.allowed import replays_in_place, require
 from app.games.game import Change, Game, Undo
@@ -65,7 +67,9 @@ class Play:
             game = await to_thread.run_sync(alone)
         return view_of(game, self._clock())
 
-    def replay(self, player_id: int | None, game_id: str) -> tuple[Game, bool]:
+    def replay(
+        self, player_id: int | None, game_id: str, request_key: str | None
+    ) -> tuple[Game, bool]:
         """The game to start the deal again in, and whether it is a new one."""
         with self._database.write() as conn:
             now = self._clock()
@@ -76,15 +80,23 @@ class Play:
                 if game.line:
                     game = self.play(conn, player_id, game_id, game.version, [Undo(0)])
                 return game, False
-            new = self.add_another_game(conn, game, daily_of(conn, game))
+            new_id = request_key and games.id_for_request(game, request_key)
+            if new_id:
+                with suppress(Problem):
+                    return games.load_game(conn, player_id, new_id), False
+            new = self.add_another_game(conn, game, daily_of(conn, game), new_id)
             games.mark_replaced(conn, game, new)
             return new, True
 
-    def add_another_game(self, conn: Connection, game: Game, daily: Daily | None) -> Game:
+    def add_another_game(
+        self, conn: Connection, game: Game, daily: Daily | None, public_id: str | None = None
+    ) -> Game:
         """A locked player's new game on the deal, which counts for the same challenges."""
         if daily:
-            new = self._attempts.add(conn, game.player_id, daily)
+            new = self._attempts.add(conn, game.player_id, daily, public_id=public_id)
         else:
-            new = games.add_game(conn, game.player_id, game.deal_id, self._clock())
+            new = games.add_game(
+                conn, game.player_id, game.deal_id, self._clock(), public_id=public_id
+            )
         challenges.count_too(conn, game, new)
         return new

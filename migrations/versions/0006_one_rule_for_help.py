@@ -17,12 +17,12 @@ WHERE (reviews.game_id IS NOT NULL AND won_at IS NOT NULL) OR start_steps > 0
 GROUP BY player_id, deal_id
 ON CONFLICT DO NOTHING
 """
-# Challenges showed these wins as assisted already.
+# Challenges showed these wins as assisted already. A finished review of an unwon game has its mark.
 MARK_WINS_AFTER_A_REVIEW = """
 UPDATE games SET assisted = true WHERE NOT assisted AND EXISTS (
     SELECT 1 FROM games other JOIN reviews ON reviews.game_id = other.id
     WHERE other.player_id = games.player_id AND other.deal_id = games.deal_id
-    AND other.id <> games.id AND reviews.created_at <= games.won_at
+    AND other.id <> games.id AND other.won_at IS NOT NULL AND reviews.created_at <= games.won_at
 )
 """
 # Without an undo, the version is the number of steps. When a first step came is not stored, so of
@@ -61,6 +61,5 @@ def upgrade() -> None:
     )
     op.create_index("ix_challenge_games_challenge_id", "challenge_games", ["challenge_id"])
     op.create_index("ix_deals_sealed_until", "deals", ["sealed_until"])
-    op.drop_index("ix_deals_layout_key", "deals")
     for sql in (RECORD_HELP, MARK_WINS_AFTER_A_REVIEW, DERIVE_FIRST_TRY, KEEP_CHALLENGE_RESULTS):
         op.execute(sql)

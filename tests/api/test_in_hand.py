@@ -88,3 +88,22 @@ def test_past_the_limit_the_same_games_are_handed_out_again_in_turn(site, player
     first = [ask() for _ in range(MOST_IN_HAND)]
     assert len(set(first)) == MOST_IN_HAND
     assert [ask(), ask()] == first[:2]
+
+
+def test_a_game_in_hand_is_as_old_as_its_first_step_when_a_merge_picks_the_first_try(site, player):
+    player.sign_up()
+    held = player.daily(in_hand=True)
+    guest = site.visitor()
+    won = site.win_quickly(guest, guest.daily())
+    site.clock.advance(hours=1)
+    player.play(held, "turn")
+    ok(guest.sign_in())
+    assert [guest.reload(game)["first_try"] for game in (won, held)] == [True, False]
+
+
+def test_a_dailys_challenge_opens_the_attempt_in_hand(site, player):
+    won = site.win_quickly(player, player.daily())
+    code = ok(player.post(f"/games/{won['id']}/challenge"))["code"]
+    friend = site.visitor()
+    held = friend.daily(in_hand=True)
+    assert ok(friend.post(f"/challenges/{code}/game"))["id"] == held["id"]

@@ -2,6 +2,7 @@
 
 import re
 from contextlib import closing
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -326,3 +327,67 @@ def test_the_api_docs_work_with_nothing_from_another_host(tab):
     tab.press("Try it out")
     tab.press("Execute")
     expect(tab.page.locator(".live-responses-table")).to_contain_text('"guest": true')
+
+
+@pytest.mark.parametrize("path", ["/", "/play/{id}"])
+def test_a_page_that_was_drawn_before_a_batch_arrived_takes_no_move_back(open_tab, path):
+    tab = open_tab(host="localhost", service_workers="block")
+    game = tab.deal(PYRAMID_DEAL, "turn")
+    path = path.format(**game)
+    outdated = tab.api.page(path).text
+    tab.play("22", "turn")
+    tab.settle()
+    other = tab.page.context.new_page()
+    other.route(
+        lambda url: urlsplit(url).path == path,
+        lambda route: route.fulfill(body=outdated, content_type="text/html"),
+    )
+    other.goto(path, wait_until="networkidle")
+    tab.play("23+24")
+    assert tab.on_server()["line"] == ["turn", "22", "turn", "23+24"]
+    assert len(tab.api.read("/games")) == 1
+    tab.faults = [fault for fault in tab.faults if "Service Worker" not in str(fault)]
+
+
+def test_a_fork_whose_answer_is_lost_makes_one_attempt(tab):
+    game = tab.deal(PYRAMID_DEAL, "turn")
+    tab.api.play(game, "22")
+    tab.lose_next_answer("/games/*/replay")
+    tab.play("23+24")
+    send_now(tab)
+    expect(tab.message).to_contain_text("kept as another attempt")
+    tab.settle()
+    assert sorted(each["line"] for each in tab.api.read("/games")) == [
+        ["turn", "22"],
+        ["turn", "23+24"],
+    ]
+
+
+def test_a_step_that_was_undone_elsewhere_is_no_conflict(tab):
+    game = tab.deal(PYRAMID_DEAL, "turn")
+    tab.api.play_at_once(game, "22", 1)
+    tab.play("23+24")
+    assert tab.on_server()["line"] == ["turn", "23+24"]
+    assert len(tab.api.read("/games")) == 1
+
+
+def test_a_win_that_can_be_neither_stored_nor_sent_says_so_and_guards_its_page(tab, site):
+    tab.page.add_init_script(FULL_STORE)
+    game, last = site.almost_win(tab.api, tab.api.daily())
+    tab.sit_at(game)
+    cut_off(tab)
+    tab.play(last)
+    expect(tab.page.locator("#won-note")).to_contain_text("Keep this page open")
+    assert not tab.page.evaluate("dispatchEvent(new Event('beforeunload', {cancelable: true}))")
+    reconnect(tab)
+    expect(tab.page.locator("#won-note")).to_contain_text("Rank 1")
+
+
+def test_signing_out_closes_the_table_in_another_tab(tab):
+    tab.api.sign_up()
+    tab.deal(PYRAMID_DEAL, "turn")
+    other = tab.page.context.new_page()
+    other.goto("/account")
+    with tab.page.expect_navigation(url="/"):
+        other.get_by_role("button", name="Sign out", exact=True).first.click()
+    assert tab.page.evaluate("Object.keys(localStorage)") == []

@@ -191,3 +191,23 @@ def test_signing_out_sends_the_moves_and_leaves_nothing_of_the_account(phone):
         (await (await caches.open("pages")).matchAll()).map(copy => copy.text()))])"""
     assert not re.search(f"Ann Lee|{game['id']}", phone.page.evaluate(everything))
     assert phone.site.query("SELECT line FROM games WHERE NOT in_hand") == [("22",)]
+
+
+def test_a_damaged_cache_does_not_keep_the_site_from_opening(phone):
+    wait_for_table(phone, phone.deal(PYRAMID_DEAL))
+    [worker] = phone.page.context.service_workers
+    worker.evaluate("() => { caches.match = () => Promise.reject(new DOMException('Damaged')); }")
+    phone.page.reload()
+    phone.tap(22)
+    assert phone.on_server()["line"] == ["22"]
+
+
+def test_a_copy_of_home_finds_out_that_the_server_is_back(phone, site):
+    wait_for_table(phone, phone.deal(PYRAMID_DEAL))
+    site.stop()
+    phone.page.clock.install()
+    phone.visit("/")
+    expect(phone.page.locator("#offline")).to_be_visible()
+    site.start()
+    phone.page.clock.run_for(10_000)
+    expect(phone.page.locator("#offline")).to_be_hidden()

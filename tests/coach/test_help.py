@@ -90,3 +90,12 @@ def test_after_a_merge_only_the_older_game_on_a_deal_is_the_first_try(site, play
     games = [side.play(side.daily(), "turn") for side in (player, guest)]
     ok(guest.sign_in())
     assert [player.reload(game)["first_try"] for game in games] == [True, False]
+
+
+@both_databases
+def test_help_on_a_copy_in_other_suits_marks_the_original(player):
+    game = player.start()
+    cards = " ".join(player.read(f"/games/{game['id']}/cards")["cards"])
+    player.hint(player.start(deal=cards.translate(str.maketrans("cdhs", "dhsc"))))
+    assert player.reload(game)["assisted"]
+    assert not player.start()["assisted"]

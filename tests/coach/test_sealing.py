@@ -9,7 +9,6 @@ from app.engine.heart import HEART
 from app.engine.pyramid import PYRAMID
 from app.engine.steps import count_moves, parse_line
 from tests.support.client import refusal
-from tests.support.deals import deal_with
 
 OTHER_SUIT = str.maketrans("cdhs", "dhsc")
 OTHER_RANKS = str.maketrans("67AQ58", "7658AQ")
@@ -74,8 +73,10 @@ def test_a_sealed_deal_with_two_cards_exchanged_is_refused_until_its_day_closes(
 def disguised(deal, agreeing, rng):
     """Mirrored, with its ranks exchanged, and with all but so many places changed."""
     cards = list(deal.cards)
+    # With no more moved, no other exchange of ranks can win a place back.
+    two_a_rank = sorted(range(52), key=lambda at: cards[at])[::2]
     # In order of rank and moved on by four, no card meets its own rank.
-    moving = sorted(rng.sample(range(52), 52 - agreeing), key=lambda at: cards[at])
+    moving = sorted(rng.sample(two_a_rank, 52 - agreeing), key=lambda at: cards[at])
     for at, source in zip(moving, moving[4:] + moving[:4], strict=True):
         cards[at] = deal.cards[source]
     ranks = rng.sample(range(1, 14), 13)
@@ -87,8 +88,17 @@ def disguised(deal, agreeing, rng):
 @pytest.mark.parametrize("variant", [PYRAMID, HEART], ids=["pyramid", "heart"])
 def test_a_near_copy_agrees_in_34_places_and_no_shuffle_does(variant):
     rng = Random(1)
-    deal = deal_with(variant, {})
+    deal = Deal.shuffled(variant, None, rng)
     assert all(is_near_copy(disguised(deal, 34, rng), deal) for _ in range(30))
-    # An exchange of ranks may win back a few of the changed places, but seldom.
-    assert sum(is_near_copy(disguised(deal, 33, rng), deal) for _ in range(30)) < 10
+    assert not any(is_near_copy(disguised(deal, 33, rng), deal) for _ in range(30))
     assert not any(is_near_copy(Deal.shuffled(variant, None, rng), deal) for _ in range(300))
+
+
+def test_a_near_copy_is_not_disguised_by_moving_a_card_of_its_deck(player):
+    cards = player.read(f"/games/{player.daily()['id']}/cards")["cards"]
+    other = next(at for at in range(22, 28) if cards[at][0] != cards[21][0])
+    cards[21], cards[other] = cards[other], cards[21]
+    for at in (28, 40):
+        moved = [*cards[:at], cards[-1], *cards[at:-1]]
+        body = {"variant": "pyramid", "deal": " ".join(moved)}
+        refusal(player.post("/games", json=body), 409, "sealed")

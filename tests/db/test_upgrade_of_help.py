@@ -46,6 +46,9 @@ STORED = [
     f"INSERT INTO reviews VALUES (102, '{WIN}', '[]', {at(2)})",
     game(3, 1, WIN, STEPS, won_at=3),
     game(4, 2, WIN, STEPS + 2, won_at=1),
+    # A review that was given up before it showed anything.
+    game(5, 2, "", 2),
+    f"INSERT INTO reviews VALUES (105, '', '[]', {at(0)})",
     f"INSERT INTO challenges VALUES (1, 'C0DE', 103, {at(4)})",
     f"INSERT INTO challenge_takers VALUES (1, 1, 2, {at(5)})",
 ]
@@ -64,7 +67,7 @@ def test_marks_are_derived_and_a_challenge_keeps_its_results(empty_database_url,
         sender.cookies["player"], taker.cookies["player"] = "1", "2"
         games = sorted(sender.read("/games") + taker.read("/games"), key=lambda each: each["id"])
         marks = [(each["assisted"], each["first_try"]) for each in games]
-        assert marks == [(True, False), (False, True), (True, False), (False, False)]
+        assert marks == [(True, False), (False, True), (True, False), *[(False, False)] * 2]
 
         view = taker.read("/challenges/C0DE")
         scores = [(each["moves"], each["assisted"]) for each in [view["sender"], *view["takers"]]]

@@ -26,6 +26,7 @@ from app.web.server import server_config
 from tests.support.client import Client
 
 NOON = datetime(2026, 3, 14, 12, tzinfo=UTC)
+_ROUTERS = {}
 
 
 @cache
@@ -61,6 +62,10 @@ class Site:
     def start(self):
         app = create_app(self.settings, self.clock, self._rng, self._pool)
         self.app = app
+        # FastAPI analyses an included router on its first use, which takes longer than most tests.
+        for at, route in enumerate(app.router.routes):
+            if not hasattr(route, "path"):
+                app.router.routes[at] = _ROUTERS.setdefault(at, route)
         # The socket listens already, so requests simply queue until the server is up.
         listener = socket.create_server(("127.0.0.1", self._port))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -17,6 +17,9 @@ const PATIENCE_WITH_A_HAND_MS = 4000;
 /** Whether the service worker has answered with its copy of this page, for want of the server. */
 export const isCopy = "copiedAt" in page;
 
+/** Tells this browser's other tabs that its player has signed out. */
+export const signOuts = new BroadcastChannel("sign-outs");
+
 /** Only https and loopback have service workers. Without one, an open table still plays on. */
 const workers = "serviceWorker" in navigator ? navigator.serviceWorker : null;
 
@@ -114,6 +117,7 @@ export async function forgetPlayer() {
     }
   }
   anothers.forEach(keep);
+  signOuts.postMessage(null);
   if (workers) {
     await caches.delete("pages").catch(() => null);
   }
@@ -126,7 +130,7 @@ async function spareGame(wanted) {
   const hasProgress = (/** @type {Kept} */ kept) => lineOf(kept).length > 0 && !isWon(kept);
   const usable = wanted.date ? [...found.filter(hasProgress), ...found] : found.filter(isInHand);
   for (const kept of usable) {
-    if (await caches.match(`/play/${kept.game.id}`)) {
+    if (await caches.match(`/play/${kept.game.id}`).catch(() => null)) {
       return kept;
     }
   }
@@ -150,7 +154,8 @@ function isInHand({ usedAt }) {
 /** @param {Game} game */
 function hold(game) {
   const kept = keptGame(game.id);
-  if (!kept?.changes.length) {
+  // A batch may have arrived since Home was drawn.
+  if (!kept || (kept.changes.length === 0 && kept.game.version <= game.version)) {
     const usedAt = kept?.usedAt || (game.in_hand ? 0 : Date.now());
     keep({ ...kept, owner: String(page.meantFor), game, changes: [], usedAt });
   }

@@ -41,7 +41,10 @@ let retryMs = FIRST_RETRY_MS;
 let isLeaving = false;
 
 addEventListener("online", sendNow);
-addEventListener("storage", () => unsentGames().length > 0 && sendSoon());
+addEventListener(
+  "storage",
+  ({ key }) => key !== "sending" && unsentGames().length > 0 && sendSoon(),
+);
 document.addEventListener("visibilitychange", sendNow);
 addEventListener("pagehide", () => {
   // This page will hear no answer, so the next must not wait for it.
@@ -202,6 +205,11 @@ async function settle(game, { wasAccepted }) {
     }
     return;
   }
+  // What was done elsewhere was also undone, so these changes still fit.
+  if (arrived > 0 && isSameLine(kept.game.line, game.line)) {
+    keep({ ...kept, game });
+    return;
+  }
   const line = lineOf(kept);
   const isHeld = isSameLine(line, game.line.slice(0, line.length));
   if (isHeld || game.mode === "race") {
@@ -217,9 +225,13 @@ async function settle(game, { wasAccepted }) {
  * @param {Game} game as it went on elsewhere
  */
 async function fork(sent, game) {
-  const attempt = await post(sent, "replay");
-  // The player may have gone on while that was asked.
+  const key = `${game.id}-${sent.game.version}-${sent.changedAt}`;
+  const attempt = await post(sent, "replay", undefined, { "Idempotency-Key": key });
+  // Meanwhile the player may have gone on, or another tab may have done the rest.
   const kept = keptGame(game.id) ?? sent;
+  if (kept.game.version !== sent.game.version) {
+    return;
+  }
   const line = lineOf(kept);
   const ms = Math.floor(playedMsOf(kept) / Math.max(line.length - 1, 1));
   const changes = line.map((step, index) => ({ step, ms: index > 0 ? ms : 0 }));
@@ -233,12 +245,13 @@ async function fork(sent, game) {
  * @param {Kept} kept
  * @param {string} action
  * @param {object} [body]
+ * @param {Record<string, string>} [headers]
  * @returns {Promise<Game>}
  */
-function post({ owner, game }, action, body) {
+function post({ owner, game }, action, body, headers = {}) {
   // A guest's games go with them into an account, and the server knows whose each is.
   const meantFor = owner.startsWith("account") ? owner : page.meantFor;
-  const options = { patienceMs: PATIENCE_MS, isQuiet: true, meantFor };
+  const options = { patienceMs: PATIENCE_MS, isQuiet: true, meantFor, headers };
   return request("POST", `/games/${game.id}/${action}`, body, options);
 }
 

@@ -2,11 +2,15 @@
 /** @import { Kept } from "../offline/store.js" */
 import "./site.js";
 import { counted } from "../game/wording.js";
-import { page } from "../net/api.js";
+import { asApiError, page, request } from "../net/api.js";
 import { fillHand, isCopy, ownGames } from "../offline/copies.js";
+import { unsentGames } from "../offline/outbox.js";
 import { isWon, lineOf } from "../offline/store.js";
 import { all, dataIn, fromTemplate, one } from "../ui/dom.js";
 import { firstDelivery } from "./common.js";
+
+const LOOK_EVERY_MS = 10_000;
+const QUICK_MS = 1500;
 
 /** @type {{today: string, variants_played: string[], titles: Record<string, string>, unfinished: Game[]}} */
 const home = dataIn("#home-data");
@@ -19,9 +23,18 @@ const timer = setInterval(tick, 1000);
 page.today = home.today;
 if (isCopy) {
   drawFromThisDevice();
+  setInterval(lookForServer, LOOK_EVERY_MS);
 }
 tick();
 firstDelivery.then(() => fillHand(home));
+
+/** No event says that a server is back. One that is still slow would only bring this copy again. */
+function lookForServer() {
+  if (!document.hidden && unsentGames().length === 0) {
+    const options = { patienceMs: QUICK_MS, meantFor: null };
+    request("GET", "/me", undefined, options).then(() => location.reload(), asApiError);
+  }
+}
 
 function tick() {
   const seconds = Math.ceil((endsAt - Date.now()) / 1000);

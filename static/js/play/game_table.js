@@ -5,7 +5,7 @@
 /** @import { Table } from "../table/table.js" */
 import { isPair } from "../game/notation.js";
 import { asClock } from "../game/wording.js";
-import { isCopy } from "../offline/copies.js";
+import { isCopy, signOuts } from "../offline/copies.js";
 import { sendNow } from "../offline/outbox.js";
 import { isUnstored, store, takeNotices } from "../offline/store.js";
 import { createTable } from "../table/table.js";
@@ -35,7 +35,8 @@ import { Session } from "./session.js";
 const TICK_MS = 250;
 const OFFLINE = "No connection. Your moves are kept, and will be sent when it is back.";
 const NOT_TAKEN = "The server has not taken your moves yet. They are kept, and will be sent again.";
-const NOT_STORED = "No connection, and this browser cannot store moves. Keep this page open.";
+const NOT_STORED =
+  "Your moves are not sent, and this browser cannot store them. Keep this page open.";
 const SIGNED_OUT = "Your moves are kept, and will be sent once you have signed in again.";
 
 /**
@@ -109,7 +110,9 @@ export function openGameTable(data) {
       return;
     }
     draw();
-    const notices = takeNotices((notice) => notice.game === game.id || notice.game === null);
+    const notices = takeNotices(
+      (notice) => !document.hidden && [game.id, null].includes(notice.game),
+    );
     if (notices.length > 0) {
       await afterNextPaint();
       panels.say(notices.join(" "));
@@ -145,11 +148,21 @@ export function openGameTable(data) {
   one(".controls").addEventListener("mousedown", (event) => event.preventDefault());
   document.addEventListener("visibilitychange", () => document.hidden || session.refresh());
   store.addEventListener("change", followStore);
+  signOuts.addEventListener("message", () => location.replace("/"));
+  addEventListener("beforeunload", (event) => {
+    if (session.trouble && isUnstored(game.id)) {
+      event.preventDefault();
+    }
+  });
   setInterval(drawClock, TICK_MS);
   for (const promise of isCopy ? all("[data-true-until]") : []) {
     promise.hidden = Date.now() >= Date.parse(String(promise.dataset.trueUntil));
   }
   followStore();
+  if (isCopy) {
+    // The server may only have been slow.
+    session.refresh();
+  }
   return play;
 }
 

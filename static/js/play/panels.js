@@ -4,11 +4,14 @@
 import { isSameLine } from "../game/notation.js";
 import { asClock, counted } from "../game/wording.js";
 import { updateCopies } from "../offline/copies.js";
+import { isUnstored } from "../offline/store.js";
 import { one, setAttribute, setText } from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { practiceResult, resultOf } from "./results.js";
 
 const WAITING = "Your win is kept on this device, and is waiting to be sent.";
+const NOT_STORED =
+  "This browser cannot store your win. Keep this page open until it has been sent.";
 const WAITING_DAILY =
   "Your win is kept on this device, and is waiting to be sent. When it arrives decides whether it is ranked.";
 
@@ -113,6 +116,8 @@ export class Panels {
       offerSharing(result.share, `/leaderboard/${game.variant}/${game.date}`);
       // Home's copy shows the streak.
       updateCopies(["/"]);
+    } else if (trouble && isUnstored(game.id)) {
+      this.#setNote(NOT_STORED);
     } else if (trouble) {
       const own = practiceResult({ ...game, moves: position.moves, first_try: isFirstTry });
       this.#setNote(game.mode === "daily" ? WAITING_DAILY : `${own} ${WAITING}`);

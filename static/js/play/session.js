@@ -23,12 +23,12 @@ export class Session {
 
   /**
    * @param {Deal} deal
-   * @param {Game} game as the page was drawn, which for a copy may be long ago
+   * @param {Game} game as the page was drawn, perhaps before a batch arrived, or long ago
    */
   constructor(deal, game) {
     const stored = keptGame(game.id);
-    const isAhead =
-      stored && (stored.changes.length > 0 || (isCopy && stored.game.version >= game.version));
+    const lead = (stored?.game.version ?? -1) - game.version;
+    const isAhead = stored && (stored.changes.length > 0 || lead > 0 || (isCopy && lead === 0));
     this.#deal = deal;
     this.#kept = {
       ...stored,
