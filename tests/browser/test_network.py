@@ -196,10 +196,12 @@ def test_a_line_that_was_overtaken_is_kept_as_another_attempt(tab):
 def test_a_race_never_forks(tab, site):
     tab.expects_failed_requests = True
     game = tab.sit_at(Room(tab.api, site.visitor()).begin(site)[0])
-    tab.api.undo(tab.api.play(game, "turn"))
-    tab.tap("deck")
+    cut_off(tab)
+    tab.tap("deck", "deck")
+    tab.api.play_at_once(game, "turn", 0, "turn")
+    reconnect(tab)
     expect(tab.message).to_contain_text("went on in another place")
-    assert (tab.assert_shows_the_servers_game()["line"], site.count("games")) == ([], 2)
+    assert (tab.assert_shows_the_servers_game()["line"], site.count("games")) == (["turn"], 2)
 
 
 def test_two_tabs_play_one_game_in_turn(tab):

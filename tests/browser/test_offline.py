@@ -118,6 +118,8 @@ def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(phone, site, h
     game, last = site.almost_win(phone.api, phone.api.daily())
     phone.sit_at(game)
     site.stop()
+    phone.press("Hint")
+    expect(phone.message).to_have_text("A hint needs a connection.")
     phone.play(last)
     expect(phone.page.locator("#won-note")).to_contain_text("When it arrives decides")
     site.clock.advance(hours=hours)

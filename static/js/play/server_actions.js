@@ -27,10 +27,13 @@ const NEW_DEAL = {
 /** @param {GameTable} play */
 export async function showHint(play) {
   const { table, session } = play;
-  if (session.position.isWon || !(await agreesToHelp(play, FIRST_HINT))) {
+  if (session.position.isWon) {
     return;
   }
   await withServer(play, "A hint needs a connection.", async () => {
+    if (!(await agreesToHelp(play, FIRST_HINT))) {
+      return;
+    }
     const { id, version, line } = session.game;
     /** @type {Hint} */
     const hint = await request("POST", `/games/${id}/hint`, { version });
@@ -48,10 +51,10 @@ export async function showHint(play) {
 /** @param {GameTable} play */
 export async function rewind(play) {
   const { table, session } = play;
-  if (!(await agreesToHelp(play, FIRST_REWIND))) {
-    return;
-  }
   await withServer(play, "Rewind needs a connection. Undo works without one.", async () => {
+    if (!(await agreesToHelp(play, FIRST_REWIND))) {
+      return;
+    }
     const { id, version, line } = session.game;
     /** @type {Game} */
     const game = await request("POST", `/games/${id}/rewind`, { version });
@@ -136,7 +139,12 @@ export async function withServer({ session, panels }, otherwise, action) {
  * @param {{title: string, yes: string}} question
  */
 async function agreesToHelp({ costOfHelp, session }, question) {
-  return !costOfHelp || session.game.assisted || (await ask({ ...question, text: costOfHelp }));
+  if (!costOfHelp || session.game.assisted) {
+    return true;
+  }
+  // Nobody is asked to accept the cost of help that cannot be had.
+  await request("GET", `/games/${session.game.id}`);
+  return ask({ ...question, text: costOfHelp });
 }
 
 /**
