@@ -101,7 +101,7 @@ def test_each_page_says_what_needs_the_server_and_yesterdays_deals_are_not_today
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("This page needs a connection")
     phone.press("Go to your games")
     phone.press(phone.page.get_by_role("button", name="New Heart to Heart deal"))
-    expect(phone.page.locator("#toast")).to_contain_text("not on this device")
+    expect(phone.page.locator("#toast")).to_contain_text("No such deal is left")
 
     phone.page.clock.install(time=phone.page.evaluate("Date.now() / 1000 + 13 * 3600"))
     phone.page.reload()
@@ -121,7 +121,7 @@ def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(phone, site, h
     phone.press("Hint")
     expect(phone.message).to_have_text("A hint needs a connection.")
     phone.play(last)
-    expect(phone.page.locator("#won-note")).to_contain_text("When it arrives decides")
+    expect(phone.page.locator("#won-note")).to_contain_text("by 2:00 on Sunday")
     site.clock.advance(hours=hours)
     site.start()
     expect(phone.page.locator("#won-note")).to_contain_text(told)

@@ -189,3 +189,10 @@ export function wholeLayout(position) {
     })
     .join(" ");
 }
+
+/** @param {Date} moment shown in the device's time zone */
+export function timeAndWeekday(moment) {
+  const time = moment.toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" });
+  const weekday = moment.toLocaleDateString("en", { weekday: "long" });
+  return `${time.replace(" ", "\u00a0")} on ${weekday}`;
+}

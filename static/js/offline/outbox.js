@@ -19,10 +19,10 @@ const WAIT_FOR_TURN_MS = 300;
 /** The server has judged a change, so sending it again would not help. */
 const JUDGEMENTS = ["illegal_move", "bad_request", "line_too_long", "finished"];
 
-const MOVED_ON = "This game moved on elsewhere, and this device has caught up.";
-const RACE_MOVED_ON = "This race went on in another place, so the last moves here did not count.";
+const MOVED_ON = "A game moved on elsewhere, and this device has caught up.";
+const RACE_MOVED_ON = "Your race went on in another place, so the last moves here did not count.";
 const FORKED =
-  "This game also went on elsewhere. Your moves here are kept as another attempt on the deal.";
+  "One of your games also went on elsewhere. Your moves here are kept as another attempt on its deal.";
 const GONE = "The server no longer has one of your games, so its last moves could not be saved.";
 
 export const outbox = {

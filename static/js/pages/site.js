@@ -1,5 +1,6 @@
 /** What every page around the table does: start games, share, and show local times. */
 
+import { timeAndWeekday } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { isCopy, startGame } from "../offline/copies.js";
 import { outbox, unsentGames } from "../offline/outbox.js";
@@ -11,17 +12,16 @@ import { saveAsItChanges } from "../ui/switches.js";
 import { showWaitingToast, toast } from "../ui/toast.js";
 import { firstDelivery } from "./common.js";
 
-const NONE_IN_HAND = "That game is not on this device, so it needs a connection.";
+const NONE_IN_HAND = "No such deal is left on this device, so it needs a connection.";
 const STARTERS = ":is([data-start], [data-replay])";
 const clock = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
-const weekday = new Intl.DateTimeFormat("en", { weekday: "long" });
 const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
 
 for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
   const moment = new Date(time.dateTime);
   /** @type {Record<string, string>} */
   const forms = {
-    "": `${clock.format(moment)} on ${weekday.format(moment)}`,
+    "": timeAndWeekday(moment),
     date: day.format(moment).replace(" ", "\u00a0"),
     moment: `${day.format(moment)}, ${clock.format(moment)}`,
   };

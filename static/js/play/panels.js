@@ -7,13 +7,10 @@ import { updateCopies } from "../offline/copies.js";
 import { isUnstored } from "../offline/store.js";
 import { one, setAttribute, setText } from "../ui/dom.js";
 import { share } from "../ui/share.js";
-import { practiceResult, resultOf } from "./results.js";
+import { resultOf, waitingWin } from "./results.js";
 
-const WAITING = "Your win is kept on this device, and is waiting to be sent.";
 const NOT_STORED =
   "This browser cannot store your win. Keep this page open until it has been sent.";
-const WAITING_DAILY =
-  "Your win is kept on this device, and is waiting to be sent. When it arrives decides whether it is ranked.";
 
 /** The panels that say a game is stuck, lost or won. */
 export class Panels {
@@ -103,7 +100,7 @@ export class Panels {
   }
 
   async #showWon() {
-    const { game, position, playedMs, isSaved, isFirstTry, trouble } = this.#session;
+    const { game, position, playedMs, isSaved, trouble } = this.#session;
     if (this.#won.hidden) {
       this.#won.hidden = false;
       this.#won.focus({ preventScroll: true });
@@ -119,8 +116,7 @@ export class Panels {
     } else if (trouble && isUnstored(game.id)) {
       this.#setNote(NOT_STORED);
     } else if (trouble) {
-      const own = practiceResult({ ...game, moves: position.moves, first_try: isFirstTry });
-      this.#setNote(game.mode === "daily" ? WAITING_DAILY : `${own} ${WAITING}`);
+      this.#setNote(waitingWin(game));
     }
   }
 

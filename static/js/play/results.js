@@ -1,7 +1,7 @@
 /** What a win came to, in words. Only the server can say whether it is ranked, late or practice. */
 
 /** @import { Challenge, Daily, Game, Leaderboard, Me } from "../game/types.js" */
-import { counted } from "../game/wording.js";
+import { counted, timeAndWeekday } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 
 /**
@@ -27,8 +27,21 @@ export async function resultOf(game, challenge) {
   }
 }
 
-/** @param {Pick<Game, "moves" | "par" | "assisted" | "first_try">} win */
-export function practiceResult({ moves, par, assisted, first_try }) {
+/**
+ * It promises no mark, since the game may have gone on elsewhere.
+ * @param {Game} game whose win has not reached the server
+ */
+export function waitingWin({ mode, sealed_until }) {
+  const waiting = "Your win is kept on this device, and is waiting to be sent.";
+  if (mode !== "daily" || !sealed_until) {
+    return waiting;
+  }
+  const deadline = timeAndWeekday(new Date(sealed_until));
+  return `${waiting} It can be ranked only if it arrives by ${deadline}.`;
+}
+
+/** @param {Game} win */
+function practiceResult({ moves, par, assisted, first_try }) {
   const over = par === null ? "" : `That is ${moves - par} over par.`;
   const againstPar = moves === par ? "That is par: nobody can do better." : over;
   const help = assisted ? "Won with a little help." : "All your own work.";

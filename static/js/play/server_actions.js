@@ -85,8 +85,12 @@ export async function replay(play) {
   if (!(await agreesToLeave(play, REPLAY))) {
     return;
   }
-  const undoAll = session.position.isWon ? "Replay needs a connection." : () => table.undoTo(0);
-  await withServer(play, undoAll, () => openGame(`/games/${session.game.id}/replay`));
+  const undoAll = () => {
+    table.undoTo(0);
+    table.say("With no connection, Replay has undone this game. Its clock goes on.");
+  };
+  const otherwise = session.position.isWon ? "Replaying a win needs a connection." : undoAll;
+  await withServer(play, otherwise, () => openGame(`/games/${session.game.id}/replay`));
 }
 
 /** @param {GameTable} play */

@@ -62,10 +62,6 @@ export class Session {
     return this.#kept.changes.length === 0;
   }
 
-  get isFirstTry() {
-    return this.game.first_try && this.#kept.changes.every((change) => "step" in change);
-  }
-
   /** Why the changes have not reached the server, if a try has failed. */
   get trouble() {
     return this.isSaved ? undefined : outbox.troubles.get(this.game.id);

@@ -86,5 +86,5 @@ export function summaryOf(tour) {
   );
   const best = moves.filter(({ cost }) => cost === 0).length;
   const caveat = tour.slips.length > 0 ? " The solver sees the face-down cards; you did not." : "";
-  return `Best moves: ${best} of ${moves.length}.${caveat} ${LATER_WINS}`;
+  return `Best moves: ${best} of ${moves.length}. ${LATER_WINS}${caveat}`;
 }
