@@ -30,6 +30,7 @@ from app.wiring import build_services
 _REQUEST_THREADS = 200
 # Below about a packet's size, compressing costs time and saves none.
 _SMALLEST_TO_COMPRESS = 1400
+_COMPRESSED_ALREADY = ("image/png", "font/woff2")
 
 
 def production_app() -> FastAPI:
@@ -76,7 +77,12 @@ def create_app(
     app.state.clock = clock
     handle_problems(app, error_page)
     app.add_middleware(PlayerCookie)
-    app.add_middleware(GZipMiddleware, minimum_size=_SMALLEST_TO_COMPRESS, compresslevel=6)
+    app.add_middleware(
+        GZipMiddleware,
+        minimum_size=_SMALLEST_TO_COMPRESS,
+        compresslevel=6,
+        exclude_content_types=_COMPRESSED_ALREADY,
+    )
     add_api(app)
     app.add_route(
         "/static/{path:path}", app.state.services[StaticFiles].serve, include_in_schema=False

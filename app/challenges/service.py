@@ -3,13 +3,14 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, insert, literal, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, insert, select
 
 from app.challenges.schemas import ChallengeView, Score
 from app.challenges.tables import challenge_games, challenges, takers
 from app.clock import Clock
 from app.daily.service import Attempts, find_daily
 from app.db.database import Database, lock, upsert
+from app.db.schema import Id
 from app.deals.tables import deals
 from app.engine.variant import Level
 from app.engine.variants import VARIANTS
@@ -26,6 +27,13 @@ from app.web.codes import LONG, new_code, read_code
 PLAYER_TABLES = (takers.table,)
 
 merge_players = takers.merge
+
+_COUNT_TOO = insert(challenge_games).from_select(
+    ["game_id", "challenge_id"],
+    select(bindparam("another", type_=Id), challenge_games.c.challenge_id).where(
+        challenge_games.c.game_id == bindparam("first")
+    ),
+)
 
 
 class Challenge(NamedTuple):
@@ -103,10 +111,7 @@ class Challenges:
 
 def count_too(conn: Connection, game: Game, another: Game) -> None:
     """Lets another game on the deal count for the challenges that this one counts for."""
-    same = select(literal(another.id), challenge_games.c.challenge_id).where(
-        challenge_games.c.game_id == game.id
-    )
-    conn.execute(insert(challenge_games).from_select(["game_id", "challenge_id"], same))
+    conn.execute(_COUNT_TOO, {"first": game.id, "another": another.id})
 
 
 def find_challenges(

@@ -6,6 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import lru_cache
 from typing import Any
 
 import psycopg
@@ -69,7 +70,9 @@ def after_commit(conn: Connection, callback: Callable[[], None]) -> None:
     conn.info[_AFTER_COMMIT].append(callback)
 
 
-def lock(conn: Connection, table: Table, query: Select[*tuple[Any, ...]]) -> Sequence[RowMapping]:
+def lock(
+    conn: Connection, table: Table, query: Select[*tuple[Any, ...]], **parameters: object
+) -> Sequence[RowMapping]:
     """Runs the query, and locks the rows that it reads from the table until the commit.
 
     A table out of `LOCK_ORDER` is a fault. It is raised on SQLite too, which has no row locks.
@@ -78,8 +81,12 @@ def lock(conn: Connection, table: Table, query: Select[*tuple[Any, ...]]) -> Seq
     if rank < conn.info[_LAST_LOCKED]:
         raise RuntimeError(f"Lock {table.name} before {LOCK_ORDER[conn.info[_LAST_LOCKED]]}")
     conn.info[_LAST_LOCKED] = rank
-    locking = query.order_by(table.c.id).with_for_update(of=table, key_share=True)
-    return conn.execute(locking).mappings().all()
+    return conn.execute(_locking(table, query), parameters).mappings().all()
+
+
+@lru_cache(maxsize=64)
+def _locking(table: Table, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+    return query.order_by(table.c.id).with_for_update(of=table, key_share=True)
 
 
 def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:

@@ -1,11 +1,12 @@
 """One game, and the changes that a player can make to it."""
 
-from dataclasses import dataclass
 from datetime import date, datetime
+from functools import lru_cache, reduce
 from typing import Literal, NamedTuple
 
-from app.engine.position import Position
-from app.engine.rules import Status
+from app.engine.deal import Deal
+from app.engine.position import Position, start
+from app.engine.rules import Status, apply
 from app.engine.steps import Line, Step
 from app.engine.variant import Level
 
@@ -25,8 +26,7 @@ class Undo(NamedTuple):
 Change = Move | Undo
 
 
-@dataclass(frozen=True, slots=True)
-class Game:
+class Game(NamedTuple):
     id: int
     public_id: str
     player_id: int
@@ -54,3 +54,19 @@ class Game:
 
     def is_closed(self, now: datetime) -> bool:
         return self.closes_at is not None and now >= self.closes_at
+
+
+def position_after(game_id: int, deal: Deal, line: Line) -> Position:
+    """Replays the line, from where this game was last seen if the line still leads through it."""
+    last_seen = _last_seen(game_id, deal)
+    known, position = last_seen[0]
+    if line[: len(known)] != known:
+        known, position = (), start(deal)
+    position = reduce(apply, line[len(known) :], position)
+    last_seen[0] = (line, position)
+    return position
+
+
+@lru_cache(maxsize=1024)
+def _last_seen(game_id: int, deal: Deal) -> list[tuple[Line, Position]]:
+    return [((), start(deal))]

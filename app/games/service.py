@@ -3,16 +3,14 @@
 import re
 import secrets
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import date, datetime, timedelta
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
     Connection,
     RowMapping,
-    Select,
     bindparam,
     insert,
     select,
@@ -30,7 +28,7 @@ from app.engine.steps import Line, count_moves, format_line, parse_line
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.allowed import require
-from app.games.game import Change, Game, Mode, Move, Undo
+from app.games.game import Change, Game, Mode, Move, Undo, position_after
 from app.games.help import ASSISTED, FIRST_TRY, merge_help
 from app.games.schemas import view_of
 from app.games.tables import games, helps
@@ -50,7 +48,11 @@ _WITH_DEAL = select(
     FIRST_TRY.label("first_try"),
     *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
 ).join_from(games, deals)
-# A step runs these two, so they are built once. As the lock never waits, it has no order to keep.
+# These are built once, as building one takes longer than running it.
+_OWN_GAME = _WITH_DEAL.where(
+    games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
+)
+# As this lock never waits, it has no order to keep.
 _LOCK_BY_COOKIE = _WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"),
     games.c.player_id == RECENT_PLAYER,
@@ -72,15 +74,17 @@ Owner = int | Cookie | None
 
 def load_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
     """The player's game. Another player's is not told apart from one that does not exist."""
-    return _the_game(conn.execute(_own_game(player_id, public_id)).mappings().all())
+    parameters = {"public_id": _checked_id(public_id), "player_id": player_id}
+    return _the_game(conn.execute(_OWN_GAME, parameters).mappings().all())
 
 
 def lock_game(conn: Connection, owner: Owner, public_id: str) -> Game:
     """By a cookie it never waits: it raises `WouldWait` if the game cannot be had at once."""
     if not isinstance(owner, Cookie):
-        return _the_game(lock(conn, games, _own_game(owner, public_id)))
-    parameters = {"public_id": _checked_id(public_id), **recent_player_parameters(*owner)}
-    row = conn.execute(_LOCK_BY_COOKIE, parameters).mappings().first()
+        parameters = {"public_id": _checked_id(public_id), "player_id": owner}
+        return _the_game(lock(conn, games, _OWN_GAME, **parameters))
+    by_cookie = {"public_id": _checked_id(public_id), **recent_player_parameters(*owner)}
+    row = conn.execute(_LOCK_BY_COOKIE, by_cookie).mappings().first()
     if row is None:
         raise WouldWait
     return _as_game(row)
@@ -114,7 +118,7 @@ def apply_changes(
         except Problem as problem:
             problem.members["index"] = index
             raise
-    game = replace(game, status=status(game.position), replaced_by=None)
+    game = game._replace(status=status(game.position), replaced_by=None)
     stored = ("version", "played_ms", "assisted", "first_try", "updated_at", "replaced_by")
     conn.execute(
         _SAVE,
@@ -145,8 +149,7 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
             raise IllegalMove(f"Undo only goes back: the line's length is {len(line)}.")
         del positions[len(line) + 1 :]
     gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
-    return replace(
-        game,
+    return game._replace(
         line=line,
         position=positions[-1],
         version=game.version + 1,
@@ -229,7 +232,8 @@ def add_game(
     """Adds a game for a locked player."""
     public_id = public_id or secrets.token_hex(10)
     conn.execute(
-        insert(games).values(
+        insert(games),
+        dict(
             public_id=public_id,
             player_id=player_id,
             deal_id=deal_id,
@@ -243,7 +247,7 @@ def add_game(
             closes_at=closes_at,
             created_at=now,
             updated_at=now,
-        )
+        ),
     )
     return load_game(conn, player_id, public_id)
 
@@ -258,7 +262,7 @@ def take_from_hand(conn: Connection, game: Game, now: datetime) -> Game:
     conn.execute(
         _SAVE, {"game_id": game.id, "in_hand": False, "created_at": now, "updated_at": now}
     )
-    return replace(game, in_hand=False, updated_at=now)
+    return game._replace(in_hand=False, updated_at=now)
 
 
 def give_head_start(conn: Connection, game: Game, line: Line) -> Game:
@@ -269,7 +273,8 @@ def give_head_start(conn: Connection, game: Game, line: Line) -> Game:
 
 
 def mark_replaced(conn: Connection, game: Game, replay: Game) -> None:
-    conn.execute(update(games).filter_by(id=game.id, in_hand=False).values(replaced_by=replay.id))
+    if not game.in_hand:
+        conn.execute(_SAVE, {"game_id": game.id, "replaced_by": replay.id})
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
@@ -296,12 +301,6 @@ def _checked_id(public_id: str) -> str:
     return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
 
 
-def _own_game(player_id: int | None, public_id: str) -> Select[*tuple[Any, ...]]:
-    return _WITH_DEAL.where(
-        games.c.public_id == _checked_id(public_id), games.c.player_id == player_id
-    )
-
-
 def _the_game(rows: Sequence[RowMapping]) -> Game:
     if not rows:
         raise Problem(Code.NOT_FOUND, "There is no such game, or it belongs to another player.")
@@ -324,7 +323,7 @@ def _as_game(row: RowMapping) -> Game:
         level=row["level"],
         par=row["par"],
         line=line,
-        position=replay(deal_in(row), line),
+        position=position_after(row["id"], deal_in(row), line),
         status=Status(row["status"]),
         version=row["version"],
         assisted=row["assisted"],

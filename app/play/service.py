@@ -17,7 +17,7 @@ from app.games.allowed import replays_in_place, require
 from app.games.game import Change, Game, Undo
 from app.games.schemas import GameView, view_of
 from app.games.service import Cookie, Owner
-from app.players.service import lock_player, try_lock_player
+from app.players.service import try_lock_player
 from app.players.visitor import Visitor
 from app.races.referee import Referee
 
@@ -73,7 +73,8 @@ class Play:
         """The game to start the deal again in, and whether it is a new one."""
         with self._database.write() as conn:
             now = self._clock()
-            lock_player(conn, games.load_game(conn, player_id, game_id).player_id)
+            if player_id:
+                try_lock_player(conn, player_id)
             game = games.lock_game(conn, player_id, game_id)
             require("replay", game, now)
             if replays_in_place(game, now):

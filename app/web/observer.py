@@ -1,8 +1,8 @@
 """Gives each request an id, and records it in the log and the metrics."""
 
 import logging
+import random
 import re
-import secrets
 import time
 from http import HTTPMethod
 
@@ -46,7 +46,7 @@ class Observer:
 def _request_id(scope: Scope) -> bytes:
     """A proxy's id is kept, so that its log and ours can be matched."""
     offered: bytes = dict(scope["headers"]).get(_HEADER, b"")
-    return offered if _PLAIN_ID.fullmatch(offered) else secrets.token_hex(8).encode()
+    return offered if _PLAIN_ID.fullmatch(offered) else b"%016x" % random.getrandbits(64)
 
 
 def _pattern(scope: Scope) -> str:
