@@ -161,7 +161,7 @@ export function openGameTable(data) {
   followStore();
   if (isCopy) {
     // The server may only have been slow.
-    session.refresh();
+    afterNextPaint().then(() => session.refresh());
   }
   return play;
 }
