@@ -16,6 +16,7 @@
  * @property {number | null} par
  * @property {boolean} assisted
  * @property {boolean} first_try
+ * @property {string | null} sealed_until
  * @property {boolean} in_hand
  * @property {string[]} allowed
  *
