@@ -173,7 +173,10 @@ def main() -> None:
         floor = [delay for burst in turn_in_bursts(phone, BURSTS) for delay in burst]
         phone.leave()
         longest = max(deals, key=lambda deal: len(solve(start(deal)) or ()))
-        requests = requests_of_a_slow_game(Phone(browser, live.url, longest), longest)
+        phone = Phone(browser, live.url, longest)
+        requests = requests_of_a_slow_game(phone, longest)
+        # A throttled page keeps a core busy for as long as it is open.
+        phone.leave()
         phone = Phone(browser, live.url, deals[1])
         phone.wait_for_its_copy()
         server.close()
