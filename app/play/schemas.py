@@ -63,14 +63,15 @@ def read_changes(requests: list[ChangeRequest]) -> list[Change]:
     changes: list[Change] = []
     for index, each in enumerate(requests):
         try:
-            if (each.step is None) == (each.undo_to is None):
-                raise Unreadable('A change has either "step" or "undo_to".')
-            is_undo = each.step is None
-            changes.append(
-                Undo(each.undo_to, each.ms)
-                if is_undo
-                else Move(parse_step(str(each.step)), each.ms)
-            )
+            changes.append(_read_change(each))
         except Unreadable as error:
             raise Problem(Code.BAD_REQUEST, str(error), index=index) from None
     return changes
+
+
+def _read_change(request: ChangeRequest) -> Change:
+    if (request.step is None) == (request.undo_to is None):
+        raise Unreadable('A change has either "step" or "undo_to".')
+    if request.step is None:
+        return Undo(request.undo_to, request.ms)
+    return Move(parse_step(request.step), request.ms)
