@@ -90,7 +90,7 @@ def build_services(
         Practice(database, clock, store, pool, limits),
         Coach(database, clock, pool, limits, play, attempts),
         Reviewer(database, clock, review_pool, limits),
-        Starter(database, clock, rooms, store, pool, limits, rng),
+        Starter(database, clock, rooms, pool, limits, rng),
         Challenges(database, clock, attempts),
         Upkeep(clock, upkeep_pool, dailies, store, Pars(database, clock), tidying),
     ]

@@ -1,7 +1,5 @@
 """The routes that answer with the player."""
 
-from typing import Annotated
-
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
@@ -14,14 +12,12 @@ from app.daily.schemas import Streak
 from app.db.database import Database
 from app.games.records import Record, records_of
 from app.players.schemas import Preferences
-from app.players.service import Player, Players
-from app.players.visitor import CurrentVisitor, identity_of
+from app.players.service import Player
+from app.players.visitor import CurrentVisitor, ThePlayers, identity_of
 from app.web.fields import Body, Typed
-from app.web.services import TheDatabase, provided
+from app.web.services import TheDatabase
 
 router = APIRouter(tags=["player"])
-
-ThePlayers = Annotated[Players, provided(Players)]
 
 
 class Me(BaseModel):

@@ -16,9 +16,10 @@ from app.engine.variant import Level
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.allowed import require
+from app.games.continuing import game_to_continue
 from app.games.game import Game
 from app.games.help import ASSISTED
-from app.games.service import add_game, game_to_continue, load_game
+from app.games.service import add_game, load_game
 from app.games.tables import games
 from app.players.service import lock_player
 from app.players.tables import players

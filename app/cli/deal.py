@@ -17,7 +17,7 @@ from app.engine.variant import Level
 @click.option(
     "--level",
     type=click.Choice(get_args(Level), case_sensitive=False),
-    help="Heart's level.  [default: easy]",
+    help="Not with one pass.  [default: any for Pyramid, easy for Heart]",
 )
 @click.option("--count", type=click.IntRange(min=1), default=1, help="How many.  [default: 1]")
 def deal(variant: str, passes: int | None, level: Level | None, count: int) -> None:

@@ -98,7 +98,7 @@ def _as_json(deal: Deal, checked: CheckedDeal | None) -> str:
     }
     if checked and checked.par_line:
         answer["par"] = answer["moves"]
-    if deal.variant.levels:
+    if deal.variant.has_kindness:
         answer["kindness"] = checked.kindness if checked else 0.0
     return json.dumps(answer)
 

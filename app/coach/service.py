@@ -15,9 +15,10 @@ from app.engine.errors import IllegalMove
 from app.engine.steps import format_line, parse_line
 from app.errors import Problem
 from app.games.allowed import Action, is_allowed, require
+from app.games.changes import require_version
 from app.games.game import Game, Undo
 from app.games.help import record_help
-from app.games.service import give_head_start, load_game, lock_game, require_version
+from app.games.service import give_head_start, load_game, lock_game
 from app.games.tables import games
 from app.play.service import Play
 from app.solver.stopping import OutOfTime

@@ -20,8 +20,9 @@ from app.engine.steps import count_moves
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
+from app.games.continuing import game_to_continue
 from app.games.game import Game, Mode
-from app.games.service import add_game, game_to_continue, last_played, take_from_hand
+from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
 from app.players.service import lock_player
 

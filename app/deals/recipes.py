@@ -11,7 +11,7 @@ from app.engine.variant import Level, Variant
 from app.engine.variants import VARIANTS
 from app.solver.kindness import kindness
 from app.solver.par import shortest_win
-from app.solver.plain_player import GAMES, plain_wins
+from app.solver.plain_player import GAMES, plain_wins_within
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
 
@@ -34,9 +34,12 @@ class Recipe(NamedTuple):
             raise Unreadable(
                 f"{variant.title} has endless passes; only the pyramid variant takes a number."
             )
-        if level is not None and level not in variant.levels:
-            raise Unreadable(f"{variant.title} has no levels; only the heart variant does.")
         passes = passes or variant.default_passes
+        if level is not None and passes != variant.default_passes:
+            raise Unreadable(
+                f"One-pass {variant.title} has no levels, because few of its deals can be won at "
+                "all. Choose three passes, or leave the level out."
+            )
         level = level or variant.default_level
         return cls(variant, passes, level, variant.levels[level].plain_wins if level else None)
 
@@ -48,7 +51,13 @@ class Recipe(NamedTuple):
     @classmethod
     def race(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
         recipe = cls.practice(variant, passes, level)
-        return recipe._replace(plain_wins=RACE_PLAIN_WINS) if recipe.passes == 3 else recipe
+        is_lottery = recipe.passes == 3 and recipe.level is None
+        return recipe._replace(plain_wins=RACE_PLAIN_WINS) if is_lottery else recipe
+
+    @property
+    def rules(self) -> dict[str, object]:
+        """As the API is asked for it."""
+        return {"variant": self.variant.name, "passes": self.passes, "level": self.level}
 
     @property
     def shelf(self) -> str:
@@ -60,20 +69,22 @@ class CheckedDeal(NamedTuple):
     winning_line: Line
     kindness: float | None
     level: Level | None
-    par_line: Line | None = None  # only if the recipe needed it
+    par_line: Line | None = None  # once it is proven
 
     @property
     def best_line(self) -> Line:
         return self.par_line or self.winning_line
 
 
+def recipes_of(variant: Variant) -> list[Recipe]:
+    """Every kind of practice deal that the game has, levels first."""
+    levelled = [Recipe.practice(variant, None, level) for level in variant.levels]
+    plain = [Recipe.practice(variant, passes, None) for passes in variant.pass_choices]
+    return list(dict.fromkeys(levelled + plain))
+
+
 def practice_recipes() -> list[Recipe]:
-    return [
-        Recipe.practice(variant, passes, level)
-        for variant in VARIANTS.values()
-        for passes in variant.pass_choices
-        for level in (variant.levels.keys() if variant.levels else [None])
-    ]
+    return [recipe for variant in VARIANTS.values() for recipe in recipes_of(variant)]
 
 
 def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> CheckedDeal | None:
@@ -81,14 +92,15 @@ def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> Checke
     line = solve(start(deal), should_stop)
     if line is None:
         return None
-    chance = kindness(deal, should_stop) if deal.variant.levels else None
-    if recipe.level and not deal.variant.levels[recipe.level].admits_kindness(chance or 0):
+    chance = kindness(deal, should_stop) if deal.variant.has_kindness else None
+    admits = deal.variant.levels[recipe.level].admits_kindness if recipe.level else None
+    if admits and not admits(chance or 0):
         return None
     checked = CheckedDeal(deal, line, chance, recipe.level)
     if recipe.plain_wins is None:
         return checked
-    wins = plain_wins(deal)
-    if len(wins) not in recipe.plain_wins:
+    wins = plain_wins_within(deal, recipe.plain_wins)
+    if wins is None:
         return None
     if recipe.moves_over_par is None:
         return checked

@@ -1,4 +1,4 @@
-"""Stored deals: the stock that keeps New deal from waiting, and the queue for their par."""
+"""Stored deals: the stock that keeps New deal from waiting, and the queue for unproven pars."""
 
 import threading
 from datetime import datetime, timedelta
@@ -40,7 +40,6 @@ class DealStore:
         checked = pool.find(recipe, self._rng)
         with self._database.write() as conn:
             store_deal(conn, checked, self._clock(), shelf=recipe.shelf)
-        self.needs_work.set()
 
     def take_stock(self) -> None:
         with self._database.read() as conn:
@@ -58,7 +57,9 @@ class DealStore:
         self, conn: Connection, recipe: Recipe, had: ColumnElement[bool], *, leaving: int
     ) -> list[int]:
         """The newest deals not yet had. Notes how far they fall short of the reserve."""
-        query = select(deals.c.id).where(deals.c.shelf == recipe.shelf, ~had)
+        # Release 1.0.0 shelved deals before their par was proven.
+        ready = (deals.c.shelf == recipe.shelf) & deals.c.par.is_not(None)
+        query = select(deals.c.id).where(ready, ~had)
         fresh = list(conn.scalars(query.order_by(deals.c.id.desc()).limit(RESERVE + leaving)))
         shortfall = RESERVE + leaving - len(fresh)
         if shortfall > self._shortfalls[recipe]:

@@ -52,7 +52,7 @@ class SolverPool:
             raise busy("That deal could not be checked in time.") from None
 
     def find(self, recipe: Recipe, rng: Random) -> CheckedDeal:
-        """Shuffles until a deal fits the recipe."""
+        """Shuffles until a deal fits the recipe, and has its par proven in time."""
         give_up = time.monotonic() + FIND_SECONDS
         while not self.is_closed and time.monotonic() < give_up:
             shuffles = [
@@ -60,7 +60,8 @@ class SolverPool:
             ]
             with suppress(OutOfTime):
                 if checked := self.run(jobs.first_fit, shuffles, recipe):
-                    return checked
+                    par_line = checked.par_line or self.run(jobs.par_line, checked.deal)
+                    return checked._replace(par_line=par_line)
         raise busy("No deal could be found in time.")
 
     def close(self) -> None:

@@ -3,7 +3,7 @@
 from types import MappingProxyType
 
 from app.engine.cards import KING, ORDINARY_PACK
-from app.engine.variant import Variant, lay_out
+from app.engine.variant import Band, Variant, lay_out
 
 PYRAMID = Variant(
     name="pyramid",
@@ -15,5 +15,13 @@ PYRAMID = Variant(
     deck_word="deck",
     deck_is_face_up=True,
     pass_choices=(3, 1),
+    levels=MappingProxyType(
+        {
+            "easy": Band(None, range(95, 101)),
+            "medium": Band(None, range(25, 66)),
+            "hard": Band(None, range(4)),
+        }
+    ),
+    level_is_optional=True,
     sign="🔺",
 )

@@ -15,7 +15,7 @@ Level = Literal["easy", "medium", "hard"]
 class Band(NamedTuple):
     """What a level asks of a deal. All levels have the same rules."""
 
-    admits_kindness: Callable[[float], bool]
+    admits_kindness: Callable[[float], bool] | None  # None if it plays no part
     plain_wins: range | None  # out of 100; None if any number will do
 
 
@@ -39,13 +39,14 @@ class Variant:
     deck_word: str
     deck_is_face_up: bool
     pass_choices: tuple[int | None, ...]  # the default first; None is no limit
-    levels: Mapping[Level, Band] = field(default_factory=dict)  # the default first
+    levels: Mapping[Level, Band] = field(default_factory=dict)  # for the default passes
     daily_level: Level | None = None
     # Which lower bound the search for par can use. See `solver/shortest.py`.
     par_bound: Literal["few passes", "endless passes"] = "few passes"
     # After a tap on a card that does not pair, the first card stays selected, not the second.
     keeps_selection: bool = False
     sign: str = "🃏"
+    level_is_optional: bool = False  # or else the first is the default
 
     def __reduce__(self) -> tuple[object, ...]:
         # Variants are compared by identity, so another process must look up its own copy.
@@ -57,7 +58,11 @@ class Variant:
 
     @property
     def default_level(self) -> Level | None:
-        return next(iter(self.levels), None)
+        return None if self.level_is_optional else next(iter(self.levels), None)
+
+    @property
+    def has_kindness(self) -> bool:
+        return any(band.admits_kindness for band in self.levels.values())
 
     @cached_property
     def only_suit(self) -> str | None:

@@ -1,10 +1,9 @@
-"""Finds, adds and changes games."""
+"""Finds, adds and stores games."""
 
 import re
 import secrets
 from collections.abc import Sequence
-from datetime import date, datetime, timedelta
-from itertools import accumulate
+from datetime import date, datetime
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -21,14 +20,10 @@ from app.db.database import lock
 from app.db.group_commit import WouldWait
 from app.deals.service import deal_in
 from app.deals.tables import deals
-from app.engine.errors import IllegalMove
-from app.engine.position import Position, start
-from app.engine.rules import Status, apply, replay, status
+from app.engine.rules import Status, replay, status
 from app.engine.steps import Line, count_moves, format_line, parse_line
-from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
-from app.games.allowed import require
-from app.games.game import Change, Game, Mode, Move, Undo, position_after
+from app.games.game import Game, Mode, position_after
 from app.games.help import ASSISTED, FIRST_TRY, merge_help
 from app.games.schemas import view_of
 from app.games.tables import games, helps
@@ -39,8 +34,6 @@ _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 PLAYER_TABLES = (games, helps)
 
 
-LONGEST_LINE = 2000
-_LONGEST_GAP_MS = 60_000  # a longer pause is a break, not thought
 _WITH_DEAL = select(
     *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
     *games.c["played_ms", "updated_at", "start_steps", "replaced_by", "in_hand", "closes_at"],
@@ -96,29 +89,8 @@ def lock_games(conn: Connection, *player_ids: int) -> None:
     lock(conn, games, unwon)
 
 
-def require_version(game: Game, version: int, now: datetime) -> None:
-    """Refuses a request that was meant for another position."""
-    if version != game.version:
-        raise Problem(Code.STALE, "The game has moved on since then.", game=view_of(game, now))
-
-
-def apply_changes(
-    conn: Connection, game: Game, version: int, changes: Sequence[Change], now: datetime
-) -> Game:
-    """Checks every change to a locked game with the engine, and then stores them all."""
-    positions = [game.position]
-    if any(isinstance(change, Undo) for change in changes):
-        positions = list(accumulate(game.line, apply, initial=start(game.position.deal)))
-    for index, change in enumerate(changes):
-        try:
-            require_version(game, version + index, now)
-            game = _after(game, change, positions, now)
-        except IllegalMove as error:
-            raise Problem(Code.ILLEGAL_MOVE, str(error), index=index) from None
-        except Problem as problem:
-            problem.members["index"] = index
-            raise
-    game = game._replace(status=status(game.position), replaced_by=None)
+def save_game(conn: Connection, game: Game) -> None:
+    """Stores a locked game as its latest change has left it."""
     stored = ("version", "played_ms", "assisted", "first_try", "updated_at", "replaced_by")
     conn.execute(
         _SAVE,
@@ -126,37 +98,8 @@ def apply_changes(
             "game_id": game.id,
             **_line_columns(game.line, game.status),
             **{name: getattr(game, name) for name in stored},
-            "won_at": now if game.position.is_won else None,
+            "won_at": game.updated_at if game.position.is_won else None,
         },
-    )
-    return game
-
-
-def _after(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
-    """`positions` ends with the game's own, reaches back as far as undo needs, and is kept so."""
-    require("change", game, now)
-    if isinstance(change, Move):
-        if len(game.line) >= LONGEST_LINE:
-            detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
-            raise Problem(Code.LINE_TOO_LONG, detail)
-        positions.append(apply(game.position, change.step))
-        line = (*game.line, change.step)
-    else:
-        if not game.line:
-            raise IllegalMove("There is nothing to undo.")
-        line = game.line[: -1 if change.to is None else change.to]
-        if line == game.line:
-            raise IllegalMove(f"Undo only goes back: the line's length is {len(line)}.")
-        del positions[len(line) + 1 :]
-    gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
-    return game._replace(
-        line=line,
-        position=positions[-1],
-        version=game.version + 1,
-        first_try=game.first_try and isinstance(change, Move),
-        # Time starts with the first step, and never runs backwards when the clock is set.
-        played_ms=game.played_ms + (max(0, min(gap, _LONGEST_GAP_MS)) if game.version else 0),
-        updated_at=now,
     )
 
 
@@ -176,45 +119,6 @@ def last_played(
         .offset(offset)
     )
     return [_as_game(row) for row in conn.execute(query).mappings()]
-
-
-def game_to_continue(
-    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool], or_untouched: bool
-) -> Game | None:
-    """Of these games, the one with progress that was played last.
-
-    A game that was only opened hides no other, and is given for want of one if that is allowed. A
-    Replay supersedes the game that it replays, and that alone.
-    """
-    has_progress = (games.c.version > 0) & (games.c.line != "")
-    latest = last_played(conn, player_id, *conditions, has_progress)
-    if not latest and or_untouched:
-        latest = last_played(conn, player_id, *conditions)
-    if not latest:
-        return None
-    [game] = latest
-    if game.replaced_by:
-        is_open = games.c.replaced_by.is_(None) & games.c.won_at.is_(None)
-        same_deal = (games.c.deal_id == game.deal_id, has_progress, is_open)
-        [game] = last_played(conn, player_id, *conditions, *same_deal) or [game]
-    while game.replaced_by:
-        [game] = last_played(conn, player_id, games.c.id == game.replaced_by)
-    return game
-
-
-def unfinished_games(
-    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool], or_untouched: bool
-) -> list[Game]:
-    """For each variant, the game to continue unless it is won. Races and won dailies hide none."""
-    is_open_daily = (games.c.mode == "daily") & games.c.won_at.is_(None)
-    which = (*conditions, (games.c.mode == "practice") | is_open_daily)
-    latest = (
-        game_to_continue(
-            conn, player_id, deals.c.variant == name, *which, or_untouched=or_untouched
-        )
-        for name in VARIANTS
-    )
-    return [game for game in latest if game and not game.position.is_won]
 
 
 def add_game(

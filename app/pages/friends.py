@@ -13,7 +13,7 @@ from app.engine.variants import VARIANTS
 from app.leagues.routes import TheLeagues
 from app.leagues.service import view_of_league
 from app.leagues.standings import day_table, week_table
-from app.pages.rendering import ThePage
+from app.pages.rendering import TheOffer, ThePage
 from app.races.routes import RoomCode, TheRooms
 from app.races.service import MOST_MEMBERS
 from app.web.services import TheDatabase
@@ -24,12 +24,15 @@ _CHALLENGES_LISTED = 20
 
 
 @router.get("/friends")
-def friends(page: ThePage, rooms: TheRooms, leagues: TheLeagues, database: TheDatabase) -> Response:
+def friends(
+    page: ThePage, offer: TheOffer, rooms: TheRooms, leagues: TheLeagues, database: TheDatabase
+) -> Response:
     player_id = page.visitor.player_id
     with database.read() as conn:
         challenges = challenges_of(conn, player_id, _CHALLENGES_LISTED)
     return page.render(
         "friends.html",
+        offer=offer,
         rooms=rooms.of(player_id),
         leagues=leagues.of(player_id),
         challenges=challenges,
@@ -55,12 +58,17 @@ def room(code: RoomCode, page: ThePage, rooms: TheRooms) -> Response:
 
 @router.get("/challenge/{challenge_code}")
 def challenge(
-    challenge_code: str, page: ThePage, challenges: TheChallenges, calendar: TheCalendar
+    challenge_code: str,
+    page: ThePage,
+    offer: TheOffer,
+    challenges: TheChallenges,
+    calendar: TheCalendar,
 ) -> Response:
     view = challenges.view(challenge_code, page.visitor.player_id)
     return page.render(
         "challenge.html",
         challenge=view,
+        offer=offer,
         variant=VARIANTS[view.variant],
         is_open_daily=view.date is not None and calendar.now() < calendar.close_of(view.date),
     )

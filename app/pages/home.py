@@ -1,4 +1,4 @@
-"""The home page: today's deals, the streak, games to go on with, and practice."""
+"""The home page: today's deals, the streak, games to go on with, and the ways to play more."""
 
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -17,11 +17,12 @@ from app.engine.steps import count_moves
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.games.allowed import is_allowed
+from app.games.continuing import unfinished_games
 from app.games.game import Game
 from app.games.schemas import view_of
-from app.games.service import load_game, unfinished_games
+from app.games.service import load_game
 from app.games.tables import games
-from app.pages.rendering import ThePage
+from app.pages.rendering import TheOffer, ThePage
 from app.races.routes import TheRooms
 from app.web.services import TheDatabase
 
@@ -38,7 +39,9 @@ class DailyCard(NamedTuple):
 
 
 @router.get("/")
-def home(page: ThePage, calendar: TheCalendar, rooms: TheRooms, database: TheDatabase) -> Response:
+def home(
+    page: ThePage, offer: TheOffer, calendar: TheCalendar, rooms: TheRooms, database: TheDatabase
+) -> Response:
     player_id = page.visitor.player_id
     now, today = calendar.now(), calendar.today()
     yesterday = today - ONE_DAY
@@ -77,9 +80,11 @@ def home(page: ThePage, calendar: TheCalendar, rooms: TheRooms, database: TheDat
         rescues=rescues,
         unfinished=[view_of(game, now) for game in unfinished],
         reviews=reviews,
+        offer=offer,
+        last_variant=variants_played[0] if len(variants_played) == 1 else next(iter(VARIANTS)),
         home_data={
             "today": today.isoformat(),
-            "variants_played": variants_played,
+            "practice": [offer.usual[name].rules for name in variants_played],
             "titles": {name: variant.title for name, variant in VARIANTS.items()},
             "unfinished": [view_of(game, now).model_dump(mode="json") for game in unfinished],
         },

@@ -2,15 +2,18 @@
 
 import re
 from contextlib import suppress
-from typing import Annotated
+from typing import Annotated, NamedTuple
 from urllib.parse import quote
 
 from fastapi import Depends, Request, Response
 from sqlalchemy.exc import SQLAlchemyError
 
+from app.deals.recipes import Recipe, recipes_of
+from app.engine.variants import VARIANTS
 from app.errors import Problem
+from app.games.usual import offered_recipe
 from app.players.visitor import CurrentVisitor, Visitor
-from app.web.services import service_of
+from app.web.services import TheDatabase, service_of
 from app.web.templates import Templates
 
 # A browser would read //host and /\host as another site, and drops tabs and line ends first.
@@ -54,6 +57,26 @@ async def _page(request: Request, visitor: CurrentVisitor) -> Page:
 
 
 ThePage = Annotated[Page, Depends(_page)]
+
+
+class Offer(NamedTuple):
+    """The kinds of practice deal that a page offers, and the one to start with, by variant."""
+
+    choices: dict[str, list[Recipe]]
+    usual: dict[str, Recipe]
+
+
+def _offer(visitor: CurrentVisitor, database: TheDatabase) -> Offer:
+    player_id, settings = visitor.player_id, visitor.preferences
+    with database.read() as conn:
+        usual = {
+            name: offered_recipe(conn, player_id, settings, variant)
+            for name, variant in VARIANTS.items()
+        }
+    return Offer({name: recipes_of(variant) for name, variant in VARIANTS.items()}, usual)
+
+
+TheOffer = Annotated[Offer, Depends(_offer)]
 
 
 def error_page(request: Request, status: int, problem: Problem) -> Response:

@@ -1,6 +1,6 @@
 """The table and the review. Each page carries its game, so the cards need no second request."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -9,15 +9,17 @@ from sqlalchemy import Connection
 from app.api.variants import describe
 from app.challenges.service import challenge_behind, is_challenge_at_stake
 from app.daily.routes import TheAttempts, TheCalendar
-from app.daily.service import Attempts
+from app.daily.service import Attempts, find_daily, result_of
 from app.deals.tables import deals
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
 from app.games.allowed import is_allowed, replays_in_place
 from app.games.game import Game
 from app.games.help import was_helped
 from app.games.schemas import view_of
 from app.games.service import last_played
 from app.games.tables import games
-from app.pages.rendering import Page, ThePage
+from app.pages.rendering import Page, TheOffer, ThePage
 from app.play.routes import OwnGame
 from app.races.schemas import RoomView, view_of_room
 from app.races.state import room_of_game
@@ -36,6 +38,7 @@ _CHALLENGE_HELP = "Your result in this challenge will be marked as assisted."
 def play(
     game: OwnGame,
     page: ThePage,
+    offer: TheOffer,
     attempts: TheAttempts,
     calendar: TheCalendar,
     database: TheDatabase,
@@ -49,6 +52,7 @@ def play(
         race = room if replays_in_place(game, now) else None
         daily = attempts.daily_at_stake(conn, game)
         challenge = challenge_behind(conn, game)
+        next_daily = _next_daily(conn, game, calendar.today())
         of_its_kind = (deals.c.variant == variant.name, games.c.id != game.id, games.c.version > 0)
         table_data = _table_data(game, page, race, now) | {
             "is_first_game": not last_played(conn, game.player_id, *of_its_kind),
@@ -63,6 +67,9 @@ def play(
         counts_until=calendar.last_chance_of(daily.day) if daily else None,
         room=race,
         challenge=challenge,
+        offer=offer,
+        next_daily=next_daily,
+        today=calendar.today(),
     )
 
 
@@ -92,6 +99,16 @@ def review(
         room=room if room and room.you else None,
         table_data=_table_data(game, page, room, now),
     )
+
+
+def _next_daily(conn: Connection, game: Game, today: date) -> Variant | None:
+    """After a daily, another of today's that the player has yet to win."""
+    for variant in VARIANTS.values() if game.mode == "daily" else ():
+        daily = find_daily(conn, variant, today)
+        is_this_one = daily and daily.deal_id == game.deal_id
+        if not (is_this_one or (daily and result_of(conn, game.player_id, daily))):
+            return variant
+    return None
 
 
 def _room_of(conn: Connection, game: Game, now: datetime) -> RoomView | None:

@@ -15,6 +15,7 @@ from app.games.game import Change, Game, Move, Undo
 from app.games.practice import Practice
 from app.games.schemas import GameView, view_of
 from app.games.service import last_played, load_game
+from app.games.usual import settings_for, usual_level, usual_passes
 from app.play.schemas import (
     ChangesRequest,
     DealCards,
@@ -24,7 +25,8 @@ from app.play.schemas import (
     read_changes,
 )
 from app.play.service import Play
-from app.players.visitor import CurrentVisitor, Visitor
+from app.players.schemas import Preferences
+from app.players.visitor import CurrentVisitor, ThePlayers, Visitor
 from app.web.fields import Limit, Offset, RequestKey
 from app.web.services import TheClock, TheDatabase, provided, service_of
 
@@ -47,10 +49,15 @@ def start_game(
     calendar: TheCalendar,
     dailies: TheDailies,
     attempts: TheAttempts,
+    players: ThePlayers,
 ) -> GameView:
     """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
     if body.mode == "practice":
-        return view_of(_start_practice(body, visitor, practice), calendar.now())
+        recipe = _recipe_for(body, visitor.preferences)
+        game = _start_practice(body, recipe, visitor, practice)
+        if body.remember:
+            players.change_preferences(game.player_id, settings_for(recipe))
+        return view_of(game, calendar.now())
     if body.deal is not None:
         raise Problem(Code.BAD_REQUEST, "A daily has its own deal, so leave deal out.")
     day = calendar.read_day("today" if body.date is None else body.date)
@@ -141,18 +148,24 @@ async def _submit(request: Request, game_id: str, version: int, changes: list[Ch
     return Response(view.model_dump_json(), media_type="application/json")
 
 
-def _start_practice(body: NewGameRequest, visitor: Visitor, practice: Practice) -> Game:
+def _recipe_for(body: NewGameRequest, settings: Preferences) -> Recipe:
+    variant = VARIANTS[body.variant]
+    passes = body.passes or usual_passes(settings, variant)
+    if variant.level_is_optional and "level" in body.model_fields_set:
+        return Recipe.practice(variant, passes, body.level)
+    return Recipe.practice(variant, passes, body.level or usual_level(settings, variant, passes))
+
+
+def _start_practice(
+    body: NewGameRequest, recipe: Recipe, visitor: Visitor, practice: Practice
+) -> Game:
     if body.date is not None:
         raise Problem(Code.BAD_REQUEST, "Only a daily has a date: set mode to daily.")
-    variant, usual = VARIANTS[body.variant], visitor.preferences
-    passes = body.passes or (usual.passes if usual.passes in variant.pass_choices else None)
-    level = body.level or (usual.level if usual.level in variant.levels else None)
-    recipe = Recipe.practice(variant, passes, level)
     if body.deal is None:
         return practice.new_deal(visitor.ensure_player().id, recipe, in_hand=body.in_hand)
     if body.in_hand:
         raise Problem(
             Code.BAD_REQUEST, "An own deal cannot be kept in hand, so leave one of them out."
         )
-    deal = read_deal(body.deal, variant, recipe.passes)
+    deal = read_deal(body.deal, recipe.variant, recipe.passes)
     return practice.own_deal(visitor.ensure_player().id, deal)

@@ -24,7 +24,10 @@ class NewGameRequest(Body):
     mode: Literal["practice", "daily"] = "practice"
     date: str | None = Field(default=None, description="For a daily: `today` or an ISO date")
     passes: Passes | None = Field(default=None, description="Default: the player's setting")
-    level: Level | None = Field(default=None, description="Default: the player's setting")
+    level: Level | None = Field(
+        default=None, description="Default: the player's setting. For Pyramid, null is any level"
+    )
+    remember: bool = Field(default=False, description="Save `passes` and `level` as the settings")
     deal: str | None = Field(default=None, description="For practice: 52 cards as text")
     in_hand: bool = Field(default=False, description="Deal it ahead, for play with no signal")
 

@@ -14,6 +14,7 @@ from app.db.group_commit import GroupCommit, WouldWait
 from app.errors import Problem
 from app.games import service as games
 from app.games.allowed import replays_in_place, require
+from app.games.changes import apply_changes
 from app.games.game import Change, Game, Undo
 from app.games.schemas import GameView, view_of
 from app.games.service import Cookie, Owner
@@ -40,7 +41,7 @@ class Play:
         game = games.lock_game(conn, owner, game_id)
         if game.in_hand:
             game = self._attempts.begin(conn, game)
-        game = games.apply_changes(conn, game, version, changes, self._clock())
+        game = apply_changes(conn, game, version, changes, self._clock())
         self._attempts.record_result(conn, game)
         self._referee.record_progress(conn, game)  # and publishes it, once this commits
         return game

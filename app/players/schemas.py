@@ -13,16 +13,19 @@ class Preferences(Body):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
     passes: Passes = 3
-    level: Level = "easy"
+    level: Level = "easy"  # Heart's
+    pyramid_level: Level | None = None  # for three passes; None is any deal that can be won
     theme: Literal["system", "light", "dark"] = "system"
     table: Literal["classic", "midnight", "slate"] = "classic"
     card_back: Literal["lattice", "sunburst", "waves"] = "lattice"
     four_colour: bool = False
+    large_print: bool = False
     sound: bool = False
     left_handed: bool = False
     show_timer: bool = True
     dim_covered: bool = True
     pair_reminder: bool = True
+    one_tap_pairs: bool = False
     letter_keys: bool = True
     sign_up_prompt: bool = True  # until it has been shown once
 

@@ -16,7 +16,7 @@ from app.players.service import Player, Players, Visit
 from app.players.sessions import LIFETIME, device_of
 from app.settings import Settings
 from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
-from app.web.services import service_of
+from app.web.services import provided, service_of
 
 _PLAYER = "player"
 _WAITING_GUEST = "guest"  # the phone's owner, while someone else is signed in on it
@@ -167,6 +167,7 @@ async def _visitor(request: HTTPConnection) -> Visitor:
 
 
 CurrentVisitor = Annotated[Visitor, Depends(_visitor)]
+ThePlayers = Annotated[Players, provided(Players)]
 
 
 class PlayerCookie:

@@ -17,7 +17,9 @@ from app.web.fields import Body, Passes
 class NewRoomRequest(Body):
     variant: VariantName
     passes: Passes | None = Field(default=None, description="For Pyramid; 3 by default")
-    level: Level | None = Field(default=None, description="For Heart; easy by default")
+    level: Level | None = Field(
+        default=None, description="By default, easy for Heart and none for Pyramid"
+    )
 
 
 class RacerProgress(BaseModel):

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Select, delete, insert, select, update
 from app.clock import Clock
 from app.db.database import Database
 from app.deals.recipes import CheckedDeal, Recipe
-from app.deals.service import DealStore, store_deal
+from app.deals.service import store_deal
 from app.deals.solver_pool import SolverPool
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
@@ -147,7 +147,6 @@ class Starter:
         database: Database,
         clock: Clock,
         rooms: Rooms,
-        store: DealStore,
         pool: SolverPool,
         limits: RateLimits,
         rng: Random,
@@ -155,7 +154,6 @@ class Starter:
         self._database = database
         self._clock = clock
         self._rooms = rooms
-        self._store = store
         self._pool = pool
         self._limits = limits
         self._rng = rng
@@ -179,7 +177,6 @@ class Starter:
             view = view_of_room(conn, room, player_id, self._clock())
             if view.round == before.round and _may_start(view):
                 self._add_race(conn, room, view.round + 1, checked)
-        self._store.needs_work.set()
 
     def _add_race(self, conn: Connection, room: Room, number: int, checked: CheckedDeal) -> None:
         now = self._clock()

@@ -1,5 +1,6 @@
 """The plain player, who stands for someone who does not plan."""
 
+from collections.abc import Iterator
 from random import Random
 
 from app.engine.deal import Deal
@@ -11,13 +12,25 @@ GAMES = 100
 
 
 def plain_wins(deal: Deal) -> list[Line]:
-    """The lines of the games won out of 100.
+    """The lines of the games won out of 100."""
+    return [line for line in _games(deal) if line is not None]
 
-    The deal seeds the choices, so that its level does not depend on when it is measured.
-    """
+
+def plain_wins_within(deal: Deal, wanted: range) -> list[Line] | None:
+    """The same, or None as soon as it is certain that their number is not as wanted."""
+    wins = []
+    for played, line in enumerate(_games(deal), start=1):
+        if line is not None:
+            wins.append(line)
+        if len(wins) >= wanted.stop or len(wins) + GAMES - played < wanted.start:
+            return None
+    return wins
+
+
+def _games(deal: Deal) -> Iterator[Line | None]:
+    # The deal seeds the choices, so that its level does not depend on when it is measured.
     rng = Random(str(deal))
-    games = (play_plainly(deal, rng) for _ in range(GAMES))
-    return [line for line in games if line is not None]
+    return (play_plainly(deal, rng) for _ in range(GAMES))
 
 
 def play_plainly(deal: Deal, rng: Random) -> Line | None:

@@ -1,8 +1,11 @@
 import pytest
 
 from app.engine.heart import HEART
+from app.engine.position import start
 from app.engine.pyramid import PYRAMID
+from app.engine.steps import count_moves
 from app.solver.kindness import kindness
+from app.solver.par import shortest_line
 from tests.support.client import ok, refusal
 from tests.support.deals import seeded_deal
 from tests.support.engines import both_databases
@@ -27,7 +30,7 @@ def test_a_new_pyramid_game(site, player):
         "played_ms": 0,
         "passes": 3,
         "level": None,
-        "par": None,
+        "par": count_moves(shortest_line(start(site.deal_of(game["id"])))),
         "sealed_until": None,
         "closes_at": None,
         "start_steps": 0,
@@ -97,7 +100,7 @@ def test_an_own_deal_is_checked_for_its_number_of_passes(site, player):
         ({"variant": "pyramid", "passes": 2}, '"passes" should be 1 or 3'),
         ({"variant": "pyramid", "passes": True}, '"passes" should be 1 or 3'),
         ({"variant": "pyramid", "pases": 1}, 'no field "pases"'),
-        ({"variant": "pyramid", "level": "hard"}, "Pyramid has no levels"),
+        ({"variant": "pyramid", "level": "hard", "passes": 1}, "One-pass Pyramid has no levels"),
         ({"variant": "heart", "passes": 1}, "endless passes"),
         ({"variant": "pyramid", "deal": "As 2s"}, "2 of its 52 cards"),
         ({"variant": "pyramid", "date": "today"}, "Only a daily has a date"),

@@ -18,8 +18,8 @@ def test_records_by_game_and_by_passes_or_level(site, player):
     pyramid, easy, own = player.read("/me/stats")
     assert (pyramid["passes"], pyramid["played"], pyramid["best_moves"]) == (3, 1, None)
     assert easy == {
-        "average_over_par": None,
-        "wins_at_par": 0,
+        "average_over_par": wins[0]["moves"] + 13.5 - first["par"],
+        "wins_at_par": int(wins[0]["moves"] == first["par"]),
         "first_try_wins": 1,
         "variant": "heart",
         "passes": None,

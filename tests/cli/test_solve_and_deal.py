@@ -64,7 +64,7 @@ def test_solve_reads_a_file_as_windows_saves_it(tmp_path, encoding):
         ("solve -", f"{WINNABLE}\n2c", "the deal has 53 cards"),
         ("solve no-such-file", "", "Cannot read no-such-file: No such file"),
         ("solve --variant heart --passes 1 -", "", "endless passes"),
-        ("deal --level hard", "", "Pyramid has no levels"),
+        ("deal --level hard --passes 1", "", "Pyramid has no levels"),
     ],
 )
 def test_bad_input_exits_2_with_one_message(command, stdin, cause):
@@ -93,6 +93,11 @@ def test_deal_keeps_to_hearts_levels(level, least, most, wins):
     deal = Deal.from_notation(HEART, run(f"deal --variant heart --level {level}").stdout, None)
     assert least <= kindness(deal) <= most
     assert len(plain_wins(deal)) in wins
+
+
+def test_deal_keeps_to_pyramids_level():
+    deal = Deal.from_notation(PYRAMID, run("deal --level hard").stdout, 3)
+    assert len(plain_wins(deal)) <= 3
 
 
 @pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)

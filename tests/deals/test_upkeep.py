@@ -36,10 +36,13 @@ def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, play
         "heart-medium",
         "pyramid-1",
         "pyramid-3",
+        "pyramid-easy",
+        "pyramid-hard",
+        "pyramid-medium",
     ]
     assert store.needs_work.is_set()
     assert player.start(passes=1)["passes"] == 1
-    assert site.count("deals") == 5
+    assert site.count("deals") == 8
 
 
 @both_databases

@@ -1,0 +1,74 @@
+"""Applies steps and undos to a game."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import accumulate
+
+from sqlalchemy import Connection
+
+from app.engine.errors import IllegalMove
+from app.engine.position import Position, start
+from app.engine.rules import apply, status
+from app.errors import Code, Problem
+from app.games.allowed import require
+from app.games.game import Change, Game, Move, Undo
+from app.games.schemas import view_of
+from app.games.service import save_game
+
+LONGEST_LINE = 2000
+_LONGEST_GAP_MS = 60_000  # a longer pause is a break, not thought
+
+
+def require_version(game: Game, version: int, now: datetime) -> None:
+    """Refuses a request that was meant for another position."""
+    if version != game.version:
+        raise Problem(Code.STALE, "The game has moved on since then.", game=view_of(game, now))
+
+
+def apply_changes(
+    conn: Connection, game: Game, version: int, changes: Sequence[Change], now: datetime
+) -> Game:
+    """Checks every change to a locked game with the engine, and then stores them all."""
+    positions = [game.position]
+    if any(isinstance(change, Undo) for change in changes):
+        positions = list(accumulate(game.line, apply, initial=start(game.position.deal)))
+    for index, change in enumerate(changes):
+        try:
+            require_version(game, version + index, now)
+            game = _after(game, change, positions, now)
+        except IllegalMove as error:
+            raise Problem(Code.ILLEGAL_MOVE, str(error), index=index) from None
+        except Problem as problem:
+            problem.members["index"] = index
+            raise
+    game = game._replace(status=status(game.position), replaced_by=None)
+    save_game(conn, game)
+    return game
+
+
+def _after(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
+    """`positions` ends with the game's own, reaches back as far as undo needs, and is kept so."""
+    require("change", game, now)
+    if isinstance(change, Move):
+        if len(game.line) >= LONGEST_LINE:
+            detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
+            raise Problem(Code.LINE_TOO_LONG, detail)
+        positions.append(apply(game.position, change.step))
+        line = (*game.line, change.step)
+    else:
+        if not game.line:
+            raise IllegalMove("There is nothing to undo.")
+        line = game.line[: -1 if change.to is None else change.to]
+        if line == game.line:
+            raise IllegalMove(f"Undo only goes back: the line's length is {len(line)}.")
+        del positions[len(line) + 1 :]
+    gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
+    return game._replace(
+        line=line,
+        position=positions[-1],
+        version=game.version + 1,
+        first_try=game.first_try and isinstance(change, Move),
+        # Time starts with the first step, and never runs backwards when the clock is set.
+        played_ms=game.played_ms + (max(0, min(gap, _LONGEST_GAP_MS)) if game.version else 0),
+        updated_at=now,
+    )

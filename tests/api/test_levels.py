@@ -1,0 +1,69 @@
+"""Pyramid's levels, and the kind of deal that a player is offered."""
+
+import json
+import re
+
+import pytest
+
+from app.solver.plain_player import plain_wins
+from tests.support.client import ok, refusal
+from tests.support.engines import both_databases
+from tests.support.races import Room
+
+
+def offered(player):
+    """What Home's New deal has selected."""
+    [rules] = re.findall(r"value='([^']+)'[^>]* checked", player.page("/").text)
+    return tuple(json.loads(rules)[name] for name in ("variant", "passes", "level"))
+
+
+@pytest.mark.parametrize(
+    ("level", "wins"), [("easy", range(95, 101)), ("medium", range(25, 66)), ("hard", range(4))]
+)
+def test_a_level_holds_in_practice_and_in_a_race_and_each_deal_has_its_par(
+    site, player, level, wins
+):
+    practice = player.start(level=level)
+    race = Room(player, site.visitor(), level=level).begin(site)[0]
+    for game in (practice, race):
+        assert game["level"] == level
+        assert len(plain_wins(site.deal_of(game["id"]))) in wins
+        assert 14 < game["par"] <= len(site.winning_line(game["id"]))
+    player.play(practice, "turn")
+    assert [record["level"] for record in player.read("/me/stats")] == [level]
+
+
+def test_the_setting_is_for_three_passes_and_null_asks_for_any_deal(player):
+    assert player.read("/me")["settings"]["pyramid_level"] is None
+    ok(player.patch("/me/settings", json={"pyramid_level": "hard"}))
+    levels = [player.start(**rules)["level"] for rules in ({}, {"passes": 1}, {"level": None})]
+    assert levels == ["hard", None, None]
+    assert player.start("heart", level=None)["level"] == "easy"
+    assert player.daily()["level"] is None
+
+
+def test_a_race_of_one_pass_has_no_level(player):
+    response = player.post("/races", json={"variant": "pyramid", "passes": 1, "level": "easy"})
+    assert "One-pass Pyramid has no levels" in refusal(response, 422, "bad_request")
+
+
+@both_databases
+def test_a_newcomer_is_offered_easy_and_then_what_they_chose(site, player):
+    player.play(player.daily(), "turn")
+    assert offered(player) == ("pyramid", 3, "easy")
+    for passes, level in [(3, None), (3, "hard"), (1, None)]:
+        player.start(passes=passes, level=level, remember=True)
+        assert offered(player) == ("pyramid", passes, level)
+    assert player.read("/me")["settings"]["pyramid_level"] == "hard"
+
+    veteran = site.visitor()
+    veteran.play(veteran.start(), "turn")
+    assert offered(veteran) == ("pyramid", 3, None)
+
+
+def test_a_shelved_deal_is_not_dealt_before_its_par_is_known(site, player):
+    waiting = player.start()
+    site.query("UPDATE deals SET par = NULL, par_line = NULL")
+    dealt = site.visitor().start()
+    assert dealt["par"]
+    assert dealt["layout"] != waiting["layout"]
