@@ -4,7 +4,10 @@ const every = (selector) => [...document.querySelectorAll(selector)];
 const boxOf = (element) => element.getBoundingClientRect();
 const placeNamed = (place) => document.querySelector(`[data-place="${place}"]`);
 const heightOf = (card) => Number(getComputedStyle(card).zIndex);
-const isShown = (element) => element.checkVisibility({ visibilityProperty: true });
+const isShown = (element) =>
+  element.checkVisibility({ visibilityProperty: true }) &&
+  !lineage(element).some((each) => getComputedStyle(each).clipPath === "inset(50%)");
+const lineage = (element) => (element ? [element, ...lineage(element.parentElement)] : []);
 const nameOf = (element) => element.getAttribute("aria-label") ?? element.textContent.trim();
 
 function overlaps(first, second, slack = 0.5) {
@@ -35,6 +38,38 @@ function inkOf(rank) {
   return { left, right, top: top + height * 0.18, bottom: top + height * 0.92 };
 }
 
+/** Pictures, and names that are shortened on purpose. */
+const NOT_PROSE = "svg, .cards, textarea, .skip-link, .account-link bdi, .rivals bdi";
+const LONGEST_WORD = 13;
+
+/** The boxes that text must stay in. Past one that scrolls, only its width matters. */
+function limitsOf(element) {
+  const limits = [{ left: 0, right: innerWidth, top: -Infinity, bottom: Infinity }];
+  let scrolls = false;
+  // A medal straddles the edge of its panel.
+  for (const each of lineage(element.closest(".honours")?.closest("#table") ?? element)) {
+    const { overflowY, display } = getComputedStyle(each);
+    scrolls ||= overflowY === "auto";
+    const isFrame = each.matches("button, .button, .panel, .felt, label, td, th, dd, dt");
+    if ((isFrame || overflowY !== "visible") && !["inline", "contents"].includes(display)) {
+      const { left, right, top, bottom } = boxOf(each);
+      limits.push({
+        left,
+        right,
+        top: scrolls ? -Infinity : top,
+        bottom: scrolls ? Infinity : bottom,
+      });
+    }
+  }
+  return limits;
+}
+
+/** A line of text is higher than its ink. */
+function holds(limit, { left, right, top, bottom, height }) {
+  const isAcross = left >= limit.left - 1 && right <= limit.right + 1;
+  return isAcross && top + height / 4 >= limit.top && bottom - height / 4 <= limit.bottom;
+}
+
 const started = [];
 const { animate } = Element.prototype;
 Element.prototype.animate = function (keyframes, options) {
@@ -56,7 +91,8 @@ window.inspector = {
 
   async atRest() {
     await this.nextFrames();
-    const moving = () => document.getAnimations().filter((each) => each.playState === "running");
+    const willEnd = (each) => each.playState === "running" && each.animationName !== "waiting";
+    const moving = () => document.getAnimations().filter(willEnd);
     while (moving().length > 0) {
       await Promise.allSettled(moving().map((animation) => animation.finished));
     }
@@ -88,7 +124,7 @@ window.inspector = {
   /** Everything on the table that is cut off, lies on something else, or hides a rank. */
   layoutFaults() {
     const parts = every(
-      ".table > .button, .controls .button, .pile, .counts > div, .reminder span, .message, .caption h1, .caption span, #rivals li",
+      ".bar > .button, .controls .button, .pile, .counts > div, .reminder span, .message, .stuck, .counter, .caption h1, .caption span, #rivals li",
     ).filter(isShown);
     const slots = every(".slot").filter(isShown);
     const faults = [];
@@ -113,10 +149,34 @@ window.inspector = {
         faults.push(`the rank of ${nameOf(slot)} is hidden`);
       }
     }
-    const message = document.querySelector("#message");
-    if (message.scrollHeight > message.clientHeight + 2) {
-      faults.push("the message does not fit");
-    }
     return faults;
+  },
+
+  /** Every word that is broken in two, or that leaves the screen or the box that it belongs in. */
+  textFaults() {
+    const faults = new Set();
+    const scope = document.querySelector("dialog[open]") ?? document.body;
+    const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+    const range = document.createRange();
+    while (texts.nextNode()) {
+      const text = texts.currentNode;
+      const parent = text.parentElement;
+      if (!text.data.trim() || parent.closest(NOT_PROSE) || !isShown(parent)) {
+        continue;
+      }
+      const limits = limitsOf(parent);
+      for (const { 0: word, index } of text.data.matchAll(/[^\s-]+/g)) {
+        range.setStart(text, index);
+        range.setEnd(text, index + word.length);
+        const pieces = [...range.getClientRects()];
+        if (pieces.some(({ top }) => top > pieces[0].top + 5) && word.length <= LONGEST_WORD) {
+          faults.add(`"${word}" is broken`);
+        }
+        if (!pieces.every((piece) => limits.every((limit) => holds(limit, piece)))) {
+          faults.add(`"${word}" is cut off or spills out`);
+        }
+      }
+    }
+    return [...faults];
   },
 };

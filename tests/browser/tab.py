@@ -80,6 +80,16 @@ class Tab:
         self.settle()
         return self.game_id
 
+    def choose_deal(self, title, level, opener=None):
+        """Goes as far as the last button of New deal, and gives it."""
+        self.press(opener or self.page.get_by_role("button", name="Practice"))
+        self.press(self.page.get_by_role("group", name=title).get_by_label(level))
+        return self.button("Deal")
+
+    def from_menu(self, entry):
+        self.press("Menu")
+        self.press(entry, within="#menu")
+
     @property
     def game_id(self):
         return self.page.url.rpartition("/")[2]
@@ -197,6 +207,14 @@ class Tab:
         buttons = {"button": "left", "buttons": int(phase != "up"), "clickCount": 1}
         event = {"type": kind, "pointerType": self.pointer, **buttons, **at}
         self.cdp.send("Input.dispatchMouseEvent", event)
+
+    def set_font_size(self, pixels):
+        """As in the browser's own settings."""
+        self.cdp.send("Page.setFontSizes", {"fontSizes": {"standard": pixels}})
+
+    def resize(self, width, height):
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.inspect("atRest")
 
     def marked(self, state):
         return self.inspect("marked", state)

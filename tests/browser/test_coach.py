@@ -18,7 +18,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     tab = open_tab(pointer="touch")
     tab.deal(HEART_DEAL)
     tab.play(*line_into_stuck(HEART_DEAL))
-    tab.press("Rewind to where it could be won")
+    tab.press("Rewind")
     expect(tab.message).to_contain_text("You can still win from here")
     kept = tab.assert_shows_the_servers_game()["line"]
     tab.play(*map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept))))))
@@ -45,7 +45,7 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     game = tab.api.daily("heart")
     line = line_into_stuck(site.deal_of(game["id"]))
     tab.sit_at(tab.api.play(game, *line))
-    tab.press("Rewind to where it could be won")
+    tab.press("Rewind")
     expect(tab.page.get_by_role("dialog")).to_contain_text("assisted")
     tab.press("Keep playing")
     assert not tab.on_server()["assisted"]
@@ -126,13 +126,14 @@ def test_the_solve_page_draws_what_it_read_and_forgets_it_on_an_edit(tab):
 
 def test_a_win_on_the_par_line_after_a_review_is_not_called_ones_own_work(tab, site):
     won = tab.sit_at(site.win_quickly(tab.api, tab.api.start_deal(HEART_DEAL), detour=1))
-    expect(tab.page.locator("#won-note")).to_contain_text("at the first try")
+    expect(tab.page.locator(".honours :visible[data-honour]")).to_have_text(["First try"])
     tab.press("Review", within="#won-panel")
     expect(tab.page.locator("#summary")).to_contain_text("count as assisted")
     tab.press("Par line")
     tab.arrive("Play this deal")
     tab.sit_at(tab.api.play_at_once(tab.on_server(), *tab.api.review(won)["par_line"]))
-    expect(tab.page.locator("#won-note")).to_contain_text("Won with a little help")
+    expect(tab.page.locator("#won-note")).to_contain_text("You had a little help")
+    expect(tab.page.get_by_text("At par")).to_be_hidden()
 
 
 def test_try_from_here_starts_the_position_shown_or_says_why_not(tab):

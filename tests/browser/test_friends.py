@@ -152,7 +152,7 @@ def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
 
 def test_the_link_of_a_sealed_daily_simply_opens_that_daily(site, ann, bob):
     ann.sit_at(site.win_quickly(ann.api, ann.api.daily()))
-    ann.press("Challenge a friend")
+    ann.from_menu("Challenge a friend")
     bob.page.goto(shared_link(ann), wait_until="commit")
     bob.page.wait_for_url(re.compile("/play/"))
     assert (bob.on_server()["mode"], bob.on_server()["date"]) == ("daily", "2026-03-14")

@@ -4,13 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.deals import PYRAMID_DEAL
+from tests.support.deals import line_into_stuck
 
 
 @pytest.mark.parametrize(("pointer", "title"), [("mouse", "Pyramid"), ("touch", "Heart to Heart")])
 def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, title):
     tab = open_tab(pointer=pointer)
     tab.visit("/")
-    line = site.winning_line(tab.arrive(tab.page.get_by_role("button", name=f"New {title} deal")))
+    line = site.winning_line(tab.arrive(tab.choose_deal(title, "Easy")))
     expect(tab.message).to_contain_text("Tap two free cards")
     tab.play(*line[:20])
     tab.settle()
@@ -20,7 +21,8 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
     panel = tab.page.get_by_role("region", name="You won!")
     expect(panel.locator('[data-count="moves"]')).to_have_text(str(tab.on_server()["moves"]))
     won = tab.game_id
-    assert tab.arrive(panel.get_by_role("button", name="New deal")) != won
+    assert tab.arrive(panel.get_by_role("button", name="Next deal")) != won
+    assert tab.on_server()["level"] == "easy"
     expect(tab.message).to_be_empty()
 
 
@@ -31,7 +33,7 @@ def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
     moves, par = (tab.on_server()[figure] for figure in ("moves", "par"))
-    tab.press("See the leaderboard")
+    tab.press("Leaderboard", within="#won-panel")
     expect(tab.page.get_by_role("row").filter(has_text="You").get_by_role("cell")).to_have_text(
         ["1", f"{moves} +{moves - par}"]
     )
@@ -57,21 +59,68 @@ def test_a_daily_asks_before_its_first_hint_only(tab):
 
 def test_home_offers_the_game_that_was_left(tab):
     game = tab.deal(PYRAMID_DEAL, "turn")
-    tab.press("Menu")
-    tab.press("Home", within="#menu")
+    tab.from_menu("Home")
     assert tab.arrive(tab.page.get_by_role("link", name="1 move so far")) == game["id"]
 
 
-@pytest.mark.parametrize("button", ["Replay", "New deal"])
-def test_leaving_a_game_in_progress_asks_first(tab, button):
+def test_replaying_a_game_in_progress_asks_first(tab):
     game = tab.deal(PYRAMID_DEAL, "turn")
-    tab.press(button)
+    tab.press("Replay")
     tab.press("Keep playing")
     assert tab.game_id == game["id"]
-    tab.press(button)
-    tab.arrive(tab.button(button, within="#question"))
+    tab.press("Replay")
+    tab.arrive(tab.button("Replay", within="#question"))
     fresh = tab.on_server()
-    assert (fresh["line"], fresh["layout"] == game["layout"]) == ([], button == "Replay")
+    assert (fresh["line"], fresh["layout"]) == ([], game["layout"])
+
+
+def test_new_deal_offers_a_newcomer_easy_and_then_what_they_chose(tab):
+    tab.visit("/")
+    tab.press(tab.page.get_by_role("button", name="Practice"))
+    first = tab.arrive("Deal")
+    assert (tab.on_server()["variant"], tab.on_server()["level"]) == ("pyramid", "easy")
+    tab.tap("deck")
+    tab.press("New deal")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("This game is not finished")
+    tab.press("Close")
+    assert tab.game_id == first
+    for level, rules in {"One pass": (1, None), "Any level": (3, None)}.items():
+        tab.arrive(tab.choose_deal("Pyramid", level, "New deal"))
+        assert (tab.on_server()["passes"], tab.on_server()["level"]) == rules
+    tab.press("New deal")
+    expect(tab.page.get_by_label("Any level")).to_be_checked()
+
+
+def test_a_replay_from_a_dead_end_is_what_home_continues(tab):
+    """Scenario: Replay from a dead end, and go Home before moving."""
+    tab.deal(PYRAMID_DEAL, *line_into_stuck(PYRAMID_DEAL))
+    expect(tab.page.locator("#stuck-panel")).to_be_visible()
+    replay = tab.arrive("Replay")
+    tab.from_menu("Home")
+    assert tab.arrive(tab.page.get_by_role("link", name="From the start")) == replay
+
+
+def test_a_daily_win_leads_to_the_other_daily_and_that_to_practice(tab, site):
+    tab.sit_at(site.win_quickly(tab.api, tab.api.daily()))
+    tab.arrive("Play today’s Heart to Heart")
+    tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
+    expect(tab.page.locator("#won-panel .button:visible")).to_have_text(
+        ["Play a practice deal", "Share", "Leaderboard"]
+    )
+    tab.arrive(tab.choose_deal("Heart to Heart", "Hard", "Play a practice deal"))
+    assert tab.on_server()["level"] == "hard"
+
+
+def test_home_has_five_ways_out_at_the_top_and_explains_par(tab):
+    par = tab.api.daily()["par"]
+    tab.visit("/")
+    expect(tab.page.locator(".masthead a:not(.brand)")).to_have_count(5)
+    expect(tab.page.get_by_text(f"The best possible, or par, is {par} moves.")).to_be_visible()
+    targets = tab.page.locator("a").evaluate_all("links => links.map(a => a.pathname + a.hash)")
+    assert len(targets) == len(set(targets))
+    tab.arrive("Play today’s Pyramid")
+    tab.press("Par")
+    expect(tab.message).to_contain_text("Par is the fewest moves")
 
 
 def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):

@@ -28,7 +28,7 @@ def test_a_game_is_won_by_keyboard_alone(open_tab, site, title):
     tab.visit("/")
     for _ in range(15):
         tab.page.keyboard.press("Tab")
-        if f"New {title} deal" in tab.page.evaluate("document.activeElement.textContent"):
+        if f"today’s {title}" in tab.page.evaluate("document.activeElement.textContent"):
             break
     with tab.page.expect_navigation():
         tab.page.keyboard.press("Enter")
@@ -84,10 +84,10 @@ def test_a_screen_readers_click_plays_without_a_pointer(tab):
 def test_the_board_is_one_tab_stop_and_arrows_cross_to_the_piles(tab):
     tab.deal(PYRAMID_DEAL)
     stops = []
-    for key in ("Tab", "Tab", "Tab", "ArrowDown", "ArrowUp", "ArrowLeft", "Tab"):
+    for key in ("Tab", "Tab", "Tab", "Tab", "ArrowDown", "ArrowUp", "ArrowLeft", "Tab"):
         tab.page.keyboard.press(key)
         stops.append(focused_place(tab))
-    assert stops == [None, None, "21", "deck", "22", "21", None]
+    assert stops == [None, None, None, "21", "deck", "22", "21", None]
 
 
 def test_the_question_mark_lists_the_keys_and_no_key_plays_behind_the_list(tab):
@@ -105,3 +105,44 @@ def test_space_still_turns_after_a_click_on_undo(tab):
     tab.press("Undo")
     tab.page.keyboard.press("Space")
     assert tab.on_server()["line"] == ["22", "turn"]
+
+
+def strike(tab, key, code, **modifiers):
+    """A key as a keyboard of any layout reports it."""
+    bits = {"ctrl": 2, "meta": 4, "shift": 8}
+    event = {"key": key, "code": code, "modifiers": sum(bits[name] for name in modifiers)}
+    tab.cdp.send("Input.dispatchKeyEvent", {"type": "keyDown", **event})
+
+
+def test_undo_and_redo_work_with_caps_lock_and_on_any_layout(tab):
+    """Scenario: Ctrl+Z with Caps Lock; U on a Russian layout; Undo, then Ctrl+Y."""
+    line = ["22", "23+24", "turn"]
+    tab.deal(PYRAMID_DEAL, *line)
+    for key, code, modifiers, length in [
+        ("Z", "KeyZ", {"ctrl": True}, 2),
+        ("г", "KeyU", {}, 1),
+        ("я", "KeyZ", {"meta": True}, 0),
+        ("y", "KeyY", {"ctrl": True}, 1),
+        ("Z", "KeyZ", {"meta": True, "shift": True}, 2),
+        ("z", "KeyY", {"ctrl": True}, 1),  # German
+        ("g", "KeyU", {}, 1),  # Dvorak
+        ("н", "KeyY", {"ctrl": True}, 2),
+    ]:
+        strike(tab, key, code, **modifiers)
+        assert tab.on_server()["line"] == line[:length], (key, code)
+    tab.page.keyboard.press("u")
+    tab.tap("deck")
+    tab.page.keyboard.press("Control+y")
+    expect(tab.message).to_have_text("There is nothing to redo.")
+
+
+def test_with_letter_keys_off_the_help_names_only_what_works(tab):
+    """Scenario: letter keys off."""
+    tab.api.patch("/me/settings", json={"letter_keys": False})
+    tab.deal(PYRAMID_DEAL)
+    working = ["Arrows", "Enter", "Space", "Escape", "Ctrl+Z", "Ctrl+Y"]
+    expect(tab.page.locator("#board-help")).not_to_contain_text("question mark")
+    tab.from_menu("Keyboard")
+    expect(tab.page.locator("kbd")).to_have_text(working)
+    tab.visit("/how-to-play/heart")
+    expect(tab.page.locator("kbd")).to_have_text(working)

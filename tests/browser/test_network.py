@@ -1,6 +1,5 @@
 """Play over a link that is slow, lossy or gone."""
 
-import re
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -83,7 +82,7 @@ def test_with_no_worker_an_open_table_plays_on_to_the_win(tab, site):
     expect(tab.page.locator("#won-panel")).to_contain_text("The review needs a connection.")
 
     site.start()
-    expect(tab.page.locator("#won-note")).to_have_text(re.compile("with no undo and no help.$"))
+    expect(tab.page.locator("#won-note")).to_contain_text("All your own work.")
     assert tab.api.reload(game)["line"] == line
 
 

@@ -72,12 +72,12 @@ def test_a_daily_and_a_practice_game_are_won_with_no_server_and_home_then_sends_
     phone.play(*line[20:])
     expect(phone.page.locator("#won-note")).to_contain_text("waiting to be sent")
 
-    phone.press("Home", within="#won-panel")
+    phone.from_menu("Home")
     expect(phone.page.get_by_text("and waiting to be sent")).to_be_visible()
-    practice = open_table(phone, phone.page.get_by_role("button", name="New Pyramid deal"))
+    practice = open_table(phone, phone.choose_deal("Pyramid", "Easy"))
     phone.play(*site.winning_line(practice))
     expect(phone.page.locator("#won-note")).to_contain_text("waiting to be sent")
-    assert open_table(phone, phone.button("New deal", within="#won-panel")) != practice
+    assert open_table(phone, phone.button("Next deal", within="#won-panel")) != practice
     phone.visit("/")
     expect(phone.page.get_by_text("2 wins are waiting to be sent")).to_be_visible()
     phone.page.goto("about:blank")
@@ -97,11 +97,11 @@ def test_each_page_says_what_needs_the_server_and_yesterdays_deals_are_not_today
 
     phone.press("How to play")
     expect(phone.page.get_by_role("heading", name="The rules")).to_be_visible()
-    phone.press("Friends")
+    phone.press("Statistics")
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("This page needs a connection")
     phone.press("Go to your games")
-    phone.press(phone.page.get_by_role("button", name="New Heart to Heart deal"))
-    expect(phone.page.locator("#toast")).to_contain_text("No such deal is left")
+    phone.press(phone.choose_deal("Heart to Heart", "Easy"))
+    expect(phone.page.locator("#toast")).to_contain_text("No such deal is on this device")
 
     phone.page.clock.install(time=phone.page.evaluate("Date.now() / 1000 + 13 * 3600"))
     phone.page.reload()

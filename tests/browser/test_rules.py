@@ -53,7 +53,7 @@ def test_the_browsers_rules_agree_with_the_engine(tab):
 
 
 def test_a_table_that_is_destroyed_leaves_its_root_free_for_another(tab):
-    tab.visit(f"/review/{tab.api.start_deal(PYRAMID_DEAL, 'turn')['id']}")
+    tab.visit(f"/play/{tab.api.start_deal(PYRAMID_DEAL, 'turn')['id']}")
     asked = tab.page.evaluate("""async () => {
         const { replay } = await import("/static/js/game/rules.js");
         const { createTable } = await import("/static/js/table/table.js");
@@ -65,7 +65,7 @@ def test_a_table_that_is_destroyed_leaves_its_root_free_for_another(tab):
         const open = (name) => createTable(root, {
             position: replay({ variant, cards, passes: 3 }, []),
             settings,
-            controls: { onStep: (step) => asked.push(`${name} ${step}`), onUndo() {} },
+            controls: { onSteps: (steps) => asked.push(`${name} ${steps}`), onUndo() {} },
         });
         open("first").destroy();
         open("second");

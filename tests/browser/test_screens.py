@@ -1,4 +1,4 @@
-"""Every page, on every shape of screen and in both themes."""
+"""Every page, on every shape of screen, at normal and doubled text, and in each look."""
 
 import math
 
@@ -14,17 +14,18 @@ from tests.support.races import Room
 SIZES = [
     (320, 568),
     (568, 320),
-    (320, 454),
-    (568, 232),
     (360, 640),
-    (390, 844),
+    (390, 750),
+    (412, 915),
     (844, 390),
     (768, 1024),
+    (900, 800),
     (1024, 768),
     (1366, 650),
     (1440, 900),
     (2560, 1440),
 ]
+UNDER_A_BROWSERS_BARS = [(320, 454), (568, 232)]
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PAGES = [
     "/",
@@ -54,92 +55,146 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-@pytest.mark.parametrize("left_handed", [False, True])
+@pytest.fixture(params=[16, 32], ids=["normal text", "doubled text"])
+def reader(open_tab, request):
+    tab = open_tab()
+    tab.set_font_size(request.param)
+    tab.font_size = request.param
+    return tab
+
+
+def faults_at_every_size(tab, sizes=SIZES):
+    faults = {}
+    is_table = tab.page.locator("#table").count() > 0
+    for size in sizes:
+        tab.resize(*size)
+        found = tab.inspect("textFaults") + (tab.inspect("layoutFaults") if is_table else [])
+        scrolls = tab.inspect("isScrollable")
+        found += ["it scrolls"] * (scrolls["across"] or (is_table and scrolls["down"]))
+        faults |= {size: found} if found else {}
+    return faults
+
+
 @pytest.mark.parametrize("variant", ["pyramid", "heart"])
-@pytest.mark.parametrize("mode", ["practice", "daily"])
-def test_the_whole_table_fits_every_screen(open_tab, mode, variant, left_handed):
-    """Scenario: the smallest phone, upright and on its side."""
-    tab = open_tab()
-    tab.api.patch("/me/settings", json={"left_handed": left_handed})
-    tab.sit_at(tab.api.start(variant, mode=mode))
-    tab.tap(12)  # a covered card gives the longest message
-    for width, height in SIZES:
-        tab.page.set_viewport_size({"width": width, "height": height})
-        tab.inspect("nextFrames")
-        assert tab.inspect("layoutFaults") == [], (width, height)
-        assert tab.inspect("isScrollable") == {"across": False, "down": False}
-        if mode == "practice":
-            assert math.dist(centre(tab.button("New deal")), centre(tab.button("Undo"))) > 150
-        if (width, height) == (360, 640):
-            assert tab.place(0).bounding_box()["width"] >= 44
+@pytest.mark.parametrize(("mode", "left_handed"), [("practice", False), ("daily", True)])
+def test_the_whole_table_fits_every_screen(reader, mode, variant, left_handed):
+    """Scenario: the smallest phone, upright and on its side; the browser's font is large."""
+    reader.api.patch("/me/settings", json={"left_handed": left_handed})
+    reader.sit_at(reader.api.start(variant, mode=mode))
+    reader.tap(12)  # a covered card gives the longest message
+    sizes = SIZES + UNDER_A_BROWSERS_BARS * (reader.font_size == 16)
+    assert faults_at_every_size(reader, sizes) == {}
+    reader.press("Count")
+    assert faults_at_every_size(reader) == {}
+    reader.resize(390, 750)
+    for words in (".counts dt", ".pile-label", ".controls span", "#message", ".ranks dt"):
+        size = reader.page.locator(words).first.evaluate("e => getComputedStyle(e).fontSize")
+        assert float(size.removesuffix("px")) >= 0.75 * reader.font_size, words
 
 
-@pytest.mark.parametrize(("variant", "players"), [("pyramid", 2), ("pyramid", 8), ("heart", 8)])
-def test_a_race_fits_every_screen(open_tab, site, variant, players):
-    tab = open_tab()
-    room = Room(tab.api, *(site.visitor() for _ in range(players - 1)), variant=variant)
-    tab.sit_at(room.begin(site)[0])
-    for width, height in SIZES:
-        tab.page.set_viewport_size({"width": width, "height": height})
-        tab.inspect("nextFrames")
-        assert tab.inspect("layoutFaults") == [], (width, height)
+@pytest.mark.parametrize(("variant", "laptop"), [("pyramid", 105), ("heart", 95)])
+def test_the_cards_are_as_large_as_the_window_allows(tab, variant, laptop):
+    tab.sit_at(tab.api.start(variant))
+    for size, least in {(360, 640): 48, (844, 390): 55, (1366, 650): laptop}.items():
+        tab.resize(*size)
+        assert tab.place(0).bounding_box()["width"] >= least
+        assert math.dist(centre(tab.button("New deal")), centre(tab.button("Undo"))) > 150
 
 
-def test_the_panels_fit_every_screen(open_tab, site):
-    tab = open_tab()
-    stuck = tab.api.play(tab.api.start("heart", deal=str(HEART_DEAL)), *line_into_stuck(HEART_DEAL))
-    for game in (stuck, site.win_quickly(tab.api, tab.api.daily())):
-        tab.sit_at(game)
-        for width, height in SIZES:
-            tab.page.set_viewport_size({"width": width, "height": height})
-            tab.inspect("atRest")
-            expect(tab.page.locator("section.panel:visible")).to_be_in_viewport(ratio=0.99)
+@pytest.mark.parametrize(("variant", "players"), [("pyramid", 2), ("heart", 8)])
+def test_a_race_fits_every_screen(reader, site, variant, players):
+    room = Room(reader.api, *(site.visitor() for _ in range(players - 1)), variant=variant)
+    reader.sit_at(room.begin(site)[0])
+    assert faults_at_every_size(reader) == {}
+
+
+def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, site):
+    """Scenario: stuck, on a phone."""
+    for deal in (HEART_DEAL, PYRAMID_DEAL):
+        reader.deal(deal, *line_into_stuck(deal))
+        expect(reader.page.locator("#stuck-panel")).to_be_visible()
+        assert faults_at_every_size(reader) == {}
+    for opener in ("New deal", "Menu"):
+        reader.press(opener)
+        assert faults_at_every_size(reader, SIZES[:3]) == {}
+        reader.press("Close")
+    reader.sit_at(site.win_quickly(reader.api, reader.api.daily()))
+    assert faults_at_every_size(reader) == {}
+    for size in SIZES[:3]:
+        reader.resize(*size)
+        expect(reader.page.locator("#won-panel")).to_be_in_viewport(ratio=0.99)
+
+
+def every_page(tab, site):
+    """Paths of a player with something to show on each."""
+    rival = site.visitor()
+    site.win_quickly(rival, rival.daily())
+    won = site.win_quickly(tab.api, tab.api.daily())
+    site.win_quickly(tab.api, tab.api.replay(won))
+    tab.api.play(tab.api.start(), "turn")
+    room = Room(tab.api, rival)
+    race = room.begin(site)[0]
+    challenge = ok(tab.api.post(f"/games/{won['id']}/challenge"))
+    ok(rival.post(f"/challenges/{challenge['code']}/game"))
+    own, others = (ok(each.post("/leagues", json={"name": "W" * 40})) for each in (tab.api, rival))
+    ok(rival.post("/leagues/join", json={"invite": own["invite"]}))
+    tab.expects_failed_requests = True  # the missing page
+    return [
+        *PAGES,
+        f"/race/{room.code}",
+        f"/challenge/{challenge['code']}",
+        f"/league/{own['id']}",
+        f"/league/join/{others['invite']}",
+        f"/review/{won['id']}",
+        f"/play/{race['id']}",
+        f"/play/{won['id']}",
+    ]
+
+
+def test_every_page_fits_every_screen(reader, site):
+    """Scenario: the browser's font is large."""
+    faults = {}
+    reviewed = reader.api.start_deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
+    reader.api.review(reviewed)
+    for path in [*every_page(reader, site)[:-2], f"/review/{reviewed['id']}"]:
+        reader.visit(path)
+        reader.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        faults |= {path: found} if (found := faults_at_every_size(reader)) else {}
+    assert faults == {}
 
 
 @pytest.mark.parametrize(("theme", "size"), [("light", (320, 568)), ("dark", (1440, 900))])
 def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_tab, site, theme, size):
     tab = open_tab(color_scheme=theme, size=size)
-    tab.expects_failed_requests = True  # the missing page
-    rival = site.visitor()
-    site.win_quickly(rival, rival.daily())
-    won = site.win_quickly(tab.api, tab.api.daily())
-    site.win_quickly(tab.api, tab.api.replay(won))
+    paths = every_page(tab, site)
     stuck = tab.api.play(tab.api.start("heart", deal=str(HEART_DEAL)), *line_into_stuck(HEART_DEAL))
-    games = [won, stuck, tab.api.start("heart"), tab.api.start(deal=str(PYRAMID_DEAL))]
+    games = [stuck, tab.api.start("heart"), tab.api.start(deal=str(PYRAMID_DEAL))]
 
     def audit():
         results = Axe().run(tab.page, options={"runOnly": AXE_TAGS})
         assert results.violations_count == 0, f"{tab.page.url}\n{results.generate_report()}"
         assert not tab.inspect("isScrollable")["across"], tab.page.url
 
-    room = Room(tab.api, rival)
-    games.insert(0, room.begin(site)[0])
-    challenge = ok(tab.api.post(f"/games/{won['id']}/challenge"))
-    ok(rival.post(f"/challenges/{challenge['code']}/game"))
-    own, others = (ok(each.post("/leagues", json={"name": "W" * 40})) for each in (tab.api, rival))
-    ok(rival.post("/leagues/join", json={"invite": own["invite"]}))
-    links = [
-        f"/race/{room.code}",
-        f"/challenge/{challenge['code']}",
-        f"/league/{own['id']}",
-        f"/league/join/{others['invite']}",
-    ]
-    for path in [*PAGES, *links, *(f"/play/{game['id']}" for game in games)]:
+    for path in [*paths, *(f"/play/{game['id']}" for game in games)]:
         tab.visit(path)
         tab.inspect("atRest")
         audit()
-    for game in (won, stuck):
-        tab.visit(f"/review/{game['id']}")
-        tab.inspect("atRest")
-        audit()
+    tab.visit(f"/review/{stuck['id']}")
+    tab.inspect("atRest")
+    audit()
     tab.press("Review")
     expect(tab.page.get_by_role("button", name="Fatal")).to_be_visible()
     audit()
     tab.sit_at(games[-1])
     tab.tap(22)
-    for button in ("Replay", "Keep playing", "Menu", "Keyboard"):
+    for button in ("Count", "Replay", "Keep playing", "New deal", "Close", "Menu", "Keyboard"):
         tab.press(button)
         audit()
+    ok(tab.api.patch("/me/settings", json={"large_print": True}))
+    for path in ("/", "/settings", f"/play/{stuck['id']}"):
+        tab.visit(path)
+        audit()
+        assert faults_at_every_size(tab, [size]) == {}
     tab.api.sign_up("W" * 24)
     tab.visit("/account")
     for summary in tab.page.locator("summary").all():

@@ -62,14 +62,18 @@ def test_every_setting_changes_the_table(tab):
     assert [name for name in before if before[name] == after[name]] == []
 
 
-def test_passes_and_level_choose_a_newcomers_next_deals(tab):
-    choose(tab, "1 pass", "Hard")
-    tab.page.reload()
-    expect(tab.page.get_by_label("Hard")).to_be_checked()
-    for title, field, value in [("Pyramid", "passes", 1), ("Heart to Heart", "level", "hard")]:
-        tab.visit("/")
-        tab.arrive(tab.page.get_by_role("button", name=f"New {title} deal"))
-        assert tab.on_server()[field] == value
+def test_large_print_enlarges_ranks_and_words_and_hides_no_rank(tab):
+    def sizes():
+        script = "each => parseFloat(getComputedStyle(each).fontSize)"
+        return [tab.page.locator(part).first.evaluate(script) for part in (".rank", ".counts dt")]
+
+    tab.resize(390, 750)
+    tab.deal(PYRAMID_DEAL)
+    usual = sizes()
+    choose(tab, "Large print")
+    tab.arrive("Your game")
+    assert all(large >= 1.25 * small for large, small in zip(sizes(), usual, strict=True))
+    assert tab.inspect("layoutFaults") == []
 
 
 def test_a_setting_that_cannot_be_saved_goes_back_and_says_so(tab):

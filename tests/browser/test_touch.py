@@ -3,8 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from app.engine.heart import HEART
+from app.engine.position import start
+from app.solver.par import shortest_line
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
-from tests.support.deals import line_into_stuck
+from tests.support.deals import line_into_stuck, seeded_deal
 
 GOLD = "rgb(242, 199, 92)"
 
@@ -62,21 +65,84 @@ def test_a_dragged_card_follows_and_pairs_only_on_a_partner(open_tab, pointer):
     assert hand.inspect("centreOfCard", "9d") == pytest.approx([x + 30, y - 120], abs=1.5)
     hand.release((x + 30, y - 120))
     hand.drag(23, onto=25)
-    hand.drag(23, onto=24, miss=(0, -hand.place(24).bounding_box()["height"] * 0.55))
+    hand.drag(23, onto=24, miss=(0, -hand.place(24).bounding_box()["height"] * 1.1))
     assert hand.assert_shows_the_servers_game()["line"] == []
-    hand.drag(23, onto=24, miss=(0, -hand.place(24).bounding_box()["height"] * 0.45))
+    hand.drag(23, onto=24, miss=(0, -hand.place(24).bounding_box()["height"] * 0.8))
     hand.tap("deck")
     hand.settle()
     hand.drag("d", onto=25)
     assert hand.assert_shows_the_servers_game()["line"] == ["23+24", "turn", "25+d"]
 
 
-def test_a_finger_that_slides_five_pixels_has_tapped(hand):
-    """Scenario: a finger slides during a tap."""
+def test_a_press_that_ends_on_its_own_card_is_a_tap(hand):
+    """Scenario: a tap slips 9 to 14 px on the card."""
     hand.deal(PYRAMID_DEAL)
     x, y = hand.point_on(23)
-    hand.slide((x, y), (x + 3, y + 4))
-    assert hand.marked("selected") == ["9d"]
+    for slip, selected in [(9, ["9d"]), (14, []), (22, ["9d"])]:
+        hand.slide((x, y), (x + 60, y - 90), (x + slip, y))
+        assert hand.marked("selected") == selected
+
+
+def test_a_card_held_by_its_corner_pairs_where_the_pointer_ends(hand):
+    """Scenario: grab a card by its corner, and drop it with the pointer on its partner."""
+    hand.deal(PYRAMID_DEAL)
+    held, partner = (hand.place(slot).bounding_box() for slot in (23, 24))
+    corner = (held["x"] + held["width"] - 6, held["y"] + held["height"] - 6)
+    hand.slide(corner, (partner["x"] + 30, partner["y"] - 30), (partner["x"] + 6, partner["y"] + 6))
+    assert hand.on_server()["line"] == ["23+24"]
+
+
+def test_the_face_up_card_is_turned_by_a_drag_to_the_waste(hand):
+    hand.deal(PYRAMID_DEAL)
+    for _ in range(2):
+        hand.drag("d", onto="w")
+        hand.settle()
+    hand.drag("w", onto="d")
+    assert hand.assert_shows_the_servers_game()["line"] == ["turn", "turn"]
+
+
+def test_one_tap_pairs_a_card_that_has_just_one_partner(tab):
+    tab.api.patch("/me/settings", json={"one_tap_pairs": True})
+    tab.deal(seeded_deal(HEART, {0: "8h", 1: "3h", 2: "8h", 3: "3h", 25: "3h"}), "turn")
+    tab.tap(0, 1)
+    assert (tab.on_server()["line"], tab.marked("selected")) == (["turn", "0+2"], ["3h"])
+
+
+def test_next_match_turns_in_one_go_and_is_undone_and_redone_in_one(tab):
+    deal = seeded_deal(HEART, {0: "8h", 1: "3h", 2: "8h", 3: "Th", 25: "2h", 26: "Kh", 27: "Th"})
+    tab.deal(deal)
+    tab.press("Turn to the next match")
+    expect(tab.count("moves")).to_have_text("3")
+    tab.press("Undo")
+    assert tab.on_server()["line"] == []
+    tab.page.keyboard.press("Control+y")
+    assert tab.assert_shows_the_servers_game()["line"] == ["turn"] * 3
+
+    tab.deal(deal, *["turn"] * 27)
+    tab.page.keyboard.press("n")
+    assert tab.on_server()["line"][27:] == ["recycle", "turn", "turn", "turn"]
+
+    stuck = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
+    tab.press("Turn to the next match")
+    expect(tab.message).to_contain_text("No card in the stock or the waste matches")
+    assert tab.on_server()["version"] == stuck["version"]
+
+
+@pytest.mark.parametrize("deal", [PYRAMID_DEAL, HEART_DEAL], ids=["pyramid", "heart"])
+def test_the_counter_shows_what_the_server_says_was_seen_and_is_not_help(tab, deal):
+    first_pair = "23+24" if deal is PYRAMID_DEAL else "0+2"
+    tab.deal(deal, first_pair)
+    tab.press("Count")
+    for steps in (["turn"] * 3, ["turn"] * (len(deal.deck) - 3) + ["recycle", "turn"]):
+        game = tab.sit_at(tab.api.play_at_once(tab.on_server(), *steps))
+        seen = [*reversed(game["waste"]["cards"]), *game["deck"]["cards"]]
+        ranks = [(card or " ")[0].replace("T", "10").strip() for card in seen]
+        expect(tab.page.locator("#pile-order li")).to_have_text(ranks)
+        elsewhere = [card[0] for card in game["layout"] + game["cleared"] if card]
+        for rank in "A9TK":
+            left = tab.page.locator(f'[data-rank="{rank}"] dd')
+            expect(left).to_have_text(str(4 - elsewhere.count(rank)))
+    assert tab.on_server()["first_try"]
 
 
 def test_hearts_stock_turns_and_its_empty_spot_gathers_the_waste(hand):
@@ -109,33 +175,44 @@ def test_a_stuck_game_offers_ways_on(hand):
     hand.deal(HEART_DEAL, *line[:-1])
     hand.play(line[-1])
     panel = hand.page.get_by_role("region", name="No more pairs")
-    offers = [
-        "",
-        "Rewind to where it could be won",
-        "Back to the last pair",
-        "Review",
-        "Undo",
-        "Replay",
-        "New deal",
-    ]
-    expect(panel.get_by_role("button")).to_have_text(offers)
-    hand.press("Close, and look at the cards")
-    hand.tap("deck", "deck")
-    hand.settle()
-    expect(panel).to_be_hidden()
-    hand.press("Hint")
-    expect(hand.message).to_contain_text("No way to win is left")
-    hand.page.reload()
-    hand.press("Back to the last pair")
+    expect(panel.get_by_role("button")).to_have_text(["Rewind", "Undo last pair", "Review"])
+    hand.inspect("atRest")
+    assert hand.inspect("layoutFaults") == []
+    hand.press("Undo last pair")
     expect(panel).to_be_hidden()
     assert hand.assert_shows_the_servers_game()["line"] == line[:-1]
+
+
+def test_once_no_way_is_left_rewind_stays_in_reach(tab):
+    """Scenario: close "No way left"."""
+    tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 22)
+    tab.press("Hint")
+    rewind = tab.page.get_by_role("region", name="No way left").get_by_text("Rewind")
+    expect(rewind).to_be_visible()
+    tab.page.keyboard.press("Escape")
+    tab.tap("deck", 22)
+    tab.settle()
+    expect(rewind).to_be_in_viewport()
 
 
 def test_a_stuck_daily_offers_no_new_deal(tab):
     game = tab.api.daily("heart")
     tab.sit_at(tab.api.play(game, *line_into_stuck(tab.site.deal_of(game["id"]))))
-    expect(tab.button("Replay", within="#stuck-panel")).to_be_visible()
+    expect(tab.button("Undo last pair")).to_be_visible()
     expect(tab.button("New deal")).to_have_count(0)
+
+
+def test_a_first_try_at_par_is_cheered_most(open_tab, site):
+    tab = open_tab(motion="no-preference")
+    *lead_up, last = map(str, shortest_line(start(PYRAMID_DEAL)))
+    for honours, sparks in [(["At par", "First try"], 80), (["At par"], 40)]:
+        game = tab.api.start_deal(PYRAMID_DEAL, *lead_up)
+        site.prove_pars()
+        tab.sit_at(game)
+        tab.play(last)
+        expect(tab.page.locator("[data-honour]:visible")).to_have_text(honours)
+        tab.page.wait_for_function("() => inspector.animated('spark').length > 0")
+        assert len(tab.inspect("animated", "spark")) == sparks
 
 
 def test_a_win_is_celebrated_with_moves_par_and_time(hand, site):

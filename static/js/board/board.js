@@ -1,10 +1,11 @@
 /** @import { Place } from "../game/types.js" */
 /** @import { Position } from "../game/rules.js" */
 import { isSameLine } from "../game/notation.js";
-import { one } from "../ui/dom.js";
+import { all, one } from "../ui/dom.js";
 import { Card } from "./card.js";
+import { fitCards } from "./fit.js";
 import { FocusRing } from "./focus.js";
-import { spread, TRAVEL_MS } from "./motion.js";
+import { burst, spread, TRAVEL_MS } from "./motion.js";
 import { Places } from "./places.js";
 import { posesOf } from "./poses.js";
 
@@ -24,6 +25,8 @@ export class Board {
   #isFanned;
   /** @type {Animation[]} */
   #spreading = [];
+  /** @type {string[]} of the table and of its parts with words, when the cards were last fitted */
+  #sizes = [];
 
   /**
    * @param {HTMLElement} root
@@ -37,10 +40,14 @@ export class Board {
     this.#isFanned = position.isWon;
     this.places = new Places(this.element, position.variant);
     this.focus = new FocusRing(this.places, signal);
+    const parts = [this.element, ...all("[data-fits]", this.element)];
+    this.#fit(parts);
     this.#cards = position.deal.cards.map(() => new Card(this.#layer));
-    this.#fit();
-    const observer = new ResizeObserver(() => this.#fit());
-    observer.observe(this.element);
+    this.#pose(false);
+    const observer = new ResizeObserver(() => this.#fit(parts) && this.#jump());
+    for (const part of parts) {
+      observer.observe(part);
+    }
     signal.addEventListener("abort", () => {
       observer.disconnect();
       this.#layer.replaceChildren();
@@ -91,9 +98,30 @@ export class Board {
     }, TRAVEL_MS);
   }
 
-  /** Puts the cards in place at once, for a new size of table. */
-  #fit() {
+  /** @param {number} count how many sparks fly up from the fan */
+  sparkle(count) {
+    const { x, y, width, height } = this.places.box("layout");
+    burst(this.#layer, { x: x + width / 2, y: y + height / 4 }, width * 0.6, count);
+  }
+
+  /**
+   * @param {HTMLElement[]} parts the table first
+   * @returns {boolean} whether any had changed its size
+   */
+  #fit(parts) {
+    const sizes = () => parts.map((part) => `${part.offsetWidth} ${part.offsetHeight}`);
+    const now = sizes();
+    if (String(now) === String(this.#sizes)) {
+      return false;
+    }
+    fitCards(this.element, now[0] === this.#sizes[0]);
     this.places.measure();
+    this.#sizes = sizes();
+    return true;
+  }
+
+  /** Puts the cards in place at once, for a new size of table. */
+  #jump() {
     this.#layer.classList.add("is-still");
     this.#pose(false);
     // Reading a box applies the poses now, while transitions are off.

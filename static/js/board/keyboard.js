@@ -7,6 +7,7 @@ import { targetOf } from "../ui/dom.js";
  * @property {(place: Place) => void} tap
  * @property {() => void} escape
  * @property {() => void} undo
+ * @property {() => void} redo
  * @property {Record<string, () => void>} letters
  */
 
@@ -43,7 +44,11 @@ function actionFor(event, board, keys) {
   const place = targetOf(event, "[data-place]")?.dataset.place;
   const isOnOtherControl = !place && targetOf(event, "button, a");
   if (event.ctrlKey || event.metaKey || event.altKey) {
-    return event.key === "z" && !event.altKey ? keys.undo : null;
+    const chords = {
+      z: event.shiftKey ? keys.redo : keys.undo,
+      y: event.ctrlKey ? keys.redo : null,
+    };
+    return event.altKey ? null : new Map(Object.entries(chords)).get(letterOf(event));
   }
   // A held key may turn through the deck, but must not spend a pass or toggle a card.
   if (
@@ -63,6 +68,15 @@ function actionFor(event, board, keys) {
     case "Escape":
       return keys.escape;
     default:
-      return keys.letters[event.key.toLowerCase()];
+      return keys.letters[letterOf(event)];
   }
+}
+
+/**
+ * The key in lower case. On a layout that is not Latin, the letter printed beside it.
+ * @param {KeyboardEvent} event
+ */
+export function letterOf({ key, code }) {
+  const isLatin = /^[ -~\p{Script=Latin}]$/u.test(key);
+  return (!isLatin && code.startsWith("Key") ? code.slice(3) : key).toLowerCase();
 }

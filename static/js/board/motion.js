@@ -4,6 +4,7 @@
 export const TRAVEL_MS = 240;
 const EASE = "cubic-bezier(0.2, 0.7, 0.3, 1)";
 const STAGGER_MS = 14;
+const GOLDEN_ANGLE = 2.4; // spreads any number of directions evenly
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -35,4 +36,29 @@ export function spread(cards, from) {
         fill: "backwards",
       }) ?? [],
   );
+}
+
+/**
+ * Sends sparks out from a point, one after another. Each shrinks to nothing and is removed.
+ * @param {HTMLElement} layer
+ * @param {{x: number, y: number}} from
+ * @param {number} reach
+ * @param {number} count
+ */
+export function burst(layer, from, reach, count) {
+  for (let index = 0; index < count; index += 1) {
+    const angle = index * GOLDEN_ANGLE;
+    const at = (/** @type {number} */ distance) =>
+      `${from.x + distance * Math.cos(angle)}px ${from.y + distance * Math.sin(angle)}px`;
+    const far = reach * (1 - (index % 4) / 6);
+    const spark = document.createElement("div");
+    spark.className = "spark";
+    const flight = { translate: [at(far / 2), at(far)], scale: [0, 1, 1, 0] };
+    const timing = { id: "spark", duration: TRAVEL_MS, delay: index * STAGGER_MS };
+    const animation = animate(spark, flight, timing);
+    if (animation) {
+      layer.append(spark);
+      animation.onfinish = () => spark.remove();
+    }
+  }
 }

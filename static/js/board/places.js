@@ -22,6 +22,7 @@ export class Places {
   /** @type {Map<string, Box>} */
   #boxes = new Map();
   #table;
+  #origin = { x: 0, y: 0 };
 
   /**
    * @param {HTMLElement} table
@@ -38,6 +39,7 @@ export class Places {
   /** Reads the geometry once for each size of table, so that a step needs no layout. */
   measure() {
     const table = this.#table.getBoundingClientRect();
+    this.#origin = { x: table.x + scrollX, y: table.y + scrollY };
     for (const element of all("#layout, [data-place]", this.#table)) {
       const { x, y, width, height } = element.getBoundingClientRect();
       const box = { x: Math.round(x - table.x), y: Math.round(y - table.y), width, height };
@@ -48,6 +50,16 @@ export class Places {
   /** @param {Place | "cleared" | "layout"} place */
   box(place) {
     return this.#boxes.get(place) ?? { x: 0, y: 0, width: 0, height: 0 };
+  }
+
+  /**
+   * @param {Place} place
+   * @param {{pageX: number, pageY: number}} point
+   */
+  holds(place, { pageX, pageY }) {
+    const { x, y, width, height } = this.box(place);
+    const [across, down] = [pageX - this.#origin.x - x, pageY - this.#origin.y - y];
+    return across >= 0 && across <= width && down >= 0 && down <= height;
   }
 
   /**

@@ -6,17 +6,16 @@
 /** @import { Box } from "./places.js" */
 import { targetOf } from "../ui/dom.js";
 
-const TAP_SLOP_PX = 8;
-const LEAST_OVERLAP = 1 / 2;
+const DRAG_FROM_PX = 8;
 const CLICK_ECHO_MS = 500;
 
 /**
  * @typedef {object} Gestures
  * @property {(place: Place) => void} tap
- * @property {(from: Place, onto: Place | "cleared") => void} drop
+ * @property {(from: Place, onto: Place[]) => void} drop onto what may have been meant, likeliest first
  * @property {() => void} tapFelt
  *
- * @typedef {{place: Place, x: number, y: number, card?: Card}} Press
+ * @typedef {{place: Place, x: number, y: number, hasSlid?: boolean, card?: Card}} Press
  */
 
 /**
@@ -51,7 +50,8 @@ export function listenToPointers(board, gestures, signal) {
       return;
     }
     const [dx, dy] = [event.x - press.x, event.y - press.y];
-    if (Math.hypot(dx, dy) >= TAP_SLOP_PX && board.position.freePlaces.includes(press.place)) {
+    press.hasSlid ||= Math.hypot(dx, dy) >= DRAG_FROM_PX;
+    if (press.hasSlid && board.position.freePlaces.includes(press.place)) {
       press.card ??= board.cardAt(press.place);
     }
     press.card?.drag(dx, dy);
@@ -64,17 +64,23 @@ export function listenToPointers(board, gestures, signal) {
     }
     presses.delete(event.pointerId);
     releasedAt = event.timeStamp;
-    const [dx, dy] = [event.x - press.x, event.y - press.y];
-    if (press.card) {
-      // The other thumb may have turned this card away meanwhile.
-      const isStillThere = board.cardAt(press.place) === press.card;
-      const onto = isStillThere ? mostOverlapped(board, press.place, dx, dy) : undefined;
-      press.card.drop();
-      if (onto) {
-        gestures.drop(press.place, onto);
-      }
-    } else if (press.place === "deck" || Math.hypot(dx, dy) < board.places.box(press.place).width) {
+    press.card?.drop();
+    // The other thumb may have turned this card away meanwhile.
+    if (press.card && board.cardAt(press.place) !== press.card) {
+      return;
+    }
+    const isUnderPointer = (/** @type {Place} */ place) => board.places.holds(place, event);
+    if (press.place === "deck" || !press.hasSlid || isUnderPointer(press.place)) {
       gestures.tap(press.place);
+    } else if (press.card) {
+      const targets = [...new Set([...board.position.freePlaces, "w", "cleared"])];
+      const { x, y, ...size } = board.places.box(press.place);
+      const held = { x: x + event.x - press.x, y: y + event.y - press.y, ...size };
+      const onto = [targets.find(isUnderPointer), mostOverlapped(board, held, targets)];
+      gestures.drop(
+        press.place,
+        onto.flatMap((place) => (place && place !== press.place ? [place] : [])),
+      );
     }
   });
 
@@ -107,18 +113,14 @@ export function listenToPointers(board, gestures, signal) {
 }
 
 /**
- * The free card, or the cleared pile, that a dragged card mostly lies on.
  * @param {Board} board
- * @param {Place} from
- * @param {number} dx
- * @param {number} dy
+ * @param {Box} held
+ * @param {Place[]} targets
  */
-function mostOverlapped(board, from, dx, dy) {
-  const home = board.places.box(from);
-  const held = { ...home, x: home.x + dx, y: home.y + dy };
+function mostOverlapped(board, held, targets) {
   const share = (/** @type {Place} */ place) => overlap(held, board.places.box(place));
-  const [best] = [...board.position.freePlaces, "cleared"].sort((a, b) => share(b) - share(a));
-  return best !== from && share(best) >= LEAST_OVERLAP ? best : undefined;
+  const [best] = targets.toSorted((first, second) => share(second) - share(first));
+  return share(best) > 0 ? best : undefined;
 }
 
 /**

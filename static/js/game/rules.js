@@ -149,6 +149,16 @@ export class Position {
     return this.steps.find((step) => spellings.includes(step));
   }
 
+  /** The turns and recycles that bring the waste's next partner for a free card, if one can come. */
+  stepsToNextMatch() {
+    for (const position of this.#turnedOn()) {
+      if (position !== this && position.steps.some((step) => step.endsWith("+w"))) {
+        return position.line.slice(this.line.length);
+      }
+    }
+    return null;
+  }
+
   #pileSteps() {
     const { deck, waste } = this.cards;
     if (deck.length > 0) {
@@ -166,16 +176,22 @@ export class Position {
     });
   }
 
-  /** The rest of this pass and one whole pass more show all that the piles can ever show. */
   #isStuck() {
-    /** @type {Position | undefined} */
-    let position = this;
-    while (position && position.recycles <= this.recycles + 1) {
+    for (const position of this.#turnedOn()) {
       if (!position.steps.every(isPileStep)) {
         return false;
       }
-      position = position.pileStep ? position.after(position.pileStep) : undefined;
     }
     return true;
+  }
+
+  /** The rest of this pass and one whole pass more, which show all that the piles can ever show. */
+  *#turnedOn() {
+    /** @type {Position | undefined} */
+    let position = this;
+    while (position && position.recycles <= this.recycles + 1) {
+      yield position;
+      position = position.pileStep ? position.after(position.pileStep) : undefined;
+    }
   }
 }

@@ -32,7 +32,7 @@
  * @property {string} pairing_rule
  * @property {boolean} keeps_selection
  *
- * @typedef {{sound: boolean, letter_keys: boolean}} Settings
+ * @typedef {{sound: boolean, letter_keys: boolean, one_tap_pairs: boolean}} Settings
  * @typedef {{status: "step", step: string, reason: string} | {status: "none" | "unknown"}} Hint
  * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null}} StepReview
  * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review

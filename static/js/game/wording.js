@@ -149,6 +149,9 @@ export function outcome(before, after) {
   if (!step) {
     return `Undone, back to ${counted(after.moves, "move")}.${news}`;
   }
+  if (after.line.length > before.line.length + 1 && isPileStep(step)) {
+    return `Turned ${counted(after.moves - before.moves, "card")}.${news}`;
+  }
   if (step === "turn") {
     return `Turned.${news}`;
   }

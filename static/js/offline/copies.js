@@ -12,7 +12,15 @@ const IN_HAND = 10; // of each game that the player plays
 const RECENT_GAMES = 10;
 const PATIENCE_WITH_A_HAND_MS = 4000;
 
-/** @typedef {{variant: string, mode?: "daily", date?: string}} Wanted */
+/**
+ * A daily, or a kind of practice deal.
+ * @typedef {object} Wanted
+ * @property {string} variant
+ * @property {"daily"} [mode]
+ * @property {string} [date]
+ * @property {number | null} [passes]
+ * @property {string | null} [level]
+ */
 
 /** Whether the service worker has answered with its copy of this page, for want of the server. */
 export const isCopy = "copiedAt" in page;
@@ -57,25 +65,25 @@ export async function updateCopies(outdated = []) {
 
 /**
  * Gets today's dailies and some practice deals ahead, for a player who has played before.
- * @param {{today: string, variants_played: string[], titles: object, unfinished: Game[]}} home
+ * @param {{today: string, practice: Wanted[], titles: object, unfinished: Game[]}} home
  */
-export async function fillHand({ today, variants_played, titles, unfinished }) {
-  if (!workers || isCopy || variants_played.length === 0) {
+export async function fillHand({ today, practice, titles, unfinished }) {
+  if (!workers || isCopy || practice.length === 0) {
     return;
   }
+  const dailies = Object.keys(titles).map((variant) => ({ variant, date: today }));
   for (const { game } of ownGames().filter(isInHand)) {
-    if (!fits(game, { variant: game.variant, date: game.date ? today : undefined })) {
+    if (![...dailies, ...practice].some((wanted) => fits(game, wanted))) {
       forget(game.id);
     }
   }
   unfinished.forEach(hold);
-  const dailies = Object.keys(titles).map((variant) => ({ variant, mode: "daily", date: today }));
-  const practice = variants_played.flatMap((variant) => {
-    const held = ownGames().filter((kept) => isInHand(kept) && fits(kept.game, { variant }));
-    return Array(Math.max(IN_HAND - held.length, 0)).fill({ variant });
+  const lacking = practice.flatMap((wanted) => {
+    const held = ownGames().filter((kept) => isInHand(kept) && fits(kept.game, wanted));
+    return Array(Math.max(IN_HAND - held.length, 0)).fill(wanted);
   });
   try {
-    for (const wanted of [...dailies, ...practice]) {
+    for (const wanted of [...dailies.map((daily) => ({ ...daily, mode: "daily" })), ...lacking]) {
       hold(await request("POST", "/games", { ...wanted, in_hand: true }, { isQuiet: true }));
     }
   } catch (error) {
@@ -95,7 +103,8 @@ export async function startGame(wanted) {
   try {
     const options = spare ? { patienceMs: PATIENCE_WITH_A_HAND_MS } : {};
     if (!(spare && isCopy)) {
-      id = /** @type {Game} */ (await request("POST", "/games", wanted, options)).id;
+      const body = wanted.date ? wanted : { ...wanted, remember: true };
+      id = /** @type {Game} */ (await request("POST", "/games", body, options)).id;
     }
   } catch (error) {
     const refusal = asApiError(error);
@@ -140,10 +149,10 @@ async function spareGame(wanted) {
  * @param {Game} game
  * @param {Wanted} wanted
  */
-function fits(game, { variant, date }) {
+function fits(game, { variant, date, passes, level }) {
   const today = date === "today" ? page.today : date;
-  const isUsual = game.level ? game.level === page.level : String(game.passes) === page.passes;
-  return game.variant === variant && (date ? game.date === today : !game.date && isUsual);
+  const isOfItsKind = !game.date && game.passes === passes && game.level === level;
+  return game.variant === variant && (date ? game.date === today : isOfItsKind);
 }
 
 /** @param {Kept} kept */

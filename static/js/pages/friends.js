@@ -1,9 +1,10 @@
 /** The forms on the pages of friends, challenges and leagues. */
 
 import "./site.js";
+import { chosenRules } from "../play/starting.js";
 import { ask } from "../ui/dialogs.js";
 import { all, leaveFor } from "../ui/dom.js";
-import { chosenRules, onSubmit, submit } from "../ui/forms.js";
+import { onSubmit, submit } from "../ui/forms.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 
 const INVITATION = /\/(race|challenge|league\/join)\/[\w-]+/;

@@ -1,4 +1,5 @@
 /** @import { Game } from "../game/types.js" */
+/** @import { Wanted } from "../offline/copies.js" */
 /** @import { Kept } from "../offline/store.js" */
 import "./site.js";
 import { counted } from "../game/wording.js";
@@ -6,13 +7,16 @@ import { asApiError, page, request } from "../net/api.js";
 import { fillHand, isCopy, ownGames } from "../offline/copies.js";
 import { unsentGames } from "../offline/outbox.js";
 import { isWon, lineOf } from "../offline/store.js";
-import { all, dataIn, fromTemplate, one } from "../ui/dom.js";
+import { chooseDeal } from "../play/starting.js";
+import { closeDialogsOnOutsideTap } from "../ui/dialogs.js";
+import { all, dataIn, fromTemplate, listenToActions, one } from "../ui/dom.js";
+import { toast } from "../ui/toast.js";
 import { firstDelivery } from "./common.js";
 
 const LOOK_EVERY_MS = 10_000;
 const QUICK_MS = 1500;
 
-/** @type {{today: string, variants_played: string[], titles: Record<string, string>, unfinished: Game[]}} */
+/** @type {{today: string, practice: Wanted[], titles: Record<string, string>, unfinished: Game[]}} */
 const home = dataIn("#home-data");
 const countdown = one("#countdown");
 // The server says how long is left, so a wrong clock here changes nothing. Unlike
@@ -26,6 +30,8 @@ if (isCopy) {
   setInterval(lookForServer, LOOK_EVERY_MS);
 }
 tick();
+listenToActions({ practise: (door) => chooseDeal(door, toast) });
+closeDialogsOnOutsideTap();
 firstDelivery.then(() => fillHand(home));
 
 /** No event says that a server is back. One that is still slow would only bring this copy again. */
@@ -69,6 +75,7 @@ function drawFromThisDevice() {
   }
   const waitingWins = begun.filter((kept) => isWon(kept) && kept.changes.length > 0).length;
   one("#offline").hidden = false;
+  one(".streak").hidden ||= waitingWins > 0;
   one("#offline-dailies").hidden = !isDayOver;
   one("#offline-wins").textContent = waitingWins
     ? `${counted(waitingWins, "win is", "wins are")} waiting to be sent.`

@@ -49,7 +49,7 @@ let isLeaving = false;
 one("#rivals").append(...rivals.values());
 setInterval(drawClock, TICK_MS);
 listenToActions({
-  restart: async () => (panels.isOpen || (await ask(RESTART))) && table.undoTo(0),
+  restart: async () => (!panels.hasGameToLose || (await ask(RESTART))) && table.undoTo(0),
   "give-up": (button) => whileBusy(button, giveUp),
 });
 

@@ -1,6 +1,7 @@
 /** @import { Game, Progress, Review } from "../game/types.js" */
 /** @import { PageData } from "../play/game_table.js" */
 import "./common.js";
+import { letterOf } from "../board/keyboard.js";
 import { isSameLine } from "../game/notation.js";
 import { replay } from "../game/rules.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
@@ -49,10 +50,10 @@ const letters = {
 };
 /** @type {Record<string, () => void>} */
 const keys = {
-  ArrowLeft: back,
-  ArrowRight: next,
-  Home: () => viewer.goTo(0),
-  End: () => viewer.goTo(Infinity),
+  arrowleft: back,
+  arrowright: next,
+  home: () => viewer.goTo(0),
+  end: () => viewer.goTo(Infinity),
   " ": watch,
   ...(settings.letter_keys && letters),
 };
@@ -60,9 +61,10 @@ const keys = {
 document.addEventListener("keydown", (event) => {
   const owners = event.key === " " ? "dialog, button" : "dialog";
   const isOthers = targetOf(event, owners) || event.ctrlKey || event.metaKey || event.altKey;
-  if (keys[event.key] && !isOthers) {
+  const action = keys[letterOf(event)];
+  if (action && !isOthers) {
     event.preventDefault();
-    keys[event.key]();
+    action();
   }
 });
 slider.addEventListener("input", () => viewer.goTo(slider.valueAsNumber));

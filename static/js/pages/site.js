@@ -2,9 +2,10 @@
 
 import { timeAndWeekday } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
-import { isCopy, startGame } from "../offline/copies.js";
+import { isCopy } from "../offline/copies.js";
 import { outbox, unsentGames } from "../offline/outbox.js";
 import { store, takeNotices } from "../offline/store.js";
+import { listenToStarts } from "../play/starting.js";
 import { all, fromTemplate, one, targetOf, whileBusy } from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { restoreDraft } from "../ui/signed_out.js";
@@ -12,8 +13,6 @@ import { saveAsItChanges } from "../ui/switches.js";
 import { showWaitingToast, toast } from "../ui/toast.js";
 import { firstDelivery } from "./common.js";
 
-const NONE_IN_HAND = "No such deal is left on this device, so it needs a connection.";
-const STARTERS = ":is([data-start], [data-replay])";
 const clock = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
 const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
 
@@ -47,11 +46,13 @@ if (document.querySelector("#invitation")) {
   request("PATCH", "/me/settings", { sign_up_prompt: false }, { isQuiet: true }).catch(asApiError);
 }
 
+listenToStarts(toast);
+
 document.addEventListener("click", (event) => {
-  const button = targetOf(event, STARTERS);
-  // Two first requests at once would make two guests.
-  if (button && !document.querySelector(`${STARTERS}[aria-busy]`)) {
-    whileBusy(button, () => start(button.dataset));
+  const button = targetOf(event, "[data-replay]");
+  if (button) {
+    const path = `/games/${button.dataset.replay}/replay`;
+    whileBusy(button, () => openGame(path).catch((error) => toast(asApiError(error).message)));
   }
 });
 
@@ -61,20 +62,6 @@ document.addEventListener("click", async (event) => {
     toast(await share(words, path));
   }
 });
-
-/** @param {DOMStringMap} choice */
-async function start({ start: variant = "", date, replay }) {
-  try {
-    if (replay) {
-      await openGame(`/games/${replay}/replay`);
-    } else {
-      await startGame(date ? { variant, mode: "daily", date } : { variant });
-    }
-  } catch (error) {
-    const { status, message } = asApiError(error);
-    toast(status === 0 && isCopy ? NONE_IN_HAND : message);
-  }
-}
 
 /** Draws the page again if games have arrived since it was drawn, and says what came of them. */
 function followOutbox() {

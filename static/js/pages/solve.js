@@ -2,8 +2,9 @@
 import "./site.js";
 import { cardName } from "../game/notation.js";
 import { asApiError, openGame, request } from "../net/api.js";
+import { chosenRules } from "../play/starting.js";
 import { all, dataIn, fromTemplate, one, setAttribute } from "../ui/dom.js";
-import { chosenRules, clearRefusals, onSubmit, showRefusals } from "../ui/forms.js";
+import { clearRefusals, onSubmit, showRefusals } from "../ui/forms.js";
 
 const PAUSE_MS = 300;
 const HALF_CARD = 26;

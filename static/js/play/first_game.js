@@ -30,5 +30,5 @@ export function firstGamePointer(position) {
       ? `No pair? Tap the ${variant.deck_word} to turn a card.`
       : `Tap the empty ${variant.deck_word} to go through it again.`;
   }
-  return "";
+  return line.filter(isPair).length === 2 ? "Par is the fewest moves that can win this deal." : "";
 }

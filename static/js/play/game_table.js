@@ -15,8 +15,9 @@ import { afterNextPaint } from "../ui/frames.js";
 import { showSignedOut } from "../ui/signed_out.js";
 import { firstGamePointer } from "./first_game.js";
 import { Panels } from "./panels.js";
-import { challenge, newDeal, replay, review, rewind, showHint } from "./server_actions.js";
+import { challenge, replay, review, rewind, showHint } from "./server_actions.js";
 import { Session } from "./session.js";
+import { chooseDeal, listenToStarts } from "./starting.js";
 
 /**
  * @typedef {object} PageData
@@ -53,15 +54,14 @@ export function openGameTable(data) {
     settings,
     isDealt: session.game.version === 0 && session.position.line.length === 0,
     controls: {
-      onStep(step) {
-        session.play(step);
+      onSteps(steps) {
+        session.play(steps);
         draw();
       },
       onUndo(length) {
         session.undoTo(length);
         draw();
       },
-      onEscape: () => panels.dismiss(),
       letters: { "?": listKeys, ...(game.allowed.includes("hint") && { h: hint }) },
     },
   });
@@ -82,7 +82,8 @@ export function openGameTable(data) {
     drawClock();
     panels.draw();
     table.setFigure("par", session.game.par ?? "–");
-    table.setResting(restingWords(session, data.is_first_game));
+    const isGuided = data.is_first_game && !panels.isOpen;
+    table.setResting(isGuided ? firstGamePointer(position) : "");
     table.setTrouble(troubleWords(session));
     setAttribute(
       one('.controls [data-action="undo"]'),
@@ -121,10 +122,11 @@ export function openGameTable(data) {
 
   const busy =
     (/** @type {(play: GameTable) => Promise<void>} */ action) =>
-    (/** @type {HTMLElement} */ button) =>
-      whileBusy(button, () => action(play));
+    (/** @type {HTMLElement} */ button) => {
+      button.closest("dialog")?.close();
+      return whileBusy(button, () => action(play));
+    };
   listenToActions({
-    undo: () => table.undoTo(session.position.line.length - 1),
     "last-pair": () => {
       table.undoTo(Math.max(session.position.line.findLastIndex(isPair), 0));
       table.say("Back before your last pair. Try another, or undo further.");
@@ -133,9 +135,11 @@ export function openGameTable(data) {
     rewind: busy(rewind),
     review: busy(review),
     replay: busy(replay),
-    new: busy(newDeal),
+    new: (button) => {
+      one("#new-deal-note").hidden = !panels.hasGameToLose;
+      chooseDeal(button, (words) => panels.say(words));
+    },
     challenge: busy(challenge),
-    look: () => panels.dismiss(),
     menu: () => {
       // The player may be about to leave for a page that shows this game.
       sendNow();
@@ -143,9 +147,12 @@ export function openGameTable(data) {
     },
     keys: listKeys,
   });
+  listenToStarts((words) => panels.say(words));
   closeDialogsOnOutsideTap();
   // A button that a click left focused would take the next Space, which is meant for the deck.
-  one(".controls").addEventListener("mousedown", (event) => event.preventDefault());
+  for (const button of all(".controls button, .skip, .term")) {
+    button.addEventListener("mousedown", (event) => event.preventDefault());
+  }
   document.addEventListener("visibilitychange", () => document.hidden || session.refresh());
   store.addEventListener("change", followStore);
   signOuts.addEventListener("message", () => location.replace("/"));
@@ -164,17 +171,6 @@ export function openGameTable(data) {
     afterNextPaint().then(() => session.refresh());
   }
   return play;
-}
-
-/**
- * @param {Session} session
- * @param {boolean} isFirstGame
- */
-function restingWords({ position }, isFirstGame) {
-  if (position.status === "stuck") {
-    return "No more pairs can come up. Go back, or replay the deal.";
-  }
-  return isFirstGame && !position.isWon ? firstGamePointer(position) : "";
 }
 
 /** @param {Session} session */

@@ -3,8 +3,8 @@
 /** @import { Session } from "./session.js" */
 import { isSameLine } from "../game/notation.js";
 import { asClock, counted } from "../game/wording.js";
-import { updateCopies } from "../offline/copies.js";
-import { isUnstored } from "../offline/store.js";
+import { ownGames, updateCopies } from "../offline/copies.js";
+import { isUnstored, isWon } from "../offline/store.js";
 import { one, setAttribute, setText } from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { resultOf, waitingWin } from "./results.js";
@@ -20,7 +20,7 @@ export class Panels {
   #table;
   #session;
   #challenge;
-  #wasDismissed = false;
+  #wasWon;
   #hasResult = false;
   /** @type {string[] | null} a line from which, a hint has said, no way is left */
   #lostLine = null;
@@ -34,14 +34,16 @@ export class Panels {
     this.#table = table;
     this.#session = session;
     this.#challenge = challenge;
+    this.#wasWon = session.position.isWon;
   }
 
   draw() {
     const { status, line } = this.#session.position;
     setAttribute(one("#table"), "data-status", status);
-    this.#wasDismissed &&= status === "stuck";
-    const isStuck = status === "stuck" && !this.#wasDismissed;
-    const isLost = this.#lostLine !== null && isSameLine(this.#lostLine, line);
+    const isStuck = status === "stuck";
+    // Once lost, always lost, until an undo goes back past that point.
+    const lost = this.#lostLine;
+    const isLost = lost !== null && isSameLine(lost, line.slice(0, lost.length));
     if (!isLost) {
       this.#lostLine = null;
     }
@@ -66,11 +68,9 @@ export class Panels {
     return !this.#stuck.hidden || !this.#won.hidden;
   }
 
-  /** Lets a stuck player look at the cards. */
-  dismiss() {
-    this.#wasDismissed ||= !this.#stuck.hidden;
-    this.#lostLine = null;
-    this.#showStuck(false);
+  /** Whether to ask before leaving it. */
+  get hasGameToLose() {
+    return !this.isOpen && this.#session.position.line.length > 0;
   }
 
   /**
@@ -103,11 +103,13 @@ export class Panels {
     const { game, position, playedMs, isSaved, trouble } = this.#session;
     if (this.#won.hidden) {
       this.#won.hidden = false;
+      skipWonDaily();
       this.#won.focus({ preventScroll: true });
       this.#table.announce(`You won in ${counted(position.moves, "move")}, ${asClock(playedMs)}.`);
     }
     if (isSaved && !this.#hasResult) {
       this.#hasResult = true;
+      this.#showHonours();
       const result = await resultOf(game, this.#challenge);
       this.#setNote(result.words);
       offerSharing(result.share, `/leaderboard/${game.variant}/${game.date}`);
@@ -117,6 +119,21 @@ export class Panels {
       this.#setNote(NOT_STORED);
     } else if (trouble) {
       this.#setNote(waitingWin(game));
+    }
+  }
+
+  /** Only the server knows of help or of another try on another device, so this waits for it. */
+  async #showHonours() {
+    const { moves, par, assisted, first_try } = this.#session.game;
+    const earned = Object.entries({ par: moves === par && !assisted, "first-try": first_try });
+    const honours = earned.filter(([, isEarned]) => isEarned).map(([name]) => name);
+    one("#table").dataset.honours = honours.join(" ");
+    for (const name of honours) {
+      one(`[data-honour="${name}"]`).hidden = false;
+    }
+    if (honours.length > 0 && !this.#wasWon) {
+      await Promise.allSettled(this.#won.getAnimations().map(({ finished }) => finished));
+      this.#table.cheer(honours.length);
     }
   }
 
@@ -140,5 +157,17 @@ function offerSharing(words, path) {
     button.addEventListener("click", async () => {
       button.textContent = (await share(words, path)) || button.textContent;
     });
+  }
+}
+
+/** The page may be older than this device's win on the daily that it offers next. */
+function skipWonDaily() {
+  /** @type {HTMLElement | null} */
+  const button = document.querySelector("#next-daily");
+  const { variant, date } = JSON.parse(button?.dataset.start ?? "{}");
+  const attempts = ownGames().filter(({ game }) => game.variant === variant && game.date === date);
+  if (button && attempts.some(isWon)) {
+    button.hidden = true;
+    one("#next-practice").hidden = false;
   }
 }

@@ -41,11 +41,11 @@ export function waitingWin({ mode, sealed_until }) {
 }
 
 /** @param {Game} win */
-function practiceResult({ moves, par, assisted, first_try }) {
-  const over = par === null ? "" : `That is ${moves - par} over par.`;
-  const againstPar = moves === par ? "That is par: nobody can do better." : over;
-  const help = assisted ? "Won with a little help." : "All your own work.";
-  return `${againstPar} ${first_try ? firstTry() : help}`.trim();
+function practiceResult({ moves, par, assisted }) {
+  const over = `That is ${moves - Number(par)} over par, the fewest moves that can win this deal.`;
+  const againstPar = moves === par ? "That is par: no win has fewer moves." : over;
+  const help = assisted ? "You had a little help." : "All your own work.";
+  return par === null ? help : `${againstPar} ${help}`;
 }
 
 /** @param {Game} game a win that was sent while the player was away from its table */
@@ -53,10 +53,6 @@ export async function sentWinNotice(game) {
   const kind = game.mode === "daily" ? "daily win" : "win";
   const sent = `Your ${kind} in ${counted(game.moves, "move")} has been sent.`;
   return game.mode === "daily" ? `${sent} ${(await resultOf(game, null)).words}` : sent;
-}
-
-function firstTry() {
-  return "You won at the first try, with no undo and no help.";
 }
 
 /**
@@ -77,8 +73,7 @@ async function challengeResult(game, code) {
       : game.moves < Number(sender.moves)
         ? `That is ${gap} fewer than the ${sender.moves} of the challenge.`
         : `That is ${gap} more than the ${sender.moves} of the challenge.`;
-  const note = game.assisted ? "It is marked as assisted." : game.first_try ? firstTry() : "";
-  return `${words} ${note}`.trim();
+  return game.assisted ? `${words} It is marked as assisted.` : words;
 }
 
 /** @param {Game} game */
@@ -102,7 +97,7 @@ async function dailyResult(game) {
     ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}${beaten}.`
     : unranked;
   const streakWords = `Your streak is ${counted(streak.current, "day")}.`;
-  return { words: `${place} ${streakWords} ${game.first_try ? firstTry() : ""}`.trim(), share };
+  return { words: `${place} ${streakWords}`.trim(), share };
 }
 
 /** @param {number} moves */

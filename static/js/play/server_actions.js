@@ -5,10 +5,9 @@
 import { isSameLine, placesToLight } from "../game/notation.js";
 import { hintFor, stepInWords, whereAre } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
-import { startGame } from "../offline/copies.js";
-import { hear, sendNow } from "../offline/outbox.js";
+import { hear } from "../offline/outbox.js";
 import { ask } from "../ui/dialogs.js";
-import { leaveFor, one } from "../ui/dom.js";
+import { leaveFor } from "../ui/dom.js";
 import { showSignedOut } from "../ui/signed_out.js";
 
 const FIRST_HINT = { title: "Take a hint?", yes: "Show the hint" };
@@ -17,11 +16,6 @@ const REPLAY = {
   title: "Start this deal again?",
   text: "You get the same cards, with the moves back at zero.",
   yes: "Replay",
-};
-const NEW_DEAL = {
-  title: "Leave this game?",
-  text: "It is not finished. You can come back to it from your statistics.",
-  yes: "New deal",
 };
 
 /** @param {GameTable} play */
@@ -71,7 +65,6 @@ export async function rewind(play) {
 
 /** @param {GameTable} play */
 export function review(play) {
-  /** @type {HTMLDialogElement} */ (one("#menu")).close();
   return withServer(play, "The review needs a connection.", async () => {
     // Asked first, as without a service worker a dead link would lose the table.
     await request("GET", `/games/${play.session.game.id}`);
@@ -81,8 +74,8 @@ export function review(play) {
 
 /** @param {GameTable} play */
 export async function replay(play) {
-  const { table, session } = play;
-  if (!(await agreesToLeave(play, REPLAY))) {
+  const { table, session, panels } = play;
+  if (panels.hasGameToLose && !(await ask(REPLAY))) {
     return;
   }
   const undoAll = () => {
@@ -99,18 +92,6 @@ export function challenge(play) {
     /** @type {{code: string}} */
     const { code } = await request("POST", `/games/${play.session.game.id}/challenge`);
     await leaveFor(`/challenge/${code}`);
-  });
-}
-
-/** @param {GameTable} play */
-export async function newDeal(play) {
-  if (!(await agreesToLeave(play, NEW_DEAL))) {
-    return;
-  }
-  sendNow();
-  await startGame({ variant: play.session.game.variant }).catch((error) => {
-    const { status, message } = asApiError(error);
-    play.panels.say(status === 0 ? "A new deal needs a connection." : message);
   });
 }
 
@@ -153,15 +134,6 @@ async function agreesToHelp({ costOfHelp, session }, question) {
 
 /**
  * @param {GameTable} play
- * @param {Parameters<typeof ask>[0]} question
- */
-async function agreesToLeave({ panels, session }, question) {
-  // A panel that offers the way out has asked already.
-  return panels.isOpen || session.position.line.length === 0 || (await ask(question));
-}
-
-/**
- * @param {GameTable} play
  * @param {Hint} hint
  */
 function lightUp({ table, session, panels }, hint) {
@@ -170,7 +142,7 @@ function lightUp({ table, session, panels }, hint) {
     table.mark({ hinted: placesToLight(hint.step) });
     table.say(`${hintFor(position, hint.step)} ${hint.reason}`, whereAre(position, hint.step));
   } else if (hint.status === "none") {
-    table.say("No way to win is left from here. Rewind, undo, or replay the deal.");
+    table.announce("No way to win is left from here.");
     panels.showLost(position);
   } else {
     table.say("The search ran out of time, so there may still be a way. Try again.");

@@ -81,14 +81,18 @@ export class Session {
     }
   }
 
-  /** @param {string} step */
-  play(step) {
-    this.#add({ step }, this.#position.after(step));
+  /** @param {string[]} steps */
+  play(steps) {
+    const after = steps.reduce((position, step) => position.after(step), this.#position);
+    this.#add(
+      steps.map((step) => ({ step })),
+      after,
+    );
   }
 
   /** @param {number} length */
   undoTo(length) {
-    this.#add({ undo_to: length }, replay(this.#deal, this.#position.line.slice(0, length)));
+    this.#add([{ undo_to: length }], replay(this.#deal, this.#position.line.slice(0, length)));
   }
 
   /** Help changes the game but not its version, so no answer brings this news. */
@@ -110,11 +114,11 @@ export class Session {
   }
 
   /**
-   * The change is stored before the cards move.
-   * @param {Change} change
+   * The changes are stored before the cards move.
+   * @param {Change[]} added
    * @param {Position} position
    */
-  #add(change, position) {
+  #add(added, position) {
     const before = this.#position;
     this.reread();
     // Another tab has just played, and the tap was meant for what this one still showed.
@@ -127,7 +131,7 @@ export class Session {
     this.#position = position;
     this.#kept = {
       ...this.#kept,
-      changes: [...changes, { ...change, ms }],
+      changes: [...changes, ...added.map((change, index) => ({ ...change, ms: index ? 0 : ms }))],
       changedAt: changes.length > 0 ? changedAt : Date.now(),
       usedAt: Date.now(),
       idleMs: 0,

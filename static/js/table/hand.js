@@ -3,8 +3,9 @@
 /** @import { Sound } from "./sound.js" */
 /** @import { Controls } from "./table.js" */
 /** @import { Voice } from "./voice.js" */
-import { isPileStep } from "../game/notation.js";
+import { isPileStep, placesOf } from "../game/notation.js";
 import { nameAt, sentence, theCards, whatCovers } from "../game/wording.js";
+import { History } from "./history.js";
 
 /**
  * @typedef {object} Feedback the ways in which a table answers a gesture
@@ -19,14 +20,18 @@ import { nameAt, sentence, theCards, whatCovers } from "../game/wording.js";
 export class Hand {
   #feedback;
   #controls;
+  #pairsWithOneTap;
+  #history = new History();
 
   /**
    * @param {Feedback} feedback
    * @param {Controls} controls
+   * @param {boolean} pairsWithOneTap
    */
-  constructor(feedback, controls) {
+  constructor(feedback, controls, pairsWithOneTap) {
     this.#feedback = feedback;
     this.#controls = controls;
+    this.#pairsWithOneTap = pairsWithOneTap;
   }
 
   get #position() {
@@ -47,14 +52,20 @@ export class Hand {
 
   /**
    * @param {Place} from
-   * @param {Place | "cleared"} onto
+   * @param {Place[]} onto what may have been meant, likeliest first
    */
   drop(from, onto) {
-    const step = this.#position.removalOf(...(onto === "cleared" ? [from] : [from, onto]));
+    const position = this.#position;
+    const step = onto
+      .map((place) => position.removalOf(...(place === "cleared" ? [from] : [from, place])))
+      .find(Boolean);
+    const other = onto.find((place) => position.freePlaces.includes(place));
     if (step) {
       this.#play(step);
-    } else if (onto !== "cleared") {
-      this.#refusePair(from, onto);
+    } else if (from === "d" && onto.includes("w")) {
+      this.#play("turn");
+    } else if (other) {
+      this.#refusePair(from, other);
     }
   }
 
@@ -74,7 +85,31 @@ export class Hand {
       voice.say("There is nothing to undo.");
     } else if (!this.#position.isWon) {
       sound.play("undo");
+      this.#history.undid(this.#position.line, length);
       this.#controls.onUndo(length);
+    }
+  }
+
+  undo() {
+    this.undoTo(this.#history.lengthBeforeLast(this.#position.line));
+  }
+
+  redo() {
+    const steps = this.#history.toRedo(this.#position.line);
+    if (steps.length > 0) {
+      this.#play(...steps);
+    } else {
+      this.#feedback.voice.say("There is nothing to redo.");
+    }
+  }
+
+  turnToNextMatch() {
+    const steps = this.#position.stepsToNextMatch();
+    if (steps) {
+      this.#play(...steps);
+    } else if (!this.#position.isWon) {
+      this.#feedback.sound.play("refuse");
+      this.#feedback.voice.say("No card in the stock or the waste matches a free card.");
     }
   }
 
@@ -95,7 +130,8 @@ export class Hand {
     const { board, marks, mark, voice } = this.#feedback;
     const position = this.#position;
     const { selected } = marks();
-    const step = position.removalOf(place) ?? (selected && position.removalOf(selected, place));
+    const withSelected = selected ? position.removalOf(selected, place) : undefined;
+    const step = position.removalOf(place) ?? withSelected ?? this.#onlyPairOf(place);
     if (step) {
       this.#play(step);
     } else if (position.cardAt(place) === null || place === selected) {
@@ -110,6 +146,12 @@ export class Hand {
     } else {
       this.#select(place);
     }
+  }
+
+  /** @param {Place} place */
+  #onlyPairOf(place) {
+    const pairs = this.#position.steps.filter((step) => placesOf(step).includes(place));
+    return this.#pairsWithOneTap && pairs.length === 1 ? pairs[0] : undefined;
   }
 
   /** @param {Place} place */
@@ -139,9 +181,10 @@ export class Hand {
     sound.play("refuse");
   }
 
-  /** @param {string} step */
-  #play(step) {
-    this.#feedback.sound.play(isPileStep(step) ? "turn" : "pair");
-    this.#controls.onStep(step);
+  /** @param {string[]} steps */
+  #play(...steps) {
+    this.#feedback.sound.play(steps.every(isPileStep) ? "turn" : "pair");
+    this.#history.played(this.#position.line, steps);
+    this.#controls.onSteps(steps);
   }
 }

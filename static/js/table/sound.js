@@ -12,6 +12,7 @@ const TUNES = {
   ],
   refuse: [[147, 0]],
   win: [523, 659, 784, 1047, 1319].map((pitch, index) => [pitch, index * 0.09]),
+  honour: [1047, 1319, 1568, 2093].map((pitch, index) => [pitch, index * 0.07]),
 };
 const NOTE_SECONDS = 0.22;
 const VOLUME = 0.12;

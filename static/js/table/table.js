@@ -8,8 +8,9 @@ import { listenToKeys } from "../board/keyboard.js";
 import { listenToPointers } from "../board/pointer.js";
 import { isSameLine } from "../game/notation.js";
 import { freeCards, outcome, wholeLayout } from "../game/wording.js";
-import { all, setAttribute, setText } from "../ui/dom.js";
+import { all, listenToActions, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { Counter } from "./counter.js";
 import { Hand } from "./hand.js";
 import { Sound } from "./sound.js";
 import { Voice } from "./voice.js";
@@ -22,9 +23,8 @@ import { Voice } from "./voice.js";
  * @property {boolean} [isDealt] whether the cards fly in from the deck
  *
  * @typedef {object} Controls what the player asks for. The table changes only by `show`
- * @property {(step: string) => void} onStep a legal step
+ * @property {(steps: string[]) => void} onSteps legal ones, taken in one go
  * @property {(length: number) => void} onUndo
- * @property {() => void} [onEscape]
  * @property {Record<string, () => void>} [letters] more keys
  *
  * @typedef {object} Table
@@ -33,6 +33,7 @@ import { Voice } from "./voice.js";
  * @property {(marks: Partial<Marks>) => void} mark those left out are cleared
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
+ * @property {(honours: number) => void} cheer for a win that is more than a win
  * @property {(message: string, spokenOnly?: string) => void} say until the next action
  * @property {(words: string) => void} announce to screen readers only
  * @property {(words: string) => void} setResting shown while there is nothing else to say
@@ -40,6 +41,9 @@ import { Voice } from "./voice.js";
  * @property {() => void} focus
  * @property {() => void} destroy
  */
+
+const SPARKS_FOR_AN_HONOUR = 40;
+const PAR = "Par is the fewest moves that can win this deal. Each pair and each turn is a move.";
 
 /** @type {Marks} */
 const NO_MARKS = { selected: null, hinted: [], blocking: [] };
@@ -52,6 +56,8 @@ const NO_MARKS = { selected: null, hinted: [], blocking: [] };
 export function createTable(root, { position: first, settings, controls, isDealt = false }) {
   const life = new AbortController();
   const { signal } = life;
+  const counter = controls && new Counter(root);
+  counter?.draw(first);
   const board = new Board(root, first, { isDealt, signal });
   const voice = new Voice(root);
   const sound = new Sound(settings.sound);
@@ -91,27 +97,35 @@ export function createTable(root, { position: first, settings, controls, isDealt
       for (const [name, figure] of Object.entries(countsOf(board.position))) {
         setFigure(name, figure);
       }
+      counter?.draw(board.position);
     });
   }
 
-  const hand = controls && new Hand({ board, voice, sound, mark, marks: () => marks }, controls);
-  const readers = {
-    f: () => voice.announce(freeCards(board.position)),
-    l: () => voice.announce(wholeLayout(board.position)),
-  };
+  const feedback = { board, voice, sound, mark, marks: () => marks };
+  const hand = controls && new Hand(feedback, controls, settings.one_tap_pairs);
+  listenToActions({ "explain-par": () => voice.say(PAR) }, signal);
   if (hand) {
-    const undo = () => hand.undoTo(board.position.line.length - 1);
-    const putDown = () => {
-      controls.onEscape?.();
-      hand.tapFelt();
+    const undo = () => hand.undo();
+    const toggleCounter = () => counter?.toggle(board.position);
+    const turnOn = () => hand.turnToNextMatch();
+    const letters = {
+      f: () => voice.announce(freeCards(board.position)),
+      l: () => voice.announce(wholeLayout(board.position)),
+      u: undo,
+      c: toggleCounter,
+      ...(first.deal.passes === null && { n: turnOn }),
+      ...controls.letters,
     };
-    const letters = settings.letter_keys ? { ...readers, u: undo, ...controls.letters } : {};
+    const keys = {
+      tap: (/** @type {string} */ place) => hand.tap(place),
+      escape: () => hand.tapFelt(),
+      undo,
+      redo: () => hand.redo(),
+      letters: settings.letter_keys ? letters : {},
+    };
+    listenToActions({ undo, counter: toggleCounter, "next-match": turnOn }, signal);
     listenToPointers(board, hand, signal);
-    listenToKeys(
-      board,
-      { tap: (place) => hand.tap(place), undo, escape: putDown, letters },
-      signal,
-    );
+    listenToKeys(board, keys, signal);
   }
   // Where nothing can be played, the cards are no buttons to stop at.
   for (const part of all("#layout, .tray", root)) {
@@ -125,6 +139,10 @@ export function createTable(root, { position: first, settings, controls, isDealt
     mark,
     setFigure,
     undoTo: (length) => hand?.undoTo(length),
+    cheer(honours) {
+      sound.play("honour");
+      board.sparkle(honours * SPARKS_FOR_AN_HONOUR);
+    },
     say: (message, spokenOnly) => voice.say(message, spokenOnly),
     announce: (words) => voice.announce(words),
     setResting: (words) => voice.setResting(words),

@@ -16,13 +16,21 @@ export function showDialog(selector) {
  * @param {{title: string, text: string, yes: string}} question
  * @returns {Promise<boolean>}
  */
-export function ask({ title, text, yes }) {
+export async function ask({ title, text, yes }) {
   one("#question-title").textContent = title;
   one("#question-text").textContent = text;
   one("#question-yes").textContent = yes;
-  const dialog = showDialog("#question");
+  return (await answerTo("#question")) === "yes";
+}
+
+/**
+ * @param {string} selector of a dialog
+ * @returns {Promise<string>} the value of the button that closed it, if one did
+ */
+export function answerTo(selector) {
+  const dialog = showDialog(selector);
   return new Promise((resolve) => {
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true });
+    dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
   });
 }
 

@@ -43,14 +43,16 @@ export function targetOf(event, selector) {
 /**
  * Runs the action that a pressed control names in its `data-action`.
  * @param {Record<string, (control: HTMLElement) => unknown>} actions
+ * @param {AbortSignal} [signal]
  */
-export function listenToActions(actions) {
-  document.addEventListener("click", (event) => {
+export function listenToActions(actions, signal) {
+  const onClick = (/** @type {Event} */ event) => {
     const control = targetOf(event, "[data-action]");
     if (control) {
       actions[String(control.dataset.action)]?.(control);
     }
-  });
+  };
+  document.addEventListener("click", onClick, { signal });
 }
 
 /**

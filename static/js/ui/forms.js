@@ -166,15 +166,6 @@ export function showRefusals(form, messages) {
 }
 
 /**
- * The rules that a form's `game` choice names, such as "pyramid 3" or "heart easy".
- * @param {HTMLFormElement} form
- */
-export function chosenRules(form) {
-  const [variant, detail] = String(new FormData(form).get("game")).split(" ");
-  return Number(detail) ? { variant, passes: Number(detail) } : { variant, level: detail };
-}
-
-/**
  * Runs the work in place of the browser's own submit, with the form's button busy meanwhile.
  * @param {HTMLFormElement} form
  * @param {(button: HTMLButtonElement) => Promise<void>} work

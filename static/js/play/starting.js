@@ -1,0 +1,62 @@
+/** The buttons and the dialog that start a game, on any page. */
+
+/** @import { Wanted } from "../offline/copies.js" */
+import { asApiError } from "../net/api.js";
+import { isCopy, startGame } from "../offline/copies.js";
+import { sendNow } from "../offline/outbox.js";
+import { answerTo } from "../ui/dialogs.js";
+import { all, one, targetOf, whileBusy } from "../ui/dom.js";
+
+const NONE_IN_HAND = "No such deal is on this device, so it needs a connection.";
+
+/** @typedef {(words: string) => void} Say tells the player why no game has started */
+
+/**
+ * Starts the game that a pressed button names in its `data-start`, and explains a chosen level.
+ * @param {Say} say
+ */
+export function listenToStarts(say) {
+  document.addEventListener("click", (event) => {
+    const button = targetOf(event, "[data-start]");
+    // Two first requests at once would make two guests.
+    if (button && !document.querySelector("button[aria-busy]")) {
+      whileBusy(button, () => start(JSON.parse(String(button.dataset.start)), say));
+    }
+  });
+  for (const levels of all(".levels")) {
+    levels.addEventListener("change", () => {
+      one("output", levels).textContent = String(one(":checked", levels).dataset.note);
+    });
+  }
+}
+
+/**
+ * Asks for a game and a level, and deals it.
+ * @param {HTMLElement} button
+ * @param {Say} say
+ */
+export async function chooseDeal(button, say) {
+  if (await answerTo("#new-deal")) {
+    await whileBusy(button, () => start(chosenRules(one("#new-deal form")), say));
+  }
+}
+
+/**
+ * @param {HTMLFormElement} form
+ * @returns {Wanted}
+ */
+export function chosenRules(form) {
+  return JSON.parse(String(new FormData(form).get("game")));
+}
+
+/**
+ * @param {Wanted} wanted
+ * @param {Say} say
+ */
+async function start(wanted, say) {
+  sendNow();
+  await startGame(wanted).catch((error) => {
+    const { status, message } = asApiError(error);
+    say(status === 0 && (isCopy || !navigator.onLine) ? NONE_IN_HAND : message);
+  });
+}
