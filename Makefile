@@ -38,6 +38,7 @@ format: .venv/installed-dev node_modules/.package-lock.json
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.solver
+	$(BIN)/python -m benchmarks.deals
 	$(BIN)/python -m benchmarks.coach
 	$(BIN)/python -m benchmarks.steps
 	$(BIN)/python -m benchmarks.crowd --engine SQLite --seconds 600

@@ -19,7 +19,7 @@ from benchmarks.solver import shuffles
 
 CPU_SLOWDOWN = 4
 LATENCY_MS = 150
-BURSTS = 20
+BURSTS = 40
 TURNS_IN_A_BURST = 5
 BURST_GAP_SECONDS = 0.1
 FINGER_DOWN_SECONDS = 0.04
@@ -182,13 +182,19 @@ def main() -> None:
         server.close()
         offline = visits_with_no_server(phone)
         faces = faces_turned_with_no_server(phone)
-    report(f"Floor, a bare page with one box: p95 of {len(floor)}", percentile(floor, 0.95), "ms")
+    floor_p95 = percentile(floor, 0.95)
+    report(f"Floor, a bare page with one box: p95 of {len(floor)}", floor_p95, "ms")
     report("Floor: median", percentile(floor, 0.5), "ms")
     report("Tap to first movement: median", percentile(steps, 0.5), "ms")
-    report(f"Tap to first movement: p95 of {len(steps)} steps", percentile(steps, 0.95), "ms", 50)
-    for turn, delays in enumerate(zip(*bursts, strict=True), start=1):
-        name = f"Turn {turn} of five, 100 ms apart: p95 of {len(delays)}"
-        report(name, percentile(delays, 0.95), "ms", 50)
+    taps = {
+        "Tap to first movement": steps,
+        "Five turns 100 ms apart": [delay for burst in bursts for delay in burst],
+        "The fifth of them": [burst[-1] for burst in bursts],
+    }
+    for name, delays in taps.items():
+        p95 = percentile(delays, 0.95)
+        report(f"{name}: p95 of {len(delays)}", p95, "ms")
+        report(f"{name}: against the floor", p95 / floor_p95, "x", 1.15)
     report("Layout shift, worst of four whole visits", max(shifts), "", 0)
     report("First visit to the table, headers included", max(sizes) / 1000, "KB", 140)
     report(f"Requests in {SLOW_GAME_STEPS} steps, {SLOW_GAP_SECONDS} s apart", requests, "", 30)

@@ -56,6 +56,8 @@ def table_image(browser: Browser, site: str, variant: Variant, width: int) -> st
     deal = next(d for d in shuffles(variant, variant.default_passes, 20) if solve(start(d)))
     games = f"{site}/api/v1/games"
     game = page.request.post(games, data={"variant": variant.name, "deal": str(deal)}).json()
+    # A review proves the deal's par.
+    page.request.post(f"{games}/{game['id']}/review")
     for version, step in enumerate((solve(start(deal)) or ())[:4]):
         page.request.post(
             f"{games}/{game['id']}/steps", data={"step": str(step), "version": version}
@@ -74,10 +76,10 @@ def main() -> None:
     ):
         draw_icons(browser)
         draw_preview(browser, live.url)
-        tables = table_image(browser, live.url, PYRAMID, 900) + table_image(
+        tables = table_image(browser, live.url, PYRAMID, 1200) + table_image(
             browser, live.url, HEART, 390
         )
-        render(browser, f'<div style="display: flex">{tables}</div>', 1290, 700, SCREENSHOT)
+        render(browser, f'<div style="display: flex">{tables}</div>', 1590, 700, SCREENSHOT)
 
 
 if __name__ == "__main__":

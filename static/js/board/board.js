@@ -2,6 +2,7 @@
 /** @import { Position } from "../game/rules.js" */
 import { isSameLine } from "../game/notation.js";
 import { all, one } from "../ui/dom.js";
+import { afterNextPaint } from "../ui/frames.js";
 import { Card } from "./card.js";
 import { fitCards } from "./fit.js";
 import { FocusRing } from "./focus.js";
@@ -43,7 +44,7 @@ export class Board {
     const parts = [this.element, ...all("[data-fits]", this.element)];
     this.#fit(parts);
     this.#cards = position.deal.cards.map(() => new Card(this.#layer));
-    this.#pose(false);
+    this.#pose();
     const observer = new ResizeObserver(() => this.#fit(parts) && this.#jump());
     for (const part of parts) {
       observer.observe(part);
@@ -71,12 +72,12 @@ export class Board {
     if (!isSameLine(position.line, before.line)) {
       this.#finishSpreading();
     }
-    this.#pose(true);
+    this.#travel();
     this.#mark("is-selected", marks.selected ? [marks.selected] : (marks.played ?? []));
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
     this.focus.follow(position);
-    this.places.describe(position, marks.selected);
+    this.places.show(position, marks.selected);
     this.focus.restore();
   }
 
@@ -92,7 +93,7 @@ export class Board {
   celebrate() {
     setTimeout(() => {
       this.#isFanned = true;
-      this.#pose(false);
+      this.#pose();
       const cleared = this.position.cards.cleared.map((card) => this.#cards[card]);
       spread(cleared, this.places.box("cleared"));
     }, TRAVEL_MS);
@@ -123,19 +124,32 @@ export class Board {
   /** Puts the cards in place at once, for a new size of table. */
   #jump() {
     this.#layer.classList.add("is-still");
-    this.#pose(false);
+    this.#pose();
     // Reading a box applies the poses now, while transitions are off.
     this.#layer.getBoundingClientRect();
     this.#layer.classList.remove("is-still");
   }
 
-  /** @param {boolean} isTravelling */
-  #pose(isTravelling) {
+  /** The cards set off in this frame. All else about them takes time to style, and waits one. */
+  async #travel() {
+    const { position } = this;
+    // In quick play a flip would only hide the rank that is being looked for.
+    const isUnhurried = !this.#cards.some((card) => card.isFlying);
+    posesOf(position, this.places, this.#isFanned).forEach((pose, number) => {
+      this.#cards[number].flyTo(pose);
+    });
+    await afterNextPaint();
+    if (position === this.position) {
+      this.#pose(isUnhurried);
+    }
+  }
+
+  #pose(showsFlips = false) {
     posesOf(this.position, this.places, this.#isFanned).forEach((pose, number) => {
       if (pose.isFaceUp) {
         this.#cards[number].setFace(this.position.deal.cards[number]);
       }
-      this.#cards[number].setPose(pose, isTravelling);
+      this.#cards[number].setPose(pose, showsFlips);
     });
   }
 

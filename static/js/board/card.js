@@ -14,6 +14,13 @@ import { animate, TRAVEL_MS } from "./motion.js";
  * @property {boolean} [isSpent] on the cleared pile
  */
 
+const STATES = /** @type {const} */ ([
+  ["isFaceUp", "is-face-up"],
+  ["isCovered", "is-covered"],
+  ["isBuried", "is-buried"],
+  ["isSpent", "is-spent"],
+]);
+
 /** The picture of one card. CSS transitions carry it from one pose to the next. */
 export class Card {
   element = document.createElement("div");
@@ -35,6 +42,10 @@ export class Card {
     layer.append(this.element);
   }
 
+  get isFlying() {
+    return this.element.classList.contains("is-flying");
+  }
+
   /** @param {string} face such as `Td` */
   setFace(face) {
     if (face === this.#face) {
@@ -49,30 +60,37 @@ export class Card {
     this.#picture.style.backgroundImage = `${emblem(`suit-${suit}`, suit)}, ${emblem(pip, suit)}`;
   }
 
+  /** @param {{x: number, y: number}} place */
+  flyTo({ x, y }) {
+    if (x !== this.pose.x || y !== this.pose.y) {
+      this.pose = { ...this.pose, x, y };
+      this.drop();
+    }
+  }
+
   /**
    * @param {Pose} pose
-   * @param {boolean} isTravelling whether a change of place is a flight rather than a jump
+   * @param {boolean} showsFlip whether a change of side is seen to happen
    */
-  setPose(pose, isTravelling) {
+  setPose(pose, showsFlip) {
     const { classList, style } = this.element;
-    if (pose.z !== this.pose.z) {
+    const before = this.pose;
+    this.pose = pose;
+    if (pose.z !== before.z) {
       style.setProperty("--z", String(pose.z));
     }
-    if (pose.angle !== this.pose.angle) {
+    if (pose.angle !== before.angle) {
       style.rotate = `${pose.angle ?? 0}deg`;
     }
-    classList.toggle("is-face-up", pose.isFaceUp);
-    classList.toggle("is-covered", Boolean(pose.isCovered));
-    classList.toggle("is-buried", Boolean(pose.isBuried));
-    classList.toggle("is-spent", Boolean(pose.isSpent));
-    const hasMoved = pose.x !== this.pose.x || pose.y !== this.pose.y;
-    if (isTravelling && pose.isFaceUp !== this.pose.isFaceUp && !pose.isBuried) {
+    for (const [state, className] of STATES) {
+      if (Boolean(pose[state]) !== Boolean(before[state])) {
+        classList.toggle(className);
+      }
+    }
+    if (showsFlip && pose.isFaceUp !== before.isFaceUp && !pose.isBuried) {
       this.#flip();
     }
-    this.pose = pose;
-    if (hasMoved && isTravelling) {
-      this.drop();
-    } else if (!classList.contains("is-dragged")) {
+    if (pose.x !== before.x || pose.y !== before.y || !this.#translate) {
       this.#moveTo(pose.x, pose.y);
     }
   }

@@ -3,6 +3,7 @@
 import { isSlot } from "../game/notation.js";
 import { placeLabel } from "../game/wording.js";
 import { all, one, setAttribute } from "../ui/dom.js";
+import { afterNextPaint } from "../ui/frames.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
@@ -66,15 +67,17 @@ export class Places {
    * @param {Position} position
    * @param {Place | null} selected
    */
-  describe(position, selected) {
+  async show(position, selected) {
     for (const [place, button] of this.buttons) {
       const isFree = position.freePlaces.includes(place);
       // An invisible button keeps its box, which an undone card flies back to.
-      const isGone = isSlot(place) && position.cardAt(place) === null;
-      button.style.visibility = isGone ? "hidden" : "";
-      setAttribute(button, "aria-label", isGone ? null : placeLabel(position, place));
-      setAttribute(button, "aria-pressed", isFree ? place === selected : null);
+      button.classList.toggle("is-gone", isSlot(place) && position.cardAt(place) === null);
       button.classList.toggle("is-free", isFree);
+      setAttribute(button, "aria-pressed", isFree ? place === selected : null);
+    }
+    await afterNextPaint();
+    for (const [place, button] of this.buttons) {
+      setAttribute(button, "aria-label", placeLabel(position, place));
     }
     const faceDown = position.cards.deck.length - (position.variant.deck_is_face_up ? 1 : 0);
     const sign = faceDown > 0 ? null : (position.pileStep ?? "spent");
