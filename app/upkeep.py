@@ -1,4 +1,4 @@
-"""Work done in the background: the coming dailies, par, the store of deals, and tidying."""
+"""Work done in the background: the coming dailies, par, deals, puzzles and tidying."""
 
 import logging
 import threading
@@ -10,6 +10,7 @@ from app.clock import Clock
 from app.daily.service import Dailies
 from app.deals.service import DealStore, Pars
 from app.deals.solver_pool import SolverPool
+from app.puzzles.stock import PuzzleStock
 
 _REST_SECONDS = 60
 _RETRY_SECONDS = 10
@@ -30,6 +31,7 @@ class Upkeep:
         pool: SolverPool,
         dailies: Dailies,
         store: DealStore,
+        puzzles: PuzzleStock,
         pars: Pars,
         tidying: Sequence[Chore],
     ) -> None:
@@ -42,6 +44,7 @@ class Upkeep:
             self._prove_pars,
             store.take_stock,
             partial(store.restock, pool),
+            partial(puzzles.restock, pool),
         )
         self._tidying = tidying
         self._next_tidying = clock()

@@ -22,6 +22,8 @@ from app.games.practice import Practice
 from app.leagues.service import Leagues
 from app.play.service import Play
 from app.players.service import Players
+from app.puzzles.service import Puzzles
+from app.puzzles.stock import PuzzleStock
 from app.races.referee import Referee
 from app.races.service import Rooms, Starter
 from app.settings import Settings
@@ -61,7 +63,9 @@ def build_services(
     rooms = Rooms(database, clock, pubsub, limits)
     referee = Referee(database, clock, rooms, pubsub)
     leagues = Leagues(database, clock, limits)
-    play = Play(database, clock, attempts, referee)
+    stock = PuzzleStock(database, clock, rng, store.needs_work)
+    puzzles = Puzzles(database, clock, stock, pool, limits)
+    play = Play(database, clock, attempts, referee, puzzles)
     static_files = files_in(paths.STATIC)
     tidying = (
         limits.forget_old_counts,
@@ -82,6 +86,7 @@ def build_services(
         referee,
         leagues,
         play,
+        puzzles,
         static_files,
         Templates(settings, static_files),
         Players(database, clock, rng),
@@ -89,8 +94,8 @@ def build_services(
         Recovery(database, clock, settings, limits),
         Practice(database, clock, store, pool, limits),
         Coach(database, clock, pool, limits, play, attempts),
-        Reviewer(database, clock, review_pool, limits),
+        Reviewer(database, clock, review_pool, pool, limits),
         Starter(database, clock, rooms, pool, limits, rng),
         Challenges(database, clock, attempts),
-        Upkeep(clock, upkeep_pool, dailies, store, Pars(database, clock), tidying),
+        Upkeep(clock, upkeep_pool, dailies, store, stock, Pars(database, clock), tidying),
     ]

@@ -1,7 +1,8 @@
-"""Hints and reviews as a player meets them: over HTTP, on a server with its background work on."""
+"""The coach as a player meets it: over HTTP, on a server with its background work on."""
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count, islice
 from random import Random
 from statistics import median
@@ -13,9 +14,10 @@ from app.engine.deal import Deal
 from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
-from app.engine.steps import Line, count_moves
+from app.engine.rules import replay
+from app.engine.steps import Line, count_moves, parse_line
 from app.engine.variant import Variant
-from app.solver.plain_player import play_plainly
+from app.solver.plain_player import plain_game, play_plainly
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report
 from benchmarks.live_site import empty_database, live_site
@@ -24,6 +26,8 @@ SEED = 2026
 KINDS = {"Pyramid, 3 passes": (PYRAMID, 3), "Pyramid, 1 pass": (PYRAMID, 1), "Heart": (HEART, None)}
 HINTS = 100
 REVIEWS = 15
+LOSSES = 100
+PUZZLES = 100
 REVIEWED_MOVES = range(55, 66)
 
 Game = dict[str, Any]
@@ -51,16 +55,14 @@ def play(client: httpx.Client, game: Game, step: str) -> Game:
 def measure_hints(client: httpx.Client, name: str, deals: Iterator[Deal]) -> None:
     """Each hint is the first of its game, after 4 to 30 random steps. Five games share a deal."""
     rng = Random(SEED)
-    times = []
+    times: list[float] = []
     shortest = []
     for deal in islice(deals, HINTS // 5):
         for _ in range(5):
             game = begin(client, deal)
             for _ in range(rng.randint(4, 30)):
                 game = play(client, game, rng.choice(game["legal"])) if game["legal"] else game
-            began = time.perf_counter()
-            hint = post(client, f"/games/{game['id']}/hint", version=game["version"])
-            times.append((time.perf_counter() - began) * 1000)
+            hint = timed(times, client, f"/games/{game['id']}/hint", version=game["version"])
             if hint["status"] == "step":
                 shortest.append(hint["shortest"])
     report(f"Hint, {name}: p95 of {len(times)}", percentile(times, 0.95), "ms", 100)
@@ -91,15 +93,63 @@ def measure_reviews(client: httpx.Client, name: str, games: Iterator[tuple[Deal,
     report(f"Review, {name}: worst", max(times), "s")
 
 
-def main() -> None:
+def timed(times: list[float], client: httpx.Client, path: str, **body: object) -> Game:
+    began = time.perf_counter()
+    answer = post(client, path, **body)
+    times.append((time.perf_counter() - began) * 1000)
+    return answer
+
+
+def measure_whys(client: httpx.Client, name: str, deals: Iterator[Deal]) -> None:
+    """Each is the rewind of a game that the plain player has lost."""
+    rng = Random(SEED)
+    games = ((deal, *plain_game(deal, rng)) for deal in deals)
+    times: list[float] = []
+    for deal, line, _ in islice((game for game in games if not game[2].is_won), LOSSES):
+        path = f"/games/{begin(client, deal)['id']}"
+        post(client, f"{path}/changes", version=0, changes=[{"step": str(s)} for s in line])
+        if not timed(times, client, f"{path}/rewind", version=len(line))["why"]:
+            raise SystemExit(f"A lost game has no why in {deal}")
+    report(f"Why, {name}: p95 of {len(times)}", percentile(times, 0.95), "ms", 300)
+
+
+def measure_puzzles(client: httpx.Client, variant: Variant) -> None:
+    """One player solves each with no pause."""
+    asked: list[float] = []
+    judged: list[float] = []
+    for _ in range(PUZZLES):
+        game = timed(asked, client, "/games", variant=variant.name, mode="puzzle")
+        cards = " ".join(client.get(f"/games/{game['id']}/cards").json()["cards"])
+        deal = Deal.from_notation(variant, cards, game["passes"])
+        way = iter(solve(replay(deal, parse_line(" ".join(game["line"])))) or ())
+        while game["puzzle"]["state"] == "open":
+            step = {"step": str(next(way)), "version": game["version"]}
+            game = timed(judged, client, f"/games/{game['id']}/steps", **step)
+    name = variant.title
+    report(f"First puzzle on an empty database, {name}", asked[0], "ms", 2000)
+    report(f"Next puzzle, {name}: p95 of {PUZZLES - 1}", percentile(asked[1:], 0.95), "ms", 50)
+    report(f"Puzzle step, {name}: p95 of {len(judged)}", percentile(judged, 0.95), "ms", 100)
+
+
+@contextmanager
+def player_of_a_new_site() -> Iterator[httpx.Client]:
     with (
         empty_database("SQLite") as database_url,
         live_site(database_url) as site,
         httpx.Client(base_url=f"{site.url}/api/v1", timeout=60) as client,
     ):
+        yield client
+
+
+def main() -> None:
+    for variant in (PYRAMID, HEART):
+        with player_of_a_new_site() as client:
+            measure_puzzles(client, variant)
+    with player_of_a_new_site() as client:
         for name, rules in KINDS.items():
             measure_hints(client, name, winnable_deals(*rules))
         for name in ("Pyramid, 3 passes", "Heart"):
+            measure_whys(client, name, winnable_deals(*KINDS[name]))
             measure_reviews(client, name, games_to_review(*KINDS[name]))
 
 

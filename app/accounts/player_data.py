@@ -15,9 +15,10 @@ from app.leagues import service as leagues
 from app.players.service import load_player
 from app.players.sessions import sign_ins_of
 from app.players.tables import name_shapes, players, sessions
+from app.puzzles import service as puzzles
 from app.races import service as races
 
-FEATURES = (daily, games, races, challenges, leagues)  # in the order in which they merge
+FEATURES = (daily, games, races, challenges, leagues, puzzles)  # in the order in which they merge
 # These identify a player, so a guest's are not carried into the account.
 IDENTITY_TABLES = (accounts, link_tokens, name_shapes, sessions)
 

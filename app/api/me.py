@@ -10,10 +10,12 @@ from app.daily.results import days_won, streak_of
 from app.daily.routes import TheCalendar
 from app.daily.schemas import Streak
 from app.db.database import Database
+from app.engine.variants import VARIANTS
 from app.games.records import Record, records_of
 from app.players.schemas import Preferences
 from app.players.service import Player
 from app.players.visitor import CurrentVisitor, ThePlayers, identity_of
+from app.puzzles.ratings import Rating, rating_of
 from app.web.fields import Body, Typed
 from app.web.services import TheDatabase
 
@@ -82,6 +84,14 @@ def get_stats(visitor: CurrentVisitor, database: TheDatabase) -> list[Record]:
     player_id = visitor.player_id
     with database.read() as conn:
         return records_of(conn, player_id)
+
+
+@router.get("/me/ratings")
+def get_ratings(visitor: CurrentVisitor, database: TheDatabase) -> dict[str, Rating]:
+    """The player's rating at each game's puzzles."""
+    player_id = visitor.player_id
+    with database.read() as conn:
+        return {name: rating_of(conn, player_id, name) for name in VARIANTS}
 
 
 @router.post("/account", status_code=201)

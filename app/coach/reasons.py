@@ -11,6 +11,7 @@ from app.engine.position import Position
 from app.engine.rules import apply, removals
 from app.engine.steps import DECK, TURN, Line, Place, Removal
 from app.engine.variant import free_slots
+from app.games.wording import name_at
 
 PLAIN_REASON = "This keeps the deal winnable."
 
@@ -36,9 +37,9 @@ def _for_removal(position: Position, step: Removal) -> Iterator[str]:
     yield from _for_keeping(position, step)
     for slot in step.places:
         if isinstance(slot, int) and (sole := _sole_partner(position, slot)) is not None:
-            rank = _rank_at(position, slot)
+            name = name_at(position, slot)
             if _partners_left(position, slot) > 1:
-                yield f"Every other {_rank_at(position, sole)} left lies under this {rank}."
+                yield f"Every other {_rank_at(position, sole)} left lies under the {name}."
     yield from _for_freeing(position, after)
     if all(isinstance(place, int) for place in step.places):
         yield f"It clears two cards and spends none from the {variant.deck_word}."
@@ -59,7 +60,7 @@ def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[st
     spared = tempting - set(step.places if step else ())
     for slot, card in enumerate(position.layout):
         if card and slot not in tempting and (sole := _sole_partner(position, slot)) in spared:
-            yield f"The {_where(position, sole)} is needed for the {_where(position, slot)}."
+            yield f"The {name_at(position, sole)} is needed for the {name_at(position, slot)}."
 
 
 def _for_freeing(position: Position, after: Position) -> Iterator[str]:
@@ -91,7 +92,7 @@ def _for_turning(position: Position, way: Line, is_shortest: bool) -> Iterator[s
     if not removals(position):
         yield "No pair is on show."
     elif is_shortest:
-        yield "A shortest win leaves what is on show for now."
+        yield "It is quicker to leave the cards on show for later."
 
 
 def _sole_partner(position: Position, slot: int) -> Place | None:
@@ -123,15 +124,6 @@ def _partners_left(position: Position, slot: int) -> int:
 
 def _rank_at(position: Position, place: Place) -> str:
     return dict(position.free_cards())[place].rank_name
-
-
-def _where(position: Position, place: Place) -> str:
-    """As in "6 in row 3"."""
-    if isinstance(place, int):
-        deal = position.deal
-        return f"{deal.cards[place].rank_name} in row {deal.variant.slots[place].row + 1}"
-    rank = _rank_at(position, place)
-    return f"face-up {rank}" if place == DECK else f"waste's {rank}"
 
 
 def _one(position: Position, place: Place, like: Place | None = None) -> str:

@@ -17,7 +17,9 @@ from app.engine.steps import Step, count_moves
 from app.games.allowed import require
 from app.games.game import Game
 from app.games.help import record_help
+from app.games.schemas import Why
 from app.games.service import load_game
+from app.games.wording import why_of
 from app.solver.outlooks import Outlook
 from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, RateLimits
@@ -29,11 +31,17 @@ class Reviewer:
     """Works out reviews, in a pool of its own so that no hint or new deal queues behind one."""
 
     def __init__(
-        self, database: Database, clock: Clock, pool: SolverPool, limits: RateLimits
+        self,
+        database: Database,
+        clock: Clock,
+        pool: SolverPool,
+        quick_pool: SolverPool,
+        limits: RateLimits,
     ) -> None:
         self._database = database
         self._clock = clock
         self._pool = pool
+        self._quick_pool = quick_pool
         self._limits = limits
         self._searching = threading.Lock()
 
@@ -51,9 +59,21 @@ class Reviewer:
                 self._searching.release()
         if not proofs.cover(game.line):
             return Progress(done=len(proofs.outlooks), total=len(game.line) + 1)
+        review = review_of(game, proofs)
+        for at, judged in enumerate(review.steps):
+            if judged.fatal:
+                judged.why = self._why(game, at)
         with self._database.write() as conn:
             record_help(conn, game, self._clock())
-        return review_of(game, proofs)
+        return review
+
+    def _why(self, game: Game, at: int) -> Why:
+        self._limits.enforce(SOLVER_WORK, game.player_id)
+        try:
+            loss = self._quick_pool.run(jobs.loss_at, game.position.deal, game.line, at)
+        except OutOfTime:
+            raise busy("The reason for the loss could not be worked out in time.") from None
+        return why_of(loss, shows_every_card=game.mode == "puzzle")
 
     def _search_on(self, game: Game) -> Proofs:
         # Another tab may have done a slice while this one waited.

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
 from app.coach.review import Reviewer
-from app.coach.schemas import BranchRequest, Hint, Progress, Review
+from app.coach.schemas import BranchRequest, Hint, Progress, Review, Rewound, Verdict
 from app.coach.service import Coach
 from app.games.schemas import GameView, view_of
 from app.play.schemas import AtVersion
@@ -28,9 +28,16 @@ def hint(game_id: str, body: AtVersion, visitor: CurrentVisitor, coach: TheCoach
 @router.post("/{game_id}/rewind")
 def rewind(
     game_id: str, body: AtVersion, visitor: CurrentVisitor, coach: TheCoach, clock: TheClock
-) -> GameView:
+) -> Rewound:
     """Goes back to the last position that could be won, which may be this one. It is help."""
-    return view_of(coach.rewind(visitor.player_id, game_id, body.version), clock())
+    game, why = coach.rewind(visitor.player_id, game_id, body.version)
+    return Rewound(**dict(view_of(game, clock())), why=why)
+
+
+@router.post("/{game_id}/guard")
+def guard(game_id: str, body: AtVersion, visitor: CurrentVisitor, coach: TheCoach) -> Verdict:
+    """Whether a practice game can still be won, and why not. Any answer but `unknown` is help."""
+    return coach.guard(visitor.player_id, game_id, body.version)
 
 
 @router.post(

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
+from app.games.schemas import GameView, Why
 from app.web.fields import Body, Count
 
 
@@ -14,11 +15,21 @@ class Hint(BaseModel):
     shortest: bool | None = Field(default=None, description="Whether no other step wins sooner")
 
 
+class Rewound(GameView):
+    why: Why | None = Field(description="Null if the game was not lost")
+
+
+class Verdict(BaseModel):
+    status: Literal["winnable", "lost", "unknown"]
+    why: Why | None = None
+
+
 class StepReview(BaseModel):
     step: str
     cost: int | None = Field(description="Moves lost by it; null from the fatal step on")
     fatal: bool = Field(description="It left no way to win")
     better: str | None = Field(description="A best step, if this one was not")
+    why: Why | None = Field(default=None, description="Of the fatal step")
 
 
 class Review(BaseModel):

@@ -1,10 +1,10 @@
-"""Hints, rewind and "Try from here". Each counts as help."""
+"""Hints, the guard, rewind and "Try from here". Each counts as help."""
 
 from sqlalchemy import Connection, bindparam, select, update
 
 from app.clock import Clock
 from app.coach.reasons import reason_for
-from app.coach.schemas import Hint
+from app.coach.schemas import Hint, Verdict
 from app.daily.service import Attempts
 from app.db.database import Database
 from app.deals import jobs
@@ -14,14 +14,17 @@ from app.deals.tables import deals
 from app.engine.errors import IllegalMove
 from app.engine.steps import format_line, parse_line
 from app.errors import Problem
-from app.games.allowed import Action, is_allowed, require
+from app.games.allowed import Request, is_allowed, require
 from app.games.changes import require_version
 from app.games.game import Game, Undo
 from app.games.help import record_help
+from app.games.schemas import Why
 from app.games.service import give_head_start, load_game, lock_game
 from app.games.tables import games
+from app.games.wording import why_of
 from app.play.service import Play
 from app.solver.stopping import OutOfTime
+from app.solver.why import Loss
 from app.web.rate_limits import SOLVER_WORK, RateLimits
 
 SHORTEST_SECONDS = 0.06  # any longer and the player would feel the wait
@@ -74,20 +77,37 @@ class Coach:
             shortest=way.is_shortest,
         )
 
-    def rewind(self, player_id: int | None, public_id: str, version: int) -> Game:
+    def guard(self, player_id: int | None, public_id: str, version: int) -> Verdict:
+        """The player may be a step further by now, so the answer is given all the same."""
+        with self._database.read() as conn:
+            game = self._allowing("guard", load_game(conn, player_id, public_id), version)
+            is_on_a_way = _stored_way(conn, game, is_sealed=False) is not None
+        try:
+            loss = None if is_on_a_way else self._loss_in(game)
+        except OutOfTime:
+            return Verdict(status="unknown")
+        with self._database.write() as conn:
+            record_help(conn, game, self._clock())
+        if loss is None:
+            return Verdict(status="winnable")
+        return Verdict(status="lost", why=why_of(loss))
+
+    def rewind(
+        self, player_id: int | None, public_id: str, version: int
+    ) -> tuple[Game, Why | None]:
         """Undoes to the last position that could be won, which may be this one."""
         with self._database.read() as conn:
             game = self._allowing("rewind", load_game(conn, player_id, public_id), version)
-        self._limits.enforce(SOLVER_WORK, game.player_id)
         try:
-            length = self._pool.run(jobs.last_winnable, game.position.deal, game.line)
+            loss = self._loss_in(game)
         except OutOfTime:
             raise busy("The way back could not be found in time.") from None
         with self._database.write() as conn:
             game = self._record_help("rewind", conn, game)
-            if length == len(game.line):
-                return game
-            return self._play.play(conn, player_id, public_id, version, [Undo(length)])
+            if loss is None:
+                return game, None
+            game = self._play.play(conn, player_id, public_id, version, [Undo(loss.at)])
+        return game, why_of(loss, shows_every_card=game.mode == "puzzle")
 
     def try_from(
         self, player_id: int | None, public_id: str, length: int, version: int | None
@@ -104,12 +124,16 @@ class Coach:
             new = self._play.add_another_game(conn, game, self._attempts.daily_at_stake(conn, game))
             return give_head_start(conn, new, game.line[:length])
 
-    def _allowing(self, action: Action, game: Game, version: int) -> Game:
+    def _loss_in(self, game: Game) -> Loss | None:
+        self._limits.enforce(SOLVER_WORK, game.player_id)
+        return self._pool.run(jobs.loss_along, game.position.deal, game.line)
+
+    def _allowing(self, action: Request, game: Game, version: int) -> Game:
         require_version(game, version, self._clock())
         require(action, game, self._clock())
         return game
 
-    def _record_help(self, action: Action, conn: Connection, game: Game) -> Game:
+    def _record_help(self, action: Request, conn: Connection, game: Game) -> Game:
         """Gives the locked game, or refuses and counts nothing if it moved on meanwhile."""
         record_help(conn, game, self._clock())
         return self._allowing(action, lock_game(conn, game.player_id, game.public_id), game.version)

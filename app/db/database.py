@@ -23,7 +23,7 @@ _AFTER_COMMIT = "after_commit"
 _LAST_LOCKED = "last_locked"
 # Rows of these tables are locked in this order, against deadlocks. Any other row that players
 # share, such as a leaderboard's counts, is updated only after its player's or game's lock.
-LOCK_ORDER = ("players", "games", "challenges", "leagues", "rooms")
+LOCK_ORDER = ("players", "games", "challenges", "leagues", "rooms", "puzzles")
 
 # Postgres's refusal to write when it is read-only is an `InternalError`.
 DATABASE_FAILURES = (OperationalError, InternalError, PoolTimeout)

@@ -6,18 +6,20 @@ Each job is handed a way to ask whether its time is up, and then its own argumen
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from itertools import accumulate
 from typing import NamedTuple
 
 from app.deals.recipes import CheckedDeal, Recipe, check
 from app.engine.deal import Deal
 from app.engine.position import Position, start
-from app.engine.rules import apply
+from app.engine.rules import apply, replay
 from app.engine.steps import Line
-from app.solver.outlooks import Outlook, first_lost, outlooks
+from app.solver.outlooks import Outlook, outlooks
 from app.solver.par import shortest_win
+from app.solver.plain_player import always_wins
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime, ShouldStop
+from app.solver.traps import Trap, find_trap
+from app.solver.why import Loss, explain, find_loss
 
 _REPORT_SECONDS = 1.5  # a review saves and shows its progress about this often
 
@@ -57,10 +59,30 @@ def way_on(should_stop: ShouldStop, position: Position, shortest_within: float) 
     return Way(steps, is_shortest=False)
 
 
-def last_winnable(should_stop: ShouldStop, deal: Deal, line: Line) -> int:
-    """The length of the longest start of the line after which the deal can still be won."""
-    after_each_step = list(accumulate(line, apply, initial=start(deal)))[1:]
-    return first_lost(after_each_step, should_stop)
+def loss_along(should_stop: ShouldStop, deal: Deal, line: Line) -> Loss | None:
+    return find_loss(start(deal), line, should_stop)
+
+
+def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:
+    return explain(at, replay(deal, line[:at]), line[at], should_stop)
+
+
+def traps_in(should_stop: ShouldStop, shuffles: Iterable[Deal]) -> list[Trap]:
+    found = (find_trap(deal, should_stop) for deal in shuffles)
+    return [trap for trap in found if trap]
+
+
+def judge_puzzle(
+    should_stop: ShouldStop, position: Position, steps: Line, must_clear: bool
+) -> Loss | bool:
+    """The step that fails it, or else whether it is solved. Later steps change nothing."""
+    for at, step in enumerate(steps):
+        before, position = position, apply(position, step)
+        if solve(position, should_stop) is None:
+            return explain(at, before, step, should_stop)
+        if position.is_won or (not must_clear and always_wins(position, should_stop)):
+            return True
+    return False
 
 
 def more_outlooks(

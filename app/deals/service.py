@@ -112,6 +112,7 @@ def store_deal(
     *,
     shelf: str | None = None,
     sealed_until: datetime | None = None,
+    needs_par: bool = True,
 ) -> int:
     """The deal's id. A deal has one row, so help taken on it is known wherever it appears."""
     deal = checked.deal
@@ -126,7 +127,7 @@ def store_deal(
             shelf=shelf,
             kindness=checked.kindness,
             winning_line=format_line(checked.winning_line),
-            par_due_at=now,
+            par_due_at=now if needs_par else None,
             sealed_until=sealed_until,
             created_at=now,
         )

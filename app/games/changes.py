@@ -29,6 +29,13 @@ def apply_changes(
     conn: Connection, game: Game, version: int, changes: Sequence[Change], now: datetime
 ) -> Game:
     """Checks every change to a locked game with the engine, and then stores them all."""
+    game = changed(game, version, changes, now)
+    save_game(conn, game)
+    return game
+
+
+def changed(game: Game, version: int, changes: Sequence[Change], now: datetime) -> Game:
+    """The game as the changes would leave it."""
     positions = [game.position]
     if any(isinstance(change, Undo) for change in changes):
         positions = list(accumulate(game.line, apply, initial=start(game.position.deal)))
@@ -41,9 +48,7 @@ def apply_changes(
         except Problem as problem:
             problem.members["index"] = index
             raise
-    game = game._replace(status=status(game.position), replaced_by=None)
-    save_game(conn, game)
-    return game
+    return game._replace(status=status(game.position), replaced_by=None)
 
 
 def _after(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
@@ -56,11 +61,14 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
         positions.append(apply(game.position, change.step))
         line = (*game.line, change.step)
     else:
-        if not game.line:
+        require("undo", game, now)
+        if len(game.line) <= game.shortest_line:
             raise IllegalMove("There is nothing to undo.")
         line = game.line[: -1 if change.to is None else change.to]
         if line == game.line:
             raise IllegalMove(f"Undo only goes back: the line's length is {len(line)}.")
+        if len(line) < game.shortest_line:
+            raise IllegalMove(f"This puzzle starts at a length of {game.shortest_line}.")
         del positions[len(line) + 1 :]
     gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
     return game._replace(

@@ -2,7 +2,7 @@
 
 from datetime import date, datetime
 from functools import lru_cache, reduce
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from app.engine.deal import Deal
 from app.engine.position import Position, start
@@ -10,7 +10,7 @@ from app.engine.rules import Status, apply
 from app.engine.steps import Line, Step
 from app.engine.variant import Level
 
-Mode = Literal["practice", "daily", "race"]
+Mode = Literal["practice", "daily", "race", "puzzle"]
 
 
 class Move(NamedTuple):
@@ -48,6 +48,16 @@ class Game(NamedTuple):
     replaced_by: int | None
     sealed_until: datetime | None
     closes_at: datetime | None
+    puzzle: dict[str, Any] | None  # the fields of a `PuzzleView`
+
+    @property
+    def is_open_puzzle(self) -> bool:
+        return self.puzzle is not None and self.puzzle["state"] == "open"
+
+    @property
+    def shortest_line(self) -> int:
+        """How far Undo can go back."""
+        return self.start_steps if self.puzzle else 0
 
     def is_sealed(self, now: datetime) -> bool:
         return self.sealed_until is not None and now < self.sealed_until

@@ -1,7 +1,8 @@
-"""The one way in which a game is shown. It never holds a card that the line has not shown."""
+"""The one way in which a game is shown. But for a puzzle, it holds only cards that were shown."""
 
 import datetime
 from collections.abc import Sequence
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -11,12 +12,31 @@ from app.engine.steps import count_moves, count_pairs
 from app.engine.variant import Level
 from app.games.allowed import Action, allowed_actions
 from app.games.game import Game, Mode
+from app.solver.why import Kind
 
 
 class PileView(BaseModel):
     count: int
     top: str | None = Field(description="The card that lies face up, if one does")
     cards: list[str | None] = Field(description="From the top; null for a card not yet shown")
+
+
+class Why(BaseModel):
+    kind: Kind = Field(description="What shows the loss: counting, or the order of the piles")
+    text: str
+    slots: list[int] = Field(description="For `counting`, the cards that cannot be cleared")
+    at: int = Field(description="How many steps came before the fatal one")
+    step: str = Field(description="The fatal step")
+    instead: str = Field(description="A step that would have left a win")
+
+
+class PuzzleView(BaseModel):
+    state: Literal["open", "solved", "failed"] = "open"
+    lesson: str | None = None
+    rated: bool = Field(default=False, description="Only a first attempt is")
+    rating: int | None = Field(default=None, description="Yours, after a rated attempt has ended")
+    change: int | None = Field(default=None, description="What that attempt did to it")
+    why: Why | None = Field(default=None, description="Once it is failed")
 
 
 class GameView(BaseModel):
@@ -49,11 +69,14 @@ class GameView(BaseModel):
     cleared: list[str] = Field(description="The cards removed, in the order of the line's places")
     legal: list[str]
     can_undo: bool
+    puzzle: PuzzleView | None
 
 
 def view_of(game: Game, now: datetime.datetime) -> GameView:
     position = game.position
     variant = position.deal.variant
+    deck = position.deck if game.puzzle else position.shown_deck
+    is_at_its_start = len(game.line) <= game.shortest_line
     return GameView(
         id=game.public_id,
         variant=variant.name,
@@ -77,11 +100,12 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
         in_hand=game.in_hand,
         allowed=allowed_actions(game, now),
         layout=_written(position.layout),
-        deck=_pile(position.shown_deck, is_face_up=variant.deck_is_face_up),
+        deck=_pile(deck, is_face_up=variant.deck_is_face_up),
         waste=_pile(position.waste, is_face_up=True),
         cleared=[TEXT_OF_CARD[card] for card in position.cleared],
         legal=[str(step) for step in legal_steps(position)],
-        can_undo=bool(game.line) and not position.is_won,
+        can_undo=not (is_at_its_start or position.is_won or game.is_open_puzzle),
+        puzzle=PuzzleView(**game.puzzle) if game.puzzle else None,
     )
 
 

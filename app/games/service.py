@@ -25,7 +25,7 @@ from app.engine.steps import Line, count_moves, format_line, parse_line
 from app.errors import Code, Problem
 from app.games.game import Game, Mode, position_after
 from app.games.help import ASSISTED, FIRST_TRY, merge_help
-from app.games.schemas import view_of
+from app.games.schemas import PuzzleView, view_of
 from app.games.tables import games, helps
 from app.players.sessions import RECENT_PLAYER, hash_token, recent_player_parameters
 
@@ -37,6 +37,7 @@ PLAYER_TABLES = (games, helps)
 _WITH_DEAL = select(
     *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
     *games.c["played_ms", "updated_at", "start_steps", "replaced_by", "in_hand", "closes_at"],
+    games.c.puzzle,
     ASSISTED.label("assisted"),
     FIRST_TRY.label("first_try"),
     *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
@@ -50,6 +51,7 @@ _LOCK_BY_COOKIE = _WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"),
     games.c.player_id == RECENT_PLAYER,
     ~games.c.in_hand,
+    games.c.mode != "puzzle",  # its steps are judged first
     games.c.won_at.is_(None),  # a merge moves won games without locking them first
 ).with_for_update(of=games, key_share=True, skip_locked=True)
 _SAVE = update(games).where(games.c.id == bindparam("game_id"))
@@ -176,6 +178,11 @@ def give_head_start(conn: Connection, game: Game, line: Line) -> Game:
     return load_game(conn, game.player_id, game.public_id)
 
 
+def save_puzzle(conn: Connection, game: Game, puzzle: PuzzleView) -> Game:
+    conn.execute(_SAVE, {"game_id": game.id, "puzzle": puzzle.model_dump()})
+    return game._replace(puzzle=puzzle.model_dump())
+
+
 def mark_replaced(conn: Connection, game: Game, replay: Game) -> None:
     if not game.in_hand:
         conn.execute(_SAVE, {"game_id": game.id, "replaced_by": replay.id})
@@ -239,4 +246,5 @@ def _as_game(row: RowMapping) -> Game:
         replaced_by=row["replaced_by"],
         sealed_until=row["sealed_until"],
         closes_at=row["closes_at"],
+        puzzle=row["puzzle"],
     )

@@ -1,4 +1,5 @@
 from sqlalchemy import (
+    JSON,
     BigInteger,
     Boolean,
     Column,
@@ -45,6 +46,8 @@ games = Table(
     Column("replaced_by", Id),
     # For a race.
     Column("closes_at", UtcDateTime),
+    # For a puzzle or a lesson: how it stands.
+    Column("puzzle", JSON(none_as_null=True)),
     Column("created_at", UtcDateTime, nullable=False),
     Column("updated_at", UtcDateTime, nullable=False),
     Column("won_at", UtcDateTime),

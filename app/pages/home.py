@@ -81,6 +81,7 @@ def home(
         unfinished=[view_of(game, now) for game in unfinished],
         reviews=reviews,
         offer=offer,
+        is_newcomer=not variants_played,
         last_variant=variants_played[0] if len(variants_played) == 1 else next(iter(VARIANTS)),
         home_data={
             "today": today.isoformat(),

@@ -15,7 +15,7 @@ from app.engine.variants import VARIANTS
 from app.errors import Problem
 from app.games.continuing import unfinished_games
 from app.games.service import load_game
-from app.pages.rendering import Page, TheOffer, ThePage
+from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
 from app.web.services import TheDatabase, TheSettings, service_of
 from app.web.static_files import StaticFiles
@@ -65,14 +65,12 @@ async def first_rules(request: Request) -> Response:
 def how_to_play(
     variant: VariantInPath,
     page: ThePage,
-    offer: TheOffer,
     database: TheDatabase,
     game: str | None = None,
 ) -> Response:
     return page.render(
         f"how_to_play/{variant.name}.html",
         variant=variant,
-        offer=offer,
         your_game=_your_game(page, database, game, variant),
         left_game=game,
     )

@@ -14,6 +14,7 @@ from app.games.service import last_played
 from app.games.tables import games
 from app.pages.charts import ChartBar
 from app.pages.rendering import ThePage
+from app.puzzles.ratings import rating_of
 from app.web.fields import Offset
 from app.web.services import TheDatabase
 
@@ -33,7 +34,9 @@ def statistics(
     with database.read() as conn:
         records = records_of(conn, player_id)
         streak = streak_of(days_won(conn, player_id), calendar.today())
-        history = last_played(conn, player_id, games.c.version > 0, limit=_ROWS + 1, offset=offset)
+        ratings = {name: rating_of(conn, player_id, name) for name in VARIANTS}
+        was_played = (games.c.version > 0) & (games.c.mode != "puzzle")
+        history = last_played(conn, player_id, was_played, limit=_ROWS + 1, offset=offset)
         wins = {
             name: last_played(conn, player_id, deals.c.variant == name, is_won, limit=_WINS_CHARTED)
             for name in VARIANTS
@@ -41,6 +44,7 @@ def statistics(
     return page.render(
         "statistics.html",
         records=records,
+        ratings={name: rating for name, rating in ratings.items() if rating.history},
         streak=streak,
         recent_wins={
             name: [

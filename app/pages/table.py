@@ -19,8 +19,9 @@ from app.games.help import was_helped
 from app.games.schemas import view_of
 from app.games.service import last_played
 from app.games.tables import games
-from app.pages.rendering import Page, TheOffer, ThePage
+from app.pages.rendering import Offer, Page, TheOffer, ThePage
 from app.play.routes import OwnGame
+from app.puzzles.lessons import find_lesson, lessons_of
 from app.races.schemas import RoomView, view_of_room
 from app.races.state import room_of_game
 from app.web.services import TheClock, TheDatabase
@@ -45,6 +46,8 @@ def play(
 ) -> Response:
     now = calendar.now()
     variant = game.position.deal.variant
+    if game.puzzle:
+        return _puzzle_page(game, game.puzzle["lesson"], page, offer, now)
     with database.read() as conn:
         room = _room_of(conn, game, now)
         if not (game.position.is_won or is_allowed("change", game, now)):
@@ -52,12 +55,17 @@ def play(
         race = room if replays_in_place(game, now) else None
         daily = attempts.daily_at_stake(conn, game)
         challenge = challenge_behind(conn, game)
+        cost_of_help = _cost_of_help(conn, game, attempts)
         next_daily = _next_daily(conn, game, calendar.today())
         of_its_kind = (deals.c.variant == variant.name, games.c.id != game.id, games.c.version > 0)
         table_data = _table_data(game, page, race, now) | {
             "is_first_game": not last_played(conn, game.player_id, *of_its_kind),
-            "cost_of_help": _cost_of_help(conn, game, attempts),
+            "cost_of_help": cost_of_help,
             "challenge": challenge.code if challenge else None,
+            # Its help must not mark a result behind the player's back.
+            "has_guard": page.visitor.preferences.guard
+            and is_allowed("guard", game, now)
+            and not cost_of_help,
         }
     return page.render(
         "race/table.html" if race else "play/table.html",
@@ -98,6 +106,25 @@ def review(
         cost_of_help=cost,
         room=room if room and room.you else None,
         table_data=_table_data(game, page, room, now),
+    )
+
+
+def _puzzle_page(
+    game: Game, lesson_name: str | None, page: Page, offer: Offer, now: datetime
+) -> Response:
+    variant = game.position.deal.variant
+    lessons = lessons_of(variant)
+    lesson = find_lesson(variant, lesson_name) if lesson_name else None
+    later = lessons[lessons.index(lesson) + 1 :] if lesson else []
+    words = lesson and {"task": lesson.task, "moral": lesson.moral, "guide": lesson.guide}
+    return page.render(
+        "play/puzzle.html",
+        game=view_of(game, now),
+        variant=variant,
+        table_data=_table_data(game, page, None, now) | {"lesson": words},
+        lesson=lesson,
+        next_lesson=next(iter(later), None),
+        offer=offer,
     )
 
 

@@ -27,19 +27,22 @@ from app.play.schemas import (
 from app.play.service import Play
 from app.players.schemas import Preferences
 from app.players.visitor import CurrentVisitor, ThePlayers, Visitor
+from app.puzzles.lessons import find_lesson
+from app.puzzles.service import Puzzles
 from app.web.fields import Limit, Offset, RequestKey
 from app.web.services import TheClock, TheDatabase, provided, service_of
 
 router = APIRouter(prefix="/games", tags=["games"])
 
 ThePlay = Annotated[Play, provided(Play)]
+ThePuzzles = Annotated[Puzzles, provided(Puzzles)]
 ThePractice = Annotated[Practice, provided(Practice)]
 
 
 @router.post(
     "",
     status_code=201,
-    responses={200: {"model": GameView, "description": "The attempt at that daily to continue"}},
+    responses={200: {"model": GameView, "description": "The daily or puzzle to continue"}},
 )
 def start_game(
     body: NewGameRequest,
@@ -50,8 +53,15 @@ def start_game(
     dailies: TheDailies,
     attempts: TheAttempts,
     players: ThePlayers,
+    puzzles: ThePuzzles,
 ) -> GameView:
     """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
+    if body.mode == "puzzle":
+        game, is_new = _start_puzzle(body, visitor, puzzles)
+        response.status_code = 201 if is_new else 200
+        return view_of(game, calendar.now())
+    if body.lesson is not None:
+        raise Problem(Code.BAD_REQUEST, "A lesson is a puzzle: set mode to puzzle.")
     if body.mode == "practice":
         recipe = _recipe_for(body, visitor.preferences)
         game = _start_practice(body, recipe, visitor, practice)
@@ -146,6 +156,17 @@ async def _submit(request: Request, game_id: str, version: int, changes: list[Ch
     # Dependencies, and FastAPI's own check of the answer, would cost as much as the change.
     view = await service_of(request, Play).submit(Visitor(request), game_id, version, changes)
     return Response(view.model_dump_json(), media_type="application/json")
+
+
+def _start_puzzle(body: NewGameRequest, visitor: Visitor, puzzles: Puzzles) -> tuple[Game, bool]:
+    for field in ("date", "passes", "level", "deal", "in_hand"):
+        if getattr(body, field):
+            raise Problem(Code.BAD_REQUEST, f"A puzzle is chosen for you, so leave {field} out.")
+    variant = VARIANTS[body.variant]
+    if body.lesson is None:
+        return puzzles.next(visitor.ensure_player().id, variant)
+    lesson = find_lesson(variant, body.lesson)
+    return puzzles.start_lesson(visitor.ensure_player().id, lesson), True
 
 
 def _recipe_for(body: NewGameRequest, settings: Preferences) -> Recipe:

@@ -21,7 +21,7 @@ class NewGameRequest(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"variant": "pyramid"}]})
 
     variant: VariantName
-    mode: Literal["practice", "daily"] = "practice"
+    mode: Literal["practice", "daily", "puzzle"] = "practice"
     date: str | None = Field(default=None, description="For a daily: `today` or an ISO date")
     passes: Passes | None = Field(default=None, description="Default: the player's setting")
     level: Level | None = Field(
@@ -29,6 +29,7 @@ class NewGameRequest(Body):
     )
     remember: bool = Field(default=False, description="Save `passes` and `level` as the settings")
     deal: str | None = Field(default=None, description="For practice: 52 cards as text")
+    lesson: str | None = Field(default=None, description="For a puzzle: a lesson in its place")
     in_hand: bool = Field(default=False, description="Deal it ahead, for play with no signal")
 
 

@@ -1,7 +1,7 @@
 """The one path that every change to a game takes, and what a Replay starts."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 
 from anyio import to_thread
 from sqlalchemy import Connection
@@ -20,17 +20,24 @@ from app.games.schemas import GameView, view_of
 from app.games.service import Cookie, Owner
 from app.players.service import try_lock_player
 from app.players.visitor import Visitor
+from app.puzzles.service import Puzzles
 from app.races.referee import Referee
 
 
 class Play:
     def __init__(
-        self, database: Database, clock: Clock, attempts: Attempts, referee: Referee
+        self,
+        database: Database,
+        clock: Clock,
+        attempts: Attempts,
+        referee: Referee,
+        puzzles: Puzzles,
     ) -> None:
         self._database = database
         self._clock = clock
         self._attempts = attempts
         self._referee = referee
+        self._puzzles = puzzles
         # A win locks rows that other players share, for its result and its place.
         self._group = GroupCommit[Game](database, ends_group=lambda game: game.position.is_won)
 
@@ -55,12 +62,12 @@ class Play:
             return self.play(conn, Cookie(visitor.token, self._clock()), game_id, version, changes)
 
         def alone() -> Game:
+            # A game in hand and a puzzle come this way, as both need their player's lock.
             player_id = visitor.player_id
-            with self._database.write() as conn:
-                # A game in hand comes this way, and beginning it needs its player's lock.
-                if player_id:
-                    try_lock_player(conn, player_id)
-                return self.play(conn, player_id, game_id, version, changes)
+            end = self._puzzles.judge(player_id, game_id, version, changes)
+            with self._as_locked(player_id) as conn:
+                game = self.play(conn, player_id, game_id, version, changes)
+                return self._puzzles.record_end(conn, game, end) if end else game
 
         try:
             game = await self._group.run(in_a_group)
@@ -72,10 +79,8 @@ class Play:
         self, player_id: int | None, game_id: str, request_key: str | None
     ) -> tuple[Game, bool]:
         """The game to start the deal again in, and whether it is a new one."""
-        with self._database.write() as conn:
+        with self._as_locked(player_id) as conn:
             now = self._clock()
-            if player_id:
-                try_lock_player(conn, player_id)
             game = games.lock_game(conn, player_id, game_id)
             require("replay", game, now)
             if replays_in_place(game, now):
@@ -86,6 +91,8 @@ class Play:
             if new_id:
                 with suppress(Problem):
                     return games.load_game(conn, player_id, new_id), False
+            if game.puzzle:
+                return self._puzzles.try_again(conn, game, new_id), True
             new = self.add_another_game(conn, game, daily_of(conn, game), new_id)
             games.mark_replaced(conn, game, new)
             return new, True
@@ -102,3 +109,11 @@ class Play:
             )
         challenges.count_too(conn, game, new)
         return new
+
+    @contextmanager
+    def _as_locked(self, player_id: int | None) -> Iterator[Connection]:
+        """A transaction in which the player is locked, if they still exist."""
+        with self._database.write() as conn:
+            if player_id:
+                try_lock_player(conn, player_id)
+            yield conn

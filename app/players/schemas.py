@@ -26,6 +26,7 @@ class Preferences(Body):
     dim_covered: bool = True
     pair_reminder: bool = True
     one_tap_pairs: bool = False
+    guard: bool = False
     letter_keys: bool = True
     sign_up_prompt: bool = True  # until it has been shown once
 

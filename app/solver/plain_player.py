@@ -1,12 +1,14 @@
 """The plain player, who stands for someone who does not plan."""
 
 from collections.abc import Iterator
+from functools import cache
 from random import Random
 
 from app.engine.deal import Deal
-from app.engine.position import start
+from app.engine.position import Position, start
 from app.engine.rules import apply, pile_step, removals
 from app.engine.steps import Line, Removal, Step
+from app.solver.stopping import OutOfTime, ShouldStop, never
 
 GAMES = 100
 
@@ -35,11 +37,17 @@ def _games(deal: Deal) -> Iterator[Line | None]:
 
 def play_plainly(deal: Deal, rng: Random) -> Line | None:
     """One game's line if it is won, else None."""
+    line, end = plain_game(deal, rng)
+    return line if end.is_won else None
+
+
+def plain_game(deal: Deal, rng: Random) -> tuple[Line, Position]:
+    """One game, until it is won or nothing more can come up."""
     position = start(deal)
     line: list[Step] = []
     last_useful_pass = 1
     while not position.is_won:
-        choices = _favourites(removals(position))
+        choices = favourites(position)
         step: Step | None
         if choices:
             step = rng.choice(choices)
@@ -47,14 +55,36 @@ def play_plainly(deal: Deal, rng: Random) -> Line | None:
         else:
             step = pile_step(position)
         if step is None or position.recycles > last_useful_pass:
-            return None
+            break
         position = apply(position, step)
         line.append(step)
-    return tuple(line)
+    return tuple(line), position
 
 
-def _favourites(legal: list[Removal]) -> list[Removal]:
+def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
+    """Whether the plain player wins from here, whichever of their equal choices they make."""
+
+    @cache
+    def wins(position: Position) -> bool:
+        if should_stop():
+            raise OutOfTime
+        last_useful_pass = position.recycles + 1
+        while not position.is_won:
+            if choices := favourites(position):
+                # The order in which cards left makes no difference.
+                return all(wins(apply(position, step)._replace(cleared=())) for step in choices)
+            onward = pile_step(position)
+            if onward is None or position.recycles > last_useful_pass:
+                return False
+            position = apply(position, onward)
+        return True
+
+    return wins(position)
+
+
+def favourites(position: Position) -> list[Removal]:
     """Kings, else pairs inside the layout, else pairs with a pile card; never `d+w`."""
+    legal = removals(position)
     if not legal:
         return []
     kings = [step for step in legal if len(step.places) == 1]

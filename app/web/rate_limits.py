@@ -69,6 +69,7 @@ MAIL_BY_SENDER = SharedRate("mail-from", 20, 50, 500, "Too much mail has been as
 MAIL_BY_RECIPIENT = Rate("mail-to", 5, _HOUR, "That address has been asked for too often.")
 INVITATIONS = Rate("invitations", 60, _HOUR, "That is a lot of new rooms and leagues.")
 DOWNLOADS = Rate("downloads", 20, _HOUR, "Your data has been downloaded many times this hour.")
+PUZZLE_STEPS = Rate("puzzle", 300, 60, "Those steps came faster than they can be judged.")
 SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute.")
 
 

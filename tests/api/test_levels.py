@@ -5,6 +5,9 @@ import re
 
 import pytest
 
+from app.engine.position import start
+from app.engine.steps import count_moves
+from app.solver.par import shortest_line
 from app.solver.plain_player import plain_wins
 from tests.support.client import ok, refusal
 from tests.support.engines import both_databases
@@ -13,7 +16,7 @@ from tests.support.races import Room
 
 def offered(player):
     """What Home's New deal has selected."""
-    [rules] = re.findall(r"value='([^']+)'[^>]* checked", player.page("/").text)
+    [rules] = re.findall(r"name=\"pyramid\" value='([^']+)'[^>]* checked", player.page("/").text)
     return tuple(json.loads(rules)[name] for name in ("variant", "passes", "level"))
 
 
@@ -28,7 +31,7 @@ def test_a_level_holds_in_practice_and_in_a_race_and_each_deal_has_its_par(
     for game in (practice, race):
         assert game["level"] == level
         assert len(plain_wins(site.deal_of(game["id"]))) in wins
-        assert 14 < game["par"] <= len(site.winning_line(game["id"]))
+        assert game["par"] == count_moves(shortest_line(start(site.deal_of(game["id"]))))
     player.play(practice, "turn")
     assert [record["level"] for record in player.read("/me/stats")] == [level]
 

@@ -44,6 +44,7 @@ def test_a_new_pyramid_game(site, player):
         "cleared": [],
         "legal": [],
         "can_undo": False,
+        "puzzle": None,
     }
 
 

@@ -83,7 +83,8 @@ class Tab:
     def choose_deal(self, title, level, opener=None):
         """Goes as far as the last button of New deal, and gives it."""
         self.press(opener or self.page.get_by_role("button", name="Practice"))
-        self.press(self.page.get_by_role("group", name=title).get_by_label(level))
+        for choice in (title, level):
+            self.press(self.page.get_by_role("radio", name=choice))
         return self.button("Deal")
 
     def from_menu(self, entry):

@@ -10,7 +10,7 @@ from app.engine.rules import replay
 from app.engine.steps import count_moves, parse_line
 from app.solver.par import shortest_line
 from app.solver.solve import solve
-from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
+from tests.browser.deals import DEAL_P, HEART_DEAL, PYRAMID_DEAL
 from tests.support.deals import line_into_stuck, seeded_deal
 
 
@@ -18,10 +18,14 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     tab = open_tab(pointer="touch")
     tab.deal(HEART_DEAL)
     tab.play(*line_into_stuck(HEART_DEAL))
-    tab.press("Rewind")
-    expect(tab.message).to_contain_text("You can still win from here")
+    tab.press("Why did I lose?")
+    expect(tab.page.locator("#why-panel")).to_contain_text("where it was lost")
     kept = tab.assert_shows_the_servers_game()["line"]
-    tab.play(*map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept))))))
+    first, *rest = map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept)))))
+    tab.play(first)
+    expect(tab.page.locator("#why-panel")).to_be_hidden()
+    tab.settle()
+    tab.play(*rest)
     won = tab.on_server()
     tab.press("Review", within="#won-panel")
 
@@ -29,12 +33,13 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     over = won["moves"] - review["par"]
     expect(tab.page.get_by_role("heading", name=f"{over} over par")).to_be_visible()
     slips = [index for index, step in enumerate(review["steps"]) if step["cost"]]
+    slips.sort(key=lambda at: -review["steps"][at]["cost"])
     moments = tab.page.locator("#moments button")
     expect(moments.locator(".cost")).to_have_text(
         [f"+{review['steps'][at]['cost']}" for at in slips]
     )
     tab.press(moments.last)
-    expect(tab.message).to_contain_text(re.compile(r"Costs \d+ moves?\. Better: "))
+    expect(tab.message).to_contain_text(re.compile(r"cost you \d+ extra move"))
     tab.press("Next")
     tab.press("Back")
     tab.arrive("Try from here")
@@ -45,26 +50,28 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     game = tab.api.daily("heart")
     line = line_into_stuck(site.deal_of(game["id"]))
     tab.sit_at(tab.api.play(game, *line))
-    tab.press("Rewind")
+    tab.press("Rewind to the mistake")
     expect(tab.page.get_by_role("dialog")).to_contain_text("assisted")
     tab.press("Keep playing")
     assert not tab.on_server()["assisted"]
 
     tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 24)
     tab.press("Hint")
-    tab.press(tab.page.get_by_role("region", name="No way left").get_by_text("Rewind"))
-    expect(tab.message).to_contain_text("It was lost when you chose to turn a card")
+    tab.press(tab.page.get_by_role("region", name="No way left").get_by_text("Why did I lose?"))
+    expect(tab.page.locator('[data-mark="fatal"]')).to_have_text("Your step: turn a card.")
     assert tab.api.hint(tab.assert_shows_the_servers_game())["status"] == "step"
 
 
 def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
     game = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
-    tab.press("Review", within="#stuck-panel")
+    tab.from_menu("Review this game")
     expect(tab.page.get_by_text("counts as help")).to_be_visible()
     assert not tab.api.reload(game)["assisted"]
     tab.press("Review")
     expect(tab.page.locator("#moments .cost").first).to_have_text("Fatal")
-    expect(tab.message).to_contain_text("Fatal. Better: ")
+    [why] = [step["why"] for step in tab.api.review(game)["steps"] if step["fatal"]]
+    expect(tab.message).to_have_text(why["text"])
+    assert len(tab.marked("blocking")) == len(why["slots"])
     tab.page.keyboard.press("ArrowRight")
     expect(tab.button("Try from here")).to_be_disabled()
     assert tab.api.reload(game)["assisted"]
@@ -150,3 +157,25 @@ def test_try_from_here_starts_the_position_shown_or_says_why_not(tab):
     tab.press("Back")
     tab.arrive("Try from here")
     assert tab.on_server()["line"] == ["22"]
+
+
+def test_the_review_tells_cards_apart_says_each_thing_once_and_keeps_its_place(open_tab):
+    """Scenario: "pair the 2 and the Jack. Better: pair the Jack and the 2"; the chart and list."""
+    tab = open_tab(size=(390, 750))
+    game = tab.api.start_deal(DEAL_P, "21+d", "22+23", "16+25")
+    cost = tab.api.review(game)["steps"][2]["cost"]
+    tab.visit(f"/review/{game['id']}")
+    legend = tab.page.locator("#legend [data-mark]:visible")
+    words = [
+        "Your step: pair the 2 of diamonds and the Jack of clubs.",
+        "Better: pair the Jack of clubs and the 2 of spades.",
+    ]
+    expect(legend).to_have_text(words)
+    assert (tab.marked("selected"), tab.marked("hinted")) == (["2d", "Jc"], ["Jc", "2s"])
+    expect(tab.page.locator("#moments button").first).to_be_in_viewport(ratio=0.5)
+    expect(tab.page.locator(".axis")).to_have_text([f"+{cost}", "0", "Move 0 Move 3"])
+    expect(tab.page.get_by_text("wasted")).to_have_count(0)
+    tab.press("Back")
+    tab.press("Par line")
+    tab.press("Your game")
+    expect(tab.message).to_contain_text("Move 2: ")

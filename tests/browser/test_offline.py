@@ -101,7 +101,7 @@ def test_each_page_says_what_needs_the_server_and_yesterdays_deals_are_not_today
     expect(phone.page.get_by_role("heading", level=1)).to_have_text("This page needs a connection")
     phone.press("Go to your games")
     phone.press(phone.choose_deal("Heart to Heart", "Easy"))
-    expect(phone.page.locator("#toast")).to_contain_text("No such deal is on this device")
+    expect(phone.page.locator("#toast")).to_contain_text("That is not on this device")
 
     phone.page.clock.install(time=phone.page.evaluate("Date.now() / 1000 + 13 * 3600"))
     phone.page.reload()

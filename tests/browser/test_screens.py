@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.client import ok
 from tests.support.deals import line_into_stuck
+from tests.support.puzzles import blunder
 from tests.support.races import Room
 
 SIZES = [
@@ -36,6 +37,7 @@ PAGES = [
     "/settings",
     "/solve",
     "/friends",
+    "/puzzles",
     "/privacy",
     "/offline",
     "/calendar",
@@ -114,6 +116,9 @@ def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, si
         reader.deal(deal, *line_into_stuck(deal))
         expect(reader.page.locator("#stuck-panel")).to_be_visible()
         assert faults_at_every_size(reader) == {}
+    reader.press("Why did I lose?")
+    expect(reader.page.locator("#why-panel")).to_be_visible()
+    assert faults_at_every_size(reader) == {}
     for opener in ("New deal", "Menu"):
         reader.press(opener)
         assert faults_at_every_size(reader, SIZES[:3]) == {}
@@ -132,6 +137,9 @@ def every_page(tab, site):
     won = site.win_quickly(tab.api, tab.api.daily())
     site.win_quickly(tab.api, tab.api.replay(won))
     tab.api.play(tab.api.start(), "turn")
+    puzzle = tab.api.start("heart", mode="puzzle")
+    tab.api.play(puzzle, blunder(site, puzzle))
+    lesson = tab.api.start(mode="puzzle", lesson="count")
     room = Room(tab.api, rival)
     race = room.begin(site)[0]
     challenge = ok(tab.api.post(f"/games/{won['id']}/challenge"))
@@ -146,6 +154,8 @@ def every_page(tab, site):
         f"/league/{own['id']}",
         f"/league/join/{others['invite']}",
         f"/review/{won['id']}",
+        f"/play/{puzzle['id']}",
+        f"/play/{lesson['id']}",
         f"/play/{race['id']}",
         f"/play/{won['id']}",
     ]

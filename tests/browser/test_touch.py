@@ -119,7 +119,8 @@ def test_next_match_turns_in_one_go_and_is_undone_and_redone_in_one(tab):
     assert tab.assert_shows_the_servers_game()["line"] == ["turn"] * 3
 
     tab.deal(deal, *["turn"] * 27)
-    tab.page.keyboard.press("n")
+    for _ in range(3):  # a held key counts once
+        tab.page.keyboard.down("n")
     assert tab.on_server()["line"][27:] == ["recycle", "turn", "turn", "turn"]
 
     stuck = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
@@ -175,7 +176,7 @@ def test_a_stuck_game_offers_ways_on(hand):
     hand.deal(HEART_DEAL, *line[:-1])
     hand.play(line[-1])
     panel = hand.page.get_by_role("region", name="No more pairs")
-    expect(panel.get_by_role("button")).to_have_text(["Rewind", "Undo last pair", "Review"])
+    expect(panel.get_by_role("button")).to_have_text(["Why did I lose?", "Undo last pair"])
     hand.inspect("atRest")
     assert hand.inspect("layoutFaults") == []
     hand.press("Undo last pair")
@@ -187,8 +188,9 @@ def test_once_no_way_is_left_rewind_stays_in_reach(tab):
     """Scenario: close "No way left"."""
     tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 22)
     tab.press("Hint")
-    rewind = tab.page.get_by_role("region", name="No way left").get_by_text("Rewind")
+    rewind = tab.page.get_by_role("region", name="No way left").get_by_text("Why did I lose?")
     expect(rewind).to_be_visible()
+    expect(tab.button("Undo last pair")).to_have_count(0)
     tab.page.keyboard.press("Escape")
     tab.tap("deck", 22)
     tab.settle()
@@ -236,7 +238,11 @@ def test_a_hint_lights_its_cards_or_the_deck(tab):
     """Scenario: the hint is `turn` or `recycle`."""
     game = tab.api.start("heart", deal=str(HEART_DEAL))
     line = tab.api.review(game)["par_line"]
-    kinds = {"0+2": "pair the two 8s", "turn": "turn a card", "recycle": "recycle the waste"}
+    kinds = {
+        "0+2": "pair the left 8 in row 1 and the right 8 in row 1",
+        "turn": "turn a card",
+        "recycle": "recycle the waste",
+    }
     for step in sorted(kinds, key=line.index):
         game = tab.sit_at(tab.api.play(game, *line[len(game["line"]) : line.index(step)]))
         tab.press("Hint")

@@ -29,16 +29,16 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
 @pytest.mark.parametrize(
     ("position", "way", "reason"),
     [
-        (TWO_SIXES, "21+27", "The 6 in row 7 is needed for the 7 in row 6."),
+        (TWO_SIXES, "21+27", "The 6 of spades is needed for the 7 of clubs."),
         (
             endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s"}, deck="7d Kc"),
             "turn 21+w",
-            "The 6 in row 7 is needed for the 7 in row 6.",
+            "The 6 of spades is needed for the 7 of clubs.",
         ),
         (
             endgame(PYRAMID, {15: "6c", 21: "7h", 25: "6s"}, deck="Kc 7d"),
             "21+25",
-            "Every other 6 left lies under this 7.",
+            "Every other 6 left lies under the 7 of hearts.",
         ),
         (
             endgame(PYRAMID, {15: "8c", 21: "Kh", 25: "5s"}),
@@ -72,7 +72,7 @@ def test_the_reason_fits_the_position(position, way, reason):
 def test_passing_up_a_pair_is_called_shortest_only_when_it_is():
     position = endgame(PYRAMID, {21: "7c", 25: "6s"}, deck="Ah Qc")
     reason = reason_for(position, parse_line("turn 21+25"), is_shortest=True)
-    assert reason == "A shortest win leaves what is on show for now."
+    assert reason == "It is quicker to leave the cards on show for later."
     assert reason_for(position, parse_line("turn 21+25")) == PLAIN_REASON
 
 
@@ -98,5 +98,5 @@ def test_a_reason_is_short_and_the_same_however_the_unseen_cards_lie(variant, pa
         reshuffled = position._replace(deal=deal, deck=(*position.deck[:seen], *unseen))
         reasons.append(reason_for(position, way))
         assert reason_for(reshuffled, way) == reasons[-1]
-    assert max(map(len, reasons)) <= 54
+    assert max(map(len, reasons)) <= 70
     assert reasons.count(PLAIN_REASON) < len(reasons) / 3

@@ -21,13 +21,14 @@ def test_rewind_goes_back_to_just_before_the_fatal_step(player, variant, passes)
     assert solve(replay(deal, parse_line(" ".join(line[:kept])))) is not None
     assert solve(replay(deal, parse_line(" ".join(line[: kept + 1])))) is None
     assert (game["version"], game["assisted"]) == (stuck["version"] + 1, True)
+    assert game.pop("why")["step"] == line[kept]
     assert player.reload(game) == game
     refusal(player.act(stuck, "rewind"), 409, "stale")
 
 
 def test_in_a_daily_it_is_help_even_when_it_has_nowhere_to_go(site, player):
     game = player.daily()
-    assert player.rewind(game) == game | {"assisted": True, "first_try": False}
+    assert player.rewind(game) == game | {"assisted": True, "first_try": False, "why": None}
     won = site.win_quickly(player, game)
     assert player.read("/daily/pyramid/today")["result"]["assisted"]
     refusal(player.act(won, "rewind"), 409, "finished")

@@ -13,7 +13,7 @@ class RememberingPool(SolverPool):
         self._answers = {}
 
     def run(self, job, *arguments, **options):
-        if job not in (jobs.first_fit, jobs.par_line):
+        if job not in (jobs.first_fit, jobs.par_line, jobs.traps_in):
             return super().run(job, *arguments, **options)
         key = (job, *(tuple(each) if isinstance(each, list) else each for each in arguments))
         if key not in self._answers:

@@ -16,6 +16,7 @@ import { posesOf } from "./poses.js";
  * @property {Place | null} selected
  * @property {Place[]} hinted
  * @property {Place[]} blocking
+ * @property {Place[]} fatal the step that lost the game
  * @property {Place[]} [played] in a review, the step that was taken here
  */
 
@@ -76,6 +77,7 @@ export class Board {
     this.#mark("is-selected", marks.selected ? [marks.selected] : (marks.played ?? []));
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
+    this.#mark("is-fatal", marks.fatal);
     this.focus.follow(position);
     this.places.show(position, marks.selected);
     this.focus.restore();

@@ -57,6 +57,9 @@ function actionFor(event, board, keys) {
   ) {
     return () => {};
   }
+  if (event.repeat && letterOf(event) !== "u" && letterOf(event) in keys.letters) {
+    return null;
+  }
   if (event.key.startsWith("Arrow")) {
     return () => board.focus.move(event.key);
   }

@@ -11,6 +11,7 @@ import { isPair, isPileStep, isSlot, placesOf } from "./notation.js";
  * @property {Variant} variant
  * @property {string[]} cards the layout by slot, and then the deck from its top
  * @property {number | null} passes null is no limit
+ * @property {boolean} [showsEveryCard] as a puzzle does
  *
  * @typedef {object} Arrangement where each card lies, known by its index in the deal
  * @property {(number | null)[]} layout
@@ -152,7 +153,8 @@ export class Position {
   /** The turns and recycles that bring the waste's next partner for a free card, if one can come. */
   stepsToNextMatch() {
     for (const position of this.#turnedOn()) {
-      if (position !== this && position.steps.some((step) => step.endsWith("+w"))) {
+      const isAnother = position.cardAt("w") !== this.cardAt("w");
+      if (isAnother && position.steps.some((step) => step.endsWith("+w"))) {
         return position.line.slice(this.line.length);
       }
     }

@@ -4,7 +4,7 @@
  * @typedef {object} Game
  * @property {string} id
  * @property {string} variant
- * @property {"practice" | "daily" | "race"} mode
+ * @property {"practice" | "daily" | "race" | "puzzle"} mode
  * @property {string | null} date
  * @property {Status} status
  * @property {number} version
@@ -19,6 +19,17 @@
  * @property {string | null} sealed_until
  * @property {boolean} in_hand
  * @property {string[]} allowed
+ * @property {number} start_steps
+ * @property {Puzzle | null} puzzle
+ *
+ * @typedef {object} Puzzle
+ * @property {"open" | "solved" | "failed"} state
+ * @property {boolean} rated
+ * @property {number | null} rating
+ * @property {number | null} change
+ * @property {Why | null} why
+ *
+ * @typedef {{text: string, slots: number[], at: number, step: string, instead: string}} Why
  *
  * @typedef {"playing" | "stuck" | "won"} Status
  *
@@ -34,7 +45,7 @@
  *
  * @typedef {{sound: boolean, letter_keys: boolean, one_tap_pairs: boolean}} Settings
  * @typedef {{status: "step", step: string, reason: string} | {status: "none" | "unknown"}} Hint
- * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null}} StepReview
+ * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null, why?: Why | null}} StepReview
  * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
  * @typedef {{done: number, total: number}} Progress
  * @typedef {{result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily

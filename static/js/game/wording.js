@@ -2,9 +2,11 @@
 
 /** @import { Place } from "./types.js" */
 /** @import { Position } from "./rules.js" */
-import { cardName, isPileStep, isSlot, placesOf, rankName } from "./notation.js";
+import { cardName, isPair, isPileStep, isSlot, placesOf, rankName } from "./notation.js";
 
 const list = new Intl.ListFormat("en-GB");
+const ORDINALS = ["first", "second", "third", "fourth"];
+const WHICH_OF = [[], [""], ["left", "right"]];
 
 /**
  * @param {number} count
@@ -21,11 +23,25 @@ export function asClock(ms) {
 }
 
 /**
+ * A name that fits no other card. With one suit, that takes the card's place.
  * @param {Position} position
  * @param {Place} place
  */
 export function nameAt(position, place) {
-  return cardName(position.faceAt(place));
+  const { variant, deal } = position;
+  const face = position.faceAt(place);
+  if (deal.cards.some((card) => card[1] !== face[1])) {
+    return cardName(face);
+  }
+  if (!isSlot(place)) {
+    return `${rankName(face)} on the waste`;
+  }
+  const { row } = variant.slots[Number(place)];
+  const twins = variant.slots
+    .filter((slot) => slot.row === row && position.faceAt(String(slot.slot)) === face)
+    .map(({ slot }) => String(slot));
+  const which = (WHICH_OF[twins.length] ?? ORDINALS)[twins.indexOf(place)];
+  return `${which} ${rankName(face)} in row ${row + 1}`.trimStart();
 }
 
 /**
@@ -54,15 +70,6 @@ function whereIs(position, place) {
 }
 
 /**
- * "row 3 and waste"
- * @param {Position} position
- * @param {string} step
- */
-export function wheres(position, step) {
-  return list.format(placesOf(step).map((place) => whereIs(position, place)));
-}
-
-/**
  * A place's name as a button.
  * @param {Position} position
  * @param {Place} place
@@ -75,7 +82,7 @@ export function placeLabel(position, place) {
     return place === "d" ? "Face up, empty" : "Waste, empty";
   }
   const state = position.coversOf(place).length > 0 ? "covered" : "free";
-  return `${nameAt(position, place)}, ${whereIs(position, place)}, ${state}`;
+  return `${cardName(position.faceAt(place))}, ${whereIs(position, place)}, ${state}`;
 }
 
 /** @param {Position} position */
@@ -109,11 +116,7 @@ export function stepInWords(position, step) {
   if (isPileStep(step)) {
     return step === "turn" ? "turn a card" : "recycle the waste";
   }
-  const [first, second] = placesOf(step).map((place) => rankName(position.faceAt(place)));
-  if (!second) {
-    return `take the ${first}`;
-  }
-  return first === second ? `pair the two ${first}s` : `pair the ${first} and the ${second}`;
+  return `${isPair(step) ? "pair" : "take"} ${theCards(position, placesOf(step))}`;
 }
 
 /**
@@ -132,7 +135,7 @@ export function hintFor(position, step) {
  * @param {string} step
  */
 export function whereAre(position, step) {
-  return isPileStep(step) ? "" : sentence(cardsWithPlaces(position, placesOf(step)));
+  return !step || isPileStep(step) ? "" : sentence(cardsWithPlaces(position, placesOf(step)));
 }
 
 /**
@@ -149,8 +152,8 @@ export function outcome(before, after) {
   if (!step) {
     return `Undone, back to ${counted(after.moves, "move")}.${news}`;
   }
-  if (after.line.length > before.line.length + 1 && isPileStep(step)) {
-    return `Turned ${counted(after.moves - before.moves, "card")}.${news}`;
+  if (after.line.length > before.line.length + 1) {
+    return `Moved on to ${counted(after.moves, "move")}.${news}`;
   }
   if (step === "turn") {
     return `Turned.${news}`;
@@ -168,7 +171,7 @@ export function outcome(before, after) {
  */
 function cardsWithPlaces(position, places) {
   return places
-    .map((place) => `${nameAt(position, place)}, ${whereIs(position, place)}`)
+    .map((place) => `${cardName(position.faceAt(place))}, ${whereIs(position, place)}`)
     .join("; ");
 }
 
@@ -183,7 +186,8 @@ export function wholeLayout(position) {
   const rows = [];
   for (const { slot, row } of position.variant.slots) {
     rows[row] ??= [];
-    rows[row].push(position.cardAt(String(slot)) === null ? "gap" : nameAt(position, String(slot)));
+    const face = position.faceAt(String(slot));
+    rows[row].push(face ? cardName(face) : "gap");
   }
   return rows
     .map((names, row) => {

@@ -13,10 +13,11 @@ const RECENT_GAMES = 10;
 const PATIENCE_WITH_A_HAND_MS = 4000;
 
 /**
- * A daily, or a kind of practice deal.
+ * A daily, a puzzle, or a kind of practice deal.
  * @typedef {object} Wanted
  * @property {string} variant
- * @property {"daily"} [mode]
+ * @property {"daily" | "puzzle"} [mode]
+ * @property {boolean} [remember]
  * @property {string} [date]
  * @property {number | null} [passes]
  * @property {string | null} [level]
@@ -103,8 +104,7 @@ export async function startGame(wanted) {
   try {
     const options = spare ? { patienceMs: PATIENCE_WITH_A_HAND_MS } : {};
     if (!(spare && isCopy)) {
-      const body = wanted.date ? wanted : { ...wanted, remember: true };
-      id = /** @type {Game} */ (await request("POST", "/games", body, options)).id;
+      id = /** @type {Game} */ (await request("POST", "/games", wanted, options)).id;
     }
   } catch (error) {
     const refusal = asApiError(error);

@@ -20,7 +20,7 @@ const WAIT_FOR_TURN_MS = 300;
 const JUDGEMENTS = ["illegal_move", "bad_request", "line_too_long", "finished"];
 
 const MOVED_ON = "A game moved on elsewhere, and this device has caught up.";
-const RACE_MOVED_ON = "Your race went on in another place, so the last moves here did not count.";
+const OVERRULED = "This game went on in another place, so the last moves here did not count.";
 const FORKED =
   "One of your games also went on elsewhere. Your moves here are kept as another attempt on its deal.";
 const GONE = "The server no longer has one of your games, so its last moves could not be saved.";
@@ -200,7 +200,7 @@ async function settle(game, { wasAccepted }) {
     isSameLine(lineOf(kept, arrived), game.line)
   ) {
     keep({ ...kept, game, changes: kept.changes.slice(arrived) });
-    if (arrived > 0 && game.status === "won" && outbox.atTable !== game.id) {
+    if (arrived > 0 && game.status === "won" && !game.puzzle && outbox.atTable !== game.id) {
       addNotice({ game: null, text: await sentWinNotice(game) });
     }
     return;
@@ -212,9 +212,9 @@ async function settle(game, { wasAccepted }) {
   }
   const line = lineOf(kept);
   const isHeld = isSameLine(line, game.line.slice(0, line.length));
-  if (isHeld || game.mode === "race") {
+  if (isHeld || ["race", "puzzle"].includes(game.mode)) {
     keep({ ...kept, game, changes: [] });
-    addNotice({ game: game.id, text: isHeld ? MOVED_ON : RACE_MOVED_ON });
+    addNotice({ game: game.id, text: isHeld ? MOVED_ON : OVERRULED });
   } else {
     await fork(kept, game);
   }

@@ -62,7 +62,9 @@ function tick() {
 /** A copy is as old as the last visit with a signal, so what it says of games is put right. */
 function drawFromThisDevice() {
   const isDayOver = Date.now() >= endsAt;
-  const begun = ownGames().filter((kept) => lineOf(kept).length > 0 && kept.game.mode !== "race");
+  const begun = ownGames().filter(
+    (kept) => lineOf(kept).length > 0 && ["practice", "daily"].includes(kept.game.mode),
+  );
   const isTodays = (/** @type {Kept} */ { game }) =>
     !isDayOver && game.mode === "daily" && game.date === home.today;
   for (const part of all(

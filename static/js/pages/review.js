@@ -26,6 +26,8 @@ const progress = one("#progress");
 const slider = one("#position");
 /** @type {Review} */
 let review;
+/** @type {{own: Tour, par: Tour}} each keeps its place while the other is shown */
+let tours;
 
 const back = () => viewer.goTo(viewer.index - 1);
 const next = () => viewer.goTo(viewer.index + 1);
@@ -36,7 +38,7 @@ listenToActions({
   back,
   next,
   watch,
-  own: () => viewer.follow(new Tour(deal, review, false)),
+  own: () => viewer.follow(tours.own),
   par: watchPar,
   try: (button) => whileBusy(button, tryFromHere),
   menu: () => showDialog("#menu"),
@@ -88,12 +90,13 @@ async function load() {
     showWaiting("No review yet", asApiError(error).message, true);
     return;
   }
+  tours = { own: new Tour(deal, review, false), par: new Tour(deal, review, true) };
   one("#waiting").hidden = true;
   table.setFigure("par", review.par);
   if (review.steps.length === 0) {
     watchPar();
   } else {
-    viewer.follow(new Tour(deal, review, false));
+    viewer.follow(tours.own);
   }
 }
 
@@ -123,7 +126,7 @@ function showWaiting(title, note, hasFailed = false) {
 }
 
 function watchPar() {
-  viewer.follow(new Tour(deal, review, true));
+  viewer.follow(tours.par);
   viewer.togglePlaying();
 }
 

@@ -2,7 +2,6 @@
 import "./site.js";
 import { cardName } from "../game/notation.js";
 import { asApiError, openGame, request } from "../net/api.js";
-import { chosenRules } from "../play/starting.js";
 import { all, dataIn, fromTemplate, one, setAttribute } from "../ui/dom.js";
 import { clearRefusals, onSubmit, showRefusals } from "../ui/forms.js";
 
@@ -33,7 +32,7 @@ onSubmit(form, async (button) => {
     await read(true);
     return;
   }
-  const body = { ...chosenRules(form), deal: [...reading.layout, ...reading.deck].join(" ") };
+  const body = { ...chosenRules(), deal: [...reading.layout, ...reading.deck].join(" ") };
   const editsBefore = edits;
   try {
     await openGame("/games", body, button.value === "watch" ? "review" : "play");
@@ -63,7 +62,7 @@ function readSoon() {
 /** @param {boolean} isAsked whether a button was pressed; while typing, a fault is only noted */
 async function read(isAsked) {
   const edit = edits;
-  const { variant } = chosenRules(form);
+  const { variant } = chosenRules();
   const { deal, deck_order } = Object.fromEntries(new FormData(form));
   /** @type {Reading | null} */
   let answer = null;
@@ -138,4 +137,9 @@ function drawCards(picture, cards, spotOf) {
       return card;
     }),
   );
+}
+
+/** @returns {{variant: string, passes?: number}} */
+function chosenRules() {
+  return JSON.parse(String(new FormData(form).get("game")));
 }

@@ -1,18 +1,20 @@
+/** @import { Why } from "../game/types.js" */
 /** @import { Position } from "../game/rules.js" */
 /** @import { Table } from "../table/table.js" */
 /** @import { Session } from "./session.js" */
-import { isSameLine } from "../game/notation.js";
+import { isPair, isSameLine } from "../game/notation.js";
 import { asClock, counted } from "../game/wording.js";
 import { ownGames, updateCopies } from "../offline/copies.js";
 import { isUnstored, isWon } from "../offline/store.js";
-import { one, setAttribute, setText } from "../ui/dom.js";
+import { showWhy } from "../table/why.js";
+import { one, setAttribute, setText, shownText } from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { resultOf, waitingWin } from "./results.js";
 
 const NOT_STORED =
   "This browser cannot store your win. Keep this page open until it has been sent.";
 
-/** The panels that say a game is stuck, lost or won. */
+/** The panels that say a game is stuck, lost or won, and why it was lost. */
 export class Panels {
   #stuck = one("#stuck-panel");
   #won = one("#won-panel");
@@ -24,6 +26,8 @@ export class Panels {
   #hasResult = false;
   /** @type {string[] | null} a line from which, a hint has said, no way is left */
   #lostLine = null;
+  /** @type {{why: Why, leadUp: string[]} | null} */
+  #loss = null;
 
   /**
    * @param {Table} table
@@ -50,7 +54,9 @@ export class Panels {
     if (isStuck || isLost) {
       setText(one("#stuck-title"), status === "stuck" ? "No more pairs" : "No way left");
     }
-    this.#showStuck(isStuck || isLost);
+    const hasWhy = this.#drawWhy();
+    one('[data-action="last-pair"]').hidden = !line.some(isPair);
+    this.#showStuck((isStuck || isLost) && !hasWhy);
     if (status === "won") {
       this.#showWon();
     } else {
@@ -64,13 +70,30 @@ export class Panels {
     this.draw();
   }
 
+  /**
+   * @param {Why} why
+   * @param {string[]} line that holds its step
+   */
+  explain(why, line) {
+    this.#loss = { why, leadUp: line.slice(0, why.at) };
+    this.draw();
+    if (this.#loss) {
+      this.#table.announce(shownText("#why-panel"));
+    }
+  }
+
+  /** The loss that is being explained. */
+  get why() {
+    return this.#loss?.why;
+  }
+
   get isOpen() {
-    return !this.#stuck.hidden || !this.#won.hidden;
+    return !this.#stuck.hidden || !this.#won.hidden || this.#loss !== null;
   }
 
   /** Whether to ask before leaving it. */
   get hasGameToLose() {
-    return !this.isOpen && this.#session.position.line.length > 0;
+    return this.#stuck.hidden && this.#won.hidden && this.#session.position.line.length > 0;
   }
 
   /**
@@ -83,6 +106,24 @@ export class Panels {
     } else {
       setText(one("#won-notice"), words);
     }
+  }
+
+  /** It stays until the game goes another way than the one that lost. */
+  #drawWhy() {
+    const { line, moves } = this.#session.position;
+    if (this.#loss) {
+      const { why, leadUp } = this.#loss;
+      const isBefore = isSameLine(line, leadUp);
+      const isAfter = isSameLine(line.slice(0, why.at + 1), [...leadUp, why.step]);
+      const back = `Back at move ${moves + 1}, where it was lost`;
+      setText(one("#why-title"), isBefore ? back : "No way to win is left");
+      setText(one("#why-text"), why.text);
+      one("#why-actions").hidden = isBefore;
+      this.#loss = isBefore || isAfter ? this.#loss : null;
+      showWhy(this.#table, this.why);
+    }
+    one("#why-panel").hidden = !this.#loss;
+    return Boolean(this.#loss);
   }
 
   /** @param {boolean} isShown */

@@ -1,9 +1,9 @@
 /** The table's buttons that ask the server, and what each does when there is none. */
 
-/** @import { Game, Hint } from "../game/types.js" */
+/** @import { Game, Hint, Why } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
-import { isSameLine, placesToLight } from "../game/notation.js";
-import { hintFor, stepInWords, whereAre } from "../game/wording.js";
+import { isPileStep, isSameLine, placesToLight } from "../game/notation.js";
+import { hintFor, whereAre } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { hear } from "../offline/outbox.js";
 import { ask } from "../ui/dialogs.js";
@@ -44,23 +44,44 @@ export async function showHint(play) {
 
 /** @param {GameTable} play */
 export async function rewind(play) {
-  const { table, session } = play;
-  await withServer(play, "Rewind needs a connection. Undo works without one.", async () => {
+  const { session, panels } = play;
+  await withServer(play, "That needs a connection. Undo works without one.", async () => {
     if (!(await agreesToHelp(play, FIRST_REWIND))) {
       return;
     }
     const { id, version, line } = session.game;
-    /** @type {Game} */
-    const game = await request("POST", `/games/${id}/rewind`, { version });
+    /** @type {Game & {why: Why | null}} */
+    const { why, ...game } = await request("POST", `/games/${id}/rewind`, { version });
     hear(game, { isExpected: true });
-    const { position } = session;
-    const fatal = line[game.line.length];
-    if (fatal && isSameLine(game.line, position.line)) {
-      table.mark({ blocking: placesToLight(fatal) });
-      const mistake = `It was lost when you chose to ${stepInWords(position, fatal)}.`;
-      table.say(`You can still win from here. ${mistake}`, whereAre(position, fatal));
+    if (why) {
+      panels.explain(why, line);
     }
   });
+}
+
+/**
+ * Asks whether the last step has lost the game. If that fails, the next step asks again.
+ * @param {GameTable} play
+ */
+export async function guard({ session, panels }) {
+  const asked = session.position;
+  const cannotLose = asked.deal.passes === null && isPileStep(String(asked.line.at(-1)));
+  if (cannotLose || asked.isWon || panels.why || (await session.deliver())) {
+    return;
+  }
+  const { id, version, line } = session.game;
+  try {
+    /** @type {{status: string, why: Why | null}} */
+    const { status, why } = await request("POST", `/games/${id}/guard`, { version });
+    if (status !== "unknown") {
+      session.markAssisted();
+    }
+    if (why) {
+      panels.explain(why, line);
+    }
+  } catch (error) {
+    asApiError(error);
+  }
 }
 
 /** @param {GameTable} play */

@@ -138,7 +138,8 @@ export class Session {
       isWon: position.isWon,
     };
     keep(this.#kept);
-    const isUrgent = position.isWon || this.game.mode === "race" || isUnstored(this.game.id);
+    const isWatched = ["race", "puzzle"].includes(this.game.mode);
+    const isUrgent = position.isWon || isWatched || isUnstored(this.game.id);
     if (isUrgent || this.trouble?.isSignedOut) {
       afterNextPaint().then(sendNow);
     } else {

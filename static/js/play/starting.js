@@ -5,9 +5,9 @@ import { asApiError } from "../net/api.js";
 import { isCopy, startGame } from "../offline/copies.js";
 import { sendNow } from "../offline/outbox.js";
 import { answerTo } from "../ui/dialogs.js";
-import { all, one, targetOf, whileBusy } from "../ui/dom.js";
+import { all, one, setText, targetOf, whileBusy } from "../ui/dom.js";
 
-const NONE_IN_HAND = "No such deal is on this device, so it needs a connection.";
+const NONE_IN_HAND = "That is not on this device, so it needs a connection.";
 
 /** @typedef {(words: string) => void} Say tells the player why no game has started */
 
@@ -24,9 +24,18 @@ export function listenToStarts(say) {
     }
   });
   for (const levels of all(".levels")) {
-    levels.addEventListener("change", () => {
-      one("output", levels).textContent = String(one(":checked", levels).dataset.note);
-    });
+    levels.addEventListener("change", () => showChoice(levels));
+    // The browser may have put back what was chosen on an earlier visit.
+    showChoice(levels);
+  }
+}
+
+/** @param {HTMLElement} levels */
+function showChoice(levels) {
+  const game = one("[name=game]:checked", levels).getAttribute("value");
+  for (const group of all("fieldset", levels)) {
+    group.inert = group.dataset.game !== game;
+    setText(one("output", group), String(one(":checked", group).dataset.note));
   }
 }
 
@@ -37,7 +46,8 @@ export function listenToStarts(say) {
  */
 export async function chooseDeal(button, say) {
   if (await answerTo("#new-deal")) {
-    await whileBusy(button, () => start(chosenRules(one("#new-deal form")), say));
+    const wanted = { ...chosenRules(one("#new-deal form")), remember: true };
+    await whileBusy(button, () => start(wanted, say));
   }
 }
 
@@ -46,7 +56,8 @@ export async function chooseDeal(button, say) {
  * @returns {Wanted}
  */
 export function chosenRules(form) {
-  return JSON.parse(String(new FormData(form).get("game")));
+  const fields = new FormData(form);
+  return JSON.parse(String(fields.get(String(fields.get("game")))));
 }
 
 /**

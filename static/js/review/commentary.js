@@ -2,7 +2,7 @@
 
 /** @import { Position } from "../game/rules.js" */
 /** @import { Tour } from "./tour.js" */
-import { counted, stepInWords, wheres } from "../game/wording.js";
+import { counted, stepInWords } from "../game/wording.js";
 
 const LATER_WINS = "From now on, your wins on this deal count as assisted.";
 
@@ -26,26 +26,18 @@ export function commentOn(tour, position) {
   if (index === tour.length) {
     return endOf(tour, position);
   }
-  const { step, cost, fatal, better } = tour.steps[index];
+  const { step, cost, better, why } = tour.steps[index];
   const move = `${moveInWords(position, step)}.`;
+  if (why) {
+    return why.text;
+  }
   if (better) {
-    const harm = fatal ? "Fatal" : `Costs ${counted(cost ?? 0, "move")}`;
-    return `${move} ${harm}. Better: ${betterInWords(position, step, better)}.`;
+    return `This step cost you ${counted(cost ?? 0, "extra move")}.`;
   }
   if (tour.isPar) {
     return move;
   }
   return `${move} ${cost === null ? "The game was already lost." : "Best."}`;
-}
-
-/**
- * @param {Position} position
- * @param {string} step
- * @param {string} better
- */
-export function betterInWords(position, step, better) {
-  const words = stepInWords(position, better);
-  return words === stepInWords(position, step) ? `${words} (${wheres(position, better)})` : words;
 }
 
 /**

@@ -1,9 +1,10 @@
 /** @import { Tour } from "./tour.js" */
-import { counted } from "../game/wording.js";
+import { counted, stepInWords } from "../game/wording.js";
 import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
-import { betterInWords, moveInWords, summaryOf, verdictOn } from "./commentary.js";
+import { moveInWords, summaryOf, verdictOn } from "./commentary.js";
 
-const CHART_HEIGHT = 88;
+const CHART_HEIGHT = 98;
+const RED = "In the red part, the game was lost.";
 
 /**
  * Fills the panel beside the table: the verdict, the chart, and the steps that cost something.
@@ -17,7 +18,7 @@ export function drawSidebar(tour) {
   one('[data-action="par"]').ariaPressed = String(tour.isPar);
   one('[data-action="try"]').textContent = tour.isPar ? "Play this deal" : "Try from here";
   one("#position").setAttribute("max", String(tour.length));
-  one("#moments").replaceChildren(...fatalFirst(tour).map((index) => moment(tour, index)));
+  one("#moments").replaceChildren(...tour.worstFirst.map((index) => moment(tour, index)));
   drawChart(tour);
 }
 
@@ -37,11 +38,6 @@ export function pointAt(tour, index) {
 }
 
 /** @param {Tour} tour */
-function fatalFirst({ slips, fatalIndex }) {
-  return fatalIndex < 0 ? slips : [fatalIndex, ...slips.slice(0, -1)];
-}
-
-/** @param {Tour} tour */
 function drawChart(tour) {
   const across = (/** @type {number} */ index) => (100 * index) / tour.length;
   const lostFrom = tour.fatalIndex < 0 ? tour.length : tour.fatalIndex;
@@ -53,10 +49,11 @@ function drawChart(tour) {
   one("#chart .losses").setAttribute("d", `${outline}H${across(lostFrom)}V100z`);
   one("#chart .lost").setAttribute("x", String(across(lostFrom)));
   one("#chart .lost").setAttribute("width", String(100 - across(lostFrom)));
-  const red = tour.fatalIndex < 0 ? "" : "; red is lost";
   one("#chart-label").textContent = tour.isPar
-    ? "Drag to move along"
-    : `Moves wasted: ${tour.movesLost}${red}`;
+    ? "Drag along the chart to move through the game."
+    : `This shows how the extra moves added up.${tour.fatalIndex < 0 ? "" : ` ${RED}`}`;
+  one("#chart-top").textContent = `+${Math.max(tour.movesLost, 1)}`;
+  one("#chart-end").textContent = `Move ${tour.positionAt(tour.length).moves}`;
 }
 
 /**
@@ -68,9 +65,11 @@ function moment(tour, index) {
   const position = tour.positionAt(index);
   const item = fromTemplate("#moment");
   one("button", item).dataset.index = String(index);
-  one("button", item).classList.toggle("is-fatal", fatal);
+  one("button", item).classList.toggle("lost-it", fatal);
   one(".cost", item).textContent = fatal ? "Fatal" : `+${cost}`;
   one("strong", item).textContent = moveInWords(position, step);
-  one("small", item).textContent = `Better: ${betterInWords(position, step, better ?? step)}`;
+  one("small", item).textContent = fatal
+    ? "This step lost the game."
+    : `Better: ${stepInWords(position, better ?? step)}`;
   return item;
 }

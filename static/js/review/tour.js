@@ -20,6 +20,8 @@ export class Tour {
       : review.steps;
     this.length = this.steps.length;
     this.fatalIndex = this.steps.findIndex(({ fatal }) => fatal);
+    /** Where the viewer last was on this tour. */
+    this.index = this.worstFirst[0] ?? 0;
     this.movesLost = this.steps.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
   }
 
@@ -32,6 +34,12 @@ export class Tour {
   /** @param {number} index */
   isLostAt(index) {
     return this.fatalIndex >= 0 && index > this.fatalIndex;
+  }
+
+  /** The slips, with the fatal one first and then by their cost. */
+  get worstFirst() {
+    const harm = (/** @type {number} */ index) => this.steps[index].cost ?? Number.MAX_VALUE;
+    return this.slips.toSorted((first, second) => harm(second) - harm(first));
   }
 
   /** The indexes of the steps that were not best. */

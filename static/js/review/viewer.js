@@ -1,8 +1,8 @@
 /** @import { Table } from "../table/table.js" */
 /** @import { Tour } from "./tour.js" */
-import { placesToLight } from "../game/notation.js";
 import { whereAre } from "../game/wording.js";
-import { one, setAttribute } from "../ui/dom.js";
+import { compare, showWhy } from "../table/why.js";
+import { one, setAttribute, shownText } from "../ui/dom.js";
 import { commentOn } from "./commentary.js";
 import { drawSidebar, pointAt } from "./sidebar.js";
 
@@ -25,7 +25,7 @@ export class Viewer {
   follow(tour) {
     this.tour = tour;
     drawSidebar(tour);
-    this.goTo(Math.max(tour.fatalIndex, 0));
+    this.goTo(tour.index);
   }
 
   /** @param {number} index */
@@ -77,12 +77,17 @@ export class Viewer {
       return;
     }
     this.index = Math.max(0, Math.min(wanted, tour.length));
+    tour.index = this.index;
     const position = tour.positionAt(this.index);
-    const { step = "", better = null } = tour.steps[this.index] ?? {};
-    const hinted = placesToLight(better ?? "");
-    const played = placesToLight(step).filter((place) => !hinted.includes(place));
-    this.#table.show(position, { hinted, played });
-    this.#table.say(commentOn(tour, position), step ? whereAre(position, better ?? step) : "");
+    const { step = "", better = null, why = null } = tour.steps[this.index] ?? {};
+    this.#table.show(position);
+    if (why) {
+      showWhy(this.#table, why);
+    } else {
+      compare(this.#table, { played: step, hinted: better ?? "" });
+    }
+    const detail = better ? shownText("#legend") : whereAre(position, step);
+    this.#table.say(commentOn(tour, position), detail);
     pointAt(tour, this.index);
     const disabled = {
       back: this.index === 0,

@@ -8,11 +8,16 @@ export class Counter {
   #element;
   #button;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /**
+   * @param {HTMLElement} root
+   * @param {Position} position
+   */
+  constructor(root, position) {
     this.#element = one("#counter", root);
-    this.#button = one('[data-action="counter"]', root);
-    this.#setOpen(Boolean(recall("localStorage", "counter")));
+    this.#button = root.querySelector('[data-action="counter"]');
+    const wasOpen = this.#button && recall("localStorage", "counter");
+    this.#setOpen(Boolean(wasOpen || position.deal.showsEveryCard));
+    this.draw(position);
   }
 
   /** @param {Position} position */
@@ -33,7 +38,7 @@ export class Counter {
   /** @param {boolean} isOpen */
   #setOpen(isOpen) {
     this.#element.hidden = !isOpen;
-    this.#button.ariaExpanded = String(isOpen);
+    this.#button?.setAttribute("aria-expanded", String(isOpen));
   }
 }
 
@@ -43,7 +48,7 @@ export class Counter {
  * @param {Position} position
  */
 function fill(counter, position) {
-  const { deal, cards, recycles, freePlaces } = position;
+  const { deal, cards, recycles, recyclesLeft, freePlaces } = position;
   const inOrder = [...cards.waste.toReversed(), ...cards.deck];
   for (const cell of all("[data-rank]", counter)) {
     const left = inOrder.filter((card) => deal.cards[card][0] === cell.dataset.rank).length;
@@ -57,7 +62,10 @@ function fill(counter, position) {
   }
   inOrder.forEach((card, index) => {
     const item = list.children[index] ?? list.appendChild(document.createElement("li"));
-    const isSeen = recycles > 0 || index < cards.waste.length || onShow.includes(card);
+    const isInWaste = index < cards.waste.length;
+    const isSeen = deal.showsEveryCard || recycles > 0 || isInWaste || onShow.includes(card);
+    // On the last pass, the waste does not come round again.
+    item.classList.toggle("is-past", isInWaste && recyclesLeft === 0 && !onShow.includes(card));
     const face = deal.cards[card];
     setText(item, isSeen ? face[0].replace("T", "10") : "");
     setAttribute(item, "aria-label", isSeen ? rankName(face) : "Not seen yet");

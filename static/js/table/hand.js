@@ -4,8 +4,11 @@
 /** @import { Controls } from "./table.js" */
 /** @import { Voice } from "./voice.js" */
 import { isPileStep, placesOf } from "../game/notation.js";
-import { nameAt, sentence, theCards, whatCovers } from "../game/wording.js";
+import { counted, nameAt, sentence, theCards, whatCovers } from "../game/wording.js";
 import { History } from "./history.js";
+
+/** Out of habit, a player may still tap where the partner was. */
+const SECOND_TAP_MS = 700;
 
 /**
  * @typedef {object} Feedback the ways in which a table answers a gesture
@@ -22,6 +25,8 @@ export class Hand {
   #controls;
   #pairsWithOneTap;
   #history = new History();
+  /** @type {{place?: Place, until: number}} the partner that one tap has just taken */
+  #taken = { until: 0 };
 
   /**
    * @param {Feedback} feedback
@@ -40,7 +45,9 @@ export class Hand {
 
   /** @param {Place} place */
   tap(place) {
-    if (this.#position.isWon) {
+    const isHabit = place === this.#taken.place && performance.now() < this.#taken.until;
+    this.#taken = { until: 0 };
+    if (this.#position.isWon || isHabit) {
       return;
     }
     if (place === "deck") {
@@ -66,6 +73,8 @@ export class Hand {
       this.#play("turn");
     } else if (other) {
       this.#refusePair(from, other);
+    } else {
+      this.#feedback.voice.hush();
     }
   }
 
@@ -81,7 +90,9 @@ export class Hand {
   /** @param {number} length */
   undoTo(length) {
     const { sound, voice } = this.#feedback;
-    if (this.#position.line.length === 0) {
+    if (!this.#controls.onUndo) {
+      voice.say("There is no undo here.");
+    } else if (this.#position.line.length === 0) {
       voice.say("There is nothing to undo.");
     } else if (!this.#position.isWon) {
       sound.play("undo");
@@ -104,12 +115,19 @@ export class Hand {
   }
 
   turnToNextMatch() {
-    const steps = this.#position.stepsToNextMatch();
+    const { sound, voice } = this.#feedback;
+    const before = this.#position;
+    const steps = before.stepsToNextMatch();
     if (steps) {
       this.#play(...steps);
-    } else if (!this.#position.isWon) {
-      this.#feedback.sound.play("refuse");
-      this.#feedback.voice.say("No card in the stock or the waste matches a free card.");
+      if (this.#position !== before) {
+        voice.say(`Turned ${counted(this.#position.moves - before.moves, "card")}.`);
+      }
+    } else if (before.steps.some((step) => placesOf(step).includes("w"))) {
+      voice.say("The card on the waste matches already, and no other does.");
+    } else if (!before.isWon) {
+      sound.play("refuse");
+      voice.say("No card in the stock or the waste matches a free card.");
     }
   }
 
@@ -131,9 +149,14 @@ export class Hand {
     const position = this.#position;
     const { selected } = marks();
     const withSelected = selected ? position.removalOf(selected, place) : undefined;
-    const step = position.removalOf(place) ?? withSelected ?? this.#onlyPairOf(place);
+    const step = position.removalOf(place) ?? withSelected;
+    const onlyPair = this.#onlyPairOf(place);
     if (step) {
       this.#play(step);
+    } else if (onlyPair) {
+      const partner = placesOf(onlyPair).find((other) => other !== place);
+      this.#taken = { place: partner, until: performance.now() + SECOND_TAP_MS };
+      this.#play(onlyPair);
     } else if (position.cardAt(place) === null || place === selected) {
       this.tapFelt();
     } else if (position.coversOf(place).length > 0) {

@@ -24,13 +24,14 @@ import { Voice } from "./voice.js";
  *
  * @typedef {object} Controls what the player asks for. The table changes only by `show`
  * @property {(steps: string[]) => void} onSteps legal ones, taken in one go
- * @property {(length: number) => void} onUndo
+ * @property {(length: number) => void} [onUndo]
  * @property {Record<string, () => void>} [letters] more keys
  *
  * @typedef {object} Table
  * @property {() => Position} position
- * @property {(position: Position, marks?: Partial<Marks>) => void} show
+ * @property {(position: Position) => void} show
  * @property {(marks: Partial<Marks>) => void} mark those left out are cleared
+ * @property {(marks: Partial<Marks>) => void} keepMarks these stay through taps, until the next step
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
  * @property {(honours: number) => void} cheer for a win that is more than a win
@@ -46,7 +47,7 @@ const SPARKS_FOR_AN_HONOUR = 40;
 const PAR = "Par is the fewest moves that can win this deal. Each pair and each turn is a move.";
 
 /** @type {Marks} */
-const NO_MARKS = { selected: null, hinted: [], blocking: [] };
+const NO_MARKS = { selected: null, hinted: [], blocking: [], fatal: [] };
 
 /**
  * @param {HTMLElement} root holds the markup of `play/board.html`
@@ -56,18 +57,25 @@ const NO_MARKS = { selected: null, hinted: [], blocking: [] };
 export function createTable(root, { position: first, settings, controls, isDealt = false }) {
   const life = new AbortController();
   const { signal } = life;
-  const counter = controls && new Counter(root);
-  counter?.draw(first);
+  const counter = controls && new Counter(root, first);
   const board = new Board(root, first, { isDealt, signal });
   const voice = new Voice(root);
   const sound = new Sound(settings.sound);
   const figures = all("[data-count]", root);
   let marks = NO_MARKS;
+  let kept = NO_MARKS;
+
+  /** @param {Position} position */
+  function draw(position) {
+    const hinted = [...kept.hinted, ...marks.hinted];
+    const blocking = [...kept.blocking, ...marks.blocking];
+    board.show(position, { ...kept, selected: marks.selected, hinted, blocking });
+  }
 
   /** @type {Table["mark"]} */
   function mark(wanted) {
     marks = { ...NO_MARKS, ...wanted };
-    board.show(board.position, marks);
+    draw(board.position);
   }
 
   /** @type {Table["setFigure"]} */
@@ -78,13 +86,14 @@ export function createTable(root, { position: first, settings, controls, isDealt
   }
 
   /** @type {Table["show"]} */
-  function show(position, wanted) {
+  function show(position) {
     const before = board.position;
     const hasMoved = !isSameLine(before.line, position.line);
-    if (wanted || hasMoved) {
-      marks = { ...NO_MARKS, ...wanted };
+    if (hasMoved) {
+      marks = NO_MARKS;
+      kept = NO_MARKS;
     }
-    board.show(position, marks);
+    draw(position);
     if (controls && hasMoved) {
       voice.hush();
       voice.announce(outcome(before, position));
@@ -137,6 +146,13 @@ export function createTable(root, { position: first, settings, controls, isDealt
     position: () => board.position,
     show,
     mark,
+    keepMarks(wanted) {
+      const next = { ...NO_MARKS, ...wanted };
+      if (JSON.stringify(next) !== JSON.stringify(kept)) {
+        kept = next;
+        draw(board.position);
+      }
+    },
     setFigure,
     undoTo: (length) => hand?.undoTo(length),
     cheer(honours) {

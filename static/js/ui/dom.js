@@ -120,3 +120,12 @@ export function fromTemplate(selector) {
 export function untilGone() {
   return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
 }
+
+/**
+ * What an element says, without its hidden parts.
+ * @param {string} selector
+ */
+export function shownText(selector) {
+  // biome-ignore lint/performance/useDomNodeTextContent: `textContent` has the hidden parts too
+  return one(selector).innerText;
+}

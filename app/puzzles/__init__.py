@@ -1,0 +1,1 @@
+"""Puzzles and lessons: positions to solve, in which every step is judged."""

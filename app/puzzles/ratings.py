@@ -1,0 +1,80 @@
+"""Ratings of players and puzzles. An attempt is a match between the two."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from openskill.models import PlackettLuce
+from pydantic import BaseModel, Field
+from sqlalchemy import Connection, Select, func, select
+
+from app.puzzles.tables import puzzle_attempts
+
+_MODEL = PlackettLuce()
+_FIRST_SHOWN = 1500
+_SHOWN_PER_MU = 25  # so that a dozen results move a newcomer by a few hundred
+_PUZZLE_SIGMA = 5.0  # the guess at a puzzle's difficulty is worth a few attempts
+_MU_PER_DIFFICULTY = 0.4
+_POINTS_KEPT = 100
+
+
+class Skill(NamedTuple):
+    mu: float = _MODEL.mu
+    sigma: float = _MODEL.sigma
+
+    @property
+    def shown(self) -> int:
+        return round(_FIRST_SHOWN + _SHOWN_PER_MU * (self.mu - _MODEL.mu))
+
+
+class Point(BaseModel):
+    at: datetime
+    rating: int
+
+
+class Rating(BaseModel):
+    rating: int
+    solved: int = Field(description="This and `failed` count first attempts")
+    failed: int
+    history: list[Point] = Field(description="The rating after each of the last 100, oldest first")
+
+
+def guessed_skill(difficulty: int) -> Skill:
+    return Skill(_MODEL.mu + _MU_PER_DIFFICULTY * difficulty, _PUZZLE_SIGMA)
+
+
+def after_attempt(player: Skill, puzzle: Skill, *, is_solved: bool) -> tuple[Skill, Skill]:
+    teams = [[_MODEL.rating(*skill)] for skill in (player, puzzle)]
+    [first], [second] = _MODEL.rate(teams, ranks=[1, 2] if is_solved else [2, 1])
+    return Skill(first.mu, first.sigma), Skill(second.mu, second.sigma)
+
+
+def skill_of(conn: Connection, player_id: int | None, variant: str) -> Skill:
+    latest = conn.execute(_rated(player_id, variant).limit(1)).first()
+    return Skill(latest.mu, latest.sigma) if latest else Skill()
+
+
+def rating_of(conn: Connection, player_id: int | None, variant: str) -> Rating:
+    latest = conn.execute(_rated(player_id, variant).limit(_POINTS_KEPT)).all()
+    history = [Point(at=row.ended_at, rating=Skill(row.mu).shown) for row in reversed(latest)]
+    outcomes = (
+        select(puzzle_attempts.c.solved, func.count())
+        .filter_by(player_id=player_id, variant=variant)
+        .group_by(puzzle_attempts.c.solved)
+    )
+    counts = dict(conn.execute(outcomes).all())
+    return Rating(
+        rating=history[-1].rating if history else _FIRST_SHOWN,
+        solved=counts.get(True, 0),
+        failed=counts.get(False, 0),
+        history=history,
+    )
+
+
+def _rated(player_id: int | None, variant: str) -> Select[float, float, datetime]:
+    attempts = puzzle_attempts.c
+    return (
+        select(attempts.mu, attempts.sigma, attempts.ended_at)
+        .filter_by(player_id=player_id, variant=variant)
+        .where(attempts.mu.is_not(None))
+        .order_by(attempts.ended_at.desc(), attempts.id.desc())
+    )

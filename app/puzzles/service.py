@@ -1,0 +1,188 @@
+"""Starts puzzles and lessons, judges their steps, and records how they end."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, exists, insert, select, update
+
+from app.clock import Clock
+from app.db.database import Database, lock, upsert
+from app.deals import jobs
+from app.deals.service import store_deal
+from app.deals.solver_pool import SolverPool, busy
+from app.engine.steps import Line, parse_line
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+from app.games.changes import changed
+from app.games.game import Change, Game
+from app.games.schemas import PuzzleView
+from app.games.service import add_game, give_head_start, load_game, save_puzzle
+from app.games.tables import games
+from app.games.wording import why_of
+from app.players.service import lock_player
+from app.puzzles.lessons import Lesson
+from app.puzzles.ratings import Skill, after_attempt, rating_of, skill_of
+from app.puzzles.stock import PuzzleStock
+from app.puzzles.tables import lessons_done, puzzle_attempts, puzzles
+from app.solver.stopping import OutOfTime
+from app.solver.why import Loss
+from app.web.rate_limits import PUZZLE_STEPS, SOLVER_WORK, RateLimits
+
+PLAYER_TABLES = (puzzle_attempts, lessons_done)
+
+
+class Puzzles:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        stock: PuzzleStock,
+        pool: SolverPool,
+        limits: RateLimits,
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._stock = stock
+        self._pool = pool
+        self._limits = limits
+
+    def next(self, player_id: int, variant: Variant) -> tuple[Game, bool]:
+        """The player's open puzzle, or else a new one; and whether it is new."""
+        still_open = (
+            select(games.c.public_id)
+            .join_from(puzzle_attempts, games)
+            .where(puzzle_attempts.c.player_id == player_id, puzzle_attempts.c.solved.is_(None))
+            .where(puzzle_attempts.c.variant == variant.name)
+        )
+        while True:
+            with self._database.write() as conn:
+                lock_player(conn, player_id)
+                if public_id := conn.scalar(still_open.order_by(puzzle_attempts.c.id)):
+                    return load_game(conn, player_id, public_id), False
+                if game := self._first_attempt(conn, player_id, variant):
+                    return game, True
+            self._limits.enforce(SOLVER_WORK, player_id)
+            try:
+                self._stock.mine(variant, self._pool)
+            except OutOfTime:
+                raise busy("No puzzle could be found in time.") from None
+
+    def start_lesson(self, player_id: int, lesson: Lesson) -> Game:
+        checked, lead_in = lesson.staged()
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            deal_id = store_deal(conn, checked, self._clock(), needs_par=False)
+            return self._add(conn, player_id, deal_id, lead_in, PuzzleView(lesson=lesson.name))
+
+    def try_again(self, conn: Connection, game: Game, public_id: str | None) -> Game:
+        """A locked player's new attempt, which is not rated."""
+        puzzle = PuzzleView(lesson=(game.puzzle or {})["lesson"])
+        lead_in = game.line[: game.start_steps]
+        return self._add(conn, game.player_id, game.deal_id, lead_in, puzzle, public_id)
+
+    def judge(
+        self, player_id: int | None, public_id: str, version: int, changes: Sequence[Change]
+    ) -> PuzzleView | None:
+        """How these changes would end an open puzzle, if they would.
+
+        It searches, so it runs before the transaction. The version ties the two together.
+        """
+        with self._database.read() as conn:
+            game = load_game(conn, player_id, public_id)
+        if not (game.puzzle and game.is_open_puzzle):
+            return None
+        steps = changed(game, version, changes, self._clock()).line[len(game.line) :]
+        lesson = game.puzzle["lesson"]
+        self._limits.enforce(PUZZLE_STEPS, game.player_id)
+        try:
+            outcome = self._pool.run(jobs.judge_puzzle, game.position, steps, lesson is not None)
+        except OutOfTime:
+            raise busy("That step could not be judged in time.") from None
+        if isinstance(outcome, Loss):
+            why = why_of(outcome._replace(at=len(game.line) + outcome.at), shows_every_card=True)
+            return PuzzleView(state="failed", lesson=lesson, why=why)
+        return PuzzleView(state="solved", lesson=lesson) if outcome else None
+
+    def record_end(self, conn: Connection, game: Game, end: PuzzleView) -> Game:
+        """For a locked player, in the transaction of the step that ended it."""
+        if end.lesson and end.state == "solved":
+            done = upsert(conn, lessons_done).values(
+                player_id=game.player_id,
+                variant=game.position.deal.variant.name,
+                lesson=end.lesson,
+                done_at=game.updated_at,
+            )
+            conn.execute(done.on_conflict_do_nothing())
+        return save_puzzle(conn, game, _rated(conn, game, end))
+
+    def _first_attempt(self, conn: Connection, player_id: int, variant: Variant) -> Game | None:
+        row = self._stock.pick(conn, player_id, variant, skill_of(conn, player_id, variant.name))
+        if row is None:
+            return None
+        lead_in = parse_line(row["lead_in"])
+        game = self._add(conn, player_id, row["deal_id"], lead_in, PuzzleView(rated=True))
+        attempt = {"player_id": player_id, "puzzle_id": row["id"], "game_id": game.id}
+        conn.execute(insert(puzzle_attempts).values(**attempt, variant=variant.name))
+        return game
+
+    def _add(
+        self,
+        conn: Connection,
+        player_id: int,
+        deal_id: int,
+        lead_in: Line,
+        puzzle: PuzzleView,
+        public_id: str | None = None,
+    ) -> Game:
+        game = add_game(conn, player_id, deal_id, self._clock(), "puzzle", public_id=public_id)
+        return save_puzzle(conn, give_head_start(conn, game, lead_in), puzzle)
+
+
+def _rated(conn: Connection, game: Game, end: PuzzleView) -> PuzzleView:
+    """Ends a first attempt. Help on a typed copy of the deal leaves a solution unrated."""
+    attempt = conn.execute(select(puzzle_attempts).filter_by(game_id=game.id)).first()
+    if attempt is None:
+        return end
+    is_solved = end.state == "solved"
+    this_attempt = update(puzzle_attempts).filter_by(id=attempt.id)
+    conn.execute(this_attempt.values(solved=is_solved, ended_at=game.updated_at))
+    if is_solved and game.assisted:
+        return end
+    [row] = lock(conn, puzzles, select(puzzles).filter_by(id=attempt.puzzle_id))
+    before = skill_of(conn, game.player_id, attempt.variant)
+    player, puzzle = after_attempt(before, Skill(row["mu"], row["sigma"]), is_solved=is_solved)
+    conn.execute(this_attempt.values(player._asdict()))
+    conn.execute(update(puzzles).filter_by(id=attempt.puzzle_id).values(puzzle._asdict()))
+    rated = {"rated": True, "rating": player.shown, "change": player.shown - before.shown}
+    return end.model_copy(update=rated)
+
+
+def lessons_done_by(conn: Connection, player_id: int | None) -> set[tuple[str, str]]:
+    """Each as its variant's name and its own."""
+    done = select(*lessons_done.c["variant", "lesson"]).filter_by(player_id=player_id)
+    return {(variant, lesson) for variant, lesson in conn.execute(done)}
+
+
+def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
+    """In a game where the account has a rating, it stays, and the guest's is dropped."""
+    other = puzzle_attempts.alias("other")
+    accounts = exists().where(other.c.player_id == account_id)
+    guests = puzzle_attempts.c.player_id == guest_id
+    has_had_it = accounts.where(other.c.puzzle_id == puzzle_attempts.c.puzzle_id)
+    has_rating = accounts.where(
+        other.c.variant == puzzle_attempts.c.variant, other.c.mu.is_not(None)
+    )
+    conn.execute(delete(puzzle_attempts).where(guests, has_had_it))
+    conn.execute(update(puzzle_attempts).where(guests, has_rating).values(mu=None, sigma=None))
+    conn.execute(update(puzzle_attempts).where(guests).values(player_id=account_id))
+    for row in conn.execute(select(lessons_done).filter_by(player_id=guest_id)).mappings().all():
+        done = upsert(conn, lessons_done).values({**row, "player_id": account_id})
+        conn.execute(done.on_conflict_do_nothing())
+
+
+def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    done = select(*lessons_done.c["variant", "lesson", "done_at"]).filter_by(player_id=player_id)
+    return {
+        "ratings": {name: rating_of(conn, player_id, name) for name in VARIANTS},
+        "lessons": [dict(row) for row in conn.execute(done).mappings()],
+    }

@@ -1,0 +1,56 @@
+"""Finds a puzzle in a deal: a position where the tempting step loses, and a little thought wins."""
+
+from itertools import accumulate
+from random import Random
+from typing import NamedTuple
+
+from app.engine.deal import Deal
+from app.engine.position import Position, start
+from app.engine.rules import apply
+from app.engine.steps import Line
+from app.solver.plain_player import always_wins, favourites, plain_game
+from app.solver.solve import solve
+from app.solver.stopping import ShouldStop, never
+from app.solver.why import Loss, find_loss
+
+_MOST_STEPS = 16  # from the puzzle to safety, along the solver's line
+_MOST_CARDS_TO_PLAN = 8  # in the layout, where counting does not show the trap
+
+
+class Trap(NamedTuple):
+    deal: Deal
+    lead_in: Line
+    way_on: Line  # wins from the end of the lead-in
+    difficulty: int  # a guess, about 0 for a newcomer's
+
+
+def find_trap(deal: Deal, should_stop: ShouldStop = never) -> Trap | None:
+    """The position in which one plain game of this deal went wrong, if it makes a fair puzzle."""
+    line, end = plain_game(deal, Random(str(deal)))
+    if end.is_won or solve(start(deal), should_stop) is None:
+        return None
+    loss = find_loss(start(deal), line, should_stop)
+    if loss is None or loss.at == 0 or not _is_fair(loss) or not _tempts(loss.before, should_stop):
+        return None
+    way_on = solve(loss.before, should_stop) or ()
+    ahead = accumulate(way_on[:_MOST_STEPS], apply, initial=loss.before)
+    for steps, position in enumerate(ahead):
+        if always_wins(position, should_stop):
+            return Trap(deal, line[: loss.at], way_on, _difficulty(loss, steps))
+    return None
+
+
+def _is_fair(loss: Loss) -> bool:
+    return loss.kind == "counting" or loss.before.shape.bit_count() <= _MOST_CARDS_TO_PLAN
+
+
+def _tempts(position: Position, should_stop: ShouldStop) -> bool:
+    """Whether most of the plain player's choices lose."""
+    verdicts = [solve(apply(position, step), should_stop) for step in favourites(position)]
+    return 2 * verdicts.count(None) > len(verdicts)
+
+
+def _difficulty(loss: Loss, steps: int) -> int:
+    """More cards to look through, more to blame, and further to go are each harder."""
+    to_blame = len(loss.slots) or _MOST_CARDS_TO_PLAN
+    return loss.before.shape.bit_count() + 3 * to_blame + 2 * steps - 32

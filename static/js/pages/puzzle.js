@@ -1,0 +1,120 @@
+/** The table of a puzzle or a lesson. The server judges each step, and this shows its verdict. */
+
+/** @import { Puzzle } from "../game/types.js" */
+/** @import { PageData } from "../play/game_table.js" */
+import "./common.js";
+import { isPileStep, placesToLight } from "../game/notation.js";
+import { replay } from "../game/rules.js";
+import { asApiError, openGame } from "../net/api.js";
+import { keepInStep, showDelivery } from "../play/seat.js";
+import { Session } from "../play/session.js";
+import { createTable } from "../table/table.js";
+import { showWhy } from "../table/why.js";
+import { showDialog } from "../ui/dialogs.js";
+import { all, dataIn, listenToActions, one, setText, shownText, whileBusy } from "../ui/dom.js";
+
+const TASK = "The tempting step loses. Find a way to win, with no undo.";
+const STILL_OPEN = "Good: that leaves a win. Go on, and take care with each step.";
+const SOLVED = "From here, taking every pair that comes up wins.";
+
+/** @typedef {{task: string, moral: string, guide: [string, string][]}} Lesson */
+
+/** @type {PageData & {lesson: Lesson | null}} */
+const { game, cards, variant, settings, lesson } = dataIn("#table-data");
+const guide = lesson?.guide ?? [];
+const deal = { variant, cards, passes: game.passes, showsEveryCard: guide.length === 0 };
+const session = new Session(deal, game);
+const panel = one("#puzzle-panel");
+const table = createTable(one(".room"), {
+  position: session.position,
+  settings,
+  controls: { onSteps, letters: { "?": () => showDialog("#keys") } },
+});
+let spoken = "";
+
+listenToActions({
+  replay: (button) =>
+    whileBusy(button, () =>
+      openGame(`/games/${game.id}/replay`).catch((error) => table.say(asApiError(error).message)),
+    ),
+});
+keepInStep(session, { draw, say: table.say });
+
+function puzzle() {
+  return /** @type {Puzzle} */ (session.game.puzzle);
+}
+
+function stepsTaken() {
+  return session.position.line.length - game.start_steps;
+}
+
+/** @param {string[]} steps */
+function onSteps(steps) {
+  const isOffGuide = steps.some((step, index) => step !== guide[stepsTaken() + index]?.[0]);
+  if (puzzle().state === "failed") {
+    table.mark({});
+    table.say("This attempt is over. Press Try again to play it once more.");
+  } else if (guide.length > 0 && isOffGuide) {
+    table.mark({});
+    table.say("For now, tap what is lit in blue.");
+  } else {
+    session.play(steps);
+    draw();
+  }
+}
+
+function draw() {
+  const { state, why, rating, change } = puzzle();
+  const { position } = session;
+  const hasJustEnded = one("#table").dataset.status === "open" && state !== "open";
+  // A failed puzzle is shown as it stood before the step that failed it.
+  table.show(why ? replay(deal, position.line.slice(0, why.at)) : position);
+  if (why) {
+    showWhy(table, why);
+  } else {
+    table.keepMarks({ hinted: placesToLight(guide[stepsTaken()]?.[0] ?? "") });
+  }
+  showDelivery(session, table);
+  one("#table").dataset.status = state;
+  for (const actions of all("[data-when]")) {
+    actions.hidden = actions.dataset.when !== state;
+  }
+  const [title, text] = words();
+  one("#puzzle-title").hidden = !title;
+  setText(one("#puzzle-title"), title);
+  setText(one("#puzzle-text"), text);
+  const moved = `Your rating is now ${rating} (${signed(Number(change))}).`;
+  setText(one("#puzzle-rating"), rating === null ? "" : moved);
+  if (shownText("#puzzle-panel") !== spoken) {
+    spoken = shownText("#puzzle-panel");
+    table.announce(spoken);
+  }
+  if (hasJustEnded) {
+    panel.focus({ preventScroll: true });
+    if (state === "solved") {
+      table.cheer(1);
+    }
+  }
+}
+
+/** The panel's title and text. */
+function words() {
+  const { state, why } = puzzle();
+  if (why) {
+    return ["That step loses", why.text];
+  }
+  if (state === "solved") {
+    const safe = session.position.isWon ? "You have cleared it." : SOLVED;
+    return lesson ? ["Well done!", lesson.moral] : ["Solved!", safe];
+  }
+  if (lesson) {
+    return ["", guide[stepsTaken()]?.[1] ?? lesson.task];
+  }
+  const judged = session.game.line.slice(game.start_steps);
+  return ["", session.isSaved && !judged.every(isPileStep) ? STILL_OPEN : TASK];
+}
+
+/** @param {number} number */
+function signed(number) {
+  return number < 0 ? `−${-number}` : `+${number}`;
+}

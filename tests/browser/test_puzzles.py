@@ -1,0 +1,82 @@
+"""Lessons, puzzles and the guard, on the real table."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.deals import HEART_DEAL
+from tests.support.deals import line_into_stuck
+from tests.support.puzzles import blunder, solution
+
+
+def lit_places(tab):
+    cards = tab.marked("hinted")
+    free = tab.page.locator("[aria-pressed]").evaluate_all("all => all.map(e => e.dataset.place)")
+    return [place for place in free if tab.inspect("cardOn", place) in cards] or ["deck"]
+
+
+@pytest.mark.parametrize("title", ["Pyramid", "Heart to Heart"])
+def test_a_newcomer_learns_by_tapping_what_is_lit_and_goes_on_to_an_easy_deal(open_tab, title):
+    tab = open_tab(pointer="touch")
+    tab.visit("/")
+    tab.arrive(f"Learn {title}")
+    tab.tap("deck")
+    expect(tab.message).to_contain_text("tap what is lit")
+    for _ in range(8):
+        if tab.on_server()["status"] != "won":
+            tab.tap(*lit_places(tab))
+    expect(tab.page.get_by_role("heading", name="Well done!")).to_be_visible()
+    tab.arrive("Play a full deal")
+    assert tab.on_server()["level"] == "easy"
+    tab.visit("/puzzles")
+    expect(tab.button(f"Done: Learn {title}")).to_be_visible()
+    tab.visit("/")
+    expect(tab.page.get_by_text("New here?")).to_be_hidden()
+
+
+def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
+    tab.visit("/")
+    tab.press(tab.page.get_by_role("link", name="Puzzles and lessons"))
+    tab.arrive("Solve a puzzle of Heart to Heart")
+    game = tab.on_server()
+    expect(tab.page.locator("#pile-order li:empty")).to_have_count(0)
+    tab.page.keyboard.press("u")
+    expect(tab.message).to_have_text("There is no undo here.")
+    tab.play(blunder(site, game))
+    panel = tab.page.locator("#puzzle-panel")
+    expect(panel).to_contain_text(re.compile(r"Your rating is now 1\d\d\d \(−\d+\)"))
+    why = tab.on_server()["puzzle"]["why"]
+    expect(panel).to_contain_text(why["text"])
+    assert (len(tab.marked("fatal")), len(tab.marked("blocking"))) == (2, len(why["slots"]))
+    tab.tap("deck")
+    expect(tab.message).to_contain_text("This attempt is over")
+
+    tab.arrive("Try again")
+    expect(tab.page.get_by_text("Not rated")).to_be_visible()
+    tab.play(*solution(site, game)[:16])
+    expect(panel).to_contain_text("Solved!")
+    expect(panel).not_to_contain_text("Your rating")
+    tab.arrive("Next puzzle")
+    assert tab.on_server()["puzzle"]["rated"]
+
+
+def test_the_guard_speaks_at_the_losing_step_and_takes_it_back(tab):
+    line = line_into_stuck(HEART_DEAL)
+    why = tab.api.rewind(tab.api.start_deal(HEART_DEAL, *line))["why"]
+    lead_up = line[: why["at"]]
+    tab.api.patch("/me/settings", json={"guard": True})
+    tab.deal(HEART_DEAL, *lead_up)
+    tab.play(why["step"])
+    panel = tab.page.get_by_role("region", name="No way to win is left")
+    expect(panel).to_contain_text(why["text"])
+    tab.press("Take it back")
+    expect(tab.page.locator("#legend")).to_contain_text("Better:")
+    assert tab.on_server()["line"] == lead_up
+    tab.play(why["instead"])
+    expect(tab.page.locator("#why-panel")).to_be_hidden()
+
+    tab.sit_at(tab.api.daily("heart"))
+    tab.play(*line_into_stuck(tab.site.deal_of(tab.game_id)))
+    expect(tab.page.locator("#stuck-panel .primary")).to_have_text("Undo last pair")
+    assert not tab.on_server()["assisted"]
