@@ -250,7 +250,7 @@ def test_a_hint_lights_its_cards_or_the_deck(tab):
         if step == "0+2":
             assert tab.marked("hinted") == ["8h", "8h"]
         else:
-            expect(tab.place("deck")).to_have_css("outline-style", "solid")
+            expect(tab.place("deck")).to_have_css("outline-style", "double")
 
 
 @pytest.mark.parametrize(("motion", "dealt"), [("no-preference", 28), ("reduce", 0)])
