@@ -7,6 +7,7 @@ from app.db.database import Database
 from app.engine.heart import HEART
 from tests.support.client import ok
 from tests.support.deals import seeded_deal
+from tests.support.puzzles import play_carefully
 from tests.support.races import Room
 
 
@@ -22,6 +23,8 @@ def make_history(site):
         wins = [site.win(player, player.daily()) for player in (member, guest, leaver)]
     member.review(member.start_deal(seeded_deal(HEART), "turn", "turn"))
     guest.play(guest.start("heart"), "turn")
+    for lesson in (None, "covers"):
+        play_carefully(site, member, member.start("heart", mode="puzzle", lesson=lesson))
     room = Room(member, guest)
     site.win(member, room.begin(site)[0])
     challenge = ok(member.post(f"/games/{wins[0]['id']}/challenge"))
@@ -39,6 +42,7 @@ def make_history(site):
         "/me",
         "/me/export",
         "/me/stats",
+        "/me/ratings",
         "/games",
         "/daily/pyramid/today",
         "/daily/pyramid/today/leaderboard",
