@@ -23,6 +23,7 @@ class Code(StrEnum):
     STALE = "stale"
     LINE_TOO_LONG = "line_too_long"
     FINISHED = "finished"
+    NOT_WON = "not_won"
     NOT_STARTED = "not_started"
     HELP_REFUSED = "help_refused"
     FULL = "full"

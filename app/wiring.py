@@ -11,6 +11,7 @@ from app.accounts.service import Accounts
 from app.accounts.throttle import Throttle
 from app.challenges.service import Challenges
 from app.clock import Clock
+from app.coach.report import Reporter
 from app.coach.review import Reviewer
 from app.coach.service import Coach
 from app.daily.calendar import Calendar
@@ -56,7 +57,7 @@ def build_services(
 
     limits = RateLimits(database, clock, enabled=settings.rate_limits)
     throttle = Throttle(database, clock, limits)
-    calendar = Calendar(settings.timezone, clock)
+    calendar = Calendar(settings.timezone, clock, is_fixed="timezone" in settings.model_fields_set)
     store = DealStore(database, clock, rng)
     dailies = Dailies(database, calendar, pool, rng)
     attempts = Attempts(database, calendar)
@@ -66,6 +67,7 @@ def build_services(
     stock = PuzzleStock(database, clock, rng, store.needs_work)
     puzzles = Puzzles(database, clock, stock, pool, limits)
     play = Play(database, clock, attempts, referee, puzzles)
+    reviewer = Reviewer(database, clock, review_pool, pool, limits)
     static_files = files_in(paths.STATIC)
     tidying = (
         limits.forget_old_counts,
@@ -94,7 +96,8 @@ def build_services(
         Recovery(database, clock, settings, limits),
         Practice(database, clock, store, pool, limits),
         Coach(database, clock, pool, limits, play, attempts),
-        Reviewer(database, clock, review_pool, pool, limits),
+        reviewer,
+        Reporter(database, clock, reviewer, pool, limits),
         Starter(database, clock, rooms, pool, limits, rng),
         Challenges(database, clock, attempts),
         Upkeep(clock, upkeep_pool, dailies, store, stock, Pars(database, clock), tidying),

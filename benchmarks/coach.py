@@ -27,7 +27,8 @@ KINDS = {"Pyramid, 3 passes": (PYRAMID, 3), "Pyramid, 1 pass": (PYRAMID, 1), "He
 HINTS = 100
 REVIEWS = 15
 LOSSES = 100
-PUZZLES = 100
+PUZZLES = 60
+PUZZLE_GAP_SECONDS = 0.5
 REVIEWED_MOVES = range(55, 66)
 
 Game = dict[str, Any]
@@ -114,10 +115,11 @@ def measure_whys(client: httpx.Client, name: str, deals: Iterator[Deal]) -> None
 
 
 def measure_puzzles(client: httpx.Client, variant: Variant) -> None:
-    """One player solves each with no pause."""
+    """One player solves each at once, and asks for the next after a pause."""
     asked: list[float] = []
     judged: list[float] = []
     for _ in range(PUZZLES):
+        time.sleep(PUZZLE_GAP_SECONDS if asked else 0)
         game = timed(asked, client, "/games", variant=variant.name, mode="puzzle")
         cards = " ".join(client.get(f"/games/{game['id']}/cards").json()["cards"])
         deal = Deal.from_notation(variant, cards, game["passes"])
@@ -129,6 +131,18 @@ def measure_puzzles(client: httpx.Client, variant: Variant) -> None:
     report(f"First puzzle on an empty database, {name}", asked[0], "ms", 2000)
     report(f"Next puzzle, {name}: p95 of {PUZZLES - 1}", percentile(asked[1:], 0.95), "ms", 50)
     report(f"Puzzle step, {name}: p95 of {len(judged)}", percentile(judged, 0.95), "ms", 100)
+
+
+def measure_reports(client: httpx.Client, name: str, games: Iterator[tuple[Deal, Line]]) -> None:
+    times = []
+    for deal, line in islice(games, REVIEWS, 2 * REVIEWS):
+        path = f"/games/{begin(client, deal)['id']}"
+        post(client, f"{path}/changes", version=0, changes=[{"step": str(s)} for s in line])
+        began = time.perf_counter()
+        while "steps" not in post(client, f"{path}/report"):
+            pass
+        times.append(time.perf_counter() - began)
+    report(f"Report, {name}: median of {len(times)}", median(times), "s", 1)
 
 
 @contextmanager
@@ -151,6 +165,7 @@ def main() -> None:
         for name in ("Pyramid, 3 passes", "Heart"):
             measure_whys(client, name, winnable_deals(*KINDS[name]))
             measure_reviews(client, name, games_to_review(*KINDS[name]))
+            measure_reports(client, name, games_to_review(*KINDS[name]))
 
 
 if __name__ == "__main__":

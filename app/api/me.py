@@ -7,14 +7,16 @@ from app.accounts.routes import TheAccounts
 from app.accounts.schemas import Credentials, RecoveryCode, SignInRequest
 from app.daily.calendar import Calendar
 from app.daily.results import days_won, streak_of
-from app.daily.routes import TheCalendar
+from app.daily.routes import SiteCalendar
 from app.daily.schemas import Streak
 from app.db.database import Database
 from app.engine.variants import VARIANTS
 from app.games.records import Record, records_of
+from app.games.service import last_played
 from app.players.schemas import Preferences
 from app.players.service import Player
 from app.players.visitor import CurrentVisitor, ThePlayers, identity_of
+from app.players.zones import require_zone
 from app.puzzles.ratings import Rating, rating_of
 from app.web.fields import Body, Typed
 from app.web.services import TheDatabase
@@ -49,13 +51,13 @@ def _me(player: Player | None, database: Database, calendar: Calendar) -> Me:
         name=player.name if player else None,
         guest=player is None or player.is_guest,
         anonymous=player is not None and player.is_anonymous,
-        streak=streak_of(days, calendar.today()),
+        streak=streak_of(days, calendar.of(player.stays if player else ()).today()),
         settings=player.preferences if player else Preferences(),
     )
 
 
 @router.get("/me")
-def get_me(visitor: CurrentVisitor, calendar: TheCalendar, database: TheDatabase) -> Me:
+def get_me(visitor: CurrentVisitor, calendar: SiteCalendar, database: TheDatabase) -> Me:
     """The player. `name` is null before there is one."""
     return _me(visitor.player, database, calendar)
 
@@ -65,7 +67,7 @@ def change_listing(
     body: ListingRequest,
     visitor: CurrentVisitor,
     accounts: TheAccounts,
-    calendar: TheCalendar,
+    calendar: SiteCalendar,
     database: TheDatabase,
 ) -> Me:
     player = accounts.change_listing(visitor, body.name, body.password, body.anonymous)
@@ -73,9 +75,16 @@ def change_listing(
 
 
 @router.patch("/me/settings")
-def change_settings(body: Preferences, visitor: CurrentVisitor, players: ThePlayers) -> Preferences:
+def change_settings(
+    body: Preferences, visitor: CurrentVisitor, players: ThePlayers, database: TheDatabase
+) -> Preferences:
     """Changes the settings that the body names, and answers with all of them."""
-    return players.change_preferences(visitor.ensure_player().id, body)
+    if body.timezone is not None:
+        require_zone(body.timezone)
+    player_id = visitor.ensure_player().id
+    with database.read() as conn:
+        has_played = bool(last_played(conn, player_id))
+    return players.change_preferences(player_id, body, has_played=has_played)
 
 
 @router.get("/me/stats")
@@ -99,7 +108,7 @@ def sign_up(
     body: Credentials,
     visitor: CurrentVisitor,
     accounts: TheAccounts,
-    calendar: TheCalendar,
+    calendar: SiteCalendar,
     database: TheDatabase,
 ) -> NewAccount:
     """Turns the guest into an account, and signs in."""
@@ -112,7 +121,7 @@ def sign_in(
     body: SignInRequest,
     visitor: CurrentVisitor,
     accounts: TheAccounts,
-    calendar: TheCalendar,
+    calendar: SiteCalendar,
     database: TheDatabase,
 ) -> Me:
     accounts.sign_in(visitor, body.name, body.password, merge=body.merge)

@@ -48,7 +48,21 @@ class Reviewer:
     def review(self, player_id: int | None, public_id: str) -> Review | Progress:
         with self._database.read() as conn:
             game = load_game(conn, player_id, public_id)
-            require("review", game, self._clock())
+        require("review", game, self._clock())
+        proofs = self.prove(game)
+        if isinstance(proofs, Progress):
+            return proofs
+        review = review_of(game, proofs)
+        for at, judged in enumerate(review.steps):
+            if judged.fatal:
+                judged.why = self._why(game, at)
+        with self._database.write() as conn:
+            record_help(conn, game, self._clock())
+        return review
+
+    def prove(self, game: Game) -> Proofs | Progress:
+        """Does the next slice of the search, if any is left."""
+        with self._database.read() as conn:
             proofs = load_proofs(conn, game)
         if not proofs.cover(game.line) and self._searching.acquire(timeout=_QUEUE_SECONDS):
             try:
@@ -59,13 +73,7 @@ class Reviewer:
                 self._searching.release()
         if not proofs.cover(game.line):
             return Progress(done=len(proofs.outlooks), total=len(game.line) + 1)
-        review = review_of(game, proofs)
-        for at, judged in enumerate(review.steps):
-            if judged.fatal:
-                judged.why = self._why(game, at)
-        with self._database.write() as conn:
-            record_help(conn, game, self._clock())
-        return review
+        return proofs
 
     def _why(self, game: Game, at: int) -> Why:
         self._limits.enforce(SOLVER_WORK, game.player_id)

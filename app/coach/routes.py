@@ -5,9 +5,11 @@ from typing import Annotated
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
 
+from app.coach.report import Reporter
 from app.coach.review import Reviewer
-from app.coach.schemas import BranchRequest, Hint, Progress, Review, Rewound, Verdict
+from app.coach.schemas import BranchRequest, Hint, Progress, Report, Review, Rewound, Verdict
 from app.coach.service import Coach
+from app.daily.routes import TheCalendar
 from app.games.schemas import GameView, view_of
 from app.play.schemas import AtVersion
 from app.players.visitor import CurrentVisitor
@@ -16,6 +18,7 @@ from app.web.services import TheClock, provided
 router = APIRouter(prefix="/games", tags=["coach"])
 
 TheCoach = Annotated[Coach, provided(Coach)]
+TheReporter = Annotated[Reporter, provided(Reporter)]
 TheReviewer = Annotated[Reviewer, provided(Reviewer)]
 
 
@@ -49,6 +52,19 @@ def review(game_id: str, visitor: CurrentVisitor, reviewer: TheReviewer) -> Revi
     """What each step cost against par. It is help, and marks later wins on the deal."""
     answer = reviewer.review(visitor.player_id, game_id)
     return answer if isinstance(answer, Review) else JSONResponse(answer.model_dump(), 202)
+
+
+@router.post(
+    "/{game_id}/report",
+    response_model=Report,
+    responses={202: {"model": Progress, "description": "Not yet worked out: ask again"}},
+)
+def report(
+    game_id: str, visitor: CurrentVisitor, reporter: TheReporter, calendar: TheCalendar
+) -> Report | Response:
+    """What each step of a win cost. It is help, and marks later wins on the deal."""
+    answer = reporter.report(visitor.player_id, game_id, calendar.today())
+    return answer if isinstance(answer, Report) else JSONResponse(answer.model_dump(), 202)
 
 
 @router.post("/{game_id}/branch", status_code=201)

@@ -41,6 +41,22 @@ class Review(BaseModel):
     cards: list[str] = Field(description="The whole deal")
 
 
+class StepCost(BaseModel):
+    step: str
+    cost: int
+
+
+class Report(BaseModel):
+    par: int
+    moves: int
+    steps: list[StepCost]
+    plain_wins: int = Field(description="Of the plain player's 100 games on this deal")
+    plain_moves: int | None = Field(description="The average of those wins")
+    field_wins: int = Field(description="For a daily, how many other players' wins are ranked")
+    field_moves: int | None = Field(description="The median of those")
+    share: str | None = Field(description="For a daily, a few lines to post")
+
+
 class Progress(BaseModel):
     done: int = Field(description="How many positions are worked out")
     total: int

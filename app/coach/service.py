@@ -116,6 +116,7 @@ class Coach:
         with self._database.write() as conn:
             game = load_game(conn, player_id, public_id)
             self._allowing("review", game, game.version if version is None else version)
+            require("branch", game, self._clock())
             if length > len(game.line):
                 raise IllegalMove(f"That is past the end: the line's length is {len(game.line)}.")
             if length == len(game.line) and game.position.is_won:

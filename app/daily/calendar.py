@@ -1,35 +1,87 @@
-"""The site's days. One may last 23 or 25 hours, so moments are compared only in UTC."""
+"""A player's days. One may last 23 or 25 hours, so moments are compared only in UTC."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
+from typing import Self
 from zoneinfo import ZoneInfo
 
 from app.clock import Clock
 from app.engine.errors import Unreadable, quoted
+from app.players.zones import Stay
 
 ONE_DAY = timedelta(days=1)
 _GRACE = timedelta(hours=2)
+_LAST_ZONE = ZoneInfo("Etc/GMT+12")
+_EVER = datetime.min.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True)
 class Calendar:
-    zone: ZoneInfo
+    """The site's calendar, or through `of` a player's."""
+
+    site_zone: ZoneInfo
     now: Clock
+    is_fixed: bool = False  # the operator has chosen one zone for everyone
+    stays: Sequence[Stay] = ()
+
+    def of(self, stays: Sequence[Stay]) -> Self:
+        return self if self.is_fixed else replace(self, stays=stays)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return self._zones()[-1][1]
+
+    def date_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
 
     def today(self) -> date:
-        return self.now().astimezone(self.zone).date()
+        return self.date_of(self.now())
 
     def end_of(self, day: date) -> datetime:
-        return datetime.combine(day + ONE_DAY, time(), self.zone).astimezone(UTC)
+        return _midnight_after(day, self.zone)
 
     def close_of(self, day: date) -> datetime:
         """Wins before this are ranked."""
-        return self.end_of(day) + _GRACE
+        closes_at = self._first_passing(lambda zone: _midnight_after(day, zone) + _GRACE)
+        return min([closes_at, *self._skips_over(day)])
 
     def last_chance_of(self, day: date) -> datetime:
         """Wins before this still keep the streak."""
-        return self.end_of(day + ONE_DAY)
+        last_chance = self._first_passing(lambda zone: _midnight_after(day + ONE_DAY, zone))
+        skipped_at = next(self._skips_over(day), None)
+        return skipped_at + ONE_DAY if skipped_at and skipped_at < last_chance else last_chance
+
+    def close_everywhere_of(self, day: date) -> datetime:
+        return _midnight_after(day, self.site_zone if self.is_fixed else _LAST_ZONE) + _GRACE
+
+    def is_in_archive(self, day: date) -> bool:
+        """Whether it is at most a year back, and not still to come."""
+        today = self.today()
+        return day <= today and (day.year + 1, day.month, day.day) >= today.timetuple()[:3]
+
+    def _zones(self) -> list[tuple[datetime, ZoneInfo]]:
+        return [
+            (since or _EVER, ZoneInfo(name) if name else self.site_zone)
+            for since, name in self.stays or [Stay(None, None)]
+        ]
+
+    def _first_passing(self, deadline_in: Callable[[ZoneInfo], datetime]) -> datetime:
+        """When a deadline first passes where the player then is, so no later move reopens it."""
+        zones = self._zones()
+        for (since, zone), (until, _) in pairwise(zones):
+            if deadline_in(zone) <= until:
+                return max(deadline_in(zone), since)
+        since, zone = zones[-1]
+        return max(deadline_in(zone), since)
+
+    def _skips_over(self, day: date) -> Iterator[datetime]:
+        """The moves that led from before this date straight to after it."""
+        for (_, left), (moment, reached) in pairwise(self._zones()):
+            if moment.astimezone(left).date() < day < moment.astimezone(reached).date():
+                yield moment
 
     def read_day(self, text: str) -> date:
         if text == "today":
@@ -40,6 +92,10 @@ class Calendar:
         except ValueError as error:
             raise Unreadable(f"{quoted(text)} is not a date: {error}.") from None
         raise Unreadable(f"{quoted(text)} is not a date. Write today, or a day such as 2026-03-14.")
+
+
+def _midnight_after(day: date, zone: ZoneInfo) -> datetime:
+    return datetime.combine(day + ONE_DAY, time(), zone).astimezone(UTC)
 
 
 def read_month(text: str) -> date:

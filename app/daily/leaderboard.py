@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import TypeVar
 
 from sqlalchemy import Connection, RowMapping, select, true, tuple_
@@ -64,6 +65,7 @@ def leaderboard_of(
         entries=[entry(row) for row in page],
         you=entry(own) if own else None,
         around_you=[entry(row) for row in around],
+        tied_with=max(tally.get(_score(own), 0) - 1, 0) if own else 0,
         better_than=_percent_beaten(_score(own), tally, tried) if own else None,
         histogram=_histogram(tally),
     )
@@ -78,6 +80,16 @@ def winners_and_rank(
         own = conn.execute(query).mappings().first()
     tally = _tally(conn, daily)
     return sum(tally.values()), rank_among(_score(own), tally) if own else None
+
+
+def others_median(conn: Connection, daily: Daily, player_id: int | None) -> tuple[int, int | None]:
+    """How many others have a ranked win, and the moves of the middle one."""
+    own = select(results.c.moves).filter_by(daily_id=daily.id, player_id=player_id, ranked=True)
+    moves = Counter({bar.moves: bar.players for bar in _histogram(_tally(conn, daily))})
+    moves -= Counter(conn.scalars(own))
+    below = accumulate(moves.values())
+    middle = (each for each, count in zip(moves, below, strict=True) if 2 * count >= moves.total())
+    return moves.total(), next(middle, None)
 
 
 def rank_among(own: Comparable, scores: Mapping[Comparable, int]) -> int:

@@ -52,6 +52,8 @@ def streak_of(days: set[date], today: date) -> Streak:
     run_ending: dict[date, int] = {}
     for day in sorted(days):
         run_ending[day] = run_ending.get(day - ONE_DAY, 0) + 1
+    # After a flight west, the latest win may lie ahead.
+    today = max([today, *days])
     return Streak(
         current=run_ending.get(today) or run_ending.get(today - ONE_DAY, 0),
         best=max(run_ending.values(), default=0),

@@ -8,7 +8,8 @@ from fastapi import APIRouter, Depends, Path
 from app.daily.calendar import Calendar
 from app.daily.leaderboard import leaderboard_of
 from app.daily.schemas import DailyView, Leaderboard
-from app.daily.service import Attempts, Dailies, result_of, share_text
+from app.daily.service import Attempts, Dailies, result_of
+from app.daily.sharing import Win, share_text
 from app.players.visitor import CurrentVisitor
 from app.web.fields import Limit, Offset, VariantInPath
 from app.web.services import TheDatabase, provided
@@ -16,8 +17,15 @@ from app.web.services import TheDatabase, provided
 router = APIRouter(prefix="/daily", tags=["daily"])
 
 TheAttempts = Annotated[Attempts, provided(Attempts)]
-TheCalendar = Annotated[Calendar, provided(Calendar)]
+SiteCalendar = Annotated[Calendar, provided(Calendar)]
 TheDailies = Annotated[Dailies, provided(Dailies)]
+
+
+def _calendar(visitor: CurrentVisitor, site: SiteCalendar) -> Calendar:
+    return site.of(visitor.stays)
+
+
+TheCalendar = Annotated[Calendar, Depends(_calendar)]
 
 
 async def _day(
@@ -38,19 +46,20 @@ def get_daily(
     calendar: TheCalendar,
     database: TheDatabase,
 ) -> DailyView:
-    daily = dailies.get(variant, day)
     player_id = visitor.player_id
+    daily = dailies.get(variant, day, calendar.today(), player_id)
     with database.read() as conn:
         result = result_of(conn, player_id, daily)
     return DailyView(
         variant=daily.variant,
         date=day,
         par=daily.par,
+        now=calendar.now(),
         ends_at=calendar.end_of(day),
-        closes_at=daily.closes_at,
+        closes_at=daily.closes_for(calendar),
         late_until=calendar.last_chance_of(day),
         result=result,
-        share=share_text(variant, day, daily.par, result) if result else None,
+        share=result and share_text(Win(variant, day, result.moves, daily.par, result.assisted)),
     )
 
 
@@ -60,11 +69,12 @@ def get_leaderboard(
     variant: VariantInPath,
     visitor: CurrentVisitor,
     dailies: TheDailies,
+    calendar: TheCalendar,
     database: TheDatabase,
     limit: Limit = 50,
     offset: Offset = 0,
 ) -> Leaderboard:
-    daily = dailies.get(variant, day)
     player_id = visitor.player_id
+    daily = dailies.get(variant, day, calendar.today(), player_id)
     with database.read() as conn:
         return leaderboard_of(conn, daily, player_id, limit, offset)

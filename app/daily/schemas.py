@@ -22,6 +22,7 @@ class DailyView(BaseModel):
     variant: str
     date: datetime.date
     par: int | None
+    now: datetime.datetime = Field(description="The server's clock")
     ends_at: datetime.datetime = Field(description="When the next day's deal arrives")
     closes_at: datetime.datetime = Field(description="Wins before this are ranked")
     late_until: datetime.datetime = Field(description="Wins before this keep the streak")
@@ -51,5 +52,6 @@ class Leaderboard(BaseModel):
     entries: list[Entry]
     you: Entry | None
     around_you: list[Entry] = Field(description="Your entry, with up to two on either side")
+    tied_with: int = Field(description="How many others share your rank")
     better_than: int | None = Field(description="Of the others who tried, the percentage you beat")
     histogram: list[Bar]

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from random import Random
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, select, update
 
 from app.daily.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Result
@@ -24,7 +24,7 @@ from app.games.continuing import game_to_continue
 from app.games.game import Game, Mode
 from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
-from app.players.service import lock_player
+from app.players.service import load_player, lock_player
 
 
 class Daily(NamedTuple):
@@ -32,12 +32,18 @@ class Daily(NamedTuple):
     variant: str
     day: date
     deal_id: int
-    closes_at: datetime
+    closes_at: datetime  # in the site's zone
     tried: int
     par: int | None
+    closes_everywhere_at: datetime | None
+
+    def closes_for(self, calendar: Calendar) -> datetime:
+        return calendar.close_of(self.day) if calendar.stays else self.closes_at
 
 
 class Dailies:
+    """The dailies of all players. It knows only the site's calendar, so none can move another's."""
+
     def __init__(
         self, database: Database, calendar: Calendar, pool: SolverPool, rng: Random
     ) -> None:
@@ -47,52 +53,64 @@ class Dailies:
         self._rng = rng
         self._making = {variant: threading.Lock() for variant in VARIANTS.values()}
 
-    def get(self, variant: Variant, day: date) -> Daily:
-        """The daily, made on demand if it is today's and missing."""
-        today = self._calendar.today()
+    def get(self, variant: Variant, day: date, today: date, player_id: int | None = None) -> Daily:
+        """The daily, made on demand if it is the reader's `today` and missing."""
+        daily = self.find(variant, day)
         if day > today:
-            raise Problem(Code.NOT_FOUND, f"The deal of {day} is still to come.")
-        daily = self._find(variant, day)
-        if daily is None and day == today:
-            # The lock only spares searches; the unique constraint is what keeps a day to one deal.
-            with self._making[variant]:
-                self._make_if_missing(variant, day, self._pool)
-            daily = self._find(variant, day)
-        if daily is None:
+            with self._database.read() as conn:
+                # Someone who has flown west may have played it already.
+                if not (daily and last_attempt(conn, player_id, daily)):
+                    raise still_to_come(day)
+        if daily is None and day != today:
             raise Problem(Code.NOT_FOUND, f"There was no daily deal on {day}.")
+        return daily or self.make(variant, day)
+
+    def make(self, variant: Variant, day: date) -> Daily:
+        # The lock only spares searches; the unique constraint is what keeps a day to one deal.
+        with self._making[variant]:
+            self._make_if_missing(variant, day, self._pool)
+        daily = self.find(variant, day)
+        assert daily
         return daily
 
     def make_ahead(self, pool: SolverPool) -> None:
+        """Somewhere it may already be tomorrow, or still yesterday."""
         today = self._calendar.today()
-        for day in (today, today + ONE_DAY):
-            for variant in VARIANTS.values():
+        for variant in VARIANTS.values():
+            self.find(variant, today - ONE_DAY)
+            for day in (today, today + ONE_DAY):
                 self._make_if_missing(variant, day, pool)
 
-    def _find(self, variant: Variant, day: date) -> Daily | None:
+    def find(self, variant: Variant, day: date) -> Daily | None:
         with self._database.read() as conn:
             daily = find_daily(conn, variant, day)
-        if daily and day >= self._calendar.today():
-            return self._follow_time_zone(daily)
+        if daily and day >= self._calendar.today() - ONE_DAY:
+            return self._follow_operator(daily)
         return daily
 
-    def _follow_time_zone(self, daily: Daily) -> Daily:
-        """The operator may have set the zone after this deal was made."""
-        closes_at = self._calendar.close_of(daily.day)
-        if daily.closes_at != closes_at:
+    def _follow_operator(self, daily: Daily) -> Daily:
+        """The operator may have set the site's zone, or upgraded, after this deal was made."""
+        is_past = daily.day < self._calendar.today()
+        closes_at = daily.closes_at if is_past else self._calendar.close_of(daily.day)
+        everywhere = self._calendar.close_everywhere_of(daily.day)
+        if (daily.closes_at, daily.closes_everywhere_at) != (closes_at, everywhere):
+            seal = {"sealed_until": closes_at, "closes_everywhere_at": everywhere}
             with self._database.write() as conn:
                 conn.execute(update(dailies).filter_by(id=daily.id).values(closes_at=closes_at))
-                conn.execute(
-                    update(deals).filter_by(id=daily.deal_id).values(sealed_until=closes_at)
-                )
-        return daily._replace(closes_at=closes_at)
+                conn.execute(update(deals).filter_by(id=daily.deal_id).values(seal))
+        return daily._replace(closes_at=closes_at, closes_everywhere_at=everywhere)
 
     def _make_if_missing(self, variant: Variant, day: date, pool: SolverPool) -> None:
-        if self._find(variant, day):
+        if self.find(variant, day):
             return
         checked = pool.find(Recipe.daily(variant), self._rng)
         closes_at = self._calendar.close_of(day)
         with self._database.write() as conn:
             deal_id = store_deal(conn, checked, self._calendar.now(), sealed_until=closes_at)
+            everywhere = self._calendar.close_everywhere_of(day)
+            conn.execute(
+                update(deals).filter_by(id=deal_id).values(closes_everywhere_at=everywhere)
+            )
             added = conn.execute(
                 upsert(conn, dailies)
                 .values(variant=variant.name, day=day, deal_id=deal_id, closes_at=closes_at)
@@ -104,22 +122,13 @@ class Dailies:
 
 
 def find_daily(conn: Connection, variant: Variant, day: date) -> Daily | None:
-    query = select(dailies, deals.c.par).join(deals)
+    query = select(dailies, *deals.c["par", "closes_everywhere_at"]).join(deals)
     row = conn.execute(query.where(dailies.c.variant == variant.name, dailies.c.day == day)).first()
     return Daily(*row) if row else None
 
 
-def previous_day(conn: Connection, variant: Variant, day: date) -> date | None:
-    """The last day before this one that had a deal."""
-    earlier = (dailies.c.variant == variant.name, dailies.c.day < day)
-    found: date | None = conn.scalar(select(func.max(dailies.c.day)).where(*earlier))
-    return found
-
-
-def next_day(conn: Connection, variant: Variant, day: date) -> date | None:
-    later = (dailies.c.variant == variant.name, dailies.c.day > day)
-    found: date | None = conn.scalar(select(func.min(dailies.c.day)).where(*later))
-    return found
+def still_to_come(day: date) -> Problem:
+    return Problem(Code.NOT_FOUND, f"The deal of {day} is still to come.")
 
 
 class Attempts:
@@ -139,6 +148,8 @@ class Attempts:
         """As `resume_or_start`, for a locked player."""
         if game := last_attempt(conn, player_id, daily):
             return game, False
+        if daily.day > self._calendar_of(conn, player_id).today():
+            raise still_to_come(daily.day)
         for held in last_played(conn, player_id, *_attempts_at(daily), in_hand=True):
             return (held, False) if in_hand else (self.begin(conn, held), True)
         return self.add(conn, player_id, daily, in_hand=in_hand), True
@@ -153,8 +164,7 @@ class Attempts:
         public_id: str | None = None,
     ) -> Game:
         """A locked player's new attempt, which is practice once it can give no result."""
-        if not in_hand:
-            self._count_try(conn, player_id, daily)
+        in_time = None if in_hand else self._count_try(conn, player_id, daily)
         mode: Mode = "daily" if self._can_give_result(conn, player_id, daily) else "practice"
         now = self._calendar.now()
         return add_game(
@@ -166,25 +176,35 @@ class Attempts:
             daily.day,
             in_hand=in_hand,
             public_id=public_id,
+            begun_in_time=in_time,
         )
 
     def begin(self, conn: Connection, game: Game) -> Game:
         """Lets a locked player's game in hand count, and with it their try at its daily."""
-        if daily := daily_of(conn, game):
-            self._count_try(conn, game.player_id, daily)
-        return take_from_hand(conn, game, self._calendar.now())
+        daily = daily_of(conn, game)
+        in_time = self._count_try(conn, game.player_id, daily) if daily else None
+        return take_from_hand(conn, game, self._calendar.now(), begun_in_time=in_time)
 
-    def _count_try(self, conn: Connection, player_id: int, daily: Daily) -> None:
+    def _calendar_of(self, conn: Connection, player_id: int) -> Calendar:
+        return self._calendar.of(load_player(conn, player_id).stays)
+
+    def _count_try(self, conn: Connection, player_id: int, daily: Daily) -> bool:
+        """Whether the day is still open for the player."""
+        in_time = self._calendar.now() < daily.closes_for(self._calendar_of(conn, player_id))
         is_first = last_attempt(conn, player_id, daily) is None
-        if is_first and self._calendar.now() < daily.closes_at and not is_hidden(conn, player_id):
+        if is_first and in_time and not is_hidden(conn, player_id):
             count_try(conn, daily.id, 1)
+        return in_time
 
     def record_result(self, conn: Connection, game: Game) -> None:
         """Stores the result of a first win, in the transaction of the winning change."""
         daily = daily_of(conn, game) if game.position.is_won and game.mode == "daily" else None
-        if daily is None or game.updated_at >= self._calendar.last_chance_of(daily.day):
+        if daily is None:
             return
-        is_late = game.updated_at >= daily.closes_at
+        calendar = self._calendar_of(conn, game.player_id)
+        if game.updated_at >= calendar.last_chance_of(daily.day):
+            return
+        is_late = game.updated_at >= daily.closes_for(calendar)
         result = upsert(conn, results).values(
             daily_id=daily.id,
             player_id=game.player_id,
@@ -204,7 +224,9 @@ class Attempts:
         return daily if daily and self._can_give_result(conn, game.player_id, daily) else None
 
     def _can_give_result(self, conn: Connection, player_id: int, daily: Daily) -> bool:
-        in_time = self._calendar.now() < self._calendar.last_chance_of(daily.day)
+        in_time = self._calendar.now() < self._calendar_of(conn, player_id).last_chance_of(
+            daily.day
+        )
         return in_time and not result_of(conn, player_id, daily)
 
 
@@ -229,13 +251,3 @@ def result_of(conn: Connection, player_id: int | None, daily: Daily) -> Result |
         .where(results.c.player_id == player_id, results.c.daily_id == daily.id)
     ).first()
     return Result.model_validate(row, from_attributes=True) if row else None
-
-
-def share_text(variant: Variant, day: date, par: int | None, result: Result) -> str:
-    """The reader adds the link, from the address at which they see the site."""
-    against_par = f" (par {par})" if par else ""
-    help_taken = "with help" if result.assisted else "no help"
-    return (
-        f"{variant.sign} Daily {variant.title}, {day.day} {day:%B %Y}\n"
-        f"Won in {result.moves} moves{against_par}, {help_taken}. Can you beat that?"
-    )

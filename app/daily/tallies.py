@@ -40,7 +40,7 @@ def counted_tries(conn: Connection, player_id: int) -> set[int]:
     """The ids of the dailies in whose `tried` the player is counted."""
     in_time = (
         (games.c.deal_id == dailies.c.deal_id)
-        & (games.c.created_at < dailies.c.closes_at)
+        & func.coalesce(games.c.begun_in_time, games.c.created_at < dailies.c.closes_at)
         & ~games.c.in_hand
     )
     query = select(dailies.c.id).join(games, in_time).where(games.c.player_id == player_id)

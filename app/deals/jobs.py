@@ -12,10 +12,10 @@ from app.deals.recipes import CheckedDeal, Recipe, check
 from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import apply, replay
-from app.engine.steps import Line
+from app.engine.steps import Line, count_moves
 from app.solver.outlooks import Outlook, outlooks
 from app.solver.par import shortest_win
-from app.solver.plain_player import always_wins
+from app.solver.plain_player import always_wins, plain_wins
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime, ShouldStop
 from app.solver.traps import Trap, find_trap
@@ -65,6 +65,11 @@ def loss_along(should_stop: ShouldStop, deal: Deal, line: Line) -> Loss | None:
 
 def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:
     return explain(at, replay(deal, line[:at]), line[at], should_stop)
+
+
+def plain_moves(should_stop: ShouldStop, deal: Deal) -> list[int]:
+    """Of each of the plain player's wins."""
+    return [count_moves(line) for line in plain_wins(deal)]
 
 
 def traps_in(should_stop: ShouldStop, shuffles: Iterable[Deal]) -> list[Trap]:

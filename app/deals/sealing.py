@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 from string import ascii_lowercase
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, case, select
 
 from app.deals.tables import deals
 from app.engine.cards import RANKS
@@ -16,14 +16,23 @@ from app.engine.variant import Variant
 NEAR_COPY = 34
 
 
-def looks_sealed(conn: Connection, deal: Deal, now: datetime) -> bool:
+def seal_for(has_zone: ColumnElement[bool]) -> ColumnElement[datetime]:
+    """Until when a deal is sealed for a player, given whether they have a time zone."""
+    everywhere = deals.c.closes_everywhere_at
+    return case((everywhere.is_not(None) & has_zone, everywhere), else_=deals.c.sealed_until)
+
+
+def looks_sealed(conn: Connection, deal: Deal, now: datetime, *, has_zone: bool) -> bool:
     """Whether a deal that is still sealed has a layout that plays alike, or is nearly the same."""
     query = select(*deals.c["layout_key", "cards"]).filter_by(variant=deal.variant.name)
     key = layout_key(deal)
+    is_sealed = deals.c.sealed_until > now
+    if has_zone:
+        is_sealed |= deals.c.closes_everywhere_at > now
     return any(
         row.layout_key == key
         or is_near_copy(deal, Deal.from_notation(deal.variant, row.cards, None))
-        for row in conn.execute(query.where(deals.c.sealed_until > now)).all()
+        for row in conn.execute(query.where(is_sealed)).all()
     )
 
 

@@ -7,17 +7,18 @@ from app.errors import Code, Problem
 from app.games.game import Game
 
 Action = Literal["hint", "rewind", "review", "replay", "challenge"]
-Request = Action | Literal["change", "undo", "guard"]
+Request = Action | Literal["change", "undo", "guard", "report", "branch"]
 Refusals = dict[Request, tuple[Code, str]]
 
 _ACTIONS: tuple[Action, ...] = get_args(Action)
 _WON = (Code.FINISHED, "This game is already won.")
 _NOT_WON = (Code.NOT_ALLOWED, "Win the game first: a challenge is a win to beat.")
+_NO_REPORT_YET = (Code.NOT_WON, "Win the game first: a report is of a win.")
 _DAY_IS_OPEN = (Code.SEALED, "This deal is sealed until its day closes. Try again then.")
 _RACE_IS_ON = (Code.SEALED, "This deal is sealed until the race ends. Try again then.")
 _RACE_IS_OVER = (Code.FINISHED, "Your race is over, so this game takes no more steps.")
 _PUZZLE_IS_OPEN = (Code.HELP_REFUSED, "A puzzle has no help and no way back until it has ended.")
-_PUZZLE_IS_OWN = (Code.NOT_ALLOWED, "A puzzle cannot be sent as a challenge.")
+_PUZZLE_IS_OWN = (Code.NOT_ALLOWED, "A puzzle’s deal is for nothing else. Replay it instead.")
 _NO_GUARD = (Code.HELP_REFUSED, "The guard is only for practice, on a deal that is not sealed.")
 _NO_HELP = (Code.HELP_REFUSED, "There is no help in a race. The review opens after it.")
 
@@ -34,15 +35,15 @@ def refusals(game: Game, now: datetime) -> Refusals:
             if game.is_sealed(now):
                 refused["review"] = _DAY_IS_OPEN
         case "puzzle":
-            refused["challenge"] = _PUZZLE_IS_OWN
+            refused |= {"challenge": _PUZZLE_IS_OWN, "branch": _PUZZLE_IS_OWN}
             if game.is_open_puzzle:
-                refused |= dict.fromkeys((*_ACTIONS, "undo"), _PUZZLE_IS_OPEN)
+                refused |= dict.fromkeys((*_ACTIONS, "undo", "branch"), _PUZZLE_IS_OPEN)
         case _:
             assert_never(game.mode)
     if game.mode != "practice" or game.is_sealed(now):
         refused["guard"] = _NO_GUARD
     if not game.position.is_won:
-        refused["challenge"] = _NOT_WON
+        refused |= {"challenge": _NOT_WON, "report": _NO_REPORT_YET}
     if game.position.is_won or game.is_closed(now):
         ended = _WON if game.position.is_won else _RACE_IS_OVER
         refused |= {"change": ended, "hint": ended, "rewind": ended, "guard": ended}

@@ -14,7 +14,7 @@ from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.service import add_game, last_played
 from app.games.tables import games
-from app.players.service import lock_player
+from app.players.service import load_player, lock_player
 from app.web.rate_limits import SOLVER_WORK, RateLimits
 
 MOST_IN_HAND = 30  # of one kind, for all of a player's devices
@@ -51,7 +51,8 @@ class Practice:
     def own_deal(self, player_id: int, deal: Deal) -> Game:
         self._limits.enforce(SOLVER_WORK, player_id)
         with self._database.read() as conn:
-            if looks_sealed(conn, deal, self._clock()):
+            has_zone = bool(load_player(conn, player_id).stays)
+            if looks_sealed(conn, deal, self._clock(), has_zone=has_zone):
                 detail = "That is too like a daily deal or a race that is still sealed."
                 raise Problem(Code.SEALED, detail)
         checked = self._pool.check(deal)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     Connection,
     RowMapping,
     bindparam,
+    exists,
     insert,
     select,
     update,
@@ -18,6 +19,7 @@ from sqlalchemy import (
 
 from app.db.database import lock
 from app.db.group_commit import WouldWait
+from app.deals.sealing import seal_for
 from app.deals.service import deal_in
 from app.deals.tables import deals
 from app.engine.rules import Status, replay, status
@@ -28,19 +30,22 @@ from app.games.help import ASSISTED, FIRST_TRY, merge_help
 from app.games.schemas import PuzzleView, view_of
 from app.games.tables import games, helps
 from app.players.sessions import RECENT_PLAYER, hash_token, recent_player_parameters
+from app.players.tables import players
 
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 
 PLAYER_TABLES = (games, helps)
 
 
+_HAS_ZONE = exists().where(players.c.id == games.c.player_id, players.c.stays.is_not(None))
 _WITH_DEAL = select(
     *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
     *games.c["played_ms", "updated_at", "start_steps", "replaced_by", "in_hand", "closes_at"],
     games.c.puzzle,
     ASSISTED.label("assisted"),
     FIRST_TRY.label("first_try"),
-    *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
+    *deals.c["variant", "passes", "level", "cards", "par"],
+    seal_for(_HAS_ZONE).label("sealed_until"),
 ).join_from(games, deals)
 # These are built once, as building one takes longer than running it.
 _OWN_GAME = _WITH_DEAL.where(
@@ -134,6 +139,7 @@ def add_game(
     *,
     in_hand: bool = False,
     public_id: str | None = None,
+    begun_in_time: bool | None = None,
 ) -> Game:
     """Adds a game for a locked player."""
     public_id = public_id or secrets.token_hex(10)
@@ -145,6 +151,7 @@ def add_game(
             deal_id=deal_id,
             mode=mode,
             day=day,
+            begun_in_time=begun_in_time,
             **_line_columns((), Status.PLAYING),
             version=0,
             assisted=False,
@@ -163,11 +170,12 @@ def id_for_request(game: Game, request_key: str) -> str:
     return hash_token(f"{game.public_id} {request_key}")[:20]
 
 
-def take_from_hand(conn: Connection, game: Game, now: datetime) -> Game:
+def take_from_hand(
+    conn: Connection, game: Game, now: datetime, *, begun_in_time: bool | None
+) -> Game:
     """From now on it is a game like any other, which was started at this moment."""
-    conn.execute(
-        _SAVE, {"game_id": game.id, "in_hand": False, "created_at": now, "updated_at": now}
-    )
+    begun = {"created_at": now, "updated_at": now, "begun_in_time": begun_in_time}
+    conn.execute(_SAVE, {"game_id": game.id, "in_hand": False, **begun})
     return game._replace(in_hand=False, updated_at=now)
 
 

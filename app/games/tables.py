@@ -25,6 +25,8 @@ games = Table(
     Column("mode", String(16), nullable=False),
     # The day whose daily deal this is, in either mode.
     Column("day", Date),
+    # Whether that day was still open for its player. If null, the site's own close tells.
+    Column("begun_in_time", Boolean),
     Column("line", Text, nullable=False),
     Column("moves", Integer, nullable=False),
     Column("version", Integer, nullable=False),

@@ -11,8 +11,8 @@ from app.solver.why import Loss
 
 _ORDINALS = ("first", "second", "third", "fourth")
 _UNSEEN = (
-    "You could not have known: it turned on cards that had not been shown yet. There are enough "
-    "partners, but they come up in the wrong order."
+    "There are enough partners, but the deck now brings them up in the wrong order. You had not "
+    "seen all of that order yet, so this is no fault of yours."
 )
 
 
@@ -106,13 +106,20 @@ def _for_one_family(position: Position, slots: tuple[int, ...]) -> str:
         slot = min(stranded, key=lambda each: variant.blocker_masks[each].bit_count())
         others = partners_of(slot)
         partner = cards[others[0]].rank_name
+        if cards[slot].rank == cards[others[0]].rank:
+            return (
+                f"That leaves just two {partner}s, and one lies somewhere under the other. "
+                "They can never be free together, so they can never pair."
+            )
         sides = {"under" if lies_under(other, slot) else "on" for other in others}
         where = " or ".join(sorted(sides))
-        lead = f"That used the last {partner} that could reach the {name_at(position, slot)}."
-        if len(others) == 1:
-            other = name_at(position, others[0])
-            return f"{lead} Its only other partner, the {other}, lies {where} it."
-        return f"{lead} Every {partner} that is left lies {where} it."
+        rest = (
+            f"Each {partner} that is left" if others[1:] else f"The {name_at(position, others[0])}"
+        )
+        return (
+            f"That used the last {partner} that the {name_at(position, slot)} could pair with. "
+            f"{rest} lies somewhere {where} it, so the two are never free together."
+        )
     for first, second in combinations(slots, 2):
         if len(within_reach(first)) == 1 and within_reach(first) == within_reach(second):
             partner = _rank_name(variant.partners[cards[first].rank])

@@ -51,10 +51,11 @@ def get_day_table(
     visitor: CurrentVisitor,
     leagues: TheLeagues,
     dailies: TheDailies,
+    calendar: TheCalendar,
     database: TheDatabase,
 ) -> DayTable:
     league = leagues.get(visitor.player_id, league_id)
-    daily = dailies.get(variant, day)
+    daily = dailies.get(variant, day, calendar.today(), visitor.player_id)
     with database.read() as conn:
         return day_table(conn, league, daily, visitor.player_id)
 

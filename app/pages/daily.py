@@ -1,19 +1,26 @@
 """A day's leaderboard, and the calendar of dailies."""
 
 from calendar import Calendar as MonthGrid
+from datetime import date
+from itertools import chain
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
-from sqlalchemy import func, select
+from sqlalchemy import Connection, func, select
 
-from app.daily.calendar import ONE_DAY, read_month
+from app.coach.report import first_win, share_of
+from app.daily.archive import marks_of
+from app.daily.calendar import ONE_DAY, Calendar, read_month
 from app.daily.leaderboard import leaderboard_of
 from app.daily.results import days_won, streak_of
 from app.daily.routes import DayInPath, TheCalendar, TheDailies
-from app.daily.service import find_daily, next_day, previous_day, result_of, share_text
-from app.daily.tables import dailies, results
+from app.daily.service import Daily, find_daily, last_attempt, result_of
+from app.daily.tables import dailies
+from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
+from app.games.schemas import view_of
+from app.games.service import load_game
 from app.pages.charts import histogram_bars
 from app.pages.rendering import ThePage
 from app.web.fields import Offset, VariantInPath
@@ -22,6 +29,7 @@ from app.web.services import TheDatabase
 router = APIRouter()
 
 _ROWS = 10
+_DATES_AT_ONCE = 2  # how far ahead of the reader's date a friend's can be
 
 
 @router.get("/leaderboard")
@@ -39,33 +47,52 @@ def leaderboard(
     database: TheDatabase,
     offset: Offset = 0,
 ) -> Response:
-    daily = dailies.get(variant, day)
     player_id = page.visitor.player_id
-    today = calendar.today()
+    now, today = calendar.now(), calendar.today()
+    daily = dailies.find(variant, day)
+    with database.read() as conn:
+        has_begun = daily and last_attempt(conn, player_id, daily)
+    if not has_begun and today < day <= today + _DATES_AT_ONCE * ONE_DAY:
+        opens_at = calendar.end_of(day - ONE_DAY)
+        return page.render("not_yet.html", variant=variant, day=day, opens_at=opens_at)
+    if not daily and day < today and calendar.is_in_archive(day):
+        # Its deal is made when somebody plays it, and not for a look.
+        daily = Daily(0, variant.name, day, 0, calendar.close_of(day), 0, None, None)
+    else:
+        daily = dailies.get(variant, day, today, player_id)
     with database.read() as conn:
         board = leaderboard_of(conn, daily, player_id, _ROWS, offset)
-        result = result_of(conn, player_id, daily)
-        streak = streak_of(days_won(conn, player_id), today)
-        earlier = previous_day(conn, variant, day)
-        later = next_day(conn, variant, day)
-        tabs = [each for each in VARIANTS.values() if day == today or find_daily(conn, each, day)]
-    return page.render(
-        "leaderboard.html",
-        variant=variant,
-        daily=daily,
-        is_today=day == today,
-        is_open=calendar.now() < daily.closes_at,
-        offset=offset,
-        rows=_ROWS,
-        board=board,
-        bars=histogram_bars(board),
-        result=result,
-        share=share_text(variant, day, daily.par, result) if result else None,
-        streak=streak,
-        earlier=earlier,
-        later=min(later or today, today) if day < today else None,
-        tabs=tabs,
-    )
+        win_id = first_win(conn, player_id, daily.deal_id)
+        win = load_game(conn, player_id, win_id) if win_id else None
+        return page.render(
+            "leaderboard.html",
+            variant=variant,
+            daily=daily,
+            is_today=day == today,
+            closes_at=daily.closes_for(calendar),
+            is_open=now < daily.closes_for(calendar),
+            is_live=now < calendar.close_everywhere_of(day),
+            offset=offset,
+            rows=_ROWS,
+            board=board,
+            bars=histogram_bars(board),
+            result=result_of(conn, player_id, daily),
+            win=view_of(win, now) if win else None,
+            share=share_of(conn, win, today) if win else None,
+            streak=streak_of(days_won(conn, player_id), today),
+            earlier=day - ONE_DAY if _can_open(conn, calendar, variant, day - ONE_DAY) else None,
+            later=day + ONE_DAY if _can_open(conn, calendar, variant, day + ONE_DAY) else None,
+            tabs=[
+                each
+                for each in VARIANTS.values()
+                if each is variant or _can_open(conn, calendar, each, day)
+            ],
+        )
+
+
+def _can_open(conn: Connection, calendar: Calendar, variant: Variant, day: date) -> bool:
+    is_older = day < calendar.today() and find_daily(conn, variant, day) is not None
+    return is_older or calendar.is_in_archive(day)
 
 
 @router.get("/calendar")
@@ -81,26 +108,28 @@ def month_of_dailies(
     if first > today:
         raise Problem(Code.NOT_FOUND, "That month is still to come.")
     following = (first + 31 * ONE_DAY).replace(day=1)
-    own_result = (results.c.daily_id == dailies.c.id) & (results.c.player_id == (player_id or 0))
-    query = (
-        select(dailies.c.day, dailies.c.variant, results.c.moves)
-        .outerjoin(results, own_result)
-        .where(dailies.c.day >= first, dailies.c.day < following, dailies.c.day <= today)
-    )
-    # Today's deals are there for the asking, even if nobody has asked yet.
-    moves = {today: dict.fromkeys(VARIANTS)}
+    in_month = dailies.c.day.between(first, min(following - ONE_DAY, today))
+    weeks = MonthGrid().monthdatescalendar(first.year, first.month)
+    # Any day of the last year is there for the asking, even if nobody has asked yet.
+    games_on = {day: list(VARIANTS) for day in chain(*weeks) if calendar.is_in_archive(day)}
     with database.read() as conn:
-        for day, variant, won_in in conn.execute(query):
-            moves.setdefault(day, {})[variant] = won_in
+        for day, variant in conn.execute(select(*dailies.c["day", "variant"]).where(in_month)):
+            if not calendar.is_in_archive(day):
+                games_on.setdefault(day, []).append(variant)
         first_ever = conn.scalar(select(func.min(dailies.c.day))) or today
         streak = streak_of(days_won(conn, player_id), today)
+        marks = marks_of(conn, player_id)
+    has_earlier = first_ever < first or calendar.is_in_archive(first - ONE_DAY)
     return page.render(
         "calendar.html",
         first=first,
         today=today,
-        weeks=MonthGrid().monthdatescalendar(first.year, first.month),
-        moves=moves,
+        weeks=weeks,
+        games_on=games_on,
+        marks=marks,
+        days_won=sum(first <= day < following for day in marks),
+        days_in_month=(following - first).days,
         streak=streak,
-        earlier=first - ONE_DAY if first_ever < first else None,
+        earlier=first - ONE_DAY if has_earlier else None,
         later=following if following <= today else None,
     )

@@ -65,6 +65,11 @@ def challenge(
     calendar: TheCalendar,
 ) -> Response:
     view = challenges.view(challenge_code, page.visitor.player_id)
+    is_in_it = view.sender.is_you or any(taker.is_you for taker in view.takers)
+    if view.date and view.date > calendar.today() and not is_in_it:
+        opens_at = calendar.end_of(view.date - ONE_DAY)
+        variant = VARIANTS[view.variant]
+        return page.render("not_yet.html", variant=variant, day=view.date, opens_at=opens_at)
     return page.render(
         "challenge.html",
         challenge=view,

@@ -1,6 +1,6 @@
 """The home page: today's deals, the streak, games to go on with, and the ways to play more."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
@@ -16,13 +16,13 @@ from app.deals.tables import deals
 from app.engine.steps import count_moves
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
-from app.games.allowed import is_allowed
 from app.games.continuing import unfinished_games
 from app.games.game import Game
 from app.games.schemas import view_of
 from app.games.service import load_game
 from app.games.tables import games
 from app.pages.rendering import TheOffer, ThePage
+from app.puzzles.service import lessons_done_by
 from app.races.routes import TheRooms
 from app.web.services import TheDatabase
 
@@ -36,6 +36,7 @@ class DailyCard(NamedTuple):
     result: Result | None = None
     winners: int = 0
     rank: int | None = None
+    review_opens_at: datetime | None = None
 
 
 @router.get("/")
@@ -53,20 +54,26 @@ def home(
         rescues = [
             variant
             for variant in VARIANTS.values()
-            if streak_at_stake and find_daily(conn, variant, yesterday)
+            if streak_at_stake and now < calendar.last_chance_of(yesterday)
         ]
+        # Each is offered for a day after its seal ends, which far to the east is two days on.
         reviews = [
             view_of(game, now)
             for variant in VARIANTS.values()
-            if (game := _game_to_review(conn, player_id, variant, yesterday))
-            and is_allowed("review", game, now)
+            for day in (yesterday, yesterday - ONE_DAY)
+            if (game := _game_to_review(conn, player_id, variant, day))
+            and game.sealed_until
+            and game.sealed_until <= now < game.sealed_until + ONE_DAY
         ]
         played = (
             select(deals.c.variant)
             .join(games)
             .where(games.c.player_id == player_id, games.c.version > 0)
+            .where(games.c.mode != "puzzle")
         )
         variants_played = list(conn.scalars(played.distinct()))
+        done = lessons_done_by(conn, player_id)
+        to_learn = [each for each in VARIANTS.values() if (each.name, "basics") not in done]
         not_todays = (games.c.mode != "daily") | (games.c.day != today)
         unfinished = unfinished_games(conn, player_id, not_todays, or_untouched=False)
     return page.render(
@@ -74,6 +81,7 @@ def home(
         today=today,
         yesterday=yesterday,
         day_ends_at=day_ends_at,
+        last_chance=calendar.last_chance_of(yesterday),
         ms_left=(day_ends_at - now) // timedelta(milliseconds=1),
         cards=cards,
         streak=streak_of(won, today),
@@ -81,7 +89,7 @@ def home(
         unfinished=[view_of(game, now) for game in unfinished],
         reviews=reviews,
         offer=offer,
-        is_newcomer=not variants_played,
+        to_learn=[] if variants_played else to_learn,
         last_variant=variants_played[0] if len(variants_played) == 1 else next(iter(VARIANTS)),
         home_data={
             "today": today.isoformat(),
@@ -104,6 +112,7 @@ def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: 
         count_moves(attempt.line) if attempt else 0,
         result_of(conn, player_id, daily),
         *winners_and_rank(conn, daily, player_id),
+        attempt.sealed_until if attempt else None,
     )
 
 

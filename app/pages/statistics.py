@@ -1,7 +1,10 @@
 """A player's statistics and history."""
 
+from datetime import date
+
 from fastapi import APIRouter, Response
 
+from app.daily.archive import finished_months, marks_of
 from app.daily.results import days_won, streak_of
 from app.daily.routes import TheCalendar
 from app.deals.tables import deals
@@ -34,6 +37,7 @@ def statistics(
     with database.read() as conn:
         records = records_of(conn, player_id)
         streak = streak_of(days_won(conn, player_id), calendar.today())
+        trophies = finished_months(marks_of(conn, player_id))
         ratings = {name: rating_of(conn, player_id, name) for name in VARIANTS}
         was_played = (games.c.version > 0) & (games.c.mode != "puzzle")
         history = last_played(conn, player_id, was_played, limit=_ROWS + 1, offset=offset)
@@ -44,21 +48,28 @@ def statistics(
     return page.render(
         "statistics.html",
         records=records,
+        trophies=trophies,
         ratings={name: rating for name, rating in ratings.items() if rating.history},
         streak=streak,
         recent_wins={
             name: [
-                ChartBar(
-                    f"{game.updated_at.astimezone(calendar.zone):%d %b}", count_moves(game.line)
-                )
+                ChartBar(_short(calendar.date_of(game.updated_at)), count_moves(game.line))
                 for game in reversed(won)
             ]
             for name, won in wins.items()
         },
         history=[
-            (view_of(game, now), game.updated_at, is_allowed("change", game, now))
+            (
+                view_of(game, now),
+                _short(calendar.date_of(game.updated_at)),
+                is_allowed("change", game, now),
+            )
             for game in history[:_ROWS]
         ],
         newer=max(offset - _ROWS, 0) if offset else None,
         older=offset + _ROWS if len(history) > _ROWS else None,
     )
+
+
+def _short(day: date) -> str:
+    return f"{day.day}\N{NO-BREAK SPACE}{day:%b}"

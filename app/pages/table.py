@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 
 from app.api.variants import describe
 from app.challenges.service import challenge_behind, is_challenge_at_stake
+from app.coach.report import has_report
 from app.daily.routes import TheAttempts, TheCalendar
 from app.daily.service import Attempts, find_daily, result_of
 from app.deals.tables import deals
@@ -62,6 +63,7 @@ def play(
             "is_first_game": not last_played(conn, game.player_id, *of_its_kind),
             "cost_of_help": cost_of_help,
             "challenge": challenge.code if challenge else None,
+            "ranked_until": daily.closes_for(calendar).isoformat() if daily else None,
             # Its help must not mark a result behind the player's back.
             "has_guard": page.visitor.preferences.guard
             and is_allowed("guard", game, now)
@@ -88,6 +90,7 @@ def review(
     """Its script asks for the review itself, as that counts as help and a GET changes nothing."""
     now = clock()
     with database.read() as conn:
+        is_report = not is_allowed("review", game, now) and has_report(conn, game, now)
         cost = _cost_of_help(conn, game, attempts)
         is_first_help = not was_helped(conn, game)
         room = _room_of(conn, game, now)
@@ -95,14 +98,15 @@ def review(
         "game": view_of(game, now),
         "way_back": f"/race/{room.code}" if room else f"/play/{game.public_id}",
     }
-    if not is_allowed("review", game, now):
+    if not (is_report or is_allowed("review", game, now)):
         return page.render("review/sealed.html", **shown)
     is_under_way = game.version > 0 and is_allowed("change", game, now)
     return page.render(
         "review/review.html",
         **shown,
         variant=game.position.deal.variant,
-        asks_first=is_first_help and bool(cost or is_under_way),
+        is_report=is_report,
+        asks_first=not is_report and is_first_help and bool(cost or is_under_way),
         cost_of_help=cost,
         room=room if room and room.you else None,
         table_data=_table_data(game, page, room, now),

@@ -30,6 +30,7 @@ from app.players.visitor import CurrentVisitor, ThePlayers, Visitor
 from app.puzzles.lessons import find_lesson
 from app.puzzles.service import Puzzles
 from app.web.fields import Limit, Offset, RequestKey
+from app.web.rate_limits import SOLVER_WORK, RateLimits
 from app.web.services import TheClock, TheDatabase, provided, service_of
 
 router = APIRouter(prefix="/games", tags=["games"])
@@ -54,6 +55,7 @@ def start_game(
     attempts: TheAttempts,
     players: ThePlayers,
     puzzles: ThePuzzles,
+    limits: Annotated[RateLimits, provided(RateLimits)],
 ) -> GameView:
     """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
     if body.mode == "puzzle":
@@ -71,7 +73,11 @@ def start_game(
     if body.deal is not None:
         raise Problem(Code.BAD_REQUEST, "A daily has its own deal, so leave deal out.")
     day = calendar.read_day("today" if body.date is None else body.date)
-    daily = dailies.get(VARIANTS[body.variant], day)
+    variant, today = VARIANTS[body.variant], calendar.today()
+    if day < today and calendar.is_in_archive(day) and not dailies.find(variant, day):
+        limits.enforce(SOLVER_WORK, visitor.ensure_player().id)
+        dailies.make(variant, day)
+    daily = dailies.get(variant, day, today, visitor.player_id)
     game, is_new = attempts.resume_or_start(visitor.ensure_player().id, daily, in_hand=body.in_hand)
     response.status_code = 201 if is_new else 200
     return view_of(game, calendar.now())

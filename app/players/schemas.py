@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from app.engine.variant import Level
 from app.web.fields import Body, Passes
@@ -28,6 +28,9 @@ class Preferences(Body):
     one_tap_pairs: bool = False
     guard: bool = False
     letter_keys: bool = True
+    timezone: str | None = Field(
+        default=None, max_length=64, description="An IANA name. Null is the site's zone"
+    )
     sign_up_prompt: bool = True  # until it has been shown once
 
 

@@ -13,6 +13,7 @@ from app.players.names import guest_name
 from app.players.schemas import Preferences
 from app.players.sessions import LIFETIME, RENEW_AFTER, hash_token, open_session
 from app.players.tables import players, sessions
+from app.players.zones import Stay, after_moving, read_stays
 
 _BY_TOKEN = (
     select(players, sessions.c.last_used_at)
@@ -28,6 +29,7 @@ class Player(NamedTuple):
     is_anonymous: bool
     chose_name: bool
     preferences: Preferences
+    stays: tuple[Stay, ...]
 
 
 class Visit(NamedTuple):
@@ -65,19 +67,33 @@ class Players:
         with self._database.read() as conn:
             return conn.scalar(select(players.c.id).filter_by(id=player_id)) is not None
 
-    def add_guest(self, device: str) -> Visit:
+    def add_guest(self, device: str, zone: str | None) -> Visit:
         with self._database.write() as conn:
             now = self._clock()
             player_id = add_player(conn, guest_name(conn, self._rng), now)
+            if zone:
+                own_zone = {"settings": {"timezone": zone}, "stays": after_moving((), zone, now)}
+                conn.execute(update(players).filter_by(id=player_id).values(own_zone))
             return start_visit(conn, player_id, device, now)
 
-    def change_preferences(self, player_id: int, changes: Preferences) -> Preferences:
-        """Applies the fields that were given, and leaves the others as they are."""
+    def change_preferences(
+        self, player_id: int, changes: Preferences, *, has_played: bool = True
+    ) -> Preferences:
+        """Applies the fields that were given, and leaves the others as they are.
+
+        Someone who has played without a time zone has lived by the site's deadlines so far.
+        """
         this_player = players.c.id == player_id
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            stored = conn.execute(select(players.c.settings).where(this_player)).scalar_one()
+            query = select(*players.c["settings", "stays"]).where(this_player)
+            stored, stored_stays = conn.execute(query).one()
             settings = stored | changes.model_dump(exclude_unset=True)
+            zone = settings.get("timezone")
+            if zone != stored.get("timezone"):
+                stays = read_stays(stored_stays) or [Stay(None, None)] * has_played
+                moved = after_moving(stays, _still_set(zone), self._clock())
+                conn.execute(update(players).where(this_player).values(stays=moved))
             conn.execute(update(players).where(this_player).values(settings=settings))
         return Preferences(**settings)
 
@@ -113,6 +129,13 @@ def lock_player(conn: Connection, player_id: int) -> None:
         raise _gone()
 
 
+def _still_set(zone: str | None) -> str:
+    if zone is None:
+        detail = "A time zone can be changed, but not unset."
+        raise Problem(Code.BAD_REQUEST, detail, field="timezone")
+    return zone
+
+
 def _gone() -> Problem:
     return Problem(Code.NOT_FOUND, "You have just signed in or left elsewhere. Try again.")
 
@@ -125,4 +148,5 @@ def _as_player(row: RowMapping) -> Player:
         is_anonymous=row["anonymous"],
         chose_name=row["name_key"] is not None,
         preferences=Preferences(**row["settings"]),
+        stays=read_stays(row["stays"]),
     )

@@ -14,12 +14,14 @@ from app.errors import Code, Problem
 from app.players.schemas import Preferences
 from app.players.service import Player, Players, Visit
 from app.players.sessions import LIFETIME, device_of
+from app.players.zones import Stay, is_zone
 from app.settings import Settings
 from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
 from app.web.services import provided, service_of
 
 _PLAYER = "player"
 _WAITING_GUEST = "guest"  # the phone's owner, while someone else is signed in on it
+_ZONE = "timezone"  # set by the page's script
 _COOKIES_TO_SET = "solitaire.cookies"
 _MEANT_FOR = re.compile("(account|guest)(?::([0-9]{1,18}))?")
 _NOT_MEANT = {
@@ -96,12 +98,24 @@ class Visitor:
     def device(self) -> str:
         return device_of(self._request.headers.get("user-agent", ""))
 
+    @property
+    def stays(self) -> tuple[Stay, ...]:
+        """Someone who is not yet a player lives where their device says."""
+        if visit := self.browsers_visit:
+            return visit.player.stays
+        return (Stay(None, self._devices_zone),) if self._devices_zone else ()
+
+    @property
+    def _devices_zone(self) -> str | None:
+        zone = self._request.cookies.get(_ZONE)
+        return zone if is_zone(zone) else None
+
     def ensure_player(self) -> Player:
         """The player, who is made as a guest if there is none. Never call this for a GET."""
         if self.player:
             return self.player
         service_of(self._request, RateLimits).enforce(NEW_GUESTS, self.client.address)
-        visit = self._players.add_guest(self.device)
+        visit = self._players.add_guest(self.device, self._devices_zone)
         self.become(visit)
         return visit.player
 

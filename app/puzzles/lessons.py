@@ -70,8 +70,8 @@ LESSONS = (
         "basics",
         "Learn Pyramid",
         "Clear the pyramid by pairing cards that total 13.",
-        "That is the whole game. A full pyramid has 28 cards, and you may go through the deck "
-        "three times. Undo is always free.",
+        "A full pyramid has 28 cards. Tap the empty deck to go through it again: you have three "
+        "passes. Each pair and each turn is a move, and fewer is better.",
         {0: "Ts", 1: "Jd", 2: "8h", 3: "9d", 4: "4c", 5: "Kh"},
         "2s 3h 5d",
         guide=(
@@ -87,8 +87,8 @@ LESSONS = (
         PYRAMID,
         "covers",
         "A partner that covers",
-        "A card can never pair with one that it lies on. Find another partner for the 7 of clubs, "
-        "and clear the pyramid.",
+        "A pair can lose the game. A card can never pair with one that lies under it, even rows "
+        "away, so find another partner for the 7 of clubs.",
         "When a card lies on its own partner, each of the two needs another. Look for that before "
         "you spend one.",
         {0: "9c", 1: "6h", 2: "6d", 3: "7c"},
@@ -118,9 +118,9 @@ LESSONS = (
         PYRAMID,
         "passes",
         "Save a pass",
-        "This is the last pass, and you will need the 3 that is under the 9 on the waste. Find a "
-        "way to dig it out.",
-        "The face-up card can pair with the waste. That digs out the card beneath, and saves you a "
+        "This is the last pass, and you need a 3 that you have already turned past. The face-up "
+        "card can pair with the waste: use that to dig it out.",
+        "Pairing the face-up card with the waste digs out the card beneath, and can save you a "
         "whole pass.",
         {0: "Tc", 1: "Jd", 2: "Qh", 3: "6c", 4: "7d"},
         "3h 9c As 4d 2s",
@@ -132,8 +132,8 @@ LESSONS = (
         "basics",
         "Learn Heart to Heart",
         "Clear the heart by pairing cards of one rank.",
-        "That is the whole game. A full heart has 25 cards, and you may go through the stock as "
-        "often as you like. Undo is always free.",
+        "A full game has four cards of each rank. Tap the empty stock to go through it again, as "
+        "often as you like. Each pair and each turn is a move, and fewer is better.",
         {19: "8h", 20: "8h", 21: "3h", 22: "Qh", 23: "Qh", 24: "5h"},
         "3h 9h Kh 5h 2h 9h Kh 2h",
         guide=(
@@ -149,8 +149,8 @@ LESSONS = (
         HEART,
         "covers",
         "A partner that covers",
-        "A card can never pair with one that it lies on. Find the two 7s that lie like that, and "
-        "clear the heart.",
+        "A pair can lose the game. A card can never pair with one that lies under it, even rows "
+        "away, so find the two 7s that lie like that.",
         "When a card lies on its own partner, pair the upper one first, and keep another for the "
         "one beneath.",
         {19: "7h", 21: "7h", 22: "7h", 23: "4h", 24: "Jh"},

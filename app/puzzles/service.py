@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
 from app.clock import Clock
 from app.db.database import Database, lock, upsert
@@ -172,12 +172,27 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     has_rating = accounts.where(
         other.c.variant == puzzle_attempts.c.variant, other.c.mu.is_not(None)
     )
-    conn.execute(delete(puzzle_attempts).where(guests, has_had_it))
+    ended_by_guest = exists().where(
+        other.c.player_id == guest_id,
+        other.c.puzzle_id == puzzle_attempts.c.puzzle_id,
+        other.c.solved.is_not(None),
+    )
+    still_open = (puzzle_attempts.c.player_id == account_id) & puzzle_attempts.c.solved.is_(None)
+    _drop_attempts(conn, still_open & ended_by_guest)
+    _drop_attempts(conn, guests & has_had_it)
     conn.execute(update(puzzle_attempts).where(guests, has_rating).values(mu=None, sigma=None))
     conn.execute(update(puzzle_attempts).where(guests).values(player_id=account_id))
     for row in conn.execute(select(lessons_done).filter_by(player_id=guest_id)).mappings().all():
         done = upsert(conn, lessons_done).values({**row, "player_id": account_id})
         conn.execute(done.on_conflict_do_nothing())
+
+
+def _drop_attempts(conn: Connection, which: ColumnElement[bool]) -> None:
+    """They turn out to be second attempts, so those still open are no longer rated."""
+    still_open = select(puzzle_attempts.c.game_id).where(which, puzzle_attempts.c.solved.is_(None))
+    unrated = update(games).values(puzzle=PuzzleView().model_dump())
+    conn.execute(unrated.where(games.c.id.in_(still_open)))
+    conn.execute(delete(puzzle_attempts).where(which))
 
 
 def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:

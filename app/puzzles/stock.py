@@ -18,9 +18,9 @@ from app.engine.variants import VARIANTS
 from app.puzzles.ratings import Skill, guessed_skill
 from app.puzzles.tables import puzzle_attempts, puzzles
 
-_LEAST = 60  # of each game, before anyone asks
-_RESERVE = 6  # kept ahead of each player, on either side of their rating
-_SHUFFLES_A_JOB = 40
+_LEAST = 40  # of each game, before anyone asks
+_RESERVE = 24  # kept ahead of even the keenest player
+_SHUFFLES_A_JOB = 20
 
 
 class PuzzleStock:
@@ -44,7 +44,7 @@ class PuzzleStock:
         harder = fresh.where(puzzles.c.mu >= skill.mu).order_by(puzzles.c.mu)
         easier = fresh.where(puzzles.c.mu < skill.mu).order_by(puzzles.c.mu.desc())
         near = [*conn.execute(harder).mappings(), *conn.execute(easier).mappings()]
-        if len(near) < 2 * _RESERVE:
+        if len(near) < _RESERVE:
             self._running_low.add(variant)
             self._needs_work.set()
         return min(near, key=lambda row: abs(row["mu"] - skill.mu), default=None)

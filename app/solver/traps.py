@@ -1,19 +1,21 @@
 """Finds a puzzle in a deal: a position where the tempting step loses, and a little thought wins."""
 
-from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
 from app.engine.deal import Deal
 from app.engine.position import Position, start
-from app.engine.rules import apply
-from app.engine.steps import Line
+from app.engine.rules import apply, pile_step
+from app.engine.steps import Line, Removal
 from app.solver.plain_player import always_wins, favourites, plain_game
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
 from app.solver.why import Loss, find_loss
 
-_MOST_STEPS = 16  # from the puzzle to safety, along the solver's line
+_GAMES_A_DEAL = 3
+# From the puzzle to safety, along the solver's line.
+_MOST_STEPS = 40
+_MOST_REMOVALS = 6
 _MOST_CARDS_TO_PLAN = 8  # in the layout, where counting does not show the trap
 
 
@@ -25,19 +27,41 @@ class Trap(NamedTuple):
 
 
 def find_trap(deal: Deal, should_stop: ShouldStop = never) -> Trap | None:
-    """The position in which one plain game of this deal went wrong, if it makes a fair puzzle."""
-    line, end = plain_game(deal, Random(str(deal)))
-    if end.is_won or solve(start(deal), should_stop) is None:
+    """The position in which a plain game of this deal went wrong, if it makes a fair puzzle."""
+    if solve(start(deal), should_stop) is None:
         return None
+    rng = Random(str(deal))
+    games = dict(plain_game(deal, rng) for _ in range(_GAMES_A_DEAL))
+    traps = (_trap_along(deal, line, should_stop) for line, end in games.items() if not end.is_won)
+    return next(filter(None, traps), None)
+
+
+def _trap_along(deal: Deal, line: Line, should_stop: ShouldStop) -> Trap | None:
     loss = find_loss(start(deal), line, should_stop)
     if loss is None or loss.at == 0 or not _is_fair(loss) or not _tempts(loss.before, should_stop):
         return None
+    if _is_solved_by_turning(loss.before, should_stop):
+        return None
     way_on = solve(loss.before, should_stop) or ()
-    ahead = accumulate(way_on[:_MOST_STEPS], apply, initial=loss.before)
-    for steps, position in enumerate(ahead):
+    position, removals = loss.before, 0
+    for step in way_on[:_MOST_STEPS]:
+        position = apply(position, step)
+        removals += isinstance(step, Removal)
+        if removals > _MOST_REMOVALS:
+            break
         if always_wins(position, should_stop):
-            return Trap(deal, line[: loss.at], way_on, _difficulty(loss, steps))
+            return Trap(deal, line[: loss.at], way_on, _difficulty(loss, removals))
     return None
+
+
+def _is_solved_by_turning(position: Position, should_stop: ShouldStop) -> bool:
+    """Tapping the deck takes no thought, so it must never be enough."""
+    last_pass = position.recycles + 1
+    while (step := pile_step(position)) and position.recycles <= last_pass:
+        position = apply(position, step)
+        if always_wins(position, should_stop):
+            return True
+    return False
 
 
 def _is_fair(loss: Loss) -> bool:
@@ -50,7 +74,7 @@ def _tempts(position: Position, should_stop: ShouldStop) -> bool:
     return 2 * verdicts.count(None) > len(verdicts)
 
 
-def _difficulty(loss: Loss, steps: int) -> int:
+def _difficulty(loss: Loss, removals: int) -> int:
     """More cards to look through, more to blame, and further to go are each harder."""
     to_blame = len(loss.slots) or _MOST_CARDS_TO_PLAN
-    return loss.before.shape.bit_count() + 3 * to_blame + 2 * steps - 32
+    return loss.before.shape.bit_count() + 3 * to_blame + 3 * removals - 36

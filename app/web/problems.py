@@ -29,6 +29,7 @@ _STATUS = {
     Code.STALE: 409,
     Code.LINE_TOO_LONG: 409,
     Code.FINISHED: 409,
+    Code.NOT_WON: 409,
     Code.NOT_STARTED: 409,
     Code.HELP_REFUSED: 409,
     Code.FULL: 409,

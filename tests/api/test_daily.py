@@ -209,7 +209,7 @@ def test_a_sealed_layout_is_refused_as_an_own_deal_until_its_day_closes(site, pl
 
 
 def test_days_without_a_deal(site, player):
-    for day in ("2026-03-15", "2026-03-13", "0001-01-01", "9999-12-31"):
+    for day in ("2026-03-15", "2025-03-13", "0001-01-01", "9999-12-31"):
         refusal(player.get(f"/daily/pyramid/{day}"), 404, "not_found")
         body = {"variant": "pyramid", "mode": "daily", "date": day}
         refusal(player.post("/games", json=body), 404, "not_found")

@@ -60,9 +60,11 @@ def test_the_calendar_marks_wins_and_leads_to_past_deals(site, player):
     won = site.win_quickly(player, player.daily())
     site.clock.advance(days=20)
     march = player.page("/calendar", params={"month": "2026-03"}).text
-    assert f"Pyramid: won in {won['moves']} moves" in march
-    assert 'href="/leaderboard/pyramid/2026-03-14"' in march
-    assert "2026-03-15" not in march
-    assert "won in" not in site.visitor().page("/calendar", params={"month": "2026-03"}).text
+    assert f"Pyramid: won on the day in {won['moves']} moves" in march
+    assert 'href="/leaderboard/heart/2026-03-14"' in march, "the one still to win"
+    assert "2026-04-04" not in player.page("/calendar").text
+    assert (
+        "won on the day" not in site.visitor().page("/calendar", params={"month": "2026-03"}).text
+    )
     statuses = [player.page(f"/calendar?month={month}").status_code for month in ("2026-05", "May")]
     assert statuses == [404, 422]

@@ -165,6 +165,11 @@ window.inspector = {
         continue;
       }
       const limits = limitsOf(parent);
+      range.selectNodeContents(text);
+      const lines = [...range.getClientRects()];
+      if (lines.length === 1 && limits.every((limit) => holds(limit, lines[0]))) {
+        continue;
+      }
       for (const { 0: word, index } of text.data.matchAll(/[^\s-]+/g)) {
         range.setStart(text, index);
         range.setEnd(text, index + word.length);

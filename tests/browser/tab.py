@@ -65,6 +65,9 @@ class Tab:
         for cookie in self.page.context.cookies():
             self.api.cookies.set(cookie["name"], cookie["value"])
 
+    def cookie_names(self):
+        return [cookie["name"] for cookie in self.page.context.cookies()]
+
     def sit_at(self, game):
         self.visit(f"/play/{game['id']}")
         self.settle()

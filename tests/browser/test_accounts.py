@@ -36,7 +36,7 @@ def test_a_game_begun_as_a_guest_is_finished_on_another_device(open_tab, site):
     laptop.press("Ann Lee")
     laptop.press("Sign out")
     expect(laptop.page.get_by_text("No streak yet")).to_be_visible()
-    assert laptop.page.context.cookies() == []
+    assert laptop.cookie_names() == ["timezone"]
 
 
 def test_a_refusal_stands_by_its_field_and_the_typing_stays(tab, site):

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.deals import PYRAMID_DEAL
@@ -26,7 +28,7 @@ def test_the_leaderboard_refreshes_while_it_is_open(tab, site, player):
     site.win_quickly(player, player.daily())
     tab.page.clock.fast_forward("00:21")
     expect(tab.page.get_by_role("rowheader", name="Newcomer")).to_be_visible()
-    expect(tab.page.get_by_text("You are ranked 1 of 2")).to_be_visible()
+    expect(tab.page.get_by_text("You share rank 1 of 2")).to_be_visible()
 
 
 def test_a_result_is_copied_without_spoilers_over_plain_http(tab, site):
@@ -36,11 +38,60 @@ def test_a_result_is_copied_without_spoilers_over_plain_http(tab, site):
         tab.visit(path)
         tab.press("Share")
         expect(tab.page.get_by_text("Copied")).to_be_visible()
-        assert tab.page.evaluate("copied") == (
-            f"🔺 Daily Pyramid, 14 March 2026\n"
-            f"Won in {won['moves']} moves (par {won['par']}), no help. "
-            f"Can you beat that?\n{tab.page.evaluate('origin')}/leaderboard/pyramid/2026-03-14"
-        )
+        lines = tab.page.evaluate("copied").split("\n")
+        assert re.fullmatch("[🟩🟨🟥]{10}", lines.pop(1))
+        assert lines == [
+            "🔺 Daily Pyramid, 14 March 2026",
+            f"{won['moves']} moves, {won['moves'] - won['par']} over par",
+            "⭐ First try",
+            f"{tab.page.evaluate('origin')}/leaderboard/pyramid/2026-03-14",
+        ]
+
+
+def test_a_newcomer_gets_their_own_date_at_once_and_the_zone_follows_them(open_tab, site):
+    tab = open_tab(timezone_id="Pacific/Auckland")
+    tab.visit("/")
+    expect(tab.page.get_by_text("Sunday 15 March")).to_be_visible()
+    assert site.count("players") == 0
+    tab.arrive("Play today’s Pyramid")
+    tab.be_its_own_player()
+    assert tab.on_server()["date"] == "2026-03-15"
+    assert tab.api.read("/me")["settings"]["timezone"] == "Pacific/Auckland"
+
+    abroad = open_tab(timezone_id="Pacific/Honolulu")
+    abroad.api = tab.api
+    abroad.visit("/")
+    expect(abroad.page.get_by_text("Saturday 14 March")).to_be_visible()
+    assert tab.api.read("/me")["settings"]["timezone"] == "Pacific/Honolulu"
+
+
+def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
+    """Scenario: win a daily."""
+    tab.api.patch("/me/settings", json={"timezone": "UTC"})
+    won = tab.sit_at(site.win_quickly(tab.api, tab.api.daily("heart"), detour=1))
+    panel = tab.page.locator("#won-panel")
+    expect(panel).to_contain_text("Playing with no plan wins")
+    expect(panel).to_contain_text("The full review opens at 14:00 on Sunday.")
+    expect(tab.button("Play today’s Pyramid")).to_be_visible()
+    tab.press("Your report")
+    over = won["moves"] - won["par"]
+    expect(tab.page.get_by_role("heading", name=f"{over} over par")).to_be_visible()
+    expect(tab.message).to_contain_text("This step cost you")
+    assert tab.marked("hinted") == []
+    expect(tab.page.get_by_text("Better:").locator("visible=true")).to_have_count(0)
+    tab.visit("/")
+    expect(tab.page.get_by_text("Its review opens at 14:00 on Sunday.")).to_be_visible()
+
+
+def test_a_tab_left_open_for_two_days_says_so_and_offers_todays_deal(tab, site):
+    """Scenario: leave a daily's tab open for two days."""
+    tab.sit_at(tab.api.play(tab.api.daily(), "turn"))
+    site.clock.advance(days=2)
+    tab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    expect(tab.page.locator("#new-day")).to_contain_text("keeps no streak")
+    expect(tab.page.get_by_text("Your first win counts")).to_be_hidden()
+    tab.arrive("Play today’s deal")
+    assert tab.on_server()["date"] == "2026-03-16"
 
 
 def test_a_streak_of_three_invites_a_guest_once(tab, site):
@@ -61,7 +112,7 @@ def test_a_past_daily_is_played_from_the_calendar_as_practice(tab, site, player)
     layout = player.daily()["layout"]
     site.clock.advance(days=3)
     tab.visit("/calendar")
-    tab.press(tab.page.get_by_role("link", name="14"))
+    tab.press(tab.page.get_by_role("link", name=re.compile("^14")))
     tab.arrive("Play this deal")
     assert (tab.on_server()["mode"], tab.on_server()["layout"]) == ("practice", layout)
 

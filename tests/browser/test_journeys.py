@@ -33,7 +33,7 @@ def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
     moves, par = (tab.on_server()[figure] for figure in ("moves", "par"))
-    tab.press("Leaderboard", within="#won-panel")
+    tab.from_menu("Leaderboard")
     expect(tab.page.get_by_role("row").filter(has_text="You").get_by_role("cell")).to_have_text(
         ["1", f"{moves} +{moves - par}"]
     )
@@ -105,7 +105,7 @@ def test_a_daily_win_leads_to_the_other_daily_and_that_to_practice(tab, site):
     tab.arrive("Play today’s Heart to Heart")
     tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
     expect(tab.page.locator("#won-panel .button:visible")).to_have_text(
-        ["Play a practice deal", "Share", "Leaderboard"]
+        ["Play a practice deal", "Share", "Your report"]
     )
     tab.arrive(tab.choose_deal("Heart to Heart", "Hard", "Play a practice deal"))
     assert tab.on_server()["level"] == "hard"
@@ -136,7 +136,7 @@ def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):
     assert tab.site.deal_of(tab.arrive("Check and play")) == PYRAMID_DEAL
 
 
-def test_the_changeover_is_shown_in_local_time(open_tab):
+def test_the_changeover_is_at_the_players_midnight(open_tab):
     tab = open_tab(timezone_id="America/New_York")
     tab.visit("/")
-    expect(tab.page.get_by_text("20:00 on Saturday")).to_be_visible()
+    expect(tab.page.get_by_text("(0:00 on Sunday)")).to_be_visible()

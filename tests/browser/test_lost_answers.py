@@ -88,7 +88,7 @@ def test_the_forms_of_the_account_page(tab, site, player):
     tab.unfold("Delete my account")
     twice(tab, "Delete for good", Your_password=NEW)
     expect(said).to_have_text("Everything is deleted.")
-    assert (site.count("players"), tab.page.context.cookies()) == (0, [])
+    assert (site.count("players"), tab.cookie_names()) == (0, ["timezone"])
 
 
 def test_a_request_that_never_arrived_is_not_taken_for_done(tab):

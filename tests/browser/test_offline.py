@@ -112,9 +112,12 @@ def test_each_page_says_what_needs_the_server_and_yesterdays_deals_are_not_today
 
 
 @pytest.mark.parametrize(
-    ("hours", "told"), [(15, "too late to be ranked"), (37, "counts as practice")]
+    ("hours", "told"), [(9, "too late to be ranked"), (31, "counts as practice")]
 )
-def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(phone, site, hours, told):
+def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(open_tab, site, hours, told):
+    phone = open_tab(pointer="touch", host="localhost", timezone_id="Asia/Dhaka")
+    phone.expects_failed_requests = True
+    phone.api.patch("/me/settings", json={"timezone": "Asia/Dhaka"})
     game, last = site.almost_win(phone.api, phone.api.daily())
     phone.sit_at(game)
     site.stop()

@@ -32,7 +32,8 @@ def test_a_newcomer_learns_by_tapping_what_is_lit_and_goes_on_to_an_easy_deal(op
     tab.visit("/puzzles")
     expect(tab.button(f"Done: Learn {title}")).to_be_visible()
     tab.visit("/")
-    expect(tab.page.get_by_text("New here?")).to_be_hidden()
+    expect(tab.page.locator(".welcome button")).to_have_count(1)
+    expect(tab.button(f"Learn {title}")).to_be_hidden()
 
 
 def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
@@ -54,7 +55,9 @@ def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
 
     tab.arrive("Try again")
     expect(tab.page.get_by_text("Not rated")).to_be_visible()
-    tab.play(*solution(site, game)[:16])
+    steps = iter(solution(site, game))
+    while tab.on_server()["puzzle"]["state"] == "open":
+        tab.play(next(steps))
     expect(panel).to_contain_text("Solved!")
     expect(panel).not_to_contain_text("Your rating")
     tab.arrive("Next puzzle")
@@ -68,9 +71,9 @@ def test_the_guard_speaks_at_the_losing_step_and_takes_it_back(tab):
     tab.api.patch("/me/settings", json={"guard": True})
     tab.deal(HEART_DEAL, *lead_up)
     tab.play(why["step"])
-    panel = tab.page.get_by_role("region", name="No way to win is left")
+    panel = tab.page.get_by_role("region", name=re.compile(r"Move \d+ lost the game"))
     expect(panel).to_contain_text(why["text"])
-    tab.press("Take it back")
+    tab.press("Go back to it")
     expect(tab.page.locator("#legend")).to_contain_text("Better:")
     assert tab.on_server()["line"] == lead_up
     tab.play(why["instead"])

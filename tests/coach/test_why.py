@@ -83,10 +83,12 @@ def slot_named(position, name):
     return fits[{"right": 1, "second": 1, "third": 2, "fourth": 3}.get(which, 0)]
 
 
-def check_counting_words(after, why):
+def check_counting_words(before, after, why):
     """Gives the kind of sentence, once all that it says is found true."""
     variant, cards = after.deal.variant, after.deal.cards
-    named = [slot_named(after, name) for name in re.findall(CARD, why.text)]
+    names = re.findall(CARD, why.text)
+    named = [slot_named(after, name) for name in names]
+    assert named == [slot_named(before, name) for name in names]
     assert set(named) <= set(why.slots)
     in_piles = Counter(card.rank for card in after.deck + after.waste)
 
@@ -104,7 +106,12 @@ def check_counting_words(after, why):
         }
         return lying | {f"pile {index}": "apart" for index in range(in_piles[wanted])}
 
-    if said := re.fullmatch(rf"That used the last ({RANK}) that .* lies (.*) it\.", why.text):
+    if said := re.match(rf"That leaves just two ({RANK})s", why.text):
+        first, second = why.slots
+        assert cards[first].rank_name == said[1]
+        assert partners_of(first) in ({second: "on"}, {second: "under"})
+        return "stranded"
+    if said := re.match(rf"That used the last ({RANK}) that .* lies somewhere (.*) it,", why.text):
         partners = partners_of(named[0])
         assert set(partners.values()) == set(said[2].split(" or "))
         assert {cards[slot].rank_name for slot in partners} == {said[1]}
@@ -139,7 +146,7 @@ def check(before, why):
         assert not can_clear(after, why.slots)
         for fewer in combinations(families, len(blamed) - 1):
             assert can_clear(after, set().union(*fewer))
-        return check_counting_words(after, why)
+        return check_counting_words(before, after, why)
     assert can_clear(after, set().union(*families))
     assert why.slots == []
     unseen = 0 if before.recycles else len(before.deck[1:])

@@ -6,7 +6,7 @@ import pytest
 
 from app.db.database import Database
 from app.engine.heart import HEART
-from app.engine.rules import apply, legal_steps
+from app.engine.rules import apply, legal_steps, pile_step
 from app.engine.steps import parse_step
 from app.puzzles.stock import PuzzleStock
 from app.solver.plain_player import always_wins
@@ -83,6 +83,31 @@ def test_the_first_losing_step_fails_it_and_a_second_attempt_is_not_rated(site, 
     assert (solved["puzzle"]["state"], solved["puzzle"]["rating"]) == ("solved", None)
     assert rating(player) == end["rating"]
     refusal(player.post(f"/games/{solved['id']}/challenge"), 403, "not_allowed")
+    refusal(player.branch(solved, 0), 403, "not_allowed")
+
+
+@pytest.mark.parametrize("variant", ["pyramid", "heart"])
+def test_turning_cards_alone_solves_none(site, player, variant):
+    for _ in range(4):
+        game = puzzle(player, variant)
+        position, steps = position_of(site, game), []
+        while len(steps) < 60 and (step := pile_step(position)):
+            position, steps = apply(position, step), [*steps, str(step)]
+        game = player.play_at_once(game, *steps)
+        assert game["puzzle"]["state"] != "solved"
+        if game["puzzle"]["state"] == "open":
+            play_carefully(site, player, game)
+
+
+def test_after_a_merge_a_puzzle_that_the_guest_failed_is_not_rated_again(site, player):
+    player.sign_up()
+    own, guest = puzzle(player), site.visitor()
+    game = puzzle(guest)
+    failed = guest.play(game, blunder(site, game))["puzzle"]
+    ok(guest.sign_in())
+    assert player.reload(own)["puzzle"]["rated"] is False
+    play_carefully(site, player, own)
+    assert rating(player) == failed["rating"]
 
 
 def test_any_winning_step_is_right(site):
@@ -122,7 +147,7 @@ def test_requests_at_once_give_one_puzzle_and_one_verdict(site, player):
 def test_the_next_puzzle_suits_the_rating_and_its_deal_serves_nothing_else(site, solver_pool):
     with closing(Database(site.settings.database_url)) as database:
         stock = PuzzleStock(database, site.clock, Random(3), Event())
-        for _ in range(3):
+        for _ in range(4):
             stock.restock(solver_pool)
     player = site.visitor()
     game = puzzle(player)

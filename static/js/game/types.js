@@ -47,9 +47,18 @@
  * @typedef {{status: "step", step: string, reason: string} | {status: "none" | "unknown"}} Hint
  * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null, why?: Why | null}} StepReview
  * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
+ * @typedef {object} Report
+ * @property {number} moves
+ * @property {{cost: number}[]} steps
+ * @property {number} plain_wins
+ * @property {number | null} plain_moves
+ * @property {number} field_wins
+ * @property {number | null} field_moves
+ * @property {string} share
+ *
  * @typedef {{done: number, total: number}} Progress
- * @typedef {{result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
- * @typedef {{total: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
+ * @typedef {{date: string, now: string, closes_at: string, late_until: string, result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
+ * @typedef {{total: number, tied_with: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
  * @typedef {{moves: number | null, is_you: boolean, game: string | null}} Score
  * @typedef {{sender: Score, takers: Score[]}} Challenge
  * @typedef {{step: string, ms?: number} | {undo_to: number, ms?: number}} Change

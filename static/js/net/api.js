@@ -1,4 +1,4 @@
-/** @import { Game } from "../game/types.js" */
+/** @import { Game, Progress } from "../game/types.js" */
 import { leaveFor } from "../ui/dom.js";
 import { hideSignedOut, showSignedOut } from "../ui/signed_out.js";
 
@@ -157,6 +157,24 @@ export function asApiError(error) {
     return error;
   }
   throw error;
+}
+
+/**
+ * Asks for a review or a report until it is worked out.
+ * @template Answer
+ * @param {string} path
+ * @param {(progress: Progress) => void} [onProgress]
+ * @returns {Promise<Answer>}
+ */
+export async function workOut(path, onProgress) {
+  for (;;) {
+    /** @type {Answer & Progress} */
+    const answer = await request("POST", path);
+    if ("steps" in answer) {
+      return answer;
+    }
+    onProgress?.(answer);
+  }
 }
 
 /**

@@ -1,12 +1,27 @@
 /** What every page does, the table too. */
 
+import { timeAndWeekday } from "../game/wording.js";
 import { asApiError, becomeGuest, dropDeadCookie } from "../net/api.js";
 import { saveLeftovers } from "../net/autosave.js";
+import "../net/zone.js";
 import { updateCopies } from "../offline/copies.js";
 import { sendNow } from "../offline/outbox.js";
 import { checkStore } from "../offline/store.js";
-import { listenToActions, untilGone, whileBusy } from "../ui/dom.js";
+import { all, listenToActions, untilGone, whileBusy } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+
+for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
+  const moment = new Date(time.dateTime);
+  const clock = moment.toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" });
+  const day = moment.toLocaleDateString("en-GB", { day: "numeric", month: "short" });
+  /** @type {Record<string, string>} */
+  const forms = {
+    "": timeAndWeekday(moment),
+    date: day.replace(" ", "\u00a0"),
+    moment: `${day}, ${clock}`,
+  };
+  time.textContent = forms[time.dataset.local ?? ""];
+}
 
 checkStore();
 saveLeftovers();

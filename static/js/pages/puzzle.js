@@ -15,7 +15,7 @@ import { all, dataIn, listenToActions, one, setText, shownText, whileBusy } from
 
 const TASK = "The tempting step loses. Find a way to win, with no undo.";
 const STILL_OPEN = "Good: that leaves a win. Go on, and take care with each step.";
-const SOLVED = "From here, taking every pair that comes up wins.";
+const SOLVED = "You have found the way past the trap, and the hard part is over.";
 
 /** @typedef {{task: string, moral: string, guide: [string, string][]}} Lesson */
 
@@ -51,9 +51,9 @@ function stepsTaken() {
 /** @param {string[]} steps */
 function onSteps(steps) {
   const isOffGuide = steps.some((step, index) => step !== guide[stepsTaken() + index]?.[0]);
-  if (puzzle().state === "failed") {
+  if (puzzle().state !== "open") {
     table.mark({});
-    table.say("This attempt is over. Press Try again to play it once more.");
+    table.say("This attempt is over.");
   } else if (guide.length > 0 && isOffGuide) {
     table.mark({});
     table.say("For now, tap what is lit in blue.");

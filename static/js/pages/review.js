@@ -1,11 +1,11 @@
-/** @import { Game, Progress, Review } from "../game/types.js" */
+/** @import { Game, Review } from "../game/types.js" */
 /** @import { PageData } from "../play/game_table.js" */
 import "./common.js";
 import { letterOf } from "../board/keyboard.js";
 import { isSameLine } from "../game/notation.js";
 import { replay } from "../game/rules.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
-import { asApiError, openGame, request } from "../net/api.js";
+import { asApiError, openGame, workOut } from "../net/api.js";
 import { deliver } from "../offline/outbox.js";
 import { Tour } from "../review/tour.js";
 import { Viewer } from "../review/viewer.js";
@@ -100,17 +100,16 @@ async function load() {
   }
 }
 
+/** @returns {Promise<Review>} */
 async function finishedReview() {
   await deliver(game.id);
-  for (;;) {
-    /** @type {Review | Progress} */
-    const answer = await request("POST", `/games/${game.id}/review`);
-    if ("steps" in answer) {
-      return answer;
-    }
-    progress.max = answer.total;
-    progress.value = answer.done;
-  }
+  // A sealed deal has only a report: a review without its better steps.
+  const kind = game.allowed.includes("review") ? "review" : "report";
+  const answer = await workOut(`/games/${game.id}/${kind}`, ({ done, total }) => {
+    progress.max = total;
+    progress.value = done;
+  });
+  return { par_line: [], ...answer };
 }
 
 /**

@@ -1,6 +1,5 @@
-/** What every page around the table does: start games, share, and show local times. */
+/** What every page around the table does: start games, share, and show notices. */
 
-import { timeAndWeekday } from "../game/wording.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { isCopy } from "../offline/copies.js";
 import { outbox, unsentGames } from "../offline/outbox.js";
@@ -12,20 +11,6 @@ import { restoreDraft } from "../ui/signed_out.js";
 import { saveAsItChanges } from "../ui/switches.js";
 import { showWaitingToast, toast } from "../ui/toast.js";
 import { firstDelivery } from "./common.js";
-
-const clock = new Intl.DateTimeFormat(undefined, { hour: "numeric", minute: "2-digit" });
-const day = new Intl.DateTimeFormat("en-GB", { day: "numeric", month: "short" });
-
-for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
-  const moment = new Date(time.dateTime);
-  /** @type {Record<string, string>} */
-  const forms = {
-    "": timeAndWeekday(moment),
-    date: day.format(moment).replace(" ", "\u00a0"),
-    moment: `${day.format(moment)}, ${clock.format(moment)}`,
-  };
-  time.textContent = forms[time.dataset.local ?? ""];
-}
 
 showWaitingToast();
 firstDelivery.then(() => {

@@ -11,6 +11,7 @@ import { showDialog } from "../ui/dialogs.js";
 import { all, listenToActions, one, setAttribute, whileBusy } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { firstGamePointer } from "./first_game.js";
+import { watchForNewDay } from "./new_day.js";
 import { Panels } from "./panels.js";
 import { keepInStep, showDelivery } from "./seat.js";
 import { challenge, guard, replay, review, rewind, showHint } from "./server_actions.js";
@@ -26,6 +27,7 @@ import { chooseDeal } from "./starting.js";
  * @property {Room | null} room of a race
  * @property {boolean} is_first_game
  * @property {boolean} has_guard
+ * @property {string | null} ranked_until of a daily that can still give a result
  * @property {string | null} cost_of_help what to say before the first help, if it marks a result
  * @property {string | null} challenge the code of the one that this game counts for
  *
@@ -62,7 +64,7 @@ export function openGameTable(data) {
       letters: { "?": listKeys, ...(game.allowed.includes("hint") && { h: hint }) },
     },
   });
-  const panels = new Panels(table, session, data.challenge);
+  const panels = new Panels(table, session, data);
   const play = { table, session, panels, costOfHelp: data.cost_of_help };
   function draw() {
     table.show(session.position);
@@ -123,5 +125,8 @@ export function openGameTable(data) {
     promise.hidden = Date.now() >= Date.parse(String(promise.dataset.trueUntil));
   }
   keepInStep(session, { draw, say: (words) => panels.say(words) });
+  if (data.ranked_until) {
+    watchForNewDay(play);
+  }
   return play;
 }

@@ -1,6 +1,7 @@
 /** @import { Why } from "../game/types.js" */
 /** @import { Position } from "../game/rules.js" */
 /** @import { Table } from "../table/table.js" */
+/** @import { PageData } from "./game_table.js" */
 /** @import { Session } from "./session.js" */
 import { isPair, isSameLine } from "../game/notation.js";
 import { asClock, counted } from "../game/wording.js";
@@ -8,7 +9,7 @@ import { ownGames, updateCopies } from "../offline/copies.js";
 import { isUnstored, isWon } from "../offline/store.js";
 import { showWhy } from "../table/why.js";
 import { one, setAttribute, setText, shownText } from "../ui/dom.js";
-import { share } from "../ui/share.js";
+import { showReport } from "./report.js";
 import { resultOf, waitingWin } from "./results.js";
 
 const NOT_STORED =
@@ -21,7 +22,7 @@ export class Panels {
   #note = one("#won-note");
   #table;
   #session;
-  #challenge;
+  #data;
   #wasWon;
   #hasResult = false;
   /** @type {string[] | null} a line from which, a hint has said, no way is left */
@@ -32,12 +33,12 @@ export class Panels {
   /**
    * @param {Table} table
    * @param {Session} session
-   * @param {string | null} challenge the code of the one that this game counts for
+   * @param {PageData} data
    */
-  constructor(table, session, challenge) {
+  constructor(table, session, data) {
     this.#table = table;
     this.#session = session;
-    this.#challenge = challenge;
+    this.#data = data;
     this.#wasWon = session.position.isWon;
   }
 
@@ -110,13 +111,16 @@ export class Panels {
 
   /** It stays until the game goes another way than the one that lost. */
   #drawWhy() {
-    const { line, moves } = this.#session.position;
+    const { line } = this.#session.position;
     if (this.#loss) {
       const { why, leadUp } = this.#loss;
       const isBefore = isSameLine(line, leadUp);
       const isAfter = isSameLine(line.slice(0, why.at + 1), [...leadUp, why.step]);
-      const back = `Back at move ${moves + 1}, where it was lost`;
-      setText(one("#why-title"), isBefore ? back : "No way to win is left");
+      const move = leadUp.filter((step) => step !== "recycle").length + 1;
+      const title = isBefore
+        ? `Back at move ${move}, where it was lost`
+        : `Move ${move} lost the game`;
+      setText(one("#why-title"), title);
       setText(one("#why-text"), why.text);
       one("#why-actions").hidden = isBefore;
       this.#loss = isBefore || isAfter ? this.#loss : null;
@@ -151,15 +155,17 @@ export class Panels {
     if (isSaved && !this.#hasResult) {
       this.#hasResult = true;
       this.#showHonours();
-      const result = await resultOf(game, this.#challenge);
+      const result = await resultOf(game, this.#data.challenge);
       this.#setNote(result.words);
-      offerSharing(result.share, `/leaderboard/${game.variant}/${game.date}`);
       // Home's copy shows the streak.
       updateCopies(["/"]);
+      if (game.date) {
+        await showReport(game, result.share);
+      }
     } else if (trouble && isUnstored(game.id)) {
       this.#setNote(NOT_STORED);
     } else if (trouble) {
-      this.#setNote(waitingWin(game));
+      this.#setNote(waitingWin(this.#data.ranked_until));
     }
   }
 
@@ -184,20 +190,6 @@ export class Panels {
       this.#note.textContent = words;
       this.#table.announce(words);
     }
-  }
-}
-
-/**
- * @param {string | null | undefined} words
- * @param {string} path
- */
-function offerSharing(words, path) {
-  if (words) {
-    const button = one("#share");
-    button.removeAttribute("aria-disabled");
-    button.addEventListener("click", async () => {
-      button.textContent = (await share(words, path)) || button.textContent;
-    });
   }
 }
 

@@ -1,6 +1,6 @@
 /** What a win came to, in words. Only the server can say whether it is ranked, late or practice. */
 
-/** @import { Challenge, Daily, Game, Leaderboard, Me } from "../game/types.js" */
+/** @import { Challenge, Daily, Game, Leaderboard, Me, Report } from "../game/types.js" */
 import { counted, timeAndWeekday } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 
@@ -29,15 +29,33 @@ export async function resultOf(game, challenge) {
 
 /**
  * It promises no mark, since the game may have gone on elsewhere.
- * @param {Game} game whose win has not reached the server
+ * @param {string | null} rankedUntil of a daily that can still give a result
  */
-export function waitingWin({ mode, sealed_until }) {
+export function waitingWin(rankedUntil) {
   const waiting = "Your win is kept on this device, and is waiting to be sent.";
-  if (mode !== "daily" || !sealed_until) {
+  if (!rankedUntil) {
     return waiting;
   }
-  const deadline = timeAndWeekday(new Date(sealed_until));
+  const deadline = timeAndWeekday(new Date(rankedUntil));
   return `${waiting} It can be ranked only if it arrives by ${deadline}.`;
+}
+
+/**
+ * How a win compares, and when there will be more to learn from it.
+ * @param {Report} report
+ * @param {Game} game
+ */
+export function comparison({ plain_wins, plain_moves, field_wins, field_moves }, game) {
+  const plain = plain_moves
+    ? `Playing with no plan wins ${plain_wins} times in 100, in about ${plain_moves} moves.`
+    : "Playing with no plan never wins this deal.";
+  const field =
+    field_wins === 1
+      ? `The one other winner took ${field_moves}.`
+      : `The other winners typically took ${field_moves}.`;
+  const opens = game.allowed.includes("review") ? null : game.sealed_until;
+  const review = opens && `The full review opens at ${timeAndWeekday(new Date(opens))}.`;
+  return [plain, field_wins && field, review].filter(Boolean).join(" ");
 }
 
 /** @param {Game} win */
@@ -80,18 +98,17 @@ async function challengeResult(game, code) {
 async function dailyResult(game) {
   const daily = `/daily/${game.variant}/${game.date}`;
   /** @type {[Daily, Leaderboard, Me]} */
-  const [{ result, share }, { you, total, better_than }, { streak }] = await Promise.all([
-    request("GET", daily),
-    request("GET", `${daily}/leaderboard?limit=1`),
-    request("GET", "/me"),
-  ]);
+  const [{ result, share }, { you, total, better_than, tied_with }, { streak }] = await Promise.all(
+    [request("GET", daily), request("GET", `${daily}/leaderboard?limit=1`), request("GET", "/me")],
+  );
   if (!result) {
     return { words: "Its day was over when the win arrived, so it counts as practice." };
   }
   if (result.game !== game.id) {
     return { words: firstWinStands(result.moves), share };
   }
-  const beaten = better_than ? `, better than ${better_than}% of other players` : "";
+  const ahead = better_than ? `, better than ${better_than}% of other players` : "";
+  const beaten = tied_with ? `, shared with ${counted(tied_with, "other player")}` : ahead;
   const unranked = result.late ? "It arrived too late to be ranked, but it counts." : "";
   const place = you
     ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}${beaten}.`

@@ -2,6 +2,7 @@
 
 /** @import { Wanted } from "../offline/copies.js" */
 import { asApiError } from "../net/api.js";
+import { zoneSaved } from "../net/zone.js";
 import { isCopy, startGame } from "../offline/copies.js";
 import { sendNow } from "../offline/outbox.js";
 import { answerTo } from "../ui/dialogs.js";
@@ -9,7 +10,7 @@ import { all, one, setText, targetOf, whileBusy } from "../ui/dom.js";
 
 const NONE_IN_HAND = "That is not on this device, so it needs a connection.";
 
-/** @typedef {(words: string) => void} Say tells the player why no game has started */
+/** @typedef {(words: string) => void} Say tells the player why no game has started yet */
 
 /**
  * Starts the game that a pressed button names in its `data-start`, and explains a chosen level.
@@ -20,6 +21,9 @@ export function listenToStarts(say) {
     const button = targetOf(event, "[data-start]");
     // Two first requests at once would make two guests.
     if (button && !document.querySelector("button[aria-busy]")) {
+      if (button.dataset.takesAMoment) {
+        say(button.dataset.takesAMoment);
+      }
       whileBusy(button, () => start(JSON.parse(String(button.dataset.start)), say));
     }
   });
@@ -66,6 +70,7 @@ export function chosenRules(form) {
  */
 async function start(wanted, say) {
   sendNow();
+  await zoneSaved;
   await startGame(wanted).catch((error) => {
     const { status, message } = asApiError(error);
     say(status === 0 && (isCopy || !navigator.onLine) ? NONE_IN_HAND : message);

@@ -26,13 +26,13 @@ export function commentOn(tour, position) {
   if (index === tour.length) {
     return endOf(tour, position);
   }
-  const { step, cost, better, why } = tour.steps[index];
+  const { step, cost, why } = tour.steps[index];
   const move = `${moveInWords(position, step)}.`;
   if (why) {
     return why.text;
   }
-  if (better) {
-    return `This step cost you ${counted(cost ?? 0, "extra move")}.`;
+  if (cost) {
+    return `This step cost you ${counted(cost, "extra move")}.`;
   }
   if (tour.isPar) {
     return move;

@@ -68,8 +68,7 @@ function moment(tour, index) {
   one("button", item).classList.toggle("lost-it", fatal);
   one(".cost", item).textContent = fatal ? "Fatal" : `+${cost}`;
   one("strong", item).textContent = moveInWords(position, step);
-  one("small", item).textContent = fatal
-    ? "This step lost the game."
-    : `Better: ${stepInWords(position, better ?? step)}`;
+  const instead = better ? `Better: ${stepInWords(position, better)}` : "";
+  one("small", item).textContent = fatal ? "This step lost the game." : instead;
   return item;
 }

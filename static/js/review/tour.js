@@ -44,6 +44,6 @@ export class Tour {
 
   /** The indexes of the steps that were not best. */
   get slips() {
-    return this.steps.flatMap(({ better }, index) => (better ? [index] : []));
+    return this.steps.flatMap(({ cost, fatal }, index) => (cost || fatal ? [index] : []));
   }
 }

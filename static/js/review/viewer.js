@@ -59,7 +59,7 @@ export class Viewer {
       this.#setTimer(0);
       return;
     }
-    const pace = next.better ? "slip" : next.step === "turn" ? "turn" : "removal";
+    const pace = next.cost || next.fatal ? "slip" : next.step === "turn" ? "turn" : "removal";
     this.#setTimer(setTimeout(() => this.#playFrom(tour, index + 1), STEP_MS[pace]));
   }
 

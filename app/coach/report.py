@@ -1,0 +1,116 @@
+"""The report on a win: what the player's own steps cost, with no better step."""
+
+from datetime import date, datetime
+from statistics import mean
+
+from sqlalchemy import Connection, select
+
+from app.clock import Clock
+from app.coach.review import Reviewer, review_of
+from app.coach.review_cache import load_proofs
+from app.coach.schemas import Progress, Report, StepCost
+from app.daily.leaderboard import others_median
+from app.daily.results import days_won, streak_of
+from app.daily.service import daily_of
+from app.daily.sharing import Win, share_text
+from app.db.database import Database
+from app.deals import jobs
+from app.deals.solver_pool import SolverPool, busy
+from app.engine.steps import count_moves
+from app.errors import Code, Problem
+from app.games.allowed import is_allowed, require
+from app.games.game import Game
+from app.games.help import record_help
+from app.games.service import load_game
+from app.games.tables import games
+from app.solver.stopping import OutOfTime
+from app.web.rate_limits import SOLVER_WORK, RateLimits
+
+
+class Reporter:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        reviewer: Reviewer,
+        pool: SolverPool,
+        limits: RateLimits,
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._reviewer = reviewer
+        self._pool = pool
+        self._limits = limits
+
+    def report(self, player_id: int | None, public_id: str, today: date) -> Report | Progress:
+        with self._database.read() as conn:
+            game = load_game(conn, player_id, public_id)
+            require("report", game, self._clock())
+            if not has_report(conn, game, self._clock()):
+                raise Problem(
+                    Code.SEALED, "While a deal is sealed, only its first win has a report."
+                )
+        proofs = self._reviewer.prove(game)
+        if isinstance(proofs, Progress):
+            return proofs
+        self._limits.enforce(SOLVER_WORK, game.player_id)
+        try:
+            plain = self._pool.run(jobs.plain_moves, game.position.deal)
+        except OutOfTime:
+            raise busy("The report could not be worked out in time.") from None
+        review = review_of(game, proofs)
+        with self._database.write() as conn:
+            record_help(conn, game, self._clock())
+        with self._database.read() as conn:
+            daily = daily_of(conn, game)
+            field_wins, field_moves = others_median(conn, daily, player_id) if daily else (0, None)
+            return Report(
+                par=review.par,
+                moves=review.moves,
+                steps=[StepCost(step=each.step, cost=each.cost or 0) for each in review.steps],
+                plain_wins=len(plain),
+                plain_moves=round(mean(plain)) if plain else None,
+                field_wins=field_wins,
+                field_moves=field_moves,
+                share=share_of(conn, game, today),
+            )
+
+
+def has_report(conn: Connection, game: Game, now: datetime) -> bool:
+    """Reports on win after win would give a sealed deal's best line away."""
+    if not is_allowed("report", game, now):
+        return False
+    return (
+        not game.is_sealed(now) or first_win(conn, game.player_id, game.deal_id) == game.public_id
+    )
+
+
+def first_win(conn: Connection, player_id: int | None, deal_id: int) -> str | None:
+    """The id of that game."""
+    wins = select(games.c.public_id).filter_by(player_id=player_id, deal_id=deal_id)
+    in_order = wins.where(games.c.won_at.is_not(None)).order_by(
+        games.c.won_at, games.c.assisted, games.c.id
+    )
+    found: str | None = conn.scalar(in_order.limit(1))
+    return found
+
+
+def share_of(conn: Connection, game: Game, today: date) -> str | None:
+    """For a won daily. It has the steps' costs if a report or a review has worked them out."""
+    if game.day is None:
+        return None
+    proofs = load_proofs(conn, game)
+    steps = review_of(game, proofs).steps if proofs.cover(game.line) else []
+    streak = streak_of(days_won(conn, game.player_id), today).current
+    return share_text(
+        Win(
+            game.position.deal.variant,
+            game.day,
+            count_moves(game.line),
+            game.par,
+            game.assisted,
+            game.first_try,
+            streak if game.mode == "daily" else 0,
+            [step.cost or 0 for step in steps],
+        )
+    )

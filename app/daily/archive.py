@@ -1,0 +1,57 @@
+"""What a player has won on each past day, and the trophies for whole months."""
+
+from calendar import monthrange
+from collections import Counter
+from collections.abc import Iterable
+from datetime import date
+from typing import NamedTuple
+
+from sqlalchemy import Connection, case, func, select
+
+from app.daily.tables import dailies, results
+from app.deals.tables import deals
+from app.games.help import ASSISTED, FIRST_TRY
+from app.games.tables import games
+
+
+class Marks(NamedTuple):
+    """Of all of a player's wins on one daily."""
+
+    moves: int
+    on_the_day: bool
+    first_try: bool
+    at_par: bool
+
+
+def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Marks]]:
+    """By day and variant."""
+    on_time = select(*dailies.c["day", "variant"]).join(results)
+    on_the_day = set(conn.execute(on_time.filter_by(player_id=player_id or 0, late=False)))
+    wins = (
+        select(
+            games.c.day,
+            deals.c.variant,
+            func.min(games.c.moves),
+            func.count(case((FIRST_TRY, 1))),
+            func.count(case(((games.c.moves == deals.c.par) & ~ASSISTED, 1))),
+        )
+        .join_from(games, deals)
+        .where(
+            games.c.player_id == player_id, games.c.day.is_not(None), games.c.won_at.is_not(None)
+        )
+        .group_by(games.c.day, deals.c.variant)
+    )
+    marks: dict[date, dict[str, Marks]] = {}
+    for day, variant, moves, first_tries, pars in conn.execute(wins):
+        won = Marks(moves, (day, variant) in on_the_day, first_tries > 0, pars > 0)
+        marks.setdefault(day, {})[variant] = won
+    return marks
+
+
+def finished_months(days_won: Iterable[date]) -> list[date]:
+    """The first day of each month with a win on every date, latest first."""
+    counts = Counter(day.replace(day=1) for day in days_won)
+    whole = (
+        month for month, days in counts.items() if days == monthrange(month.year, month.month)[1]
+    )
+    return sorted(whole, reverse=True)
