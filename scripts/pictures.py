@@ -19,12 +19,12 @@ SCREENSHOT = Path(__file__).parents[1] / "docs" / "screenshot.png"
 
 # The home page, cut down to its name and its two layouts.
 PREVIEW_STYLE = """
-  body > :not(.masthead, .page, .sprite), .masthead nav, .page > :not(.dailies), .daily > .button,
-  .daily-text { display: none }
+  body > :not(.masthead, .page, .sprite), .masthead nav, .account-link,
+  .page > :not(.dailies), .daily > .button, .daily-text { display: none }
   .masthead { position: absolute; z-index: 1; inset: auto 0 22px; justify-content: center }
   .brand { color: #fdf8ea; zoom: 2.1 }
   .ampersand { color: #f2c75c }
-  .page, .dailies { max-width: none; padding: 0; gap: 0 }
+  .masthead, .page, .dailies { max-width: none; padding: 0; gap: 0 }
   .daily { height: 630px; padding: 34px 30px 110px; border-radius: 0; display: block }
   .daily .picture { max-height: 100% }
 """

@@ -12,7 +12,7 @@ from app.challenges import service as challenges
 from app.daily import results as daily
 from app.games import service as games
 from app.leagues import service as leagues
-from app.players.service import load_player
+from app.players.service import adopt_zone, load_player
 from app.players.sessions import sign_ins_of
 from app.players.tables import name_shapes, players, sessions
 from app.puzzles import service as puzzles
@@ -28,6 +28,7 @@ def merge(conn: Connection, guest_id: int, account_id: int) -> None:
     games.lock_games(conn, guest_id, account_id)
     for feature in FEATURES:
         feature.merge_players(conn, guest_id, account_id)
+    adopt_zone(conn, guest_id, account_id)
     conn.execute(delete(players).filter_by(id=guest_id))
 
 

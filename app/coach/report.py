@@ -101,7 +101,8 @@ def share_of(conn: Connection, game: Game, today: date) -> str | None:
         return None
     proofs = load_proofs(conn, game)
     steps = review_of(game, proofs).steps if proofs.cover(game.line) else []
-    streak = streak_of(days_won(conn, game.player_id), today).current
+    won = days_won(conn, game.player_id)
+    streak = streak_of(won, today).current
     return share_text(
         Win(
             game.position.deal.variant,
@@ -111,6 +112,7 @@ def share_of(conn: Connection, game: Game, today: date) -> str | None:
             game.assisted,
             game.first_try,
             streak if game.mode == "daily" else 0,
+            game.day not in won,
             [step.cost or 0 for step in steps],
         )
     )

@@ -17,7 +17,7 @@ from app.games.tables import games
 class Marks(NamedTuple):
     """Of all of a player's wins on one daily."""
 
-    moves: int
+    moves: int  # of the win on the day, or else the fewest
     on_the_day: bool
     first_try: bool
     at_par: bool
@@ -25,8 +25,12 @@ class Marks(NamedTuple):
 
 def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Marks]]:
     """By day and variant."""
-    on_time = select(*dailies.c["day", "variant"]).join(results)
-    on_the_day = set(conn.execute(on_time.filter_by(player_id=player_id or 0, late=False)))
+    on_time = (
+        select(dailies.c.day, dailies.c.variant, results.c.moves)
+        .join_from(results, dailies)
+        .where(results.c.player_id == (player_id or 0), ~results.c.late)
+    )
+    on_the_day = {(day, variant): moves for day, variant, moves in conn.execute(on_time)}
     wins = (
         select(
             games.c.day,
@@ -43,7 +47,8 @@ def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Ma
     )
     marks: dict[date, dict[str, Marks]] = {}
     for day, variant, moves, first_tries, pars in conn.execute(wins):
-        won = Marks(moves, (day, variant) in on_the_day, first_tries > 0, pars > 0)
+        result = on_the_day.get((day, variant))
+        won = Marks(result or moves, result is not None, first_tries > 0, pars > 0)
         marks.setdefault(day, {})[variant] = won
     return marks
 

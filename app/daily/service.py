@@ -204,7 +204,9 @@ class Attempts:
         calendar = self._calendar_of(conn, game.player_id)
         if game.updated_at >= calendar.last_chance_of(daily.day):
             return
-        is_late = game.updated_at >= daily.closes_for(calendar)
+        # A merge may have brought the game here from a zone where its day had closed.
+        begun_late = conn.scalar(select(games.c.begun_in_time).filter_by(id=game.id)) is False
+        is_late = begun_late or game.updated_at >= daily.closes_for(calendar)
         result = upsert(conn, results).values(
             daily_id=daily.id,
             player_id=game.player_id,

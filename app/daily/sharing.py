@@ -18,11 +18,13 @@ class Win(NamedTuple):
     assisted: bool
     first_try: bool = False
     streak: int = 0
+    is_from_archive: bool = False
     costs: Sequence[int] = ()  # of each step, if they are known
 
 
 def share_text(win: Win) -> str:
     badges = {
+        "📅 From the archive": win.is_from_archive,
         "⭐ First try": win.first_try,
         "💡 With help": win.assisted,
         f"🔥 {win.streak}-day streak": win.streak > 1,

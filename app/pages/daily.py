@@ -71,6 +71,7 @@ def leaderboard(
             is_today=day == today,
             closes_at=daily.closes_for(calendar),
             is_open=now < daily.closes_for(calendar),
+            keeps_streak=now < calendar.last_chance_of(day),
             is_live=now < calendar.close_everywhere_of(day),
             offset=offset,
             rows=_ROWS,
@@ -119,6 +120,8 @@ def month_of_dailies(
         first_ever = conn.scalar(select(func.min(dailies.c.day))) or today
         streak = streak_of(days_won(conn, player_id), today)
         marks = marks_of(conn, player_id)
+    # After a flight west, a win may lie ahead of today.
+    games_on = {day: list(won) for day, won in marks.items()} | games_on
     has_earlier = first_ever < first or calendar.is_in_archive(first - ONE_DAY)
     return page.render(
         "calendar.html",

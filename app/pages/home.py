@@ -81,6 +81,7 @@ def home(
         today=today,
         yesterday=yesterday,
         day_ends_at=day_ends_at,
+        is_ranked=now < calendar.close_of(today),
         last_chance=calendar.last_chance_of(yesterday),
         ms_left=(day_ends_at - now) // timedelta(milliseconds=1),
         cards=cards,

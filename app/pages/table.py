@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from app.api.variants import describe
 from app.challenges.service import challenge_behind, is_challenge_at_stake
-from app.coach.report import has_report
+from app.coach.report import has_report, share_of
 from app.daily.routes import TheAttempts, TheCalendar
 from app.daily.service import Attempts, find_daily, result_of
 from app.deals.tables import deals
@@ -30,8 +30,8 @@ from app.web.services import TheClock, TheDatabase
 router = APIRouter()
 
 _DAILY_HELP = (
-    "Your result on this daily deal will be marked as assisted, and ranked after every win "
-    "without help. It still keeps your streak."
+    "Your result on this daily deal will be marked as assisted. If it is ranked, that is after "
+    "every win without help. It still keeps your streak."
 )
 _CHALLENGE_HELP = "Your result in this challenge will be marked as assisted."
 
@@ -63,6 +63,7 @@ def play(
             "is_first_game": not last_played(conn, game.player_id, *of_its_kind),
             "cost_of_help": cost_of_help,
             "challenge": challenge.code if challenge else None,
+            "share": share_of(conn, game, calendar.today()) if game.position.is_won else None,
             "ranked_until": daily.closes_for(calendar).isoformat() if daily else None,
             # Its help must not mark a result behind the player's back.
             "has_guard": page.visitor.preferences.guard
@@ -74,6 +75,7 @@ def play(
         game=view_of(game, now),
         variant=variant,
         table_data=table_data,
+        is_ranked=daily and now < daily.closes_for(calendar),
         counts_until=calendar.last_chance_of(daily.day) if daily else None,
         room=race,
         challenge=challenge,

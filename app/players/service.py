@@ -111,6 +111,19 @@ def load_player(conn: Connection, player_id: int) -> Player:
     return _as_player(row)
 
 
+def adopt_zone(conn: Connection, guest_id: int, account_id: int) -> None:
+    """An account with no time zone goes on living by the guest's deadlines."""
+    guest, account = (
+        conn.execute(select(*players.c["settings", "stays"]).filter_by(id=each)).one()
+        for each in (guest_id, account_id)
+    )
+    if guest.stays and not account.stays:
+        settings = account.settings | {"timezone": guest.settings["timezone"]}
+        conn.execute(
+            update(players).filter_by(id=account_id), {"settings": settings, "stays": guest.stays}
+        )
+
+
 def start_visit(conn: Connection, player_id: int, device: str, now: datetime) -> Visit:
     return Visit(load_player(conn, player_id), open_session(conn, player_id, device, now))
 

@@ -21,11 +21,13 @@ def test_a_past_day_is_dealt_once_on_demand_and_changes_no_streak_or_board(site)
 def test_the_calendar_marks_each_kind_of_win_and_the_history_names_the_day(site, player):
     """Scenario: win a daily from last week."""
     today = site.win_quickly(player, player.undo(player.play(player.daily(), "turn")))
+    pyramid_par = site.query("SELECT par_line FROM deals")[0][0].split()
+    player.play_at_once(player.replay(today), *pyramid_par)
     old = player.daily("heart", date="2026-03-07")
     par_line = site.query("SELECT par_line FROM deals WHERE variant = 'heart'")[0][0]
     player.play_at_once(old, *par_line.split())
     page = player.page("/calendar").text
-    assert f"Pyramid: won on the day in {today['moves']} moves.<" in page
+    assert f"Pyramid: won on the day in {today['moves']} moves. At par.<" in page
     assert f"Heart to Heart: won later in {old['par']} moves. First try. At par." in page
     assert "Deal of 7 March" in player.page("/statistics").text
     assert "Daily Heart to Heart, 7 March 2026" in player.page("/leaderboard/heart/2026-03-07").text

@@ -201,3 +201,21 @@ def test_a_tie_is_called_a_tie(site):
     page = player.page("/leaderboard/pyramid/today").text
     assert "You share rank 1 of 3</strong> You and 2 other players won" in page
     assert "better than" not in page
+
+
+@both_databases
+@pytest.mark.parametrize(
+    ("account_zone", "guest_zone", "is_late"),
+    [(None, "America/Los_Angeles", False), (WEST, EAST, True)],
+)
+def test_signing_in_neither_closes_a_guests_day_nor_reopens_it(
+    site, player, account_zone, guest_zone, is_late
+):
+    player.sign_up()
+    move(player, account_zone).start()
+    site.clock.set(f"{SUNDAY}T03:00Z")
+    guest = move(site.visitor(), guest_zone)
+    game = guest.daily(date=SATURDAY)
+    ok(guest.sign_in())
+    site.win_quickly(guest, game)
+    assert day(player, SATURDAY)["result"]["late"] == is_late

@@ -83,6 +83,13 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
     expect(tab.page.get_by_text("Its review opens at 14:00 on Sunday.")).to_be_visible()
 
 
+def test_a_look_at_an_old_win_offers_its_share_and_is_not_help(tab, site):
+    won = site.win_quickly(tab.api, tab.api.daily(date="2026-03-07"))
+    tab.sit_at(won)
+    expect(tab.button("Share")).to_be_enabled()
+    assert not tab.api.replay(won)["assisted"]
+
+
 def test_a_tab_left_open_for_two_days_says_so_and_offers_todays_deal(tab, site):
     """Scenario: leave a daily's tab open for two days."""
     tab.sit_at(tab.api.play(tab.api.daily(), "turn"))

@@ -199,6 +199,10 @@ export function wholeLayout(position) {
 
 /** @param {Date} moment shown in the device's time zone */
 export function timeAndWeekday(moment) {
+  if (moment.getHours() + moment.getMinutes() === 0) {
+    const evening = new Date(moment.getTime() - 1);
+    return `midnight on ${evening.toLocaleDateString("en", { weekday: "long" })} night`;
+  }
   const time = moment.toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" });
   const weekday = moment.toLocaleDateString("en", { weekday: "long" });
   return `${time.replace(" ", "\u00a0")} on ${weekday}`;

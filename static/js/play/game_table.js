@@ -27,6 +27,7 @@ import { chooseDeal } from "./starting.js";
  * @property {Room | null} room of a race
  * @property {boolean} is_first_game
  * @property {boolean} has_guard
+ * @property {string | null} share of a daily that was won before this page was drawn
  * @property {string | null} ranked_until of a daily that can still give a result
  * @property {string | null} cost_of_help what to say before the first help, if it marks a result
  * @property {string | null} challenge the code of the one that this game counts for

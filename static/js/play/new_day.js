@@ -29,7 +29,7 @@ export function watchForNewDay({ session, table }) {
     const isOver = hasPassed(own.late_until);
     const words = isOver ? OVER : LATE;
     for (const promise of all("[data-true-until]")) {
-      promise.hidden = isOver;
+      promise.hidden = hasPassed(own.closes_at);
     }
     if (today.date > String(date) && words !== told && (isOver || hasPassed(own.closes_at))) {
       told = words;

@@ -9,7 +9,7 @@ import { ownGames, updateCopies } from "../offline/copies.js";
 import { isUnstored, isWon } from "../offline/store.js";
 import { showWhy } from "../table/why.js";
 import { one, setAttribute, setText, shownText } from "../ui/dom.js";
-import { showReport } from "./report.js";
+import { offerSharing, showReport } from "./report.js";
 import { resultOf, waitingWin } from "./results.js";
 
 const NOT_STORED =
@@ -148,6 +148,7 @@ export class Panels {
     const { game, position, playedMs, isSaved, trouble } = this.#session;
     if (this.#won.hidden) {
       this.#won.hidden = false;
+      document.querySelector("[data-true-until]")?.remove();
       skipWonDaily();
       this.#won.focus({ preventScroll: true });
       this.#table.announce(`You won in ${counted(position.moves, "move")}, ${asClock(playedMs)}.`);
@@ -160,7 +161,10 @@ export class Panels {
       // Home's copy shows the streak.
       updateCopies(["/"]);
       if (game.date) {
-        await showReport(game, result.share);
+        // A report is help, which a look at an old win must not bring.
+        const isOld = this.#wasWon && game.allowed.includes("review");
+        const reported = isOld ? null : await showReport(game);
+        offerSharing(game, reported ?? this.#data.share ?? result.share);
       }
     } else if (trouble && isUnstored(game.id)) {
       this.#setNote(NOT_STORED);
@@ -197,7 +201,8 @@ export class Panels {
 function skipWonDaily() {
   /** @type {HTMLElement | null} */
   const button = document.querySelector("#next-daily");
-  const { variant, date } = JSON.parse(button?.dataset.start ?? "{}");
+  const { variant } = JSON.parse(button?.dataset.start ?? "{}");
+  const date = button?.dataset.date;
   const attempts = ownGames().filter(({ game }) => game.variant === variant && game.date === date);
   if (button && attempts.some(isWon)) {
     button.hidden = true;

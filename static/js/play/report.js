@@ -9,21 +9,32 @@ import { comparison } from "./results.js";
 
 /**
  * @param {Game} game a won daily
- * @param {string | null | undefined} plainShare for want of a report, as a later win has none
+ * @returns {Promise<string | null>} the lines to share, if it has a report
  */
-export async function showReport(game, plainShare) {
-  let words = plainShare;
+export async function showReport(game) {
   try {
     /** @type {Report} */
     const report = await workOut(`/games/${game.id}/report`);
     const slips = report.steps.filter(({ cost }) => cost > 0).length;
-    words = report.share;
-    one("#won-squares").textContent = report.share.split("\n")[1];
-    one("#won-squares").ariaLabel = `${counted(slips, "step")} cost you moves.`;
+    const squares = one("#won-squares");
+    for (const square of report.share.split("\n")[1]) {
+      squares.appendChild(document.createElement("span")).dataset.square = square;
+    }
+    squares.role = "img";
+    squares.ariaLabel = `${counted(slips, "step")} cost you moves.`;
     one("#won-report").textContent = comparison(report, game);
+    return report.share;
   } catch (error) {
-    asApiError(error);
+    one("#won-report").textContent = asApiError(error).message;
+    return null;
   }
+}
+
+/**
+ * @param {Game} game
+ * @param {string | null | undefined} words
+ */
+export function offerSharing(game, words) {
   const button = one("#share");
   if (words) {
     button.removeAttribute("aria-disabled");

@@ -4,7 +4,7 @@
 /** @import { Tour } from "./tour.js" */
 import { counted, stepInWords } from "../game/wording.js";
 
-const LATER_WINS = "From now on, your wins on this deal count as assisted.";
+const LATER_WINS = "Your earlier results stand, and later wins on this deal count as assisted.";
 
 /**
  * @param {Position} position the position before a step

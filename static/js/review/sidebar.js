@@ -65,7 +65,7 @@ function moment(tour, index) {
   const position = tour.positionAt(index);
   const item = fromTemplate("#moment");
   one("button", item).dataset.index = String(index);
-  one("button", item).classList.toggle("lost-it", fatal);
+  one("button", item).classList.toggle("lost-it", Boolean(fatal));
   one(".cost", item).textContent = fatal ? "Fatal" : `+${cost}`;
   one("strong", item).textContent = moveInWords(position, step);
   const instead = better ? `Better: ${stepInWords(position, better)}` : "";
