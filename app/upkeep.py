@@ -41,10 +41,10 @@ class Upkeep:
         self._pars = pars
         self._searching: Sequence[Chore] = (
             partial(dailies.make_ahead, pool),
+            partial(puzzles.restock, pool),
             self._prove_pars,
             store.take_stock,
             partial(store.restock, pool),
-            partial(puzzles.restock, pool),
         )
         self._tidying = tidying
         self._next_tidying = clock()

@@ -19,7 +19,7 @@ from benchmarks.solver import shuffles
 
 CPU_SLOWDOWN = 4
 LATENCY_MS = 150
-BURSTS = 40
+BURSTS = 28  # half in each game, which is as many as three passes hold
 TURNS_IN_A_BURST = 5
 BURST_GAP_SECONDS = 0.1
 FINGER_DOWN_SECONDS = 0.04

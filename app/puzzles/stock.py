@@ -21,6 +21,7 @@ from app.puzzles.tables import puzzle_attempts, puzzles
 _LEAST = 40  # of each game, before anyone asks
 _RESERVE = 24  # kept ahead of even the keenest player
 _SHUFFLES_A_JOB = 20
+_LOTS_FOR_A_PLAYER = 10
 
 
 class PuzzleStock:
@@ -54,8 +55,10 @@ class PuzzleStock:
             with self._database.read() as conn:
                 count = select(func.count()).where(puzzles.c.variant == variant.name)
                 is_new = conn.execute(count).scalar_one() < _LEAST
-            if is_new or variant in self._running_low:
-                self._running_low.discard(variant)
+            # A player's need comes before the shelves that share the background's time.
+            lots = _LOTS_FOR_A_PLAYER if variant in self._running_low else int(is_new)
+            self._running_low.discard(variant)
+            for _ in range(lots):
                 self.mine(variant, pool)
                 self._needs_work.set()
 
