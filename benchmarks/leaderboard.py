@@ -55,14 +55,12 @@ def main() -> None:
         [(daily,)] = conn.execute("SELECT min(id) FROM dailies WHERE variant = 'pyramid'")
         conn.execute("SELECT setseed(0.5)")
         stored = 0
-        goal: float = GOAL_MS
         for size in (100_000, 1_000_000):
             for statement in ADD_RESULTS:
                 conn.execute(statement, {"daily": daily, "first": stored + 1, "last": size})
             stored = size
             p95 = measure(client, conn, size)
-            report(f"Leaderboard of {size:,} results: p95 of {REQUESTS}", p95, "ms", goal)
-            goal = round(10 * p95)
+            report(f"Leaderboard of {size:,} results: p95 of {REQUESTS}", p95, "ms", GOAL_MS)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from app.api.variants import describe
 from app.challenges.service import challenge_behind, is_challenge_at_stake
 from app.coach.report import has_report, share_of
 from app.daily.routes import TheAttempts, TheCalendar
-from app.daily.service import Attempts, find_daily, result_of
+from app.daily.service import Daily, find_daily, result_of
 from app.deals.tables import deals
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
@@ -56,9 +56,10 @@ def play(
         race = room if replays_in_place(game, now) else None
         daily = attempts.daily_at_stake(conn, game)
         challenge = challenge_behind(conn, game)
-        cost_of_help = _cost_of_help(conn, game, attempts)
+        cost_of_help = _cost_of_help(conn, game, daily)
         next_daily = _next_daily(conn, game, calendar.today())
-        of_its_kind = (deals.c.variant == variant.name, games.c.id != game.id, games.c.version > 0)
+        played = (games.c.id != game.id, games.c.version > 0, games.c.mode != "puzzle")
+        of_its_kind = (deals.c.variant == variant.name, *played)
         table_data = _table_data(game, page, race, now) | {
             "is_first_game": not last_played(conn, game.player_id, *of_its_kind),
             "cost_of_help": cost_of_help,
@@ -93,7 +94,7 @@ def review(
     now = clock()
     with database.read() as conn:
         is_report = not is_allowed("review", game, now) and has_report(conn, game, now)
-        cost = _cost_of_help(conn, game, attempts)
+        cost = _cost_of_help(conn, game, attempts.daily_at_stake(conn, game))
         is_first_help = not was_helped(conn, game)
         room = _room_of(conn, game, now)
     shown = {
@@ -159,8 +160,8 @@ def _table_data(game: Game, page: Page, room: RoomView | None, now: datetime) ->
     }
 
 
-def _cost_of_help(conn: Connection, game: Game, attempts: Attempts) -> str | None:
+def _cost_of_help(conn: Connection, game: Game, at_stake: Daily | None) -> str | None:
     """What the player must agree to before their first help, if it would mark a result."""
-    if attempts.daily_at_stake(conn, game):
+    if at_stake:
         return _DAILY_HELP
     return _CHALLENGE_HELP if is_challenge_at_stake(conn, game) else None
