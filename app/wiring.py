@@ -26,7 +26,8 @@ from app.players.service import Players
 from app.puzzles.service import Puzzles
 from app.puzzles.stock import PuzzleStock
 from app.races.referee import Referee
-from app.races.service import Rooms, Starter
+from app.races.service import Rooms
+from app.races.starter import Starter
 from app.settings import Settings
 from app.upkeep import Upkeep
 from app.web.pubsub import PubSub
@@ -63,7 +64,7 @@ def build_services(
     attempts = Attempts(database, calendar)
     rooms = Rooms(database, clock, pubsub, limits)
     referee = Referee(database, clock, rooms, pubsub)
-    leagues = Leagues(database, clock, limits)
+    leagues = Leagues(database, calendar, limits, rooms)
     stock = PuzzleStock(database, clock, rng, store.needs_work)
     puzzles = Puzzles(database, clock, stock, pool, limits)
     play = Play(database, clock, attempts, referee, puzzles)
@@ -75,6 +76,7 @@ def build_services(
         partial(delete_expired, database, clock),
         rooms.forget_old_rooms,
         leagues.forget_empty_leagues,
+        leagues.settle_weeks,
     )
     return [
         settings,

@@ -21,8 +21,8 @@ from benchmarks.live_site import (
 )
 from benchmarks.players import Answer, Player, ms_since, players_at, wait_until
 
-RACES = 40
-RACERS = 4
+CROWDS = ((40, 4), (1, 40))  # rooms, and racers in each
+CHECK_IN_SECONDS = 4  # as the page does
 PACE_SECONDS = 1
 PATIENCE_SECONDS = 180
 
@@ -46,11 +46,17 @@ class Race:
 
     async def run(self, began: float, rng: Random) -> int:
         """Plays it to the end. The answer is how many sockets missed the final state."""
-        seats = range(RACERS)
+        seats = range(len(self.players))
         listening = [asyncio.create_task(self._listen(seat)) for seat in seats]
+        checking_in = [
+            asyncio.create_task(self._check_in(player, rng.random() * CHECK_IN_SECONDS))
+            for player in self.players
+        ]
         await asyncio.gather(
             *(self._play(seat, began + rng.random() * PACE_SECONDS) for seat in seats)
         )
+        for task in checking_in:
+            task.cancel()
         heard, deaf = await asyncio.wait(listening, timeout=5)
         truth = _outcome(await self.players[0].post(f"{self.path}/join"))
         return len(deaf) + sum(_outcome(task.result()) != truth for task in heard)
@@ -63,9 +69,15 @@ class Race:
             await player.step()
             due += PACE_SECONDS
 
+    async def _check_in(self, player: Player, first_after: float) -> None:
+        await asyncio.sleep(first_after)
+        while True:
+            await player.post(f"{self.path}/here")
+            await asyncio.sleep(CHECK_IN_SECONDS)
+
     async def _listen(self, own_seat: int) -> Answer:
         """Times each rival's step from when it was due to be sent. Ends with the finished room."""
-        versions = [0] * RACERS
+        versions = [0] * len(self.players)
         socket: aiohttp.ClientWebSocketResponse
         async with self.players[own_seat].http.ws_connect(f"/api/v1{self.path}/live") as socket:
             async for message in socket:
@@ -86,10 +98,10 @@ def _outcome(room: Answer) -> list[tuple[int, int]]:
     return [(racer["place"], racer["moves"]) for racer in room.get("racers", [])]
 
 
-async def measure(name: str, site: LiveSite, database: Database) -> None:
-    async with players_at(site, database, RACES * RACERS) as players:
+async def measure(name: str, site: LiveSite, database: Database, rooms: int, size: int) -> None:
+    async with players_at(site, database, rooms * size) as players:
         await asyncio.to_thread(until_idle, site)
-        races = [Race(players[first : first + RACERS]) for first in range(0, len(players), RACERS)]
+        races = [Race(players[first : first + size]) for first in range(0, len(players), size)]
         await asyncio.gather(*(race.set_up() for race in races))
         began = time.perf_counter() + 2
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -108,7 +120,8 @@ def main() -> None:
             live_site(url, serve_command(engine)) as site,
             closing(Database(read_database_url(url))) as database,
         ):
-            asyncio.run(measure(engine, site, database))
+            for rooms, size in CROWDS:
+                asyncio.run(measure(f"{engine}, {rooms} x {size}", site, database, rooms, size))
 
 
 if __name__ == "__main__":

@@ -16,16 +16,17 @@ from app.players.service import adopt_zone, load_player
 from app.players.sessions import sign_ins_of
 from app.players.tables import name_shapes, players, sessions
 from app.puzzles import service as puzzles
-from app.races import service as races
+from app.races import player_data as races
 
 FEATURES = (daily, games, races, challenges, leagues, puzzles)  # in the order in which they merge
 # These identify a player, so a guest's are not carried into the account.
 IDENTITY_TABLES = (accounts, link_tokens, name_shapes, sessions)
 
 
-def merge(conn: Connection, guest_id: int, account_id: int) -> None:
+def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
     """Moves all that the guest has into the account. Both players must be locked."""
     games.lock_games(conn, guest_id, account_id)
+    races.keep_one_seat(conn, guest_id, account_id, now)
     for feature in FEATURES:
         feature.merge_players(conn, guest_id, account_id)
     adopt_zone(conn, guest_id, account_id)

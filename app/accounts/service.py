@@ -90,7 +90,7 @@ class Accounts:
             guest_id = _lock_guest(conn, before) if merge else None
             lock_account(conn, account)
             if guest_id:
-                player_data.merge(conn, guest_id, account.player_id)
+                player_data.merge(conn, guest_id, account.player_id, self._clock())
             visit = self._replace_visit(conn, visitor, account.player_id, keep_old=keeps_guest)
         if keeps_guest:
             visitor.set_guest_aside()

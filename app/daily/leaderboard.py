@@ -16,7 +16,7 @@ NEIGHBOURS = 2
 
 Score = tuple[bool, int]  # assisted, moves: the lower the better
 
-Comparable = TypeVar("Comparable", int, Score, tuple[int, int, int])
+Comparable = TypeVar("Comparable", int, Score, tuple[int, int], tuple[int, ...])
 _ORDER = (results.c.assisted, results.c.moves, results.c.won_at, results.c.id)
 
 

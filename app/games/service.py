@@ -230,6 +230,14 @@ def _line_columns(line: Line, state: Status) -> dict[str, object]:
     return {"line": format_line(line), "moves": count_moves(line), "status": state.value}
 
 
+def _close_of(row: RowMapping) -> datetime | None:
+    """A race's game closes with its deal's seal, which a rival's win or the host can bring on."""
+    closes_at: datetime | None = row["closes_at"]
+    if closes_at and row["status"] != Status.WON:
+        return min(closes_at, row["sealed_until"] or closes_at)
+    return closes_at
+
+
 def _as_game(row: RowMapping) -> Game:
     line = parse_line(row["line"])
     return Game(
@@ -253,6 +261,6 @@ def _as_game(row: RowMapping) -> Game:
         start_steps=row["start_steps"],
         replaced_by=row["replaced_by"],
         sealed_until=row["sealed_until"],
-        closes_at=row["closes_at"],
+        closes_at=_close_of(row),
         puzzle=row["puzzle"],
     )

@@ -5,11 +5,20 @@ from typing import Annotated
 from fastapi import APIRouter
 
 from app.daily.routes import DayInPath, TheCalendar, TheDailies
-from app.leagues.schemas import DayTable, JoinRequest, LeagueView, NewLeagueRequest, WeekTable
+from app.leagues.schemas import (
+    DayTable,
+    JoinRequest,
+    LeagueView,
+    NewLeagueRequest,
+    WeekTable,
+    WonWeek,
+)
 from app.leagues.service import LONGEST_NAME, Leagues, view_of_league
-from app.leagues.standings import day_table, week_table
+from app.leagues.standings import day_table, week_table, won_weeks
 from app.players.names import checked_name
 from app.players.visitor import CurrentVisitor
+from app.races.routes import TheRooms
+from app.races.schemas import NewRoomRequest, RoomView
 from app.web.fields import RequestKey, VariantInPath
 from app.web.services import TheDatabase, provided
 
@@ -73,6 +82,34 @@ def get_week_table(
     league = leagues.get(visitor.player_id, league_id)
     with database.read() as conn:
         return week_table(conn, league, day, calendar.today(), visitor.player_id)
+
+
+@router.get("/{league_id}/winners")
+def list_week_winners(
+    league_id: str,
+    visitor: CurrentVisitor,
+    leagues: TheLeagues,
+    calendar: TheCalendar,
+    database: TheDatabase,
+) -> list[WonWeek]:
+    """Of the last year's weeks that are over, latest first."""
+    league = leagues.get(visitor.player_id, league_id)
+    with database.read() as conn:
+        return won_weeks(conn, league, calendar, visitor.player_id)
+
+
+@router.post("/{league_id}/race")
+def race_with_league(
+    league_id: str,
+    body: NewRoomRequest,
+    visitor: CurrentVisitor,
+    leagues: TheLeagues,
+    rooms: TheRooms,
+) -> RoomView:
+    """Joins the league's room if someone is there, whatever its game. Otherwise opens one."""
+    leagues.get(visitor.player_id, league_id)  # a wrong link must make no guest
+    player_id = visitor.ensure_player().id
+    return rooms.view(leagues.race(player_id, league_id, body.recipe(), body.rounds), player_id)
 
 
 @router.post("/{league_id}/invite")

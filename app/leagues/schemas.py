@@ -42,6 +42,7 @@ class WeekEntry(BaseModel):
     is_you: bool
     days_won: int = Field(description="Days with a result in either game")
     unassisted_wins: int = Field(description="In both games, so up to two a day")
+    wins: int = Field(description="With help or without")
     over_par: int = Field(description="The moves over par of all the week's results")
 
 
@@ -49,3 +50,13 @@ class WeekTable(BaseModel):
     first_day: datetime.date = Field(description="A Monday")
     last_day: datetime.date
     entries: list[WeekEntry]
+
+
+class Winner(BaseModel):
+    name: str | None = Field(description="Null for a deleted player")
+    is_you: bool
+
+
+class WonWeek(BaseModel):
+    first_day: datetime.date = Field(description="A Monday")
+    winners: list[Winner] = Field(description="More than one after a tie")

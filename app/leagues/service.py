@@ -1,38 +1,25 @@
 """Founding a league, finding one, and changing who is in it."""
 
+from contextlib import suppress
 from datetime import datetime
-from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
-from app.clock import Clock
+from app.daily.calendar import Calendar
 from app.db.database import Database, lock
+from app.deals.recipes import Recipe
 from app.errors import Code, Problem
 from app.leagues.schemas import LeagueMember, LeagueView
-from app.leagues.tables import league_members, leagues
-from app.players.rosters import Member, stored_key
+from app.leagues.standings import first_open_week, settle_weeks
+from app.leagues.tables import League, league_members, leagues, week_winners
+from app.players.rosters import stored_key
 from app.players.service import lock_player
+from app.races.service import Rooms
+from app.races.view import Snapshot
 from app.web.codes import LONG, new_code, read_code
 from app.web.rate_limits import INVITATIONS, RateLimits
 
-PLAYER_TABLES = (league_members.table,)
-
-merge_players = league_members.merge
-
-
-class League(NamedTuple):
-    id: int
-    public_id: str
-    name: str
-    invite: str
-    members: list[Member]
-
-    def has(self, player_id: int | None) -> bool:
-        return any(member.player_id == player_id for member in self.members)
-
-    def is_owned_by(self, player_id: int | None) -> bool:
-        return self.members[0].player_id == player_id
-
+PLAYER_TABLES = (league_members.table, week_winners)
 
 LONGEST_NAME = 40
 MOST_MEMBERS = 100
@@ -40,9 +27,13 @@ MOST_LEAGUES = 20  # for one player
 
 
 class Leagues:
-    def __init__(self, database: Database, clock: Clock, limits: RateLimits) -> None:
+    def __init__(
+        self, database: Database, calendar: Calendar, limits: RateLimits, rooms: Rooms
+    ) -> None:
         self._database = database
-        self._clock = clock
+        self._calendar = calendar
+        self._clock = calendar.now
+        self._rooms = rooms
         self._limits = limits
 
     def get(self, player_id: int | None, public_id: str) -> League:
@@ -82,6 +73,7 @@ class Leagues:
                 return league
             if len(league.members) >= MOST_MEMBERS:
                 raise Problem(Code.FULL, f"This league is full: it holds {MOST_MEMBERS} players.")
+            settle_weeks(conn, league, self._calendar)
             self._add(conn, league.id, player_id)
             return load_league(conn, player_id, league.public_id)
 
@@ -94,6 +86,7 @@ class Leagues:
                 raise Problem(Code.NOT_FOUND, "That player is no longer in the league.")
             if member.player_id != player_id:
                 _require_owner(league, player_id, "remove a member")
+            settle_weeks(conn, league, self._calendar)
             league_members.remove(conn, league.id, member.player_id)
 
     def renew_invite(self, player_id: int | None, public_id: str) -> League:
@@ -103,6 +96,39 @@ class Leagues:
             _require_owner(league, player_id, "renew the link")
             conn.execute(update(leagues).filter_by(id=league.id).values(invite=invite))
         return league._replace(invite=invite)
+
+    def room_in_use(self, league: League) -> Snapshot | None:
+        """The room of the league's latest race, while someone is there."""
+        with suppress(Problem):
+            snapshot = self._rooms.read(league.room_code or "")
+            if not all(person.is_away(snapshot.now) for person in snapshot.people):
+                return snapshot
+        return None
+
+    def race(self, player_id: int, public_id: str, recipe: Recipe, rounds: int) -> str:
+        """Joins the league's room if it is in use, or else opens one. The room's code."""
+        league = self.get(player_id, public_id)
+        if in_use := self.room_in_use(league):
+            self._rooms.join(in_use.room.code, player_id)
+            return in_use.room.code
+        code = self._rooms.open(player_id, recipe, rounds, None)
+        with self._database.write() as conn:
+            unchanged = update(leagues).filter_by(id=league.id, room_code=league.room_code)
+            if conn.execute(unchanged.values(room_code=code)).rowcount:
+                return code
+        # Another member has opened one in the same instant.
+        self._rooms.discard(code)
+        return self.race(player_id, public_id, recipe, rounds)
+
+    def settle_weeks(self) -> None:
+        until = leagues.c.settled_until
+        is_due = until.is_(None) | (until < first_open_week(self._calendar))
+        with self._database.read() as conn:
+            due = list(conn.scalars(select(leagues.c.id).where(is_due)))
+        for league_id in due:
+            with self._database.write() as conn:
+                for league in find_leagues(conn, leagues.c.id == league_id, locks=True):
+                    settle_weeks(conn, league, self._calendar)
 
     def forget_empty_leagues(self) -> None:
         has_members = exists().where(league_members.table.c.group_id == leagues.c.id)
@@ -158,17 +184,25 @@ def leagues_of(conn: Connection, player_id: int | None) -> list[League]:
 def find_leagues(
     conn: Connection, which: ColumnElement[bool], *, locks: bool = False
 ) -> list[League]:
-    query = select(*leagues.c["id", "public_id", "name", "invite"]).where(which)
+    query = select(*leagues.c[League._fields[:-1]]).where(which)
     rows = (
         lock(conn, leagues, query) if locks else conn.execute(query.order_by("id")).mappings().all()
     )
     return [League(**row, members=league_members.members(conn, row["id"])) for row in rows]
 
 
+def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
+    league_members.merge(conn, guest_id, account_id)
+    conn.execute(update(week_winners).filter_by(player_id=guest_id).values(player_id=account_id))
+
+
 def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    won = select(leagues.c.public_id.label("league"), week_winners.c.first_day).join(week_winners)
+    weeks = conn.execute(won.filter_by(player_id=player_id).order_by(week_winners.c.id))
     return {
+        "weeks_won": [dict(row) for row in weeks.mappings()],
         "leagues": [
             {"id": league.public_id, "name": league.name, "owner": league.is_owned_by(player_id)}
             for league in leagues_of(conn, player_id)
-        ]
+        ],
     }

@@ -12,10 +12,11 @@ from app.daily.service import find_daily
 from app.engine.variants import VARIANTS
 from app.leagues.routes import TheLeagues
 from app.leagues.service import view_of_league
-from app.leagues.standings import day_table, week_table
-from app.pages.rendering import TheOffer, ThePage
+from app.leagues.standings import day_table, week_table, won_weeks
+from app.pages.rendering import Page, TheOffer, ThePage
 from app.races.routes import RoomCode, TheRooms
-from app.races.service import MOST_MEMBERS
+from app.races.schemas import RoomView
+from app.races.state import MOST_MEMBERS
 from app.web.services import TheDatabase
 
 router = APIRouter()
@@ -33,7 +34,7 @@ def friends(
     return page.render(
         "friends.html",
         offer=offer,
-        rooms=rooms.of(player_id),
+        rooms=[room for room in rooms.of(player_id) if room.is_racing or not room.is_public],
         leagues=leagues.of(player_id),
         challenges=challenges,
     )
@@ -46,14 +47,22 @@ async def races() -> Response:
 
 @router.get("/race/{room_code}")
 def room(code: RoomCode, page: ThePage, rooms: TheRooms) -> Response:
-    view = rooms.view(code, page.visitor.player_id)
+    return _room_page(page, "race/room.html", rooms.view(code, page.visitor.player_id))
+
+
+@router.get("/race/{room_code}/watch")
+def watch(code: RoomCode, page: ThePage, rooms: TheRooms) -> Response:
+    return _room_page(page, "race/watch.html", rooms.view(code, page.visitor.player_id))
+
+
+def _room_page(page: Page, template: str, view: RoomView) -> Response:
     variant = VARIANTS[view.variant]
     room_data = {
         "room": view.model_dump(mode="json"),
         "variant": describe(variant).model_dump(mode="json"),
         "most_members": MOST_MEMBERS,
     }
-    return page.render("race/room.html", room=view, variant=variant, room_data=room_data)
+    return page.render(template, room=view, variant=variant, room_data=room_data)
 
 
 @router.get("/challenge/{challenge_code}")
@@ -75,7 +84,6 @@ def challenge(
         challenge=view,
         offer=offer,
         variant=VARIANTS[view.variant],
-        is_open_daily=view.date is not None and calendar.now() < calendar.close_of(view.date),
     )
 
 
@@ -91,6 +99,7 @@ def invitation(invite: str, page: ThePage, leagues: TheLeagues) -> Response:
 def league(
     league_id: str,
     page: ThePage,
+    offer: TheOffer,
     leagues: TheLeagues,
     calendar: TheCalendar,
     database: TheDatabase,
@@ -100,7 +109,9 @@ def league(
     day = calendar.read_day(date)
     today = calendar.today()
     league = leagues.get(player_id, league_id)
+    room = leagues.room_in_use(league)
     with database.read() as conn:
+        weeks = won_weeks(conn, league, calendar, player_id)
         week = week_table(conn, league, day, today, player_id)
         dailies = {variant: find_daily(conn, variant, day) for variant in VARIANTS.values()}
         tables = {
@@ -114,6 +125,9 @@ def league(
         is_today=day == today,
         tables=tables,
         week=week,
+        weeks=weeks,
+        offer=offer,
+        room=room.view(player_id) if room else None,
         earlier=day - ONE_DAY if any(dailies.values()) else None,
         later=day + ONE_DAY if day < today else None,
     )

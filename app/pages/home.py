@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, func, select
 
 from app.daily.calendar import ONE_DAY
 from app.daily.leaderboard import winners_and_rank
@@ -70,8 +70,10 @@ def home(
             .join(games)
             .where(games.c.player_id == player_id, games.c.version > 0)
             .where(games.c.mode != "puzzle")
+            .group_by(deals.c.variant)
+            .order_by(func.max(games.c.updated_at).desc())
         )
-        variants_played = list(conn.scalars(played.distinct()))
+        variants_played = list(conn.scalars(played))
         done = lessons_done_by(conn, player_id)
         to_learn = [each for each in VARIANTS.values() if (each.name, "basics") not in done]
         not_todays = (games.c.mode != "daily") | (games.c.day != today)
@@ -91,7 +93,7 @@ def home(
         reviews=reviews,
         offer=offer,
         to_learn=[] if variants_played else to_learn,
-        last_variant=variants_played[0] if len(variants_played) == 1 else next(iter(VARIANTS)),
+        last_variant=next(iter(variants_played or VARIANTS)),
         home_data={
             "today": today.isoformat(),
             "practice": [offer.usual[name].rules for name in variants_played],

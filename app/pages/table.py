@@ -23,8 +23,9 @@ from app.games.tables import games
 from app.pages.rendering import Offer, Page, TheOffer, ThePage
 from app.play.routes import OwnGame
 from app.puzzles.lessons import find_lesson, lessons_of
-from app.races.schemas import RoomView, view_of_room
+from app.races.schemas import RoomView
 from app.races.state import room_of_game
+from app.races.view import view_of_room
 from app.web.services import TheClock, TheDatabase
 
 router = APIRouter()
@@ -56,6 +57,7 @@ def play(
         race = room if replays_in_place(game, now) else None
         daily = attempts.daily_at_stake(conn, game)
         challenge = challenge_behind(conn, game)
+        is_to_beat = challenge and is_challenge_at_stake(conn, game)
         cost_of_help = _cost_of_help(conn, game, daily)
         next_daily = _next_daily(conn, game, calendar.today())
         played = (games.c.id != game.id, games.c.version > 0, games.c.mode != "puzzle")
@@ -80,6 +82,7 @@ def play(
         counts_until=calendar.last_chance_of(daily.day) if daily else None,
         room=race,
         challenge=challenge,
+        is_to_beat=is_to_beat,
         offer=offer,
         next_daily=next_daily,
         today=calendar.today(),

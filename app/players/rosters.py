@@ -1,7 +1,7 @@
 """Lists of players in the order in which they joined: of a room, a league or a challenge."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     Column,
@@ -39,7 +39,7 @@ def stored_key(player_id: int, request_key: str | None) -> str | None:
 class Roster:
     """The first member leads, so a group has a leader however the last one left."""
 
-    def __init__(self, name: str, groups: Table) -> None:
+    def __init__(self, name: str, groups: Table, *columns: Column[Any]) -> None:
         self._groups = groups
         self.table = Table(
             name,
@@ -48,6 +48,7 @@ class Roster:
             Column("group_id", ForeignKey(groups.c.id, ondelete="CASCADE"), nullable=False),
             Column("player_id", ForeignKey(players.c.id, ondelete="CASCADE"), nullable=False),
             Column("joined_at", UtcDateTime, nullable=False),
+            *columns,
             UniqueConstraint("group_id", "player_id"),
             Index(None, "player_id"),
             sqlite_autoincrement=True,

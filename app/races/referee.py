@@ -1,6 +1,8 @@
 """A race under way: who is at the table, how far each is, and when it is over."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from sqlalchemy import Connection, bindparam, select, update
 
@@ -11,20 +13,21 @@ from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.service import add_game, load_game, lock_games
 from app.players.service import lock_player
-from app.races.schemas import progress_of
-from app.races.service import Rooms
+from app.races.seating import call_off, change_racer, climb, end_at, withdraw
+from app.races.service import Rooms, require_host
+from app.races.standings import standings
 from app.races.state import (
     TIME_LIMIT,
     Phase,
     RacerState,
     Room,
-    change_state,
+    is_racing,
     latest_race,
     phase_of,
     room_of_game,
-    withdraw,
 )
-from app.races.tables import racers, races, room_members, rooms
+from app.races.tables import racers, races, room_bans, room_members, rooms
+from app.races.view import Snapshot, progress_of
 from app.web.pubsub import PubSub
 
 _NOTE_PROGRESS = (
@@ -51,21 +54,22 @@ class Referee:
             with self._rooms.changing(conn, code) as room:
                 now = self._clock()
                 race = latest_race(conn, room.id)
-                phase = phase_of(race, now)
-                if race is None or phase is Phase.COUNTDOWN:
+                phase = phase_of(room, race, now)
+                if race is None or now < race.starts_at:
                     raise Problem(Code.NOT_STARTED, "The race has not started yet.")
                 racer = race.racer(player_id)
                 if racer and racer.game:
                     return load_game(conn, player_id, racer.game), False
                 if phase is Phase.FINISHED:
                     raise Problem(Code.FINISHED, "This race is over. Stay for the rematch.")
-                if racer is None or not room_members.has(conn, room.id, player_id):
+                if racer is None or racer.state != RacerState.ABSENT:
                     raise Problem(
                         Code.NOT_ALLOWED, "This race began without you. Stay for the next."
                     )
                 closes_at = race.starts_at + TIME_LIMIT
                 game = add_game(conn, player_id, race.deal_id, now, "race", closes_at=closes_at)
-                change_state(conn, race, racer, RacerState.PLAYING, now, game_id=game.id)
+                seated = racer._replace(state=RacerState.PLAYING.value)
+                change_racer(conn, race, seated, now, game_id=game.id)
                 return load_game(conn, player_id, game.public_id), True
 
     def record_progress(self, conn: Connection, game: Game) -> None:
@@ -86,21 +90,53 @@ class Referee:
             self._pubsub.publish(conn, room.code, json.dumps(message))
 
     def give_up(self, code: str, player_id: int) -> None:
-        with self._database.write() as conn:
-            self._withdraw(conn, code, player_id)
+        with self._changing_for(code, player_id) as (conn, room):
+            _require_member(conn, room, player_id)
+            withdraw(conn, room, player_id, self._clock(), is_leaving=False)
 
     def leave(self, code: str, player_id: int) -> None:
-        with self._database.write() as conn:
-            room_members.remove(conn, self._withdraw(conn, code, player_id).id, player_id)
+        with self._changing_for(code, player_id) as (conn, room):
+            _require_member(conn, room, player_id)
+            self._let_go(conn, room, player_id)
 
-    def _withdraw(self, conn: Connection, code: str, player_id: int) -> Room:
-        lock_player(conn, player_id)
-        lock_games(conn, player_id)
-        with self._rooms.changing(conn, code) as room:
-            if not room_members.has(conn, room.id, player_id):
-                raise Problem(Code.NOT_ALLOWED, "You are not in this room.")
-            withdraw(conn, room.id, player_id, self._clock())
-            return room
+    def remove(self, code: str, host_id: int, member_id: str) -> None:
+        """Someone who is here is shut out for good. Someone who is away may join again."""
+        people = {str(person.id): person for person in self._rooms.read(code).people}
+        person = people.get(member_id)
+        with self._changing_for(code, person.player_id if person else host_id) as (conn, room):
+            snapshot = self._rooms.snapshot(conn, room)
+            require_host(snapshot, host_id, "Only the host can remove someone.")
+            if member_id in room.bots:
+                _remove_bot(conn, snapshot, member_id)
+                return
+            if person is None or not snapshot.has(person.player_id):
+                raise Problem(Code.NOT_FOUND, "That player is no longer in the room.")
+            self._let_go(conn, room, person.player_id)
+            if person.player_id != host_id and not person.is_away(snapshot.now):
+                room_bans.add(conn, room.id, person.player_id, snapshot.now)
+
+    def end(self, code: str, host_id: int) -> None:
+        """Ends the race as it stands, or calls it off if it has not begun."""
+        with self._database.write() as conn, self._rooms.changing(conn, code) as room:
+            snapshot = self._rooms.snapshot(conn, room)
+            require_host(snapshot, host_id, "Only the host can end a race.")
+            if snapshot.race and snapshot.phase is Phase.COUNTDOWN:
+                call_off(conn, snapshot.race.id)
+            elif snapshot.race and snapshot.phase is Phase.RUNNING:
+                end_at(conn, snapshot.race, snapshot.now)
+
+    @contextmanager
+    def _changing_for(self, code: str, player_id: int) -> Iterator[tuple[Connection, Room]]:
+        """A transaction in which the player, their games and the room are locked."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            lock_games(conn, player_id)
+            with self._rooms.changing(conn, code) as room:
+                yield conn, room
+
+    def _let_go(self, conn: Connection, room: Room, player_id: int) -> None:
+        withdraw(conn, room, player_id, self._clock(), is_leaving=True)
+        room_members.remove(conn, room.id, player_id)
 
     def _record_win(self, conn: Connection, game: Game) -> None:
         """Wins take turns at the room's lock, so two in one instant get different places."""
@@ -111,17 +147,23 @@ class Referee:
             race = latest_race(conn, room.id)
             seats = {racer.game: racer for racer in race.racers} if race else {}
             racer = seats.get(game.public_id)
-            if race and racer:
-                earlier = [each.won_at for each in race.racers if each.won_at]
-                change_state(
-                    conn,
-                    race,
-                    racer,
-                    RacerState.WON,
-                    self._clock(),
-                    shape=0,
-                    moves=count_moves(game.line),
-                    version=game.version,
-                    place=len(earlier) + 1,
-                    won_at=max([game.updated_at, *earlier]),
-                )
+            if race is None or racer is None:
+                return
+            won_at = max([game.updated_at, *(each.won_at for each in race.people if each.won_at)])
+            place = 1 + sum(each.state == RacerState.WON for each in standings(race, won_at))
+            winner = racer._replace(state=RacerState.WON.value, won_at=won_at)
+            counts = {"shape": 0, "moves": count_moves(game.line), "version": game.version}
+            change_racer(conn, race, winner, self._clock(), place=place, **counts)
+            climb(conn, room, game.player_id, has_won=place == 1)
+
+
+def _require_member(conn: Connection, room: Room, player_id: int) -> None:
+    if not room_members.has(conn, room.id, player_id):
+        raise Problem(Code.NOT_ALLOWED, "You are not in this room.")
+
+
+def _remove_bot(conn: Connection, snapshot: Snapshot, bot_id: str) -> None:
+    if is_racing(snapshot.phase):
+        raise Problem(Code.NOT_ALLOWED, "A race is on. Remove the computer rival after it.")
+    others = [bot for bot in snapshot.room.bots if bot != bot_id]
+    conn.execute(update(rooms).filter_by(id=snapshot.room.id).values(bots=others))

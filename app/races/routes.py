@@ -5,14 +5,15 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response, WebSocket
 from fastapi.concurrency import run_in_threadpool
 
-from app.deals.recipes import Recipe
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
 from app.races.referee import Referee
-from app.races.schemas import NewRoomRequest, RoomView
-from app.races.service import Rooms, Starter
+from app.races.schemas import NewBotRequest, NewRoomRequest, RaceNowRequest, RoomChange, RoomView
+from app.races.service import Rooms
+from app.races.starter import Starter
+from app.races.view import Snapshot
 from app.web.fields import RequestKey
 from app.web.live import EXPECTED_FAILURES, feed
 from app.web.pubsub import PubSub
@@ -37,15 +38,56 @@ RoomCode = Annotated[str, Depends(_room_code)]
 def open_room(
     body: NewRoomRequest, visitor: CurrentVisitor, rooms: TheRooms, key: RequestKey = None
 ) -> RoomView:
-    recipe = Recipe.race(VARIANTS[body.variant], body.passes, body.level)
+    recipe = body.recipe()
     player_id = visitor.ensure_player().id
-    return rooms.view(rooms.open(player_id, recipe, key), player_id)
+    return rooms.view(rooms.open(player_id, recipe, body.rounds, key), player_id)
+
+
+@router.post("/quick")
+def race_now(
+    body: RaceNowRequest, visitor: CurrentVisitor, rooms: TheRooms, starter: TheStarter
+) -> RoomView:
+    """A seat in a public room: the one that is waiting, or a new one. It starts by itself."""
+    player_id = visitor.ensure_player().id
+    return rooms.view(starter.race_now(player_id, VARIANTS[body.variant]), player_id)
 
 
 @router.get("/{room_code}")
 def get_room(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
     """For anyone who has the code."""
     return rooms.view(code, visitor.player_id)
+
+
+@router.patch("/{room_code}")
+def change_room(
+    code: RoomCode, body: RoomChange, visitor: CurrentVisitor, rooms: TheRooms
+) -> RoomView:
+    """For the host, between matches."""
+    rooms.set_rounds(code, _member_id(visitor), body.rounds)
+    return rooms.view(code, visitor.player_id)
+
+
+@router.post("/{room_code}/here")
+def check_in(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
+    """Says that you are here. Once you have, 10 seconds without it show you as away."""
+    return rooms.check_in(code, visitor.player_id)
+
+
+@router.post("/{room_code}/bots")
+def add_bot(
+    code: RoomCode, body: NewBotRequest, visitor: CurrentVisitor, rooms: TheRooms
+) -> RoomView:
+    """For the host, between races."""
+    rooms.add_bot(code, _member_id(visitor), body.strength)
+    return rooms.view(code, visitor.player_id)
+
+
+@router.delete("/{room_code}/members/{member_id}", status_code=204)
+def remove_from_room(
+    code: RoomCode, member_id: str, visitor: CurrentVisitor, referee: TheReferee
+) -> None:
+    """For the host. A person who is not away cannot join again."""
+    referee.remove(code, _member_id(visitor), member_id)
 
 
 @router.post("/{room_code}/join")
@@ -92,6 +134,15 @@ def give_up(
     return rooms.view(code, visitor.player_id)
 
 
+@router.post("/{room_code}/end")
+def end_race(
+    code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms, referee: TheReferee
+) -> RoomView:
+    """For the host. Fewer cards left ranks higher; in the countdown, the race is called off."""
+    referee.end(code, _member_id(visitor))
+    return rooms.view(code, visitor.player_id)
+
+
 @router.post("/{room_code}/leave", status_code=204)
 def leave_room(code: RoomCode, visitor: CurrentVisitor, referee: TheReferee) -> None:
     referee.leave(code, _member_id(visitor))
@@ -103,14 +154,15 @@ async def live(
 ) -> None:
     try:
         code = await run_in_threadpool(_room_code, room_code, visitor, rooms)
+        player_id = visitor.player_id  # read by now, so it waits for nothing
     except EXPECTED_FAILURES:
         await socket.close()
         return
 
-    def read() -> str:
-        return f'{{"type":"room","room":{rooms.view(code, visitor.player_id).model_dump_json()}}}'
+    def show(snapshot: Snapshot) -> str:
+        return f'{{"type":"room","room":{snapshot.view(player_id).model_dump_json()}}}'
 
-    await feed(socket, pubsub, code, read)
+    await feed(socket, pubsub, code, rooms.read, show)
 
 
 def _member_id(visitor: CurrentVisitor) -> int:

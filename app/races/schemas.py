@@ -1,17 +1,18 @@
 """What a room's routes are sent, and what they show of a rival: an outline and counts, no card."""
 
-from collections import Counter
-from datetime import datetime, timedelta
+from datetime import datetime
+from typing import Annotated
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, select
 
-from app.daily.leaderboard import rank_among
-from app.engine.variant import Level, Variant
+from app.deals.recipes import Recipe
+from app.engine.variant import Level
 from app.engine.variants import VARIANTS, VariantName
-from app.races.state import Phase, Race, Racer, RacerState, Room, latest_race, phase_of
-from app.races.tables import racers, races, room_members
+from app.races.bots import Strength
+from app.races.state import Phase, RacerState, is_racing
 from app.web.fields import Body, Passes
+
+Rounds = Annotated[int, Field(ge=1, le=10, description="How many races a match has")]
 
 
 class NewRoomRequest(Body):
@@ -20,6 +21,22 @@ class NewRoomRequest(Body):
     level: Level | None = Field(
         default=None, description="By default, easy for Heart and none for Pyramid"
     )
+    rounds: Rounds = 1
+
+    def recipe(self) -> Recipe:
+        return Recipe.race(VARIANTS[self.variant], self.passes, self.level)
+
+
+class RaceNowRequest(Body):
+    variant: VariantName
+
+
+class RoomChange(Body):
+    rounds: Rounds
+
+
+class NewBotRequest(Body):
+    strength: Strength
 
 
 class RacerProgress(BaseModel):
@@ -33,16 +50,35 @@ class RacerProgress(BaseModel):
 class RacerView(RacerProgress):
     name: str | None = Field(description="Null for a deleted player")
     is_you: bool
+    is_bot: bool
     state: RacerState
     place: int | None = Field(description="A winner's at once, and the others' at the end")
     time_ms: int | None = Field(description="From the start to the win")
 
 
 class MemberView(BaseModel):
+    id: str = Field(description="Of the membership")
     name: str
     is_you: bool
     is_host: bool
-    wins: int = Field(description="First places in this room")
+    is_bot: bool
+    is_away: bool
+    wins: int = Field(description="First places in this room that were not shared")
+
+
+class MatchEntry(BaseModel):
+    rank: int
+    name: str
+    is_you: bool
+    is_bot: bool
+    points: int
+
+
+class MatchView(BaseModel):
+    round: int = Field(description="Which of its races is the room's last")
+    rounds: int
+    is_over: bool = Field(description="Rank 1 is then the champion")
+    entries: list[MatchEntry] = Field(description="Best first, from the races that have ended")
 
 
 class RoomView(BaseModel):
@@ -50,6 +86,8 @@ class RoomView(BaseModel):
     variant: str
     passes: int | None
     level: Level | None
+    is_public: bool = Field(description="Made by Race now, and so without a host")
+    rounds: int = Field(description="How many races the next match has")
     version: int
     now: datetime = Field(description="The server's clock")
     phase: Phase
@@ -61,6 +99,7 @@ class RoomView(BaseModel):
     par: int | None = None
     racers: list[RacerView] = Field(default=[], description="By seat")
     game: str | None = Field(default=None, description="The id of your game in it")
+    match: MatchView | None = Field(default=None, description="If it is part of one")
 
     @property
     def you(self) -> MemberView | None:
@@ -68,74 +107,8 @@ class RoomView(BaseModel):
 
     @property
     def is_racing(self) -> bool:
-        return self.phase in (Phase.COUNTDOWN, Phase.RUNNING)
+        return is_racing(self.phase)
 
-
-def view_of_room(conn: Connection, room: Room, player_id: int | None, now: datetime) -> RoomView:
-    race = latest_race(conn, room.id)
-    phase = phase_of(race, now)
-    winners = select(racers.c.player_id).join(races).filter_by(room_id=room.id)
-    wins = Counter(conn.scalars(winners.where(racers.c.place == 1)) if race else ())
-    view = RoomView(
-        **room._asdict(),
-        now=now,
-        phase=phase,
-        members=[
-            MemberView(
-                name=member.name,
-                is_you=member.player_id == player_id,
-                is_host=index == 0,
-                wins=wins[member.player_id],
-            )
-            for index, member in enumerate(room_members.members(conn, room.id))
-        ],
-        round=race.round if race else 0,
-    )
-    if (you := view.you) and len(view.members) > 1:
-        may_lead = you.is_host or room.has_waited_for_host(now)
-        view.can_start = phase is Phase.FINISHED or (phase is Phase.LOBBY and may_lead)
-    if race:
-        own = race.racer(player_id)
-        view.starts_at = race.starts_at
-        view.ends_at = race.ends_at
-        view.par = race.par
-        view.game = own.game if own else None
-        view.racers = [
-            RacerView(
-                **dict(
-                    progress_of(
-                        VARIANTS[room.variant], racer.seat, racer.version, racer.shape, racer.moves
-                    )
-                ),
-                name=racer.name,
-                is_you=racer is own,
-                state=RacerState(racer.state),
-                place=racer.place
-                or (_final_place(race, racer) if phase is Phase.FINISHED else None),
-                time_ms=_ms_between(race.starts_at, racer.won_at) if racer.won_at else None,
-            )
-            for racer in race.racers
-        ]
-    return view
-
-
-def progress_of(variant: Variant, seat: int, version: int, shape: int, moves: int) -> RacerProgress:
-    return RacerProgress(
-        seat=seat,
-        version=version,
-        layout=[bool(shape >> slot & 1) for slot in range(len(variant.slots))],
-        cards_left=shape.bit_count(),
-        moves=moves,
-    )
-
-
-def _final_place(race: Race, racer: Racer) -> int | None:
-    """Behind the winners, fewer cards left ranks higher, and equal numbers share a place."""
-    if racer.state == RacerState.ABSENT:
-        return None
-    cards_left = Counter(each.shape.bit_count() for each in race.racers)
-    return rank_among(racer.shape.bit_count(), cards_left)
-
-
-def _ms_between(start: datetime, end: datetime) -> int:
-    return (end - start) // timedelta(milliseconds=1)
+    @property
+    def people(self) -> list[MemberView]:
+        return [member for member in self.members if not member.is_bot]

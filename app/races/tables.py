@@ -1,4 +1,15 @@
-from sqlalchemy import Column, ForeignKey, Integer, String, Table, UniqueConstraint
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    ForeignKey,
+    Integer,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+)
 
 from app.db.schema import Id, UtcDateTime, metadata
 from app.players.rosters import Roster
@@ -11,6 +22,13 @@ rooms = Table(
     Column("variant", String(16), nullable=False),
     Column("passes", Integer),
     Column("level", String(16)),
+    Column("is_public", Boolean, nullable=False, server_default=false()),
+    # The variant, on the one public room that Race now tries first.
+    Column("waiting_for", String(16), index=True, unique=True),
+    # The ids of its computer rivals.
+    Column("bots", JSON, nullable=False, server_default="[]"),
+    # How many races the next match has.
+    Column("rounds", Integer, nullable=False, server_default="1"),
     # Rises with every change but a racer's step, so that a page can tell old news from new.
     Column("version", Integer, nullable=False),
     Column("request_key", String(64)),
@@ -18,7 +36,9 @@ rooms = Table(
     sqlite_autoincrement=True,
 )
 
-room_members = Roster("room_members", rooms)
+# `seen_at` is null for a script, which never says that it is here.
+room_members = Roster("room_members", rooms, Column("seen_at", UtcDateTime))
+room_bans = Roster("room_bans", rooms)
 
 races = Table(
     "races",
@@ -26,6 +46,8 @@ races = Table(
     Column("id", Id, primary_key=True),
     Column("room_id", ForeignKey("rooms.id", ondelete="CASCADE"), nullable=False),
     Column("round", Integer, nullable=False),
+    Column("match_round", Integer, nullable=False, server_default="1"),
+    Column("match_rounds", Integer, nullable=False, server_default="1"),
     Column("deal_id", ForeignKey("deals.id"), nullable=False),
     Column("starts_at", UtcDateTime, nullable=False),
     # When it ends if nothing more happens.
@@ -47,8 +69,22 @@ racers = Table(
     Column("shape", Integer, nullable=False),
     Column("moves", Integer, nullable=False),
     Column("version", Integer, nullable=False),
-    # Of a win.
+    # Of a computer rival: its id, and its timed line, from which its progress follows.
+    Column("bot", String(16)),
+    Column("run", Text),
+    # Of a person's win.
     Column("place", Integer),
     Column("won_at", UtcDateTime),
+    # What the race adds to the room's totals. Stored once the next race starts.
+    Column("wins", Integer, nullable=False, server_default="0"),
+    Column("points", Integer, nullable=False, server_default="0"),
     UniqueConstraint("race_id", "place"),
+)
+
+# How strong a computer rival Race now gives each player.
+ladder = Table(
+    "ladder",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("rung", Integer, nullable=False),
 )

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import Any, TypeVar
 
 from fastapi import WebSocket, WebSocketDisconnect, status
 from fastapi.concurrency import run_in_threadpool
@@ -14,7 +15,7 @@ from app.web.metrics import SOCKETS
 from app.web.pubsub import CHANGED, Inbox, PubSub
 
 MAX_MESSAGE_BYTES = 4 * 1024
-MOST_READERS = 32  # of one topic, in one worker
+MOST_READERS = 128  # of one topic, in one worker
 
 EXPECTED_FAILURES = (Problem, *DATABASE_FAILURES)
 
@@ -22,8 +23,24 @@ _CLOSING_SECONDS = 1
 _PONG = json.dumps({"type": "pong"})
 
 
-async def feed(socket: WebSocket, pubsub: PubSub, topic: str, read: Callable[[], str]) -> None:
-    """Sends what `read` gives at the start and on every change, and other messages as they are."""
+State = TypeVar("State")
+
+# The reads that have not begun, by function and topic. Any reader who comes now can share one.
+_planned: dict[tuple[object, str], asyncio.Task[Any]] = {}
+
+
+async def feed(
+    socket: WebSocket,
+    pubsub: PubSub,
+    topic: str,
+    load: Callable[[str], State],
+    show: Callable[[State], str],
+) -> None:
+    """Shows the topic's state at the start and on every change, and passes other messages on."""
+
+    async def read() -> str:
+        return show(await _load_together(load, topic))
+
     if pubsub.count_readers(topic) >= MOST_READERS:
         await socket.close()
         return
@@ -47,12 +64,25 @@ async def feed(socket: WebSocket, pubsub: PubSub, topic: str, read: Callable[[],
             await asyncio.wait_for(socket.close(code), _CLOSING_SECONDS)
 
 
-async def _send(socket: WebSocket, inbox: Inbox, read: Callable[[], str]) -> int | None:
+async def _load_together(load: Callable[[str], State], topic: str) -> State:
+    """One change wakes all of a topic's readers, and they need only one look at the database."""
+
+    async def begin() -> State:
+        del _planned[load, topic]
+        return await run_in_threadpool(load, topic)
+
+    if (load, topic) not in _planned:
+        _planned[load, topic] = asyncio.create_task(begin())
+    state: State = await asyncio.shield(_planned[load, topic])
+    return state
+
+
+async def _send(socket: WebSocket, inbox: Inbox, read: Callable[[], Awaitable[str]]) -> int | None:
     """Like the next two, it ends with a close code, or with None if the reader has gone."""
     try:
         while True:
             message = await inbox.get()
-            await socket.send_text(await run_in_threadpool(read) if message == CHANGED else message)
+            await socket.send_text(await read() if message == CHANGED else message)
     except EXPECTED_FAILURES:
         return status.WS_1013_TRY_AGAIN_LATER
     except WebSocketDisconnect:

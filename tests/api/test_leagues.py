@@ -1,6 +1,8 @@
+from functools import partial
+
 import pytest
 
-from tests.support.client import ok, refusal
+from tests.support.client import at_once, ok, refusal
 from tests.support.engines import both_databases
 
 
@@ -151,3 +153,52 @@ def test_another_members_request_key_does_not_stand_for_a_new_league(site, playe
     member = site.visitor()
     ok(member.post("/leagues/join", json={"invite": invite}))
     assert ok(member.post("/leagues", json={"name": "Second"}, headers=key))["name"] == "Second"
+
+
+def test_winning_more_never_lowers_a_place(site, path, member):
+    """Scenario: in a league, also win the second daily, with a hint."""
+    keen, idle = member("Keen"), member("Idle")
+    for winner in (keen, idle):
+        site.win_quickly(winner, winner.daily())
+    keen.hint(keen.daily("heart"))
+    site.win_quickly(keen, keen.daily("heart"), detour=1)
+    table = keen.read(f"{path}/week/today")
+    assert rows(table, "rank", "name", "wins")[:2] == [(1, "Keen", 2), (2, "Idle", 1)]
+
+
+@both_databases
+def test_each_weeks_winner_is_remembered_whoever_joins_or_leaves(site, player, path, member):
+    def winners():
+        weeks = player.read(f"{path}/winners")
+        return [(week["first_day"], *(each["name"] for each in week["winners"])) for week in weeks]
+
+    ann, bob = member("Ann"), member("Bob")
+    site.win_quickly(ann, ann.daily("heart"))
+    site.win_quickly(bob, bob.daily("heart"), detour=1)
+    site.clock.set("2026-03-16T13:59Z")
+    assert winners() == []
+    for winner in (ann, bob):
+        site.win_quickly(winner, winner.daily("heart"))
+    site.clock.set("2026-03-16T14:00Z")
+    assert winners() == [("2026-03-09", "Ann")]
+    site.clock.advance(days=14)
+    ok(ann.delete(f"{path}/members/{ann.read(path)['members'][1]['id']}"))
+    site.tidy()
+    assert winners() == [("2026-03-16", "Ann", "Bob"), ("2026-03-09", "Ann")]
+    assert len(ann.read("/me/export")["weeks_won"]) == 2
+    ok(ann.request("DELETE", "/account", json={}))
+    assert winners() == [("2026-03-16", None, "Bob"), ("2026-03-09", None)]
+
+
+@both_databases
+def test_members_who_ask_for_a_race_meet_in_one_room_while_it_is_in_use(site, path, member):
+    def race(player):
+        return player.post(f"{path}/race", json={"variant": "heart", "rounds": 3})
+
+    members = [member(name) for name in ("Ann", "Bob", "Cy")]
+    [code] = {ok(answer)["code"] for answer in at_once(*(partial(race, m) for m in members))}
+    refusal(race(site.visitor()), 404, "not_found")
+    for each in members:
+        assert len(ok(each.post(f"/races/{code}/here"))["members"]) == 3
+    site.clock.advance(minutes=1)
+    assert ok(race(members[0]))["code"] != code

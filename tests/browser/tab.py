@@ -33,6 +33,7 @@ class Tab:
         self.pointer = pointer
         self.faults = []
         self.expects_failed_requests = False
+        self.expects_failed_sockets = False
         self.page = context.new_page()
         self.cdp = context.new_cdp_session(self.page)
         self.message = self.page.locator("#message")
@@ -42,6 +43,7 @@ class Tab:
 
     def _on_console(self, message):
         is_expected = self.expects_failed_requests and "Failed to load resource" in message.text
+        is_expected |= self.expects_failed_sockets and "WebSocket connection" in message.text
         # A page that closes hears no answer to its last batch, so the next page sends it again.
         is_expected |= "409" in message.text and message.location["url"].endswith("/changes")
         if message.type in ("error", "warning") and not is_expected:

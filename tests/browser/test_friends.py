@@ -74,7 +74,7 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
     assert (ann.game_id, ann.on_server()["line"]) == (anns, [])
     bob.play(*line[12:])
     heading(bob, "You won the race!").to_be_visible()
-    expect(ann.message).to_have_text("<i>Bob</i> has cleared it, and is 1st.")
+    expect(ann.message).to_have_text("<i>Bob</i> has cleared it, and is 1st. You have 2:00 left.")
     site.prove_pars()
     ann.play(*line)
     for tab, result in ((ann, "You came 2nd"), (bob, "You won the race!")):
@@ -109,7 +109,8 @@ def test_with_sockets_blocked_the_page_polls_and_a_racer_can_give_up(site, ann):
 
 
 def test_a_latecomer_waits_and_a_full_room_offers_a_way_on(site, ann, bob):
-    room = Room(*(site.visitor() for _ in range(7)))
+    room = Room(site.visitor())
+    room.add_bots(*["expert"] * 38)
     room.begin(site)
     for tab in (ann, bob):
         tab.visit(f"/race/{room.code}")
@@ -142,20 +143,28 @@ def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
     bob.settle()
     bob.play(last)
     expect(bob.page.locator("#won-note")).to_contain_text("27 moves fewer than")
+    expect(bob.button("Challenge a friend", within="#won-panel")).to_be_visible()
     bob.press("See both results")
     heading(bob, "You beat it by 27 moves").to_be_visible()
+    expect(bob.button("Challenge a friend")).to_be_visible()
     ann.page.reload()
     for tab in (ann, bob):
         rows = tab.page.locator("tbody tr")
         expect(rows).to_have_text([re.compile(str(won["moves"])), re.compile("Assisted")])
 
 
-def test_the_link_of_a_sealed_daily_simply_opens_that_daily(site, ann, bob):
-    ann.sit_at(site.win_quickly(ann.api, ann.api.daily()))
-    ann.from_menu("Challenge a friend")
-    bob.page.goto(shared_link(ann), wait_until="commit")
-    bob.page.wait_for_url(re.compile("/play/"))
+def test_a_dailys_challenge_invites_first_and_then_shows_the_score_to_beat(site, ann, bob):
+    """Scenario: an anonymous player only opens a daily's challenge link."""
+    won = ann.sit_at(site.win_quickly(ann.api, ann.api.daily()))
+    ann.press("Challenge a friend", within="#won-panel")
+    ok(bob.api.patch("/me", json={"anonymous": True}))
+    link = shared_link(ann)
+    bob.visit(link)
+    expect(bob.page.get_by_text("its sender sees your name")).to_be_visible()
+    assert ann.api.read(link.replace("challenge", "challenges"))["takers"] == []
+    bob.arrive("Take the challenge")
     assert (bob.on_server()["mode"], bob.on_server()["date"]) == ("daily", "2026-03-14")
+    expect(bob.page.get_by_text(f"To beat: {won['moves']} moves")).to_be_visible()
 
 
 def test_a_league_is_founded_joined_played_in_and_tidied(site, ann, bob):
@@ -176,13 +185,22 @@ def test_a_league_is_founded_joined_played_in_and_tidied(site, ann, bob):
         [f"1 Bob {won['moves']} +{over}"], use_inner_text=True
     )
     week = ann.page.get_by_role("table", name="The week from Monday 9 March")
-    expect(week.locator("tbody tr").first.locator("td")).to_have_text(["1", "1", "1", f"+{over}"])
+    expect(week.locator("tbody tr").first.locator("td")).to_have_text(["1"] * 4 + [f"+{over}"])
+
+    ann.press("Race")
+    ann.press("Open the room")
+    heading(ann, "Choose a rival").to_be_visible()
+    bob.page.goto(link)
+    bob.press("Race")
+    heading(bob, "You are in").to_be_visible()
+    ann.page.goto(link)
+    bob.page.goto("/")
 
     for button, answer in (("Remove Bob", "Remove"), ("Renew the link", "Renew")):
         ann.press(button)
         with ann.page.expect_navigation():
             ann.press(answer, within="#question")
-    heading(ann, "1 member").to_be_visible()
+    expect(ann.page.get_by_text("1 member")).to_be_visible()
     bob.expects_failed_requests = True
     bob.visit(link)
     expect(bob.page.get_by_text("It may have been renewed")).to_be_visible()
@@ -197,5 +215,109 @@ def test_a_better_replay_of_a_won_challenge_is_told_that_the_first_win_stands(si
     expect(bob.page.locator("#won-note")).to_have_text(
         f"Your first win, in {first['moves']} moves, stays your result."
     )
+    expect(bob.page.get_by_text("To beat")).to_have_count(0)
     bob.press("See both results")
     heading(bob, "A tie").to_be_visible()
+
+
+def let_pass(site, seconds, *tabs):
+    site.clock.advance(seconds=seconds)
+    for tab in tabs:
+        tab.page.clock.fast_forward(seconds * 1000)
+
+
+def test_alone_on_a_fresh_site_one_races_the_computer_through_a_restart(site, bob):
+    bob.page.clock.install()
+    bob.visit("/")
+    bob.press(bob.page.get_by_role("button", name="Race now"))
+    heading(bob, "Looking for rivals").to_be_visible()
+    let_pass(site, 10, bob)
+    expect(bob.page.get_by_text("so your rival is Computer (beginner)")).to_be_visible()
+    [game] = count_down(site, bob)
+    bob.be_its_own_player()
+    line = site.winning_line(game)
+    bob.play(*line[:5])
+    bob.settle()
+
+    bob.expects_failed_requests = bob.expects_failed_sockets = True
+    site.stop()
+    bob.play(*line[5:10])
+    site.start()
+    let_pass(site, 100, bob)
+    expect(bob.page.locator("#rivals")).to_contain_text(re.compile(r"Computer.* [1-9]\d* moves"))
+    bob.play(*line[10:])
+    bob.page.wait_for_url(re.compile("/race/"))
+    heading(bob, "You won the race!").to_be_visible()
+    results = [re.compile(r"You\sCleared in 1:40"), re.compile(r"Computer.*\sWould clear it in")]
+    expect(bob.page.locator("#racers .who")).to_have_text(results, use_inner_text=True)
+    expect(bob.button("Challenge a friend")).to_be_visible()
+
+    bob.press("Rematch")
+    expect(bob.page.get_by_text("Computer (regular).")).to_be_visible()
+    assert count_down(site, bob) != [game]
+
+
+def test_a_room_goes_on_when_its_host_closes_the_tab_and_calls_to_the_start(site, ann, bob):
+    """Scenarios: the host closes the tab; the race starts in the background; Leave mid-race."""
+    ok(bob.api.patch("/me/settings", json={"sound": True}))
+    room = Room(ann.api, bob.api)
+    bob.page.clock.install()
+    bob.page.add_init_script("OscillatorNode.prototype.start = () => { window.hasSounded = true }")
+    bob.page.add_init_script("OscillatorNode.prototype.stop = () => {}")
+    with ann.page.expect_response(re.compile("/here")):
+        ann.visit(f"/race/{room.code}")
+    ann.page.goto("about:blank")
+    bob.visit(f"/race/{room.code}")
+    bob.press(bob.page.locator("#headline"))
+    let_pass(site, 14, bob)
+    expect(bob.page.locator("#members li").first).to_contain_text("Away", use_inner_text=True)
+    expect(bob.button("Start the race")).to_be_visible()
+
+    ok(room.post(ann.api, "start"))
+    expect(bob.page).to_have_title("▶ Get ready to race!")
+    assert bob.page.evaluate("window.hasSounded")
+    count_down(site, bob)
+    bob.page.goto(f"/race/{room.code}")
+    bob.press("Leave the room")
+    expect(bob.page.get_by_role("dialog")).to_contain_text("gives up your race")
+    assert room.racers("state")[1] == ("playing",)
+
+
+def test_a_club_evening_on_the_hosts_phone_and_a_big_screen(site, open_tab, bob):
+    """Scenario: eight racers on a phone; a guest signs in mid-race."""
+    site.visitor().sign_up()
+    rivals = [site.visitor() for _ in range(7)]
+    for at, rival in enumerate(rivals):
+        ok(rival.patch("/me", json={"name": f"Wolverhampton fan {at}"}))
+    room = Room(bob.api, *rivals, site.visitor())
+    screen = open_tab(size=(1280, 720))
+    screen.visit(f"/race/{room.code}/watch")
+    bob.page.clock.install()
+    bob.visit(f"/race/{room.code}")
+    bob.press(bob.page.get_by_role("checkbox", name="Show everyone"))
+    bob.press(bob.page.get_by_role("button", name="Remove").last)
+    bob.press("Remove", within="#question")
+    heading(screen, "8 players in the room").to_be_visible()
+    bob.press("Expert")
+    expect(screen.page.locator("#members")).to_contain_text("Computer (expert)")
+    with bob.page.expect_response(lambda response: response.request.method == "PATCH"):
+        bob.press(bob.page.get_by_role("radio", name="3 races"))
+    bob.press("Start a match")
+    count_down(site, bob)
+    games = [ok(room.post(rival, "game")) for rival in rivals]
+    names = bob.page.locator("#rivals bdi")
+    expect(names).to_have_text(["…fan 0", "…fan 1", "…fan 2"])
+
+    for at in (5, 6):
+        site.win_quickly(rivals[at], games[at])
+    ok(rivals[0].sign_in())
+    let_pass(site, 1, bob)
+    expect(names).to_have_text(["Ann Lee", "…fan 5", "…fan 6"])
+    expect(bob.page.locator("#standing")).to_have_text("3rd of 9")
+    bob.page.goto(f"/race/{room.code}")
+    bob.press("End the race")
+    bob.press("End the race", within="#question")
+    expect(bob.button("Next race")).to_be_visible()
+    heading(screen, "Wolverhampton fan 5 won the race").to_be_visible()
+    expect(screen.page.locator("#points li").first).to_contain_text("9 points")
+    assert screen.cookie_names() == []

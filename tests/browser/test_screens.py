@@ -142,6 +142,8 @@ def every_page(tab, site):
     lesson = tab.api.start(mode="puzzle", lesson="count")
     room = Room(tab.api, rival)
     race = room.begin(site)[0]
+    lobby = Room(tab.api, rival)
+    lobby.add_bots("expert")
     challenge = ok(tab.api.post(f"/games/{won['id']}/challenge"))
     ok(rival.post(f"/challenges/{challenge['code']}/game"))
     own, others = (ok(each.post("/leagues", json={"name": "W" * 40})) for each in (tab.api, rival))
@@ -150,6 +152,8 @@ def every_page(tab, site):
     return [
         *PAGES,
         f"/race/{room.code}",
+        f"/race/{lobby.code}",
+        f"/race/{room.code}/watch",
         f"/challenge/{challenge['code']}",
         f"/league/{own['id']}",
         f"/league/join/{others['invite']}",

@@ -60,7 +60,7 @@ def test_no_socket_opens_from_another_origin_to_an_unknown_room_or_past_the_limi
     assert_refused(origin="https://elsewhere.example")
     assert_refused(origin="null")
     with ExitStack() as opened:
-        for _ in range(32):
+        for _ in range(128):
             opened.enter_context(room.socket(player))
         assert_refused()
     room.path = "/races/NOSUCHROOM"

@@ -5,21 +5,12 @@ import pytest
 
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import both_databases
-from tests.support.races import Room
+from tests.support.races import Room, clear_some
 
 
 @pytest.fixture
 def room(site, player):
     return Room(player, site.visitor(), site.visitor())
-
-
-def clear_some(site, player, game, cards):
-    """Plays towards the win until that many cards have left the layout."""
-    for step in site.winning_line(game["id"]):
-        if game["layout"].count(None) >= cards:
-            break
-        game = player.play(game, step)
-    return game
 
 
 def test_rivals_see_an_outline_and_counts_but_no_card_or_step(site, room):
@@ -89,7 +80,7 @@ def test_there_is_no_help_until_the_race_ends_and_replay_undoes(site, player):
 
     won = site.win_quickly(player, game)
     own_deal = {"variant": "pyramid", "deal": str(site.deal_of(game["id"]))}
-    site.clock.advance(minutes=10)
+    site.clock.advance(seconds=119)
     refusal(player.ask_for_review(won), 409, "sealed")
     refusal(player.branch(won, 0), 409, "sealed")
     refusal(player.post(f"/games/{won['id']}/challenge"), 409, "sealed")
@@ -133,3 +124,126 @@ def test_someone_who_never_comes_is_waited_for_a_minute(site, room):
     site.clock.advance(seconds=1)
     assert room.view()["phase"] == "finished"
     assert room.racers("state", "place")[2] == ("absent", None)
+
+
+@both_databases
+def test_after_a_persons_win_the_rest_have_two_minutes(site, room):
+    """Scenario: a losing racer closes the tab."""
+    winner, slow, gone = room.players
+    games = room.begin(site)
+    site.clock.advance(seconds=100)
+    site.win_quickly(winner, games[0])
+    site.clock.advance(seconds=119)
+    late = clear_some(site, slow, games[1], 1)
+    assert (room.view()["phase"], late["closes_at"]) == ("running", room.view()["ends_at"])
+    site.clock.advance(seconds=1)
+    assert room.racers("place") == [(1,), (2,), (3,)]
+    refusal(gone.act(games[2], "steps", step="turn"), 409, "finished")
+
+
+@both_databases
+def test_the_host_ends_a_race_and_the_rooms_wins_agree_with_its_places(site, room):
+    """Scenario: nobody clears the deal."""
+    host, leader, _ = room.players
+    games = room.begin(site)
+    game = clear_some(site, leader, games[1], 2)
+    assert "Only the host" in refusal(room.post(leader, "end"), 403, "not_allowed")
+    assert ok(room.post(host, "end"))["phase"] == "finished"
+    refusal(leader.act(game, "steps", step="turn"), 409, "finished")
+    assert (room.racers("place"), room.members("wins")) == ([(2,), (1,), (2,)], [0, 1, 0])
+
+    room.begin(site)
+    ok(room.post(host, "end"))
+    assert (room.racers("place"), room.members("wins")) == ([(1,)] * 3, [0, 1, 0])
+
+
+@both_databases
+def test_nobody_waits_for_one_who_leaves_in_the_countdown_and_nobody_races_alone(site, room):
+    """Scenarios: one of three leaves in the countdown; the only rival does."""
+    host, second, third = room.players
+    ok(room.post(host, "start"))
+    ok(room.post(second, "leave"))
+    assert room.racers("seat", "is_you") == [(0, True), (1, False)]
+    ok(room.post(third, "leave"))
+    assert (room.view()["phase"], room.view()["round"]) == ("lobby", 0)
+
+    for player in (second, third):
+        ok(room.post(player, "join"))
+    ok(room.post(host, "start"))
+    ok(room.post(third, "leave"))
+    site.clock.advance(seconds=5)
+    for player in (host, second):
+        site.win_quickly(player, ok(room.post(player, "game")))
+    assert room.view()["phase"] == "finished"
+    ok(room.post(second, "start"))
+    assert ok(room.post(host, "end"))["round"] == 1
+
+
+@both_databases
+@pytest.mark.parametrize("ahead", ["guest", "account"])
+def test_of_two_seats_that_become_one_players_the_one_with_the_progress_stays(site, room, ahead):
+    """Scenario: sign in mid-race to an account that is seated in the same race."""
+    guest, account, rival = room.players
+    account.sign_up()
+    games = room.begin(site)
+    at = ["guest", "account"].index(ahead)
+    played = clear_some(site, room.players[at], games[at], 2)
+    ok(guest.sign_in())
+    assert ok(room.post(guest, "game"))["id"] == played["id"]
+    assert room.racers("seat", "is_you") == [(at, True), (2, False)]
+    refusal(guest.act(games[1 - at], "steps", step="turn"), 409, "finished")
+    site.win_quickly(guest, played)
+    site.win_quickly(rival, games[2])
+    assert room.view()["phase"] == "finished"
+
+
+def test_a_match_of_three_races_gives_twenty_players_one_champion(site, player):
+    room = Room(player, *(site.visitor() for _ in range(19)), rounds=3)
+    everyone = list(room.players)
+    names = room.members("name")
+    latecomer, dropout = site.visitor(), everyone[2]
+
+    def race(*winners):
+        games = dict(zip(room.players, room.begin(site), strict=True))
+        for winner in winners:
+            site.clock.advance(seconds=1)
+            site.win_quickly(winner, games[winner])
+
+    race(dropout, everyone[5], everyone[7])
+    ok(room.post(latecomer, "join"))
+    assert {entry["points"] for entry in room.view()["match"]["entries"]} == {0}
+    site.clock.advance(minutes=2)
+    refusal(player.patch(room.path, json={"rounds": 5}), 403, "not_allowed")
+
+    room.players.append(latecomer)
+    race(latecomer, everyone[7], everyone[5])
+    ok(room.post(dropout, "leave"))
+    room.players.remove(dropout)
+    ok(room.post(player, "end"))
+    assert "host" in refusal(room.post(latecomer, "start"), 403, "not_allowed")
+    assert not room.view()["match"]["is_over"]
+
+    race(latecomer, everyone[7], everyone[5])
+    site.clock.advance(minutes=2)
+    seen = [room.view(each)["match"] for each in [*everyone, latecomer, site.visitor()]]
+    tables = [[(e["rank"], e["name"], e["points"]) for e in each["entries"]] for each in seen]
+    assert all(each["is_over"] for each in seen)
+    assert tables == [tables[0]] * 22
+    assert tables[0][:2] == [(1, names[7], 18 + 20 + 19), (2, names[5], 19 + 19 + 18)]
+    assert tables[0][-2:] == [(20, room.members("name")[-1], 21 + 20), (21, names[2], 20 + 18)]
+    assert seen[7]["entries"][0]["is_you"]
+
+    assert ok(player.patch(room.path, json={"rounds": 2}))["match"]["rounds"] == 3
+    new = ok(room.post(player, "start"))["match"]
+    assert (new["round"], new["rounds"], new["entries"][0]["points"]) == (1, 2, 0)
+
+
+@both_databases
+def test_equal_points_go_to_the_better_place_in_the_last_race(site, player):
+    rival = site.visitor()
+    room = Room(player, rival, rounds=2)
+    for at in (0, 1):
+        site.win_quickly(room.players[at], room.begin(site)[at])
+        ok(room.post(player, "end"))
+    entries = room.view()["match"]["entries"]
+    assert [(e["rank"], e["is_you"], e["points"]) for e in entries] == [(1, False, 3), (2, True, 3)]

@@ -51,12 +51,14 @@ def test_a_race_of_three_passes_needs_five_plain_wins():
 
 
 @both_databases
-def test_eight_get_in_however_many_knock_at_once(site, player):
+def test_forty_get_in_however_many_knock_at_once(site, player):
     room = Room(player)
-    knocks = [lambda guest=site.visitor(): room.post(guest, "join") for _ in range(10)]  # noqa: B008
+    room.add_bots(*["beginner"] * 33)
+    knocks = [lambda guest=site.visitor(): room.post(guest, "join") for _ in range(9)]  # noqa: B008
     refused = [answer for answer in at_once(*knocks) if not answer.is_success]
-    assert ["holds 8" in refusal(answer, 409, "full") for answer in refused] == [True] * 3
-    assert len(ok(room.post(player, "join"))["members"]) == 8
+    refused.append(room.post(player, "bots", strength="expert"))
+    assert ["holds 40" in refusal(answer, 409, "full") for answer in refused] == [True] * 4
+    assert len(ok(room.post(player, "join"))["members"]) == 40
 
 
 def test_a_code_works_as_people_type_it(site, player):
@@ -153,4 +155,35 @@ def test_signing_in_mid_race_keeps_the_seat_that_is_being_played(site, player):
     game = ok(room.post(player, "game"))
     ok(player.sign_in())
     assert ok(room.post(account, "game")) == game
-    assert room.racers("name", "state") == [("Ann Lee", "playing"), (None, "absent")]
+    assert room.racers("name", "state") == [("Ann Lee", "playing")]
+
+
+@both_databases
+def test_a_host_who_stops_checking_in_is_away_and_anyone_can_start(site, player):
+    friend = site.visitor()
+    room = Room(player, friend, site.visitor())
+    ok(room.post(player, "here"))
+    site.clock.advance(seconds=9)
+    assert not ok(room.post(friend, "here"))["can_start"]
+    site.clock.advance(seconds=1)
+    assert (room.members("is_away"), room.view(friend)["can_start"]) == ([True, False, False], True)
+    assert not ok(room.post(player, "here"))["members"][0]["is_away"]
+    assert not room.view(friend)["can_start"]
+
+
+@both_databases
+def test_the_host_removes_someone_who_can_return_only_if_they_were_away(site, player):
+    pest, sleeper = site.visitor(), site.visitor()
+    room = Room(player, pest, sleeper)
+    ok(room.post(sleeper, "here"))
+    games = room.begin(site)
+    site.clock.advance(seconds=10)
+    assert "Only the host" in refusal(room.remove(pest, 2), 403, "not_allowed")
+    for _ in range(2):
+        ok(room.remove(player, 1))
+    refusal(player.delete(f"{room.path}/members/nobody"), 404, "not_found")
+    refusal(pest.act(games[1], "steps", step="turn"), 409, "finished")
+    site.visitor().sign_up()
+    ok(pest.sign_in())
+    assert "removed you" in refusal(room.post(pest, "join"), 403, "not_allowed")
+    assert len(ok(room.post(sleeper, "join"))["members"]) == 2

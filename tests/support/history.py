@@ -17,6 +17,7 @@ def make_history(site):
     member.sign_up("Zoë 山田")
     ok(member.patch("/me/settings", json={"theme": "dark", "passes": 1}))
     site.visitor().sign_in("Zoë 山田", "a wrong guess")
+    league = ok(member.post("/leagues", json={"name": "Test league"}))
     for _ in range(2):
         site.clock.advance(days=1, microseconds=1)
         guest.hint(guest.daily())
@@ -25,15 +26,22 @@ def make_history(site):
     guest.play(guest.start("heart"), "turn")
     for lesson in (None, "covers"):
         play_carefully(site, member, member.start("heart", mode="puzzle", lesson=lesson))
-    room = Room(member, guest)
+    room = Room(member, guest, site.visitor())
+    ok(room.remove(member, 2))
+    room.add_bots("regular")
+    room.players.pop()
     site.win(member, room.begin(site)[0])
     challenge = ok(member.post(f"/games/{wins[0]['id']}/challenge"))
     ok(guest.post(f"/challenges/{challenge['code']}/game"))
     practice = site.win_quickly(member, member.start())
     sent = ok(member.post(f"/games/{practice['id']}/challenge"))
     ok(guest.post(f"/challenges/{sent['code']}/game"))
-    league = ok(member.post("/leagues", json={"name": "Test league"}))
     ok(guest.post("/leagues/join", json={"invite": league["invite"]}))
+    quick = Room.quick(guest)
+    site.clock.advance(seconds=15)
+    site.win_quickly(guest, *quick.seat_everyone())
+    site.clock.advance(hours=2)
+    site.tidy()
     ok(leaver.request("DELETE", "/account", json={}))
     with site.service(Database).write() as conn:
         reset_link(conn, 1, site.clock(), "http://cards.example")
@@ -50,6 +58,7 @@ def make_history(site):
         f"/challenges/{challenge['code']}",
         f"/leagues/{league['id']}",
         f"/leagues/{league['id']}/week/today",
+        f"/leagues/{league['id']}/winners",
     ]
     return {"cookies": [dict(player.cookies) for player in (member, guest)], "paths": paths}
 

@@ -15,8 +15,27 @@ class Room:
         for guest in guests:
             ok(self.post(guest, "join"))
 
-    def post(self, player, action):
-        return player.post(f"{self.path}/{action}")
+    @classmethod
+    def quick(cls, player, variant="pyramid"):
+        """The public room that Race now gives."""
+        room = cls.__new__(cls)
+        room.code = ok(player.post("/races/quick", json={"variant": variant}))["code"]
+        room.path = f"/races/{room.code}"
+        room.players = [player]
+        return room
+
+    def post(self, player, action, **fields):
+        return player.post(f"{self.path}/{action}", json=fields or None)
+
+    def add_bots(self, *strengths):
+        for strength in strengths:
+            ok(self.post(self.players[0], "bots", strength=strength))
+
+    def remove(self, player, index):
+        return player.delete(f"{self.path}/members/{self.view()['members'][index]['id']}")
+
+    def members(self, field):
+        return [member[field] for member in self.view()["members"]]
 
     def view(self, player=None):
         return (player or self.players[0]).read(self.path)
@@ -48,3 +67,12 @@ def hear(socket, is_awaited=lambda news: True):
 
 def hear_room(socket, is_awaited=lambda room: True):
     return hear(socket, lambda news: news["type"] == "room" and is_awaited(news["room"]))["room"]
+
+
+def clear_some(site, player, game, cards):
+    """Plays towards the win until that many cards have left the layout."""
+    for step in site.winning_line(game["id"])[len(game["line"]) :]:
+        if game["layout"].count(None) >= cards:
+            break
+        game = player.play(game, step)
+    return game

@@ -2,8 +2,8 @@
 
 import "./site.js";
 import { chosenRules } from "../play/starting.js";
-import { ask } from "../ui/dialogs.js";
-import { all, leaveFor } from "../ui/dom.js";
+import { ask, showDialog } from "../ui/dialogs.js";
+import { all, leaveFor, listenToActions } from "../ui/dom.js";
 import { onSubmit, submit } from "../ui/forms.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 
@@ -12,11 +12,9 @@ const INVITATION = /\/(race|challenge|league\/join)\/[\w-]+/;
 const SENDERS = { host, join };
 
 listenToNickname();
+listenToActions({ "choose-race": () => showDialog("#new-race") });
 for (const form of /** @type {HTMLFormElement[]} */ (all("main form[method=post]"))) {
   onSubmit(form, () => (SENDERS[form.id] ?? send)(form));
-  if ("atOnce" in form.dataset) {
-    form.requestSubmit();
-  }
 }
 
 /**

@@ -8,21 +8,16 @@ import { request } from "../net/api.js";
 import { openGameTable } from "../play/game_table.js";
 import { withServer } from "../play/server_actions.js";
 import { RoomFeed } from "../race/feed.js";
+import { drawRows, leadersFirst } from "../race/lists.js";
 import { drawOutline } from "../race/outline.js";
-import { nameOf, ordinal, placeInWords } from "../race/wording.js";
+import { nameOf, ordinal, placeInWords, shortNameOf } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
-import {
-  dataIn,
-  fromTemplate,
-  leaveFor,
-  listenToActions,
-  one,
-  setText,
-  whileBusy,
-} from "../ui/dom.js";
+import { dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
 
 const TICK_MS = 250;
 const CELEBRATION_MS = 2500;
+const RIVALS_IN_STRIP = 3;
+const RIVALS_IN_COLUMN = 7;
 const RESTART = {
   title: "Start this deal again?",
   text: "Every step is undone, and the clock runs on.",
@@ -41,12 +36,14 @@ const { table, panels } = play;
 const first = /** @type {Room} */ (data.room);
 const roomPage = `/race/${first.code}`;
 const feed = new RoomFeed(first, follow);
-const rivals = new Map(
-  first.racers.filter(({ is_you }) => !is_you).map(({ seat }) => [seat, fromTemplate("#rival")]),
-);
+const hasColumn = matchMedia("(width >= 1000px) and (height >= 560px) and (aspect-ratio > 1)");
+const usualTitle = document.title;
+const winners = new Set(first.racers.filter(({ place }) => place).map(({ seat }) => seat));
 let isLeaving = false;
 
-one("#rivals").append(...rivals.values());
+hasColumn.addEventListener("change", () => follow(feed.room));
+document.addEventListener("visibilitychange", callBack);
+callBack();
 setInterval(drawClock, TICK_MS);
 listenToActions({
   restart: async () => (!panels.hasGameToLose || (await ask(RESTART))) && table.undoTo(0),
@@ -55,44 +52,74 @@ listenToActions({
 
 /** @param {Room} room */
 function follow(room) {
-  if (room.round !== first.round) {
+  const you = room.racers.find(({ is_you }) => is_you);
+  // The next race has begun, the host has removed this player, or they have given up elsewhere.
+  if (room.game !== first.game || (you?.state === "gave_up" && room.phase !== "finished")) {
     location.replace(roomPage);
     return;
   }
-  for (const racer of room.racers) {
-    const row = rivals.get(racer.seat);
-    if (row) {
-      drawRival(row, racer);
-    } else if (racer.place && racer.state === "won") {
-      setText(one("#won-title"), placeInWords(racer.place));
-    }
+  if (you?.place && you.state === "won") {
+    setText(one("#won-title"), placeInWords(you.place));
   }
+  drawRivals(room, you);
+  announceWins(room);
   drawClock();
   if (room.phase === "finished" && !isLeaving) {
     isLeaving = true;
     setText(one("#won-panel .primary"), "See the results");
-    setText(one(".race-clock"), "Finished");
+    setText(one("#race-clock"), "Finished");
+    one("#standing").hidden = true;
     table.say("The race is over.");
     setTimeout(() => location.replace(roomPage), CELEBRATION_MS);
   }
 }
 
 /**
- * @param {HTMLElement} row
- * @param {Racer} racer
+ * Shows the few who are nearest to this player in the standings.
+ * @param {Room} room
+ * @param {Racer | undefined} you
  */
-function drawRival(row, racer) {
-  const { state, place, cards_left, moves } = racer;
-  const outcome = { absent: "Not here", playing: "", gave_up: "Gave up", won: ordinal(place ?? 0) };
-  const inWords = `${outcome[state] || `${cards_left} left`} · ${counted(moves, "move")}`;
-  if (state === "won" && row.dataset.state === "playing") {
-    table.say(`${nameOf(racer)} has cleared it, and is ${outcome.won}.`);
+function drawRivals({ racers }, you) {
+  const most = hasColumn.matches ? RIVALS_IN_COLUMN : RIVALS_IN_STRIP;
+  const rivals = racers.filter((racer) => racer !== you).toSorted(leadersFirst);
+  const ahead = you ? rivals.filter((rival) => leadersFirst(rival, you) < 0).length : 0;
+  const from = Math.max(Math.min(ahead - Math.ceil(most / 2), rivals.length - most), 0);
+  // By seat, so that a close race does not shuffle them at every step.
+  const nearest = rivals.slice(from, from + most).toSorted((a, b) => a.seat - b.seat);
+  const standing = `${ordinal(ahead + 1)} of ${racers.length}`;
+  setText(one("#standing"), rivals.length > 1 ? standing : "to go");
+  drawRows(one("#rivals"), "#rival", nearest, (row, racer) => {
+    const { state, place, cards_left, moves } = racer;
+    const outcome = {
+      absent: "Not here",
+      playing: `${cards_left} left`,
+      gave_up: "Gave up",
+      won: ordinal(place ?? 0),
+    };
+    row.dataset.state = state;
+    setText(one("bdi", row), hasColumn.matches ? nameOf(racer) : shortNameOf(racer, racers));
+    setText(one(".outcome", row), outcome[state]);
+    setText(one(".moves", row), state === "absent" ? "" : ` · ${counted(moves, "move")}`);
+    drawOutline(one("svg", row), data.variant, racer.layout);
+  });
+}
+
+/** @param {Room} room */
+function announceWins({ racers, phase }) {
+  const isFirstPerson = !racers.some(({ seat, is_bot }) => winners.has(seat) && !is_bot);
+  for (const racer of racers.filter(({ seat, state }) => state === "won" && !winners.has(seat))) {
+    winners.add(racer.seat);
+    const news = `${nameOf(racer)} has cleared it, and is ${ordinal(Number(racer.place))}.`;
+    const warning = `You have ${asClock(Math.ceil(feed.msLeft / 1000) * 1000)} left.`;
+    if (!racer.is_you && phase === "running") {
+      table.say(isFirstPerson && !racer.is_bot ? `${news} ${warning}` : news);
+    }
   }
-  row.dataset.state = state;
-  setText(one("bdi", row), nameOf(racer));
-  setText(one(".if-roomy", row), state === "absent" ? outcome.absent : inWords);
-  setText(one(".if-crowded", row), outcome[state] || `${cards_left} · ${moves}`);
-  drawOutline(one("svg", row), data.variant, racer.layout);
+}
+
+function callBack() {
+  const isMissed = document.hidden && play.session.position.line.length === 0;
+  document.title = isMissed ? "▶ The race has begun!" : usualTitle;
 }
 
 function drawClock() {

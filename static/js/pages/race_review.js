@@ -2,11 +2,11 @@
 
 import "./review.js";
 import { RoomFeed } from "../race/feed.js";
+import { cueStart } from "../race/stage.js";
 import { dataIn, one } from "../ui/dom.js";
 
 const { room: first } = dataIn("#table-data");
 
-new RoomFeed(first, ({ phase, racers }) => {
-  const isAwaited = racers.some(({ is_you, state }) => is_you && state === "absent");
-  one("#rematch").hidden = phase === "finished" || !isAwaited;
+new RoomFeed(first, (room) => {
+  one("#rematch").hidden = !cueStart(room);
 });

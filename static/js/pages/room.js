@@ -1,77 +1,135 @@
+/** A race's room: who is here, the host's choices, the countdown and the results. */
+
 /** @import { Variant } from "../game/types.js" */
 /** @import { Room } from "../race/types.js" */
 import "./site.js";
-import { asClock } from "../game/wording.js";
 import { asApiError, becomeGuest, openGame, request } from "../net/api.js";
 import { RoomFeed } from "../race/feed.js";
-import { drawMembers, drawStandings } from "../race/lists.js";
+import { drawMatch, drawMembers, drawStandings } from "../race/lists.js";
+import { cueStart, drawClock } from "../race/stage.js";
 import { headlinesOf } from "../race/wording.js";
-import { dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
+import { ask } from "../ui/dialogs.js";
+import { all, dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 import { toast } from "../ui/toast.js";
 
 const TICK_MS = 100;
+const LEAVE = {
+  title: "Leave the room?",
+  text: "That gives up your race. You are ranked by the cards that you have left.",
+  yes: "Leave",
+};
+const END = {
+  title: "End the race for everyone?",
+  text: "Those still playing are ranked by the cards that they have left.",
+  yes: "End the race",
+};
 
 /** @type {{room: Room, variant: Variant, most_members: number}} */
 const data = dataIn("#room-data");
 const path = `/races/${data.room.code}`;
 const feed = new RoomFeed(data.room, draw);
 const buttonFor = (/** @type {string} */ action) => one(`[data-action="${action}"]`);
+let shownPhase = data.room.phase;
+let wasMember = false;
+let isLeaving = false;
 
 listenToActions({
   join: (button) => attempt(button, join),
-  start: (button) => attempt(button, async () => feed.take(await request("POST", `${path}/start`))),
+  start: (button) => attempt(button, () => change("POST", "/start")),
   sit: (button) => attempt(button, sit),
+  challenge: (button) => attempt(button, challenge),
+  "add-bot": (button) => attempt(button, () => addBot(String(button.dataset.strength))),
+  remove: (button) => attempt(button, () => remove(String(button.dataset.member))),
+  end: (button) => attempt(button, end),
   leave: (button) => attempt(button, leave),
+});
+one("#rounds").addEventListener("change", ({ target }) => {
+  const rounds = Number(/** @type {HTMLInputElement} */ (target).value);
+  attempt(one("#rounds"), () => change("PATCH", "", { rounds }));
 });
 // Joining again is what shows a member's new name to the others.
 listenToNickname(async () => {
-  if (feed.room.members.some(({ is_you }) => is_you)) {
+  if (wasMember) {
     await attempt(buttonFor("join"), join);
   }
 });
-setInterval(drawClock, TICK_MS);
+setInterval(() => drawClock(feed), TICK_MS);
 
 /** @param {Room} room */
 function draw(room) {
-  const { phase, members, racers } = room;
+  const { phase, members } = room;
   const member = members.find(({ is_you }) => is_you);
-  const racer = racers.find(({ is_you }) => is_you);
   const isFull = members.length >= data.most_members;
   const [headline, subline] = headlinesOf(room, isFull);
-  const isDue = member && phase === "running" && racer?.state === "absent";
+  const isRacing = phase === "countdown" || phase === "running";
 
   one("#room").dataset.phase = phase;
-  one("#room").dataset.alone = String(Boolean(member) && members.length === 1 && !room.round);
+  one("#room").dataset.inviting = String(Boolean(member?.is_host) && !room.round);
   setText(one("#headline"), headline);
   setText(one("#subline"), subline);
-  offer(
-    buttonFor("join"),
-    !member && !isFull,
-    phase === "lobby" ? "Join the race" : "Join the room",
-  );
-  offer(buttonFor("start"), room.can_start, room.round ? "Rematch" : "Start the race");
-  offer(buttonFor("sit"), isDue || (phase === "running" && racer?.state === "playing"));
-  offer(buttonFor("leave"), member);
-  offer(one("#review"), phase === "finished" && room.game);
-  offer(one("#elsewhere"), !member && (isFull || phase !== "lobby"));
-  one("#review").setAttribute("href", `/review/${room.game}`);
+  offerActions(room, isFull);
+  offerHostsChoices(room, Boolean(member?.is_host) && !isRacing, isFull);
   drawStandings(room, data.variant);
-  drawMembers(room, data.most_members);
-  drawClock();
-  if (phase === "countdown") {
+  drawMatch(room);
+  drawMembers(
+    room,
+    ({ is_you, is_bot }) => Boolean(member?.is_host) && !is_you && !(is_bot && isRacing),
+  );
+  drawClock(feed);
+  if (phase !== shownPhase && phase === "countdown") {
     one(".stage").scrollIntoView({ block: "nearest" });
   }
-  if (isDue) {
+  if (wasMember && !member && !isLeaving) {
+    toast("You are no longer in this room.");
+  }
+  shownPhase = phase;
+  wasMember = Boolean(member);
+  if (cueStart(room) && phase === "running") {
     attempt(buttonFor("sit"), sit);
   }
 }
 
-function drawClock() {
-  const { msLeft, room } = feed;
-  const seconds = String(Math.ceil(msLeft / 1000) || "Go!");
-  const isTimed = Number.isFinite(msLeft);
-  offer(one("#race-clock"), isTimed, room.phase === "countdown" ? seconds : asClock(msLeft));
+/**
+ * @param {Room} room
+ * @param {boolean} isFull
+ */
+function offerActions(room, isFull) {
+  const { phase, members, match } = room;
+  const member = members.find(({ is_you }) => is_you);
+  const state = room.racers.find(({ is_you }) => is_you)?.state;
+  const isOver = phase === "finished";
+  // Strangers are not pulled into a rematch: each of them asks for the next race.
+  const hasStrangers = room.is_public && members.some(({ is_you, is_bot }) => !is_you && !is_bot);
+  const next = match && !match.is_over ? "Next race" : room.round ? "Rematch" : "Start the race";
+  const isNewMatch = room.rounds > 1 && (!match || match.is_over);
+  const canJoin = !member && !isFull && !room.is_public;
+
+  offer(buttonFor("join"), canJoin, phase === "lobby" ? "Join the race" : "Join the room");
+  offer(buttonFor("start"), room.can_start && !hasStrangers, isNewMatch ? "Start a match" : next);
+  offer(buttonFor("race-now"), room.is_public && (!member || (isOver && hasStrangers)));
+  offer(buttonFor("sit"), phase === "running" && (state === "absent" || state === "playing"));
+  offer(one("#review"), isOver && room.game);
+  offer(buttonFor("challenge"), isOver && state === "won");
+  offer(buttonFor("end"), member?.is_host && phase === "running");
+  offer(one("#elsewhere"), !member && (isFull || phase !== "lobby"));
+  offer(buttonFor("leave"), member);
+  one("#review").setAttribute("href", `/review/${room.game}`);
+}
+
+/**
+ * @param {Room} room
+ * @param {boolean} isOffered
+ * @param {boolean} isFull
+ */
+function offerHostsChoices({ match, rounds }, isOffered, isFull) {
+  const isMidMatch = match && !match.is_over;
+  offer(one("#hosting"), isOffered && !(isFull && isMidMatch));
+  offer(one("#bots"), !isFull);
+  offer(one("#rounds"), !isMidMatch);
+  for (const input of /** @type {HTMLInputElement[]} */ (all("#rounds:not([aria-busy]) input"))) {
+    input.checked = Number(input.value) === rounds;
+  }
 }
 
 /**
@@ -86,35 +144,81 @@ function offer(element, isOffered, text) {
   }
 }
 
+/**
+ * @param {string} method
+ * @param {string} action
+ * @param {object} [body]
+ */
+async function change(method, action, body) {
+  feed.take(await request(method, `${path}${action}`, body));
+}
+
 async function join() {
   if (!(await saveNickname())) {
     return;
   }
   await becomeGuest();
-  /** @type {Room} */
-  const room = await request("POST", `${path}/join`);
+  await change("POST", "/join");
   feed.connect();
-  feed.take(room);
 }
 
 function sit() {
   return openGame(`${path}/game`);
 }
 
+async function challenge() {
+  /** @type {{code: string}} */
+  const { code } = await request("POST", `/games/${feed.room.game}/challenge`);
+  await leaveFor(`/challenge/${code}`);
+}
+
+/** @param {string} strength */
+async function addBot(strength) {
+  await change("POST", "/bots", { strength });
+  toast(`${feed.room.members.at(-1)?.name} has joined.`);
+  if (feed.room.members.length === 2) {
+    buttonFor("start").focus();
+  }
+}
+
+/** @param {string} id */
+async function remove(id) {
+  const member = feed.room.members.find((each) => each.id === id);
+  const text = member?.is_away
+    ? "They are away, so they can join again by the link."
+    : "They will not be able to join this room again.";
+  if (member?.is_bot || (await ask({ title: `Remove ${member?.name}?`, text, yes: "Remove" }))) {
+    await request("DELETE", `${path}/members/${id}`);
+    await change("POST", "/here");
+  }
+}
+
+async function end() {
+  if (await ask(END)) {
+    await change("POST", "/end");
+  }
+}
+
 async function leave() {
+  const { phase, racers, is_public } = feed.room;
+  const isPlaying = racers.some(({ is_you, state }) => is_you && state === "playing");
+  if (phase === "running" && isPlaying && !(await ask(LEAVE))) {
+    return;
+  }
+  isLeaving = true;
   await request("POST", `${path}/leave`).catch((error) => {
     // Not in the room: an earlier try went through.
     if (!["not_allowed", "expired"].includes(asApiError(error).code ?? "")) {
       throw error;
     }
   });
-  await leaveFor("/friends");
+  await leaveFor(is_public ? "/" : "/friends");
 }
 
 /**
- * @param {HTMLElement} button
- * @param {() => Promise<void>} errand
+ * @param {HTMLElement} control
+ * @param {() => Promise<void>} work
  */
-function attempt(button, errand) {
-  return whileBusy(button, () => errand().catch((error) => toast(asApiError(error).message)));
+function attempt(control, work) {
+  return whileBusy(control, () => work().catch((error) => toast(asApiError(error).message)));
 }

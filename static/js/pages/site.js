@@ -1,11 +1,19 @@
 /** What every page around the table does: start games, share, and show notices. */
 
-import { asApiError, openGame, request } from "../net/api.js";
+import { asApiError, becomeGuest, openGame, request } from "../net/api.js";
 import { isCopy } from "../offline/copies.js";
 import { outbox, unsentGames } from "../offline/outbox.js";
 import { store, takeNotices } from "../offline/store.js";
 import { listenToStarts } from "../play/starting.js";
-import { all, fromTemplate, one, targetOf, whileBusy } from "../ui/dom.js";
+import {
+  all,
+  fromTemplate,
+  leaveFor,
+  listenToActions,
+  one,
+  targetOf,
+  whileBusy,
+} from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { restoreDraft } from "../ui/signed_out.js";
 import { saveAsItChanges } from "../ui/switches.js";
@@ -32,6 +40,10 @@ if (document.querySelector("#invitation")) {
 }
 
 listenToStarts(toast);
+listenToActions({
+  "race-now": (button) =>
+    whileBusy(button, () => raceNow(button).catch((error) => toast(asApiError(error).message))),
+});
 
 document.addEventListener("click", (event) => {
   const button = targetOf(event, "[data-replay]");
@@ -47,6 +59,14 @@ document.addEventListener("click", async (event) => {
     toast(await share(words, path));
   }
 });
+
+/** @param {HTMLElement} button */
+async function raceNow({ dataset }) {
+  await becomeGuest();
+  /** @type {{code: string}} */
+  const { code } = await request("POST", "/races/quick", { variant: dataset.game });
+  await leaveFor(`/race/${code}`);
+}
 
 /** Draws the page again if games have arrived since it was drawn, and says what came of them. */
 function followOutbox() {

@@ -1,8 +1,11 @@
 /** @import { News, Progress, Room } from "./types.js" */
 import { asApiError, request } from "../net/api.js";
 
+const COUNTDOWN_MS = 5000;
 const POLL_MS = 1500;
-/** A socket can die without a word, so it is pinged at this pace, and the room polled. */
+/** Ten seconds without a word show a member as away, and the others learn of it by asking. */
+const CHECK_IN_MS = 4000;
+/** A socket can die without a word, so it is pinged at this pace. */
 const QUIET_MS = 10_000;
 const SOONEST_POLL_MS = 200;
 const POLL_PATIENCE_MS = 6000;
@@ -13,32 +16,45 @@ const LONGEST_RETRY_MS = 20_000;
 export class RoomFeed {
   room;
   #onChange;
+  #isWatching;
   #clockOffset = 0;
   #isLive = false;
   #owesAnswer = false;
   #retryMs = FIRST_RETRY_MS;
   #pollTimer = 0;
+  #polledAt = 0;
   /** @type {WebSocket | null} */
   #socket = null;
 
   /**
    * @param {Room} room
    * @param {(room: Room) => void} onChange
+   * @param {{isWatching?: boolean}} [options] a screen that only watches is nobody's presence
    */
-  constructor(room, onChange) {
+  constructor(room, onChange, { isWatching = false } = {}) {
+    this.#isWatching = isWatching;
     this.room = room;
     this.#onChange = onChange;
-    queueMicrotask(() => this.take(room));
+    queueMicrotask(() => {
+      this.take(room);
+      this.#poll();
+    });
     this.connect();
     setInterval(() => this.#checkSocket(), QUIET_MS);
     document.addEventListener("visibilitychange", () => document.hidden || this.#poll());
   }
 
-  /** Until the start in a countdown, and else until the end, by the server's clock. */
+  /** Until the clock ends this phase, by the server's clock. */
   get msLeft() {
     const { phase, starts_at, ends_at } = this.room;
-    const moment = { countdown: starts_at, running: ends_at, lobby: null, finished: null }[phase];
-    return moment ? Math.max(Date.parse(moment) - Date.now() - this.#clockOffset, 0) : Infinity;
+    const moment = { lobby: starts_at, countdown: starts_at, running: ends_at, finished: null }[
+      phase
+    ];
+    if (!moment) {
+      return Infinity;
+    }
+    const endsAt = Date.parse(moment) - (phase === "lobby" ? COUNTDOWN_MS : 0);
+    return Math.max(endsAt - Date.now() - this.#clockOffset, 0);
   }
 
   /** @param {Room} room from any source. One that is older than what is shown is passed over. */
@@ -58,7 +74,7 @@ export class RoomFeed {
 
   /** @param {Progress} progress */
   #advance({ seat, version, layout, cards_left, moves }) {
-    const racer = this.room.racers[seat];
+    const racer = this.room.racers.find((each) => each.seat === seat);
     if (racer && version > racer.version) {
       Object.assign(racer, { version, layout, cards_left, moves });
     }
@@ -112,20 +128,23 @@ export class RoomFeed {
     }
   }
 
-  /** A phase that the clock ends brings no news, so the page asks at that moment. */
+  /** What follows from the clock brings no news: the end of a phase, or a computer's step. */
   #planPoll(soonestMs = SOONEST_POLL_MS) {
-    const wait = Math.min(this.#isLive ? QUIET_MS : POLL_MS, this.msLeft);
+    const { phase, racers } = this.room;
+    const hasBot = phase === "running" && racers.some((each) => each.is_bot && !each.place);
+    const pace = this.#isLive && !hasBot ? CHECK_IN_MS : POLL_MS;
+    // Counted from the last poll, or a busy room's news would put the next one off for ever.
+    const wait = Math.min(this.#polledAt + pace - performance.now(), this.msLeft);
     clearTimeout(this.#pollTimer);
     this.#pollTimer = setTimeout(() => this.#poll(), Math.max(wait, soonestMs));
   }
 
   async #poll() {
+    this.#polledAt = performance.now();
     try {
-      this.take(
-        await request("GET", `/races/${this.room.code}`, undefined, {
-          patienceMs: POLL_PATIENCE_MS,
-        }),
-      );
+      const path = `/races/${this.room.code}`;
+      const [method, to] = this.#isWatching ? ["GET", path] : ["POST", `${path}/here`];
+      this.take(await request(method, to, undefined, { patienceMs: POLL_PATIENCE_MS }));
     } catch (error) {
       if (["expired", "not_found"].includes(asApiError(error).code ?? "")) {
         // That page says what has become of the room.

@@ -1,9 +1,9 @@
-/** The room's two lists: the standings of its race, and who is in it. */
+/** A room's lists: the standings of its race, the points of its match, and who is in it. */
 
 /** @import { Variant } from "../game/types.js" */
-/** @import { Racer, Room } from "./types.js" */
+/** @import { Entrant, Member, Racer, Room } from "./types.js" */
 import { counted } from "../game/wording.js";
-import { fromTemplate, one } from "../ui/dom.js";
+import { fromTemplate, one, setAttribute, setText } from "../ui/dom.js";
 import { drawOutline } from "./outline.js";
 import { nameOf, standingOf } from "./wording.js";
 
@@ -13,45 +13,92 @@ import { nameOf, standingOf } from "./wording.js";
  */
 export function drawStandings(room, variant) {
   const isOver = room.phase === "finished";
-  const title = `${isOver ? "Results" : "Standings"}${room.round > 1 ? ` of race ${room.round}` : ""}`;
+  const title = isOver ? "Results" : "Standings";
   one("#standings").hidden = !(isOver || room.phase === "running");
-  one("#standings-title").textContent = room.par ? `${title} · par ${room.par}` : title;
-  const rows = room.racers.toSorted(leadersFirst).map((racer) => {
-    const row = fromTemplate("#racer");
-    one(".place", row).textContent = String(racer.place ?? "–");
-    one(".place", row).dataset.rank = String(racer.place);
-    one("bdi", row).textContent = nameOf(racer);
-    one(".you", row).hidden = !racer.is_you;
-    one("small", row).textContent = standingOf(racer, room);
+  setText(one("#standings-title"), room.par ? `${title} · par ${room.par}` : title);
+  drawRows(one("#racers"), "#racer", room.racers.toSorted(leadersFirst), (row, racer) => {
+    drawEntrant(row, { ...racer, name: nameOf(racer) });
+    drawPlace(row, racer.place);
+    setText(one("small", row), standingOf(racer, room));
     drawOutline(one("svg", row), variant, racer.layout);
-    return row;
   });
-  one("#racers").replaceChildren(...rows);
+}
+
+/** @param {Room} room */
+export function drawMatch({ match }) {
+  const entries = match?.entries ?? [];
+  one("#match").hidden = !entries.some(({ points }) => points);
+  setText(one("#match-title"), match?.is_over ? "Final points" : "Points so far");
+  drawRows(one("#points"), "#entry", entries, (row, entry) => {
+    drawEntrant(row, entry);
+    drawPlace(row, entry.rank);
+    setText(one(".wins", row), counted(entry.points, "point"));
+  });
 }
 
 /**
  * @param {Room} room
- * @param {number} mostMembers
+ * @param {(member: Member) => boolean} canRemove
  */
-export function drawMembers({ members }, mostMembers) {
-  one("#members-title").textContent = `In the room: ${members.length} of ${mostMembers}`;
-  const rows = members.map(({ name, is_you, is_host, wins }) => {
-    const row = fromTemplate("#member");
-    one("bdi", row).textContent = name;
-    one(".you", row).hidden = !is_you;
-    one(".host", row).hidden = !is_host;
-    one(".wins", row).textContent = wins ? counted(wins, "win") : "";
-    return row;
+export function drawMembers({ members }, canRemove) {
+  const people = members.filter(({ is_bot }) => !is_bot);
+  setText(one("#members-title"), `${counted(people.length, "player")} in the room`);
+  drawRows(one("#members"), "#member", members, (row, member) => {
+    drawEntrant(row, member);
+    one(".host", row).hidden = !member.is_host;
+    one(".away", row).hidden = !member.is_away;
+    setText(one(".wins", row), member.wins ? counted(member.wins, "win") : "");
+    const remove = one("button", row);
+    remove.hidden = !canRemove(member);
+    remove.dataset.member = member.id;
+    setAttribute(remove, "aria-label", `Remove ${member.name}`);
   });
-  one("#members").replaceChildren(...rows);
 }
 
 /**
  * @param {Racer} first
  * @param {Racer} second
  */
-function leadersFirst(first, second) {
+export function leadersFirst(first, second) {
   const unplaced = Number.MAX_SAFE_INTEGER;
   const byPlace = (first.place ?? unplaced) - (second.place ?? unplaced);
   return byPlace || first.cards_left - second.cards_left;
+}
+
+/**
+ * Fills the rows that are there, so that forty racers' steps make no new elements and take no focus.
+ * @template Item
+ * @param {HTMLElement} list
+ * @param {string} template
+ * @param {Item[]} items
+ * @param {(row: HTMLElement, item: Item) => void} draw
+ */
+export function drawRows(list, template, items, draw) {
+  while (list.childElementCount > items.length) {
+    list.lastElementChild?.remove();
+  }
+  items.forEach((item, at) => {
+    const row = list.children[at] ?? list.appendChild(fromTemplate(template));
+    draw(/** @type {HTMLElement} */ (row), item);
+  });
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {Entrant} entrant
+ */
+function drawEntrant(row, { name, is_you, is_bot }) {
+  setText(one("bdi", row), name);
+  row.classList.toggle("is-you", is_you);
+  one(".you", row).hidden = !is_you;
+  one(".bot", row).hidden = !is_bot;
+}
+
+/**
+ * @param {HTMLElement} row
+ * @param {number | null} place
+ */
+function drawPlace(row, place) {
+  setText(one(".place", row), String(place ?? "–"));
+  setAttribute(one(".place", row), "data-rank", String(place));
 }

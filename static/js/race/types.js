@@ -3,6 +3,10 @@
  *
  * @typedef {object} Room
  * @property {string} code
+ * @property {string} variant
+ * @property {boolean} is_public
+ * @property {number} rounds
+ * @property {Match | null} match
  * @property {number} version
  * @property {string} now
  * @property {"lobby" | "countdown" | "running" | "finished"} phase
@@ -15,12 +19,16 @@
  * @property {Racer[]} racers
  * @property {string | null} game
  *
- * @typedef {{name: string, is_you: boolean, is_host: boolean, wins: number}} Member
+ * @typedef {{name: string, is_you: boolean, is_bot: boolean}} Entrant
+ * @typedef {Entrant & {id: string, is_host: boolean, is_away: boolean, wins: number}} Member
+ * @typedef {Entrant & {rank: number, points: number}} MatchEntry
+ * @typedef {{round: number, rounds: number, is_over: boolean, entries: MatchEntry[]}} Match
  * @typedef {{seat: number, version: number, layout: boolean[], cards_left: number, moves: number}} Progress
  *
  * @typedef {object} Standing
  * @property {string | null} name
  * @property {boolean} is_you
+ * @property {boolean} is_bot
  * @property {"absent" | "playing" | "won" | "gave_up"} state
  * @property {number | null} place
  * @property {number | null} time_ms

@@ -10,6 +10,7 @@ const TUNES = {
     [587, 0],
     [880, 0.07],
   ],
+  start: [523, 523, 1047].map((pitch, index) => [pitch, index * 0.25]),
   refuse: [[147, 0]],
   win: [523, 659, 784, 1047, 1319].map((pitch, index) => [pitch, index * 0.09]),
   honour: [1047, 1319, 1568, 2093].map((pitch, index) => [pitch, index * 0.07]),

@@ -1,0 +1,77 @@
+"""A player's rooms and races: merged into an account, downloaded, or left for good."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, Select, exists, select, update
+
+from app.races.seating import next_strength, unseat, withdraw
+from app.races.state import Racer, RacerState, Room, latest_race, lock_rooms
+from app.races.tables import ladder, racers, races, room_bans, room_members, rooms
+
+PLAYER_TABLES = (room_members.table, room_bans.table, racers, ladder)
+
+
+def keep_one_seat(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
+    """Where both are in a race that is on, the seat with the progress stays and the other goes."""
+    # The lock also has a race that starts meanwhile seat the account, and not the guest.
+    for room in _lock_rooms_of(conn, guest_id):
+        race = latest_race(conn, room.id)
+        if race is None or now >= race.ends_at:
+            continue
+        seats = [racer for racer in race.people if racer.player_id in (guest_id, account_id)]
+        if len(seats) < 2:
+            continue
+        lesser = min(seats, key=_progress)
+        if lesser.place:
+            # Later places were counted from it, so it stands, nameless.
+            this_seat = update(racers).filter_by(race_id=race.id, seat=lesser.seat)
+            conn.execute(this_seat.values(player_id=None))
+        else:
+            unseat(conn, room, race, lesser, now)
+
+
+def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
+    """In an ended race that both were in, one seat goes nameless: the guest's, if both sat."""
+    room_members.merge(conn, guest_id, account_id)
+    room_bans.merge(conn, guest_id, account_id)
+    unused = update(racers).filter_by(player_id=account_id, state=RacerState.ABSENT.value)
+    conn.execute(unused.where(racers.c.race_id.in_(_races_of(guest_id))).values(player_id=None))
+    seats = update(racers).filter_by(player_id=guest_id)
+    free = racers.c.race_id.not_in(_races_of(account_id))
+    conn.execute(seats.where(free).values(player_id=account_id))
+    if not conn.scalar(select(exists().where(ladder.c.player_id == account_id))):
+        conn.execute(update(ladder).filter_by(player_id=guest_id).values(player_id=account_id))
+
+
+def withdraw_everywhere(conn: Connection, player_id: int, now: datetime) -> None:
+    """So that no race waits for a player who is being erased."""
+    for room in _lock_rooms_of(conn, player_id):
+        withdraw(conn, room, player_id, now, is_leaving=True)
+
+
+def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    joined = select(rooms.c.code).where(rooms.c.id.in_(room_members.groups_of(player_id)))
+    raced = (
+        select(rooms.c.variant, races.c.starts_at, *racers.c["state", "moves", "place", "won_at"])
+        .select_from(racers.join(races).join(rooms))
+        .where(racers.c.player_id == player_id)
+        .order_by(races.c.id)
+    )
+    return {
+        "rooms": list(conn.scalars(joined.order_by(rooms.c.id))),
+        "races": [dict(row) for row in conn.execute(raced).mappings()],
+        "next_computer_rival": next_strength(conn, player_id),
+    }
+
+
+def _lock_rooms_of(conn: Connection, player_id: int) -> list[Room]:
+    return lock_rooms(conn, rooms.c.id.in_(room_members.groups_of(player_id)))
+
+
+def _progress(racer: Racer) -> tuple[int, ...]:
+    is_playing = racer.state == RacerState.PLAYING
+    return -racer.shape.bit_count(), -(racer.place or 0), racer.version, is_playing
+
+
+def _races_of(player_id: int) -> Select[int]:
+    return select(racers.c.race_id).filter_by(player_id=player_id).correlate(None)

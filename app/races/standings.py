@@ -1,0 +1,102 @@
+"""Places and points: of a race at any moment, and of a room's races added up."""
+
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, bindparam, case, func, select, update
+
+from app.daily.leaderboard import rank_among
+from app.players.tables import players
+from app.races.bots import frames_until
+from app.races.state import IS_UNLISTED, TIME_LIMIT, Race, Racer, RacerState
+from app.races.tables import racers, races
+
+_MS = timedelta(milliseconds=1)
+_WHO = (racers.c.player_id, racers.c.bot, players.c.name, IS_UNLISTED)
+_EARLIER_TOTALS = (
+    select(
+        *_WHO,
+        func.sum(racers.c.wins),
+        func.sum(case((races.c.round > bindparam("before_match"), racers.c.points), else_=0)),
+    )
+    .select_from(racers.join(races).outerjoin(players))
+    .where(races.c.room_id == bindparam("room"), races.c.round < bindparam("latest"))
+    .group_by(*_WHO)
+)
+_SETTLE = update(racers).filter_by(race_id=bindparam("race"), seat=bindparam("at"))
+
+Entrant = int | str  # a player's id, or a computer rival's
+
+
+class Total(NamedTuple):
+    player_id: int | None
+    bot: str | None
+    name: str | None
+    is_unlisted: bool | None
+    wins: int  # in this room
+    points: int  # in this match
+
+
+def standings(race: Race, now: datetime) -> list[Racer]:
+    """The racers by seat, with the computer rivals' progress and every place that is known."""
+    is_over = now >= race.ends_at
+    # Nobody has to watch a computer rival play on alone: it is given the time it would have had.
+    plays_out = is_over and all(each.state != RacerState.PLAYING for each in race.people)
+    elapsed = TIME_LIMIT if plays_out else min(now, race.ends_at) - race.starts_at
+    field = [_bot_after(race, each, elapsed) if each.run else each for each in race.racers]
+    winners = sorted((each.won_at, each.place or 0, each.seat) for each in field if each.won_at)
+    places = {seat: place for place, (_, _, seat) in enumerate(winners, start=1)}
+    cards_left = Counter(each.shape.bit_count() for each in field)
+    for each in field:
+        if is_over and each.state != RacerState.ABSENT:
+            places.setdefault(each.seat, rank_among(each.shape.bit_count(), cards_left))
+    return [each._replace(place=places.get(each.seat)) for each in field]
+
+
+def totals(conn: Connection, room_id: int, race: Race, now: datetime) -> dict[Entrant, Total]:
+    """Of all the room's races that have ended. An erased player has none."""
+    added: dict[Entrant | None, Total] = {}
+    if race.round > 1:
+        rounds = {"latest": race.round, "before_match": race.round - race.match_round}
+        for total in map(Total._make, conn.execute(_EARLIER_TOTALS, {"room": room_id, **rounds})):
+            added[entrant_of(total)] = total
+    for racer, wins, points in _scores(race, now):
+        if earlier := added.get(entrant_of(racer)):
+            wins += earlier.wins
+            points += earlier.points
+        who = (racer.player_id, racer.bot, racer.name, racer.is_unlisted)
+        added[entrant_of(racer)] = Total(*who, wins, points)
+    return {entrant: total for entrant, total in added.items() if entrant}
+
+
+def settle(conn: Connection, race: Race, now: datetime) -> None:
+    """Stores what an ended race adds to the totals, so that only the latest is worked out."""
+    for racer, wins, points in _scores(race, now):
+        conn.execute(_SETTLE, {"race": race.id, "at": racer.seat, "wins": wins, "points": points})
+
+
+def entrant_of(who: Racer | Total) -> Entrant | None:
+    return who.bot or who.player_id
+
+
+def _scores(race: Race, now: datetime) -> Iterator[tuple[Racer, int, int]]:
+    """Each racer's wins and points so far: one for coming, and one for each racer not ahead."""
+    field = standings(race, now)
+    places = Counter(racer.place for racer in field if racer.place)
+    for racer in field:
+        has_won = racer.place == 1 and places[1] == 1
+        points = places.total() + 1 - racer.place if racer.place and now >= race.ends_at else 0
+        yield racer, int(has_won), points
+
+
+def _bot_after(race: Race, bot: Racer, elapsed: timedelta) -> Racer:
+    frames = frames_until(str(bot.run), elapsed // _MS)
+    if not frames:
+        return bot
+    last = frames[-1]
+    bot = bot._replace(version=len(frames), shape=last.shape, moves=last.moves)
+    if last.shape:
+        return bot
+    return bot._replace(state=RacerState.WON, won_at=race.starts_at + last.ms * _MS)

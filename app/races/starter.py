@@ -1,0 +1,139 @@
+"""Starts races: at a member's word, or in a public room by itself."""
+
+import threading
+from random import Random
+from weakref import WeakValueDictionary
+
+from sqlalchemy import Connection, update
+
+from app.clock import Clock
+from app.db.database import Database
+from app.deals.recipes import CheckedDeal, Recipe
+from app.deals.solver_pool import SolverPool
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
+from app.players.service import lock_player
+from app.races.seating import add_race
+from app.races.service import Rooms, add_member, add_room
+from app.races.state import (
+    COUNTDOWN,
+    GATHERING,
+    Phase,
+    RacerState,
+    is_racing,
+    latest_race,
+    latest_rooms,
+    lock_rooms,
+)
+from app.races.tables import rooms
+from app.races.view import Snapshot
+from app.web.rate_limits import INVITATIONS, SOLVER_WORK, RateLimits
+
+_ROOMS_LOOKED_AT = 5
+
+
+class Starter:
+    def __init__(
+        self,
+        database: Database,
+        clock: Clock,
+        rooms: Rooms,
+        pool: SolverPool,
+        limits: RateLimits,
+        rng: Random,
+    ) -> None:
+        self._database = database
+        self._clock = clock
+        self._rooms = rooms
+        self._pool = pool
+        self._limits = limits
+        self._rng = rng
+        # These only spare searches. The database is what keeps to one race, and one waiting room.
+        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+
+    def start(self, code: str, player_id: int) -> None:
+        """If a race is on already nothing happens, so two taps on Rematch start one."""
+        with self._turns.setdefault(code, threading.Lock()):
+            before = self._rooms.read(code)
+            if not _may_start(before, player_id):
+                return
+            rules = (VARIANTS[before.room.variant], before.room.passes, before.room.level)
+            checked = self._fresh_deal(Recipe.race(*rules), player_id)
+            with self._database.write() as conn, self._rooms.changing(conn, code) as room:
+                after = self._rooms.snapshot(conn, room)
+                if _round_of(after) == _round_of(before) and _may_start(after, player_id):
+                    add_race(conn, room, checked, after.now, after.now + COUNTDOWN)
+
+    def race_now(self, player_id: int, variant: Variant) -> str:
+        """The code of the player's public room: one that they are in, the waiting one, or new."""
+        recipe = Recipe.race(variant, None, "easy")
+        checked = None
+        with self._turns.setdefault(variant.name, threading.Lock()):
+            while True:
+                with self._database.write() as conn:
+                    lock_player(conn, player_id)
+                    code = self._seated_in(conn, player_id, variant)
+                    code = code or self._join_waiting(conn, player_id, variant)
+                    if checked and not code:
+                        code = self._open_waiting(conn, player_id, recipe, checked)
+                if code:
+                    return code
+                if checked is None:
+                    self._limits.enforce(INVITATIONS, player_id)
+                    checked = self._fresh_deal(recipe, player_id)
+
+    def _fresh_deal(self, recipe: Recipe, player_id: int) -> CheckedDeal:
+        """Never from a shelf, where a deal may have been played by one of the racers."""
+        self._limits.enforce(SOLVER_WORK, player_id)
+        return self._pool.find(recipe, self._rng)
+
+    def _seated_in(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
+        now = self._clock()
+        for room in latest_rooms(conn, player_id, now, _ROOMS_LOOKED_AT):
+            is_alike = room.is_public and room.variant == variant.name
+            race = latest_race(conn, room.id) if is_alike else None
+            racer = race.racer(player_id) if race and now < race.ends_at else None
+            if racer and racer.state in (RacerState.ABSENT, RacerState.PLAYING):
+                return room.code
+        return None
+
+    def _join_waiting(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
+        for room in lock_rooms(conn, rooms.c.waiting_for == variant.name):
+            snapshot = Snapshot.of(conn, room, self._clock())
+            if snapshot.race and snapshot.phase is Phase.LOBBY and not snapshot.is_full:
+                with self._rooms.changing(conn, room.code):
+                    add_member(conn, snapshot, player_id)
+                return room.code
+            conn.execute(update(rooms).filter_by(id=room.id).values(waiting_for=None))
+        return None
+
+    def _open_waiting(
+        self, conn: Connection, player_id: int, recipe: Recipe, checked: CheckedDeal
+    ) -> str | None:
+        """Its race is made at once, and set to start later. None if another worker was first."""
+        now = self._clock()
+        variant = recipe.variant.name
+        room = add_room(conn, player_id, recipe, now, is_public=True, waiting_for=variant)
+        if room is None:
+            return None
+        add_race(conn, room, checked, now, now + GATHERING + COUNTDOWN)
+        return room.code
+
+
+def _round_of(snapshot: Snapshot) -> int:
+    return snapshot.race.round if snapshot.race else 0
+
+
+def _may_start(snapshot: Snapshot, player_id: int) -> bool:
+    """False while a race is on. Refuses someone who may not start one."""
+    if not snapshot.has(player_id):
+        raise Problem(Code.NOT_ALLOWED, "Join the room first.")
+    if snapshot.can_start(player_id) or is_racing(snapshot.phase):
+        return snapshot.can_start(player_id)
+    if snapshot.room.is_public:
+        raise Problem(Code.NOT_ALLOWED, "This race starts by itself.")
+    if not snapshot.has_rivals:
+        detail = "A race needs two players. Share the link, or add a computer rival."
+        raise Problem(Code.NOT_ALLOWED, detail)
+    raise Problem(Code.NOT_ALLOWED, "The host starts the race, unless they are away.")

@@ -1,0 +1,194 @@
+"""A room at one moment: read once, and then shown to each visitor as they may see it."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Self
+
+from sqlalchemy import Connection
+
+from app.daily.leaderboard import rank_among
+from app.engine.variant import Variant
+from app.engine.variants import VARIANTS
+from app.races.bots import Bot
+from app.races.schemas import (
+    MatchEntry,
+    MatchView,
+    MemberView,
+    RacerProgress,
+    RacerView,
+    RoomView,
+)
+from app.races.standings import Entrant, Total, entrant_of, standings, totals
+from app.races.state import (
+    MOST_MEMBERS,
+    Person,
+    Phase,
+    Race,
+    Racer,
+    RacerState,
+    Room,
+    latest_race,
+    people_in,
+    phase_of,
+)
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    room: Room
+    people: list[Person]
+    race: Race | None
+    totals: dict[Entrant, Total]
+    now: datetime
+
+    @classmethod
+    def of(cls, conn: Connection, room: Room, now: datetime) -> Self:
+        race = latest_race(conn, room.id)
+        added = totals(conn, room.id, race, now) if race else {}
+        return cls(room, people_in(conn, room.id), race, added, now)
+
+    @property
+    def phase(self) -> Phase:
+        return phase_of(self.room, self.race, self.now)
+
+    @property
+    def bots(self) -> list[Bot]:
+        """A public room's is a stand-in, which comes only if nobody else has."""
+        is_gathering = self.room.is_public and self.phase is Phase.LOBBY
+        return [] if is_gathering else [Bot.from_id(bot) for bot in self.room.bots]
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.people) + len(self.bots) >= MOST_MEMBERS
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.room.is_public or len(self.people) + len(self.bots) > 1
+
+    @property
+    def is_mid_match(self) -> bool:
+        return self.race is not None and self.race.match_round < self.race.match_rounds
+
+    def has(self, player_id: int | None) -> bool:
+        return any(person.player_id == player_id for person in self.people)
+
+    def is_hosted_by(self, player_id: int | None) -> bool:
+        return not self.room.is_public and self.people[0].player_id == player_id
+
+    def can_start(self, player_id: int | None) -> bool:
+        """Anyone starts a single race's rematch. All else is the host's, if they are here."""
+        if not (self.has(player_id) and self.has_rivals):
+            return False
+        is_hostless = self.people[0].is_away(self.now) or self.room.has_waited_for_host(self.now)
+        may_lead = self.is_hosted_by(player_id) or is_hostless
+        if self.phase is Phase.FINISHED:
+            return may_lead or self.room.rounds == 1
+        return may_lead and self.race is None
+
+    def view(self, player_id: int | None) -> RoomView:
+        view = RoomView(
+            **self.room._asdict(),
+            now=self.now,
+            phase=self.phase,
+            members=self._members(player_id),
+            can_start=self.can_start(player_id),
+            round=0,
+            starts_at=self.race.starts_at if self.race else None,
+        )
+        if (race := self.race) and self.phase is not Phase.LOBBY:
+            own = race.racer(player_id)
+            view.round = race.round
+            view.ends_at = race.ends_at
+            view.par = race.par
+            view.game = own.game if own else None
+            view.racers = [self._racer(race, racer, player_id) for racer in self._standings]
+            view.match = self._match(race, player_id) if race.match_rounds > 1 else None
+        return view
+
+    @cached_property
+    def _standings(self) -> list[Racer]:
+        return standings(self.race, self.now) if self.race else []
+
+    def _members(self, player_id: int | None) -> list[MemberView]:
+        wins = Counter({entrant: total.wins for entrant, total in self.totals.items()})
+        people = [
+            MemberView(
+                id=str(person.id),
+                name=self._shown(person, player_id),
+                is_you=person.player_id == player_id,
+                is_host=self.is_hosted_by(person.player_id),
+                is_bot=False,
+                is_away=person.is_away(self.now),
+                wins=wins[person.player_id],
+            )
+            for person in self.people
+        ]
+        flags = {"is_you": False, "is_host": False, "is_bot": True, "is_away": False}
+        bots = [
+            MemberView(id=bot.id, name=bot.name, wins=wins[bot.id], **flags) for bot in self.bots
+        ]
+        return people + bots
+
+    def _racer(self, race: Race, racer: Racer, player_id: int | None) -> RacerView:
+        variant = VARIANTS[self.room.variant]
+        progress = progress_of(variant, racer.seat, racer.version, racer.shape, racer.moves)
+        time = racer.won_at - race.starts_at if racer.won_at else None
+        return RacerView(
+            **vars(progress),
+            name=self._name_of(racer, player_id) or None,
+            is_you=player_id is not None and racer.player_id == player_id,
+            is_bot=racer.bot is not None,
+            state=RacerState(racer.state),
+            place=racer.place,
+            time_ms=None if time is None else time // timedelta(milliseconds=1),
+        )
+
+    def _match(self, race: Race, player_id: int | None) -> MatchView:
+        """Most points first; then, once it has ended, the better place in the last race."""
+        has_ended = self.phase is Phase.FINISHED
+        places = {entrant_of(each): each.place for each in self._standings}
+        scores = {
+            entrant: (-total.points, (has_ended and places.get(entrant)) or MOST_MEMBERS + 1)
+            for entrant, total in self.totals.items()
+            if total.points or entrant in places
+        }
+        ranking = Counter(scores.values())
+        entries = [
+            MatchEntry(
+                rank=rank_among(score, ranking),
+                name=self._name_of(self.totals[entrant], player_id),
+                is_you=entrant == player_id,
+                is_bot=isinstance(entrant, str),
+                points=self.totals[entrant].points,
+            )
+            for entrant, score in sorted(scores.items(), key=lambda each: (each[1], str(each[0])))
+        ]
+        is_over = has_ended and not self.is_mid_match
+        return MatchView(
+            round=race.match_round, rounds=race.match_rounds, is_over=is_over, entries=entries
+        )
+
+    def _name_of(self, who: Racer | Total, player_id: int | None) -> str:
+        return Bot.from_id(who.bot).name if who.bot else self._shown(who, player_id)
+
+    def _shown(self, who: Person | Racer | Total, player_id: int | None) -> str:
+        """Empty for an erased player."""
+        if self.room.is_public and who.is_unlisted and who.player_id != player_id:
+            return "Anonymous"
+        return who.name or ""
+
+
+def view_of_room(conn: Connection, room: Room, player_id: int | None, now: datetime) -> RoomView:
+    return Snapshot.of(conn, room, now).view(player_id)
+
+
+def progress_of(variant: Variant, seat: int, version: int, shape: int, moves: int) -> RacerProgress:
+    return RacerProgress(
+        seat=seat,
+        version=version,
+        layout=[bool(shape >> slot & 1) for slot in range(len(variant.slots))],
+        cards_left=shape.bit_count(),
+        moves=moves,
+    )

@@ -1,0 +1,37 @@
+/** A room on a big screen. It takes no seat, and changes nothing. */
+
+/** @import { Variant } from "../game/types.js" */
+/** @import { Room } from "../race/types.js" */
+import { RoomFeed } from "../race/feed.js";
+import { drawMatch, drawMembers, drawStandings } from "../race/lists.js";
+import { drawClock } from "../race/stage.js";
+import { headlinesForAll } from "../race/wording.js";
+import { dataIn, one, setText } from "../ui/dom.js";
+
+const TICK_MS = 250;
+/** The shape of the grid: forty racers stand in four columns of ten. */
+const ROWS_A_COLUMN = 2.5;
+
+/** @type {{room: Room, variant: Variant}} */
+const data = dataIn("#room-data");
+const feed = new RoomFeed(data.room, draw, { isWatching: true });
+
+setInterval(() => drawClock(feed), TICK_MS);
+
+/** @param {Room} room */
+function draw(room) {
+  const [headline, subline] = headlinesForAll(room);
+  const hasRace = room.phase === "running" || room.phase === "finished";
+  const shown = (hasRace ? room.racers : room.members).length;
+  const columns = Math.ceil(Math.sqrt(shown / ROWS_A_COLUMN));
+  one("#room").dataset.phase = room.phase;
+  one("#room").style.setProperty("--columns", String(columns));
+  one("#room").style.setProperty("--rows", String(Math.ceil(shown / columns)));
+  one("#company").hidden = hasRace;
+  setText(one("#headline"), headline);
+  setText(one("#subline"), subline);
+  drawStandings(room, data.variant);
+  drawMatch(room);
+  drawMembers(room, () => false);
+  drawClock(feed);
+}
