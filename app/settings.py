@@ -1,6 +1,8 @@
 """The operator's settings, from the environment or a `.env` file."""
 
+import re
 from ipaddress import ip_network
+from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
@@ -14,8 +16,12 @@ from sqlalchemy.exc import ArgumentError
 from app.errors import StartupError
 
 PREFIX = "SOLITAIRE_"
+USUAL_POOL_SIZE = 16
+POSTGRES_FORM = "postgresql://user:password@host/database, with any @ in the password as %40"
 _POSTGRES_SCHEMES = {"postgres", "postgresql", "postgresql+psycopg"}
+_SMTP_SCHEMES = {"smtp", "smtps", "smtp+plain"}
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+_SECOND_AT_SIGN = re.compile(r"://[^:/]*:[^@]*@.*@", re.DOTALL)
 
 
 def _default_database_url() -> str:
@@ -28,10 +34,28 @@ def read_database_url(value: str | URL) -> URL:
     except ArgumentError as error:
         raise ValueError("not a URL") from error
     if url.drivername in _POSTGRES_SCHEMES:
+        # The rest of the password would be taken for the host, and printed in errors.
+        if isinstance(value, str) and _SECOND_AT_SIGN.search(value):
+            raise ValueError("an unescaped @")
         return url.set(drivername="postgresql+psycopg")
     if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
         raise ValueError("neither Postgres nor a SQLite file")
+    return url.set(database=str(_at_home(Path(str(url.database)))))
+
+
+def read_postgres_url(value: str | URL) -> URL:
+    url = read_database_url(value)
+    if url.get_backend_name() != "postgresql":
+        raise ValueError("not Postgres")
     return url
+
+
+def _at_home(path: Path) -> Path:
+    """The path with ~ expanded. Release 1.0.0 took it for a folder, whose file must still open."""
+    try:
+        return path if not str(path).startswith("~") or path.exists() else path.expanduser()
+    except RuntimeError as error:
+        raise ValueError("no such home folder") from error
 
 
 class Settings(BaseSettings):
@@ -45,12 +69,20 @@ class Settings(BaseSettings):
         enable_decoding=False,
         extra="ignore",
         frozen=True,
+        hide_input_in_errors=True,
         str_strip_whitespace=True,
     )
 
     database_url: URL = Field(
         default_factory=lambda: make_url(_default_database_url()),
-        description="sqlite:///path/to/file.db or postgresql://user:password@host/database",
+        description=f"sqlite:///path/to/file.db or {POSTGRES_FORM}",
+    )
+    direct_database_url: URL | None = Field(default=None, description=POSTGRES_FORM)
+    database_timeout: float = Field(
+        default=4, ge=0.5, le=3600, description="a number of seconds from 0.5 to 3600"
+    )
+    database_pool_size: int = Field(
+        default=USUAL_POOL_SIZE, ge=2, description="a whole number of connections, at least 2"
     )
     public_url: str | None = Field(
         default=None,
@@ -60,13 +92,19 @@ class Settings(BaseSettings):
         default=ZoneInfo("UTC"), description="a time zone's name, such as UTC or Europe/London"
     )
     rate_limits: bool = Field(default=True, description="on or off")
+    rate_scale: float = Field(
+        default=1, gt=0, le=1_000_000, description="a number above 0 and up to a million, such as 5"
+    )
     trusted_proxies: str = Field(
         default="127.0.0.1,::1",
         description="addresses or networks between commas, such as 127.0.0.1,172.16.0.0/12",
     )
     smtp_url: str | None = Field(
         default=None,
-        description="smtp://user:password@host:port or smtps://…, and needs SOLITAIRE_PUBLIC_URL",
+        description=(
+            "smtp://user:password@host:port, smtps://… or smtp+plain://…, with the password's "
+            "signs percent-encoded, and needs SOLITAIRE_PUBLIC_URL"
+        ),
     )
     mail_from: EmailStr | None = Field(default=None, description="a mail address")
 
@@ -88,8 +126,10 @@ class Settings(BaseSettings):
         if value is None:
             return None
         url = urlsplit(value)
-        if url.scheme not in ("smtp", "smtps") or not url.hostname or url.port == 0:
+        if url.scheme not in _SMTP_SCHEMES or not url.hostname or url.port == 0:
             raise ValueError("not a mail server")
+        if "@" in url.path + url.query + url.fragment:
+            raise ValueError("a password that is cut short by an unescaped sign")
         # Links are never built from a request's Host, which anyone can forge.
         if not info.data.get("public_url"):
             raise ValueError("no address for links")
@@ -99,6 +139,11 @@ class Settings(BaseSettings):
     @classmethod
     def _read_database_url(cls, value: str | URL) -> URL:
         return read_database_url(value)
+
+    @field_validator("direct_database_url", mode="plain")
+    @classmethod
+    def _read_direct_database_url(cls, value: str | URL | None) -> URL | None:
+        return None if value is None else read_postgres_url(value)
 
     @field_validator("public_url")
     @classmethod

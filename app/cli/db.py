@@ -13,7 +13,7 @@ from app.db.database import Database
 from app.db.migrate import describe, explaining, migrate, revision_of
 from app.db.schema import metadata
 from app.errors import StartupError
-from app.settings import load_settings, read_database_url
+from app.settings import POSTGRES_FORM, load_settings, read_postgres_url
 
 
 @click.group()
@@ -77,9 +77,6 @@ def _sqlite_source(advice: str) -> URL:
 
 def _postgres_url(typed: str) -> URL:
     try:
-        url = read_database_url(typed)
+        return read_postgres_url(typed)
     except ValueError:
-        url = None
-    if url is None or url.get_backend_name() != "postgresql":
-        raise BadInput("POSTGRES_URL must be like postgresql://user:password@host/database.")
-    return url
+        raise BadInput(f"POSTGRES_URL must be like {POSTGRES_FORM}.") from None
