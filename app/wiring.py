@@ -50,13 +50,18 @@ def build_services(
         slow = SolverPool(1, niceness=niceness, search_seconds=_LONG_SEARCH_SECONDS)
         return resources.enter_context(closing(slow))
 
-    database = resources.enter_context(closing(Database(settings.database_url)))
-    pubsub = resources.enter_context(closing(PubSub(database)))
+    database = Database(
+        settings.database_url,
+        timeout=settings.database_timeout,
+        pool_size=settings.database_pool_size,
+    )
+    resources.callback(database.close)
+    pubsub = resources.enter_context(closing(PubSub(database, settings.direct_database_url)))
     review_pool = pool or background_pool(_REVIEW_NICENESS)
     upkeep_pool = pool or background_pool(_UPKEEP_NICENESS)
     pool = pool or resources.enter_context(closing(SolverPool(_SOLVER_PROCESSES)))
 
-    limits = RateLimits(database, clock, enabled=settings.rate_limits)
+    limits = RateLimits(database, clock, enabled=settings.rate_limits, scale=settings.rate_scale)
     throttle = Throttle(database, clock, limits)
     calendar = Calendar(settings.timezone, clock, is_fixed="timezone" in settings.model_fields_set)
     store = DealStore(database, clock, rng)

@@ -35,6 +35,11 @@ class ThrowawayPostgres:
     def url(self, database: str = "postgres") -> str:
         return f"postgresql://cards@127.0.0.1:{self._port}/{database}"
 
+    @property
+    def pid(self) -> int:
+        """Of the process that starts all its others."""
+        return int((self._folder / "data/postmaster.pid").read_text().split()[0])
+
     def start(self) -> None:
         options = f"-p {self._port} -h 127.0.0.1 -k '' {self._options}"
         self._run("pg_ctl", "start", "--wait", "--log=log", "-o", options)

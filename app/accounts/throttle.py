@@ -61,7 +61,7 @@ class Throttle:
             by_browser = is_owner or all_guesses < GUESSES_THAT_RAISE_ALARM
             here = hash_token(f"{anywhere} {client.key if by_browser else client.address}")
             guesses, last_at = _lock(conn, here, now)
-            free = FREE_GUESSES if by_browser else 1
+            free = FREE_GUESSES if by_browser else self._limits.scaled(1)
             if guesses >= free:
                 wait = last_at + _FIRST_WAIT * 2 ** min(guesses - free, _MOST_DOUBLINGS) - now
                 if wait > timedelta():

@@ -5,18 +5,22 @@ import selectors
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 import psycopg
 from sqlalchemy import URL, Connection, Engine, RowMapping, Select, Table, create_engine, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DisconnectionError, InternalError, OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.exc import TimeoutError as WaitTimeout
 
-POOL_SIZE = 16
-WAIT_SECONDS = 10
+from app.db.postgres import Connector, PostgresConnection
+from app.errors import StartupError
+from app.settings import USUAL_POOL_SIZE
+
+COMMANDS_WAIT_SECONDS = 60  # for SQLite's one writer, when there is no deadline
+_OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 # The default one costs three more system calls, and `select` cannot take every file number.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _AFTER_COMMIT = "after_commit"
@@ -26,7 +30,7 @@ _LAST_LOCKED = "last_locked"
 LOCK_ORDER = ("players", "games", "challenges", "leagues", "rooms", "puzzles")
 
 # Postgres's refusal to write when it is read-only is an `InternalError`.
-DATABASE_FAILURES = (OperationalError, InternalError, PoolTimeout)
+DATABASE_FAILURES = (OperationalError, InternalError, WaitTimeout)
 
 _STATES = {
     "25006": "read-only",
@@ -37,11 +41,22 @@ _STATES = {
 
 
 class Database:
-    def __init__(self, url: URL) -> None:
+    """`timeout` is the seconds after which any one wait fails: for a connection, a lock, a query
+    or a commit. A command has none, as its work may be long."""
+
+    def __init__(
+        self, url: URL, *, timeout: float | None = None, pool_size: int = USUAL_POOL_SIZE
+    ) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+        self.timeout = timeout
+        self._queue_seconds = timeout or COMMANDS_WAIT_SECONDS
+        pooling = {"pool_size": pool_size, "max_overflow": 0, "pool_timeout": self._queue_seconds}
+        if self.is_sqlite:
+            self.engine = _sqlite_engine(url, self._queue_seconds, pooling)
+        else:
+            self.engine = _postgres_engine(url, Connector(timeout), pooling)
         # A lock is fairer and faster than SQLite's own polling for its one writer.
-        self._writers_turn = threading.Lock() if self.is_sqlite else nullcontext()
+        self._writers_turn = threading.Lock()
 
     def read(self) -> Connection:
         """A connection for a `with` block that changes nothing."""
@@ -51,18 +66,36 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """A transaction that has committed by the time the block is left."""
         callbacks: list[Callable[[], None]] = []
-        with self._writers_turn, self.engine.begin() as conn:
+        with self._begin_sqlite() if self.is_sqlite else self._begin_postgres() as conn:
             conn.info[_AFTER_COMMIT] = callbacks
             conn.info[_LAST_LOCKED] = 0
-            if self.is_sqlite:
-                # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
-                conn.exec_driver_sql("BEGIN IMMEDIATE")
             yield conn
         for callback in callbacks:
             callback()
 
     def close(self) -> None:
         self.engine.dispose()
+
+    @contextmanager
+    def _begin_sqlite(self) -> Iterator[Connection]:
+        if not self._writers_turn.acquire(timeout=self._queue_seconds):
+            raise WaitTimeout(f"no turn to write within {self._queue_seconds:g} seconds")
+        try:
+            with self.engine.begin() as conn:
+                # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
+                conn.exec_driver_sql("BEGIN IMMEDIATE")
+                yield conn
+        finally:
+            self._writers_turn.release()
+
+    @contextmanager
+    def _begin_postgres(self) -> Iterator[Connection]:
+        with self.engine.begin() as conn:
+            connection = cast(PostgresConnection, conn.connection.dbapi_connection)
+            if connection.is_pooled and connection.seconds:
+                # Or a wait for a lock would go on in the server after we have given up.
+                conn.exec_driver_sql(connection.statement_limit())
+            yield conn
 
 
 def after_commit(conn: Connection, callback: Callable[[], None]) -> None:
@@ -94,33 +127,22 @@ def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
     return sqlite.insert(table) if conn.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def postgres_options(url: URL) -> dict[str, Any]:
-    """Without these limits, a connection that a firewall has dropped would look merely quiet."""
-    defaults = {
-        "connect_timeout": 5,
-        "keepalives_idle": 15,
-        "keepalives_interval": 5,
-        "keepalives_count": 3,
-        "tcp_user_timeout": 30_000,
-    }
-    return defaults | dict(url.query)
-
-
-def _postgres_engine(url: URL) -> Engine:
+def _postgres_engine(url: URL, connector: Connector, pooling: dict[str, Any]) -> Engine:
     engine = create_engine(
         url,
-        pool_size=POOL_SIZE,
-        max_overflow=0,
-        pool_timeout=WAIT_SECONDS,
         pool_use_lifo=True,
         hide_parameters=True,
-        connect_args=postgres_options(url),
+        connect_args=connector.options(url),
+        **pooling,
     )
 
-    @event.listens_for(engine, "connect")
-    def limit_waiting(connection: psycopg.Connection, _record: object) -> None:
-        connection.execute("SELECT set_config('lock_timeout', %s, false)", [f"{WAIT_SECONDS}s"])
-        connection.commit()
+    @event.listens_for(engine, "do_connect")
+    def connect(
+        _dialect: object, _record: object, _arguments: object, options: dict[str, Any]
+    ) -> PostgresConnection:
+        connection = connector.connect(**options)
+        connection.autocommit = False
+        return connection
 
     @event.listens_for(engine, "checkout")
     def replace_if_closed(connection: psycopg.Connection, _record: object, _proxy: object) -> None:
@@ -136,14 +158,17 @@ def _postgres_engine(url: URL) -> Engine:
     return engine
 
 
-def _sqlite_engine(url: URL) -> Engine:
+def _sqlite_engine(url: URL, busy_seconds: float, pooling: dict[str, Any]) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise StartupError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and the site needs 3.35 or newer. "
+            "Use a newer Python build, or set SOLITAIRE_DATABASE_URL to a Postgres database."
+        )
     engine = create_engine(
         url,
-        pool_size=POOL_SIZE,
-        max_overflow=0,
-        pool_timeout=WAIT_SECONDS,
         hide_parameters=True,
-        connect_args={"timeout": WAIT_SECONDS, "isolation_level": None},
+        connect_args={"timeout": busy_seconds, "isolation_level": None},
+        **pooling,
     )
 
     @event.listens_for(engine, "connect")

@@ -55,7 +55,11 @@ class GroupCommit(Generic[Answer]):
         try:
             outcomes = await to_thread.run_sync(self._commit, [write for write, _ in group])
         except Exception as error:
-            if len(group) > 1 and not isinstance(error, DATABASE_FAILURES):
+            if isinstance(error, DATABASE_FAILURES):
+                # Those in the queue would meet the same database, each group after its own wait.
+                group.extend(self._waiting)
+                self._waiting.clear()
+            elif len(group) > 1:
                 # One of them has a fault, which must not touch the others.
                 for alone in group:
                     await self._settle([alone])

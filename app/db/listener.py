@@ -2,16 +2,19 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 
 import psycopg
 from psycopg.sql import SQL, Identifier
 from sqlalchemy import URL
 
-from app.db.database import postgres_options
+from app.db.postgres import Connector, PostgresConnection
 
 _RETRY_SECONDS = 0.5
 _STOP_CHECK_SECONDS = 0.2
+_STOP_SECONDS = 1
+_PULSE_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
@@ -25,13 +28,15 @@ class Listener(threading.Thread):
     def __init__(
         self,
         url: URL,
+        timeout: float | None,
         channel: str,
         on_connect: Callable[[], None],
         on_payload: Callable[[str], None],
     ) -> None:
         super().__init__(name="listener", daemon=True)
         address = url.translate_connect_args(username="user", database="dbname")
-        self._options = address | postgres_options(url)
+        self._connector = Connector(timeout)
+        self._options = address | self._connector.options(url)
         self._channel = channel
         self._on_connect = on_connect
         self._on_payload = on_payload
@@ -39,13 +44,14 @@ class Listener(threading.Thread):
 
     def stop(self) -> None:
         self._stopping.set()
-        self.join()
+        # One that still waits for a silent server has nothing to save, and ends by itself.
+        self.join(_STOP_SECONDS)
 
     def run(self) -> None:
         was_connected = True
         while not self._stopping.is_set():
             try:
-                with psycopg.connect(autocommit=True, **self._options) as conn:
+                with self._connector.connect(**self._options) as conn:
                     was_connected = True
                     self._listen(conn)
             except psycopg.Error as error:
@@ -54,9 +60,20 @@ class Listener(threading.Thread):
                 was_connected = False
                 self._stopping.wait(_RETRY_SECONDS)
 
-    def _listen(self, conn: psycopg.Connection) -> None:
-        conn.execute(SQL("LISTEN {}").format(Identifier(self._channel)))
+    def _listen(self, conn: PostgresConnection) -> None:
+        if conn.is_pooled:
+            logger.warning(
+                "Live news is heard through a connection pooler. If that is in transaction mode, "
+                "races will hear nothing: set SOLITAIRE_DIRECT_DATABASE_URL to Postgres itself."
+            )
+        listen = SQL("LISTEN {}").format(Identifier(self._channel))
+        conn.execute(listen)
         self._on_connect()
+        next_pulse = time.monotonic() + _PULSE_SECONDS
         while not self._stopping.is_set():
             for notification in conn.notifies(timeout=_STOP_CHECK_SECONDS):
                 self._on_payload(notification.payload)
+            if time.monotonic() >= next_pulse:
+                # This changes nothing, but tells a frozen server from one that has no news.
+                conn.execute(listen)
+                next_pulse = time.monotonic() + _PULSE_SECONDS

@@ -14,7 +14,7 @@ from sqlalchemy import URL, Connection, func, select
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from app import paths
-from app.db.database import WAIT_SECONDS, Database
+from app.db.database import COMMANDS_WAIT_SECONDS, Database
 from app.errors import StartupError
 
 _ADVISORY_LOCK = 0x4865617274  # any number that no other program on the database uses
@@ -28,9 +28,7 @@ def migrate(url: URL, revision: str = "head") -> None:
             if database.is_sqlite:
                 _migrate_sqlite(conn, revision)
             else:
-                conn.exec_driver_sql("SET LOCAL lock_timeout = 0")
-                conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
-                command.upgrade(alembic_config(conn), revision)
+                _migrate_postgres(conn, revision)
 
 
 @contextmanager
@@ -68,6 +66,21 @@ def alembic_config(conn: Connection) -> Config:
     return config
 
 
+def _migrate_postgres(conn: Connection, revision: str) -> None:
+    """The settings and the lock all end with the transaction, so a pooler may be in between."""
+    conn.exec_driver_sql("SET LOCAL lock_timeout = 0")
+    conn.exec_driver_sql("SET LOCAL statement_timeout = 0")
+    conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
+    encoding = conn.scalar(select(func.current_setting("server_encoding")))
+    # One that is in use already must still open.
+    if encoding != "UTF8" and MigrationContext.configure(conn).get_current_revision() is None:
+        raise StartupError(
+            f"The database at {describe(conn.engine.url)} has the encoding {encoding}, and "
+            "players' names need UTF8. Make it with createdb --encoding=UTF8 --template=template0."
+        )
+    command.upgrade(alembic_config(conn), revision)
+
+
 def _migrate_sqlite(conn: Connection, revision: str) -> None:
     _turn_on_wal(conn)
     # With foreign keys on, rebuilding a table would silently delete its cascading children.
@@ -82,7 +95,7 @@ def _migrate_sqlite(conn: Connection, revision: str) -> None:
 
 def _turn_on_wal(conn: Connection) -> None:
     """Unlike other statements, this fails at once if another process is at it too."""
-    give_up = time.monotonic() + WAIT_SECONDS
+    give_up = time.monotonic() + COMMANDS_WAIT_SECONDS
     while True:
         try:
             conn.exec_driver_sql("PRAGMA journal_mode = WAL")

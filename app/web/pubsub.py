@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import URL, Connection, bindparam, func, select
 
 from app.db.database import Database, after_commit
 from app.db.listener import Listener
@@ -42,10 +42,14 @@ class Inbox:
 
 
 class PubSub:
-    """`publish` is for any thread, and the rest for the event loop."""
+    """`publish` is for any thread, and the rest for the event loop.
 
-    def __init__(self, database: Database) -> None:
+    `direct_url` is where to listen, if the database's own address is that of a pooler.
+    """
+
+    def __init__(self, database: Database, direct_url: URL | None = None) -> None:
         self._database = database
+        self._listening_url = direct_url or database.engine.url
         self._inboxes: dict[str, set[Inbox]] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
         self._listener: Listener | None = None
@@ -84,8 +88,9 @@ class PubSub:
     def _start(self) -> None:
         self._loop = asyncio.get_running_loop()
         if self._listener is None and not self._database.is_sqlite:
-            url = self._database.engine.url
-            self._listener = Listener(url, _CHANNEL, self._catch_up, self._receive)
+            self._listener = Listener(
+                self._listening_url, self._database.timeout, _CHANNEL, self._catch_up, self._receive
+            )
             self._listener.start()
 
     def _catch_up(self) -> None:

@@ -31,6 +31,7 @@ class Rate(NamedTuple):
     seconds: int
     refusal: str
     guest_helps: bool = False  # a guest's cookie would bring an allowance of its own
+    by_address: bool = False  # and so it follows the operator's scale
 
 
 class Client(NamedTuple):
@@ -55,13 +56,18 @@ class SharedRate(NamedTuple):
     def counters(self, client: Client) -> list[tuple[Rate, str]]:
         """The share first, so that a use which it refuses costs the address nothing."""
         share = self.by_player if client.player_id else self.without_cookie
-        own = Rate(self.name, share, _HOUR, self.refusal, guest_helps=not client.player_id)
-        whole = Rate(self.name, self.by_address, _HOUR, self.refusal)
+        is_unknown = not client.player_id
+        own = Rate(
+            self.name, share, _HOUR, self.refusal, guest_helps=is_unknown, by_address=is_unknown
+        )
+        whole = Rate(self.name, self.by_address, _HOUR, self.refusal, by_address=True)
         return [(own, client.key), (whole, client.address)]
 
 
 # Each limit on an address leaves room for a school of 2,000 behind it.
-NEW_GUESTS = Rate("guests", 6000, _HOUR, "Too many new players have come from this address.")
+NEW_GUESTS = Rate(
+    "guests", 6000, _HOUR, "Too many new players have come from this address.", by_address=True
+)
 SIGN_UPS = SharedRate("sign-ups", 20, 2500, 4000, "Too many sign-ups have come from here.")
 PASSWORD_CHECKS = SharedRate("passwords", 100, 3000, 6000, "Too many sign-ins have come from here.")
 WRONG_CODES = SharedRate("codes", 100, 100, 5000, "Too many wrong codes have come from here.")
@@ -74,14 +80,21 @@ SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute."
 
 
 class RateLimits:
-    def __init__(self, database: Database, clock: Clock, *, enabled: bool) -> None:
+    def __init__(
+        self, database: Database, clock: Clock, *, enabled: bool, scale: float = 1
+    ) -> None:
         self._database = database
         self._clock = clock
         self.enabled = enabled
+        self._scale = scale
+
+    def scaled(self, most: int) -> int:
+        """A limit on an address, at the operator's scale. It never shuts everyone out."""
+        return max(1, round(most * self._scale))
 
     def enforce(self, rate: Rate, who: str | int) -> None:
         """Counts one use, and refuses it if it is over the rate."""
-        if self.enabled and self._count(rate, who) > rate.most:
+        if self.enabled and self._count(rate, who) > self._most(rate):
             raise self._refusal(rate)
 
     def enforce_shared(self, shared: SharedRate, client: Client) -> None:
@@ -101,12 +114,15 @@ class RateLimits:
         with self._database.read() as conn:
             for rate, who in shared.counters(client):
                 uses = select(rate_counters.c.uses).filter_by(**self._counter(rate, who))
-                if (conn.scalar(uses) or 0) >= rate.most:
+                if (conn.scalar(uses) or 0) >= self._most(rate):
                     raise self._refusal(rate)
 
     def forget_old_counts(self) -> None:
         with self._database.write() as conn:
             conn.execute(delete(rate_counters).where(rate_counters.c.ends_at <= self._clock()))
+
+    def _most(self, rate: Rate) -> int:
+        return self.scaled(rate.most) if rate.by_address else rate.most
 
     def _count(self, rate: Rate, who: str | int) -> int:
         with self._database.write() as conn:

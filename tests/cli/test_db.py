@@ -1,5 +1,7 @@
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
 from click.testing import CliRunner
 
@@ -23,6 +25,39 @@ def db(database_url, *arguments):
 def test_upgrade_makes_a_database_and_is_harmless_twice(tmp_path):
     for outcome in ("is new and empty", "is up to date"):
         assert outcome in db(f"sqlite:///{tmp_path}/new/site.db", "upgrade").stdout
+
+
+def test_a_tilde_is_the_home_folder_unless_a_database_is_already_under_that_name(
+    tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert f"{tmp_path}/home/x.db is new" in db("sqlite:///~/x.db", "upgrade").stdout
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
+    (tmp_path / "home").rename(tmp_path / "~")
+    assert "at ~/x.db is up to date" in db("sqlite:///~/x.db", "upgrade").stdout
+
+
+def test_a_migration_and_a_copy_may_take_longer_than_the_sites_deadline(
+    database_url, postgres, monkeypatch
+):
+    monkeypatch.setenv("SOLITAIRE_DATABASE_TIMEOUT", "0.5")
+    target = postgres.new_database(migrated=False)
+    with psycopg.connect(target, autocommit=True) as conn:
+        conn.execute(
+            "CREATE SEQUENCE statements; CREATE FUNCTION slow_once() RETURNS event_trigger AS "
+            "$$ BEGIN IF nextval('statements') = 1 THEN PERFORM pg_sleep(0.6); END IF; END $$ "
+            "LANGUAGE plpgsql;"
+            "CREATE EVENT TRIGGER slow ON ddl_command_end EXECUTE FUNCTION slow_once()"
+        )
+        assert "is new and empty" in db(target, "upgrade").stdout
+        with ThreadPoolExecutor() as thread:
+            conn.execute("BEGIN; LOCK TABLE players")
+            copying = thread.submit(db, database_url, "copy", target)
+            waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
+            has_waited = (1,) in (conn.execute(waiting).fetchone() for _ in range(50_000))
+            conn.execute("SELECT pg_sleep(0.6); COMMIT")
+    assert (has_waited, copying.result().exit_code) == (True, 0)
 
 
 def test_a_backup_taken_under_load_is_whole(tmp_path, site, player, database_url, solver_pool):
@@ -92,6 +127,7 @@ def test_a_wrong_target_is_named_without_its_password(database_url):
     away = f"postgresql://me:hunter2@127.0.0.1:{free_port()}/cards"
     for target, status, cause in [
         ("mysql://me:hunter2@127.0.0.1/x", 2, "must be like"),
+        ("postgresql://me:at@hunter2@127.0.0.1/x", 2, "@ in the password as %40"),
         (away, 1, "Cannot use"),
     ]:
         result = db(database_url, "copy", target)

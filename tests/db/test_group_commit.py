@@ -11,7 +11,7 @@ from app.errors import Code, Problem
 from app.games.service import lock_games
 from app.players.service import lock_player
 from app.web.rate_limits import rate_counters
-from tests.support.engines import both_databases, only_postgres
+from tests.support.engines import both_databases, only_postgres, only_sqlite
 
 
 def run_together(site, keys):
@@ -59,6 +59,15 @@ def test_one_that_fails_leaves_nothing_and_takes_no_other_with_it(site):
 def test_a_refusal_costs_the_others_nothing_and_a_last_write_ends_its_group(site):
     (first, refused, *rest), _, commits = run_together(site, ["a", "refused", "last", "d"])
     assert (first, type(refused), rest, commits) == ("a", Problem, ["last", "d"], 2)
+
+
+@only_sqlite
+def test_a_database_that_fails_one_group_is_not_waited_for_by_each_group_in_the_queue(open_site):
+    site = open_site(database_timeout=0.5)
+    with site.service(Database).write():
+        failures, _, _ = run_together(site, map(str, range(100)))
+    [failure] = set(failures)
+    assert "no turn to write" in str(failure)
 
 
 @both_databases

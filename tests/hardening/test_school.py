@@ -2,6 +2,7 @@
 
 import pytest
 
+from app.accounts.throttle import GUESSES_THAT_RAISE_ALARM
 from app.web.rate_limits import NEW_GUESTS, PASSWORD_CHECKS, SIGN_UPS, WRONG_CODES
 from tests.support.client import PASSWORD, ok, refusal
 from tests.support.races import Room
@@ -88,3 +89,40 @@ def test_new_cookies_do_not_give_a_guesser_tries_without_end(site, player):
     statuses = [each.sign_in(password="wrong").status_code for each in guessers for _ in range(5)]
     assert statuses.count(401) == 51
     ok(player.post("/account/recovery-code", json={"password": PASSWORD}))
+
+
+@pytest.mark.parametrize("scale", [0.5, 3])
+def test_the_scale_multiplies_the_limits_of_an_address_and_no_players(open_site, scale):
+    site = open_site(rate_scale=scale)
+    pupil, stranger = guest(site), site.visitor()
+    typos = (f"/races/{number:08}" for number in range(100))
+    for visitor in (pupil, stranger):
+        visitor.get(next(typos))
+
+    def ask_with_one_left(key, most, ask):
+        spend = "UPDATE rate_counters SET uses = :uses WHERE key = :key"
+        site.query(spend, key=key, uses=int(most) - 1)
+        statuses = [ask().status_code for _ in range(2)]
+        site.query(spend, key=key, uses=0)
+        return statuses
+
+    for key, most, visitor in [
+        ("codes:player 1", WRONG_CODES.by_player, pupil),
+        ("codes:unknown at 127.0.0.1", WRONG_CODES.without_cookie * scale, stranger),
+        ("codes:127.0.0.1", WRONG_CODES.by_address * scale, pupil),
+    ]:
+        assert ask_with_one_left(key, most, lambda at=visitor: at.get(next(typos))) == [404, 429]
+    assert ask_with_one_left(
+        "guests:127.0.0.1", NEW_GUESTS.most * scale, lambda: site.visitor().patch("/me", json={})
+    ) == [200, 429]
+
+
+@pytest.mark.parametrize(("scale", "tries"), [(0.1, 1), (3, 3)])
+def test_the_scale_multiplies_an_addresss_tries_at_a_much_guessed_password(open_site, scale, tries):
+    site = open_site(rate_scale=scale)
+    site.visitor().sign_up()
+    guesser = guest(site)
+    guesser.sign_in(password="wrong")
+    site.query("UPDATE wrong_guesses SET guesses = :alarm", alarm=GUESSES_THAT_RAISE_ALARM)
+    statuses = [guesser.sign_in(password="wrong").status_code for _ in range(tries + 1)]
+    assert statuses == [401] * tries + [429]

@@ -1,0 +1,95 @@
+"""A database that keeps the site waiting: frozen, locked, or with no connection to spare."""
+
+import sqlite3
+from contextlib import ExitStack, closing
+from functools import partial
+
+import psycopg
+import pytest
+from sqlalchemy import text
+
+from app.db.database import DATABASE_FAILURES, Database
+from app.settings import read_database_url
+from tests.support.client import Client, at_once, refusal
+from tests.support.engines import both_databases, only_postgres, only_sqlite
+from tests.support.races import Room, hear_room
+from tests.support.server import serving
+
+ANSWER_SECONDS = 10
+EXIT_SECONDS = 20
+
+
+@pytest.fixture
+def hasty_site(open_site):
+    return open_site(database_timeout=0.5, database_pool_size=2)
+
+
+def test_a_frozen_postgres_gives_503_and_does_not_hold_up_a_stop(tmp_path, postgres, postgres_url):
+    with ExitStack() as stack:
+        server = stack.enter_context(
+            serving(tmp_path, database_url=postgres_url, database_timeout="1")
+        )
+        player = stack.enter_context(Client(server.url))
+        game = player.start("heart")
+        hear_room(stack.enter_context(Room(player).socket(player)))
+        player.timeout = ANSWER_SECONDS
+        step = partial(player.act, game, "steps", step="turn")
+        with postgres.frozen():
+            page, *answers = at_once(
+                partial(player.page, "/"), *[step, partial(player.page, "/healthz")] * 20
+            )
+            assert page.status_code == 503
+            for answer in answers:
+                assert "not answering" in refusal(answer, 503, "unavailable")
+            server.terminate()
+            assert server.wait(timeout=EXIT_SECONDS) == 0
+
+
+def test_a_frozen_commit_fails_then_so_does_all_else_at_once_until_the_thaw(postgres, postgres_url):
+    def failure_of_read():
+        try:
+            database.read().close()
+        except DATABASE_FAILURES as error:
+            return str(error)
+
+    with closing(Database(read_database_url(postgres_url), timeout=0.5)) as database:
+        with ExitStack() as ice, ExitStack() as transaction:
+            transaction.enter_context(database.write()).execute(text("DELETE FROM players"))
+            ice.enter_context(postgres.frozen())
+            with pytest.raises(DATABASE_FAILURES, match=r"no answer within 0\.5 seconds"):
+                transaction.close()
+            assert "has stopped answering" in failure_of_read()
+        assert None in (failure_of_read() for _ in range(1_000_000))
+
+
+@only_postgres
+def test_a_step_gives_up_on_a_locked_game_and_so_does_postgres(hasty_site, database_url):
+    player = hasty_site.visitor()
+    game = player.start()
+    with psycopg.connect(database_url) as holder:
+        holder.execute("SELECT 1 FROM games FOR UPDATE")
+        refusal(player.act(game, "steps", step="turn"), 503, "unavailable")
+        assert holder.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchall() == []
+    assert player.play(game, "turn")["version"] == 1
+
+
+@only_sqlite
+def test_a_step_gives_up_on_sqlites_writer_in_this_process_or_another(hasty_site):
+    player = hasty_site.visitor()
+    game = player.start()
+    player.timeout = ANSWER_SECONDS
+    with hasty_site.service(Database).write():
+        refusal(player.act(game, "steps", step="turn"), 503, "unavailable")
+    with closing(sqlite3.connect(hasty_site.settings.database_url.database)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        refusal(player.act(game, "steps", step="turn"), 503, "unavailable")
+        assert player.reload(game)["version"] == 0
+    assert player.play(game, "turn")["version"] == 1
+
+
+@both_databases
+def test_a_request_gives_up_on_a_pool_that_is_spent(hasty_site):
+    database, monitor = hasty_site.service(Database), hasty_site.visitor()
+    with database.read(), database.read():
+        refusal(monitor.page("/healthz", timeout=ANSWER_SECONDS), 503, "unavailable")
+    assert monitor.page("/healthz").status_code == 200
