@@ -1,9 +1,7 @@
 """`solitaire serve`"""
 
-import errno
 import os
 import signal
-import socket
 from contextlib import suppress
 from tempfile import TemporaryDirectory
 
@@ -11,13 +9,15 @@ import click
 import uvicorn
 from uvicorn.supervisors import Multiprocess
 
+from app.cli.listening import announce, listening
 from app.db.migrate import describe, migrate
 from app.errors import StartupError
-from app.settings import load_settings
+from app.settings import PREFIX, USUAL_POOL_SIZE, Settings, load_settings
 from app.web.metrics import FOLDER_VARIABLE
 from app.web.server import server_config
 
-_EVERY_INTERFACE = ("0.0.0.0", "::")
+# Of the 100 that Postgres allows by default. The rest are for backups and the operator.
+_POSTGRES_CONNECTIONS = 90
 
 
 @click.command()
@@ -31,10 +31,10 @@ def serve(host: str, port: int, workers: int) -> None:
     settings = load_settings()
     if workers > 1 and settings.database_url.get_backend_name() == "sqlite":
         raise StartupError("More than one worker needs Postgres: set SOLITAIRE_DATABASE_URL.")
-    with _listen(host, port) as listener:
+    with listening(host, port) as sockets:
         migrate(settings.database_url)
         config = server_config("app.main:production_app", settings, workers)
-        _announce(host, listener.getsockname()[1])
+        announce(host, sockets[0].getsockname()[1])
         if settings.public_url:
             click.echo(f"Players reach it at {settings.public_url}")
         click.echo(f"Games are kept in {describe(settings.database_url)}. Ctrl-C stops the server.")
@@ -42,43 +42,18 @@ def serve(host: str, port: int, workers: int) -> None:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             if workers > 1:
+                _share_connections(settings, workers)
                 with TemporaryDirectory(prefix="solitaire-metrics-") as folder:
                     os.environ[FOLDER_VARIABLE] = folder
-                    Multiprocess(config, sockets=[listener]).run()
+                    Multiprocess(config, sockets=sockets).run()
             else:
-                uvicorn.Server(config).run(sockets=[listener])
+                uvicorn.Server(config).run(sockets=sockets)
 
 
-def _listen(host: str, port: int) -> socket.socket:
-    """Bound here, so that a failure is one sentence and the printed address works at once."""
-    family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    try:
-        listener = socket.create_server((host, port), family=family)
-    except (OSError, TypeError) as error:
-        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
-            raise StartupError(
-                f"Port {port} is already in use; choose another with --port (or PORT= for make)."
-            ) from None
-        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
-        raise StartupError(f"Cannot listen on {host} port {port}: {reason}.") from None
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return listener
-
-
-def _announce(host: str, port: int) -> None:
-    is_open = host in _EVERY_INTERFACE
-    name = "localhost" if is_open else f"[{host}]" if ":" in host else host
-    click.echo(f"Heart & Pyramid is at http://{name}:{port}")
-    if is_open:
-        click.echo(f"Other devices on this network: http://{_network_address()}:{port}")
-
-
-def _network_address() -> str:
-    """This machine's address as its neighbours see it."""
-    # Connecting a UDP socket only picks a route; no packet goes to this documentation address.
-    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
-        try:
-            probe.connect(("192.0.2.1", 9))
-        except OSError:
-            return socket.gethostname()
-        return str(probe.getsockname()[0])
+def _share_connections(settings: Settings, workers: int) -> None:
+    """Sizes the workers' pools, unless the operator has. Each also has a listener's connection."""
+    size = settings.database_pool_size
+    if "database_pool_size" not in settings.model_fields_set:
+        size = max(2, min(USUAL_POOL_SIZE, _POSTGRES_CONNECTIONS // workers - 1))
+        os.environ[f"{PREFIX}DATABASE_POOL_SIZE"] = str(size)
+    click.echo(f"The {workers} workers open up to {workers * (size + 1)} connections to Postgres.")

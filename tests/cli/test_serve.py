@@ -1,4 +1,5 @@
 import json
+import os
 import socket
 import sqlite3
 from contextlib import closing
@@ -8,6 +9,8 @@ from click.testing import CliRunner
 from prometheus_client.parser import text_string_to_metric_families
 
 from app.cli import main
+from app.cli.listening import listening
+from app.settings import load_settings
 from benchmarks.postgres import free_port
 from tests.support.client import PASSWORD, Client, refusal
 from tests.support.races import Room
@@ -97,7 +100,17 @@ def test_the_log_is_json_with_request_ids_and_no_secret(tmp_path):
         ("public_url", "https://example.org/cards"),
         ("database_url", "mysql://me:hunter2@127.0.0.1/cards"),
         ("database_url", "postgresql://me:hunter2@127.0.0.1:port/cards"),
+        ("database_url", "postgresql://me:at@hunter2@127.0.0.1/cards"),
+        ("database_url", "postgresql://me:at@127.0.0.1/hunter2@127.0.0.1/cards"),
+        ("database_url", "postgresql://me:at@127.0.0.1?hunter2=@127.0.0.1/cards"),
         ("database_url", "sqlite://"),
+        ("database_url", "sqlite:///~nobody-of-that-name/x.db"),
+        ("direct_database_url", "postgresql://me:at@hunter2@127.0.0.1/cards"),
+        ("direct_database_url", "sqlite:///x.db"),
+        ("database_timeout", "0"),
+        ("database_pool_size", "1"),
+        ("rate_scale", "0"),
+        ("rate_scale", "nan"),
         ("smtp_url", "smtp://me:hunter2@127.0.0.1"),
         ("mail_from", "nobody"),
         ("trusted_proxies", "*"),
@@ -134,6 +147,49 @@ def test_a_file_that_is_no_database_is_left_alone(tmp_path, last_words):
     letter.write_text("Dear Sir, " * 100)
     assert "not a database" in last_words(database_url=f"sqlite:///{letter}")
     assert letter.read_text() == "Dear Sir, " * 100
+
+
+def test_a_sqlite_that_is_too_old_is_named(last_words, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    monkeypatch.setattr(sqlite3, "sqlite_version", "3.34.1")
+    assert "has SQLite 3.34.1, and the site needs 3.35" in last_words()
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_every_name_is_refused(last_words, postgres, encoding):
+    url = postgres.new_database(migrated=False, options=f"ENCODING '{encoding}' LOCALE 'C'")
+    assert f"has the encoding {encoding}" in last_words(database_url=url)
+
+
+@pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="This machine has no IPv6")
+def test_every_address_includes_ipv4_under_the_name_that_proxies_are_trusted_by():
+    with listening("::", 0) as sockets:
+        port = sockets[0].getsockname()[1]
+        for host, listener in zip(("::1", "127.0.0.1"), sockets, strict=True):
+            with socket.create_connection((host, port)):
+                accepted, (peer, *_) = listener.accept()
+                accepted.close()
+            assert peer == host
+
+
+@pytest.mark.parametrize(
+    ("workers", "chosen", "size"), [(5, "", 16), (6, "", 14), (30, "", 2), (6, "40", 40)]
+)
+def test_the_workers_pools_fit_in_postgres(postgres_url, monkeypatch, workers, chosen, size):
+    """Thirty real workers would take a minute, so this reads the settings as each of them would."""
+    sizes = []
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    monkeypatch.setattr("uvicorn.Config.configure_logging", lambda _: None)
+    monkeypatch.setattr(
+        "uvicorn.supervisors.Multiprocess.run",
+        lambda _: sizes.append(load_settings().database_pool_size),
+    )
+    environment = {"SOLITAIRE_DATABASE_URL": postgres_url, "SOLITAIRE_DATABASE_POOL_SIZE": chosen}
+    arguments = ["serve", "--port", "0", "--workers", str(workers)]
+    result = CliRunner().invoke(main, arguments, env=environment)
+    assert sizes == [size]
+    assert f"up to {workers * (size + 1)} connections" in result.stdout
 
 
 def test_sqlite_takes_one_worker(last_words):
