@@ -16,6 +16,7 @@ from app.players.service import Player, Players, Visit
 from app.players.sessions import LIFETIME, device_of
 from app.players.zones import Stay, is_zone
 from app.settings import Settings
+from app.web.plain_http import SECURE_PREFIX
 from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
 from app.web.services import provided, service_of
 
@@ -40,7 +41,7 @@ class Visitor:
         self._request = request
         self._players = service_of(request, Players)
         self._is_https = service_of(request, Settings).is_https
-        self._prefix = "__Host-" if self._is_https else ""
+        self._prefix = SECURE_PREFIX if self._is_https else ""
 
     @cached_property
     def visit(self) -> Visit | None:

@@ -1,4 +1,4 @@
-"""Refuses cross-site and oversized requests, and sets the security headers.
+"""Refuses requests that are cross-site, too large or in need of https; sets security headers.
 
 This is plain ASGI middleware, as `BaseHTTPMiddleware` would cost two thirds of the throughput.
 """
@@ -14,6 +14,7 @@ from starlette.websockets import WebSocketClose
 from app.errors import Code, Problem
 from app.settings import Settings
 from app.web.observer import Observer
+from app.web.plain_http import is_from_plain_page, needs_https
 from app.web.problems import MAX_BODY_BYTES, TOO_LARGE, problem_response
 
 _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
@@ -39,7 +40,7 @@ class GuardedApp(FastAPI):
 class _Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
-        self._public_url = settings.public_url
+        self._settings = settings
         headers = {
             "Cache-Control": "no-store",
             "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
@@ -74,8 +75,12 @@ class _Guard:
         await answer(scope, receive, send_with_headers)
 
     def _refusal(self, request: Request) -> Problem | None:
-        if request.method not in _SAFE_METHODS and self._is_cross_site(request):
-            return _CROSS_SITE
+        if request.method not in _SAFE_METHODS:
+            if self._is_cross_site(request):
+                return _CROSS_SITE
+            # Whatever it made would belong to a guest whom nobody can be.
+            if is_from_plain_page(request, self._settings):
+                return Problem(Code.NOT_ALLOWED, needs_https(self._settings))
         # FastAPI's own limit catches chunked bodies, but answers a declared length in plain text.
         if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return TOO_LARGE
@@ -86,6 +91,6 @@ class _Guard:
         if site is not None:
             return site not in ("same-origin", "none")
         origin = request.headers.get("origin")
-        if origin is None or origin == self._public_url:
+        if origin is None or origin == self._settings.public_url:
             return False
         return origin.partition("://")[2] != request.headers.get("host")

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from http import HTTPStatus
+from http import HTTPMethod, HTTPStatus
 
 from fastapi import FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -10,10 +10,14 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from app.db.database import DATABASE_FAILURES, refusing_state
 from app.engine.errors import IllegalMove, Unreadable, quoted
 from app.errors import Code, Problem
+from app.settings import Settings
+from app.web.plain_http import needs_https, seems_plain
+from app.web.services import service_of
 
 API_PREFIX = "/api/v1"
 MEDIA_TYPE = "application/problem+json"
@@ -51,7 +55,9 @@ _FRAMEWORK_PROBLEMS = {
     405: Problem(Code.METHOD_NOT_ALLOWED, "This address does not take that HTTP method."),
     413: TOO_LARGE,
 }
-_PATHS_FOR_PROGRAMS = ("/api/", "/healthz", "/metrics", "/static/")
+_FOR_WANT_OF_A_COOKIE = (Code.NOT_FOUND, Code.NOT_SIGNED_IN, Code.NOT_ALLOWED)
+_PATHS_WITHOUT_PLAYERS = ("/healthz", "/metrics", "/static/")
+_PATHS_FOR_PROGRAMS = ("/api/", *_PATHS_WITHOUT_PLAYERS)
 
 logger = logging.getLogger(__name__)
 
@@ -76,6 +82,8 @@ def handle_problems(app: FastAPI, error_page: Callable[[Request, int, Problem], 
             response.headers.update(_retry_header(problem))
         if isinstance(error, HTTPException):
             response.headers.update(error.headers or {})
+        if problem.code is Code.METHOD_NOT_ALLOWED:
+            response.headers["Allow"] = ", ".join(_allowed_methods(request))
         return response
 
     expected = (Problem, Unreadable, IllegalMove, RequestValidationError, HTTPException)
@@ -99,10 +107,30 @@ def _retry_header(problem: Problem) -> dict[str, str]:
     return {} if problem.retry_after is None else {"Retry-After": str(problem.retry_after)}
 
 
+def _allowed_methods(request: Request) -> list[str]:
+    """Every method of the path. The router names only those of the first route that has it."""
+
+    def has_route(method: str) -> bool:
+        # The guard turns a HEAD into a GET.
+        scope = {**request.scope, "method": "GET" if method == "HEAD" else method}
+        return any(route.matches(scope)[0] is Match.FULL for route in request.app.routes)
+
+    return sorted(filter(has_route, HTTPMethod))
+
+
+def _with_true_cause(request: Request, problem: Problem) -> Problem:
+    """Over plain http a player's own game seems missing, as their cookie was never kept."""
+    settings = service_of(request, Settings)
+    is_for_players = not request.scope["path"].startswith(_PATHS_WITHOUT_PLAYERS)
+    if is_for_players and problem.code in _FOR_WANT_OF_A_COOKIE and seems_plain(request, settings):
+        return Problem(problem.code, needs_https(settings), retry_after=None, **problem.members)
+    return problem
+
+
 def _as_problem(request: Request, error: Exception) -> Problem:
     match error:
         case Problem():
-            return error
+            return _with_true_cause(request, error)
         case Unreadable():
             return Problem(Code.BAD_REQUEST, str(error))
         case IllegalMove():

@@ -19,6 +19,18 @@ def test_an_https_site_sends_hsts_and_no_site_sends_cors(open_site, player):
 
 
 @only_sqlite
+def test_a_wrong_method_is_told_every_method_of_its_path(player):
+    for path, methods in [
+        ("/me", "GET, HEAD, PATCH"),
+        ("/session", "DELETE, POST"),
+        ("/games/any/steps", "POST"),
+        (f"{player.origin}/settings", "GET, HEAD"),
+    ]:
+        answer = player.put(path)
+        assert (answer.status_code, answer.headers["allow"]) == (405, methods)
+
+
+@only_sqlite
 def test_the_policy_allows_no_inline_script_and_no_other_host(player):
     for path in ("/", "/docs"):
         directives = player.page(path).headers["content-security-policy"].split("; ")

@@ -1,0 +1,37 @@
+"""A site whose public address is https, reached without TLS: by a player, or by its proxy."""
+
+import pytest
+
+from tests.support.client import ok, refusal
+
+ADVICE = "cookie needs https, and this visit came over plain http. Go to https://cards.example"
+
+
+@pytest.fixture
+def site(open_site):
+    return open_site(public_url="https://cards.example", trusted_proxies="192.0.2.1")
+
+
+def test_a_visit_over_plain_http_is_told_that_the_cookie_needs_https(site, player):
+    # Like a browser, the jar sends no Secure cookie over http.
+    game = player.start()
+    assert ADVICE in refusal(player.act(game, "steps", step="turn"), 404, "not_found")
+    assert ADVICE in refusal(player.get("/sessions"), 401, "not_signed_in")
+    assert ADVICE in player.page(f"/play/{game['id']}").text
+
+    player.headers["Origin"] = site.url
+    assert ADVICE in refusal(player.post("/games", json={"variant": "heart"}), 403, "not_allowed")
+    assert site.count("players") == 1
+    assert ok(player.page("/healthz")) == {"status": "ok"}
+    for path in ("/metrics", "/static/none.js", "/api/v1/none"):
+        assert ADVICE not in refusal(player.page(path), 404, "not_found")
+
+
+def test_a_proxy_that_ends_tls_works_even_if_it_is_untrusted_or_says_nothing(site, player):
+    for sign in ({"X-Forwarded-Proto": "https"}, {"Referer": "https://cards.example/"}):
+        assert "no such game" in refusal(player.get("/games/none", headers=sign), 404, "not_found")
+    game = player.start()
+    player.headers["Cookie"] = f"__Host-player={player.cookies['__Host-player']}"
+    assert "no such game" in refusal(player.get("/games/none"), 404, "not_found")
+    player.headers["Origin"] = "https://cards.example"
+    assert player.play(game, "turn")["version"] == 1
