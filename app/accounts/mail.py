@@ -3,11 +3,12 @@
 import logging
 import smtplib
 import ssl
+from base64 import b64encode
 from contextlib import suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
 from typing import NamedTuple
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from email_validator import EmailNotValidError, validate_email
 
@@ -16,6 +17,9 @@ from app.settings import Settings
 
 _TIMEOUT_SECONDS = 20
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
+_LOGGED_IN = 235
+_WANTS_TLS = (530, 538)
 
 logger = logging.getLogger(__name__)
 
@@ -46,8 +50,8 @@ def send(settings: Settings, letter: Letter) -> None:
     message.set_content(letter.text)
     try:
         _deliver(settings.smtp_url or "", message)
-    except OSError as error:
-        logger.error("Mail could not be sent: %r", error)
+    except (OSError, UnicodeError) as error:
+        logger.error("Mail could not be sent: %s: %s", type(error).__name__, error)
         if isinstance(error, smtplib.SMTPRecipientsRefused) and _is_for_good(error):
             detail = "The mail server refused that address, so it was not saved. Please check it."
             raise Problem(Code.BAD_REQUEST, detail, field="email") from None
@@ -67,17 +71,62 @@ def _is_for_good(error: smtplib.SMTPRecipientsRefused) -> bool:
 
 def _deliver(smtp_url: str, message: EmailMessage) -> None:
     url = urlsplit(smtp_url)
-    host = url.hostname or ""
+    host, port = url.hostname or "", url.port or _PORTS[url.scheme]
     # Without a context of ours, smtplib would accept any certificate.
     tls = ssl.create_default_context()
     server = (
-        smtplib.SMTP_SSL(host, url.port or 465, timeout=_TIMEOUT_SECONDS, context=tls)
+        smtplib.SMTP_SSL(host, port, timeout=_TIMEOUT_SECONDS, context=tls)
         if url.scheme == "smtps"
-        else smtplib.SMTP(host, url.port or 587, timeout=_TIMEOUT_SECONDS)
+        else smtplib.SMTP(host, port, timeout=_TIMEOUT_SECONDS)
     )
     with server:
-        if url.scheme == "smtp" and host not in _THIS_MACHINE:
-            server.starttls(context=tls)
-        if url.username:
-            server.login(unquote(url.username), unquote(url.password or ""))
-        server.send_message(message)
+        if url.scheme != "smtp":
+            _hand_over(server, url, message)
+        # A server on this machine often has a certificate that nobody trusts, and needs none.
+        elif host not in _THIS_MACHINE or not _is_taken_without_tls(server, url, message):
+            _start_tls(server, tls)
+            _hand_over(server, url, message)
+
+
+def _is_taken_without_tls(server: smtplib.SMTP, url: SplitResult, message: EmailMessage) -> bool:
+    try:
+        _hand_over(server, url, message)
+    except smtplib.SMTPException as error:
+        offers_no_login = isinstance(error, smtplib.SMTPNotSupportedError)
+        wants_tls = offers_no_login or getattr(error, "smtp_code", None) in _WANTS_TLS
+        if wants_tls and server.has_extn("starttls"):
+            return False
+        raise
+    return True
+
+
+def _start_tls(server: smtplib.SMTP, tls: ssl.SSLContext) -> None:
+    try:
+        server.starttls(context=tls)
+    except smtplib.SMTPNotSupportedError:
+        raise smtplib.SMTPException(
+            "The mail server offers no TLS. For a relay on a network that you trust, begin "
+            "SOLITAIRE_SMTP_URL with smtp+plain://."
+        ) from None
+
+
+def _hand_over(server: smtplib.SMTP, url: SplitResult, message: EmailMessage) -> None:
+    if url.username:
+        _log_in(server, unquote(url.username), unquote(url.password or ""))
+    server.send_message(message)
+
+
+def _log_in(server: smtplib.SMTP, user: str, password: str) -> None:
+    if (user + password).isascii():
+        server.login(user, password)
+        return
+    # smtplib can send only ASCII, though the PLAIN method is defined for UTF-8 (RFC 4616).
+    server.ehlo_or_helo_if_needed()
+    if "PLAIN" not in server.esmtp_features.get("auth", "").upper().split():
+        raise smtplib.SMTPNotSupportedError(
+            "The mail server offers no AUTH PLAIN, which a name or password beyond ASCII needs."
+        )
+    secret = b64encode(f"\0{user}\0{password}".encode()).decode()
+    code, reply = server.docmd("AUTH", f"PLAIN {secret}")
+    if code != _LOGGED_IN:
+        raise smtplib.SMTPAuthenticationError(code, reply)
