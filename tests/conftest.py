@@ -35,7 +35,7 @@ def pytest_collection_finish():
 
 def pytest_collection_modifyitems(items):
     """The longest tests go first, or one worker would end the run alone."""
-    items.sort(key=lambda item: not ("twenty_kills" in item.name or "5xx" in item.name))
+    items.sort(key=lambda item: not ("ten_kills" in item.name or "5xx" in item.name))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -16,19 +16,19 @@ from app.engine.heart import HEART
 from tests.support.client import Client, at_once
 from tests.support.crowd import Crowd
 from tests.support.deals import seeded_deal
-from tests.support.engines import only_sqlite
+from tests.support.engines import both_databases
 from tests.support.races import Room, hear
 from tests.support.server import address_of, launch, servers_in_turn, serving
 
 
-@only_sqlite
-def test_twenty_kills_under_load_lose_no_answered_step_or_result(site, player, database_url):
+@both_databases
+def test_ten_kills_under_load_lose_no_answered_step_or_result(site, player, database_url):
     site.clock.now = datetime.now(UTC)
     daily = player.daily()
     crowd = Crowd(daily["date"], site.winning_line(daily["id"]))
     rng = Random(9)
     settings = {"database_url": database_url, "rate_limits": "off"}
-    for pid, url in servers_in_turn(20, **settings):
+    for pid, url in servers_in_turn(10, **settings):
         with crowd.playing(url):
             crowd.wait_for(200, rng.randint(20, 80))
             os.kill(pid, signal.SIGKILL)
@@ -37,12 +37,14 @@ def test_twenty_kills_under_load_lose_no_answered_step_or_result(site, player, d
 
 
 @pytest.mark.parametrize(
-    ("ending", "status"), [(signal.SIGTERM, 0), (signal.SIGKILL, -signal.SIGKILL)]
+    ("engine", "ending", "status"),
+    [("postgres", signal.SIGTERM, 0), ("sqlite", signal.SIGKILL, -signal.SIGKILL)],
 )
 def test_after_its_solvers_are_killed_a_hint_works_and_no_process_outlives_the_server(
-    tmp_path, ending, status
+    tmp_path, request, engine, ending, status
 ):
-    with serving(tmp_path) as server, Client(server.url) as player:
+    url = request.getfixturevalue(f"{engine}_url")
+    with serving(tmp_path, database_url=url) as server, Client(server.url) as player:
         game = player.start_deal(seeded_deal(HEART), *["turn"] * 20)
         family = psutil.Process(server.pid).children
         solvers = [child for child in family() if "spawn_main" in " ".join(child.cmdline())]
