@@ -14,6 +14,8 @@ from app.settings import Settings
 from app.web.live import MAX_MESSAGE_BYTES
 
 _SHUTDOWN_SECONDS = 10
+# Caddy reuses an idle connection for two minutes. Closing it first could lose a request, as a 502.
+_KEEP_ALIVE_SECONDS = 130
 
 
 def server_config(
@@ -27,6 +29,7 @@ def server_config(
         access_log=False,
         server_header=False,
         forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         ws_max_size=MAX_MESSAGE_BYTES,
         # The messages are tiny, and a compressor for each socket is not.

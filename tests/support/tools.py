@@ -13,6 +13,12 @@ def missing(what):
     pytest.skip(f"To run this test, install {what}")
 
 
+def program(name):
+    """The path of a program that Debian has in a package of the same name."""
+    folders = os.pathsep.join([os.environ["PATH"], "/usr/sbin"])
+    return shutil.which(name, path=folders) or missing(f"{name} (apt install {name})")
+
+
 def chromium_path():
     # The headless shell is the same engine, at a third of the CPU.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
