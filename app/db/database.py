@@ -12,7 +12,7 @@ from typing import Any, cast
 import psycopg
 from sqlalchemy import URL, Connection, Engine, RowMapping, Select, Table, create_engine, event
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import DisconnectionError, InternalError, OperationalError
+from sqlalchemy.exc import DBAPIError, DisconnectionError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as WaitTimeout
 
 from app.db.postgres import Connector, PostgresConnection
@@ -177,6 +177,11 @@ def _sqlite_engine(url: URL, busy_seconds: float, pooling: dict[str, Any]) -> En
         connection.execute("PRAGMA synchronous = FULL")
 
     return engine
+
+
+def may_have_committed(error: Exception) -> bool:
+    """Whether the connection was lost outside any statement, as it is during a commit."""
+    return isinstance(error, DBAPIError) and error.connection_invalidated and not error.statement
 
 
 def refusing_state(error: Exception) -> str | None:

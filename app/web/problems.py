@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
-from app.db.database import DATABASE_FAILURES, refusing_state
+from app.db.database import DATABASE_FAILURES, may_have_committed, refusing_state
 from app.engine.errors import IllegalMove, Unreadable, quoted
 from app.errors import Code, Problem
 from app.settings import Settings
@@ -148,7 +148,9 @@ def _as_problem(request: Request, error: Exception) -> Problem:
                 detail = f"The site's database is {state}, so this was not saved. Try again later."
                 return Problem(Code.UNAVAILABLE, detail, retry_after=30)
             detail = "The database is not answering. Try again in a moment."
-            return Problem(Code.UNAVAILABLE, detail, retry_after=2)
+            return Problem(
+                Code.UNAVAILABLE, detail, retry_after=2, in_doubt=may_have_committed(error)
+            )
     return Problem(Code.INTERNAL_ERROR, "Something went wrong on our side. Your games are safe.")
 
 

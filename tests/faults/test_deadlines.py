@@ -6,10 +6,9 @@ from functools import partial
 
 import psycopg
 import pytest
-from sqlalchemy import text
+from sqlalchemy import event
 
-from app.db.database import DATABASE_FAILURES, Database
-from app.settings import read_database_url
+from app.db.database import Database
 from tests.support.client import Client, at_once, refusal
 from tests.support.engines import both_databases, only_postgres, only_sqlite
 from tests.support.races import Room, hear_room
@@ -45,21 +44,27 @@ def test_a_frozen_postgres_gives_503_and_does_not_hold_up_a_stop(tmp_path, postg
             assert server.wait(timeout=EXIT_SECONDS) == 0
 
 
-def test_a_frozen_commit_fails_then_so_does_all_else_at_once_until_the_thaw(postgres, postgres_url):
-    def failure_of_read():
-        try:
-            database.read().close()
-        except DATABASE_FAILURES as error:
-            return str(error)
-
-    with closing(Database(read_database_url(postgres_url), timeout=0.5)) as database:
-        with ExitStack() as ice, ExitStack() as transaction:
-            transaction.enter_context(database.write()).execute(text("DELETE FROM players"))
-            ice.enter_context(postgres.frozen())
-            with pytest.raises(DATABASE_FAILURES, match=r"no answer within 0\.5 seconds"):
-                transaction.close()
-            assert "has stopped answering" in failure_of_read()
-        assert None in (failure_of_read() for _ in range(1_000_000))
+@only_postgres
+def test_a_step_whose_commit_is_not_answered_is_in_doubt_and_the_next_does_not_wait(
+    postgres, hasty_site, caplog
+):
+    player = hasty_site.visitor()
+    game = player.start()
+    with ExitStack() as ice:
+        engine = hasty_site.service(Database).engine
+        event.listen(engine, "commit", lambda _: ice.enter_context(postgres.frozen()), once=True)
+        answers = [player.act(game, "steps", step="turn") for _ in range(2)]
+    assert [(each.status_code, each.json()["in_doubt"]) for each in answers] == [
+        (503, True),
+        (503, False),
+    ]
+    causes = [each.message for each in caplog.records if each.name == "app.web.problems"]
+    assert causes == [
+        "The database failed: no answer within 0.5 seconds",
+        "The database failed: it has stopped answering",
+    ]
+    # After the thaw the site recovers by itself, and Postgres has read the commit after all.
+    assert 1 in (player.get(f"/games/{game['id']}").json().get("version") for _ in range(5000))
 
 
 @only_postgres

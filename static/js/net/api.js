@@ -19,6 +19,7 @@ export const page = document.documentElement.dataset;
  * @property {string} [field]
  * @property {Record<string, string>} [fields]
  * @property {boolean} [guest_helps]
+ * @property {boolean} [in_doubt]
  * @property {Game} [game]
  *
  * @typedef {object} Options
@@ -45,6 +46,7 @@ export class ApiError extends Error {
     this.index = problem.index;
     this.game = problem.game;
     this.guestHelps = problem.guest_helps;
+    this.mayBeSaved = problem.in_doubt ?? false;
     this.fields = problem.fields ?? { [problem.field ?? ""]: this.message };
   }
 
@@ -55,7 +57,8 @@ export class ApiError extends Error {
 
   /** Whether the request may have been carried out all the same. A proxy's error has no code. */
   get isInDoubt() {
-    return this.status === NO_ANSWER || (this.status >= 500 && this.code !== "unavailable");
+    const isUnexplained = this.status >= 500 && this.code !== "unavailable";
+    return this.status === NO_ANSWER || isUnexplained || this.mayBeSaved;
   }
 
   get isSignedOut() {
