@@ -41,8 +41,8 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.deals
 	$(BIN)/python -m benchmarks.coach
 	$(BIN)/python -m benchmarks.steps
-	$(BIN)/python -m benchmarks.crowd --engine SQLite --seconds 600
-	$(BIN)/python -m benchmarks.crowd --engine Postgres
+	$(BIN)/python -m benchmarks.crowd
+	$(BIN)/python -m benchmarks.searches
 	$(BIN)/python -m benchmarks.races
 	$(BIN)/python -m benchmarks.leaderboard
 	$(BIN)/python -m benchmarks.browser

@@ -1,5 +1,6 @@
 """Builds the long-lived objects: the one place where the features are joined together."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from functools import partial
 from random import Random
@@ -35,21 +36,13 @@ from app.web.rate_limits import RateLimits
 from app.web.static_files import files_in
 from app.web.templates import Templates
 
-_SOLVER_PROCESSES = 2
-_REVIEW_NICENESS = 5
-_UPKEEP_NICENESS = 19
-_LONG_SEARCH_SECONDS = 15
+_REVIEWS_AT_ONCE = 32  # more wait their turn in order
 
 
 def build_services(
     settings: Settings, clock: Clock, rng: Random, pool: SolverPool | None, resources: ExitStack
 ) -> list[object]:
-    """What has to be closed is put on `resources`. Nothing runs or connects yet."""
-
-    def background_pool(niceness: int) -> SolverPool:
-        slow = SolverPool(1, niceness=niceness, search_seconds=_LONG_SEARCH_SECONDS)
-        return resources.enter_context(closing(slow))
-
+    """What has to be closed is put on `resources`. No search or connection is made yet."""
     database = Database(
         settings.database_url,
         timeout=settings.database_timeout,
@@ -57,9 +50,9 @@ def build_services(
     )
     resources.callback(database.close)
     pubsub = resources.enter_context(closing(PubSub(database, settings.direct_database_url)))
-    review_pool = pool or background_pool(_REVIEW_NICENESS)
-    upkeep_pool = pool or background_pool(_UPKEEP_NICENESS)
-    pool = pool or resources.enter_context(closing(SolverPool(_SOLVER_PROCESSES)))
+    # Closed after the pools, which ends the searches that it waits for.
+    reviewing = resources.enter_context(ThreadPoolExecutor(_REVIEWS_AT_ONCE))
+    pool, upkeep_pool = (pool, pool) if pool else _own_pools(resources)
 
     limits = RateLimits(database, clock, enabled=settings.rate_limits, scale=settings.rate_scale)
     throttle = Throttle(database, clock, limits)
@@ -72,8 +65,8 @@ def build_services(
     leagues = Leagues(database, calendar, limits, rooms)
     stock = PuzzleStock(database, clock, rng, store.needs_work)
     puzzles = Puzzles(database, clock, stock, pool, limits)
-    play = Play(database, clock, attempts, referee, puzzles)
-    reviewer = Reviewer(database, clock, review_pool, pool, limits)
+    play = Play(database, clock, attempts, referee, puzzles, limits)
+    reviewer = Reviewer(database, clock, pool, limits, reviewing)
     static_files = files_in(paths.STATIC)
     tidying = (
         limits.forget_old_counts,
@@ -82,6 +75,7 @@ def build_services(
         rooms.forget_old_rooms,
         leagues.forget_empty_leagues,
         leagues.settle_weeks,
+        store.forget_unused_deals,
     )
     return [
         settings,
@@ -109,3 +103,10 @@ def build_services(
         Challenges(database, clock, attempts),
         Upkeep(clock, upkeep_pool, dailies, store, stock, Pars(database, clock), tidying),
     ]
+
+
+def _own_pools(resources: ExitStack) -> tuple[SolverPool, SolverPool]:
+    pools = SolverPool.of_a_site()
+    for pool in pools:
+        resources.callback(pool.close)
+    return pools

@@ -1,11 +1,14 @@
-"""500 players at a human pace: latency, new deals, and memory over a soak."""
+"""Players at a human pace, sending single steps or batches; and a rush for a new daily."""
 
 import argparse
 import asyncio
+import gc
 import time
 from collections import defaultdict
 from contextlib import closing
 from random import Random
+
+import uvloop
 
 from app.db.database import Database
 from app.settings import read_database_url
@@ -20,31 +23,53 @@ from benchmarks.live_site import (
 )
 from benchmarks.players import Player, ms_since, players_at, wait_until
 
-PLAYERS = 500
 PACE_SECONDS = 2
 HINT_SHARE = 0.04
 STRAY_SHARE = 0.01  # a step of the player's own, a hint that needs a search, and an undo
 NEW_DEAL_SHARE = 0.01  # beside the new deal after each win
-MEGABYTE = 1e6
+BATCH_SECONDS = 4.5  # for which the browser keeps a step, unless it wins or a hint is asked for
+RUSH_SECONDS = 10
+LOADS = {"steps": (500, 50), "batches": (1500, 100), "rush": (1000, 1000)}  # players, p99 in ms
 
 Times = dict[str, list[float]]
 
 
-async def play(player: Player, rng: Random, first_due: float, seconds: float, times: Times) -> None:
-    """Each turn is timed from when it was due, so a server that falls behind cannot hide it."""
+async def play(
+    player: Player, rng: Random, first_due: float, seconds: float, times: Times, *, load: str
+) -> None:
+    """Each request is timed from when it was due, so a server that falls behind cannot hide it."""
+    unsent: list[str] = []
+    send_at = 0.0
+
+    async def send(due: float) -> None:
+        if unsent:
+            await wait_until(due)
+            await (player.step(*unsent) if load == "steps" else player.send(unsent))
+            times[load].append(ms_since(due))
+            unsent.clear()
+
     for turn in range(int(seconds / PACE_SECONDS)):
         due = first_due + turn * PACE_SECONDS
+        if send_at <= due:
+            await send(send_at)
         await wait_until(due)
         luck = rng.random()
         if player.has_won or luck < NEW_DEAL_SHARE:
+            await send(due)
             game = await player.post("/games", variant=rng.choice(["pyramid", "heart"]))
             times["new deal"].append(ms_since(due))
             player.sit_at(game)
             continue
         strays = luck > 1 - STRAY_SHARE
-        await player.step(rng.choice(player.game["legal"]) if strays else None)
-        times["step"].append(ms_since(due))
-        if not player.has_won and luck > 1 - STRAY_SHARE - HINT_SHARE:
+        wants_hint = luck > 1 - STRAY_SHARE - HINT_SHARE
+        if strays:
+            await send(due)  # which tells this client the legal steps
+        if not unsent:
+            send_at = due + BATCH_SECONDS
+        unsent.append(rng.choice(player.game["legal"]) if strays else player.way_on[len(unsent)])
+        if load == "steps" or wants_hint or len(unsent) == len(player.way_on):
+            await send(due)
+        if wants_hint and not player.has_won:
             asked = time.perf_counter()
             await player.act("hint")
             times["hint"].append(ms_since(asked))
@@ -52,52 +77,68 @@ async def play(player: Player, rng: Random, first_due: float, seconds: float, ti
                 player.game = await player.act("undo")
 
 
-async def watch_memory(name: str, site: LiveSite, seconds: float) -> None:
-    for fifth in range(1, 6):
-        await asyncio.sleep(seconds / 5)
-        size = max(worker.memory_info().rss for worker in site.workers()) / MEGABYTE
-        report(f"{name}: web worker after {fifth * seconds / 5:.0f} s", size, "MB", 200)
-
-
-async def measure(name: str, site: LiveSite, database: Database, seconds: float) -> None:
+async def crowd(
+    name: str, site: LiveSite, players: list[Player], load: str, seconds: float
+) -> None:
     times: Times = defaultdict(list)
-    async with players_at(site, database, PLAYERS) as players:
-        async with players[0].http.get("/healthz"):
-            began = time.perf_counter()
-        await players[0].post("/games", variant="pyramid")
-        report(f"{name}: first new deal on an empty database", ms_since(began), "ms", 3000)
-        await asyncio.to_thread(until_idle, site)
-        for number, player in enumerate(players):
-            player.sit_at(await player.post("/games", variant=("pyramid", "heart")[number % 2]))
-        await asyncio.to_thread(until_idle, site)
-        began = time.perf_counter()
-        await asyncio.gather(
-            watch_memory(name, site, seconds),
-            *(
-                play(
-                    player, Random(number), began + PACE_SECONDS * number / PLAYERS, seconds, times
-                )
-                for number, player in enumerate(players)
-            ),
+    for number, player in enumerate(players):
+        player.sit_at(await player.post("/games", variant=("pyramid", "heart")[number % 2]))
+        # Games are under way, so wins and new deals come at their usual rate from the start.
+        if lead_up := player.way_on[: Random(-number).randrange(len(player.way_on))]:
+            await player.send(lead_up)
+    await asyncio.to_thread(until_idle, site)
+    gc.freeze()
+    began = time.perf_counter()
+    spread = PACE_SECONDS if load == "steps" else 3 * PACE_SECONDS
+    await asyncio.gather(
+        *(
+            play(player, Random(at), began + spread * at / len(players), seconds, times, load=load)
+            for at, player in enumerate(players)
         )
+    )
     for kind, share, goal in (
-        ("step", 0.5, None),
-        ("step", 0.99, 100),
+        (load, 0.5, None),
+        (load, 0.99, LOADS[load][1]),
         ("new deal", 0.95, 50),
         ("hint", 0.95, None),
     ):
         title = f"{name}: {kind} p{share * 100:.0f} of {len(times[kind]):,}"
         report(title, percentile(times[kind], share), "ms", goal)
-    await asyncio.to_thread(until_idle, site)
-    solvers = [child for worker in site.workers() for child in worker.children()]
-    largest = max(solver.memory_info().rss for solver in solvers) / MEGABYTE
-    report(f"{name}: largest idle solver process", largest, "MB", 100)
+    report(f"{name}: all of the site's processes", site.megabytes(), "MB")
+
+
+async def rush(name: str, players: list[Player]) -> None:
+    """Newcomers each start the daily, which makes their guest, and fetch its table."""
+
+    async def arrive(player: Player, due: float) -> float:
+        await wait_until(due)
+        game = await player.post("/games", variant="pyramid", mode="daily")
+        async with player.http.get(f"/play/{game['id']}", raise_for_status=True) as page:
+            await page.read()
+        return ms_since(due)
+
+    began = time.perf_counter()
+    dues = (began + RUSH_SECONDS * at / len(players) for at in range(len(players)))
+    waits = await asyncio.gather(*map(arrive, players, dues))
+    report(f"{name}: at the table, p99", percentile(waits, 0.99), "ms", LOADS["rush"][1])
+
+
+async def measure(
+    engine: str, site: LiveSite, database: Database, load: str, seconds: float
+) -> None:
+    count = LOADS[load][0]
+    name = f"{engine}, {count:,} players"
+    async with players_at(site, database, count) as players:
+        async with players[0].http.get("/healthz"):
+            await asyncio.to_thread(until_idle, site)
+        await (rush(name, players) if load == "rush" else crowd(name, site, players, load, seconds))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
     parser.add_argument("--engine", choices=ENGINES, action="append")
+    parser.add_argument("--load", choices=LOADS, action="append")
     options = parser.parse_args()
     for engine in options.engine or ENGINES:
         with (
@@ -105,7 +146,8 @@ def main() -> None:
             live_site(url, serve_command(engine)) as site,
             closing(Database(read_database_url(url))) as database,
         ):
-            asyncio.run(measure(engine, site, database, options.seconds))
+            for load in options.load or LOADS:
+                uvloop.run(measure(engine, site, database, load, options.seconds))
 
 
 if __name__ == "__main__":

@@ -25,10 +25,13 @@ class LiveSite(NamedTuple):
     url: str
     pid: int
 
-    def workers(self) -> list[psutil.Process]:
-        """The processes that serve, which are those that have solver processes of their own."""
+    def processes(self) -> list[psutil.Process]:
         server = psutil.Process(self.pid)
-        return [child for child in server.children() if child.children()] or [server]
+        return [server, *server.children(recursive=True)]
+
+    def megabytes(self) -> float:
+        """Of all its processes, with memory that they share counted once (PSS)."""
+        return float(sum(each.memory_full_info().pss for each in self.processes())) / 1e6
 
 
 @contextmanager
@@ -65,10 +68,9 @@ def live_site(database_url: str, command: tuple[str, ...] = _SERVE) -> Iterator[
 
 def until_idle(site: LiveSite) -> None:
     """Waits, for two minutes at most, until the server's background work has filled its store."""
-    server = psutil.Process(site.pid)
 
     def cpu_seconds() -> float:
-        return sum(sum(each.cpu_times()[:2]) for each in (server, *server.children(recursive=True)))
+        return sum(sum(each.cpu_times()[:4]) for each in site.processes())
 
     for _ in range(120):
         before = cpu_seconds()

@@ -51,9 +51,20 @@ class Player:
         path = f"/games/{self.game['id']}/{action}"
         return await self.post(path, version=self.game["version"], **fields)
 
+    @property
+    def way_on(self) -> list[str]:
+        """The rest of the winning line."""
+        return self._winning_line[len(self.game["line"]) :]
+
+    async def send(self, steps: list[str]) -> None:
+        """As one batch."""
+        self.game = await self.act(
+            "changes", changes=[{"step": step, "ms": 2000} for step in steps]
+        )
+
     async def step(self, step: str | None = None) -> None:
         """By default, the next step towards the win."""
-        self.game = await self.act("steps", step=step or self._winning_line[len(self.game["line"])])
+        self.game = await self.act("steps", step=step or self.way_on[0])
 
 
 @asynccontextmanager
@@ -63,7 +74,7 @@ async def players_at(site: LiveSite, database: Database, count: int) -> AsyncIte
             site.url,
             cookie_jar=aiohttp.CookieJar(unsafe=True),
             # Shorter than the server's, or a request could set out on a connection as it closes.
-            connector=aiohttp.TCPConnector(keepalive_timeout=4),
+            connector=aiohttp.TCPConnector(keepalive_timeout=60),
         )
         for _ in range(count)
     ]

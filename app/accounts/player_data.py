@@ -3,13 +3,17 @@
 A feature with a foreign key to `players` must be in `FEATURES`; a test checks that.
 """
 
+import json
+from collections.abc import Iterator
 from datetime import datetime
 
+from fastapi.encoders import jsonable_encoder
 from sqlalchemy import Connection, delete, select
 
 from app.accounts.tables import accounts, link_tokens
 from app.challenges import service as challenges
 from app.daily import results as daily
+from app.db.database import Database
 from app.games import service as games
 from app.leagues import service as leagues
 from app.players.service import adopt_zone, load_player
@@ -21,6 +25,7 @@ from app.races import player_data as races
 FEATURES = (daily, games, races, challenges, leagues, puzzles)  # in the order in which they merge
 # These identify a player, so a guest's are not carried into the account.
 IDENTITY_TABLES = (accounts, link_tokens, name_shapes, sessions)
+_GAMES_A_PIECE = 100
 
 
 def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
@@ -33,7 +38,28 @@ def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> No
     conn.execute(delete(players).filter_by(id=guest_id))
 
 
-def export(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export(database: Database, player_id: int, now: datetime) -> Iterator[str]:
+    """The player's data as JSON, in pieces. Only the games are many, and they are read as it goes.
+
+    If the player is erased meanwhile it breaks off, so that no file looks whole and is half empty.
+    """
+    with database.read() as conn:
+        game_ids = games.game_ids_of(conn, player_id)
+        head = _as_json(_all_but_games(conn, player_id, now), indent=1).removesuffix("\n}")
+
+    def pieces() -> Iterator[str]:
+        yield f'{head},\n "games": ['
+        for first in range(0, len(game_ids), _GAMES_A_PIECE):
+            with database.read() as conn:
+                some = games.export_games(conn, game_ids[first : first + _GAMES_A_PIECE], now)
+                load_player(conn, player_id)
+            yield "," * bool(first) + ",".join(f"\n  {_as_json(game)}" for game in some)
+        yield "\n ]\n}"
+
+    return pieces()
+
+
+def _all_but_games(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
     profile = (
         select(*players.c["name", "anonymous", "created_at", "signed_up_at"], accounts.c.email)
         .outerjoin(accounts)
@@ -44,9 +70,14 @@ def export(conn: Connection, player_id: int, now: datetime) -> dict[str, object]
         "sign_ins": [each.model_dump(exclude={"current"}) for each in sign_ins_of(conn, player_id)],
     }
     for feature in FEATURES:
-        data |= feature.export_player(conn, player_id, now)
-    # Read last, as it refuses a player who has been erased meanwhile: no file is ever half empty.
+        if feature is not games:
+            data |= feature.export_player(conn, player_id, now)
+    # Read last, as it refuses a player who has been erased.
     return data | {"settings": load_player(conn, player_id).preferences}
+
+
+def _as_json(data: object, indent: int | None = None) -> str:
+    return json.dumps(data, default=jsonable_encoder, ensure_ascii=False, indent=indent)
 
 
 def erase(conn: Connection, player_id: int, now: datetime) -> None:

@@ -1,10 +1,9 @@
 """The routes that look after an account, and that get its owner back in."""
 
-import json
 from typing import Annotated
 
 from fastapi import APIRouter, BackgroundTasks, Response
-from fastapi.encoders import jsonable_encoder
+from fastapi.responses import StreamingResponse
 
 from app.accounts import mail, player_data, schemas
 from app.accounts.recovery import Recovery
@@ -66,10 +65,8 @@ def export(
     if visitor.player is None:
         raise Problem(Code.NOT_FOUND, "Nothing is stored about you.")
     limits.enforce(DOWNLOADS, visitor.player.id)
-    with database.read() as conn:
-        data = player_data.export(conn, visitor.player.id, clock())
-    return Response(
-        json.dumps(jsonable_encoder(data), ensure_ascii=False, indent=1),
+    return StreamingResponse(
+        player_data.export(database, visitor.player.id, clock()),
         media_type="application/json",
         headers={"Content-Disposition": 'attachment; filename="heart-and-pyramid.json"'},
     )

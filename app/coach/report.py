@@ -55,7 +55,7 @@ class Reporter:
             return proofs
         self._limits.enforce(SOLVER_WORK, game.player_id)
         try:
-            plain = self._pool.run(jobs.plain_moves, game.position.deal)
+            plain = self._pool.run(jobs.plain_moves, game.position.deal, owner=game.player_id)
         except OutOfTime:
             raise busy("The report could not be worked out in time.") from None
         review = review_of(game, proofs)

@@ -1,10 +1,11 @@
 """Reviews: what each step of a game cost against the best that could have been done.
 
-Each request does a slice of the search and saves it, so any worker can go on with a review, and one
-that nobody waits for costs nothing more.
+Each request starts a slice of the search, which is saved. So any worker can go on with a review,
+and one that nobody waits for costs nothing more.
 """
 
 import threading
+from concurrent.futures import Executor, Future, wait
 
 from app.clock import Clock
 from app.coach.review_cache import Proofs, load_proofs, save_outlooks
@@ -24,26 +25,27 @@ from app.solver.outlooks import Outlook
 from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, RateLimits
 
-_QUEUE_SECONDS = 2
+_PATIENCE_SECONDS = 10  # then the request is answered, and its slice goes on without it
 
 
 class Reviewer:
-    """Works out reviews, in a pool of its own so that no hint or new deal queues behind one."""
+    """Works out reviews, one slice at a time for each player."""
 
     def __init__(
         self,
         database: Database,
         clock: Clock,
         pool: SolverPool,
-        quick_pool: SolverPool,
         limits: RateLimits,
+        threads: Executor,
     ) -> None:
         self._database = database
         self._clock = clock
         self._pool = pool
-        self._quick_pool = quick_pool
         self._limits = limits
-        self._searching = threading.Lock()
+        self._threads = threads
+        self._lock = threading.Lock()
+        self._slices: dict[int, tuple[int, Future[None]]] = {}  # by player, with the game's id
 
     def review(self, player_id: int | None, public_id: str) -> Review | Progress:
         with self._database.read() as conn:
@@ -64,41 +66,56 @@ class Reviewer:
         """Does the next slice of the search, if any is left."""
         with self._database.read() as conn:
             proofs = load_proofs(conn, game)
-        if not proofs.cover(game.line) and self._searching.acquire(timeout=_QUEUE_SECONDS):
-            try:
-                proofs = self._search_on(game)
-            except OutOfTime:
-                raise busy("A position of this game could not be worked out in time.") from None
-            finally:
-                self._searching.release()
+        if not proofs.cover(game.line):
+            game_id, under_way = self._slice_for(game)
+            if wait([under_way], _PATIENCE_SECONDS).done and game_id == game.id:
+                under_way.result()
+            with self._database.read() as conn:
+                proofs = load_proofs(conn, game)
         if not proofs.cover(game.line):
             return Progress(done=len(proofs.outlooks), total=len(game.line) + 1)
         return proofs
 
+    def _slice_for(self, game: Game) -> tuple[int, Future[None]]:
+        """The player's slice that is under way, which so keeps its place, or else a new one."""
+        with self._lock:
+            found = self._slices.get(game.player_id)
+            if found is None or found[1].done():
+                slices = self._slices.items()
+                self._slices = {player: each for player, each in slices if not each[1].done()}
+                found = (game.id, self._threads.submit(self._search_on, game))
+                self._slices[game.player_id] = found
+            return found
+
     def _why(self, game: Game, at: int) -> Why:
         self._limits.enforce(SOLVER_WORK, game.player_id)
         try:
-            loss = self._quick_pool.run(jobs.loss_at, game.position.deal, game.line, at)
-        except OutOfTime:
-            raise busy("The reason for the loss could not be worked out in time.") from None
+            deal = game.position.deal
+            loss = self._pool.run(jobs.loss_at, deal, game.line, at, owner=game.player_id)
+        except OutOfTime as error:
+            raise busy("The reason for the loss could not be worked out in time.", error) from None
         return why_of(loss, shows_every_card=game.mode == "puzzle")
 
-    def _search_on(self, game: Game) -> Proofs:
-        # Another tab may have done a slice while this one waited.
+    def _search_on(self, game: Game) -> None:
+        # Another worker may have done a slice while this one waited.
         with self._database.read() as conn:
             proofs = load_proofs(conn, game)
         self._limits.enforce(SOLVER_WORK, game.player_id)
-        deal = game.position.deal
-        if proofs.par_line is None:
-            par_line = self._pool.run(jobs.par_line, deal)
-            with self._database.write() as conn:
-                store_par(conn, game.deal_id, par_line)
-                proofs = load_proofs(conn, game)
-        known = proofs.outlooks
-        outlooks = known | self._pool.run(jobs.more_outlooks, deal, game.line, known)
+        deal, owner = game.position.deal, game.player_id
+        try:
+            if proofs.par_line is None:
+                par_line = self._pool.run(jobs.par_line, deal, owner=owner, is_long=True)
+                with self._database.write() as conn:
+                    store_par(conn, game.deal_id, par_line)
+                    proofs = load_proofs(conn, game)
+            known = proofs.outlooks
+            more = self._pool.run(
+                jobs.more_outlooks, deal, game.line, known, owner=owner, is_long=True
+            )
+        except OutOfTime as error:
+            raise busy("A position of this game could not be worked out in time.", error) from None
         with self._database.write() as conn:
-            save_outlooks(conn, game, outlooks, self._clock())
-        return proofs._replace(outlooks=outlooks)
+            save_outlooks(conn, game, known | more, self._clock())
 
 
 def review_of(game: Game, proofs: Proofs) -> Review:

@@ -25,7 +25,7 @@ from app.games.wording import why_of
 from app.play.service import Play
 from app.solver.stopping import OutOfTime
 from app.solver.why import Loss
-from app.web.rate_limits import SOLVER_WORK, RateLimits
+from app.web.rate_limits import NEW_GAMES, SOLVER_WORK, RateLimits
 
 SHORTEST_SECONDS = 0.06  # any longer and the player would feel the wait
 _THE_GAME = games.c.id == bindparam("game_id")
@@ -100,8 +100,8 @@ class Coach:
             game = self._allowing("rewind", load_game(conn, player_id, public_id), version)
         try:
             loss = self._loss_in(game)
-        except OutOfTime:
-            raise busy("The way back could not be found in time.") from None
+        except OutOfTime as error:
+            raise busy("The way back could not be found in time.", error) from None
         with self._database.write() as conn:
             game = self._record_help("rewind", conn, game)
             if loss is None:
@@ -113,6 +113,8 @@ class Coach:
         self, player_id: int | None, public_id: str, length: int, version: int | None
     ) -> Game:
         """A new game that starts after so many of this game's steps."""
+        if player_id:
+            self._limits.enforce(NEW_GAMES, player_id)
         with self._database.write() as conn:
             game = load_game(conn, player_id, public_id)
             self._allowing("review", game, game.version if version is None else version)
@@ -127,7 +129,7 @@ class Coach:
 
     def _loss_in(self, game: Game) -> Loss | None:
         self._limits.enforce(SOLVER_WORK, game.player_id)
-        return self._pool.run(jobs.loss_along, game.position.deal, game.line)
+        return self._pool.run(jobs.loss_along, game.position.deal, game.line, owner=game.player_id)
 
     def _allowing(self, action: Request, game: Game, version: int) -> Game:
         require_version(game, version, self._clock())
@@ -143,12 +145,15 @@ class Coach:
         """A stored way is left only for a shortest one, so hints cannot lead in circles."""
         if stored is None:
             self._limits.enforce(SOLVER_WORK, game.player_id)
-            return self._pool.run(jobs.way_on, game.position, 0 if is_sealed else SHORTEST_SECONDS)
+            seconds = 0 if is_sealed else SHORTEST_SECONDS
+            return self._pool.run(jobs.way_on, game.position, seconds, owner=game.player_id)
         if is_sealed or stored.is_shortest:
             return stored
         try:
             self._limits.enforce(SOLVER_WORK, game.player_id)
-            return self._pool.run(jobs.shortest_way, game.position, within=SHORTEST_SECONDS)
+            return self._pool.run(
+                jobs.shortest_way, game.position, owner=game.player_id, within=SHORTEST_SECONDS
+            )
         except (OutOfTime, Problem):
             return stored
 

@@ -4,10 +4,11 @@ import threading
 from datetime import datetime, timedelta
 from random import Random
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, false, select, update
+from sqlalchemy import ColumnElement, Connection, RowMapping, delete, exists, false, select, update
 
 from app.clock import Clock
 from app.db.database import Database, upsert
+from app.db.schema import metadata
 from app.deals import jobs
 from app.deals.recipes import CheckedDeal, Recipe, practice_recipes
 from app.deals.sealing import layout_key
@@ -20,6 +21,8 @@ from app.solver.stopping import OutOfTime
 
 RESERVE = 12  # deals of each kind kept ahead of even the keenest player
 
+_KEPT_UNUSED = timedelta(days=1)
+_FORGOTTEN_A_ROUND = 1000
 _CLAIM = timedelta(minutes=2)  # longer than a search, so another worker takes over only if we die
 
 
@@ -36,8 +39,8 @@ class DealStore:
         fresh = self._count_stock(conn, recipe, had, leaving=1)
         return self._rng.choice(fresh) if fresh else None
 
-    def add(self, recipe: Recipe, pool: SolverPool) -> None:
-        checked = pool.find(recipe, self._rng)
+    def add(self, recipe: Recipe, pool: SolverPool, owner: int | None = None) -> None:
+        checked = pool.find(recipe, self._rng, owner)
         with self._database.write() as conn:
             store_deal(conn, checked, self._clock(), shelf=recipe.shelf)
 
@@ -52,6 +55,22 @@ class DealStore:
             if shortfall > 0:
                 self.add(recipe, pool)
                 self._shortfalls[recipe] -= 1
+
+    def forget_unused_deals(self) -> None:
+        """Those on no shelf that nothing refers to: of an erased player, or a race called off."""
+        unused = [
+            ~exists().where(key.parent == deals.c.id)
+            for table in metadata.tables.values()
+            for key in table.foreign_keys
+            if key.references(deals)
+        ]
+        is_old = deals.c.created_at < self._clock() - _KEPT_UNUSED
+        query = select(deals.c.id).where(deals.c.shelf.is_(None), is_old, *unused)
+        with self._database.read() as conn:
+            found = conn.scalars(query.limit(_FORGOTTEN_A_ROUND)).all()
+        if found:
+            with self._database.write() as conn:
+                conn.execute(delete(deals).where(deals.c.id.in_(found), *unused))
 
     def _count_stock(
         self, conn: Connection, recipe: Recipe, had: ColumnElement[bool], *, leaving: int

@@ -15,7 +15,7 @@ from app.games.game import Game
 from app.games.service import add_game, last_played
 from app.games.tables import games
 from app.players.service import load_player, lock_player
-from app.web.rate_limits import SOLVER_WORK, RateLimits
+from app.web.rate_limits import NEW_GAMES, SOLVER_WORK, RateLimits
 
 MOST_IN_HAND = 30  # of one kind, for all of a player's devices
 
@@ -36,6 +36,7 @@ class Practice:
         self._limits = limits
 
     def new_deal(self, player_id: int, recipe: Recipe, *, in_hand: bool) -> Game:
+        self._limits.enforce(NEW_GAMES, player_id)
         had = exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
         while True:
             with self._database.write() as conn:
@@ -46,16 +47,17 @@ class Practice:
                 if deal_id is not None:
                     return add_game(conn, player_id, deal_id, self._clock(), in_hand=in_hand)
             self._limits.enforce(SOLVER_WORK, player_id)
-            self._store.add(recipe, self._pool)
+            self._store.add(recipe, self._pool, player_id)
 
     def own_deal(self, player_id: int, deal: Deal) -> Game:
+        self._limits.enforce(NEW_GAMES, player_id)
         self._limits.enforce(SOLVER_WORK, player_id)
         with self._database.read() as conn:
             has_zone = bool(load_player(conn, player_id).stays)
             if looks_sealed(conn, deal, self._clock(), has_zone=has_zone):
                 detail = "That is too like a daily deal or a race that is still sealed."
                 raise Problem(Code.SEALED, detail)
-        checked = self._pool.check(deal)
+        checked = self._pool.check(deal, player_id)
         if checked is None:
             limit = {None: "", 1: " in one pass"}.get(deal.passes, f" in {deal.passes} passes")
             raise Problem(Code.UNWINNABLE, f"That deal cannot be won{limit}, however it is played.")

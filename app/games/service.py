@@ -201,18 +201,27 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     conn.execute(update(games).filter_by(player_id=guest_id).values(player_id=account_id))
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def game_ids_of(conn: Connection, player_id: int) -> Sequence[int]:
+    """Last played first, and the games in hand after the others."""
+    query = select(games.c.id).filter_by(player_id=player_id)
+    order = (games.c.in_hand, games.c.updated_at.desc(), games.c.id.desc())
+    return conn.scalars(query.order_by(*order)).all()
+
+
+def export_games(
+    conn: Connection, game_ids: Sequence[int], now: datetime
+) -> list[dict[str, object]]:
     """Games go out as views, so that a download shows no card that play has not."""
-    first_helps = select(helps.c.deal_id, helps.c.first_at).filter_by(player_id=player_id)
-    helped_at = {row.deal_id: row.first_at for row in conn.execute(first_helps)}
-    return {
-        "games": [
-            view_of(game, now).model_dump()
-            | {"last_played_at": game.updated_at, "first_help_at": helped_at.get(game.deal_id)}
-            for in_hand in (False, True)
-            for game in last_played(conn, player_id, limit=None, in_hand=in_hand)
-        ]
-    }
+    its_help = (helps.c.player_id == games.c.player_id) & (helps.c.deal_id == games.c.deal_id)
+    helped_at = select(helps.c.first_at).where(its_help).scalar_subquery().label("helped_at")
+    query = _WITH_DEAL.add_columns(helped_at).where(games.c.id.in_(game_ids))
+    rows = {row["id"]: row for row in conn.execute(query).mappings()}
+    theirs = [rows[each] for each in game_ids if each in rows]
+    return [
+        view_of(_as_game(row), now).model_dump()
+        | {"last_played_at": row["updated_at"], "first_help_at": row["helped_at"]}
+        for row in theirs
+    ]
 
 
 def _checked_id(public_id: str) -> str:

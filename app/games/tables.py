@@ -21,7 +21,7 @@ games = Table(
     Column("id", Id, primary_key=True),
     Column("public_id", String(32), nullable=False, unique=True),
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
-    Column("deal_id", ForeignKey("deals.id"), nullable=False),
+    Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
     Column("mode", String(16), nullable=False),
     # The day whose daily deal this is, in either mode.
     Column("day", Date),
@@ -63,6 +63,6 @@ helps = Table(
     "helps",
     metadata,
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
-    Column("deal_id", ForeignKey("deals.id"), primary_key=True),
+    Column("deal_id", ForeignKey("deals.id"), primary_key=True, index=True),
     Column("first_at", UtcDateTime, nullable=False),
 )

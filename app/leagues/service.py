@@ -1,7 +1,7 @@
 """Founding a league, finding one, and changing who is in it."""
 
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
@@ -24,6 +24,7 @@ PLAYER_TABLES = (league_members.table, week_winners)
 LONGEST_NAME = 40
 MOST_MEMBERS = 100
 MOST_LEAGUES = 20  # for one player
+_ROOM_KEPT = timedelta(minutes=10)  # its host may be in another app, calling the others
 
 
 class Leagues:
@@ -98,10 +99,10 @@ class Leagues:
         return league._replace(invite=invite)
 
     def room_in_use(self, league: League) -> Snapshot | None:
-        """The room of the league's latest race, while someone is there."""
+        """The room of the league's latest race, while someone has been there lately."""
         with suppress(Problem):
             snapshot = self._rooms.read(league.room_code or "")
-            if not all(person.is_away(snapshot.now) for person in snapshot.people):
+            if snapshot.was_in_use_within(_ROOM_KEPT):
                 return snapshot
         return None
 

@@ -22,6 +22,7 @@ from app.players.service import try_lock_player
 from app.players.visitor import Visitor
 from app.puzzles.service import Puzzles
 from app.races.referee import Referee
+from app.web.rate_limits import NEW_GAMES, RateLimits
 
 
 class Play:
@@ -32,12 +33,14 @@ class Play:
         attempts: Attempts,
         referee: Referee,
         puzzles: Puzzles,
+        limits: RateLimits,
     ) -> None:
         self._database = database
         self._clock = clock
         self._attempts = attempts
         self._referee = referee
         self._puzzles = puzzles
+        self._limits = limits
         # A win locks rows that other players share, for its result and its place.
         self._group = GroupCommit[Game](database, ends_group=lambda game: game.position.is_won)
 
@@ -79,6 +82,8 @@ class Play:
         self, player_id: int | None, game_id: str, request_key: str | None
     ) -> tuple[Game, bool]:
         """The game to start the deal again in, and whether it is a new one."""
+        if player_id:
+            self._limits.enforce(NEW_GAMES, player_id)
         with self._as_locked(player_id) as conn:
             now = self._clock()
             game = games.lock_game(conn, player_id, game_id)

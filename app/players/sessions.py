@@ -11,6 +11,7 @@ from app.players.tables import sessions
 
 LIFETIME = timedelta(days=400)  # the longest that browsers keep a cookie
 RENEW_AFTER = timedelta(days=1)
+MOST_SIGN_INS = 100
 # The player of a cookie that is not yet due for renewal, for use inside another query.
 RECENT_PLAYER = (
     select(sessions.c.player_id)
@@ -19,6 +20,13 @@ RECENT_PLAYER = (
     .scalar_subquery()
 )
 
+_SURPLUS = (
+    select(sessions.c.token_hash)
+    .filter_by(player_id=bindparam("player"))
+    .order_by(sessions.c.last_used_at.desc())
+    .offset(MOST_SIGN_INS - 1)
+)
+_CLOSE_SURPLUS = delete(sessions).where(sessions.c.token_hash.in_(_SURPLUS))
 _ID_LENGTH = 16
 # In order: each later browser also claims to be the ones after it.
 _BROWSERS = {
@@ -52,6 +60,8 @@ def device_of(user_agent: str) -> str:
 
 
 def open_session(conn: Connection, player_id: int, device: str, now: datetime) -> str:
+    """Past the limit, the sign-in that has been unused for longest ends."""
+    conn.execute(_CLOSE_SURPLUS, {"player": player_id})
     token = new_token()
     conn.execute(
         insert(sessions).values(

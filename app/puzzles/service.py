@@ -26,7 +26,7 @@ from app.puzzles.stock import PuzzleStock
 from app.puzzles.tables import lessons_done, puzzle_attempts, puzzles
 from app.solver.stopping import OutOfTime
 from app.solver.why import Loss
-from app.web.rate_limits import PUZZLE_STEPS, SOLVER_WORK, RateLimits
+from app.web.rate_limits import NEW_GAMES, PUZZLE_STEPS, SOLVER_WORK, RateLimits
 
 PLAYER_TABLES = (puzzle_attempts, lessons_done)
 
@@ -68,6 +68,7 @@ class Puzzles:
                 raise busy("No puzzle could be found in time.") from None
 
     def start_lesson(self, player_id: int, lesson: Lesson) -> Game:
+        self._limits.enforce(NEW_GAMES, player_id)
         checked, lead_in = lesson.staged()
         with self._database.write() as conn:
             lock_player(conn, player_id)
@@ -95,7 +96,9 @@ class Puzzles:
         lesson = game.puzzle["lesson"]
         self._limits.enforce(PUZZLE_STEPS, game.player_id)
         try:
-            outcome = self._pool.run(jobs.judge_puzzle, game.position, steps, lesson is not None)
+            outcome = self._pool.run(
+                jobs.judge_puzzle, game.position, steps, lesson is not None, owner=game.player_id
+            )
         except OutOfTime:
             raise busy("That step could not be judged in time.") from None
         if isinstance(outcome, Loss):

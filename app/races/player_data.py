@@ -4,8 +4,9 @@ from datetime import datetime
 
 from sqlalchemy import Connection, Select, exists, select, update
 
-from app.races.seating import next_strength, unseat, withdraw
-from app.races.state import Racer, RacerState, Room, latest_race, lock_rooms
+from app.races.ladder import next_strength
+from app.races.seating import unseat, withdraw
+from app.races.state import Racer, RacerState, Room, latest_race, lock_rooms, racers_in
 from app.races.tables import ladder, racers, races, room_bans, room_members, rooms
 
 PLAYER_TABLES = (room_members.table, room_bans.table, racers, ladder)
@@ -22,23 +23,23 @@ def keep_one_seat(conn: Connection, guest_id: int, account_id: int, now: datetim
         if len(seats) < 2:
             continue
         lesser = min(seats, key=_progress)
-        if lesser.place:
-            # Later places were counted from it, so it stands, nameless.
-            this_seat = update(racers).filter_by(race_id=race.id, seat=lesser.seat)
-            conn.execute(this_seat.values(player_id=None))
-        else:
+        # Later places were counted from a winner's, so that seat stands.
+        if not lesser.place:
             unseat(conn, room, race, lesser, now)
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    """In an ended race that both were in, one seat goes nameless: the guest's, if both sat."""
+    """In a race that both were in, the lesser seat stands, nameless."""
     room_members.merge(conn, guest_id, account_id)
     room_bans.merge(conn, guest_id, account_id)
-    unused = update(racers).filter_by(player_id=account_id, state=RacerState.ABSENT.value)
-    conn.execute(unused.where(racers.c.race_id.in_(_races_of(guest_id))).values(player_id=None))
-    seats = update(racers).filter_by(player_id=guest_id)
-    free = racers.c.race_id.not_in(_races_of(account_id))
-    conn.execute(seats.where(free).values(player_id=account_id))
+    shared = _races_of(guest_id).intersect(_races_of(account_id))
+    for race_id in conn.scalars(shared).all():
+        seats = [
+            each for each in racers_in(conn, race_id) if each.player_id in (guest_id, account_id)
+        ]
+        lesser = update(racers).filter_by(race_id=race_id, seat=min(seats, key=_progress).seat)
+        conn.execute(lesser.values(player_id=None))
+    conn.execute(update(racers).filter_by(player_id=guest_id).values(player_id=account_id))
     if not conn.scalar(select(exists().where(ladder.c.player_id == account_id))):
         conn.execute(update(ladder).filter_by(player_id=guest_id).values(player_id=account_id))
 
@@ -70,8 +71,14 @@ def _lock_rooms_of(conn: Connection, player_id: int) -> list[Room]:
 
 def _progress(racer: Racer) -> tuple[int, ...]:
     is_playing = racer.state == RacerState.PLAYING
-    return -racer.shape.bit_count(), -(racer.place or 0), racer.version, is_playing
+    return (
+        -racer.shape.bit_count(),
+        -(racer.place or 0),
+        racer.version,
+        is_playing,
+        bool(racer.game),
+    )
 
 
 def _races_of(player_id: int) -> Select[int]:
-    return select(racers.c.race_id).filter_by(player_id=player_id).correlate(None)
+    return select(racers.c.race_id).filter_by(player_id=player_id)

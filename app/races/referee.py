@@ -13,7 +13,8 @@ from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.service import add_game, load_game, lock_games
 from app.players.service import lock_player
-from app.races.seating import call_off, change_racer, climb, end_at, withdraw
+from app.races import ladder
+from app.races.seating import call_off, change_racer, drop_the_away, end_at, withdraw
 from app.races.service import Rooms, require_host
 from app.races.standings import standings
 from app.races.state import (
@@ -57,6 +58,8 @@ class Referee:
                 phase = phase_of(room, race, now)
                 if race is None or now < race.starts_at:
                     raise Problem(Code.NOT_STARTED, "The race has not started yet.")
+                if room.is_public and phase is Phase.RUNNING:
+                    race = drop_the_away(conn, room, race, player_id, now)
                 racer = race.racer(player_id)
                 if racer and racer.game:
                     return load_game(conn, player_id, racer.game), False
@@ -70,6 +73,8 @@ class Referee:
                 game = add_game(conn, player_id, race.deal_id, now, "race", closes_at=closes_at)
                 seated = racer._replace(state=RacerState.PLAYING.value)
                 change_racer(conn, race, seated, now, game_id=game.id)
+                if room.is_public:
+                    ladder.record_start(conn, player_id)
                 return load_game(conn, player_id, game.public_id), True
 
     def record_progress(self, conn: Connection, game: Game) -> None:
@@ -115,11 +120,12 @@ class Referee:
             if person.player_id != host_id and not person.is_away(snapshot.now):
                 room_bans.add(conn, room.id, person.player_id, snapshot.now)
 
-    def end(self, code: str, host_id: int) -> None:
+    def end(self, code: str, player_id: int) -> None:
         """Ends the race as it stands, or calls it off if it has not begun."""
         with self._database.write() as conn, self._rooms.changing(conn, code) as room:
             snapshot = self._rooms.snapshot(conn, room)
-            require_host(snapshot, host_id, "Only the host can end a race.")
+            if not snapshot.can_end(player_id):
+                require_host(snapshot, player_id, "Only the host can end a race.")
             if snapshot.race and snapshot.phase is Phase.COUNTDOWN:
                 call_off(conn, snapshot.race.id)
             elif snapshot.race and snapshot.phase is Phase.RUNNING:
@@ -154,7 +160,8 @@ class Referee:
             winner = racer._replace(state=RacerState.WON.value, won_at=won_at)
             counts = {"shape": 0, "moves": count_moves(game.line), "version": game.version}
             change_racer(conn, race, winner, self._clock(), place=place, **counts)
-            climb(conn, room, game.player_id, has_won=place == 1)
+            if room.is_public and place == 1:
+                ladder.record_win(conn, game.player_id)
 
 
 def _require_member(conn: Connection, room: Room, player_id: int) -> None:

@@ -138,8 +138,15 @@ def give_up(
 def end_race(
     code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms, referee: TheReferee
 ) -> RoomView:
-    """For the host. Fewer cards left ranks higher; in the countdown, the race is called off."""
+    """If `can_end`. Fewer cards left ranks higher; in the countdown, the race is called off."""
     referee.end(code, _member_id(visitor))
+    return rooms.view(code, visitor.player_id)
+
+
+@router.post("/{room_code}/end-match")
+def end_match(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
+    """For the host. The latest race becomes the match's last."""
+    rooms.end_match(code, _member_id(visitor))
     return rooms.view(code, visitor.player_id)
 
 

@@ -5,13 +5,13 @@ from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from app.db.database import upsert
 from app.deals.recipes import CheckedDeal
 from app.deals.service import deal_in, store_deal
 from app.deals.tables import deals
 from app.engine.steps import parse_line
 from app.games.tables import games
-from app.races.bots import Bot, Strength, plan_run
+from app.races.bots import Bot, plan_run
+from app.races.ladder import next_strength
 from app.races.standings import settle
 from app.races.state import (
     TIME_LIMIT,
@@ -24,10 +24,7 @@ from app.races.state import (
     latest_race,
     people_in,
 )
-from app.races.tables import ladder, racers, races, rooms
-
-# A win in a public room is a rung up, and a loss a rung down.
-_LADDER: tuple[Strength, ...] = ("beginner", "regular", "regular", "expert", "expert")
+from app.races.tables import racers, races, room_members, rooms
 
 
 def add_race(
@@ -76,6 +73,20 @@ def seat(conn: Connection, room: Room, race_id: int, player_ids: Sequence[int]) 
     )
 
 
+def drop_the_away(conn: Connection, room: Room, race: Race, player_id: int, now: datetime) -> Race:
+    """As the first comes to a public table, strangers who have gone make way for the computer."""
+    people = people_in(conn, room.id)
+    gone = {each.player_id for each in people if each.is_away(now)} - {player_id}
+    has_begun = any(each.state != RacerState.ABSENT for each in race.people)
+    if has_begun or not gone or not race.racer(player_id):
+        return race
+    for each in gone:
+        room_members.remove(conn, room.id, each)
+    staying = [each.player_id for each in race.people if each.player_id not in gone]
+    seat(conn, room, race.id, [each for each in staying if each])
+    return latest_race(conn, room.id) or race
+
+
 def call_off(conn: Connection, race_id: int) -> None:
     conn.execute(delete(races).filter_by(id=race_id))
 
@@ -99,13 +110,11 @@ def withdraw(
     racer = race.racer(player_id) if race else None
     if race is None or racer is None or now >= race.ends_at:
         return
-    if now < race.starts_at:
-        if is_leaving:
-            unseat(conn, room, race, racer, now)
-    elif racer.state in (RacerState.PLAYING, RacerState.ABSENT):
+    if is_leaving and racer.state == RacerState.ABSENT:
+        unseat(conn, room, race, racer, now)
+    elif now >= race.starts_at and racer.state in (RacerState.PLAYING, RacerState.ABSENT):
         _close_game(conn, racer, now)
         change_racer(conn, race, racer._replace(state=RacerState.GAVE_UP.value), now)
-        climb(conn, room, player_id, has_won=False)
 
 
 def change_racer(
@@ -122,22 +131,6 @@ def end_at(conn: Connection, race: Race, moment: datetime) -> None:
     """Its deal's seal ends with it, and that is what closes its games."""
     conn.execute(update(races).filter_by(id=race.id).values(ends_at=moment))
     conn.execute(update(deals).filter_by(id=race.deal_id).values(sealed_until=moment))
-
-
-def climb(conn: Connection, room: Room, player_id: int, *, has_won: bool) -> None:
-    if room.is_public:
-        rung = min(max(_rung_of(conn, player_id) + (1 if has_won else -1), 0), len(_LADDER) - 1)
-        row = upsert(conn, ladder).values(player_id=player_id, rung=rung)
-        conn.execute(row.on_conflict_do_update(index_elements=["player_id"], set_={"rung": rung}))
-
-
-def next_strength(conn: Connection, player_id: int) -> Strength:
-    """Of the computer rival that Race now would give the player."""
-    return _LADDER[_rung_of(conn, player_id)]
-
-
-def _rung_of(conn: Connection, player_id: int) -> int:
-    return conn.scalar(select(ladder.c.rung).filter_by(player_id=player_id)) or 0
 
 
 def _close_game(conn: Connection, racer: Racer, now: datetime) -> None:

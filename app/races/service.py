@@ -26,7 +26,7 @@ from app.races.state import (
     lock_rooms,
     room_by_code,
 )
-from app.races.tables import room_bans, room_members, rooms
+from app.races.tables import races, room_bans, room_members, rooms
 from app.races.view import Snapshot, view_of_room
 from app.web.codes import SHORT, new_code, read_code
 from app.web.pubsub import PubSub
@@ -93,7 +93,8 @@ class Rooms:
         """The open rooms that the player was in last."""
         now = self._clock()
         with self._database.read() as conn:
-            latest = latest_rooms(conn, player_id, now, limit=3)
+            latest = latest_rooms(conn, player_id, now, is_public=False, limit=3)
+            latest += latest_rooms(conn, player_id, now, is_public=True, limit=1)
             return [view_of_room(conn, room, player_id, now) for room in latest]
 
     def check_in(self, code: str, player_id: int | None) -> RoomView:
@@ -132,6 +133,15 @@ class Rooms:
             if snapshot.is_mid_match or is_racing(snapshot.phase):
                 raise Problem(Code.NOT_ALLOWED, "Choose the number of races when these are over.")
             conn.execute(update(rooms).filter_by(id=room.id).values(rounds=rounds))
+
+    def end_match(self, code: str, player_id: int) -> None:
+        """The races so far decide it."""
+        with self._database.write() as conn, self.changing(conn, code) as room:
+            snapshot = self.snapshot(conn, room)
+            require_host(snapshot, player_id, "Only the host can end a match.")
+            if race := snapshot.race:
+                this_race = update(races).filter_by(id=race.id)
+                conn.execute(this_race.values(match_rounds=race.match_round))
 
     @contextmanager
     def changing(self, conn: Connection, code: str) -> Iterator[Room]:

@@ -86,7 +86,8 @@ def _scores(race: Race, now: datetime) -> Iterator[tuple[Racer, int, int]]:
     field = standings(race, now)
     places = Counter(racer.place for racer in field if racer.place)
     for racer in field:
-        has_won = racer.place == 1 and places[1] == 1
+        has_beaten_anyone = places.total() > 1 or racer.state == RacerState.WON
+        has_won = racer.place == 1 and places[1] == 1 and has_beaten_anyone
         points = places.total() + 1 - racer.place if racer.place and now >= race.ends_at else 0
         yield racer, int(has_won), points
 

@@ -16,6 +16,7 @@ from app.errors import Code, Problem
 from app.players.service import lock_player
 from app.races.seating import add_race
 from app.races.service import Rooms, add_member, add_room
+from app.races.standings import standings
 from app.races.state import (
     COUNTDOWN,
     GATHERING,
@@ -29,8 +30,6 @@ from app.races.state import (
 from app.races.tables import rooms
 from app.races.view import Snapshot
 from app.web.rate_limits import INVITATIONS, SOLVER_WORK, RateLimits
-
-_ROOMS_LOOKED_AT = 5
 
 
 class Starter:
@@ -86,16 +85,17 @@ class Starter:
     def _fresh_deal(self, recipe: Recipe, player_id: int) -> CheckedDeal:
         """Never from a shelf, where a deal may have been played by one of the racers."""
         self._limits.enforce(SOLVER_WORK, player_id)
-        return self._pool.find(recipe, self._rng)
+        return self._pool.find(recipe, self._rng, player_id)
 
     def _seated_in(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
+        """The public room in which the player has a race that can still be won."""
         now = self._clock()
-        for room in latest_rooms(conn, player_id, now, _ROOMS_LOOKED_AT):
-            is_alike = room.is_public and room.variant == variant.name
-            race = latest_race(conn, room.id) if is_alike else None
-            racer = race.racer(player_id) if race and now < race.ends_at else None
-            if racer and racer.state in (RacerState.ABSENT, RacerState.PLAYING):
-                return room.code
+        for room in latest_rooms(conn, player_id, now, is_public=True, limit=len(VARIANTS)):
+            race = latest_race(conn, room.id) if room.variant == variant.name else None
+            if race and now < race.ends_at and not any(each.place for each in standings(race, now)):
+                racer = race.racer(player_id)
+                if racer and racer.state != RacerState.GAVE_UP:
+                    return room.code
         return None
 
     def _join_waiting(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
@@ -132,7 +132,7 @@ def _may_start(snapshot: Snapshot, player_id: int) -> bool:
     if snapshot.can_start(player_id) or is_racing(snapshot.phase):
         return snapshot.can_start(player_id)
     if snapshot.room.is_public:
-        raise Problem(Code.NOT_ALLOWED, "This race starts by itself.")
+        raise Problem(Code.NOT_ALLOWED, "A public race starts by itself. Race now finds one.")
     if not snapshot.has_rivals:
         detail = "A race needs two players. Share the link, or add a computer rival."
         raise Problem(Code.NOT_ALLOWED, detail)

@@ -53,8 +53,9 @@ class Room(NamedTuple):
     version: int
     expires_at: datetime
 
-    def has_waited_for_host(self, now: datetime) -> bool:
-        return now >= self.expires_at - LIFETIME + WAIT_FOR_HOST
+    @property
+    def changed_at(self) -> datetime:
+        return self.expires_at - LIFETIME
 
 
 class Person(NamedTuple):
@@ -66,8 +67,8 @@ class Person(NamedTuple):
     name: str
     is_unlisted: bool
 
-    def is_away(self, now: datetime) -> bool:
-        return self.seen_at is not None and now >= self.seen_at + AWAY_AFTER
+    def is_away(self, now: datetime, at_least: timedelta = AWAY_AFTER) -> bool:
+        return self.seen_at is not None and now >= self.seen_at + at_least
 
 
 class Racer(NamedTuple):
@@ -159,10 +160,14 @@ def lock_rooms(conn: Connection, which: ColumnElement[bool]) -> list[Room]:
     return [Room(**row) for row in lock(conn, rooms, _ROOM.where(which))]
 
 
-def latest_rooms(conn: Connection, player_id: int | None, now: datetime, limit: int) -> list[Room]:
+def latest_rooms(
+    conn: Connection, player_id: int | None, now: datetime, *, is_public: bool, limit: int
+) -> list[Room]:
     """The open rooms that the player is in, last changed first."""
     query = _ROOM.where(rooms.c.id.in_(room_members.groups_of(player_id)), rooms.c.expires_at > now)
-    rows = conn.execute(query.order_by(rooms.c.expires_at.desc()).limit(limit))
+    rows = conn.execute(
+        query.filter_by(is_public=is_public).order_by(rooms.c.expires_at.desc()).limit(limit)
+    )
     return [Room(*row) for row in rows]
 
 
@@ -174,8 +179,11 @@ def latest_race(conn: Connection, room_id: int) -> Race | None:
     race = conn.execute(_LATEST_RACE, {"room": room_id}).first()
     if race is None:
         return None
-    rows = conn.execute(_RACERS, {"race": race.id})
-    return Race(**race._mapping, racers=[Racer._make(row) for row in rows])
+    return Race(**race._mapping, racers=racers_in(conn, race.id))
+
+
+def racers_in(conn: Connection, race_id: int) -> list[Racer]:
+    return [Racer._make(row) for row in conn.execute(_RACERS, {"race": race_id})]
 
 
 def room_of_game(conn: Connection, game_id: int, now: datetime) -> Room | None:

@@ -48,7 +48,7 @@ races = Table(
     Column("round", Integer, nullable=False),
     Column("match_round", Integer, nullable=False, server_default="1"),
     Column("match_rounds", Integer, nullable=False, server_default="1"),
-    Column("deal_id", ForeignKey("deals.id"), nullable=False),
+    Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
     Column("starts_at", UtcDateTime, nullable=False),
     # When it ends if nothing more happens.
     Column("ends_at", UtcDateTime, nullable=False),

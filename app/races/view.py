@@ -23,12 +23,15 @@ from app.races.schemas import (
 from app.races.standings import Entrant, Total, entrant_of, standings, totals
 from app.races.state import (
     MOST_MEMBERS,
+    WAIT_FOR_ABSENT,
+    WAIT_FOR_HOST,
     Person,
     Phase,
     Race,
     Racer,
     RacerState,
     Room,
+    is_racing,
     latest_race,
     people_in,
     phase_of,
@@ -81,11 +84,27 @@ class Snapshot:
         """Anyone starts a single race's rematch. All else is the host's, if they are here."""
         if not (self.has(player_id) and self.has_rivals):
             return False
-        is_hostless = self.people[0].is_away(self.now) or self.room.has_waited_for_host(self.now)
+        if self.room.is_public:
+            # Strangers are not pulled into a rematch: each asks for their next race.
+            return self.phase is Phase.FINISHED and len(self.people) == 1
+        quiet_since = max([self.room.changed_at, *([self.race.ends_at] if self.race else [])])
+        is_hostless = self.people[0].is_away(self.now) or self.now >= quiet_since + WAIT_FOR_HOST
         may_lead = self.is_hosted_by(player_id) or is_hostless
         if self.phase is Phase.FINISHED:
             return may_lead or self.room.rounds == 1
         return may_lead and self.race is None
+
+    def can_end(self, player_id: int | None) -> bool:
+        """The host can. So can any member, once all who are still playing have long been away."""
+        if not (self.race and is_racing(self.phase) and self.has(player_id)):
+            return False
+        playing = {each.player_id for each in self.race.people if each.state == RacerState.PLAYING}
+        gone = {each.player_id for each in self.people if each.is_away(self.now, WAIT_FOR_ABSENT)}
+        return self.is_hosted_by(player_id) or (bool(playing) and playing <= gone)
+
+    def was_in_use_within(self, span: timedelta) -> bool:
+        signs = [self.room.changed_at, *(each.seen_at for each in self.people if each.seen_at)]
+        return is_racing(self.phase) or self.now < max(signs) + span
 
     def view(self, player_id: int | None) -> RoomView:
         view = RoomView(
@@ -94,6 +113,7 @@ class Snapshot:
             phase=self.phase,
             members=self._members(player_id),
             can_start=self.can_start(player_id),
+            can_end=self.can_end(player_id),
             round=0,
             starts_at=self.race.starts_at if self.race else None,
         )

@@ -73,6 +73,7 @@ PASSWORD_CHECKS = SharedRate("passwords", 100, 3000, 6000, "Too many sign-ins ha
 WRONG_CODES = SharedRate("codes", 100, 100, 5000, "Too many wrong codes have come from here.")
 MAIL_BY_SENDER = SharedRate("mail-from", 20, 50, 500, "Too much mail has been asked for from here.")
 MAIL_BY_RECIPIENT = Rate("mail-to", 5, _HOUR, "That address has been asked for too often.")
+NEW_GAMES = Rate("games", 1000, _HOUR, "That is a lot of new games in one hour.")
 INVITATIONS = Rate("invitations", 60, _HOUR, "That is a lot of new rooms and leagues.")
 DOWNLOADS = Rate("downloads", 20, _HOUR, "Your data has been downloaded many times this hour.")
 PUZZLE_STEPS = Rate("puzzle", 300, 60, "Those steps came faster than they can be judged.")

@@ -200,5 +200,7 @@ def test_members_who_ask_for_a_race_meet_in_one_room_while_it_is_in_use(site, pa
     refusal(race(site.visitor()), 404, "not_found")
     for each in members:
         assert len(ok(each.post(f"/races/{code}/here"))["members"]) == 3
-    site.clock.advance(minutes=1)
+    site.clock.advance(minutes=9)
+    assert ok(race(members[0]))["code"] == code
+    site.clock.advance(minutes=10)
     assert ok(race(members[0]))["code"] != code

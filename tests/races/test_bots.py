@@ -171,3 +171,37 @@ def test_twenty_who_tap_race_now_at_once_on_two_servers_each_get_one_seat(site, 
     site.clock.advance(seconds=10)
     assert rooms[0].racers("seat", "is_bot") == [(seat, False) for seat in range(20)]
     assert len(set(site.query("SELECT player_id FROM racers"))) == site.count("room_members") == 20
+
+
+def test_the_computer_stands_in_for_a_stranger_who_has_closed_the_tab(site, player):
+    stranger = site.visitor()
+    ok(Room.quick(stranger).post(stranger, "here"))
+    room = Room.quick(player)
+    site.clock.advance(seconds=15)
+    room.seat_everyone()
+    assert room.racers("is_you", "is_bot") == [(True, False), (False, True)]
+
+
+def test_a_lost_public_race_is_left_behind_and_hides_no_room_of_ones_own(site, player):
+    own = Room(player)
+    codes = set()
+    for _ in range(4):
+        room = Room.quick(player)
+        site.clock.advance(seconds=15)
+        room.seat_everyone()
+        site.clock.advance(seconds=finish_of(site))
+        codes.add(room.code)
+    assert len(codes) == 4
+    assert f"/race/{own.code}" in player.page("/friends").text
+
+
+def test_no_stranger_starts_a_rematch(site, player):
+    stranger = site.visitor()
+    room = Room.quick(player)
+    Room.quick(stranger)
+    site.clock.advance(seconds=15)
+    room.seat_everyone()
+    ok(room.post(player, "give-up"))
+    site.clock.advance(minutes=1)
+    assert (room.view()["phase"], room.members("wins")) == ("finished", [0, 0])
+    refusal(room.post(stranger, "start"), 403, "not_allowed")

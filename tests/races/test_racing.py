@@ -247,3 +247,34 @@ def test_equal_points_go_to_the_better_place_in_the_last_race(site, player):
         ok(room.post(player, "end"))
     entries = room.view()["match"]["entries"]
     assert [(e["rank"], e["is_you"], e["points"]) for e in entries] == [(1, False, 3), (2, True, 3)]
+
+
+@both_databases
+def test_signing_in_mid_match_keeps_the_better_seats_points_and_the_host_can_end_it(site, player):
+    account, rival = site.visitor(), site.visitor()
+    account.sign_up()
+    room = Room(player, account, rival, rounds=5)
+    for _ in range(2):
+        site.win_quickly(player, room.begin(site)[0])
+        site.clock.advance(minutes=2)
+        assert not room.view(rival)["can_start"]
+    ok(player.sign_in())
+    refusal(room.post(rival, "end-match"), 403, "not_allowed")
+    match = ok(room.post(player, "end-match"))["match"]
+    assert match["is_over"]
+    assert [(each["is_you"], each["points"]) for each in match["entries"]] == [
+        (True, 6),
+        (False, 4),
+    ]
+
+
+def test_anyone_ends_a_race_in_which_only_the_long_gone_are_playing(site, room):
+    host, second, third = room.players
+    room.begin(site)
+    ok(room.post(host, "here"))
+    for player in (second, third):
+        ok(room.post(player, "give-up"))
+    site.clock.advance(seconds=59)
+    refusal(room.post(second, "end"), 403, "not_allowed")
+    site.clock.advance(seconds=1)
+    assert ok(room.post(second, "end"))["phase"] == "finished"

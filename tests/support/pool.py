@@ -17,5 +17,5 @@ class RememberingPool(SolverPool):
             return super().run(job, *arguments, **options)
         key = (job, *(tuple(each) if isinstance(each, list) else each for each in arguments))
         if key not in self._answers:
-            self._answers[key] = super().run(job, *arguments)
+            self._answers[key] = super().run(job, *arguments, **options)
         return self._answers[key]

@@ -24,6 +24,11 @@ const END = {
   text: "Those still playing are ranked by the cards that they have left.",
   yes: "End the race",
 };
+const END_MATCH = {
+  title: "End the match now?",
+  text: "The races so far decide it.",
+  yes: "End the match",
+};
 
 /** @type {{room: Room, variant: Variant, most_members: number}} */
 const data = dataIn("#room-data");
@@ -41,7 +46,8 @@ listenToActions({
   challenge: (button) => attempt(button, challenge),
   "add-bot": (button) => attempt(button, () => addBot(String(button.dataset.strength))),
   remove: (button) => attempt(button, () => remove(String(button.dataset.member))),
-  end: (button) => attempt(button, end),
+  end: (button) => attempt(button, () => changeIfSure(END, "/end")),
+  "end-match": (button) => attempt(button, () => changeIfSure(END_MATCH, "/end-match")),
   leave: (button) => attempt(button, leave),
 });
 one("#rounds").addEventListener("change", ({ target }) => {
@@ -99,19 +105,17 @@ function offerActions(room, isFull) {
   const member = members.find(({ is_you }) => is_you);
   const state = room.racers.find(({ is_you }) => is_you)?.state;
   const isOver = phase === "finished";
-  // Strangers are not pulled into a rematch: each of them asks for the next race.
-  const hasStrangers = room.is_public && members.some(({ is_you, is_bot }) => !is_you && !is_bot);
   const next = match && !match.is_over ? "Next race" : room.round ? "Rematch" : "Start the race";
   const isNewMatch = room.rounds > 1 && (!match || match.is_over);
   const canJoin = !member && !isFull && !room.is_public;
 
   offer(buttonFor("join"), canJoin, phase === "lobby" ? "Join the race" : "Join the room");
-  offer(buttonFor("start"), room.can_start && !hasStrangers, isNewMatch ? "Start a match" : next);
-  offer(buttonFor("race-now"), room.is_public && (!member || (isOver && hasStrangers)));
+  offer(buttonFor("start"), room.can_start, isNewMatch ? "Start a match" : next);
+  offer(buttonFor("race-now"), room.is_public && (!member || (isOver && !room.can_start)));
   offer(buttonFor("sit"), phase === "running" && (state === "absent" || state === "playing"));
   offer(one("#review"), isOver && room.game);
   offer(buttonFor("challenge"), isOver && state === "won");
-  offer(buttonFor("end"), member?.is_host && phase === "running");
+  offer(buttonFor("end"), room.can_end && phase === "running");
   offer(one("#elsewhere"), !member && (isFull || phase !== "lobby"));
   offer(buttonFor("leave"), member);
   one("#review").setAttribute("href", `/review/${room.game}`);
@@ -124,7 +128,8 @@ function offerActions(room, isFull) {
  */
 function offerHostsChoices({ match, rounds }, isOffered, isFull) {
   const isMidMatch = match && !match.is_over;
-  offer(one("#hosting"), isOffered && !(isFull && isMidMatch));
+  offer(one("#hosting"), isOffered);
+  offer(one("#ending"), isMidMatch);
   offer(one("#bots"), !isFull);
   offer(one("#rounds"), !isMidMatch);
   for (const input of /** @type {HTMLInputElement[]} */ (all("#rounds:not([aria-busy]) input"))) {
@@ -193,9 +198,13 @@ async function remove(id) {
   }
 }
 
-async function end() {
-  if (await ask(END)) {
-    await change("POST", "/end");
+/**
+ * @param {typeof END} question
+ * @param {string} action
+ */
+async function changeIfSure(question, action) {
+  if (await ask(question)) {
+    await change("POST", action);
   }
 }
 

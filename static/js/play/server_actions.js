@@ -166,6 +166,8 @@ function lightUp({ table, session, panels }, hint) {
     table.announce("No way to win is left from here.");
     panels.showLost(position);
   } else {
-    table.say("The search ran out of time, so there may still be a way. Try again.");
+    table.say(
+      "The search ran out of time, so there may still be a way. Ask again after your next step.",
+    );
   }
 }

@@ -12,6 +12,7 @@
  * @property {"lobby" | "countdown" | "running" | "finished"} phase
  * @property {Member[]} members
  * @property {boolean} can_start
+ * @property {boolean} can_end
  * @property {number} round
  * @property {string | null} starts_at
  * @property {string | null} ends_at

@@ -196,6 +196,9 @@ function resultOf({ racers, match }, you) {
   if (winners.length > 1 && (!you?.place || you.place === 1)) {
     return "It is a tie";
   }
+  if (racers.filter(({ place }) => place).length === 1 && winners[0].state !== "won") {
+    return "Nobody cleared it";
+  }
   if (you?.place) {
     return placeInWords(you.place);
   }
@@ -208,7 +211,7 @@ function howItEnded({ racers, match }) {
     return `That was race ${match.round} of ${match.rounds}.`;
   }
   const isUncleared = racers.some(({ place, state }) => place === 1 && state !== "won");
-  return isUncleared ? "Nobody cleared it, so fewer cards left ranks higher." : "";
+  return isUncleared ? "With no win, fewer cards left ranks higher." : "";
 }
 
 /** @param {Room} room */
@@ -217,7 +220,7 @@ function afterwards(room) {
   if (members.length < 2 && !is_public) {
     return "The others have left. Invite someone, or add a computer rival.";
   }
-  if (!can_start) {
+  if (!can_start && !is_public) {
     return `${howItEnded(room)} ${members[0].name} starts the next race.`.trim();
   }
   return (

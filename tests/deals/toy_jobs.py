@@ -1,0 +1,14 @@
+"""A job of a known length, apart from the tests so that a solver process loads it quickly."""
+
+import socket
+import time
+
+
+def work(should_stop, seconds, signal_to):
+    """Uses this much CPU time, and gives the moment at which it ended."""
+    if signal_to:
+        socket.create_connection(signal_to).close()
+    until = time.thread_time() + seconds
+    while time.thread_time() < until:
+        should_stop()
+    return time.monotonic()
