@@ -14,6 +14,16 @@ _UNSEEN = (
     "There are enough partners, but the deck now brings them up in the wrong order. You had not "
     "seen all of that order yet, so this is no fault of yours."
 )
+# By whether any of a card's partners lie under it, and whether any lie on it.
+_WHERE_THEY_ARE = {
+    (True, False): "All of its other partners are stuck behind it.",
+    (False, True): "All of its other partners cover it, so they have to go before it is free.",
+    (True, True): "Its other partners either cover it or are stuck behind it.",
+}
+_WHERE_IT_IS = {
+    True: "Its only other partner, the {card}, is stuck behind it.",
+    False: "Its only other partner, the {card}, has to go before it is free.",
+}
 
 
 def name_at(position: Position, place: Place) -> str:
@@ -108,24 +118,22 @@ def _for_one_family(position: Position, slots: tuple[int, ...]) -> str:
         partner = cards[others[0]].rank_name
         if cards[slot].rank == cards[others[0]].rank:
             return (
-                f"That leaves just two {partner}s, and one lies somewhere under the other. "
+                f"Your step leaves just two {partner}s, and one is stuck behind the other. "
                 "They can never be free together, so they can never pair."
             )
-        sides = {"under" if lies_under(other, slot) else "on" for other in others}
-        where = " or ".join(sorted(sides))
-        rest = (
-            f"Each {partner} that is left" if others[1:] else f"The {name_at(position, others[0])}"
-        )
-        return (
-            f"That used the last {partner} that the {name_at(position, slot)} could pair with. "
-            f"{rest} lies somewhere {where} it, so the two are never free together."
-        )
+        used = next(card for card in position.cleared[::-1] if card.rank_name == partner)
+        behind = [lies_under(other, slot) for other in others]
+        if others[1:]:
+            rest = _WHERE_THEY_ARE[any(behind), not all(behind)]
+        else:
+            rest = _WHERE_IT_IS[behind[0]].format(card=name_at(position, others[0]))
+        return f"The {name_at(position, slot)} needed the {used.name} that your step used. {rest}"
     for first, second in combinations(slots, 2):
         if len(within_reach(first)) == 1 and within_reach(first) == within_reach(second):
             partner = _rank_name(variant.partners[cards[first].rank])
             return (
                 f"Now the {name_at(position, first)} and the {name_at(position, second)} both need "
-                f"the same {partner}. Every other {partner} that is left lies on or under them."
+                f"the same {partner}. Their other partners cover them or are stuck behind them."
             )
     return (
         f"Now the {_ranks_in(position, slots)} cannot all be paired. "

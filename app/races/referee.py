@@ -14,7 +14,7 @@ from app.games.game import Game
 from app.games.service import add_game, load_game, lock_games
 from app.players.service import lock_player
 from app.races import ladder
-from app.races.seating import call_off, change_racer, drop_the_away, end_at, withdraw
+from app.races.seating import call_off, change_racer, drop_the_away, end_at, unseat, withdraw
 from app.races.service import Rooms, require_host
 from app.races.standings import standings
 from app.races.state import (
@@ -102,7 +102,8 @@ class Referee:
     def leave(self, code: str, player_id: int) -> None:
         with self._changing_for(code, player_id) as (conn, room):
             _require_member(conn, room, player_id)
-            self._let_go(conn, room, player_id)
+            withdraw(conn, room, player_id, self._clock(), is_leaving=True)
+            room_members.remove(conn, room.id, player_id)
 
     def remove(self, code: str, host_id: int, member_id: str) -> None:
         """Someone who is here is shut out for good. Someone who is away may join again."""
@@ -116,7 +117,11 @@ class Referee:
                 return
             if person is None or not snapshot.has(person.player_id):
                 raise Problem(Code.NOT_FOUND, "That player is no longer in the room.")
-            self._let_go(conn, room, person.player_id)
+            race = snapshot.race if is_racing(snapshot.phase) else None
+            racer = race.racer(person.player_id) if race else None
+            if race and racer and not racer.place:
+                unseat(conn, room, race, racer, snapshot.now)
+            room_members.remove(conn, room.id, person.player_id)
             if person.player_id != host_id and not person.is_away(snapshot.now):
                 room_bans.add(conn, room.id, person.player_id, snapshot.now)
 
@@ -139,10 +144,6 @@ class Referee:
             lock_games(conn, player_id)
             with self._rooms.changing(conn, code) as room:
                 yield conn, room
-
-    def _let_go(self, conn: Connection, room: Room, player_id: int) -> None:
-        withdraw(conn, room, player_id, self._clock(), is_leaving=True)
-        room_members.remove(conn, room.id, player_id)
 
     def _record_win(self, conn: Connection, game: Game) -> None:
         """Wins take turns at the room's lock, so two in one instant get different places."""

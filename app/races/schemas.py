@@ -94,6 +94,7 @@ class RoomView(BaseModel):
     members: list[MemberView]
     can_start: bool = Field(default=False, description="Whether you can start a race now")
     can_end: bool = Field(default=False, description="Whether you can end the race now")
+    was_removed: bool = Field(default=False, description="Whether the host has shut you out")
     round: int = Field(description="How many races have started here; the rest is of the last")
     starts_at: datetime | None = None
     ends_at: datetime | None = Field(default=None, description="If nothing more happens")

@@ -26,7 +26,7 @@ from app.races.state import (
     lock_rooms,
     room_by_code,
 )
-from app.races.tables import races, room_bans, room_members, rooms
+from app.races.tables import races, room_members, rooms
 from app.races.view import Snapshot, view_of_room
 from app.web.codes import SHORT, new_code, read_code
 from app.web.pubsub import PubSub
@@ -190,7 +190,7 @@ def add_member(conn: Connection, snapshot: Snapshot, player_id: int) -> None:
     room = snapshot.room
     if snapshot.has(player_id):
         return
-    if room_bans.has(conn, room.id, player_id):
+    if player_id in snapshot.banned:
         raise Problem(Code.NOT_ALLOWED, "The host has removed you from this room.")
     if snapshot.is_full:
         raise Problem(Code.FULL, _FULL)

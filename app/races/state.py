@@ -11,7 +11,7 @@ from app.deals.tables import deals
 from app.engine.variant import Level
 from app.games.tables import games
 from app.players.tables import players
-from app.races.tables import racers, races, room_members, rooms
+from app.races.tables import racers, races, room_bans, room_members, rooms
 
 GATHERING = timedelta(seconds=10)  # for which a public room waits for others
 COUNTDOWN = timedelta(seconds=5)
@@ -117,6 +117,7 @@ _PEOPLE = (
     .where(room_members.table.c.group_id == bindparam("room"))
     .order_by(room_members.table.c.id)
 )
+_BANNED = select(room_bans.table.c.player_id).filter_by(group_id=bindparam("room"))
 _LATEST_RACE = (
     select(*races.c[Race._fields[:-2]], deals.c.par)
     .join_from(races, deals)
@@ -173,6 +174,10 @@ def latest_rooms(
 
 def people_in(conn: Connection, room_id: int) -> list[Person]:
     return [Person._make(row) for row in conn.execute(_PEOPLE, {"room": room_id})]
+
+
+def banned_from(conn: Connection, room_id: int) -> list[int]:
+    return list(conn.scalars(_BANNED, {"room": room_id}))
 
 
 def latest_race(conn: Connection, room_id: int) -> Race | None:

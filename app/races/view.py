@@ -31,6 +31,7 @@ from app.races.state import (
     Racer,
     RacerState,
     Room,
+    banned_from,
     is_racing,
     latest_race,
     people_in,
@@ -42,6 +43,7 @@ from app.races.state import (
 class Snapshot:
     room: Room
     people: list[Person]
+    banned: list[int]
     race: Race | None
     totals: dict[Entrant, Total]
     now: datetime
@@ -50,7 +52,7 @@ class Snapshot:
     def of(cls, conn: Connection, room: Room, now: datetime) -> Self:
         race = latest_race(conn, room.id)
         added = totals(conn, room.id, race, now) if race else {}
-        return cls(room, people_in(conn, room.id), race, added, now)
+        return cls(room, people_in(conn, room.id), banned_from(conn, room.id), race, added, now)
 
     @property
     def phase(self) -> Phase:
@@ -86,7 +88,8 @@ class Snapshot:
             return False
         if self.room.is_public:
             # Strangers are not pulled into a rematch: each asks for their next race.
-            return self.phase is Phase.FINISHED and len(self.people) == 1
+            is_alone = len(self.people) == 1 and bool(self.room.bots)
+            return self.phase is Phase.FINISHED and is_alone
         quiet_since = max([self.room.changed_at, *([self.race.ends_at] if self.race else [])])
         is_hostless = self.people[0].is_away(self.now) or self.now >= quiet_since + WAIT_FOR_HOST
         may_lead = self.is_hosted_by(player_id) or is_hostless
@@ -114,6 +117,7 @@ class Snapshot:
             members=self._members(player_id),
             can_start=self.can_start(player_id),
             can_end=self.can_end(player_id),
+            was_removed=player_id in self.banned,
             round=0,
             starts_at=self.race.starts_at if self.race else None,
         )

@@ -320,4 +320,28 @@ def test_a_club_evening_on_the_hosts_phone_and_a_big_screen(site, open_tab, bob)
     expect(bob.button("Next race")).to_be_visible()
     heading(screen, "Wolverhampton fan 5 won the race").to_be_visible()
     expect(screen.page.locator("#points li").first).to_contain_text("9 points")
+    bob.press("End the match early")
+    bob.press("End the match", within="#question")
+    expect(bob.button("Start a match")).to_be_visible()
     assert screen.cookie_names() == []
+
+
+def test_strangers_race_again_by_choice_and_someone_removed_is_told(site, ann):
+    rival = site.visitor()
+    room = Room.quick(ann.api)
+    room.players.append(Room.quick(rival).players[0])
+    site.clock.advance(seconds=15)
+    for player, game in zip(room.players, room.seat_everyone(), strict=True):
+        site.win_quickly(player, game)
+    ann.visit(f"/race/{room.code}")
+    ann.press("Race again")
+    heading(ann, "Looking for rivals").to_be_visible()
+    assert len(room.view(rival)["members"]) == 1
+    Room.quick(rival)
+    heading(ann, "You have a rival").to_be_visible()
+
+    private = Room(rival, ann.api)
+    ann.visit(f"/race/{private.code}")
+    ok(private.remove(rival, 1))
+    heading(ann, "The host has removed you").to_be_visible()
+    expect(ann.page.get_by_role("button", name="Join")).to_have_count(0)

@@ -86,7 +86,7 @@ def slot_named(position, name):
 def check_counting_words(before, after, why):
     """Gives the kind of sentence, once all that it says is found true."""
     variant, cards = after.deal.variant, after.deal.cards
-    names = re.findall(CARD, why.text)
+    names = re.findall(CARD, re.sub("needed the .* that your step used", "", why.text))
     named = [slot_named(after, name) for name in names]
     assert named == [slot_named(before, name) for name in names]
     assert set(named) <= set(why.slots)
@@ -106,15 +106,17 @@ def check_counting_words(before, after, why):
         }
         return lying | {f"pile {index}": "apart" for index in range(in_piles[wanted])}
 
-    if said := re.match(rf"That leaves just two ({RANK})s", why.text):
+    if said := re.match(rf"Your step leaves just two ({RANK})s", why.text):
         first, second = why.slots
         assert cards[first].rank_name == said[1]
         assert partners_of(first) in ({second: "on"}, {second: "under"})
         return "stranded"
-    if said := re.match(rf"That used the last ({RANK}) that .* lies somewhere (.*) it,", why.text):
+    if said := re.search(r"needed the (.*) that your step used\. (.*)", why.text):
         partners = partners_of(named[0])
-        assert set(partners.values()) == set(said[2].split(" or "))
-        assert {cards[slot].rank_name for slot in partners} == {said[1]}
+        sides = {"under": "stuck behind it", "on": "cover it|has to go before"}
+        assert set(partners.values()) == {side for side in sides if re.search(sides[side], said[2])}
+        [used] = [card for card in after.cleared[len(before.cleared) :] if card.name == said[1]]
+        assert {cards[slot].rank for slot in partners} == {used.rank}
         assert named[1:] == (list(partners) if len(partners) == 1 else [])
         return "stranded"
     if "both need the same" in why.text:

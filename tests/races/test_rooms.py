@@ -183,7 +183,9 @@ def test_the_host_removes_someone_who_can_return_only_if_they_were_away(site, pl
         ok(room.remove(player, 1))
     refusal(player.delete(f"{room.path}/members/nobody"), 404, "not_found")
     refusal(pest.act(games[1], "steps", step="turn"), 409, "finished")
+    assert room.racers("is_you") == [(True,)]
     site.visitor().sign_up()
     ok(pest.sign_in())
+    assert room.view(pest)["was_removed"]
     assert "removed you" in refusal(room.post(pest, "join"), 403, "not_allowed")
     assert len(ok(room.post(sleeper, "join"))["members"]) == 2

@@ -25,7 +25,7 @@ const RESTART = {
 };
 const GIVE_UP = {
   title: "Give up this race?",
-  text: "You are ranked by the cards that you have left, and stay for the rematch.",
+  text: "You are ranked by the cards that you have left.",
   yes: "Give up",
 };
 

@@ -1,8 +1,5 @@
 /** A race's room: who is here, the host's choices, the countdown and the results. */
 
-/** @import { Variant } from "../game/types.js" */
-/** @import { Room } from "../race/types.js" */
-import "./site.js";
 import { asApiError, becomeGuest, openGame, request } from "../net/api.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawMatch, drawMembers, drawStandings } from "../race/lists.js";
@@ -12,6 +9,9 @@ import { ask } from "../ui/dialogs.js";
 import { all, dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 import { toast } from "../ui/toast.js";
+/** @import { Variant } from "../game/types.js" */
+/** @import { Room } from "../race/types.js" */
+import { raceNow } from "./site.js";
 
 const TICK_MS = 100;
 const LEAVE = {
@@ -42,6 +42,7 @@ let isLeaving = false;
 listenToActions({
   join: (button) => attempt(button, join),
   start: (button) => attempt(button, () => change("POST", "/start")),
+  "race-again": (button) => attempt(button, raceAgain),
   sit: (button) => attempt(button, sit),
   challenge: (button) => attempt(button, challenge),
   "add-bot": (button) => attempt(button, () => addBot(String(button.dataset.strength))),
@@ -86,7 +87,7 @@ function draw(room) {
   if (phase !== shownPhase && phase === "countdown") {
     one(".stage").scrollIntoView({ block: "nearest" });
   }
-  if (wasMember && !member && !isLeaving) {
+  if (wasMember && !member && !isLeaving && !room.was_removed) {
     toast("You are no longer in this room.");
   }
   shownPhase = phase;
@@ -107,16 +108,16 @@ function offerActions(room, isFull) {
   const isOver = phase === "finished";
   const next = match && !match.is_over ? "Next race" : room.round ? "Rematch" : "Start the race";
   const isNewMatch = room.rounds > 1 && (!match || match.is_over);
-  const canJoin = !member && !isFull && !room.is_public;
+  const canJoin = !member && !isFull && !room.is_public && !room.was_removed;
 
   offer(buttonFor("join"), canJoin, phase === "lobby" ? "Join the race" : "Join the room");
   offer(buttonFor("start"), room.can_start, isNewMatch ? "Start a match" : next);
-  offer(buttonFor("race-now"), room.is_public && (!member || (isOver && !room.can_start)));
+  offer(buttonFor("race-again"), room.is_public && (!member || (isOver && !room.can_start)));
   offer(buttonFor("sit"), phase === "running" && (state === "absent" || state === "playing"));
   offer(one("#review"), isOver && room.game);
   offer(buttonFor("challenge"), isOver && state === "won");
   offer(buttonFor("end"), room.can_end && phase === "running");
-  offer(one("#elsewhere"), !member && (isFull || phase !== "lobby"));
+  offer(one("#elsewhere"), !member && (!canJoin || phase !== "lobby"));
   offer(buttonFor("leave"), member);
   one("#review").setAttribute("href", `/review/${room.game}`);
 }
@@ -214,6 +215,20 @@ async function leave() {
   if (phase === "running" && isPlaying && !(await ask(LEAVE))) {
     return;
   }
+  await goOut();
+  await leaveFor(is_public ? "/" : "/friends");
+}
+
+/** The new seat comes first, as an empty room closes and this page would then say so. */
+async function raceAgain() {
+  const code = await raceNow(feed.room.variant);
+  if (code !== feed.room.code) {
+    await goOut();
+  }
+  await leaveFor(`/race/${code}`);
+}
+
+async function goOut() {
   isLeaving = true;
   await request("POST", `${path}/leave`).catch((error) => {
     // Not in the room: an earlier try went through.
@@ -221,7 +236,6 @@ async function leave() {
       throw error;
     }
   });
-  await leaveFor(is_public ? "/" : "/friends");
 }
 
 /**

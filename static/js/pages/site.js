@@ -42,7 +42,12 @@ if (document.querySelector("#invitation")) {
 listenToStarts(toast);
 listenToActions({
   "race-now": (button) =>
-    whileBusy(button, () => raceNow(button).catch((error) => toast(asApiError(error).message))),
+    whileBusy(button, () =>
+      raceNow(String(button.dataset.game)).then(
+        (code) => leaveFor(`/race/${code}`),
+        (error) => toast(asApiError(error).message),
+      ),
+    ),
 });
 
 document.addEventListener("click", (event) => {
@@ -60,12 +65,15 @@ document.addEventListener("click", async (event) => {
   }
 });
 
-/** @param {HTMLElement} button */
-async function raceNow({ dataset }) {
+/**
+ * Takes a seat in a public room, and gives that room's code.
+ * @param {string} variant
+ */
+export async function raceNow(variant) {
   await becomeGuest();
   /** @type {{code: string}} */
-  const { code } = await request("POST", "/races/quick", { variant: dataset.game });
-  await leaveFor(`/race/${code}`);
+  const { code } = await request("POST", "/races/quick", { variant });
+  return code;
 }
 
 /** Draws the page again if games have arrived since it was drawn, and says what came of them. */

@@ -9,8 +9,8 @@ import { headlinesForAll } from "../race/wording.js";
 import { dataIn, one, setText } from "../ui/dom.js";
 
 const TICK_MS = 250;
-/** The shape of the grid: forty racers stand in four columns of ten. */
-const ROWS_A_COLUMN = 2.5;
+const FEWEST_ROWS = 7; // before another column begins
+const MOST_COLUMNS = 4;
 
 /** @type {{room: Room, variant: Variant}} */
 const data = dataIn("#room-data");
@@ -22,8 +22,9 @@ setInterval(() => drawClock(feed), TICK_MS);
 function draw(room) {
   const [headline, subline] = headlinesForAll(room);
   const hasRace = room.phase === "running" || room.phase === "finished";
-  const shown = (hasRace ? room.racers : room.members).length;
-  const columns = Math.ceil(Math.sqrt(shown / ROWS_A_COLUMN));
+  const final = room.match?.is_over ? room.match : null;
+  const shown = (final?.entries ?? (hasRace ? room.racers : room.members)).length;
+  const columns = Math.min(Math.ceil(shown / FEWEST_ROWS), MOST_COLUMNS);
   one("#room").dataset.phase = room.phase;
   one("#room").style.setProperty("--columns", String(columns));
   one("#room").style.setProperty("--rows", String(Math.ceil(shown / columns)));
@@ -32,6 +33,12 @@ function draw(room) {
   setText(one("#subline"), subline);
   drawStandings(room, data.variant);
   drawMatch(room);
+  // Once a match is over, its points are the result.
+  one("#standings").hidden ||= Boolean(final);
+  const place = one(final ? ".watch-field" : ".watch-side");
+  if (one("#match").parentElement !== place) {
+    place.append(one("#match"));
+  }
   drawMembers(room, () => false);
   drawClock(feed);
 }

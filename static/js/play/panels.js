@@ -118,7 +118,7 @@ export class Panels {
       const isAfter = isSameLine(line.slice(0, why.at + 1), [...leadUp, why.step]);
       const move = leadUp.filter((step) => step !== "recycle").length + 1;
       const title = isBefore
-        ? `Back at move ${move}, where it was lost`
+        ? `Back before move ${move}, which lost it`
         : `Move ${move} lost the game`;
       setText(one("#why-title"), title);
       setText(one("#why-text"), why.text);

@@ -60,7 +60,7 @@ export function comparison({ plain_wins, plain_moves, field_wins, field_moves },
 
 /** @param {Game} win */
 function practiceResult({ moves, par, assisted }) {
-  const over = `That is ${moves - Number(par)} over par, the fewest moves that can win this deal.`;
+  const over = `That is ${moves - Number(par)} over par. Par is the fewest moves that can win this deal.`;
   const againstPar = moves === par ? "That is par: no win has fewer moves." : over;
   const help = assisted ? "You had a little help." : "All your own work.";
   return par === null ? help : `${againstPar} ${help}`;

@@ -18,7 +18,8 @@ export function drawStandings(room, variant) {
   setText(one("#standings-title"), room.par ? `${title} · par ${room.par}` : title);
   drawRows(one("#racers"), "#racer", room.racers.toSorted(leadersFirst), (row, racer) => {
     drawEntrant(row, { ...racer, name: nameOf(racer) });
-    drawPlace(row, racer.place);
+    const ahead = room.racers.filter((other) => leadersFirst(other, racer) < 0);
+    drawPlace(row, racer.place, isOver || racer.state === "absent" ? "–" : ahead.length + 1);
     setText(one("small", row), standingOf(racer, room));
     drawOutline(one("svg", row), variant, racer.layout);
   });
@@ -41,8 +42,9 @@ export function drawMatch({ match }) {
  * @param {(member: Member) => boolean} canRemove
  */
 export function drawMembers({ members }, canRemove) {
-  const people = members.filter(({ is_bot }) => !is_bot);
-  setText(one("#members-title"), `${counted(people.length, "player")} in the room`);
+  const hasBots = members.some(({ is_bot }) => is_bot);
+  const title = hasBots ? "In the room" : `${counted(members.length, "player")} in the room`;
+  setText(one("#members-title"), title);
   drawRows(one("#members"), "#member", members, (row, member) => {
     drawEntrant(row, member);
     one(".host", row).hidden = !member.is_host;
@@ -96,9 +98,10 @@ function drawEntrant(row, { name, is_you, is_bot }) {
 
 /**
  * @param {HTMLElement} row
- * @param {number | null} place
+ * @param {number | null} place which earns a medal
+ * @param {number | string} [meanwhile]
  */
-function drawPlace(row, place) {
-  setText(one(".place", row), String(place ?? "–"));
+function drawPlace(row, place, meanwhile = "–") {
+  setText(one(".place", row), String(place ?? meanwhile));
   setAttribute(one(".place", row), "data-rank", String(place));
 }

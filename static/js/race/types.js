@@ -13,6 +13,7 @@
  * @property {Member[]} members
  * @property {boolean} can_start
  * @property {boolean} can_end
+ * @property {boolean} was_removed
  * @property {number} round
  * @property {string | null} starts_at
  * @property {string | null} ends_at

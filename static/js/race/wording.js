@@ -75,6 +75,9 @@ export function standingOf(racer, { par, phase, starts_at, ends_at }) {
 export function headlinesOf(room, isFull) {
   const isMember = room.members.some(({ is_you }) => is_you);
   const racer = room.racers.find(({ is_you }) => is_you);
+  if (room.was_removed) {
+    return ["The host has removed you", "You can watch, but not join this room again."];
+  }
   if (!isMember && isFull) {
     return ["This room is full", "You can watch, or join if someone leaves."];
   }
@@ -154,7 +157,7 @@ function whileGathering({ members }) {
  * @param {boolean} isMember
  * @returns {Headlines}
  */
-function inTheLobby({ members, can_start }, isMember) {
+function inTheLobby({ members, can_start, rounds }, isMember) {
   const [host] = members;
   if (!isMember) {
     return [`${host.name} invites you to race`, "The first to clear the deal wins."];
@@ -163,7 +166,8 @@ function inTheLobby({ members, can_start }, isMember) {
     return ["Choose a rival", "Invite a friend, or add a computer rival."];
   }
   if (!can_start) {
-    return ["You are in", `${host.name} starts the race.`];
+    const match = `${host.name} starts the match of ${rounds} races.`;
+    return ["You are in", rounds > 1 ? match : `${host.name} starts the race.`];
   }
   const why = host.is_away
     ? "The host is away, so anyone can start."
