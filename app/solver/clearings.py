@@ -4,30 +4,26 @@ A pair inside the layout costs the same at any time and does not touch the pile.
 until a card under it is wanted, and a search need not tell apart shapes that differ by such pairs.
 """
 
-from typing import NamedTuple
-
 from app.solver.pile import Pairing
 from app.solver.shapes import Shapes
 
 NO_CARD = 0  # the rank under which a win by pairs alone is filed
 
 
-class Clearing(NamedTuple):
-    """Pairs inside the layout, and then one slot that leaves with a pile card."""
+# Pairs inside the layout; then the bit of one slot that leaves with a pile card, or 0 if the pairs
+# alone win; and the shape after that.
+Clearing = tuple[tuple[int, ...], int, int]
 
-    pairs: tuple[int, ...]
-    slot: int  # its bit, or 0 if the pairs alone win
-    shape_after: int
 
-    def pairings(self, card: int) -> list[Pairing]:
-        pairings = [Pairing(pair, 0) for pair in self.pairs]
-        return [*pairings, Pairing(self.slot, card)] if self.slot else pairings
+def pairings_of(pairs: tuple[int, ...], slot: int, card: int) -> list[Pairing]:
+    pairings = [Pairing(pair, 0) for pair in pairs]
+    return [*pairings, Pairing(slot, card)] if slot else pairings
 
 
 class Clearings:
     def __init__(self, shapes: Shapes) -> None:
         self._shapes = shapes
-        self._by_shape = {0: {NO_CARD: [Clearing((), 0, 0)]}}
+        self._by_shape: dict[int, dict[int, list[Clearing]]] = {0: {NO_CARD: [((), 0, 0)]}}
 
     def of(self, shape: int) -> dict[int, list[Clearing]]:
         """The clearings of a settled shape, by the rank of the pile card."""
@@ -39,8 +35,10 @@ class Clearings:
         by_rank = self._by_shape[shape] = {}
         free = 0
         for rank, slots in wants.items():
-            by_rank[rank] = [Clearing((), slot, settle(shape ^ slot)) for slot in slots]
-            free |= sum(slots)
+            clearings = by_rank[rank] = []
+            for slot in slots:
+                clearings.append(((), slot, settle(shape ^ slot)))
+                free |= slot
         if not pairs:
             return by_rank
         uncovered = {
@@ -50,10 +48,15 @@ class Clearings:
             for later_pairs, slot, after in clearings
             if not slot & free
         }
+        # It takes two ways to one slot for one of them to make a pair that could have waited.
+        slots = [slot for slot, _ in uncovered]
         too_eager = {
-            (slot, settle(after ^ pair)) for slot, after in uncovered for pair in offer(after).pairs
+            (slot, settle(after ^ pair))
+            for slot, after in uncovered
+            if slots.count(slot) > 1
+            for pair in offer(after).pairs
         }
         for (slot, after), (rank, needed_pairs) in uncovered.items():
             if (slot, after) not in too_eager:
-                by_rank.setdefault(rank, []).append(Clearing(needed_pairs, slot, after))
+                by_rank.setdefault(rank, []).append((needed_pairs, slot, after))
         return by_rank

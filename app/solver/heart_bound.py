@@ -1,8 +1,9 @@
 """A lower bound on the moves that win at Heart: how many passes must go by.
 
 It comes from an easier game that forgets which pile cards have left. There a card can be taken
-whenever its place comes round, and after a removal the waste may fall back past every card that
-could be gone. That game's state is a shape and a cursor, so it is small enough to solve whole.
+whenever its place comes round, and after a removal the waste may fall back past as many cards of
+each rank as could be gone. That game's state is a shape and a cursor, so it is small enough to
+solve whole.
 
 *Time* counts places in the pile, card or gap, from the start of the present pass.
 """
@@ -21,7 +22,7 @@ _NO_CARD_NEEDED = -1
 class _Prospect(NamedTuple):
     removals: int
     useless: int  # the pile cards that no slot pairs with, which therefore never leave
-    fixed: int  # the pile cards that cannot have left yet, as no slot of their rank has
+    most_gone: list[int]  # for each rank, how many of its pile cards can have left
     finish: list[int]  # for each cursor, a time that every win must reach
 
 
@@ -31,6 +32,15 @@ class HeartBound:
         self._places = len(pile.cards)
         self._ranks = list(zip(shape_bounds.shapes.slots_of, shape_bounds.cards_of, strict=True))
         self._indexes_of = [bits_in(cards) for cards in shape_bounds.cards_of]
+        ranks = [card.rank for card in pile.cards]
+        # For each card, from it downwards: a place, its rank, and how many of that rank were met.
+        self._falls = [
+            [
+                (place, ranks[place], ranks[place : index + 1].count(ranks[place]))
+                for place in reversed(range(index))
+            ]
+            for index in range(len(ranks))
+        ]
         self._prospects: dict[int, _Prospect] = {}
 
     def moves_left(self, state: int) -> int:
@@ -57,22 +67,31 @@ class HeartBound:
         prospect = self._prospects.get(shape)
         if prospect is None:
             useless = sum(cards for slots, cards in self._ranks if not shape & slots)
-            fixed = sum(cards for slots, cards in self._ranks if shape & slots == slots)
-            removals = self._shape_bounds.of(shape).removals
-            prospect = _Prospect(removals, useless, fixed, self._finish(shape))
+            removals, needed = self._shape_bounds.of(shape)
+            most_gone = [
+                min((slots & ~shape).bit_count(), (cards & ~needed).bit_count())
+                for slots, cards in self._ranks
+            ]
+            prospect = _Prospect(removals, useless, most_gone, self._finish(shape))
             self._prospects[shape] = prospect
         return prospect
 
     def _finish(self, shape: int) -> list[int]:
         by_first_card = [NEVER] * (self._places + 1)  # indexed by the cursor at which it shows
-        for rank, (_, slot, after) in self._shape_bounds.clearings(shape):
+        for rank, (_, slot, after), _ in self._shape_bounds.clearings(shape):
             if not slot:
                 return [_NO_CARD_NEEDED] * len(by_first_card)
-            _, _, fixed, finish = self._prospect(after)
+            _, _, most_gone, finish = self._prospect(after)
             for index in self._indexes_of[rank]:
-                lowest_cursor = (fixed & (1 << index) - 1).bit_length()
-                time = max(index, finish[lowest_cursor])
+                time = max(index, finish[self._lowest_cursor(index, most_gone)])
                 by_first_card[index + 1] = min(by_first_card[index + 1], time)
         # From any cursor one can turn to a later card, or to any card in the next pass.
         next_pass = min(by_first_card) + self._places
         return list(accumulate(reversed(by_first_card), min, initial=next_pass))[:0:-1]
+
+    def _lowest_cursor(self, index: int, most_gone: list[int]) -> int:
+        """How far the waste can fall back when this card leaves."""
+        for place, rank, met in self._falls[index]:
+            if met > most_gone[rank]:
+                return place + 1
+        return 0

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from app.engine.cards import RANKS
 from app.engine.position import Position
-from app.solver.clearings import NO_CARD, Clearings
+from app.solver.clearings import NO_CARD, Clearings, pairings_of
 from app.solver.pile import Pairing, Pile
 from app.solver.relaxed import RelaxedGame, supply_of
 from app.solver.shapes import Shapes, bits_in
@@ -95,8 +95,8 @@ class LastPassSearch:
         """The moments that can follow once the waste's top card, of this rank, is taken."""
         shape, index = self._moments[moment]
         followers = 0
-        for clearing in self._clearings.of(shape).get(rank, ()):
-            followers |= self._follow(clearing.shape_after, index)
+        for _, _, after in self._clearings.of(shape).get(rank, ()):
+            followers |= self._follow(after, index)
         if self._pairs_with_deck_card[index] == rank:
             followers |= self._follow(shape, index + 1)
         return followers
@@ -104,7 +104,8 @@ class LastPassSearch:
     def _pairings(self, shape: int, index: int, goal: int) -> list[Pairing]:
         """Retraces the way from a moment to one of its followers."""
         if wins := self._clearings.of(shape).get(NO_CARD):
-            return wins[0].pairings(0)
+            pairs, _, _ = wins[0]
+            return pairings_of(pairs, 0, 0)
         if self._moments[goal] == (shape, index):
             return []
         after_turn = self._follow(shape, index + 1)
@@ -122,7 +123,7 @@ class LastPassSearch:
         """Each way to take the card at index `top` from the waste, and the moment after it."""
         shape, index = self._moments[moment]
         rank, card = self._ranks[top], self._bits[top]
-        for clearing in self._clearings.of(shape).get(rank, ()):
-            yield clearing.pairings(card), (clearing.shape_after, index)
+        for pairs, slot, after in self._clearings.of(shape).get(rank, ()):
+            yield pairings_of(pairs, slot, card), (after, index)
         if self._pairs_with_deck_card[index] == rank:
             yield [Pairing(0, card | self._bits[index])], (shape, index + 1)

@@ -4,9 +4,8 @@ It works on packed state: `shape` masks the layout, `pile` masks the cards of a 
 is one past the waste's top card. An edge is "turn until these cards show, then remove them".
 """
 
-from itertools import pairwise
-
 from app.engine.position import Position
+from app.solver.cancelling import Cancelling
 from app.solver.pile import Pairing, Pile
 from app.solver.relaxed import ONE_OF, RelaxedGame, supply_of
 from app.solver.shapes import Shapes, bits_in
@@ -18,11 +17,11 @@ _ENDLESS = 64  # more recycles than a layout has cards, and no removal needs two
 class ManyPassesSearch:
     def __init__(self, position: Position, should_stop: ShouldStop) -> None:
         deal = position.deal
-        partners = deal.variant.partners
         self._position = position
         self._pile = Pile.of(position)
         self._ranks = [card.rank for card in self._pile.cards]
-        self._partner_ranks = [partners.get(rank) for rank in self._ranks]
+        self._seconds = Cancelling(deal.variant, self._pile).seconds
+        self._cards_of = self._pile.cards_by_rank()
         self._shapes = Shapes(deal)
         self._relaxed = RelaxedGame(deal)
         self._should_stop = should_stop
@@ -61,17 +60,22 @@ class ManyPassesSearch:
                 self._found.append(Pairing(pair, 0))
                 return True
         buried = (1 << cursor) - 1 >> 1
-        if self._wins_from_pile(shape, pile, supply, pile & ~buried, recycles):
+        neighbours = self._neighbours(pile)
+        takeable = pile & (self._wanted(shape) | neighbours)
+        if self._wins_from_pile(shape, pile, supply, takeable & ~buried, recycles):
             return True
-        return recycles > 0 and self._wins_from_pile(shape, pile, supply, buried, recycles - 1)
+        return recycles > 0 and self._wins_from_pile(
+            shape, pile, supply, takeable & buried, recycles - 1
+        )
 
     def _wins_from_pile(
-        self, shape: int, pile: int, supply: int, reachable: int, recycles: int
+        self, shape: int, pile: int, supply: int, candidates: int, recycles: int
     ) -> bool:
-        """Tries each removal of a reachable pile card, nearest first."""
+        """Tries each removal of one of these pile cards, nearest first."""
+        if not candidates:
+            return False
         wants = self._shapes.offer(shape).wants
-        neighbours = self._neighbours(pile)
-        candidates = reachable & pile & (self._wanted(shape) | neighbours)
+        neighbours = self._neighbours_by_pile[pile]
         while candidates:
             card = candidates & -candidates
             candidates ^= card
@@ -97,8 +101,7 @@ class ManyPassesSearch:
         wanted = self._wanted_by_shape.get(shape)
         if wanted is None:
             wants = self._shapes.offer(shape).wants
-            wanted = sum(1 << index for index, rank in enumerate(self._ranks) if rank in wants)
-            self._wanted_by_shape[shape] = wanted
+            wanted = self._wanted_by_shape[shape] = sum(map(self._cards_of.__getitem__, wants))
         return wanted
 
     def _neighbours(self, pile: int) -> int:
@@ -106,9 +109,7 @@ class ManyPassesSearch:
         neighbours = self._neighbours_by_pile.get(pile)
         if neighbours is None:
             neighbours = 0
-            if self._position.deal.variant.deck_is_face_up:
-                for first, second in pairwise(bits_in(pile)):
-                    if self._partner_ranks[first] == self._ranks[second]:
-                        neighbours |= 1 << first
+            for second in bits_in(self._seconds(pile)):
+                neighbours |= 1 << (pile & (1 << second) - 1).bit_length() - 1
             self._neighbours_by_pile[pile] = neighbours
         return neighbours

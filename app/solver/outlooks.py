@@ -10,6 +10,7 @@ from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import apply
 from app.engine.steps import RECYCLE, Line, Step, count_moves
+from app.solver.collector import collector_paused
 from app.solver.pile import Pile
 from app.solver.shortest import ShortestSearch
 from app.solver.solve import solve
@@ -118,7 +119,8 @@ class _Review:
         if index in self._known:
             return
         position, pile = self._positions[index], self._piles[index]
-        pairings = self._search.run(position, pile, moves_as_played)
+        with collector_paused():
+            pairings = self._search.run(position, pile, moves_as_played)
         if pairings is None:
             yield from self._record(index, self._as_played(index, moves_as_played))
         else:

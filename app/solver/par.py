@@ -2,6 +2,7 @@
 
 from app.engine.position import Position
 from app.engine.steps import Line
+from app.solver.collector import collector_paused
 from app.solver.pile import Pile
 from app.solver.shortest import ShortestSearch
 from app.solver.solve import solve
@@ -24,7 +25,8 @@ def shortest_line(position: Position, should_stop: ShouldStop = never) -> Line |
 def shortest_win(position: Position, should_stop: ShouldStop = never) -> Line:
     """The same, for a position that is known to be winnable."""
     pile = Pile.of(position)
-    pairings = ShortestSearch(position, should_stop).run(position, pile)
+    with collector_paused():
+        pairings = ShortestSearch(position, should_stop).run(position, pile)
     if pairings is None:
         raise RuntimeError(f"The searches disagree on whether {position.deal} can be won")
     return spell(position, pile, pairings)

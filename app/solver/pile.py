@@ -2,7 +2,7 @@
 
 from typing import NamedTuple, Self
 
-from app.engine.cards import Card
+from app.engine.cards import RANKS, Card
 from app.engine.position import Position
 from app.engine.steps import DECK, TURN, WASTE, Removal, Step
 
@@ -31,6 +31,12 @@ class Pile(NamedTuple):
     def deck_top(self) -> int:
         deck = self.held & -(1 << self.cursor)
         return deck & -deck
+
+    def cards_by_rank(self) -> list[int]:
+        cards = [0] * RANKS.stop
+        for index, card in enumerate(self.cards):
+            cards[card.rank] |= 1 << index
+        return cards
 
     def after(self, step: Step) -> Self:
         if not isinstance(step, Removal):

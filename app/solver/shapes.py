@@ -1,6 +1,6 @@
 """What one deal's layout offers in each shape, worked out once."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from app.engine.cards import RANKS
@@ -16,12 +16,14 @@ class Offer(NamedTuple):
 class Shapes:
     def __init__(self, deal: Deal) -> None:
         self._variant = deal.variant
-        self._ranks = [card.rank for card in deal.layout]
-        self.kings = sum(
-            1 << slot for slot, rank in enumerate(self._ranks) if rank not in deal.variant.partners
-        )
+        partners = deal.variant.partners
+        ranks = [card.rank for card in deal.layout]
+        self.kings = sum(1 << slot for slot, rank in enumerate(ranks) if rank not in partners)
+        self._ranks_by_slot = {
+            1 << slot: (rank, partners[rank]) for slot, rank in enumerate(ranks) if rank in partners
+        }
         self.slots_of = [0] * RANKS.stop
-        for slot, rank in enumerate(self._ranks):
+        for slot, rank in enumerate(ranks):
             self.slots_of[rank] |= 1 << slot
         self._offers: dict[int, Offer] = {}
         self._settled: dict[int, int] = {}
@@ -30,7 +32,8 @@ class Shapes:
         """The shape once every free King has gone. Taking one can never hurt."""
         settled = self._settled.get(shape)
         if settled is None:
-            leaving = shape & self.kings and free_mask(self._variant, shape) & self.kings
+            free, _ = free_bits(self._variant, shape)
+            leaving = free & self.kings
             settled = self.settle(shape ^ leaving) if leaving else shape
             self._settled[shape] = settled
         return settled
@@ -39,21 +42,33 @@ class Shapes:
         """The removals in a settled shape."""
         offer = self._offers.get(shape)
         if offer is None:
-            ranks, partners = self._ranks, self._variant.partners
+            _, slots = free_bits(self._variant, shape)
             pairs = []
             wants: dict[int, list[int]] = {}
-            for slot in free_slots(self._variant, shape):
-                rank = ranks[slot]
-                for other in wants.get(rank, ()):
-                    pairs.append(other | 1 << slot)
-                wants.setdefault(partners[rank], []).append(1 << slot)
+            for slot in slots:
+                rank, partner = self._ranks_by_slot[slot]
+                if rank in wants:
+                    pairs += [other | slot for other in wants[rank]]
+                wants.setdefault(partner, []).append(slot)
             offer = self._offers[shape] = Offer(pairs, wants)
         return offer
 
 
 @lru_cache(maxsize=16384)
-def free_mask(variant: Variant, shape: int) -> int:
-    return sum(1 << slot for slot in free_slots(variant, shape))
+def free_bits(variant: Variant, shape: int) -> tuple[int, tuple[int, ...]]:
+    """The free slots as one mask, and as a bit each."""
+    bits = tuple(1 << slot for slot in free_slots(variant, shape))
+    return sum(bits), bits
+
+
+@cache
+def covered_masks(variant: Variant) -> list[int]:
+    """For each slot, all the slots that cannot be free until it is cleared."""
+    blockers = variant.blocker_masks
+    return [
+        sum(1 << other for other, mask in enumerate(blockers) if mask >> slot & 1)
+        for slot in range(len(blockers))
+    ]
 
 
 def bits_in(mask: int) -> list[int]:

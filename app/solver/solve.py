@@ -2,6 +2,7 @@
 
 from app.engine.position import Position
 from app.engine.steps import Line
+from app.solver.collector import collector_paused
 from app.solver.last_pass import LastPassSearch
 from app.solver.many_passes import ManyPassesSearch
 from app.solver.pile import Pile
@@ -15,5 +16,6 @@ def solve(position: Position, should_stop: ShouldStop = never) -> Line | None:
     The line is not searched to be the shortest. Raises `OutOfTime` if told to stop.
     """
     search = ManyPassesSearch if position.has_pass_left else LastPassSearch
-    pairings = search(position, should_stop).run()
+    with collector_paused():
+        pairings = search(position, should_stop).run()
     return None if pairings is None else spell(position, Pile.of(position), pairings, digs=True)

@@ -4,7 +4,7 @@ from app.engine.position import Position
 from app.engine.rules import apply, pile_step
 from app.engine.steps import DECK, WASTE, Line, Place, Step, removal
 from app.solver.pile import Pairing, Pile
-from app.solver.shapes import bits_in, free_mask
+from app.solver.shapes import bits_in, free_bits
 
 
 def spell(position: Position, pile: Pile, pairings: list[Pairing], *, digs: bool = False) -> Line:
@@ -43,7 +43,7 @@ def _layout_king(position: Position) -> Step | None:
 
 def _free_layout_pair(position: Position, waiting: list[Pairing]) -> Pairing | None:
     """A search puts such a pair off, but it costs the same now and a player expects it now."""
-    free = free_mask(position.deal.variant, position.shape)
+    free, _ = free_bits(position.deal.variant, position.shape)
     return next((each for each in waiting if not each.cards and not each.slots & ~free), None)
 
 
