@@ -29,6 +29,21 @@ PLAYER_TABLES = (takers.table,)
 
 merge_players = takers.merge
 
+_NEWEST_FIRST = (
+    select(
+        *challenges.c["id", "code", "game_id"],
+        *games.c["player_id", "deal_id", "day", "moves"],
+        players.c.name,
+        *deals.c["variant", "passes", "level", "par"],
+    )
+    .select_from(challenges.join(games).join(players).join(deals))
+    .order_by(challenges.c.id.desc())
+)
+_TAKEN_ON_DEAL = _NEWEST_FIRST.where(
+    challenges.c.id.in_(takers.groups_of(bindparam("player"))),
+    games.c.player_id != bindparam("player"),
+    games.c.deal_id == bindparam("deal"),
+)
 _COUNT_TOO = insert(challenge_games).from_select(
     ["game_id", "challenge_id"],
     select(bindparam("another", type_=Id), challenge_games.c.challenge_id).where(
@@ -119,14 +134,7 @@ def find_challenges(
     conn: Connection, which: ColumnElement[bool], limit: int | None
 ) -> list[Challenge]:
     """Newest first."""
-    query = select(
-        *challenges.c["id", "code", "game_id"],
-        *games.c["player_id", "deal_id", "day", "moves"],
-        players.c.name,
-        *deals.c["variant", "passes", "level", "par"],
-    ).select_from(challenges.join(games).join(players).join(deals))
-    rows = conn.execute(query.where(which).order_by(challenges.c.id.desc()).limit(limit))
-    return [Challenge._make(row) for row in rows]
+    return [Challenge._make(row) for row in conn.execute(_NEWEST_FIRST.where(which).limit(limit))]
 
 
 def load_challenge(conn: Connection, typed: str) -> Challenge:
@@ -159,9 +167,8 @@ def is_challenge_at_stake(conn: Connection, game: Game) -> bool:
 
 
 def _taken_on_its_deal(conn: Connection, game: Game) -> list[Challenge]:
-    taken = challenges.c.id.in_(takers.groups_of(game.player_id))
-    by_another = games.c.player_id != game.player_id
-    return find_challenges(conn, taken & by_another & (games.c.deal_id == game.deal_id), None)
+    rows = conn.execute(_TAKEN_ON_DEAL, {"player": game.player_id, "deal": game.deal_id})
+    return [Challenge._make(row) for row in rows]
 
 
 def _counts_for(challenge: Challenge) -> ColumnElement[bool]:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from random import Random
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
 from app.daily.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Result
@@ -25,6 +25,22 @@ from app.games.game import Game, Mode
 from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
 from app.players.service import load_player, lock_player
+
+_DAILY = (
+    select(dailies, *deals.c["par", "closes_everywhere_at"])
+    .join(deals)
+    .where(dailies.c.variant == bindparam("variant"), dailies.c.day == bindparam("day"))
+)
+_RESULT = (
+    select(*results.c["moves", "assisted", "late", "won_at"], games.c.public_id.label("game"))
+    .outerjoin(games)
+    .where(results.c.player_id == bindparam("player"), results.c.daily_id == bindparam("daily"))
+)
+_ANY_ATTEMPT = (
+    select(games.c.id)
+    .filter_by(**{name: bindparam(name) for name in ("player_id", "deal_id", "day", "in_hand")})
+    .limit(1)
+)
 
 
 class Daily(NamedTuple):
@@ -122,8 +138,7 @@ class Dailies:
 
 
 def find_daily(conn: Connection, variant: Variant, day: date) -> Daily | None:
-    query = select(dailies, *deals.c["par", "closes_everywhere_at"]).join(deals)
-    row = conn.execute(query.where(dailies.c.variant == variant.name, dailies.c.day == day)).first()
+    row = conn.execute(_DAILY, {"variant": variant.name, "day": day}).first()
     return Daily(*row) if row else None
 
 
@@ -150,7 +165,8 @@ class Attempts:
             return game, False
         if daily.day > self._calendar_of(conn, player_id).today():
             raise still_to_come(daily.day)
-        for held in last_played(conn, player_id, *_attempts_at(daily), in_hand=True):
+        if _has_attempt(conn, player_id, daily, in_hand=True):
+            [held] = last_played(conn, player_id, *_attempts_at(daily), in_hand=True)
             return (held, False) if in_hand else (self.begin(conn, held), True)
         return self.add(conn, player_id, daily, in_hand=in_hand), True
 
@@ -191,7 +207,7 @@ class Attempts:
     def _count_try(self, conn: Connection, player_id: int, daily: Daily) -> bool:
         """Whether the day is still open for the player."""
         in_time = self._calendar.now() < daily.closes_for(self._calendar_of(conn, player_id))
-        is_first = last_attempt(conn, player_id, daily) is None
+        is_first = not _has_attempt(conn, player_id, daily)
         if is_first and in_time and not is_hidden(conn, player_id):
             count_try(conn, daily.id, 1)
         return in_time
@@ -233,7 +249,17 @@ class Attempts:
 
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
+    if not _has_attempt(conn, player_id, daily):
+        return None
     return game_to_continue(conn, player_id, *_attempts_at(daily), or_untouched=True)
+
+
+def _has_attempt(
+    conn: Connection, player_id: int | None, daily: Daily, *, in_hand: bool = False
+) -> bool:
+    """Far cheaper than finding it, and in the rush for a new daily nobody has one."""
+    which = {"player_id": player_id, "deal_id": daily.deal_id, "day": daily.day, "in_hand": in_hand}
+    return conn.scalar(_ANY_ATTEMPT, which) is not None
 
 
 def _attempts_at(daily: Daily) -> tuple[ColumnElement[bool], ...]:
@@ -247,9 +273,5 @@ def daily_of(conn: Connection, game: Game) -> Daily | None:
 def result_of(conn: Connection, player_id: int | None, daily: Daily) -> Result | None:
     if player_id is None:
         return None
-    row = conn.execute(
-        select(*results.c["moves", "assisted", "late", "won_at"], games.c.public_id.label("game"))
-        .outerjoin(games)
-        .where(results.c.player_id == player_id, results.c.daily_id == daily.id)
-    ).first()
+    row = conn.execute(_RESULT, {"player": player_id, "daily": daily.id}).first()
     return Result.model_validate(row, from_attributes=True) if row else None

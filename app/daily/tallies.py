@@ -3,12 +3,19 @@
 Every change to which results are ranked goes through here.
 """
 
-from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from app.daily.tables import dailies, results, score_counts
 from app.db.database import upsert
 from app.games.tables import games
 from app.players.tables import players
+
+_COUNT_TRY = (
+    update(dailies)
+    .filter_by(id=bindparam("daily"))
+    .values(tried=dailies.c.tried + bindparam("sign"))
+)
+_IS_HIDDEN = select(players.c.hidden).filter_by(id=bindparam("player"))
 
 
 def count_scores(conn: Connection, which: ColumnElement[bool], sign: int) -> None:
@@ -29,11 +36,11 @@ def count_scores(conn: Connection, which: ColumnElement[bool], sign: int) -> Non
 
 
 def count_try(conn: Connection, daily_id: int, sign: int) -> None:
-    conn.execute(update(dailies).filter_by(id=daily_id).values(tried=dailies.c.tried + sign))
+    conn.execute(_COUNT_TRY, {"daily": daily_id, "sign": sign})
 
 
 def is_hidden(conn: Connection, player_id: int) -> bool:
-    return bool(conn.scalar(select(players.c.hidden).filter_by(id=player_id)))
+    return bool(conn.scalar(_IS_HIDDEN, {"player": player_id}))
 
 
 def counted_tries(conn: Connection, player_id: int) -> set[int]:

@@ -5,7 +5,7 @@ from datetime import datetime
 from functools import cache
 from string import ascii_lowercase
 
-from sqlalchemy import ColumnElement, Connection, case, select
+from sqlalchemy import ColumnElement, Connection, bindparam, case, select
 
 from app.deals.tables import deals
 from app.engine.cards import RANKS
@@ -14,6 +14,8 @@ from app.engine.variant import Variant
 
 # Of 20,000 random shuffles of each game, none agreed with a given deal in 29 of the 52 places.
 NEAR_COPY = 34
+
+_BY_LAYOUT = select(*deals.c["id", "cards"]).filter_by(layout_key=bindparam("key"))
 
 
 def seal_for(has_zone: ColumnElement[bool]) -> ColumnElement[datetime]:
@@ -38,7 +40,7 @@ def looks_sealed(conn: Connection, deal: Deal, now: datetime, *, has_zone: bool)
 
 def deals_alike(conn: Connection, deal: Deal) -> list[int]:
     """The ids of the stored deals that are this one in other suits, mirrored, or the like."""
-    rows = conn.execute(select(*deals.c["id", "cards"]).filter_by(layout_key=layout_key(deal)))
+    rows = conn.execute(_BY_LAYOUT, {"key": layout_key(deal)})
     return [
         row.id
         for row in rows.all()

@@ -2,9 +2,20 @@
 
 import threading
 from datetime import datetime, timedelta
+from functools import lru_cache
 from random import Random
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, delete, exists, false, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    RowMapping,
+    Select,
+    delete,
+    exists,
+    false,
+    select,
+    update,
+)
 
 from app.clock import Clock
 from app.db.database import Database, upsert
@@ -34,9 +45,11 @@ class DealStore:
         self._shortfalls = dict.fromkeys(practice_recipes(), 0)
         self.needs_work = threading.Event()  # a shelf is short, or a deal waits for its par
 
-    def pick(self, conn: Connection, recipe: Recipe, had: ColumnElement[bool]) -> int | None:
+    def pick(
+        self, conn: Connection, recipe: Recipe, had: ColumnElement[bool], **parameters: object
+    ) -> int | None:
         """The id of a stored deal for which `had` is false, if there is one."""
-        fresh = self._count_stock(conn, recipe, had, leaving=1)
+        fresh = self._count_stock(conn, recipe, had, leaving=1, **parameters)
         return self._rng.choice(fresh) if fresh else None
 
     def add(self, recipe: Recipe, pool: SolverPool, owner: int | None = None) -> None:
@@ -73,18 +86,28 @@ class DealStore:
                 conn.execute(delete(deals).where(deals.c.id.in_(found), *unused))
 
     def _count_stock(
-        self, conn: Connection, recipe: Recipe, had: ColumnElement[bool], *, leaving: int
+        self,
+        conn: Connection,
+        recipe: Recipe,
+        had: ColumnElement[bool],
+        *,
+        leaving: int,
+        **parameters: object,
     ) -> list[int]:
         """The newest deals not yet had. Notes how far they fall short of the reserve."""
-        # Release 1.0.0 shelved deals before their par was proven.
-        ready = (deals.c.shelf == recipe.shelf) & deals.c.par.is_not(None)
-        query = select(deals.c.id).where(ready, ~had)
-        fresh = list(conn.scalars(query.order_by(deals.c.id.desc()).limit(RESERVE + leaving)))
+        fresh = list(conn.scalars(_newest(recipe.shelf, had, RESERVE + leaving), parameters))
         shortfall = RESERVE + leaving - len(fresh)
         if shortfall > self._shortfalls[recipe]:
             self._shortfalls[recipe] = shortfall
             self.needs_work.set()
         return fresh
+
+
+@lru_cache(maxsize=64)
+def _newest(shelf: str, had: ColumnElement[bool], most: int) -> Select[int]:
+    # Release 1.0.0 shelved deals before their par was proven.
+    ready = (deals.c.shelf == shelf) & deals.c.par.is_not(None)
+    return select(deals.c.id).where(ready, ~had).order_by(deals.c.id.desc()).limit(most)
 
 
 class Pars:

@@ -1,6 +1,6 @@
 """Starts practice games: on a deal from the store, or on the player's own."""
 
-from sqlalchemy import Connection, exists, update
+from sqlalchemy import Connection, bindparam, exists, update
 
 from app.clock import Clock
 from app.db.database import Database
@@ -18,6 +18,8 @@ from app.players.service import load_player, lock_player
 from app.web.rate_limits import NEW_GAMES, SOLVER_WORK, RateLimits
 
 MOST_IN_HAND = 30  # of one kind, for all of a player's devices
+
+_HAD = exists().where(games.c.player_id == bindparam("player"), games.c.deal_id == deals.c.id)
 
 
 class Practice:
@@ -37,13 +39,12 @@ class Practice:
 
     def new_deal(self, player_id: int, recipe: Recipe, *, in_hand: bool) -> Game:
         self._limits.enforce(NEW_GAMES, player_id)
-        had = exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
         while True:
             with self._database.write() as conn:
                 lock_player(conn, player_id)
                 if in_hand and (held := self._lend_again(conn, player_id, recipe)):
                     return held
-                deal_id = self._store.pick(conn, recipe, had)
+                deal_id = self._store.pick(conn, recipe, _HAD, player=player_id)
                 if deal_id is not None:
                     return add_game(conn, player_id, deal_id, self._clock(), in_hand=in_hand)
             self._limits.enforce(SOLVER_WORK, player_id)

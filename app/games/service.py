@@ -59,6 +59,7 @@ _LOCK_BY_COOKIE = _WITH_DEAL.where(
     games.c.mode != "puzzle",  # its steps are judged first
     games.c.won_at.is_(None),  # a merge moves won games without locking them first
 ).with_for_update(of=games, key_share=True, skip_locked=True)
+_ADD = insert(games)
 _SAVE = update(games).where(games.c.id == bindparam("game_id"))
 
 
@@ -144,7 +145,7 @@ def add_game(
     """Adds a game for a locked player."""
     public_id = public_id or secrets.token_hex(10)
     conn.execute(
-        insert(games),
+        _ADD,
         dict(
             public_id=public_id,
             player_id=player_id,

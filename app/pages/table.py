@@ -11,15 +11,13 @@ from app.challenges.service import challenge_behind, is_challenge_at_stake
 from app.coach.report import has_report, share_of
 from app.daily.routes import TheAttempts, TheCalendar
 from app.daily.service import Daily, find_daily, result_of
-from app.deals.tables import deals
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.games.allowed import is_allowed, replays_in_place
 from app.games.game import Game
 from app.games.help import was_helped
 from app.games.schemas import view_of
-from app.games.service import last_played
-from app.games.tables import games
+from app.games.usual import is_first_of_its_variant
 from app.pages.rendering import Offer, Page, TheOffer, ThePage
 from app.play.routes import OwnGame
 from app.puzzles.lessons import find_lesson, lessons_of
@@ -60,10 +58,8 @@ def play(
         is_to_beat = challenge and is_challenge_at_stake(conn, game)
         cost_of_help = _cost_of_help(conn, game, daily)
         next_daily = _next_daily(conn, game, calendar.today())
-        played = (games.c.id != game.id, games.c.version > 0, games.c.mode != "puzzle")
-        of_its_kind = (deals.c.variant == variant.name, *played)
         table_data = _table_data(game, page, race, now) | {
-            "is_first_game": not last_played(conn, game.player_id, *of_its_kind),
+            "is_first_game": is_first_of_its_variant(conn, game),
             "cost_of_help": cost_of_help,
             "challenge": challenge.code if challenge else None,
             "share": share_of(conn, game, calendar.today()) if game.position.is_won else None,

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
+    BindParameter,
     Column,
     ColumnElement,
     Connection,
@@ -74,7 +75,7 @@ class Roster:
     def remove(self, conn: Connection, group_id: int, player_id: int) -> None:
         conn.execute(delete(self.table).filter_by(group_id=group_id, player_id=player_id))
 
-    def groups_of(self, player_id: int | None) -> Select[int]:
+    def groups_of(self, player_id: int | BindParameter[int] | None) -> Select[int]:
         return select(self.table.c.group_id).where(self.table.c.player_id == player_id)
 
     def made_by(self, player_id: int, request_key: str | None) -> ColumnElement[bool]:

@@ -20,6 +20,8 @@ _BY_TOKEN = (
     .join(sessions)
     .where(sessions.c.token_hash == bindparam("token_hash"))
 )
+_BY_ID = select(players).filter_by(id=bindparam("player"))
+_ADD = insert(players).returning(players.c.id)
 
 
 class Player(NamedTuple):
@@ -70,10 +72,7 @@ class Players:
     def add_guest(self, device: str, zone: str | None) -> Visit:
         with self._database.write() as conn:
             now = self._clock()
-            player_id = add_player(conn, guest_name(conn, self._rng), now)
-            if zone:
-                own_zone = {"settings": {"timezone": zone}, "stays": after_moving((), zone, now)}
-                conn.execute(update(players).filter_by(id=player_id).values(own_zone))
+            player_id = add_player(conn, guest_name(conn, self._rng), now, zone)
             return start_visit(conn, player_id, device, now)
 
     def change_preferences(
@@ -98,14 +97,16 @@ class Players:
         return Preferences(**settings)
 
 
-def add_player(conn: Connection, name: str, now: datetime) -> int:
-    row = insert(players).values(name=name, settings={}, created_at=now)
-    player_id: int = conn.execute(row.returning(players.c.id)).scalar_one()
+def add_player(conn: Connection, name: str, now: datetime, zone: str | None = None) -> int:
+    row = {"name": name, "settings": {}, "created_at": now}
+    if zone:
+        row |= {"settings": {"timezone": zone}, "stays": after_moving((), zone, now)}
+    player_id: int = conn.execute(_ADD, row).scalar_one()
     return player_id
 
 
 def load_player(conn: Connection, player_id: int) -> Player:
-    row = conn.execute(select(players).filter_by(id=player_id)).mappings().first()
+    row = conn.execute(_BY_ID, {"player": player_id}).mappings().first()
     if row is None:
         raise _gone()
     return _as_player(row)
@@ -133,7 +134,7 @@ def try_lock_player(conn: Connection, player_id: int) -> Player | None:
 
     None if the player was merged or deleted while this request waited.
     """
-    rows = lock(conn, players, select(players).filter_by(id=player_id))
+    rows = lock(conn, players, _BY_ID, player=player_id)
     return _as_player(rows[0]) if rows else None
 
 

@@ -27,6 +27,7 @@ _SURPLUS = (
     .offset(MOST_SIGN_INS - 1)
 )
 _CLOSE_SURPLUS = delete(sessions).where(sessions.c.token_hash.in_(_SURPLUS))
+_OPEN = insert(sessions)
 _ID_LENGTH = 16
 # In order: each later browser also claims to be the ones after it.
 _BROWSERS = {
@@ -64,13 +65,14 @@ def open_session(conn: Connection, player_id: int, device: str, now: datetime) -
     conn.execute(_CLOSE_SURPLUS, {"player": player_id})
     token = new_token()
     conn.execute(
-        insert(sessions).values(
+        _OPEN,
+        dict(
             token_hash=hash_token(token),
             player_id=player_id,
             device=device,
             created_at=now,
             last_used_at=now,
-        )
+        ),
     )
     return token
 

@@ -111,6 +111,11 @@ class Race(NamedTuple):
 # These are built once, as every look at a room runs them.
 _ROOM = select(*rooms.c[Room._fields])
 _ROOM_BY_CODE = _ROOM.where(rooms.c.code == bindparam("code"))
+_OPEN_ROOM_OF_GAME = (
+    _ROOM.join(races, races.c.room_id == rooms.c.id)
+    .join(racers)
+    .where(racers.c.game_id == bindparam("game"), rooms.c.expires_at > bindparam("now"))
+)
 _PEOPLE = (
     select(*room_members.table.c[Person._fields[:-2]], players.c.name, IS_UNLISTED)
     .join_from(room_members.table, players)
@@ -193,5 +198,5 @@ def racers_in(conn: Connection, race_id: int) -> list[Racer]:
 
 def room_of_game(conn: Connection, game_id: int, now: datetime) -> Room | None:
     """The room in which the game was raced, while it is open."""
-    room_id = select(races.c.room_id).join(racers).where(racers.c.game_id == game_id)
-    return find_room(conn, (rooms.c.id == room_id.scalar_subquery()) & (rooms.c.expires_at > now))
+    row = conn.execute(_OPEN_ROOM_OF_GAME, {"game": game_id, "now": now}).first()
+    return Room(*row) if row else None
