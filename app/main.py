@@ -38,6 +38,7 @@ def production_app() -> FastAPI:
     app = create_app(load_settings(), system_clock, SystemRandom())
     # All that is loaded by now stays. Sweeping it again would stall every request for a moment.
     gc.freeze()
+    gc.set_threshold(20_000)
     # The thread that commits steps waits this long for the interpreter after each of its queries.
     sys.setswitchinterval(0.0005)
     return app

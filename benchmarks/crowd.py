@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import gc
+import math
 import time
 from collections import defaultdict
 from contextlib import closing
@@ -21,7 +22,7 @@ from benchmarks.live_site import (
     serve_command,
     until_idle,
 )
-from benchmarks.players import Player, ms_since, players_at, wait_until
+from benchmarks.players import Player, Refused, ms_since, players_at, wait_until
 
 PACE_SECONDS = 2
 HINT_SHARE = 0.04
@@ -112,7 +113,10 @@ async def rush(name: str, players: list[Player]) -> None:
 
     async def arrive(player: Player, due: float) -> float:
         await wait_until(due)
-        game = await player.post("/games", variant="pyramid", mode="daily")
+        try:
+            game = await player.post("/games", variant="pyramid", mode="daily")
+        except Refused:
+            return math.inf
         async with player.http.get(f"/play/{game['id']}", raise_for_status=True) as page:
             await page.read()
         return ms_since(due)
@@ -120,6 +124,7 @@ async def rush(name: str, players: list[Player]) -> None:
     began = time.perf_counter()
     dues = (began + RUSH_SECONDS * at / len(players) for at in range(len(players)))
     waits = await asyncio.gather(*map(arrive, players, dues))
+    report(f"{name}: turned away", waits.count(math.inf), "players", 0)
     report(f"{name}: at the table, p99", percentile(waits, 0.99), "ms", LOADS["rush"][1])
 
 

@@ -19,8 +19,12 @@ Answer = dict[str, Any]
 _WINNING_LINE = select(deals.c.winning_line).join(games).where(games.c.public_id == bindparam("id"))
 
 
+class Refused(Exception):
+    """Any answer but a success. Unless a benchmark counts these, the first one ends it."""
+
+
 class Player:
-    """One cookie and one connection. Any answer but a success ends the benchmark."""
+    """One cookie and one connection."""
 
     def __init__(self, http: aiohttp.ClientSession, database: Database) -> None:
         self.http = http
@@ -32,7 +36,7 @@ class Player:
         async with self.http.post(f"/api/v1{path}", json=body or None) as response:
             answer: Answer = await response.json(content_type=None)
             if not response.ok:
-                raise SystemExit(f"{path} was answered with {response.status}: {answer}")
+                raise Refused(f"{path} was answered with {response.status}: {answer}")
             return answer
 
     def sit_at(self, game: Answer) -> None:

@@ -6,6 +6,7 @@ A feature with a foreign key to `players` must be in `FEATURES`; a test checks t
 import json
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import chain
 
 from fastapi.encoders import jsonable_encoder
 from sqlalchemy import Connection, delete, select
@@ -47,16 +48,16 @@ def export(database: Database, player_id: int, now: datetime) -> Iterator[str]:
         game_ids = games.game_ids_of(conn, player_id)
         head = _as_json(_all_but_games(conn, player_id, now), indent=1).removesuffix("\n}")
 
-    def pieces() -> Iterator[str]:
-        yield f'{head},\n "games": ['
-        for first in range(0, len(game_ids), _GAMES_A_PIECE):
-            with database.read() as conn:
-                some = games.export_games(conn, game_ids[first : first + _GAMES_A_PIECE], now)
-                load_player(conn, player_id)
-            yield "," * bool(first) + ",".join(f"\n  {_as_json(game)}" for game in some)
-        yield "\n ]\n}"
+    def piece(first: int) -> str:
+        with database.read() as conn:
+            some = games.export_games(conn, game_ids[first : first + _GAMES_A_PIECE], now)
+            load_player(conn, player_id)
+        return "," * bool(first) + ",".join(f"\n  {_as_json(game)}" for game in some)
 
-    return pieces()
+    # The first is read before the answer begins, so that most players' file is whole or refused.
+    opening = f'{head},\n "games": [{piece(0)}'
+    rest = map(piece, range(_GAMES_A_PIECE, len(game_ids), _GAMES_A_PIECE))
+    return chain([opening], rest, ["\n ]\n}"])
 
 
 def _all_but_games(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:

@@ -67,7 +67,7 @@ class Offer(NamedTuple):
     usual: dict[str, Recipe]
 
 
-def _offer(visitor: CurrentVisitor, database: TheDatabase) -> Offer:
+def offer_for(visitor: CurrentVisitor, database: TheDatabase) -> Offer:
     player_id, settings = visitor.player_id, visitor.preferences
     with database.read() as conn:
         usual = {
@@ -77,7 +77,7 @@ def _offer(visitor: CurrentVisitor, database: TheDatabase) -> Offer:
     return Offer({name: recipes_of(variant) for name, variant in VARIANTS.items()}, usual)
 
 
-TheOffer = Annotated[Offer, Depends(_offer)]
+TheOffer = Annotated[Offer, Depends(offer_for)]
 
 
 def error_page(request: Request, status: int, problem: Problem) -> Response:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from app.api.variants import describe
 from app.challenges.service import challenge_behind, is_challenge_at_stake
 from app.coach.report import has_report, share_of
-from app.daily.routes import TheAttempts, TheCalendar
+from app.daily.routes import SiteCalendar, TheAttempts
 from app.daily.service import Daily, find_daily, result_of
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
@@ -18,8 +18,8 @@ from app.games.game import Game
 from app.games.help import was_helped
 from app.games.schemas import view_of
 from app.games.usual import is_first_of_its_variant
-from app.pages.rendering import Offer, Page, TheOffer, ThePage
-from app.play.routes import OwnGame
+from app.pages.rendering import Offer, Page, ThePage, offer_for
+from app.play.routes import OwnGame, own_game
 from app.puzzles.lessons import find_lesson, lessons_of
 from app.races.schemas import RoomView
 from app.races.state import room_of_game
@@ -37,13 +37,16 @@ _CHALLENGE_HELP = "Your result in this challenge will be marked as assisted."
 
 @router.get("/play/{game_id}")
 def play(
-    game: OwnGame,
+    game_id: str,
     page: ThePage,
-    offer: TheOffer,
     attempts: TheAttempts,
-    calendar: TheCalendar,
+    site_calendar: SiteCalendar,
     database: TheDatabase,
 ) -> Response:
+    # As dependencies, these three would each cost a trip to another thread.
+    game = own_game(game_id, page.visitor, database)
+    offer = offer_for(page.visitor, database)
+    calendar = site_calendar.of(page.visitor.stays)
     now = calendar.now()
     variant = game.position.deal.variant
     if game.puzzle:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Request, Response
 
-from app.daily.routes import TheAttempts, TheCalendar, TheDailies
+from app.daily.routes import SiteCalendar, TheAttempts, TheDailies
 from app.deals.recipes import Recipe
 from app.engine.deal_text import read_deal
 from app.engine.steps import parse_step
@@ -50,7 +50,7 @@ def start_game(
     response: Response,
     visitor: CurrentVisitor,
     practice: ThePractice,
-    calendar: TheCalendar,
+    site_calendar: SiteCalendar,
     dailies: TheDailies,
     attempts: TheAttempts,
     players: ThePlayers,
@@ -58,6 +58,7 @@ def start_game(
     limits: Annotated[RateLimits, provided(RateLimits)],
 ) -> GameView:
     """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
+    calendar = site_calendar.of(visitor.stays)
     if body.mode == "puzzle":
         game, is_new = _start_puzzle(body, visitor, puzzles)
         response.status_code = 201 if is_new else 200
@@ -98,13 +99,13 @@ def list_games(
     return [view_of(game, clock()) for game in found]
 
 
-def _own_game(game_id: str, visitor: CurrentVisitor, database: TheDatabase) -> Game:
+def own_game(game_id: str, visitor: CurrentVisitor, database: TheDatabase) -> Game:
     player_id = visitor.player_id
     with database.read() as conn:
         return load_game(conn, player_id, game_id)
 
 
-OwnGame = Annotated[Game, Depends(_own_game)]
+OwnGame = Annotated[Game, Depends(own_game)]
 
 
 @router.get("/{game_id}")

@@ -6,7 +6,7 @@ from random import Random
 
 import regex
 from confusable_homoglyphs.confusables import confusables_data
-from sqlalchemy import Connection, Select, delete, exists, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, exists, select, update
 
 from app.db.database import upsert
 from app.errors import Code, Problem
@@ -34,6 +34,7 @@ _CREATURES = (
     "Lark Lynx Magpie Marten Newt Ocelot Oriole Otter Owl Panda Pelican Puffin Robin Seal Sparrow "
     "Swan Tortoise Wren"
 )
+_OWNERS = select(name_shapes.c.player_id).where(name_shapes.c.shape.in_(bindparam("shapes")))
 _GUEST_NAME_PARTS = (_QUALITIES.split(), _CREATURES.split(), [str(n) for n in range(10, 100)])
 
 # `regex` brings its own Unicode tables, which are years ahead of Python's.
@@ -94,13 +95,13 @@ def guest_name(conn: Connection, rng: Random) -> str:
     """A made-up name that nobody has chosen. Two guests may share one."""
     while True:
         name = " ".join(rng.choice(words) for words in _GUEST_NAME_PARTS)
-        if conn.scalar(owners_of_look_alikes(name)) is None:
+        if conn.scalar(_OWNERS, {"shapes": list(_shapes(name))}) is None:
             return name
 
 
 def owners_of_look_alikes(typed: str) -> Select[int]:
     shapes = _shapes(_tidy(typed)) if name_key(typed) else set()
-    return select(name_shapes.c.player_id).where(name_shapes.c.shape.in_(shapes))
+    return _OWNERS.params(shapes=list(shapes))
 
 
 def require_free(conn: Connection, player_id: int | None, name: str) -> None:

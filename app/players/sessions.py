@@ -64,16 +64,8 @@ def open_session(conn: Connection, player_id: int, device: str, now: datetime) -
     """Past the limit, the sign-in that has been unused for longest ends."""
     conn.execute(_CLOSE_SURPLUS, {"player": player_id})
     token = new_token()
-    conn.execute(
-        _OPEN,
-        dict(
-            token_hash=hash_token(token),
-            player_id=player_id,
-            device=device,
-            created_at=now,
-            last_used_at=now,
-        ),
-    )
+    row = {"token_hash": hash_token(token), "player_id": player_id, "device": device}
+    conn.execute(_OPEN, row | {"created_at": now, "last_used_at": now})
     return token
 
 

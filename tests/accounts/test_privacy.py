@@ -8,6 +8,8 @@ from tests.support.engines import only_sqlite
 
 # Every field that any body has, filled in as a stranger would: with the victim's public name.
 FIELDS = {
+    "rounds": 3,
+    "strength": "regular",
     "step": "turn",
     "version": 1,
     "at": 0,

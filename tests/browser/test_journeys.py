@@ -105,7 +105,7 @@ def test_a_daily_win_leads_to_the_other_daily_and_that_to_practice(tab, site):
     tab.arrive("Play today’s Heart to Heart")
     tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
     expect(tab.page.locator("#won-panel .button:visible")).to_have_text(
-        ["Play a practice deal", "Share", "Your report"]
+        ["Play a practice deal", "Share", "Challenge a friend"]
     )
     tab.arrive(tab.choose_deal("Heart to Heart", "Hard", "Play a practice deal"))
     assert tab.on_server()["level"] == "hard"

@@ -71,11 +71,11 @@ def test_a_full_sqlite_file_says_so_and_keeps_no_half_of_a_change(site, player):
     game = player.daily("heart")
     make_room = on_each_connection(site, "PRAGMA max_page_count = 1")
     for _ in range(2000):
-        before = site.snapshot()
+        before = site.snapshot(without=["rate_counters"])
         if not (answer := player.post(f"/games/{game['id']}/replay")).is_success:
             break
     assert "full, so this was not saved" in refusal(answer, 503, "unavailable")
-    assert site.snapshot() == before
+    assert site.snapshot(without=["rate_counters"]) == before
     make_room()
     assert player.replay(game)["line"] == []
 
