@@ -124,7 +124,7 @@ async def rush(name: str, players: list[Player]) -> None:
     began = time.perf_counter()
     dues = (began + RUSH_SECONDS * at / len(players) for at in range(len(players)))
     waits = await asyncio.gather(*map(arrive, players, dues))
-    report(f"{name}: turned away", waits.count(math.inf), "players", 0)
+    report(f"{name}: turned away", waits.count(math.inf), "", 0)
     report(f"{name}: at the table, p99", percentile(waits, 0.99), "ms", LOADS["rush"][1])
 
 

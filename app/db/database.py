@@ -20,6 +20,8 @@ from app.errors import StartupError
 from app.settings import USUAL_POOL_SIZE
 
 COMMANDS_WAIT_SECONDS = 60  # for SQLite's one writer, when there is no deadline
+_WAITS_IN_A_RUSH = 3
+_TURNS_OF_A_RUSH = 20  # in the time of one wait
 _OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 # The default one costs three more system calls, and `select` cannot take every file number.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
@@ -57,6 +59,7 @@ class Database:
             self.engine = _postgres_engine(url, Connector(timeout), pooling)
         # A lock is fairer and faster than SQLite's own polling for its one writer.
         self._writers_turn = threading.Lock()
+        self._turns_ended = 0
 
     def read(self) -> Connection:
         """A connection for a `with` block that changes nothing."""
@@ -78,15 +81,25 @@ class Database:
 
     @contextmanager
     def _begin_sqlite(self) -> Iterator[Connection]:
-        if not self._writers_turn.acquire(timeout=self._queue_seconds):
-            raise WaitTimeout(f"no turn to write within {self._queue_seconds:g} seconds")
+        self._wait_for_turn()
         try:
             with self.engine.begin() as conn:
                 # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
                 conn.exec_driver_sql("BEGIN IMMEDIATE")
                 yield conn
         finally:
+            self._turns_ended += 1
             self._writers_turn.release()
+
+    def _wait_for_turn(self) -> None:
+        """A queue that moves is a rush and no fault, so it is worth a longer wait."""
+        for _ in range(_WAITS_IN_A_RUSH):
+            before = self._turns_ended
+            if self._writers_turn.acquire(timeout=self._queue_seconds):
+                return
+            if self._turns_ended - before < _TURNS_OF_A_RUSH:
+                break
+        raise WaitTimeout(f"no turn to write within {self._queue_seconds:g} seconds")
 
     @contextmanager
     def _begin_postgres(self) -> Iterator[Connection]:

@@ -98,7 +98,7 @@ def test_everything_is_copied_to_postgres_and_play_goes_on_there(
     keys = make_history(site)
     target = postgres.new_database(migrated=False)
     rows = sum(map(len, site.snapshot().values()))
-    assert all(site.snapshot().values())
+    assert [table for table, held in site.snapshot().items() if not held] == []
     assert f"Copied {rows} rows" in db(database_url, "copy", target).stdout
     with closing(Site(target, solver_pool, seed=2)) as moved:
         moved.clock.now = site.clock.now

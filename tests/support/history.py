@@ -16,7 +16,6 @@ def make_history(site):
     member, guest, leaver = (site.visitor() for _ in range(3))
     member.sign_up("Zoë 山田")
     ok(member.patch("/me/settings", json={"theme": "dark", "passes": 1}))
-    site.visitor().sign_in("Zoë 山田", "a wrong guess")
     league = ok(member.post("/leagues", json={"name": "Test league"}))
     for _ in range(2):
         site.clock.advance(days=1, microseconds=1)
@@ -42,6 +41,7 @@ def make_history(site):
     site.win_quickly(guest, *quick.seat_everyone())
     site.clock.advance(hours=2)
     site.tidy()
+    site.visitor().sign_in("Zoë 山田", "a wrong guess")
     ok(leaver.request("DELETE", "/account", json={}))
     with site.service(Database).write() as conn:
         reset_link(conn, 1, site.clock(), "http://cards.example")
