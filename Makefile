@@ -8,7 +8,7 @@ endif
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run setup test check format bench pictures pins snapshot check-install
+.PHONY: run setup test check format translations bench pictures pins snapshot check-install
 
 run: setup
 	@$(BIN)/solitaire serve --host $(HOST) --port $(PORT)
@@ -23,6 +23,7 @@ check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIN)/python -m scripts.translations --check
 	npx biome ci --error-on-warnings
 	npx tsc
 	npx tsc --project tsconfig.worker.json
@@ -35,6 +36,10 @@ format: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 	npx biome check --write
+
+# Brings locales/ up to date with the code. ARGS=it begins an Italian catalogue.
+translations: .venv/installed-dev
+	$(BIN)/python -m scripts.translations $(ARGS)
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.solver

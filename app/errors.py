@@ -4,6 +4,8 @@ from collections.abc import Callable
 from enum import StrEnum
 from typing import TypeVar
 
+from app.engine.messages import Message
+
 First = TypeVar("First")
 Second = TypeVar("Second")
 
@@ -45,7 +47,7 @@ class Problem(Exception):
     """A refused request. `members` are added to the JSON answer."""
 
     def __init__(
-        self, code: Code, detail: str, *, retry_after: int | None = None, **members: object
+        self, code: Code, detail: Message, *, retry_after: int | None = None, **members: object
     ) -> None:
         super().__init__(detail)
         self.code = code

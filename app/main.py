@@ -16,7 +16,7 @@ from app.clock import Clock, system_clock
 from app.deals.solver_pool import SolverPool
 from app.pages.rendering import error_page
 from app.pages.router import router as pages_router
-from app.players.visitor import PlayerCookie
+from app.players.visitor import PlayerCookie, find_reader
 from app.settings import Settings, load_settings
 from app.upkeep import Upkeep
 from app.web.guard import GuardedApp
@@ -76,7 +76,7 @@ def create_app(
     )
     register(app, *build_services(settings, clock, rng, pool, resources))
     app.state.clock = clock
-    handle_problems(app, error_page)
+    handle_problems(app, error_page, find_reader)
     app.add_middleware(PlayerCookie)
     app.add_middleware(
         GZipMiddleware,

@@ -6,6 +6,7 @@ _PACKAGE = Path(__file__).resolve().parent
 _BUNDLED = _PACKAGE / "_bundled"
 _ROOT = _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parent
 
+LOCALES = _ROOT / "locales"
 MIGRATIONS = _ROOT / "migrations"
 STATIC = _ROOT / "static"
 TEMPLATES = _ROOT / "templates"

@@ -21,6 +21,7 @@ from app.db.database import Database
 from app.deals.service import DealStore, Pars
 from app.deals.solver_pool import SolverPool
 from app.games.practice import Practice
+from app.languages import languages
 from app.leagues.service import Leagues
 from app.play.service import Play
 from app.players.service import Players
@@ -67,7 +68,7 @@ def build_services(
     puzzles = Puzzles(database, clock, stock, pool, limits)
     play = Play(database, clock, attempts, referee, puzzles, limits)
     reviewer = Reviewer(database, clock, pool, limits, reviewing)
-    static_files = files_in(paths.STATIC)
+    static_files = files_in(paths.STATIC, *languages().values())
     tidying = (
         limits.forget_old_counts,
         throttle.forget_old_guesses,

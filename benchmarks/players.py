@@ -34,7 +34,7 @@ class Player:
 
     async def post(self, path: str, **body: object) -> Answer:
         async with self.http.post(f"/api/v1{path}", json=body or None) as response:
-            answer: Answer = await response.json(content_type=None)
+            answer: Answer = await response.json(content_type=None) or {}
             if not response.ok:
                 raise Refused(f"{path} was answered with {response.status}: {answer}")
             return answer

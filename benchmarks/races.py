@@ -22,7 +22,7 @@ from benchmarks.live_site import (
 from benchmarks.players import Answer, Player, ms_since, players_at, wait_until
 
 CROWDS = ((40, 4), (1, 40))  # rooms, and racers in each
-CHECK_IN_SECONDS = 4  # as the page does
+CHECK_IN_SECONDS = 4  # as a racer's table does
 PACE_SECONDS = 1
 PATIENCE_SECONDS = 180
 
@@ -72,7 +72,7 @@ class Race:
     async def _check_in(self, player: Player, first_after: float) -> None:
         await asyncio.sleep(first_after)
         while True:
-            await player.post(f"{self.path}/here")
+            await player.post(f"{self.path}/still-here")
             await asyncio.sleep(CHECK_IN_SECONDS)
 
     async def _listen(self, own_seat: int) -> Answer:

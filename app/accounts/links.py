@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from sqlalchemy import Connection, delete, insert, select, update
 
 from app.accounts.tables import link_tokens
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.players.sessions import hash_token
 
@@ -43,9 +44,9 @@ def read_link(conn: Connection, purpose: Purpose, token: str, now: datetime) -> 
     if row and row.purpose == purpose:
         return Link(row.player_id, row.email)
     if row and (purpose, row.purpose) == ("verify", "verified"):
-        detail = "This address is confirmed already."
+        detail = Message("This address is confirmed already.")
         raise Problem(Code.BAD_TOKEN, detail, field="token", reason="verified")
-    detail = "This link has been used already, or has expired. Ask for a new one."
+    detail = Message("This link has been used already, or has expired. Ask for a new one.")
     raise Problem(Code.BAD_TOKEN, detail, field="token")
 
 

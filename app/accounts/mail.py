@@ -12,6 +12,8 @@ from urllib.parse import SplitResult, unquote, urlsplit
 
 from email_validator import EmailNotValidError, validate_email
 
+from app.engine.errors import quoted
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.settings import Settings
 
@@ -31,10 +33,24 @@ class Letter(NamedTuple):
 
 
 def checked_address(typed: str) -> str:
+    if address := _as_address(typed.strip()):
+        return address
+    # The library's own reasons are only in English.
+    name, at, domain = typed.strip().rpartition("@")
+    if not at:
+        detail = Message("A mail address needs an @, as in name@example.com.")
+    elif _as_address(f"name@{domain}"):
+        detail = Message("The part before the @ is not valid: {part}.", part=quoted(name))
+    else:
+        detail = Message("The part after the @ is not valid: {part}.", part=quoted(domain))
+    raise Problem(Code.BAD_REQUEST, detail, field="email")
+
+
+def _as_address(text: str) -> str | None:
     try:
-        address = validate_email(typed.strip(), check_deliverability=False, allow_smtputf8=False)
-    except EmailNotValidError as error:
-        raise Problem(Code.BAD_REQUEST, str(error), field="email") from None
+        address = validate_email(text, check_deliverability=False, allow_smtputf8=False)
+    except EmailNotValidError:
+        return None
     return str(address.ascii_email).lower()
 
 
@@ -53,9 +69,13 @@ def send(settings: Settings, letter: Letter) -> None:
     except (OSError, UnicodeError) as error:
         logger.error("Mail could not be sent: %s: %s", type(error).__name__, error)
         if isinstance(error, smtplib.SMTPRecipientsRefused) and _is_for_good(error):
-            detail = "The mail server refused that address, so it was not saved. Please check it."
+            detail = Message(
+                "The mail server refused that address, so it was not saved. Please check it."
+            )
             raise Problem(Code.BAD_REQUEST, detail, field="email") from None
-        detail = "The mail could not be sent, so the address was not saved. Try again later."
+        detail = Message(
+            "The mail could not be sent, so the address was not saved. Try again later."
+        )
         raise Problem(Code.UNAVAILABLE, detail, retry_after=60) from None
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select
 from app.accounts.links import Link, link_to, store_link
 from app.accounts.tables import accounts
 from app.daily import tallies
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games.service import lock_games
 from app.players.names import checked_name, give_name, name_key
@@ -62,7 +63,10 @@ def set_hidden(conn: Connection, player_id: int, *, is_hidden: bool) -> Player:
 
 def reset_link(conn: Connection, player_id: int, now: datetime, public_url: str) -> str:
     if _lock(conn, player_id).is_guest:
-        raise Problem(Code.BAD_REQUEST, f"Player {player_id} is a guest, and has no password.")
+        raise Problem(
+            Code.BAD_REQUEST,
+            Message("Player {player_id} is a guest, and has no password.", player_id=player_id),
+        )
     token = new_token()
     store_link(conn, "reset", token, Link(player_id, None), now + timedelta(hours=LINK_HOURS))
     return link_to(public_url, "reset", token)
@@ -71,5 +75,7 @@ def reset_link(conn: Connection, player_id: int, now: datetime, public_url: str)
 def _lock(conn: Connection, player_id: int) -> Player:
     player = try_lock_player(conn, player_id)
     if player is None:
-        raise Problem(Code.NOT_FOUND, f"There is no player {player_id}.")
+        raise Problem(
+            Code.NOT_FOUND, Message("There is no player {player_id}.", player_id=player_id)
+        )
     return player

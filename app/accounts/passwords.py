@@ -9,6 +9,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
 from zxcvbn.frequency_lists import FREQUENCY_LISTS
 
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.players.names import name_key
 from app.players.sessions import hash_token
@@ -27,11 +28,16 @@ _CODE_GROUPS = 6  # of four letters, which makes 120 bits
 def require_strong(password: str, name: str, field: str) -> None:
     length = len(_normal(password))
     if not SHORTEST <= length <= LONGEST:
-        reason = f"A password needs {SHORTEST} to {LONGEST} characters; that one has {length}."
+        reason = Message(
+            "A password needs {shortest} to {longest} characters; that one has {length}.",
+            shortest=SHORTEST,
+            longest=LONGEST,
+            length=length,
+        )
     elif password.casefold() in _COMMONEST or len(set(password)) == 1:
-        reason = "That is one of the commonest passwords. A few unrelated words work well."
+        reason = Message("That is one of the commonest passwords. A few unrelated words work well.")
     elif name_key(password) == name_key(name):
-        reason = "The password cannot be your name, which everyone can see."
+        reason = Message("The password cannot be your name, which everyone can see.")
     else:
         return
     raise Problem(Code.BAD_REQUEST, reason, field=field)

@@ -28,7 +28,9 @@ from app.accounts.service import (
 from app.accounts.tables import accounts
 from app.clock import Clock
 from app.db.database import Database
+from app.engine.messages import Message
 from app.errors import Code, Problem, check_both
+from app.languages import say
 from app.players.names import name_key
 from app.players.service import load_player, lock_player, try_lock_player
 from app.players.sessions import hash_token, new_token
@@ -79,12 +81,13 @@ class Recovery:
         """The link is stored once the mail server has taken it, so a failure changes nothing."""
         self._allow_mail_to(email, client)
         token = new_token()
-        text = (
-            f"Open this link within {LINK_MINUTES} minutes to confirm this address for your "
-            f"Heart & Pyramid account:\n\n{self._link_to('verify', token)}\n\n"
-            "If you did not ask for this, ignore it.\n"
+        subject = Message("Confirm your address for Heart & Pyramid")
+        text = Message(
+            "Open this link within {minutes} minutes to confirm this address for your "
+            "Heart & Pyramid account:",
+            minutes=LINK_MINUTES,
         )
-        send(self._settings, Letter(email, "Confirm your address for Heart & Pyramid", text))
+        send(self._settings, self._letter(email, subject, text, "verify", token))
         with self._database.write() as conn:
             lock_account(conn, account)
             void_links(conn, account.player_id)
@@ -115,12 +118,14 @@ class Recovery:
                     continue
                 token = new_token()
                 store_link(conn, "reset", token, Link(account.player_id, None), self._expiry())
-                text = (
-                    f"Open this link within {LINK_MINUTES} minutes to choose a new password for "
-                    f'"{account.name}":\n\n{self._link_to("reset", token)}\n\n'
-                    "If you did not ask for this, ignore it.\n"
+                subject = Message("Reset your Heart & Pyramid password")
+                text = Message(
+                    "Open this link within {minutes} minutes to choose a new password for "
+                    '"{name}":',
+                    minutes=LINK_MINUTES,
+                    name=account.name,
                 )
-                letters.append(Letter(email, "Reset your Heart & Pyramid password", text))
+                letters.append(self._letter(email, subject, text, "reset", token))
         return letters
 
     def look_at_link(self, purpose: Purpose, token: str) -> LinkView:
@@ -141,7 +146,9 @@ class Recovery:
     def mailable(self, typed: str) -> str:
         """The address, if it is one and this site can write to it."""
         if self._settings.smtp_url is None:
-            raise Problem(Code.NOT_FOUND, "This site sends no mail. Use your recovery code.")
+            raise Problem(
+                Code.NOT_FOUND, Message("This site sends no mail. Use your recovery code.")
+            )
         return checked_address(typed)
 
     def _lock_link(self, conn: Connection, purpose: Purpose, token: str) -> Link:
@@ -153,8 +160,13 @@ class Recovery:
         self._limits.enforce_shared(MAIL_BY_SENDER, client)
         self._limits.enforce(MAIL_BY_RECIPIENT, hash_token(email))
 
-    def _link_to(self, purpose: Purpose, token: str) -> str:
-        return link_to(str(self._settings.public_url), purpose, token)
+    def _letter(
+        self, to: str, subject: Message, text: Message, purpose: Purpose, token: str
+    ) -> Letter:
+        """In the language of whoever asked for it."""
+        link = link_to(str(self._settings.public_url), purpose, token)
+        ending = say(Message("If you did not ask for this, ignore it."))
+        return Letter(to, say(subject), f"{say(text)}\n\n{link}\n\n{ending}\n")
 
     def _expiry(self) -> datetime:
         return self._clock() + timedelta(minutes=LINK_MINUTES)
@@ -166,7 +178,7 @@ def _owner_of_code(conn: Connection, name: str, code: str) -> Account:
     for account in accounts_where(conn, accounts.c.recovery_hash == hash_recovery_code(code)):
         if account == named or account.recovery_name_key in (None, name_key(name)):
             return account
-    detail = "That name and code do not match an account. A code works only once."
+    detail = Message("That name and code do not match an account. A code works only once.")
     raise Problem(Code.BAD_CREDENTIALS, detail, field="recovery_code")
 
 

@@ -8,6 +8,7 @@ from fastapi.responses import StreamingResponse
 from app.accounts import mail, player_data, schemas
 from app.accounts.recovery import Recovery
 from app.accounts.service import Accounts
+from app.engine.messages import Message
 from app.errors import Code, Problem, check_both
 from app.players.schemas import SignIn
 from app.players.sessions import close_session_by_id, close_sessions, sign_ins_of
@@ -46,7 +47,7 @@ def end_sign_in(session_id: str, visitor: CurrentVisitor, database: TheDatabase)
     visit = visitor.require_account()
     with database.write() as conn:
         if not (session_id.isalnum() and close_session_by_id(conn, visit.player.id, session_id)):
-            raise Problem(Code.NOT_FOUND, "That sign-in has ended already.")
+            raise Problem(Code.NOT_FOUND, Message("That sign-in has ended already."))
 
 
 @router.delete("/account", status_code=204)
@@ -63,7 +64,7 @@ def export(
 ) -> Response:
     """All that is stored about the player, as a JSON file."""
     if visitor.player is None:
-        raise Problem(Code.NOT_FOUND, "Nothing is stored about you.")
+        raise Problem(Code.NOT_FOUND, Message("Nothing is stored about you."))
     limits.enforce(DOWNLOADS, visitor.player.id)
     return StreamingResponse(
         player_data.export(database, visitor.player.id, clock()),

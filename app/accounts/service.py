@@ -19,6 +19,7 @@ from app.accounts.tables import accounts
 from app.accounts.throttle import Throttle
 from app.clock import Clock
 from app.db.database import Database
+from app.engine.messages import Message
 from app.errors import Code, Problem, check_both
 from app.players.names import checked_name, give_name, name_key, owners_of_look_alikes, require_free
 from app.players.service import (
@@ -110,7 +111,9 @@ class Accounts:
     def confirm(self, visitor: Visitor, password: str) -> Account:
         """The signed-in account, if this is its password. Change it under `lock_account`."""
         player_id = visitor.require_account().player.id
-        refusal = Problem(Code.BAD_CREDENTIALS, "That is not your password.", field="password")
+        refusal = Problem(
+            Code.BAD_CREDENTIALS, Message("That is not your password."), field="password"
+        )
         with self._database.read() as conn:
             found = accounts_where(conn, players.c.id == player_id)
         if not found:
@@ -184,7 +187,9 @@ class Accounts:
         visitor.become(None)
 
     def _authenticate(self, visitor: Visitor, name: str, password: str) -> Account:
-        refusal = Problem(Code.BAD_CREDENTIALS, "That name and password do not match an account.")
+        refusal = Problem(
+            Code.BAD_CREDENTIALS, Message("That name and password do not match an account.")
+        )
         with self._database.read() as conn:
             found = find_account(conn, name)
         secret_id = found.password_hash if found else f"nobody: {name_key(name)}"
@@ -221,7 +226,9 @@ def _if_right(account: Account | None, password: str, refusal: Problem) -> Accou
 
 
 def _no_longer_guest() -> Problem:
-    return Problem(Code.NOT_SIGNED_IN, "You have just signed in or left elsewhere. Try again.")
+    return Problem(
+        Code.NOT_SIGNED_IN, Message("You have just signed in or left elsewhere. Try again.")
+    )
 
 
 def _lock_guest(conn: Connection, visit: Visit | None) -> int | None:
@@ -250,7 +257,7 @@ def lock_account(conn: Connection, account: Account) -> None:
     lock_player(conn, account.player_id)
     stored = select(accounts.c.password_hash).filter_by(player_id=account.player_id)
     if conn.scalar(stored) != account.password_hash:
-        raise Problem(Code.BAD_CREDENTIALS, "The password has just been changed.")
+        raise Problem(Code.BAD_CREDENTIALS, Message("The password has just been changed."))
 
 
 def set_password(

@@ -14,6 +14,7 @@ from sqlalchemy import Connection, delete, update
 from app.accounts.tables import wrong_guesses
 from app.clock import Clock
 from app.db.database import Database, upsert
+from app.engine.messages import Message
 from app.players.sessions import hash_token
 from app.web.rate_limits import PASSWORD_CHECKS, Client, RateLimits, too_soon
 
@@ -66,7 +67,7 @@ class Throttle:
                 wait = last_at + _FIRST_WAIT * 2 ** min(guesses - free, _MOST_DOUBLINGS) - now
                 if wait > timedelta():
                     guest_helps = by_browser and not client.player_id
-                    raise too_soon("Too many wrong tries.", wait, guest_helps=guest_helps)
+                    raise too_soon(Message("Too many wrong tries."), wait, guest_helps=guest_helps)
             for key, count in ((anywhere, all_guesses), (here, guesses)):
                 row = update(wrong_guesses).filter_by(key_hash=key)
                 conn.execute(row.values(guesses=count + 1, last_at=now))

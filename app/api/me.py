@@ -10,9 +10,12 @@ from app.daily.results import days_won, streak_of
 from app.daily.routes import SiteCalendar
 from app.daily.schemas import Streak
 from app.db.database import Database
+from app.engine.messages import Message
 from app.engine.variants import VARIANTS
+from app.errors import Code, Problem
 from app.games.records import Record, records_of
 from app.games.service import last_played
+from app.languages import languages
 from app.players.schemas import Preferences
 from app.players.service import Player
 from app.players.visitor import CurrentVisitor, ThePlayers, identity_of
@@ -81,6 +84,9 @@ def change_settings(
     """Changes the settings that the body names, and answers with all of them."""
     if body.timezone is not None:
         require_zone(body.timezone)
+    if body.language not in (None, *languages()):
+        detail = Message("The site’s languages are {codes}.", codes=list(languages()))
+        raise Problem(Code.BAD_REQUEST, detail, field="language")
     player_id = visitor.ensure_player().id
     with database.read() as conn:
         has_played = bool(last_played(conn, player_id))

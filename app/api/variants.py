@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 from app.engine.cards import RANK_LETTERS
 from app.engine.deal_text import DeckOrder, read_deal
 from app.engine.variant import Variant
+from app.languages import say
 from app.web.fields import Body, VariantInPath
 
 router = APIRouter(prefix="/variants", tags=["variants"])
@@ -43,19 +44,19 @@ class Reading(BaseModel):
 def describe(variant: Variant) -> VariantView:
     return VariantView(
         name=variant.name,
-        title=variant.title,
+        title=say(variant.title),
         slots=[
             SlotView(slot=number, row=slot.row, left=slot.left, covered_by=list(slot.covered_by))
             for number, slot in enumerate(variant.slots)
         ],
         deck_size=len(variant.pack) - len(variant.slots),
-        deck_word=variant.deck_word,
+        deck_word=say(variant.deck_word),
         deck_is_face_up=variant.deck_is_face_up,
         partners={
             RANK_LETTERS[rank - 1]: RANK_LETTERS[partner - 1]
             for rank, partner in variant.partners.items()
         },
-        pairing_rule=variant.pairing_rule,
+        pairing_rule=say(variant.pairing_rule),
         keeps_selection=variant.keeps_selection,
     )
 

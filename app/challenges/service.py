@@ -12,6 +12,7 @@ from app.daily.service import Attempts, find_daily
 from app.db.database import Database, lock, upsert
 from app.db.schema import Id
 from app.deals.tables import deals
+from app.engine.messages import Message
 from app.engine.variant import Level
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
@@ -110,7 +111,10 @@ class Challenges:
             if player_id != challenge.sender_id and not takers.has(conn, challenge.id, player_id):
                 if len(takers.members(conn, challenge.id)) >= MOST_TAKERS:
                     raise Problem(
-                        Code.FULL, f"{MOST_TAKERS} players have taken this challenge already."
+                        Code.FULL,
+                        Message(
+                            "{most} players have taken this challenge already.", most=MOST_TAKERS
+                        ),
                     )
                 takers.add(conn, challenge.id, player_id, now)
             # A daily is opened as the daily, so that a win there counts and its seal holds.
@@ -140,7 +144,9 @@ def find_challenges(
 def load_challenge(conn: Connection, typed: str) -> Challenge:
     for challenge in find_challenges(conn, challenges.c.code == read_code(typed), 1):
         return challenge
-    detail = "There is no such challenge. The link may be cut short, or its sender has left."
+    detail = Message(
+        "There is no such challenge. The link may be cut short, or its sender has left."
+    )
     raise Problem(Code.NOT_FOUND, detail)
 
 

@@ -76,10 +76,8 @@ def _read_text(file: str) -> str:
         content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
     except OSError as error:
         if len(file.split()) >= 52:
-            raise Unreadable(
-                "That is a deal, not a file: pipe it to `solitaire solve -`."
-            ) from None
-        raise Unreadable(f"Cannot read {file}: {error.strerror}.") from None
+            raise BadInput("That is a deal, not a file: pipe it to `solitaire solve -`.") from None
+        raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return content.decode("utf-16", errors="replace")
     try:

@@ -7,16 +7,18 @@ unseen card. Each is short enough to follow the hint on a phone's message line.
 from collections.abc import Iterator
 from itertools import chain
 
+from app.engine.cards import CardName
+from app.engine.messages import Counted, Message
 from app.engine.position import Position
 from app.engine.rules import apply, removals
 from app.engine.steps import DECK, TURN, Line, Place, Removal
 from app.engine.variant import free_slots
 from app.games.wording import name_at
 
-PLAIN_REASON = "This keeps the deal winnable."
+PLAIN_REASON = Message("This keeps the deal winnable.")
 
 
-def reason_for(position: Position, way: Line, *, is_shortest: bool = False) -> str:
+def reason_for(position: Position, way: Line, *, is_shortest: bool = False) -> Message:
     """Why to take the first step of a way that wins from the position."""
     step = way[0]
     if isinstance(step, Removal):
@@ -26,30 +28,40 @@ def reason_for(position: Position, way: Line, *, is_shortest: bool = False) -> s
     return next(reasons, PLAIN_REASON)
 
 
-def _for_removal(position: Position, step: Removal) -> Iterator[str]:
+def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
     after = apply(position, step)
     variant = position.deal.variant
     if after.is_won:
-        yield f"That clears the {variant.name}."
+        yield (
+            Message("That clears the heart.")
+            if variant.only_suit
+            else Message("That clears the pyramid.")
+        )
     if len(step.places) == 1:
         yield from _for_freeing(position, after)
-        yield "A King needs no partner, so it spends none."
+        yield Message("A King needs no partner, so it spends none.")
     yield from _for_keeping(position, step)
     for slot in step.places:
         if isinstance(slot, int) and (sole := _sole_partner(position, slot)) is not None:
             name = name_at(position, slot)
             if _partners_left(position, slot) > 1:
-                yield f"Every other {_rank_at(position, sole)} left lies under the {name}."
+                yield Message(
+                    "Every other {rank} left lies under {card:the}.",
+                    rank=_rank_at(position, sole),
+                    card=name,
+                )
     yield from _for_freeing(position, after)
     if all(isinstance(place, int) for place in step.places):
-        yield f"It clears two cards and spends none from the {variant.deck_word}."
+        yield Message(
+            "It clears two cards and spends none from the {deck}.", deck=variant.deck_word
+        )
     if any(
         isinstance(place, int) and _partners_left(position, place) == 1 for place in step.places
     ):
-        yield "Neither has another partner left."
+        yield Message("Neither has another partner left.")
 
 
-def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[str]:
+def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[Message]:
     """A pair on show that would use up a covered card's only partner, instead of this step."""
     others = [
         other
@@ -60,10 +72,14 @@ def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[st
     spared = tempting - set(step.places if step else ())
     for slot, card in enumerate(position.layout):
         if card and slot not in tempting and (sole := _sole_partner(position, slot)) in spared:
-            yield f"The {name_at(position, sole)} is needed for the {name_at(position, slot)}."
+            yield Message(
+                "{card:The} is needed for {other:the}.",
+                card=name_at(position, sole),
+                other=name_at(position, slot),
+            )
 
 
-def _for_freeing(position: Position, after: Position) -> Iterator[str]:
+def _for_freeing(position: Position, after: Position) -> Iterator[Message]:
     variant = position.deal.variant
     was_free = free_slots(variant, position.shape)
     freed = [slot for slot in free_slots(variant, after.shape) if slot not in was_free]
@@ -72,13 +88,20 @@ def _for_freeing(position: Position, after: Position) -> Iterator[str]:
         is_seen = DECK not in pair.places or after.deck == position.deck or position.recycles
         if first != last and is_seen and (first in freed or last in freed):
             new, other = (first, last) if first in freed else (last, first)
-            yield f"It frees {_one(after, new)} to pair with {_one(after, other, like=new)}."
-    if freed:
-        names = [_one(after, slot) for slot in freed]
-        yield f"It frees {' and '.join(names) if len(names) < 3 else f'{len(names)} cards'}."
+            rank, partner = _rank_at(after, new), _rank_at(after, other)
+            if rank == partner:
+                yield Message("It frees {rank:a} to pair with another.", rank=rank)
+            else:
+                yield Message(
+                    "It frees {rank:a} to pair with {partner:a}.", rank=rank, partner=partner
+                )
+    if len(freed) > 2:
+        yield Counted("It frees {count} card.", "It frees {count} cards.", count=len(freed))
+    elif freed:
+        yield Message("It frees {ranks:a}.", ranks=[_rank_at(after, slot) for slot in freed])
 
 
-def _for_turning(position: Position, way: Line, is_shortest: bool) -> Iterator[str]:
+def _for_turning(position: Position, way: Line, is_shortest: bool) -> Iterator[Message]:
     turns = next(index for index, step in enumerate(way) if step is not TURN)
     following = way[turns]
     # After a recycle, every card of the deck has been seen.
@@ -87,12 +110,16 @@ def _for_turning(position: Position, way: Line, is_shortest: bool) -> Iterator[s
         for _ in range(turns):
             ahead = apply(ahead, TURN)
         if isinstance(place := following.places[-1], str):
-            wait = "one turn" if turns == 1 else f"{turns} turns"
-            yield f"After {wait} you can take {_one(ahead, place)}."
+            yield Counted(
+                "After one turn you can take {rank:a}.",
+                "After {count} turns you can take {rank:a}.",
+                count=turns,
+                rank=_rank_at(ahead, place),
+            )
     if not removals(position):
-        yield "No pair is on show."
+        yield Message("No pair is on show.")
     elif is_shortest:
-        yield "It is quicker to leave the cards on show for later."
+        yield Message("It is quicker to leave the cards on show for later.")
 
 
 def _sole_partner(position: Position, slot: int) -> Place | None:
@@ -122,13 +149,5 @@ def _partners_left(position: Position, slot: int) -> int:
     return in_pack - cleared - (rank == wanted)
 
 
-def _rank_at(position: Position, place: Place) -> str:
+def _rank_at(position: Position, place: Place) -> CardName:
     return dict(position.free_cards())[place].rank_name
-
-
-def _one(position: Position, place: Place, like: Place | None = None) -> str:
-    """As in "an Ace", or "another" for a second card of the rank just named."""
-    rank = _rank_at(position, place)
-    if like is not None and rank == _rank_at(position, like):
-        return "another"
-    return f"an {rank}" if rank in ("Ace", "8") else f"a {rank}"

@@ -16,6 +16,7 @@ from app.daily.sharing import Win, share_text
 from app.db.database import Database
 from app.deals import jobs
 from app.deals.solver_pool import SolverPool, busy
+from app.engine.messages import Message
 from app.engine.steps import count_moves
 from app.errors import Code, Problem
 from app.games.allowed import is_allowed, require
@@ -48,7 +49,7 @@ class Reporter:
             require("report", game, self._clock())
             if not has_report(conn, game, self._clock()):
                 raise Problem(
-                    Code.SEALED, "While a deal is sealed, only its first win has a report."
+                    Code.SEALED, Message("While a deal is sealed, only its first win has a report.")
                 )
         proofs = self._reviewer.prove(game)
         if isinstance(proofs, Progress):
@@ -57,7 +58,7 @@ class Reporter:
         try:
             plain = self._pool.run(jobs.plain_moves, game.position.deal, owner=game.player_id)
         except OutOfTime:
-            raise busy("The report could not be worked out in time.") from None
+            raise busy(Message("The report could not be worked out in time.")) from None
         review = review_of(game, proofs)
         with self._database.write() as conn:
             record_help(conn, game, self._clock())

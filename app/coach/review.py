@@ -14,13 +14,13 @@ from app.db.database import Database
 from app.deals import jobs
 from app.deals.service import store_par
 from app.deals.solver_pool import SolverPool, busy
+from app.engine.messages import Message
 from app.engine.steps import Step, count_moves
 from app.games.allowed import require
 from app.games.game import Game
 from app.games.help import record_help
-from app.games.schemas import Why
+from app.games.schemas import Why, why_of
 from app.games.service import load_game
-from app.games.wording import why_of
 from app.solver.outlooks import Outlook
 from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, RateLimits
@@ -93,7 +93,9 @@ class Reviewer:
             deal = game.position.deal
             loss = self._pool.run(jobs.loss_at, deal, game.line, at, owner=game.player_id)
         except OutOfTime as error:
-            raise busy("The reason for the loss could not be worked out in time.", error) from None
+            raise busy(
+                Message("The reason for the loss could not be worked out in time."), error
+            ) from None
         return why_of(loss, shows_every_card=game.mode == "puzzle")
 
     def _search_on(self, game: Game) -> None:
@@ -113,7 +115,9 @@ class Reviewer:
                 jobs.more_outlooks, deal, game.line, known, owner=owner, is_long=True
             )
         except OutOfTime as error:
-            raise busy("A position of this game could not be worked out in time.", error) from None
+            raise busy(
+                Message("A position of this game could not be worked out in time."), error
+            ) from None
         with self._database.write() as conn:
             save_outlooks(conn, game, known | more, self._clock())
 

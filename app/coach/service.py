@@ -12,16 +12,17 @@ from app.deals.jobs import Way
 from app.deals.solver_pool import SolverPool, busy
 from app.deals.tables import deals
 from app.engine.errors import IllegalMove
+from app.engine.messages import Message
 from app.engine.steps import format_line, parse_line
 from app.errors import Problem
 from app.games.allowed import Request, is_allowed, require
 from app.games.changes import require_version
 from app.games.game import Game, Undo
 from app.games.help import record_help
-from app.games.schemas import Why
+from app.games.schemas import Why, why_of
 from app.games.service import give_head_start, load_game, lock_game
 from app.games.tables import games
-from app.games.wording import why_of
+from app.languages import say
 from app.play.service import Play
 from app.solver.stopping import OutOfTime
 from app.solver.why import Loss
@@ -73,7 +74,7 @@ class Coach:
         return Hint(
             status="step",
             step=str(way.steps[0]),
-            reason=reason_for(game.position, way.steps, is_shortest=way.is_shortest),
+            reason=say(reason_for(game.position, way.steps, is_shortest=way.is_shortest)),
             shortest=way.is_shortest,
         )
 
@@ -101,7 +102,7 @@ class Coach:
         try:
             loss = self._loss_in(game)
         except OutOfTime as error:
-            raise busy("The way back could not be found in time.", error) from None
+            raise busy(Message("The way back could not be found in time."), error) from None
         with self._database.write() as conn:
             game = self._record_help("rewind", conn, game)
             if loss is None:
@@ -120,9 +121,14 @@ class Coach:
             self._allowing("review", game, game.version if version is None else version)
             require("branch", game, self._clock())
             if length > len(game.line):
-                raise IllegalMove(f"That is past the end: the line's length is {len(game.line)}.")
+                raise IllegalMove(
+                    Message(
+                        "That is past the end: the line's length is {length}.",
+                        length=len(game.line),
+                    )
+                )
             if length == len(game.line) and game.position.is_won:
-                raise IllegalMove("The game is won there, so nothing is left to try.")
+                raise IllegalMove(Message("The game is won there, so nothing is left to try."))
             record_help(conn, game, self._clock())
             new = self._play.add_another_game(conn, game, self._attempts.daily_at_stake(conn, game))
             return give_head_start(conn, new, game.line[:length])

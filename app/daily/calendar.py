@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 
 from app.clock import Clock
 from app.engine.errors import Unreadable, quoted
+from app.engine.messages import Message
 from app.players.zones import Stay
 
 ONE_DAY = timedelta(days=1)
@@ -89,9 +90,16 @@ class Calendar:
         try:
             if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
                 return date.fromisoformat(text)
-        except ValueError as error:
-            raise Unreadable(f"{quoted(text)} is not a date: {error}.") from None
-        raise Unreadable(f"{quoted(text)} is not a date. Write today, or a day such as 2026-03-14.")
+        except ValueError:
+            detail = Message(
+                "{text} is not a date: the calendar has no such day.", text=quoted(text)
+            )
+            raise Unreadable(detail) from None
+        raise Unreadable(
+            Message(
+                "{text} is not a date. Write today, or a day such as 2026-03-14.", text=quoted(text)
+            )
+        )
 
 
 def _midnight_after(day: date, zone: ZoneInfo) -> datetime:
@@ -101,5 +109,7 @@ def _midnight_after(day: date, zone: ZoneInfo) -> datetime:
 def read_month(text: str) -> date:
     """The first day of a month that is written as 2026-03."""
     if not re.fullmatch("2[0-9]{3}-(0[1-9]|1[0-2])", text):
-        raise Unreadable(f"{quoted(text)} is not a month. Write one such as 2026-03.")
+        raise Unreadable(
+            Message("{text} is not a month. Write one such as 2026-03.", text=quoted(text))
+        )
     return date.fromisoformat(f"{text}-01")

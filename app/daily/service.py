@@ -16,6 +16,7 @@ from app.deals.recipes import Recipe
 from app.deals.service import store_deal
 from app.deals.solver_pool import SolverPool
 from app.deals.tables import deals
+from app.engine.messages import Message
 from app.engine.steps import count_moves
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
@@ -78,7 +79,7 @@ class Dailies:
                 if not (daily and last_attempt(conn, player_id, daily)):
                     raise still_to_come(day)
         if daily is None and day != today:
-            raise Problem(Code.NOT_FOUND, f"There was no daily deal on {day}.")
+            raise Problem(Code.NOT_FOUND, Message("There was no daily deal on {day}.", day=day))
         return daily or self.make(variant, day)
 
     def make(self, variant: Variant, day: date) -> Daily:
@@ -143,7 +144,7 @@ def find_daily(conn: Connection, variant: Variant, day: date) -> Daily | None:
 
 
 def still_to_come(day: date) -> Problem:
-    return Problem(Code.NOT_FOUND, f"The deal of {day} is still to come.")
+    return Problem(Code.NOT_FOUND, Message("The deal of {day} is still to come.", day=day))
 
 
 class Attempts:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from datetime import date
 from typing import NamedTuple
 
+from app.engine.messages import Counted, Message
 from app.engine.variant import Variant
+from app.languages import readers_language, say
 
 _SQUARES = 10
 _SMALL_COST = 3
@@ -23,25 +25,40 @@ class Win(NamedTuple):
 
 
 def share_text(win: Win) -> str:
-    badges = {
-        "📅 From the archive": win.is_from_archive,
-        "⭐ First try": win.first_try,
-        "💡 With help": win.assisted,
-        f"🔥 {win.streak}-day streak": win.streak > 1,
-    }
+    """In the reader's language."""
+    badges = (
+        ("📅", Message("From the archive"), win.is_from_archive),
+        ("⭐", Message("First try"), win.first_try),
+        ("💡", Message("With help"), win.assisted),
+        (
+            "🔥",
+            Counted("{count}-day streak", "{count}-day streak", count=win.streak),
+            win.streak > 1,
+        ),
+    )
+    day = readers_language().date(win.day, "full")
+    title = Message("Daily {game}, {day}", game=win.variant.title, day=day)
     lines = (
-        f"{win.variant.sign} Daily {win.variant.title}, {win.day.day} {win.day:%B %Y}",
+        f"{win.variant.sign} {say(title)}",
         _squares(win.costs),
-        _score(win),
-        " · ".join(badge for badge, is_earned in badges.items() if is_earned),
+        "🏆 " * (win.moves == win.par) + say(_score(win)),
+        " · ".join(f"{sign} {say(badge)}" for sign, badge, is_earned in badges if is_earned),
     )
     return "\n".join(filter(None, lines))
 
 
-def _score(win: Win) -> str:
-    if win.moves == win.par:
-        return f"🏆 {win.moves} moves, which is par"
-    return f"{win.moves} moves, {win.moves - win.par} over par" if win.par else f"{win.moves} moves"
+def _score(win: Win) -> Message:
+    count = win.moves
+    if win.par is None:
+        return Counted("{count} move", "{count} moves", count=count)
+    if over := count - win.par:
+        return Counted(
+            "{count} move, {over} over par",
+            "{count} moves, {over} over par",
+            count=count,
+            over=over,
+        )
+    return Counted("{count} move, which is par", "{count} moves, which is par", count=count)
 
 
 def _squares(costs: Sequence[int]) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple, Self
 
 from app.engine.deal import Deal
 from app.engine.errors import Unreadable
+from app.engine.messages import Message
 from app.engine.position import start
 from app.engine.steps import Line, count_moves
 from app.engine.variant import Level, Variant
@@ -32,13 +33,19 @@ class Recipe(NamedTuple):
         """Fills in the game's defaults, and refuses a choice that the game does not have."""
         if passes is not None and passes not in variant.pass_choices:
             raise Unreadable(
-                f"{variant.title} has endless passes; only the pyramid variant takes a number."
+                Message(
+                    "{game} has endless passes; only the pyramid variant takes a number.",
+                    game=variant.title,
+                )
             )
         passes = passes or variant.default_passes
         if level is not None and passes != variant.default_passes:
             raise Unreadable(
-                f"One-pass {variant.title} has no levels, because few of its deals can be won at "
-                "all. Choose three passes, or leave the level out."
+                Message(
+                    "One-pass {game} has no levels, because few of its deals can be won at all. "
+                    "Choose three passes, or leave the level out.",
+                    game=variant.title,
+                )
             )
         level = level or variant.default_level
         return cls(variant, passes, level, variant.levels[level].plain_wins if level else None)

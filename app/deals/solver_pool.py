@@ -14,6 +14,7 @@ from app.deals.recipes import CheckedDeal, Recipe
 from app.deals.solver_process import GaveUp, Order
 from app.deals.solvers import FOR_PLAYERS, FOR_UPKEEP, Address, Solvers, shared_addresses
 from app.engine.deal import Deal
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.solver.stopping import OutOfTime, ShouldStop
 from app.web.metrics import SEARCHES
@@ -60,7 +61,7 @@ class SolverPool:
         try:
             return self.run(jobs.first_fit, [deal], Recipe(deal.variant, deal.passes), owner=owner)
         except OutOfTime as error:
-            raise busy("That deal could not be checked in time.", error) from None
+            raise busy(Message("That deal could not be checked in time."), error) from None
 
     def find(self, recipe: Recipe, rng: Random, owner: int | None = None) -> CheckedDeal:
         """Shuffles until a deal fits the recipe, and has its par proven in time."""
@@ -73,7 +74,7 @@ class SolverPool:
                 if checked := self.run(jobs.first_fit, shuffles, recipe, owner=owner):
                     line = checked.par_line or self.run(jobs.par_line, checked.deal, owner=owner)
                     return checked._replace(par_line=line)
-        raise busy("No deal could be found in time.")
+        raise busy(Message("No deal could be found in time."))
 
     def close(self) -> None:
         """Its searches under way end with `OutOfTime`."""
@@ -151,8 +152,8 @@ class SolverPool:
                 self._calls.remove(call)
 
 
-def busy(what: str, cause: OutOfTime | None = None) -> Problem:
+def busy(what: Message, cause: OutOfTime | None = None) -> Problem:
     if isinstance(cause, GaveUp):
-        detail = f"{what} It is an unusually hard one."
+        detail = what.then(Message("It is an unusually hard one."))
         return Problem(Code.UNAVAILABLE, detail, retry_after=_GIVE_UP_SECONDS)
-    return Problem(Code.UNAVAILABLE, f"{what} Try again in a moment.", retry_after=5)
+    return Problem(Code.UNAVAILABLE, what.then(Message("Try again in a moment.")), retry_after=5)

@@ -1,12 +1,68 @@
 """Cards, their notation and their spoken names."""
 
+from functools import cache
 from typing import NamedTuple
+
+from app.engine.messages import InContext, Message
 
 RANK_LETTERS = "A23456789TJQK"
 RANKS = range(1, 14)
 KING = 13
-SUIT_NAMES = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
-_RANK_NAMES = {1: "Ace", 11: "Jack", 12: "Queen", 13: "King"}
+SUIT_NAMES = {
+    "c": Message("clubs"),
+    "d": Message("diamonds"),
+    "h": Message("hearts"),
+    "s": Message("spades"),
+}
+
+
+class CardName(Message):
+    """A name that can take an article. It has the fact `number`, or a `rank` that has it."""
+
+    def in_form(self, form: str) -> Message:
+        number = self.facts.get("rank", self).facts["number"]
+        if form == "the":
+            return _definite(self, number)
+        return _indefinite(self, number) if form == "a" else self
+
+
+def _definite(card: CardName, rank: int) -> Message:
+    match rank:
+        case 1:
+            return InContext("an Ace", "the {card}", card=card)
+        case 11:
+            return InContext("a Jack", "the {card}", card=card)
+        case 12:
+            return InContext("a Queen", "the {card}", card=card)
+        case 13:
+            return InContext("a King", "the {card}", card=card)
+    return InContext("a number", "the {card}", card=card)
+
+
+def _indefinite(card: CardName, rank: int) -> Message:
+    match rank:
+        case 1:
+            return InContext("an Ace", "an {card}", card=card)
+        case 8:
+            return InContext("an 8", "an {card}", card=card)
+        case 11:
+            return InContext("a Jack", "a {card}", card=card)
+        case 12:
+            return InContext("a Queen", "a {card}", card=card)
+        case 13:
+            return InContext("a King", "a {card}", card=card)
+    return InContext("a number", "a {card}", card=card)
+
+
+@cache
+def name_of_rank(rank: int) -> CardName:
+    named = {
+        1: CardName("Ace", number=1),
+        11: CardName("Jack", number=11),
+        12: CardName("Queen", number=12),
+        13: CardName("King", number=13),
+    }
+    return named.get(rank) or CardName("{number}", number=rank)
 
 
 class Card(NamedTuple):
@@ -17,12 +73,12 @@ class Card(NamedTuple):
         return RANK_LETTERS[self.rank - 1] + self.suit
 
     @property
-    def rank_name(self) -> str:
-        return _RANK_NAMES.get(self.rank, str(self.rank))
+    def rank_name(self) -> CardName:
+        return name_of_rank(self.rank)
 
     @property
-    def name(self) -> str:
-        return f"{self.rank_name} of {SUIT_NAMES[self.suit]}"
+    def name(self) -> CardName:
+        return CardName("{rank} of {suit}", rank=self.rank_name, suit=SUIT_NAMES[self.suit])
 
 
 ORDINARY_PACK = tuple(Card(rank, suit) for suit in SUIT_NAMES for rank in RANKS)

@@ -14,6 +14,7 @@ from app.engine.cards import Card
 from app.engine.deal import Deal
 from app.engine.deal_tokens import LABELS, Token, tidy_lines, tokens_in
 from app.engine.errors import Unreadable, quoted
+from app.engine.messages import Message
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 
@@ -62,7 +63,7 @@ def read_deal(
 ) -> Deal:
     deals = read_deals(text, variant, passes, deck_order)
     if len(deals) > 1:
-        raise Unreadable(f"There are {len(deals)} deals here; give one.")
+        raise Unreadable(Message("There are {number} deals here; give one.", number=len(deals)))
     return deals[0]
 
 
@@ -72,16 +73,21 @@ def _require_deck_order(typed: list[_Typed], lines: list[str], deck_order: DeckO
             says = _SAYS_ORDER.search(" ".join(lines[each.label.line - 1 : each.line]))
             if says and bool(says["top"]) != (deck_order == "top-first"):
                 raise Unreadable(
-                    f"Line {each.label.line}: the deck's label says {quoted(says[0])}, but the "
-                    f"deck order is set to {deck_order}."
+                    Message(
+                        "Line {line}: the deck's label says {label}, but the deck "
+                        "order is set to {order}.",
+                        line=each.label.line,
+                        label=quoted(says[0]),
+                        order=deck_order,
+                    )
                 )
 
 
 def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
     typed = _cards_among(tokens)
     if not typed:
-        detail = "There is no deal here: expected 52 cards, such as 7h Td As."
-        raise Unreadable(detail + _passed_over(tokens, []))
+        detail = Message("There is no deal here: expected 52 cards, such as 7h Td As.")
+        raise Unreadable(detail.then(_passed_over(tokens, [])))
     size = len(variant.pack)
     starts = range(0, len(typed), size)
     for start in starts:
@@ -90,7 +96,7 @@ def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
         end = len(typed) if rest < size * 1.5 else start + size
         if _faults(typed[start:end], variant):
             faulty = typed[start:] if end == len(typed) else _likeliest_deal(typed[start:], variant)
-            raise Unreadable(_not_a_pack(faulty, variant) + _passed_over(tokens, faulty))
+            raise Unreadable(_not_a_pack(faulty, variant).then(_passed_over(tokens, faulty)))
     return [typed[start : start + size] for start in starts]
 
 
@@ -125,54 +131,68 @@ def _likeliest_deal(typed: list[_Typed], variant: Variant) -> list[_Typed]:
     return min((typed[:end] for end in [*ends, len(typed)]), key=lambda it: _faults(it, variant))
 
 
-def _not_a_pack(typed: list[_Typed], variant: Variant) -> str:
+def _not_a_pack(typed: list[_Typed], variant: Variant) -> Message:
     where = _lines_of(typed)
     if Counter(each.card for each in typed) == Counter(VARIANTS["heart"].pack):
-        return (
-            f"{where}: these cards are all hearts, so this is a deal of Heart to Heart "
-            f"(the heart variant) and not of {variant.title}."
+        return Message(
+            "{lines}: these cards are all hearts, so this is a deal of Heart to Heart "
+            "(the heart variant) and not of {game}.",
+            lines=where,
+            game=variant.title,
         )
 
     def name(card: Card) -> str:
         return card.rank_name if variant.only_suit else str(card)
 
     left = Counter(variant.pack)
-    extra = []
+    extra: list[str] = []
     for each in typed:
         left[each.card] -= 1
         if left[each.card] < 0:
-            extra.append(f"{name(each.card)} (line {each.line})")
+            extra.append(Message("{card} (line {line})", card=name(each.card), line=each.line))
     missing = [name(card) for card in left.elements()]
-    count, size = len(typed), len(variant.pack)
-    if count < size:
-        fault = f"{where}: the deal has {count} of its {size} cards."
-    elif count > size:
-        fault = f"{where}: the deal has {count} cards, and a pack has {size}."
+    facts = {"lines": where, "number": len(typed), "size": len(variant.pack)}
+    if len(typed) < len(variant.pack):
+        fault = Message("{lines}: the deal has {number} of its {size} cards.", **facts)
+    elif len(typed) > len(variant.pack):
+        fault = Message("{lines}: the deal has {number} cards, and a pack has {size}.", **facts)
     else:
-        fault = f"{where}: these {size} cards are not one pack."
-    return fault + _listed("Missing", missing) + _listed("Extra", extra)
+        fault = Message("{lines}: these {size} cards are not one pack.", **facts)
+    return fault.then(
+        Message("Missing: {cards}.", cards=_listed(missing)) if missing else None,
+        Message("Extra: {cards}.", cards=_listed(extra)) if extra else None,
+    )
 
 
-def _passed_over(tokens: list[Token], typed: list[_Typed]) -> str:
+def _passed_over(tokens: list[Token], typed: list[_Typed]) -> Message | None:
     """The words up to the deal's last line. Those among its cards are likeliest to be typos."""
     lines = {each.line for each in typed}
     words = [token for token in tokens if token.kind == "word"]
     if lines:
         words = [word for word in words if word.line <= max(lines) + 1]
         words.sort(key=lambda word: (word.line not in lines, max(min(lines) - word.line, 0)))
-    return _listed("Passed over", list(dict.fromkeys(quoted(word.text) for word in words)))
+    names = list(dict.fromkeys(quoted(word.text) for word in words))
+    return Message("Passed over: {words}.", words=_listed(names)) if names else None
 
 
-def _listed(heading: str, names: list[str]) -> str:
-    if not names:
-        return ""
-    more = len(names) - MOST_CARDS_NAMED
-    return f" {heading}: {', '.join(names[:MOST_CARDS_NAMED])}{f' and {more} more' * (more > 0)}."
+def _listed(names: list[str]) -> Message:
+    named, more = names[:MOST_CARDS_NAMED], len(names) - MOST_CARDS_NAMED
+    if more > 0:
+        return Message("{named:list} and {more} more", named=named, more=more)
+    return Message("{named:list}", named=named)
 
 
-def _lines_of(typed: list[_Typed]) -> str:
+def _lines_of(typed: list[_Typed]) -> Message:
     first, last = typed[0].line, typed[-1].line
-    return f"Line {first}" if first == last else f"Lines {first} to {last}"
+    if first == last:
+        return Message("Line {line}", line=first)
+    return Message("Lines {first} to {last}", first=first, last=last)
+
+
+def _name_of_part(part: int, variant: Variant) -> Message:
+    if part + 1 < len(variant.part_sizes):
+        return Message("row {row}", row=part + 1)
+    return Message("the {deck}", deck=variant.deck_word)
 
 
 def _place(typed: list[_Typed], variant: Variant) -> list[list[_Typed]]:
@@ -185,16 +205,25 @@ def _place(typed: list[_Typed], variant: Variant) -> list[list[_Typed]]:
         if part is None:
             loose += cards
             continue
-        name = f"row {part + 1}" if part + 1 < len(sizes) else f"the {variant.deck_word}"
+        name = _name_of_part(part, variant)
         if part in parts:
-            raise Unreadable(f"Line {cards[0].line}: {name} has a second label.")
+            raise Unreadable(
+                Message("Line {line}: {part} has a second label.", line=cards[0].line, part=name)
+            )
         # Between two rows that touch, there is no place for spare cards.
         neighbours = [row for row in (part - 1, part + 1) if max(row, part) + 1 < len(sizes)]
         is_closed_off = following is not None and following.part in neighbours
         if len(cards) < sizes[part] or (len(cards) > sizes[part] and is_closed_off):
             raise Unreadable(
-                f"{_lines_of(cards)}: {name} holds {sizes[part]} of the cards in "
-                f"{variant.title}, but its label is followed by {len(cards)}."
+                Message(
+                    "{lines}: {part} holds {size} of the cards in {game}, but its label is "
+                    "followed by {number}.",
+                    lines=_lines_of(cards),
+                    part=name,
+                    size=sizes[part],
+                    game=variant.title,
+                    number=len(cards),
+                )
             )
         parts[part] = cards[: sizes[part]]
         loose += cards[sizes[part] :]
@@ -218,7 +247,11 @@ def _runs(typed: list[_Typed], variant: Variant) -> list[_Run]:
     for each, label in zip(typed, labels, strict=True):
         part = runs[-1].part
         if label and label.kind == "waste":
-            raise Unreadable(f"Line {label.line}: a deal has no waste. Type it as it was dealt.")
+            raise Unreadable(
+                Message(
+                    "Line {line}: a deal has no waste. Type it as it was dealt.", line=label.line
+                )
+            )
         if label and label.kind in ("deck", "layout"):
             part = deck if label.kind == "deck" else None
         elif label and label.number - first <= deck:
@@ -258,8 +291,13 @@ def _numbers_are_rows(typed: list[_Typed], variant: Variant) -> bool:
     for (before, _), (after, _) in pairwise(numbered):
         if first < after.number <= before.number:
             raise Unreadable(
-                f"Line {after.line}: the numbers are not in order, and do not fit the rows of "
-                f"{variant.title}. Put Row 1 to Row {len(sizes) - 1} before the rows."
+                Message(
+                    "Line {line}: the numbers are not in order, and do not fit the rows of {game}. "
+                    "Put Row 1 to Row {last} before the rows.",
+                    line=after.line,
+                    game=variant.title,
+                    last=len(sizes) - 1,
+                )
             )
     return False
 
@@ -275,9 +313,13 @@ def _is_title(typed: list[_Typed], labels: list[Token | None], variant: Variant)
     if any(labels[1:]) or starts or _line_lengths(typed) == (deck_size, sum(rows)):
         return False
     raise Unreadable(
-        f"Line {typed[0].line}: all {len(typed)} cards follow the word Deck, so it is not clear "
-        "where the layout begins. Leave that word out if the layout comes first, or else put "
-        "Layout before the layout."
+        Message(
+            "Line {line}: all {count} cards follow the word Deck, so it is not clear where "
+            "the layout begins. Leave that word out if the layout comes first, or else put "
+            "Layout before the layout.",
+            line=typed[0].line,
+            count=len(typed),
+        )
     )
 
 
@@ -288,15 +330,26 @@ def _refuse_other_layouts(loose: list[_Typed], variant: Variant) -> None:
         offsets = _offsets_of(rows, loose)
         if rows != own and offsets:
             raise Unreadable(
-                f"{_lines_of(loose)}: rows of {_in_words(rows)} cards are another game's layout, "
-                f"or one that is upside down. {variant.title} has rows of {_in_words(own)} from "
-                "the top. To type them in another order, put Row 1 and so on before each."
+                Message(
+                    "{lines}: rows of {typed} cards are another game's layout, or one that is "
+                    "upside down. {game} has rows of {sizes} from the top. To type them in another "
+                    "order, put Row 1 and so on before each.",
+                    lines=_lines_of(loose),
+                    typed=list(rows),
+                    game=variant.title,
+                    sizes=list(own),
+                )
             )
         is_deck_first = _line_lengths(loose) == (variant.part_sizes[-1], sum(own))
         if rows == own and (offsets - {0} or is_deck_first):
             raise Unreadable(
-                f"{_lines_of(loose)}: other cards seem to come before the layout. If they are the "
-                f"{variant.deck_word}, put {variant.deck_word.capitalize()} before them."
+                Message(
+                    "{lines}: other cards seem to come before the layout. If they are the {deck}, "
+                    "put {label} before them.",
+                    lines=_lines_of(loose),
+                    deck=variant.deck_word,
+                    label=variant.deck_word.capitalize(),
+                )
             )
 
 
@@ -318,7 +371,3 @@ def _offsets_of(rows: tuple[int, ...], typed: list[_Typed]) -> set[int]:
 
 def _line_lengths(typed: list[_Typed]) -> tuple[int, ...]:
     return tuple(len(list(cards)) for _, cards in groupby(typed, key=lambda each: each.line))
-
-
-def _in_words(sizes: Sequence[int]) -> str:
-    return f"{', '.join(map(str, sizes[:-1]))} and {sizes[-1]}"

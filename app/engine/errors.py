@@ -1,13 +1,21 @@
 """The two ways in which the engine refuses. Each message is fit for a player to read."""
 
+from app.engine.messages import Message
+
 LONGEST_QUOTE = 20
 
 
-class Unreadable(ValueError):
+class _Refusal(Exception):
+    def __init__(self, message: Message) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class Unreadable(_Refusal, ValueError):
     """The text is not a step or a deal."""
 
 
-class IllegalMove(Exception):
+class IllegalMove(_Refusal):
     """The step can be read, but a rule forbids it."""
 
 

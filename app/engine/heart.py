@@ -3,6 +3,7 @@
 from types import MappingProxyType
 
 from app.engine.cards import RANKS, Card
+from app.engine.messages import Message
 from app.engine.variant import Band, Variant, lay_out
 
 _LEFT_EDGES = (
@@ -17,12 +18,13 @@ _LEFT_EDGES = (
 
 HEART = Variant(
     name="heart",
-    title="Heart to Heart",
+    title=Message("Heart to Heart"),
     pack=tuple(Card(rank, "h") for rank in RANKS) * 4,
     slots=lay_out(_LEFT_EDGES, cover_row=-1),
     partners=MappingProxyType({rank: rank for rank in RANKS}),
-    pairing_rule="a pair must be of one rank",
-    deck_word="stock",
+    pairing_rule=Message("a pair must be of one rank"),
+    # Translators: see docs/translating.md on {deck}.
+    deck_word=Message("stock"),
     deck_is_face_up=False,
     pass_choices=(None,),
     levels=MappingProxyType(

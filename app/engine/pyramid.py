@@ -3,16 +3,18 @@
 from types import MappingProxyType
 
 from app.engine.cards import KING, ORDINARY_PACK
+from app.engine.messages import Message
 from app.engine.variant import Band, Variant, lay_out
 
 PYRAMID = Variant(
     name="pyramid",
-    title="Pyramid",
+    title=Message("Pyramid"),
     pack=ORDINARY_PACK,
     slots=lay_out([range(6 - row, 7 + row, 2) for row in range(7)], cover_row=1),
     partners=MappingProxyType({rank: KING - rank for rank in range(1, KING)}),
-    pairing_rule="a pair must total 13",
-    deck_word="deck",
+    pairing_rule=Message("a pair must total 13"),
+    # Translators: see docs/translating.md on {deck}.
+    deck_word=Message("deck"),
     deck_is_face_up=True,
     pass_choices=(3, 1),
     levels=MappingProxyType(

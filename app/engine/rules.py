@@ -7,6 +7,7 @@ from functools import reduce
 from app.engine.cards import Card
 from app.engine.deal import Deal
 from app.engine.errors import IllegalMove
+from app.engine.messages import Counted, Message
 from app.engine.position import Position, start
 from app.engine.steps import DECK, RECYCLE, TURN, WASTE, PileStep, Place, Removal, Step, removal
 
@@ -20,7 +21,7 @@ class Status(StrEnum):
 def apply(position: Position, step: Step) -> Position:
     """The position after the step. Raises `IllegalMove`, naming the rule, if there is none."""
     if position.is_won:
-        raise IllegalMove("The game is already won.")
+        raise IllegalMove(Message("The game is already won."))
     if isinstance(step, Removal):
         return _remove(position, step.places)
     return _turn(position) if step is TURN else _recycle(position)
@@ -80,7 +81,11 @@ def _is_stuck(position: Position) -> bool:
 def _turn(position: Position) -> Position:
     deal, shape, deck, waste, cleared, recycles = position
     if not deck:
-        raise IllegalMove(f"The {deal.variant.deck_word} is empty, so there is no card to turn.")
+        raise IllegalMove(
+            Message(
+                "The {deck} is empty, so there is no card to turn.", deck=deal.variant.deck_word
+            )
+        )
     return Position(deal, shape, deck[1:], (deck[0], *waste), cleared, recycles)
 
 
@@ -88,12 +93,15 @@ def _recycle(position: Position) -> Position:
     deal, shape, deck, waste, cleared, recycles = position
     if deck:
         raise IllegalMove(
-            f"The waste can be recycled only once the {deal.variant.deck_word} is empty."
+            Message(
+                "The waste can be recycled only once the {deck} is empty.",
+                deck=deal.variant.deck_word,
+            )
         )
     if not waste:
-        raise IllegalMove("The waste is empty, so there is nothing to recycle.")
+        raise IllegalMove(Message("The waste is empty, so there is nothing to recycle."))
     if not position.has_pass_left:
-        raise IllegalMove("That was the last pass, so the waste cannot be recycled.")
+        raise IllegalMove(Message("That was the last pass, so the waste cannot be recycled."))
     return Position(deal, shape, waste[::-1], (), cleared, recycles + 1)
 
 
@@ -104,13 +112,22 @@ def _remove(position: Position, places: tuple[Place, ...]) -> Position:
     if len(places) == 1:
         if partner is not None:
             raise IllegalMove(
-                f"The {cards[0].name} cannot leave alone: {deal.variant.pairing_rule}."
+                Message(
+                    "{card:The} cannot leave alone: {rule}.",
+                    card=cards[0].name,
+                    rule=deal.variant.pairing_rule,
+                )
             )
     elif places[0] == places[1]:
-        raise IllegalMove(f"The {cards[0].name} cannot pair with itself.")
+        raise IllegalMove(Message("{card:The} cannot pair with itself.", card=cards[0].name))
     elif cards[1].rank != partner:
         raise IllegalMove(
-            f"The {cards[0].name} and the {cards[1].name} do not pair: {deal.variant.pairing_rule}."
+            Message(
+                "{card:The} and {other:the} do not pair: {rule}.",
+                card=cards[0].name,
+                other=cards[1].name,
+                rule=deal.variant.pairing_rule,
+            )
         )
     for place in places:
         if isinstance(place, int):
@@ -127,13 +144,15 @@ def _free_card(position: Position, place: Place) -> Card:
         return _free_layout_card(position, place)
     if place == WASTE:
         if not position.waste:
-            raise IllegalMove("The waste is empty.")
+            raise IllegalMove(Message("The waste is empty."))
         return position.waste[0]
     variant = position.deal.variant
     if not variant.deck_is_face_up:
-        raise IllegalMove(f"The {variant.deck_word} lies face down: turn a card to play it.")
+        raise IllegalMove(
+            Message("The {deck} lies face down: turn a card to play it.", deck=variant.deck_word)
+        )
     if not position.deck:
-        raise IllegalMove(f"The {variant.deck_word} is empty.")
+        raise IllegalMove(Message("The {deck} is empty.", deck=variant.deck_word))
     return position.deck[0]
 
 
@@ -141,17 +160,29 @@ def _free_layout_card(position: Position, slot: int) -> Card:
     variant, cards = position.deal.variant, position.deal.cards
     if slot >= len(variant.slots):
         last = len(variant.slots) - 1
-        raise IllegalMove(f"There is no slot {slot}: {variant.title} has slots 0 to {last}.")
+        raise IllegalMove(
+            Message(
+                "There is no slot {slot}: {game} has slots 0 to {last}.",
+                slot=slot,
+                game=variant.title,
+                last=last,
+            )
+        )
     if not position.shape >> slot & 1:
-        raise IllegalMove(f"Slot {slot} is already empty.")
+        raise IllegalMove(Message("Slot {slot} is already empty.", slot=slot))
     if position.shape & variant.cover_masks[slot]:
         covers = [
-            f"the {cards[cover].name}"
+            cards[cover].name
             for cover in variant.slots[slot].covered_by
             if position.shape >> cover & 1
         ]
-        verb = "lies" if len(covers) == 1 else "lie"
         raise IllegalMove(
-            f"The {cards[slot].name} is not free: {' and '.join(covers)} {verb} on it."
+            Counted(
+                "{card:The} is not free: {covers:the} lies on it.",
+                "{card:The} is not free: {covers:the} lie on it.",
+                count=len(covers),
+                card=cards[slot].name,
+                covers=covers,
+            )
         )
     return cards[slot]

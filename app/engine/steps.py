@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Final, Literal
 
 from app.engine.errors import Unreadable, quoted
+from app.engine.messages import Message
 
 DECK: Final = "d"
 WASTE: Final = "w"
@@ -58,8 +59,11 @@ def parse_step(text: str) -> Step:
     match = _REMOVAL.fullmatch(tidy)
     if match is None:
         raise Unreadable(
-            f"{quoted(text)} is not a step. Write turn, recycle, one place (21) "
-            "or two places joined by a plus (21+25, 4+w)."
+            Message(
+                "{text} is not a step. Write turn, recycle, one place (21) or two places joined "
+                "by a plus (21+25, 4+w).",
+                text=quoted(text),
+            )
         )
     return removal(*(_parse_place(part) for part in match.groups() if part is not None))
 

@@ -3,24 +3,34 @@
 from datetime import datetime
 from typing import Literal, assert_never, get_args
 
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games.game import Game
 
 Action = Literal["hint", "rewind", "review", "replay", "challenge"]
 Request = Action | Literal["change", "undo", "guard", "report", "branch"]
-Refusals = dict[Request, tuple[Code, str]]
+Refusals = dict[Request, tuple[Code, Message]]
 
 _ACTIONS: tuple[Action, ...] = get_args(Action)
-_WON = (Code.FINISHED, "This game is already won.")
-_NOT_WON = (Code.NOT_ALLOWED, "Win the game first: a challenge is a win to beat.")
-_NO_REPORT_YET = (Code.NOT_WON, "Win the game first: a report is of a win.")
-_DAY_IS_OPEN = (Code.SEALED, "This deal is sealed until its day closes. Try again then.")
-_RACE_IS_ON = (Code.SEALED, "This deal is sealed until the race ends. Try again then.")
-_RACE_IS_OVER = (Code.FINISHED, "Your race is over, so this game takes no more steps.")
-_PUZZLE_IS_OPEN = (Code.HELP_REFUSED, "A puzzle has no help and no way back until it has ended.")
-_PUZZLE_IS_OWN = (Code.NOT_ALLOWED, "A puzzle’s deal is for nothing else. Replay it instead.")
-_NO_GUARD = (Code.HELP_REFUSED, "The guard is only for practice, on a deal that is not sealed.")
-_NO_HELP = (Code.HELP_REFUSED, "There is no help in a race. The review opens after it.")
+_WON = (Code.FINISHED, Message("This game is already won."))
+_NOT_WON = (Code.NOT_ALLOWED, Message("Win the game first: a challenge is a win to beat."))
+_NO_REPORT_YET = (Code.NOT_WON, Message("Win the game first: a report is of a win."))
+_DAY_IS_OPEN = (Code.SEALED, Message("This deal is sealed until its day closes. Try again then."))
+_RACE_IS_ON = (Code.SEALED, Message("This deal is sealed until the race ends. Try again then."))
+_RACE_IS_OVER = (Code.FINISHED, Message("Your race is over, so this game takes no more steps."))
+_PUZZLE_IS_OPEN = (
+    Code.HELP_REFUSED,
+    Message("A puzzle has no help and no way back until it has ended."),
+)
+_PUZZLE_IS_OWN = (
+    Code.NOT_ALLOWED,
+    Message("A puzzle’s deal is for nothing else. Replay it instead."),
+)
+_NO_GUARD = (
+    Code.HELP_REFUSED,
+    Message("The guard is only for practice, on a deal that is not sealed."),
+)
+_NO_HELP = (Code.HELP_REFUSED, Message("There is no help in a race. The review opens after it."))
 
 
 def refusals(game: Game, now: datetime) -> Refusals:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from sqlalchemy import Connection
 
 from app.engine.errors import IllegalMove
+from app.engine.messages import Message
 from app.engine.position import Position, start
 from app.engine.rules import apply, status
 from app.errors import Code, Problem
@@ -22,7 +23,9 @@ _LONGEST_GAP_MS = 60_000  # a longer pause is a break, not thought
 def require_version(game: Game, version: int, now: datetime) -> None:
     """Refuses a request that was meant for another position."""
     if version != game.version:
-        raise Problem(Code.STALE, "The game has moved on since then.", game=view_of(game, now))
+        raise Problem(
+            Code.STALE, Message("The game has moved on since then."), game=view_of(game, now)
+        )
 
 
 def apply_changes(
@@ -44,7 +47,7 @@ def changed(game: Game, version: int, changes: Sequence[Change], now: datetime) 
             require_version(game, version + index, now)
             game = _after(game, change, positions, now)
         except IllegalMove as error:
-            raise Problem(Code.ILLEGAL_MOVE, str(error), index=index) from None
+            raise Problem(Code.ILLEGAL_MOVE, error.message, index=index) from None
         except Problem as problem:
             problem.members["index"] = index
             raise
@@ -56,19 +59,25 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
     require("change", game, now)
     if isinstance(change, Move):
         if len(game.line) >= LONGEST_LINE:
-            detail = f"A game can hold {LONGEST_LINE:,} steps. Undo some, or replay the deal."
+            detail = Message(
+                "A game can hold {most} steps. Undo some, or replay the deal.", most=LONGEST_LINE
+            )
             raise Problem(Code.LINE_TOO_LONG, detail)
         positions.append(apply(game.position, change.step))
         line = (*game.line, change.step)
     else:
         require("undo", game, now)
         if len(game.line) <= game.shortest_line:
-            raise IllegalMove("There is nothing to undo.")
+            raise IllegalMove(Message("There is nothing to undo."))
         line = game.line[: -1 if change.to is None else change.to]
         if line == game.line:
-            raise IllegalMove(f"Undo only goes back: the line's length is {len(line)}.")
+            raise IllegalMove(
+                Message("Undo only goes back: the line's length is {length}.", length=len(line))
+            )
         if len(line) < game.shortest_line:
-            raise IllegalMove(f"This puzzle starts at a length of {game.shortest_line}.")
+            raise IllegalMove(
+                Message("This puzzle starts at a length of {length}.", length=game.shortest_line)
+            )
         del positions[len(line) + 1 :]
     gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
     return game._replace(

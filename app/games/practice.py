@@ -10,6 +10,7 @@ from app.deals.service import DealStore, store_deal
 from app.deals.solver_pool import SolverPool
 from app.deals.tables import deals
 from app.engine.deal import Deal
+from app.engine.messages import Counted, Message
 from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.service import add_game, last_played
@@ -56,12 +57,11 @@ class Practice:
         with self._database.read() as conn:
             has_zone = bool(load_player(conn, player_id).stays)
             if looks_sealed(conn, deal, self._clock(), has_zone=has_zone):
-                detail = "That is too like a daily deal or a race that is still sealed."
+                detail = Message("That is too like a daily deal or a race that is still sealed.")
                 raise Problem(Code.SEALED, detail)
         checked = self._pool.check(deal, player_id)
         if checked is None:
-            limit = {None: "", 1: " in one pass"}.get(deal.passes, f" in {deal.passes} passes")
-            raise Problem(Code.UNWINNABLE, f"That deal cannot be won{limit}, however it is played.")
+            raise Problem(Code.UNWINNABLE, _unwinnable(deal.passes))
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
@@ -77,3 +77,13 @@ class Practice:
             return None
         conn.execute(update(games).filter_by(id=held[-1].id).values(updated_at=self._clock()))
         return held[-1]
+
+
+def _unwinnable(passes: int | None) -> Message:
+    if passes is None:
+        return Message("That deal cannot be won, however it is played.")
+    return Counted(
+        "That deal cannot be won in one pass, however it is played.",
+        "That deal cannot be won in {count} passes, however it is played.",
+        count=passes,
+    )

@@ -7,12 +7,14 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from app.engine.cards import TEXT_OF_CARD, Card
-from app.engine.rules import Status, legal_steps
-from app.engine.steps import count_moves, count_pairs
+from app.engine.rules import Status, legal_steps, replay
+from app.engine.steps import count_moves, count_pairs, parse_step
 from app.engine.variant import Level
 from app.games.allowed import Action, allowed_actions
 from app.games.game import Game, Mode
-from app.solver.why import Kind
+from app.games.wording import explanation_of
+from app.languages import say
+from app.solver.why import Kind, Loss
 
 
 class PileView(BaseModel):
@@ -28,6 +30,19 @@ class Why(BaseModel):
     at: int = Field(description="How many steps came before the fatal one")
     step: str = Field(description="The fatal step")
     instead: str = Field(description="A step that would have left a win")
+
+
+def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
+    if shows_every_card and loss.kind == "unseen":
+        loss = loss._replace(kind="order")
+    return Why(
+        kind=loss.kind,
+        text=say(explanation_of(loss)),
+        slots=list(loss.slots),
+        at=loss.at,
+        step=str(loss.step),
+        instead=str(loss.instead),
+    )
 
 
 class PuzzleView(BaseModel):
@@ -105,8 +120,24 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
         cleared=[TEXT_OF_CARD[card] for card in position.cleared],
         legal=[str(step) for step in legal_steps(position)],
         can_undo=not (is_at_its_start or position.is_won or game.is_open_puzzle),
-        puzzle=PuzzleView(**game.puzzle) if game.puzzle else None,
+        puzzle=_puzzle_of(game),
     )
+
+
+def _puzzle_of(game: Game) -> PuzzleView | None:
+    puzzle = PuzzleView(**game.puzzle) if game.puzzle else None
+    if puzzle and (why := puzzle.why):
+        # Its stored text is in the language of whoever failed it, at that time.
+        loss = Loss(
+            at=why.at,
+            before=replay(game.position.deal, game.line[: why.at]),
+            step=parse_step(why.step),
+            instead=parse_step(why.instead),
+            kind=why.kind,
+            slots=tuple(why.slots),
+        )
+        puzzle.why = why_of(loss)
+    return puzzle
 
 
 def _pile(cards: Sequence[Card | None], *, is_face_up: bool) -> PileView:

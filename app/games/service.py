@@ -22,6 +22,7 @@ from app.db.group_commit import WouldWait
 from app.deals.sealing import seal_for
 from app.deals.service import deal_in
 from app.deals.tables import deals
+from app.engine.messages import Message
 from app.engine.rules import Status, replay, status
 from app.engine.steps import Line, count_moves, format_line, parse_line
 from app.errors import Code, Problem
@@ -232,7 +233,9 @@ def _checked_id(public_id: str) -> str:
 
 def _the_game(rows: Sequence[RowMapping]) -> Game:
     if not rows:
-        raise Problem(Code.NOT_FOUND, "There is no such game, or it belongs to another player.")
+        raise Problem(
+            Code.NOT_FOUND, Message("There is no such game, or it belongs to another player.")
+        )
     return _as_game(rows[0])
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 from app.daily.calendar import Calendar
 from app.db.database import Database, lock
 from app.deals.recipes import Recipe
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.leagues.schemas import LeagueMember, LeagueView
 from app.leagues.standings import first_open_week, settle_weeks
@@ -73,7 +74,10 @@ class Leagues:
             if league.has(player_id):
                 return league
             if len(league.members) >= MOST_MEMBERS:
-                raise Problem(Code.FULL, f"This league is full: it holds {MOST_MEMBERS} players.")
+                raise Problem(
+                    Code.FULL,
+                    Message("This league is full: it holds {most} players.", most=MOST_MEMBERS),
+                )
             settle_weeks(conn, league, self._calendar)
             self._add(conn, league.id, player_id)
             return load_league(conn, player_id, league.public_id)
@@ -84,9 +88,11 @@ class Leagues:
             league = load_league(conn, player_id, public_id, locks=True)
             member = next((each for each in league.members if each.id == member_id), None)
             if member is None:
-                raise Problem(Code.NOT_FOUND, "That player is no longer in the league.")
+                raise Problem(Code.NOT_FOUND, Message("That player is no longer in the league."))
             if member.player_id != player_id:
-                _require_owner(league, player_id, "remove a member")
+                _require_owner(
+                    league, player_id, Message("Only the league's owner can remove a member.")
+                )
             settle_weeks(conn, league, self._calendar)
             league_members.remove(conn, league.id, member.player_id)
 
@@ -94,7 +100,9 @@ class Leagues:
         invite = new_code(LONG)
         with self._database.write() as conn:
             league = load_league(conn, player_id, public_id, locks=True)
-            _require_owner(league, player_id, "renew the link")
+            _require_owner(
+                league, player_id, Message("Only the league's owner can renew the link.")
+            )
             conn.execute(update(leagues).filter_by(id=league.id).values(invite=invite))
         return league._replace(invite=invite)
 
@@ -138,13 +146,16 @@ class Leagues:
 
     def _add(self, conn: Connection, league_id: int, player_id: int) -> None:
         if len(conn.execute(league_members.groups_of(player_id)).all()) >= MOST_LEAGUES:
-            raise Problem(Code.FULL, f"You are in {MOST_LEAGUES} leagues already. Leave one first.")
+            raise Problem(
+                Code.FULL,
+                Message("You are in {most} leagues already. Leave one first.", most=MOST_LEAGUES),
+            )
         league_members.add(conn, league_id, player_id, self._clock())
 
 
-def _require_owner(league: League, player_id: int | None, action: str) -> None:
+def _require_owner(league: League, player_id: int | None, refusal: Message) -> None:
     if not league.is_owned_by(player_id):
-        raise Problem(Code.NOT_ALLOWED, f"Only the league's owner can {action}.")
+        raise Problem(Code.NOT_ALLOWED, refusal)
 
 
 def view_of_league(league: League, player_id: int | None) -> LeagueView:
@@ -167,14 +178,16 @@ def load_league(
     for league in find_leagues(conn, leagues.c.public_id == read_code(public_id), locks=locks):
         if league.has(player_id):
             return league
-    raise Problem(Code.NOT_FOUND, "There is no such league, or you are not in it.")
+    raise Problem(Code.NOT_FOUND, Message("There is no such league, or you are not in it."))
 
 
 def load_invited(conn: Connection, invite: str, *, locks: bool = False) -> League:
     for league in find_leagues(conn, leagues.c.invite == read_code(invite), locks=locks):
         if league.members:
             return league
-    detail = "This invitation does not work. It may have been renewed: ask for the new link."
+    detail = Message(
+        "This invitation does not work. It may have been renewed: ask for the new link."
+    )
     raise Problem(Code.NOT_FOUND, detail)
 
 

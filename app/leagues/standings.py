@@ -12,6 +12,7 @@ from app.daily.schemas import Entry
 from app.daily.service import Daily
 from app.daily.tables import dailies, results
 from app.deals.tables import deals
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.leagues.schemas import DayTable, WeekEntry, WeekTable, Winner, WonWeek
 from app.leagues.tables import League, leagues, week_winners
@@ -64,7 +65,7 @@ def week_table(
 ) -> WeekTable:
     """Every member, for the week in which the day falls."""
     if day > today:
-        raise Problem(Code.NOT_FOUND, f"{day} is still to come.")
+        raise Problem(Code.NOT_FOUND, Message("{day} is still to come.", day=day))
     monday = monday_of(day)
     scores = _week_scores(conn, league, monday)
     ranking = Counter(score.order for score in scores.values())

@@ -16,6 +16,7 @@ from app.daily.results import days_won, streak_of
 from app.daily.routes import DayInPath, TheCalendar, TheDailies
 from app.daily.service import Daily, find_daily, last_attempt, result_of
 from app.daily.tables import dailies
+from app.engine.messages import Message
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
@@ -107,7 +108,7 @@ def month_of_dailies(
     today = calendar.today()
     first = read_month(month) if month else today.replace(day=1)
     if first > today:
-        raise Problem(Code.NOT_FOUND, "That month is still to come.")
+        raise Problem(Code.NOT_FOUND, Message("That month is still to come."))
     following = (first + 31 * ONE_DAY).replace(day=1)
     in_month = dailies.c.day.between(first, min(following - ONE_DAY, today))
     weeks = MonthGrid().monthdatescalendar(first.year, first.month)

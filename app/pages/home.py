@@ -21,6 +21,7 @@ from app.games.game import Game
 from app.games.schemas import view_of
 from app.games.service import load_game
 from app.games.tables import games
+from app.languages import say
 from app.pages.rendering import TheOffer, ThePage
 from app.puzzles.service import lessons_done_by
 from app.races.routes import TheRooms
@@ -97,7 +98,7 @@ def home(
         home_data={
             "today": today.isoformat(),
             "practice": [offer.usual[name].rules for name in variants_played],
-            "titles": {name: variant.title for name, variant in VARIANTS.items()},
+            "titles": {name: say(variant.title) for name, variant in VARIANTS.items()},
             "unfinished": [view_of(game, now).model_dump(mode="json") for game in unfinished],
         },
         races=[room for room in rooms.of(player_id) if room.is_racing],

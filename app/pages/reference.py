@@ -10,11 +10,13 @@ from sqlalchemy import true
 from app.api.variants import describe
 from app.db.database import Database
 from app.deals.tables import deals
+from app.engine.messages import Message
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.errors import Problem
 from app.games.continuing import unfinished_games
 from app.games.service import load_game
+from app.languages import say
 from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
 from app.web.services import TheDatabase, TheSettings, service_of
@@ -110,7 +112,7 @@ async def manifest(request: Request) -> Response:
         "id": "/",
         "name": "Heart & Pyramid",
         "short_name": "Heart&Pyramid",
-        "description": "Pyramid and Heart to Heart solitaire. Every deal can be won.",
+        "description": say(Message("Pyramid and Heart to Heart solitaire. Every deal can be won.")),
         "start_url": "/",
         "display": "standalone",
         "background_color": "#0d3b2b",

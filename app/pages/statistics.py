@@ -15,6 +15,7 @@ from app.games.records import records_of
 from app.games.schemas import view_of
 from app.games.service import last_played
 from app.games.tables import games
+from app.languages import readers_language
 from app.pages.charts import ChartBar
 from app.pages.rendering import ThePage
 from app.puzzles.ratings import rating_of
@@ -72,4 +73,4 @@ def statistics(
 
 
 def _short(day: date) -> str:
-    return f"{day.day}\N{NO-BREAK SPACE}{day:%b}"
+    return readers_language().date(day, "short")

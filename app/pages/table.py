@@ -11,6 +11,7 @@ from app.challenges.service import challenge_behind, is_challenge_at_stake
 from app.coach.report import has_report, share_of
 from app.daily.routes import SiteCalendar, TheAttempts
 from app.daily.service import Daily, find_daily, result_of
+from app.engine.messages import Message
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.games.allowed import is_allowed, replays_in_place
@@ -18,6 +19,7 @@ from app.games.game import Game
 from app.games.help import was_helped
 from app.games.schemas import view_of
 from app.games.usual import is_first_of_its_variant
+from app.languages import say
 from app.pages.rendering import Offer, Page, ThePage, offer_for
 from app.play.routes import OwnGame, own_game
 from app.puzzles.lessons import find_lesson, lessons_of
@@ -28,11 +30,11 @@ from app.web.services import TheClock, TheDatabase
 
 router = APIRouter()
 
-_DAILY_HELP = (
-    "Your result on this daily deal will be marked as assisted. If it is ranked, that is after "
-    "every win without help. It still keeps your streak."
+_DAILY_HELP = Message(
+    "Your result on this daily deal will be marked as assisted. If it is ranked, "
+    "that is after every win without help. It still keeps your streak."
 )
-_CHALLENGE_HELP = "Your result in this challenge will be marked as assisted."
+_CHALLENGE_HELP = Message("Your result in this challenge will be marked as assisted.")
 
 
 @router.get("/play/{game_id}")
@@ -63,7 +65,7 @@ def play(
         next_daily = _next_daily(conn, game, calendar.today())
         table_data = _table_data(game, page, race, now) | {
             "is_first_game": is_first_of_its_variant(conn, game),
-            "cost_of_help": cost_of_help,
+            "cost_of_help": cost_of_help and say(cost_of_help),
             "challenge": challenge.code if challenge else None,
             "share": share_of(conn, game, calendar.today()) if game.position.is_won else None,
             "ranked_until": daily.closes_for(calendar).isoformat() if daily else None,
@@ -125,7 +127,11 @@ def _puzzle_page(
     lessons = lessons_of(variant)
     lesson = find_lesson(variant, lesson_name) if lesson_name else None
     later = lessons[lessons.index(lesson) + 1 :] if lesson else []
-    words = lesson and {"task": lesson.task, "moral": lesson.moral, "guide": lesson.guide}
+    words = lesson and {
+        "task": say(lesson.task),
+        "moral": say(lesson.moral),
+        "guide": [(step, say(advice)) for step, advice in lesson.guide],
+    }
     return page.render(
         "play/puzzle.html",
         game=view_of(game, now),

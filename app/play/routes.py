@@ -8,6 +8,7 @@ from fastapi import APIRouter, Depends, Request, Response
 from app.daily.routes import SiteCalendar, TheAttempts, TheDailies
 from app.deals.recipes import Recipe
 from app.engine.deal_text import read_deal
+from app.engine.messages import Message
 from app.engine.steps import parse_step
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
@@ -64,7 +65,7 @@ def start_game(
         response.status_code = 201 if is_new else 200
         return view_of(game, calendar.now())
     if body.lesson is not None:
-        raise Problem(Code.BAD_REQUEST, "A lesson is a puzzle: set mode to puzzle.")
+        raise Problem(Code.BAD_REQUEST, Message("A lesson is a puzzle: set mode to puzzle."))
     if body.mode == "practice":
         recipe = _recipe_for(body, visitor.preferences)
         game = _start_practice(body, recipe, visitor, practice)
@@ -72,7 +73,7 @@ def start_game(
             players.change_preferences(game.player_id, settings_for(recipe))
         return view_of(game, calendar.now())
     if body.deal is not None:
-        raise Problem(Code.BAD_REQUEST, "A daily has its own deal, so leave deal out.")
+        raise Problem(Code.BAD_REQUEST, Message("A daily has its own deal, so leave deal out."))
     day = calendar.read_day("today" if body.date is None else body.date)
     variant, today = VARIANTS[body.variant], calendar.today()
     if day < today and calendar.is_in_archive(day) and not dailies.find(variant, day):
@@ -168,7 +169,10 @@ async def _submit(request: Request, game_id: str, version: int, changes: list[Ch
 def _start_puzzle(body: NewGameRequest, visitor: Visitor, puzzles: Puzzles) -> tuple[Game, bool]:
     for field in ("date", "passes", "level", "deal", "in_hand"):
         if getattr(body, field):
-            raise Problem(Code.BAD_REQUEST, f"A puzzle is chosen for you, so leave {field} out.")
+            raise Problem(
+                Code.BAD_REQUEST,
+                Message("A puzzle is chosen for you, so leave {field} out.", field=field),
+            )
     variant = VARIANTS[body.variant]
     if body.lesson is None:
         return puzzles.next(visitor.ensure_player().id, variant)
@@ -188,12 +192,13 @@ def _start_practice(
     body: NewGameRequest, recipe: Recipe, visitor: Visitor, practice: Practice
 ) -> Game:
     if body.date is not None:
-        raise Problem(Code.BAD_REQUEST, "Only a daily has a date: set mode to daily.")
+        raise Problem(Code.BAD_REQUEST, Message("Only a daily has a date: set mode to daily."))
     if body.deal is None:
         return practice.new_deal(visitor.ensure_player().id, recipe, in_hand=body.in_hand)
     if body.in_hand:
         raise Problem(
-            Code.BAD_REQUEST, "An own deal cannot be kept in hand, so leave one of them out."
+            Code.BAD_REQUEST,
+            Message("An own deal cannot be kept in hand, so leave one of them out."),
         )
     deal = read_deal(body.deal, recipe.variant, recipe.passes)
     return practice.own_deal(visitor.ensure_player().id, deal)

@@ -2,6 +2,7 @@
 
 import unicodedata
 from functools import cache, lru_cache
+from itertools import product
 from random import Random
 
 import regex
@@ -9,33 +10,38 @@ from confusable_homoglyphs.confusables import confusables_data
 from sqlalchemy import Connection, Select, bindparam, delete, exists, select, update
 
 from app.db.database import upsert
+from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.languages import Language, languages, readers_language
 from app.players.abuse import is_abusive
 from app.players.tables import name_shapes, players
 
 SHORTEST = 2
 LONGEST = 24
 _MOST_CODE_POINTS_A_CHARACTER = 10  # as in the longest emoji
+ANONYMOUS = Message("Anonymous")
 _RESERVED = (
-    "Anonymous",
-    "A former player",
+    ANONYMOUS,
+    Message("A former player"),
     "Admin",
     "Administrator",
     "Moderator",
     "Heart & Pyramid",
 )
-_QUALITIES = (
+# Translators: a guest is named by a word of this list, one of the next, and a number, as in Brave
+# Otter 42. Write lists of your own, in which any two words agree. Spaces part the words.
+_FIRST_WORDS = Message(
     "Amber Bold Brave Bright Calm Clever Copper Coral Dapper Deft Eager Gentle Golden Hazel Indigo "
     "Jade Jolly Keen Lively Lucky Merry Nimble Noble Patient Quick Quiet Silver Steady Sunny Swift "
     "Velvet Witty"
 )
-_CREATURES = (
+# Translators: the second word of a guest's name.
+_SECOND_WORDS = Message(
     "Badger Crane Curlew Dolphin Falcon Finch Fox Gecko Hare Hedgehog Heron Ibis Kestrel Koala "
     "Lark Lynx Magpie Marten Newt Ocelot Oriole Otter Owl Panda Pelican Puffin Robin Seal Sparrow "
     "Swan Tortoise Wren"
 )
 _OWNERS = select(name_shapes.c.player_id).where(name_shapes.c.shape.in_(bindparam("shapes")))
-_GUEST_NAME_PARTS = (_QUALITIES.split(), _CREATURES.split(), [str(n) for n in range(10, 100)])
 
 # `regex` brings its own Unicode tables, which are years ahead of Python's.
 _SPACES = regex.compile(r"[\p{Zs}\u2800]+")
@@ -75,26 +81,33 @@ def checked_name(typed: str, longest: int = LONGEST) -> str:
     """The name as it will be shown. Refuses one that is not allowed, with the reason."""
     name = _tidy(typed)
     if _has_invisible(name) or _BLANK_NOTE in name:
-        raise _refusal("A name cannot hold invisible or control characters.")
+        raise _refusal(Message("A name cannot hold invisible or control characters."))
     spelt_out = max(len(name), len(_comparable(name))) // _MOST_CODE_POINTS_A_CHARACTER
     length = max(len(regex.findall(r"\X", name)), spelt_out)
     if length > longest or (len(name) < SHORTEST and not _WHOLE_WORD.match(name)):
-        raise _refusal(f"A name needs {SHORTEST} to {longest} characters; that one has {length}.")
+        raise _refusal(
+            Message(
+                "A name needs {shortest} to {longest} characters; that one has {length}.",
+                shortest=SHORTEST,
+                longest=longest,
+                length=length,
+            )
+        )
     if not _READABLE.search(name):
-        raise _refusal("A name needs at least one letter or digit, or an emoji.")
+        raise _refusal(Message("A name needs at least one letter or digit, or an emoji."))
     if _PILED_MARKS.search(name):
-        raise _refusal("That name stacks too many accents on one letter.")
+        raise _refusal(Message("That name stacks too many accents on one letter."))
     if any(is_abusive(spelling) for spelling in (_comparable(name), *_shapes(name))):
-        raise _refusal("That name could offend other players. Please choose another.")
-    if any(_shapes(name) & _shapes(reserved) for reserved in _RESERVED):
-        raise _refusal("That name is reserved for the site itself.")
+        raise _refusal(Message("That name could offend other players. Please choose another."))
+    if any(_shapes(name) & _reserved_shapes(language) for language in languages().values()):
+        raise _refusal(Message("That name is reserved for the site itself."))
     return name
 
 
 def guest_name(conn: Connection, rng: Random) -> str:
     """A made-up name that nobody has chosen. Two guests may share one."""
     while True:
-        name = " ".join(rng.choice(words) for words in _GUEST_NAME_PARTS)
+        name = " ".join(rng.choice(words) for words in _guest_name_parts(readers_language()))
         if conn.scalar(_OWNERS, {"shapes": list(_shapes(name))}) is None:
             return name
 
@@ -146,28 +159,41 @@ def _comparable(name: str) -> str:
     return _single_spaced(unicodedata.normalize("NFKC", _IGNORED_IN_KEYS.sub("", name)))
 
 
-def _refusal(reason: str) -> Problem:
+def _refusal(reason: Message) -> Problem:
     return Problem(Code.BAD_REQUEST, reason, field="name")
 
 
 def _taken(*, is_same: bool) -> Problem:
-    same = "That name is taken. Please choose another."
-    alike = "That name looks too like one that is taken. Please choose another."
+    same = Message("That name is taken. Please choose another.")
+    alike = Message("That name looks too like one that is taken. Please choose another.")
     return Problem(Code.NAME_TAKEN, same if is_same else alike, field="name")
 
 
 def _made_up_look_alikes(name: str) -> set[str]:
     found = set()
-    for words in (shape.split(" ") for shape in _shapes(name)):
-        parts = [by_shape.get(word) for by_shape, word in zip(_part_shapes(), words, strict=False)]
-        if len(words) == len(_GUEST_NAME_PARTS) and all(parts):
+    for shape, language in product(_shapes(name), languages().values()):
+        words, part_shapes = shape.split(" "), _part_shapes(language)
+        parts = [by_shape.get(word) for by_shape, word in zip(part_shapes, words, strict=False)]
+        if len(words) == len(part_shapes) and all(parts):
             found.add(" ".join(map(str, parts)))
     return found
 
 
 @cache
-def _part_shapes() -> list[dict[str, str]]:
-    return [{shape: word for word in part for shape in _shapes(word)} for part in _GUEST_NAME_PARTS]
+def _guest_name_parts(language: Language) -> list[list[str]]:
+    words = [language.say(each).split() for each in (_FIRST_WORDS, _SECOND_WORDS)]
+    return [*words, [str(number) for number in range(10, 100)]]
+
+
+@cache
+def _part_shapes(language: Language) -> list[dict[str, str]]:
+    parts = _guest_name_parts(language)
+    return [{shape: word for word in part for shape in _shapes(word)} for part in parts]
+
+
+@cache
+def _reserved_shapes(language: Language) -> set[str]:
+    return {shape for name in _RESERVED for shape in _shapes(language.say(name))}
 
 
 def _shapes(name: str) -> set[str]:

@@ -31,6 +31,9 @@ class Preferences(Body):
     timezone: str | None = Field(
         default=None, max_length=64, description="An IANA name. Null is the site's zone"
     )
+    language: str | None = Field(
+        default=None, max_length=16, description="Such as `de`. Null follows `Accept-Language`"
+    )
     sign_up_prompt: bool = True  # until it has been shown once
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, RowMapping, bindparam, insert, select, update
 
 from app.clock import Clock
 from app.db.database import DATABASE_FAILURES, Database, lock
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.players.names import guest_name
 from app.players.schemas import Preferences
@@ -48,12 +49,20 @@ class Players:
 
     def recognise(self, token: str) -> Visit | None:
         now = self._clock()
-        with self._database.read() as conn:
-            row = conn.execute(_BY_TOKEN, {"token_hash": hash_token(token)}).mappings().first()
+        row = self._row_of(token)
         if row is None or now - row["last_used_at"] > LIFETIME:
             return None
         is_due = now - row["last_used_at"] >= RENEW_AFTER
         return Visit(_as_player(row), token, needs_cookie=is_due and self._renew(token, now))
+
+    def find(self, token: str) -> Player | None:
+        """Only looks, so the token is neither checked for age nor renewed."""
+        row = self._row_of(token)
+        return _as_player(row) if row else None
+
+    def _row_of(self, token: str) -> RowMapping | None:
+        with self._database.read() as conn:
+            return conn.execute(_BY_TOKEN, {"token_hash": hash_token(token)}).mappings().first()
 
     def _renew(self, token: str, now: datetime) -> bool:
         """It can wait, so that a database which takes no writes still shows players their games."""
@@ -145,13 +154,13 @@ def lock_player(conn: Connection, player_id: int) -> None:
 
 def _still_set(zone: str | None) -> str:
     if zone is None:
-        detail = "A time zone can be changed, but not unset."
+        detail = Message("A time zone can be changed, but not unset.")
         raise Problem(Code.BAD_REQUEST, detail, field="timezone")
     return zone
 
 
 def _gone() -> Problem:
-    return Problem(Code.NOT_FOUND, "You have just signed in or left elsewhere. Try again.")
+    return Problem(Code.NOT_FOUND, Message("You have just signed in or left elsewhere. Try again."))
 
 
 def _as_player(row: RowMapping) -> Player:

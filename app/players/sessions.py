@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
+from app.engine.messages import Message
+from app.languages import say
 from app.players.schemas import SignIn
 from app.players.tables import sessions
 
@@ -29,6 +31,7 @@ _SURPLUS = (
 _CLOSE_SURPLUS = delete(sessions).where(sessions.c.token_hash.in_(_SURPLUS))
 _OPEN = insert(sessions)
 _ID_LENGTH = 16
+_A_PROGRAM = Message("A program")
 # In order: each later browser also claims to be the ones after it.
 _BROWSERS = {
     "Edg": "Edge",
@@ -55,9 +58,18 @@ def recent_player_parameters(token: str, now: datetime) -> dict[str, object]:
 
 def device_of(user_agent: str) -> str:
     """Just enough to tell one's own devices apart."""
-    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), "A program")
+    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), _A_PROGRAM)
     system = next((name for name in _SYSTEMS if name in user_agent), None)
     return f"{browser} on {system}" if system else browser
+
+
+def _in_words(device: str) -> str:
+    """It is stored in English."""
+    name, _, system = device.partition(" on ")
+    browser = _A_PROGRAM if name == _A_PROGRAM else name
+    return say(
+        Message("{browser} on {system}", browser=browser, system=system) if system else browser
+    )
 
 
 def open_session(conn: Connection, player_id: int, device: str, now: datetime) -> str:
@@ -90,7 +102,7 @@ def sign_ins_of(conn: Connection, player_id: int, current_token: str = "") -> li
     return [
         SignIn(
             id=row.token_hash[:_ID_LENGTH],
-            device=row.device,
+            device=_in_words(row.device),
             created_at=row.created_at,
             last_used_at=row.last_used_at,
             current=row.token_hash == hash_token(current_token),

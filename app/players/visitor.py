@@ -1,6 +1,7 @@
 """The player behind a request, and the cookies that name them."""
 
 import re
+from contextlib import suppress
 from functools import cached_property
 from http.cookies import SimpleCookie
 from typing import Annotated
@@ -8,9 +9,13 @@ from typing import Annotated
 from fastapi import Depends
 from fastapi.requests import HTTPConnection
 from starlette.datastructures import MutableHeaders
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 
+from app.db.database import DATABASE_FAILURES
+from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.languages import choose_language
 from app.players.schemas import Preferences
 from app.players.service import Player, Players, Visit
 from app.players.sessions import LIFETIME, device_of
@@ -26,10 +31,12 @@ _ZONE = "timezone"  # set by the page's script
 _COOKIES_TO_SET = "solitaire.cookies"
 _MEANT_FOR = re.compile("(account|guest)(?::([0-9]{1,18}))?")
 _NOT_MEANT = {
-    "signed_out": "This device was signed out. Sign in first.",
-    "changed": "Who is signed in on this browser has changed since this page was opened.",
-    "deleted": "This account has been deleted.",
-    "gone": "This guest’s games have been moved into an account, or deleted. Sign in first.",
+    "signed_out": Message("This device was signed out. Sign in first."),
+    "changed": Message("Who is signed in on this browser has changed since this page was opened."),
+    "deleted": Message("This account has been deleted."),
+    "gone": Message(
+        "This guest’s games have been moved into an account, or deleted. Sign in first."
+    ),
 }
 
 
@@ -59,6 +66,7 @@ class Visitor:
                     self._restore_guest(visit)
                 elif visit.needs_cookie:
                     self._set_cookie(cookie, visit.token)
+                choose_language(visit.player.preferences.language)
                 return visit
         return None
 
@@ -111,6 +119,11 @@ class Visitor:
         zone = self._request.cookies.get(_ZONE)
         return zone if is_zone(zone) else None
 
+    def follow_language(self) -> None:
+        """Unlike `visit`, it changes no cookie and refuses nothing."""
+        if player := self._players.find(self.token) if self.token else None:
+            choose_language(player.preferences.language)
+
     def ensure_player(self) -> Player:
         """The player, who is made as a guest if there is none. Never call this for a GET."""
         if self.player:
@@ -122,7 +135,7 @@ class Visitor:
 
     def require_account(self) -> Visit:
         if self.visit is None or self.visit.player.is_guest:
-            raise Problem(Code.NOT_SIGNED_IN, "Sign in first.")
+            raise Problem(Code.NOT_SIGNED_IN, Message("Sign in first."))
         return self.visit
 
     def become(self, visit: Visit | None) -> None:
@@ -141,7 +154,9 @@ class Visitor:
             return
         match = _MEANT_FOR.fullmatch(str(meant))
         if match is None:
-            raise Problem(Code.BAD_REQUEST, "X-Meant-For must be an identity, as GET /me gives it.")
+            raise Problem(
+                Code.BAD_REQUEST, Message("X-Meant-For must be an identity, as GET /me gives it.")
+            )
         kind, meant_id = match.groups()
         if player and not self.was_signed_out and (kind == "guest" or not player.is_guest):
             raise _not_meant("changed")
@@ -173,6 +188,12 @@ def identity_of(player: Player | None) -> str:
     return f"{'guest' if player.is_guest else 'account'}:{player.id}"
 
 
+def find_reader(request: HTTPConnection) -> None:
+    """Lets a refusal be in the language that the player has chosen, if the database can tell."""
+    with suppress(*DATABASE_FAILURES):
+        Visitor(request).follow_language()
+
+
 def _not_meant(reason: str) -> Problem:
     return Problem(Code.NOT_SIGNED_IN, _NOT_MEANT[reason], reason=reason)
 
@@ -192,7 +213,7 @@ class PlayerCookie:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_cookies(message: Message) -> None:
+        async def send_with_cookies(message: Event) -> None:
             if message["type"] == "http.response.start":
                 for cookie in scope.get(_COOKIES_TO_SET, {}).values():
                     MutableHeaders(scope=message).append("Set-Cookie", cookie.OutputString())

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zoneinfo import available_timezones
 
 from app.engine.errors import quoted
+from app.engine.messages import Message
 from app.errors import Code, Problem
 
 _KEPT = timedelta(days=5)  # by then, every deadline that was open has passed in every zone
@@ -26,7 +27,10 @@ def is_zone(name: str | None) -> bool:
 
 def require_zone(zone: str) -> None:
     if not is_zone(zone):
-        detail = f"There is no time zone called {quoted(zone)}. Name one such as Europe/London."
+        detail = Message(
+            "There is no time zone called {zone}. Name one such as Europe/London.",
+            zone=quoted(zone),
+        )
         raise Problem(Code.BAD_REQUEST, detail, field="timezone")
 
 
@@ -41,7 +45,11 @@ def after_moving(stays: Sequence[Stay], zone: str, now: datetime) -> StoredStays
     while len(moves) > 1 and (since := moves[1].since) and since < now - _KEPT:
         del moves[0]
     if len(moves) > _MOST_STAYS:
-        detail = f"The time zone can be changed {_MOST_STAYS} times in {_KEPT.days} days."
+        detail = Message(
+            "The time zone can be changed {most} times in {days} days.",
+            most=_MOST_STAYS,
+            days=_KEPT.days,
+        )
         raise Problem(Code.RATE_LIMITED, detail, retry_after=3600)
     later = [[since.isoformat() if since else None, name] for since, name in moves[1:]]
     return [[None, moves[0].zone], *later]

@@ -10,15 +10,15 @@ from app.db.database import Database, lock, upsert
 from app.deals import jobs
 from app.deals.service import store_deal
 from app.deals.solver_pool import SolverPool, busy
+from app.engine.messages import Message
 from app.engine.steps import Line, parse_line
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.games.changes import changed
 from app.games.game import Change, Game
-from app.games.schemas import PuzzleView
+from app.games.schemas import PuzzleView, why_of
 from app.games.service import add_game, give_head_start, load_game, save_puzzle
 from app.games.tables import games
-from app.games.wording import why_of
 from app.players.service import lock_player
 from app.puzzles.lessons import Lesson
 from app.puzzles.ratings import Skill, after_attempt, rating_of, skill_of
@@ -65,7 +65,7 @@ class Puzzles:
             try:
                 self._stock.mine(variant, self._pool)
             except OutOfTime:
-                raise busy("No puzzle could be found in time.") from None
+                raise busy(Message("No puzzle could be found in time.")) from None
 
     def start_lesson(self, player_id: int, lesson: Lesson) -> Game:
         self._limits.enforce(NEW_GAMES, player_id)
@@ -100,7 +100,7 @@ class Puzzles:
                 jobs.judge_puzzle, game.position, steps, lesson is not None, owner=game.player_id
             )
         except OutOfTime:
-            raise busy("That step could not be judged in time.") from None
+            raise busy(Message("That step could not be judged in time.")) from None
         if isinstance(outcome, Loss):
             why = why_of(outcome._replace(at=len(game.line) + outcome.at), shows_every_card=True)
             return PuzzleView(state="failed", lesson=lesson, why=why)

@@ -9,9 +9,11 @@ from random import Random
 from typing import Literal, NamedTuple, Self, cast
 
 from app.engine.deal import Deal
+from app.engine.messages import Message
 from app.engine.position import Position, start
 from app.engine.rules import apply, legal_steps, pile_step, removals
 from app.engine.steps import Line, Removal, Step, count_moves
+from app.languages import say
 from app.solver.plain_player import favourites, play_plainly
 
 Strength = Literal["beginner", "regular", "expert"]
@@ -61,9 +63,15 @@ class Bot(NamedTuple):
 
     @property
     def name(self) -> str:
+        """In the reader's language."""
+        strength = {
+            "beginner": Message("beginner"),
+            "regular": Message("regular"),
+            "expert": Message("expert"),
+        }[self.strength]
         if self.number == 1:
-            return f"Computer ({self.strength})"
-        return f"Computer {self.number} ({self.strength})"
+            return say(Message("Computer ({strength})", strength=strength))
+        return say(Message("Computer {number} ({strength})", number=self.number, strength=strength))
 
 
 class Frame(NamedTuple):

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from app.clock import Clock
 from app.db.database import Database
+from app.engine.messages import Message
 from app.engine.steps import count_moves
 from app.errors import Code, Problem
 from app.games.game import Game
@@ -57,17 +58,19 @@ class Referee:
                 race = latest_race(conn, room.id)
                 phase = phase_of(room, race, now)
                 if race is None or now < race.starts_at:
-                    raise Problem(Code.NOT_STARTED, "The race has not started yet.")
+                    raise Problem(Code.NOT_STARTED, Message("The race has not started yet."))
                 if room.is_public and phase is Phase.RUNNING:
                     race = drop_the_away(conn, room, race, player_id, now)
                 racer = race.racer(player_id)
                 if racer and racer.game:
                     return load_game(conn, player_id, racer.game), False
                 if phase is Phase.FINISHED:
-                    raise Problem(Code.FINISHED, "This race is over. Stay for the rematch.")
+                    raise Problem(
+                        Code.FINISHED, Message("This race is over. Stay for the rematch.")
+                    )
                 if racer is None or racer.state != RacerState.ABSENT:
                     raise Problem(
-                        Code.NOT_ALLOWED, "This race began without you. Stay for the next."
+                        Code.NOT_ALLOWED, Message("This race began without you. Stay for the next.")
                     )
                 closes_at = race.starts_at + TIME_LIMIT
                 game = add_game(conn, player_id, race.deal_id, now, "race", closes_at=closes_at)
@@ -111,12 +114,12 @@ class Referee:
         person = people.get(member_id)
         with self._changing_for(code, person.player_id if person else host_id) as (conn, room):
             snapshot = self._rooms.snapshot(conn, room)
-            require_host(snapshot, host_id, "Only the host can remove someone.")
+            require_host(snapshot, host_id, Message("Only the host can remove someone."))
             if member_id in room.bots:
                 _remove_bot(conn, snapshot, member_id)
                 return
             if person is None or not snapshot.has(person.player_id):
-                raise Problem(Code.NOT_FOUND, "That player is no longer in the room.")
+                raise Problem(Code.NOT_FOUND, Message("That player is no longer in the room."))
             race = snapshot.race if is_racing(snapshot.phase) else None
             racer = race.racer(person.player_id) if race else None
             if race and racer and not racer.place:
@@ -130,7 +133,7 @@ class Referee:
         with self._database.write() as conn, self._rooms.changing(conn, code) as room:
             snapshot = self._rooms.snapshot(conn, room)
             if not snapshot.can_end(player_id):
-                require_host(snapshot, player_id, "Only the host can end a race.")
+                require_host(snapshot, player_id, Message("Only the host can end a race."))
             if snapshot.race and snapshot.phase is Phase.COUNTDOWN:
                 call_off(conn, snapshot.race.id)
             elif snapshot.race and snapshot.phase is Phase.RUNNING:
@@ -167,11 +170,13 @@ class Referee:
 
 def _require_member(conn: Connection, room: Room, player_id: int) -> None:
     if not room_members.has(conn, room.id, player_id):
-        raise Problem(Code.NOT_ALLOWED, "You are not in this room.")
+        raise Problem(Code.NOT_ALLOWED, Message("You are not in this room."))
 
 
 def _remove_bot(conn: Connection, snapshot: Snapshot, bot_id: str) -> None:
     if is_racing(snapshot.phase):
-        raise Problem(Code.NOT_ALLOWED, "A race is on. Remove the computer rival after it.")
+        raise Problem(
+            Code.NOT_ALLOWED, Message("A race is on. Remove the computer rival after it.")
+        )
     others = [bot for bot in snapshot.room.bots if bot != bot_id]
     conn.execute(update(rooms).filter_by(id=snapshot.room.id).values(bots=others))

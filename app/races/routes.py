@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Response, WebSocket
 from fastapi.concurrency import run_in_threadpool
 
+from app.engine.messages import Message
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.schemas import GameView, view_of
@@ -71,6 +72,14 @@ def change_room(
 def check_in(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
     """Says that you are here. Once you have, 10 seconds without it show you as away."""
     return rooms.check_in(code, visitor.player_id)
+
+
+@router.post("/{room_code}/still-here", status_code=204)
+def check_in_only(room_code: str, visitor: CurrentVisitor, rooms: TheRooms) -> Response:
+    """The same at a third of the cost, for a member whose socket brings the news."""
+    if not rooms.note_here(room_code, _member_id(visitor)):
+        raise Problem(Code.NOT_ALLOWED, Message("You are not in this room."))
+    return Response(status_code=204)
 
 
 @router.post("/{room_code}/bots")
@@ -174,5 +183,5 @@ async def live(
 
 def _member_id(visitor: CurrentVisitor) -> int:
     if visitor.player_id is None:
-        raise Problem(Code.NOT_ALLOWED, "Join the room first.")
+        raise Problem(Code.NOT_ALLOWED, Message("Join the room first."))
     return visitor.player_id

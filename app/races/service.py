@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from app.clock import Clock
 from app.db.database import Database, upsert
 from app.deals.recipes import Recipe
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.players.rosters import stored_key
 from app.players.service import lock_player
@@ -35,10 +36,13 @@ from app.web.rate_limits import INVITATIONS, WRONG_CODES, Client, RateLimits
 _KEPT_WHEN_EXPIRED = timedelta(days=7)  # so that an old link says "expired" and not "unknown"
 _SEEN_LATELY = timedelta(seconds=3)  # a page that asks more often than this writes nothing
 
-_UNKNOWN = "There is no room with that code. Check it, or ask for a new link."
-_EXPIRED = "This room has closed: everyone has left, or nobody has raced here for a day."
-_FULL = f"This room is full: it holds {MOST_MEMBERS} players."
-_NOTE_SEEN = update(room_members.table).filter_by(id=bindparam("member"))
+_UNKNOWN = Message("There is no room with that code. Check it, or ask for a new link.")
+_EXPIRED = Message("This room has closed: everyone has left, or nobody has raced here for a day.")
+_FULL = Message("This room is full: it holds {most} players.", most=MOST_MEMBERS)
+_NOTE_SEEN = update(room_members.table).filter_by(
+    player_id=bindparam("player"),
+    group_id=select(rooms.c.id).filter_by(code=bindparam("room_code")).scalar_subquery(),
+)
 
 
 class Rooms:
@@ -103,10 +107,15 @@ class Rooms:
         for at, person in enumerate(snapshot.people):
             is_known = person.seen_at and snapshot.now < person.seen_at + _SEEN_LATELY
             if person.player_id == player_id and not is_known:
-                with self._database.write() as conn:
-                    conn.execute(_NOTE_SEEN, {"member": person.id, "seen_at": snapshot.now})
+                self.note_here(code, person.player_id)
                 snapshot.people[at] = person._replace(seen_at=snapshot.now)
         return snapshot.view(player_id)
+
+    def note_here(self, typed: str, player_id: int) -> bool:
+        """A check-in that reads nothing. False if that is no room of the player's."""
+        who = {"room_code": read_code(typed), "player": player_id, "seen_at": self._clock()}
+        with self._database.write() as conn:
+            return bool(conn.execute(_NOTE_SEEN, who).rowcount)
 
     def join(self, code: str, player_id: int) -> None:
         """Joining again does nothing but tell the others, who then see a changed name."""
@@ -118,9 +127,11 @@ class Rooms:
     def add_bot(self, code: str, player_id: int, strength: Strength) -> None:
         with self._database.write() as conn, self.changing(conn, code) as room:
             snapshot = self.snapshot(conn, room)
-            require_host(snapshot, player_id, "Only the host can add a computer rival.")
+            require_host(snapshot, player_id, Message("Only the host can add a computer rival."))
             if is_racing(snapshot.phase):
-                raise Problem(Code.NOT_ALLOWED, "A race is on. Add the computer rival after it.")
+                raise Problem(
+                    Code.NOT_ALLOWED, Message("A race is on. Add the computer rival after it.")
+                )
             if snapshot.is_full:
                 raise Problem(Code.FULL, _FULL)
             bots = [*room.bots, Bot.beside(room.bots, strength).id]
@@ -129,16 +140,20 @@ class Rooms:
     def set_rounds(self, code: str, player_id: int, rounds: int) -> None:
         with self._database.write() as conn, self.changing(conn, code) as room:
             snapshot = self.snapshot(conn, room)
-            require_host(snapshot, player_id, "Only the host can choose the number of races.")
+            require_host(
+                snapshot, player_id, Message("Only the host can choose the number of races.")
+            )
             if snapshot.is_mid_match or is_racing(snapshot.phase):
-                raise Problem(Code.NOT_ALLOWED, "Choose the number of races when these are over.")
+                raise Problem(
+                    Code.NOT_ALLOWED, Message("Choose the number of races when these are over.")
+                )
             conn.execute(update(rooms).filter_by(id=room.id).values(rounds=rounds))
 
     def end_match(self, code: str, player_id: int) -> None:
         """The races so far decide it."""
         with self._database.write() as conn, self.changing(conn, code) as room:
             snapshot = self.snapshot(conn, room)
-            require_host(snapshot, player_id, "Only the host can end a match.")
+            require_host(snapshot, player_id, Message("Only the host can end a match."))
             if race := snapshot.race:
                 this_race = update(races).filter_by(id=race.id)
                 conn.execute(this_race.values(match_rounds=race.match_round))
@@ -191,7 +206,7 @@ def add_member(conn: Connection, snapshot: Snapshot, player_id: int) -> None:
     if snapshot.has(player_id):
         return
     if player_id in snapshot.banned:
-        raise Problem(Code.NOT_ALLOWED, "The host has removed you from this room.")
+        raise Problem(Code.NOT_ALLOWED, Message("The host has removed you from this room."))
     if snapshot.is_full:
         raise Problem(Code.FULL, _FULL)
     room_members.add(conn, room.id, player_id, snapshot.now)
@@ -200,8 +215,10 @@ def add_member(conn: Connection, snapshot: Snapshot, player_id: int) -> None:
         seat(conn, room, snapshot.race.id, [*seated, player_id])
 
 
-def require_host(snapshot: Snapshot, player_id: int, refusal: str) -> None:
+def require_host(snapshot: Snapshot, player_id: int, refusal: Message) -> None:
     if snapshot.room.is_public:
-        raise Problem(Code.NOT_ALLOWED, "A public room has no host. Host your own race for that.")
+        raise Problem(
+            Code.NOT_ALLOWED, Message("A public room has no host. Host your own race for that.")
+        )
     if not snapshot.is_hosted_by(player_id):
         raise Problem(Code.NOT_ALLOWED, refusal)

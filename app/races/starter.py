@@ -10,6 +10,7 @@ from app.clock import Clock
 from app.db.database import Database
 from app.deals.recipes import CheckedDeal, Recipe
 from app.deals.solver_pool import SolverPool
+from app.engine.messages import Message
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
@@ -128,12 +129,14 @@ def _round_of(snapshot: Snapshot) -> int:
 def _may_start(snapshot: Snapshot, player_id: int) -> bool:
     """False while a race is on. Refuses someone who may not start one."""
     if not snapshot.has(player_id):
-        raise Problem(Code.NOT_ALLOWED, "Join the room first.")
+        raise Problem(Code.NOT_ALLOWED, Message("Join the room first."))
     if snapshot.can_start(player_id) or is_racing(snapshot.phase):
         return snapshot.can_start(player_id)
     if snapshot.room.is_public:
-        raise Problem(Code.NOT_ALLOWED, "A public race starts by itself. Race now finds one.")
+        raise Problem(
+            Code.NOT_ALLOWED, Message("A public race starts by itself. Race now finds one.")
+        )
     if not snapshot.has_rivals:
-        detail = "A race needs two players. Share the link, or add a computer rival."
+        detail = Message("A race needs two players. Share the link, or add a computer rival.")
         raise Problem(Code.NOT_ALLOWED, detail)
-    raise Problem(Code.NOT_ALLOWED, "The host starts the race, unless they are away.")
+    raise Problem(Code.NOT_ALLOWED, Message("The host starts the race, unless they are away."))

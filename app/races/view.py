@@ -11,6 +11,8 @@ from sqlalchemy import Connection
 from app.daily.leaderboard import rank_among
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
+from app.languages import say
+from app.players.names import ANONYMOUS
 from app.races.bots import Bot
 from app.races.schemas import (
     MatchEntry,
@@ -200,7 +202,7 @@ class Snapshot:
     def _shown(self, who: Person | Racer | Total, player_id: int | None) -> str:
         """Empty for an erased player."""
         if self.room.is_public and who.is_unlisted and who.player_id != player_id:
-            return "Anonymous"
+            return say(ANONYMOUS)
         return who.name or ""
 
 

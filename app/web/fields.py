@@ -6,6 +6,7 @@ from fastapi import Depends, Header, Path, Query
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from app.engine.errors import quoted
+from app.engine.messages import Message
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
@@ -21,7 +22,11 @@ def _refuse_true(value: object) -> object:
 
 async def _variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) -> Variant:
     if variant not in VARIANTS:
-        detail = f"There is no game called {quoted(variant)}; try {' or '.join(VARIANTS)}."
+        detail = Message(
+            "There is no game called {name}. The games are {games}.",
+            name=quoted(variant),
+            games=list(VARIANTS),
+        )
         raise Problem(Code.NOT_FOUND, detail)
     return VARIANTS[variant]
 

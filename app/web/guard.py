@@ -8,17 +8,22 @@ from typing import Any
 from fastapi import FastAPI, Request
 from fastapi.requests import HTTPConnection
 from starlette.datastructures import Headers
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import Message as Event
 from starlette.websockets import WebSocketClose
 
+from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.languages import answering
 from app.settings import Settings
 from app.web.observer import Observer
 from app.web.plain_http import is_from_plain_page, needs_https
 from app.web.problems import MAX_BODY_BYTES, TOO_LARGE, problem_response
 
 _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
-_CROSS_SITE = Problem(Code.CROSS_SITE, "This request came from another site, so it was refused.")
+_CROSS_SITE = Problem(
+    Code.CROSS_SITE, Message("This request came from another site, so it was refused.")
+)
 _CONTENT_SECURITY_POLICY = (
     "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; "
     "img-src 'self' data:; object-src 'none'"
@@ -34,7 +39,19 @@ class GuardedApp(FastAPI):
         self._settings = settings
 
     def build_middleware_stack(self) -> ASGIApp:
-        return Observer(_Guard(super().build_middleware_stack(), self._settings))
+        return Observer(_Negotiator(_Guard(super().build_middleware_stack(), self._settings)))
+
+
+class _Negotiator:
+    """Notes the languages that a request asks for, before anything can refuse it."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        wishes = (value for name, value in scope.get("headers", ()) if name == b"accept-language")
+        with answering(b",".join(wishes).decode("latin-1")):
+            await self._app(scope, receive, send)
 
 
 class _Guard:
@@ -59,7 +76,7 @@ class _Guard:
             await self._app(scope, receive, send)
             return
 
-        async def send_with_headers(message: Message) -> None:
+        async def send_with_headers(message: Event) -> None:
             if message["type"] == "http.response.start":
                 own = dict(message["headers"])
                 defaults = [header for header in self._headers if header[0] not in own]

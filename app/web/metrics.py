@@ -14,6 +14,7 @@ from prometheus_client import (
 )
 from prometheus_client.multiprocess import MultiProcessCollector
 
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.settings import Settings
 from app.web.services import service_of
@@ -39,10 +40,10 @@ SOCKETS = Counter("solitaire_sockets", "Live sockets that have opened, or closed
 def serve_metrics(request: Request) -> Response:
     token = service_of(request, Settings).metrics_token
     if token is None:
-        raise Problem(Code.NOT_FOUND, "There is nothing at this address.")
+        raise Problem(Code.NOT_FOUND, Message("There is nothing at this address."))
     offered = request.headers.get("authorization", "")
     if not secrets.compare_digest(offered.encode(), f"Bearer {token}".encode()):
-        raise Problem(Code.BAD_CREDENTIALS, "Send the metrics token as a bearer token.")
+        raise Problem(Code.BAD_CREDENTIALS, Message("Send the metrics token as a bearer token."))
     registry = REGISTRY
     if FOLDER_VARIABLE in os.environ:
         registry = CollectorRegistry()

@@ -5,6 +5,7 @@ The request's scheme alone does not tell: a proxy that ends TLS may be untrusted
 
 from fastapi.requests import HTTPConnection
 
+from app.engine.messages import Message
 from app.settings import Settings
 
 SECURE_PREFIX = "__Host-"
@@ -12,10 +13,11 @@ SECURE_PREFIX = "__Host-"
 _NAMING_THE_SCHEME = ("x-forwarded-proto", "forwarded", "origin", "referer")
 
 
-def needs_https(settings: Settings) -> str:
-    return (
-        "This site’s cookie needs https, and this visit came over plain http. "
-        f"Go to {settings.public_url} instead."
+def needs_https(settings: Settings) -> Message:
+    return Message(
+        "This site’s cookie needs https, and this visit came over plain http. Go to "
+        "{address} instead.",
+        address=settings.public_url,
     )
 
 

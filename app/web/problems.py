@@ -13,16 +13,21 @@ from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
 from app.db.database import DATABASE_FAILURES, may_have_committed, refusing_state
-from app.engine.errors import IllegalMove, Unreadable, quoted
+from app.engine.errors import IllegalMove, Unreadable
+from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.languages import say
 from app.settings import Settings
+from app.web.faults import explain_fault
 from app.web.plain_http import needs_https, seems_plain
 from app.web.services import service_of
 
 API_PREFIX = "/api/v1"
 MEDIA_TYPE = "application/problem+json"
 MAX_BODY_BYTES = 16 * 1024
-TOO_LARGE = Problem(Code.TOO_LARGE, f"The request is larger than {MAX_BODY_BYTES // 1024} KB.")
+TOO_LARGE = Problem(
+    Code.TOO_LARGE, Message("The request is larger than {size} KB.", size=MAX_BODY_BYTES // 1024)
+)
 
 _STATUS = {
     Code.BAD_REQUEST: 422,
@@ -51,9 +56,15 @@ _STATUS = {
     Code.INTERNAL_ERROR: 500,
 }
 _FRAMEWORK_PROBLEMS = {
-    404: Problem(Code.NOT_FOUND, "There is nothing at this address."),
-    405: Problem(Code.METHOD_NOT_ALLOWED, "This address does not take that HTTP method."),
+    404: Problem(Code.NOT_FOUND, Message("There is nothing at this address.")),
+    405: Problem(Code.METHOD_NOT_ALLOWED, Message("This address does not take that HTTP method.")),
     413: TOO_LARGE,
+}
+_NOT_SAVED = {
+    "full": Message("The site's database is full, so this was not saved. Try again later."),
+    "read-only": Message(
+        "The site's database is read-only, so this was not saved. Try again later."
+    ),
 }
 _FOR_WANT_OF_A_COOKIE = (Code.NOT_FOUND, Code.NOT_SIGNED_IN, Code.NOT_ALLOWED)
 _PATHS_WITHOUT_PLAYERS = ("/healthz", "/metrics", "/static/")
@@ -71,10 +82,18 @@ class ProblemView(BaseModel):
     detail: str
 
 
-def handle_problems(app: FastAPI, error_page: Callable[[Request, int, Problem], Response]) -> None:
+def handle_problems(
+    app: FastAPI,
+    error_page: Callable[[Request, int, Problem], Response],
+    find_reader: Callable[[Request], object],
+) -> None:
+    """`find_reader` looks up the player for their language, which a step has not yet done."""
+
     async def answer(request: Request, error: Exception) -> Response:
         problem = _as_problem(request, error)
         if request.scope["path"].startswith(_PATHS_FOR_PROGRAMS):
+            if _STATUS[problem.code] < 500 and request.scope["path"].startswith("/api/"):
+                await run_in_threadpool(find_reader, request)
             response = problem_response(problem)
         else:
             status = _STATUS[problem.code]
@@ -93,12 +112,15 @@ def handle_problems(app: FastAPI, error_page: Callable[[Request, int, Problem], 
 
 def problem_response(problem: Problem) -> Response:
     status = _STATUS[problem.code]
+    members = dict(problem.members)
+    if isinstance(fields := members.get("fields"), dict):
+        members["fields"] = {field: say(detail) for field, detail in fields.items()}
     view = ProblemView(
         title=HTTPStatus(status).phrase,
         status=status,
         code=problem.code.value,
-        detail=problem.detail,
-        **problem.members,
+        detail=say(problem.detail),
+        **members,
     )
     return JSONResponse(view.model_dump(mode="json"), status, _retry_header(problem), MEDIA_TYPE)
 
@@ -132,44 +154,26 @@ def _as_problem(request: Request, error: Exception) -> Problem:
         case Problem():
             return _with_true_cause(request, error)
         case Unreadable():
-            return Problem(Code.BAD_REQUEST, str(error))
+            return Problem(Code.BAD_REQUEST, error.message)
         case IllegalMove():
-            return Problem(Code.ILLEGAL_MOVE, str(error))
+            return Problem(Code.ILLEGAL_MOVE, error.message)
         case RequestValidationError():
             in_list = [part for part in error.errors()[0]["loc"][2:] if isinstance(part, int)]
             where = {"index": in_list[0]} if in_list else {}
-            return Problem(Code.BAD_REQUEST, _explain(request, error), retry_after=None, **where)
+            return Problem(
+                Code.BAD_REQUEST, explain_fault(request, error), retry_after=None, **where
+            )
         case HTTPException():
-            unreadable = Problem(Code.BAD_REQUEST, "The body cannot be read as JSON.")
+            unreadable = Problem(Code.BAD_REQUEST, Message("The body cannot be read as JSON."))
             return _FRAMEWORK_PROBLEMS.get(error.status_code, unreadable)
         case _ if isinstance(error, DATABASE_FAILURES):
             logger.warning("The database failed: %s", getattr(error, "orig", error))
             if state := refusing_state(error):
-                detail = f"The site's database is {state}, so this was not saved. Try again later."
-                return Problem(Code.UNAVAILABLE, detail, retry_after=30)
-            detail = "The database is not answering. Try again in a moment."
+                return Problem(Code.UNAVAILABLE, _NOT_SAVED[state], retry_after=30)
+            detail = Message("The database is not answering. Try again in a moment.")
             return Problem(
                 Code.UNAVAILABLE, detail, retry_after=2, in_doubt=may_have_committed(error)
             )
-    return Problem(Code.INTERNAL_ERROR, "Something went wrong on our side. Your games are safe.")
-
-
-def _explain(request: Request, error: RequestValidationError) -> str:
-    """Names the first fault. It repeats no value, as one may be a secret or unprintable."""
-    fault = error.errors()[0]
-    _, *path = fault["loc"]
-    if fault["type"] == "json_invalid":
-        return "The body is not valid JSON."
-    if not path:
-        if "json" in request.headers.get("content-type", ""):
-            return "The body must be a JSON object."
-        return "Send a JSON object, with the header Content-Type: application/json."
-    field = quoted([part for part in path if isinstance(part, str)][-1])
-    if fault["type"] == "missing":
-        return f"The field {field} is missing."
-    if fault["type"] == "extra_forbidden":
-        return f"There is no field {field}."
-    if fault["type"] == "string_pattern_mismatch":
-        return f"{field} has characters that it cannot hold."
-    reason = fault["msg"].removeprefix("Input ").removeprefix("Value error, ")
-    return f"{field} {reason[0].lower()}{reason[1:]}."
+    return Problem(
+        Code.INTERNAL_ERROR, Message("Something went wrong on our side. Your games are safe.")
+    )

@@ -12,6 +12,7 @@ from sqlalchemy import Column, Integer, String, Table, delete, select
 from app.clock import Clock
 from app.db.database import Database, upsert
 from app.db.schema import UtcDateTime, metadata
+from app.engine.messages import Counted, Message
 from app.errors import Code, Problem
 
 rate_counters = Table(
@@ -29,7 +30,7 @@ class Rate(NamedTuple):
     name: str
     most: int
     seconds: int
-    refusal: str
+    refusal: Message
     guest_helps: bool = False  # a guest's cookie would bring an allowance of its own
     by_address: bool = False  # and so it follows the operator's scale
 
@@ -51,7 +52,7 @@ class SharedRate(NamedTuple):
     by_player: int
     without_cookie: int
     by_address: int
-    refusal: str
+    refusal: Message
 
     def counters(self, client: Client) -> list[tuple[Rate, str]]:
         """The share first, so that a use which it refuses costs the address nothing."""
@@ -66,18 +67,30 @@ class SharedRate(NamedTuple):
 
 # Each limit on an address leaves room for a school of 2,000 behind it.
 NEW_GUESTS = Rate(
-    "guests", 6000, _HOUR, "Too many new players have come from this address.", by_address=True
+    "guests",
+    6000,
+    _HOUR,
+    Message("Too many new players have come from this address."),
+    by_address=True,
 )
-SIGN_UPS = SharedRate("sign-ups", 20, 2500, 4000, "Too many sign-ups have come from here.")
-PASSWORD_CHECKS = SharedRate("passwords", 100, 3000, 6000, "Too many sign-ins have come from here.")
-WRONG_CODES = SharedRate("codes", 100, 100, 5000, "Too many wrong codes have come from here.")
-MAIL_BY_SENDER = SharedRate("mail-from", 20, 50, 500, "Too much mail has been asked for from here.")
-MAIL_BY_RECIPIENT = Rate("mail-to", 5, _HOUR, "That address has been asked for too often.")
-NEW_GAMES = Rate("games", 1000, _HOUR, "That is a lot of new games in one hour.")
-INVITATIONS = Rate("invitations", 60, _HOUR, "That is a lot of new rooms and leagues.")
-DOWNLOADS = Rate("downloads", 20, _HOUR, "Your data has been downloaded many times this hour.")
-PUZZLE_STEPS = Rate("puzzle", 300, 60, "Those steps came faster than they can be judged.")
-SOLVER_WORK = Rate("solver", 120, 60, "That is a lot of searches in one minute.")
+SIGN_UPS = SharedRate("sign-ups", 20, 2500, 4000, Message("Too many sign-ups have come from here."))
+PASSWORD_CHECKS = SharedRate(
+    "passwords", 100, 3000, 6000, Message("Too many sign-ins have come from here.")
+)
+WRONG_CODES = SharedRate(
+    "codes", 100, 100, 5000, Message("Too many wrong codes have come from here.")
+)
+MAIL_BY_SENDER = SharedRate(
+    "mail-from", 20, 50, 500, Message("Too much mail has been asked for from here.")
+)
+MAIL_BY_RECIPIENT = Rate("mail-to", 5, _HOUR, Message("That address has been asked for too often."))
+NEW_GAMES = Rate("games", 1000, _HOUR, Message("That is a lot of new games in one hour."))
+INVITATIONS = Rate("invitations", 60, _HOUR, Message("That is a lot of new rooms and leagues."))
+DOWNLOADS = Rate(
+    "downloads", 20, _HOUR, Message("Your data has been downloaded many times this hour.")
+)
+PUZZLE_STEPS = Rate("puzzle", 300, 60, Message("Those steps came faster than they can be judged."))
+SOLVER_WORK = Rate("solver", 120, 60, Message("That is a lot of searches in one minute."))
 
 
 class RateLimits:
@@ -105,7 +118,7 @@ class RateLimits:
     def count_wrong_guess(self, shared: SharedRate, client: Client, guess: str) -> None:
         """The same slip made again is no new guess."""
         digest = hashlib.sha256(f"{client.key} {guess}".encode()).hexdigest()
-        if self.enabled and self._count(Rate("guess", 1, _HOUR, ""), digest) == 1:
+        if self.enabled and self._count(Rate("guess", 1, _HOUR, shared.refusal), digest) == 1:
             self.enforce_shared(shared, client)
 
     def refuse_if_spent(self, shared: SharedRate, client: Client) -> None:
@@ -149,11 +162,20 @@ class RateLimits:
         return too_soon(rate.refusal, wait, guest_helps=rate.guest_helps)
 
 
-def too_soon(reason: str, wait: timedelta, *, guest_helps: bool) -> Problem:
+def too_soon(reason: Message, wait: timedelta, *, guest_helps: bool) -> Problem:
     seconds = math.ceil(wait.total_seconds())
-    when = f"{seconds} seconds" if seconds < 120 else f"{math.ceil(seconds / 60)} minutes"
-    detail = f"{reason} Try again in {when}."
-    return Problem(Code.RATE_LIMITED, detail, retry_after=seconds, guest_helps=guest_helps)
+    if seconds < 120:
+        when = Counted(
+            "Try again in {count} second.", "Try again in {count} seconds.", count=seconds
+        )
+    else:
+        minutes = math.ceil(seconds / 60)
+        when = Counted(
+            "Try again in {count} minute.", "Try again in {count} minutes.", count=minutes
+        )
+    return Problem(
+        Code.RATE_LIMITED, reason.then(when), retry_after=seconds, guest_helps=guest_helps
+    )
 
 
 def client_address(request: HTTPConnection) -> str:

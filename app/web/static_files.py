@@ -7,12 +7,16 @@ relative imports inherit it, so browsers cache for good and never mix old script
 import hashlib
 import posixpath
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from fastapi import Request, Response
 
+from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.languages import Language
+from app.web.browser_messages import messages_script
 
 # Spelt out, because the system's own table can call a script text/plain.
 _MEDIA_TYPES = {
@@ -24,23 +28,26 @@ _MEDIA_TYPES = {
     ".woff2": "font/woff2",
 }
 _IMPORT = re.compile(r'^import [^;]*?"(\.[^"]+)";', re.MULTILINE)
+_COMMENT_LINES = re.compile(rb"^ *(?://.*|/\*(?:(?!\*/)[\s\S])*\*/)$", re.MULTILINE)
 
 
 class StaticFiles:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, languages: Iterable[Language]) -> None:
+        self._languages = {f"messages/{each.code}.js": each for each in languages if each.source}
         self._files = {
-            path.relative_to(folder).as_posix(): path.read_bytes()
+            path.relative_to(folder).as_posix(): _as_served(path)
             for path in sorted(folder.rglob("*"))
             if path.suffix in _MEDIA_TYPES
         }
         digest = hashlib.sha256()
-        for name, content in self._files.items():
+        catalogues = {name: language.source for name, language in self._languages.items()}
+        for name, content in (self._files | catalogues).items():
             digest.update(name.encode() + hashlib.sha256(content).digest())
         self.version = digest.hexdigest()[:12]
         self.module_urls = cache(self._find_module_urls)
 
     def url(self, name: str) -> str:
-        if name not in self._files:
+        if name not in self._files and name not in self._languages:
             raise LookupError(f"There is no static file {name}")
         return f"/static/{self.version}/{name}"
 
@@ -59,14 +66,24 @@ class StaticFiles:
 
     def response(self, path: str) -> Response:
         name = path.removeprefix(f"{self.version}/")
+        if name in self._languages and name not in self._files:
+            self._files[name] = messages_script(self._languages[name])
         if name not in self._files:
-            raise Problem(Code.NOT_FOUND, "There is no such file.")
+            raise Problem(Code.NOT_FOUND, Message("There is no such file."))
         caching = "no-cache" if name == path else "public, max-age=31536000, immutable"
         media_type = _MEDIA_TYPES[posixpath.splitext(name)[1]]
         return Response(self._files[name], 200, {"Cache-Control": caching}, media_type)
 
 
+def _as_served(path: Path) -> bytes:
+    """Comments are a fifth of a first visit. Their lines stay, so that an error's line is true."""
+    content = path.read_bytes()
+    if path.suffix not in (".js", ".css"):
+        return content
+    return _COMMENT_LINES.sub(lambda comment: b"\n" * comment[0].count(b"\n"), content)
+
+
 @cache
-def files_in(folder: Path) -> StaticFiles:
+def files_in(folder: Path, *languages: Language) -> StaticFiles:
     """Read once, however many sites a process builds."""
-    return StaticFiles(folder)
+    return StaticFiles(folder, languages)

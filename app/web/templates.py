@@ -1,60 +1,101 @@
 """Renders pages."""
 
 from collections.abc import Mapping
-from datetime import date
-from functools import cache
+from functools import cache, partial
 
 import segno
+from babel.numbers import format_decimal, format_percent
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 from app import paths
+from app.engine.messages import InContext, Message
 from app.engine.variants import VARIANTS
+from app.languages import Language, languages, readers_language
 from app.settings import Settings
 from app.web.static_files import StaticFiles
+
+_ON_CARD = {
+    "A": InContext("on a card", "A"),
+    "T": "10",
+    "J": InContext("on a card", "J"),
+    "Q": InContext("on a card", "Q"),
+    "K": InContext("on a card", "K"),
+}
 
 
 class Templates:
     def __init__(self, settings: Settings, static_files: StaticFiles) -> None:
         self._public_url = settings.public_url
-        self._environment = _environment(static_files)
+        self._static_files = static_files
 
     def page(self, request: Request, name: str, context: Mapping[str, object]) -> HTMLResponse:
         origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
-        template = self._environment.get_template(name)
+        language = readers_language()
+        template = _environment(self._static_files, language).get_template(name)
         html = template.render(context, origin=origin, path=request.scope["path"])
-        return HTMLResponse(html)
+        return HTMLResponse(html, headers={"Content-Language": language.code})
 
 
 @cache
-def _environment(static_files: StaticFiles) -> Environment:
+def _environment(static_files: StaticFiles, language: Language) -> Environment:
+    """Each language has its own, as Jinja keeps translations in an environment's globals."""
     environment = Environment(
         loader=FileSystemLoader(paths.TEMPLATES),
+        extensions=["jinja2.ext.i18n"],
+        finalize=lambda value: language.say(value) if isinstance(value, Message) else value,
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+    _install_translations(environment, language)
     environment.globals.update(
         static=static_files.url,
         static_version=static_files.version,
         module_urls=static_files.module_urls,
         variants=VARIANTS,
+        language=language,
+        languages=languages(),
     )
     environment.filters.update(
-        long_date=_long_date, counted=_counted, clock=_clock, qr_code=_qr_code
+        say=language.say,
+        date=language.date,
+        number=language.number,
+        tenths=partial(format_decimal, format="0.0", locale=language.locale),
+        percent=partial(format_percent, locale=language.locale),
+        on_card=lambda rank: language.say(_ON_CARD.get(rank) or rank),
+        clock=_clock,
+        qr_code=_qr_code,
     )
     return environment
 
 
-def _long_date(day: date) -> str:
-    return f"{day:%A} {day.day} {day:%B}"
+def _install_translations(environment: Environment, language: Language) -> None:
+    """Jinja's own functions would trust a translation as HTML. Here it is escaped, and so is each
+    fact that is not markup."""
+    translations = language.translations
 
+    def filled(pattern: str, facts: dict[str, object]) -> Markup:
+        return Markup().join(language.parts(pattern, facts))
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+    @cache
+    def plain(pattern: str) -> Markup:
+        return filled(translations.gettext(pattern), {})
+
+    def gettext(pattern: str, /, **facts: object) -> Markup:
+        return filled(translations.gettext(pattern), facts) if facts else plain(pattern)
+
+    def ngettext(one: str, several: str, count: int, /, **facts: object) -> Markup:
+        return filled(translations.ngettext(one, several, count), facts | {"count": count})
+
+    def pgettext(context: str, pattern: str, /, **facts: object) -> Markup:
+        return filled(translations.pgettext(context, pattern), facts)
+
+    environment.globals.update(_=gettext, ngettext=ngettext, pgettext=pgettext)
 
 
 def _clock(milliseconds: float) -> str:

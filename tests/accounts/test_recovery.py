@@ -108,6 +108,17 @@ def test_a_mailed_link_resets_the_password_once(mailing_site, inbox, ann):
     ok(ann.sign_in(password=NEW))
 
 
+def test_a_letter_is_in_the_language_of_whoever_asks(mailing_site, inbox, ann):
+    asker = mailing_site.visitor()
+    asker.headers["Accept-Language"] = "ja"
+    ask_for_link(asker)
+    letter = inbox.letters.get(timeout=30)
+    assert "パスワード" in letter["Subject"]
+    words, link, ending = letter.get_content().replace("\r", "").strip().split("\n\n")
+    assert ("Ann Lee" in words, "30" in words, ending.endswith("。")) == (True, True, True)
+    ok(reset(asker, link.partition("#")[2]))
+
+
 def test_a_mailed_link_lasts_30_minutes(mailing_site, inbox, ann):
     ask_for_link(ann)
     mailing_site.clock.advance(minutes=30)

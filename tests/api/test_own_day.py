@@ -199,7 +199,8 @@ def test_a_tie_is_called_a_tie(site):
     for player in players:
         win(site, player)
     page = player.page("/leaderboard/pyramid/today").text
-    assert "You share rank 1 of 3</strong> You and 2 other players won" in page
+    assert "You share rank 1 of 3" in page
+    assert "2 other players have the same result." in page
     assert "better than" not in page
 
 

@@ -152,6 +152,21 @@ window.inspector = {
     return faults;
   },
 
+  /** The words with a plain vowel, which the made-up language lacks: shown, hidden or spoken. */
+  english() {
+    const notWords = 'script, noscript, [translate="no"], .invite-link, .room-code, .way-in a';
+    const texts = [document.title.replace("Heart & Pyramid", "")];
+    for (const element of every("body *").filter((each) => !each.closest(notWords))) {
+      const own = [...element.childNodes].filter(({ nodeType }) => nodeType === Node.TEXT_NODE);
+      texts.push(...own.map(({ data }) => data));
+      for (const { name, value } of element.attributes) {
+        const isWords = /^(aria-(label|valuetext)|alt|title|data-(done|share|question|note))$/;
+        texts.push(isWords.test(name) ? value : "");
+      }
+    }
+    return [...new Set(texts.join(" ").match(/\p{L}*[aeiouy]\p{L}*/gu))];
+  },
+
   /** Every word that is broken in two, or that leaves the screen or the box that it belongs in. */
   textFaults() {
     const faults = new Set();

@@ -216,3 +216,26 @@ def test_a_copy_of_home_finds_out_that_the_server_is_back(phone, site):
     site.start()
     phone.page.clock.run_for(10_000)
     expect(phone.page.locator("#offline")).to_be_hidden()
+
+
+def test_the_copies_follow_a_change_of_language(phone, site):
+    game = phone.deal(PYRAMID_DEAL)
+    wait_for_table(phone, game)
+    phone.from_menu("Language")
+    phone.press("Deutsch")
+    looks = """async () => {
+        const copies = await (await caches.open("pages")).matchAll();
+        return copies.map((each) => each.headers.get("X-Look").split(" ")[1]);
+    }"""
+    expect(phone.page.locator("html")).to_have_attribute("lang", "de")
+    wait_for_copies(phone, lambda _: set(phone.page.evaluate(looks)) == {"de"})
+    site.stop()
+    phone.page.reload()
+    phone.tap(12)
+    expect(phone.message).to_contain_text("liegen auf")
+    phone.page.goto("/statistics")
+    expect(phone.page.locator("h1")).to_contain_text("Verbindung")
+    phone.press(phone.page.locator('[data-action="languages"]'))
+    phone.press("English")
+    expect(phone.page.locator("#languages-note")).to_contain_text("Verbindung")
+    site.start()

@@ -106,7 +106,7 @@ def test_everything_is_copied_to_postgres_and_play_goes_on_there(
         newcomer = moved.visitor()
         moved.win_quickly(newcomer, newcomer.daily())
         # Player 3 was deleted, and that id is not given again.
-        assert moved.query("SELECT max(id) FROM players") == [(4,)]
+        assert moved.query("SELECT max(id) FROM players") == [(5,)]
         before = moved.snapshot()
         assert "already has rows" in db(database_url, "copy", target).stderr
         assert moved.snapshot() == before

@@ -172,6 +172,20 @@ def test_a_host_who_stops_checking_in_is_away_and_anyone_can_start(site, player)
 
 
 @both_databases
+def test_a_tables_short_check_in_keeps_its_racer_here_in_that_room_alone(site, player):
+    room, other = Room(player), Room(player)
+    for each in (room, other):
+        ok(each.post(player, "here"))
+    site.clock.advance(seconds=10)
+    assert room.post(player, "still-here").status_code == 204
+    assert (room.members("is_away"), other.members("is_away")) == ([False], [True])
+    stranger = site.visitor()
+    stranger.start()
+    known, unknown = room.post(stranger, "still-here"), stranger.post("/races/x/still-here")
+    assert refusal(known, 403, "not_allowed") == refusal(unknown, 403, "not_allowed")
+
+
+@both_databases
 def test_the_host_removes_someone_who_can_return_only_if_they_were_away(site, player):
     pest, sleeper = site.visitor(), site.visitor()
     room = Room(player, pest, sleeper)

@@ -55,7 +55,8 @@ class Room:
     def socket(self, player, **options):
         cookies = "; ".join(f"{name}={value}" for name, value in player.cookies.items())
         url = f"{player.origin.replace('http', 'ws')}/api/v1{self.path}/live"
-        return connect(url, additional_headers={"Cookie": cookies}, proxy=None, **options)
+        headers = {"Cookie": cookies, "Accept-Language": player.headers.get("Accept-Language", "")}
+        return connect(url, additional_headers=headers, proxy=None, **options)
 
 
 def hear(socket, is_awaited=lambda news: True):

@@ -1,6 +1,7 @@
 /** The screen that shows a recovery code, and the reminder for one that was not kept. */
 
 import { all, one, targetOf } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 import { recall, remember } from "../ui/storage.js";
 
 const UNKEPT = "unkept-code";
@@ -36,9 +37,12 @@ export function showRecoveryCode({ recovery_code: code, name, email, was_first_t
   for (const element of all("[data-until-done]")) {
     element.remove();
   }
-  const file = new Blob([
-    `Heart & Pyramid, ${location.origin}\nName: ${name}\nRecovery code: ${code}\n`,
-  ]);
+  const lines = [
+    `Heart & Pyramid, ${location.origin}`,
+    _("Name: {name}", { name }),
+    _("Recovery code: {code}", { code }),
+  ];
+  const file = new Blob(lines.map((line) => `${line}\n`));
   one("#recovery-name").textContent = name;
   one("#recovery-code").textContent = code;
   one("#recovery-file").setAttribute("href", URL.createObjectURL(file));

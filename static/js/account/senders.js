@@ -3,6 +3,7 @@
 /** @import { Body, Sender } from "../ui/forms.js" */
 import { asApiError, dropDeadCookie, page, request } from "../net/api.js";
 import { isSameBody, unlessRepeated } from "../ui/forms.js";
+import { _ } from "../ui/language.js";
 import { isCodeUnkept } from "./recovery_code.js";
 
 /** An earlier page has sent a form that gives a code, and may never have heard back. */
@@ -43,8 +44,9 @@ async function recover(attempt) {
   return sender(attempt).catch((error) => {
     // The check needs the present name, and the code may have been saved under a former one.
     if (attempt.earlier.length > 0 && asApiError(error).code === "bad_credentials") {
-      error.fields[""] =
-        "Your earlier try may have used the code. If so, you can sign in with your present name and the password that you chose then.";
+      error.fields[""] = _(
+        "Your earlier try may have used the code. If so, you can sign in with your present name and the password that you chose then.",
+      );
     }
     throw error;
   });

@@ -1,3 +1,4 @@
+import { rankOnCard } from "../game/card_names.js";
 import { emblem } from "./emblems.js";
 import { animate, TRAVEL_MS } from "./motion.js";
 
@@ -56,7 +57,7 @@ export class Card {
     const pip = "JQK".includes(rank) ? `court-${rank}` : `suit-${suit}`;
     this.element.dataset.suit = suit;
     this.element.dataset.card = face;
-    this.#rank.textContent = rank === "T" ? "10" : rank;
+    this.#rank.textContent = rankOnCard(face);
     this.#picture.style.backgroundImage = `${emblem(`suit-${suit}`, suit)}, ${emblem(pip, suit)}`;
   }
 

@@ -1,20 +1,5 @@
 /** @import { Place } from "./types.js" */
 
-/** @type {Record<string, string>} */
-const RANK_NAMES = { A: "Ace", T: "10", J: "Jack", Q: "Queen", K: "King" };
-/** @type {Record<string, string>} */
-const SUIT_NAMES = { c: "clubs", d: "diamonds", h: "hearts", s: "spades" };
-
-/** @param {string} card such as `Td` */
-export function rankName(card) {
-  return RANK_NAMES[card[0]] ?? card[0];
-}
-
-/** @param {string} card */
-export function cardName(card) {
-  return `${rankName(card)} of ${SUIT_NAMES[card[1]]}`;
-}
-
 /** @param {string} step */
 export function isPileStep(step) {
   return step === "turn" || step === "recycle";

@@ -2,18 +2,13 @@
 
 /** @import { Place } from "./types.js" */
 /** @import { Position } from "./rules.js" */
-import { cardName, isPair, isPileStep, isSlot, placesOf, rankName } from "./notation.js";
+import { _, clockLocale, locale, ngettext, sentences } from "../ui/language.js";
+import { cardName, nameAt } from "./card_names.js";
+import { isPair, isPileStep, isSlot, placesOf } from "./notation.js";
 
-const list = new Intl.ListFormat("en-GB");
-const ORDINALS = ["first", "second", "third", "fourth"];
-const WHICH_OF = [[], [""], ["left", "right"]];
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun, plural = `${noun}s`) {
-  return `${count} ${count === 1 ? noun : plural}`;
+/** @param {number} count */
+export function movesInWords(count) {
+  return ngettext("{count} move", "{count} moves", count);
 }
 
 /** @param {number} ms */
@@ -23,50 +18,23 @@ export function asClock(ms) {
 }
 
 /**
- * A name that fits no other card. With one suit, that takes the card's place.
- * @param {Position} position
- * @param {Place} place
- */
-export function nameAt(position, place) {
-  const { variant, deal } = position;
-  const face = position.faceAt(place);
-  if (deal.cards.some((card) => card[1] !== face[1])) {
-    return cardName(face);
-  }
-  if (!isSlot(place)) {
-    return `${rankName(face)} on the waste`;
-  }
-  const { row } = variant.slots[Number(place)];
-  const twins = variant.slots
-    .filter((slot) => slot.row === row && position.faceAt(String(slot.slot)) === face)
-    .map(({ slot }) => String(slot));
-  const which = (WHICH_OF[twins.length] ?? ORDINALS)[twins.indexOf(place)];
-  return `${which} ${rankName(face)} in row ${row + 1}`.trimStart();
-}
-
-/**
- * "the 7 of spades and the 2 of clubs"
  * @param {Position} position
  * @param {Place[]} places
  */
-export function theCards(position, places) {
-  return list.format(places.map((place) => `the ${nameAt(position, place)}`));
-}
-
-/** @param {string} text */
-export function sentence(text) {
-  return `${text[0].toUpperCase()}${text.slice(1)}.`;
+export function namesAt(position, places) {
+  return places.map((place) => nameAt(position, place));
 }
 
 /**
  * @param {Position} position
  * @param {Place} place
  */
-function whereIs(position, place) {
+function cardAndPlace(position, place) {
+  const card = cardName(position.faceAt(place));
   if (isSlot(place)) {
-    return `row ${position.variant.slots[Number(place)].row + 1}`;
+    return _("{card}, row {row}", { card, row: position.variant.slots[Number(place)].row + 1 });
   }
-  return place === "d" ? "face up" : "waste";
+  return place === "d" ? _("{card}, face up", { card }) : _("{card}, waste", { card });
 }
 
 /**
@@ -79,23 +47,36 @@ export function placeLabel(position, place) {
     return deckLabel(position);
   }
   if (position.cardAt(place) === null) {
-    return place === "d" ? "Face up, empty" : "Waste, empty";
+    return place === "d" ? _("Face up, empty") : _("Waste, empty");
   }
-  const state = position.coversOf(place).length > 0 ? "covered" : "free";
-  return `${cardName(position.faceAt(place))}, ${whereIs(position, place)}, ${state}`;
+  const card = cardAndPlace(position, place);
+  const isCovered = position.coversOf(place).length > 0;
+  return isCovered ? _("{card}, covered", { card }) : _("{card}, free", { card });
 }
 
 /** @param {Position} position */
-function deckLabel(position) {
-  const deck = sentence(position.variant.deck_word).slice(0, -1);
-  if (position.pileStep === "turn") {
-    return `${deck}, ${counted(position.cards.deck.length, "card")}: turn a card`;
+function deckLabel({ variant, pileStep, cards, deal, recyclesLeft }) {
+  const deck = variant.deck_is_face_up ? _("Deck") : _("Stock");
+  if (pileStep === "turn") {
+    return ngettext(
+      "{deck}, {count} card: turn a card",
+      "{deck}, {count} cards: turn a card",
+      cards.deck.length,
+      { deck },
+    );
   }
-  if (position.pileStep === "recycle") {
-    const left = counted(position.recyclesLeft, "pass", "passes");
-    return `${deck}, empty: recycle the waste${position.deal.passes ? `, ${left} left` : ""}`;
+  if (pileStep !== "recycle") {
+    return _("{deck}, used up", { deck });
   }
-  return `${deck}, used up`;
+  if (!deal.passes) {
+    return _("{deck}, empty: recycle the waste", { deck });
+  }
+  return ngettext(
+    "{deck}, empty: recycle the waste, {count} pass left",
+    "{deck}, empty: recycle the waste, {count} passes left",
+    recyclesLeft,
+    { deck },
+  );
 }
 
 /**
@@ -103,20 +84,29 @@ function deckLabel(position) {
  * @param {Place} place a covered card
  */
 export function whatCovers(position, place) {
-  const covers = position.coversOf(place);
-  const verb = covers.length === 1 ? "lies" : "lie";
-  return sentence(`${theCards(position, covers)} ${verb} on ${theCards(position, [place])}`);
+  const covers = namesAt(position, position.coversOf(place));
+  const facts = { covers, card: nameAt(position, place) };
+  return ngettext(
+    "{covers:The} lies on {card:the}.",
+    "{covers:The} lie on {card:the}.",
+    covers.length,
+    facts,
+  );
 }
 
 /**
+ * What follows a label such as "Better:".
  * @param {Position} position
  * @param {string} step
  */
 export function stepInWords(position, step) {
   if (isPileStep(step)) {
-    return step === "turn" ? "turn a card" : "recycle the waste";
+    return step === "turn" ? _("turn a card.") : _("recycle the waste.");
   }
-  return `${isPair(step) ? "pair" : "take"} ${theCards(position, placesOf(step))}`;
+  const [card, other] = namesAt(position, placesOf(step));
+  return isPair(step)
+    ? _("pair {card:the} and {other:the}.", { card, other })
+    : _("take {card:the}.", { card });
 }
 
 /**
@@ -125,8 +115,13 @@ export function stepInWords(position, step) {
  */
 export function hintFor(position, step) {
   const deck = position.variant.deck_word;
-  const how = { turn: `tap the ${deck} to `, recycle: `tap the empty ${deck} to ` }[step] ?? "";
-  return `Hint: ${how}${stepInWords(position, step)}.`;
+  if (step === "turn") {
+    return _("Hint: tap the {deck} to turn a card.", { deck });
+  }
+  if (step === "recycle") {
+    return _("Hint: tap the empty {deck} to recycle the waste.", { deck });
+  }
+  return _("Hint: {step}", { step: stepInWords(position, step) });
 }
 
 /**
@@ -135,7 +130,7 @@ export function hintFor(position, step) {
  * @param {string} step
  */
 export function whereAre(position, step) {
-  return !step || isPileStep(step) ? "" : sentence(cardsWithPlaces(position, placesOf(step)));
+  return !step || isPileStep(step) ? "" : `${cardsWithPlaces(position, placesOf(step))}.`;
 }
 
 /**
@@ -144,25 +139,34 @@ export function whereAre(position, step) {
  * @param {Position} after
  */
 export function outcome(before, after) {
-  const step = after.line[before.line.length];
   const freed = after.freePlaces.filter(
     (place) => !before.freePlaces.includes(place) || before.cardAt(place) !== after.cardAt(place),
   );
-  const news = freed.length > 0 ? ` Now free: ${cardsWithPlaces(after, freed)}.` : "";
+  const news =
+    freed.length > 0 && _("Now free: {cards}.", { cards: cardsWithPlaces(after, freed) });
+  return sentences(whatHappened(before, after), news);
+}
+
+/**
+ * @param {Position} before
+ * @param {Position} after
+ */
+function whatHappened(before, { line, moves, recycles, deal: { passes } }) {
+  const step = line[before.line.length];
   if (!step) {
-    return `Undone, back to ${counted(after.moves, "move")}.${news}`;
+    return ngettext("Undone, back to {count} move.", "Undone, back to {count} moves.", moves);
   }
-  if (after.line.length > before.line.length + 1) {
-    return `Moved on to ${counted(after.moves, "move")}.${news}`;
+  if (line.length > before.line.length + 1) {
+    return ngettext("Moved on to {count} move.", "Moved on to {count} moves.", moves);
   }
   if (step === "turn") {
-    return `Turned.${news}`;
+    return _("Turned.");
   }
   if (step === "recycle") {
-    const pass = after.deal.passes ? ` Pass ${after.recycles + 1} of ${after.deal.passes}.` : "";
-    return `Waste recycled.${pass}${news}`;
+    const pass = passes && _("Pass {pass} of {passes}.", { pass: recycles + 1, passes });
+    return sentences(_("Waste recycled."), pass);
   }
-  return `Cleared ${theCards(before, placesOf(step))}.${news}`;
+  return _("Cleared {cards:the}.", { cards: namesAt(before, placesOf(step)) });
 }
 
 /**
@@ -170,14 +174,14 @@ export function outcome(before, after) {
  * @param {Place[]} places
  */
 function cardsWithPlaces(position, places) {
-  return places
-    .map((place) => `${cardName(position.faceAt(place))}, ${whereIs(position, place)}`)
-    .join("; ");
+  return places.map((place) => cardAndPlace(position, place)).join("; ");
 }
 
 /** @param {Position} position */
 export function freeCards(position) {
-  return `Free cards: ${cardsWithPlaces(position, position.freePlaces) || "none"}. ${deckLabel(position)}.`;
+  const cards = cardsWithPlaces(position, position.freePlaces);
+  const free = cards ? _("Free cards: {cards}.", { cards }) : _("Free cards: none.");
+  return sentences(free, `${deckLabel(position)}.`);
 }
 
 /** @param {Position} position */
@@ -186,24 +190,35 @@ export function wholeLayout(position) {
   const rows = [];
   for (const { slot, row } of position.variant.slots) {
     rows[row] ??= [];
-    const face = position.faceAt(String(slot));
-    rows[row].push(face ? cardName(face) : "gap");
+    rows[row].push(position.faceAt(String(slot)));
   }
-  return rows
-    .map((names, row) => {
-      const isEmpty = names.every((name) => name === "gap");
-      return `Row ${row + 1}: ${isEmpty ? "cleared" : names.join(", ")}.`;
-    })
-    .join(" ");
+  return sentences(
+    ...rows.map((faces, index) => {
+      const row = index + 1;
+      // Translators: a place in a row whose card has gone.
+      const gap = _("gap");
+      const cards = faces.map((face) => (face ? cardName(face) : gap));
+      return faces.some(Boolean)
+        ? _("Row {row}: {cards:list}.", { row, cards })
+        : _("Row {row}: cleared.", { row });
+    }),
+  );
 }
 
 /** @param {Date} moment shown in the device's time zone */
+export function timeOfDay(moment) {
+  return moment.toLocaleTimeString(clockLocale, { hour: "numeric", minute: "2-digit" });
+}
+
+/** @param {Date} moment */
 export function timeAndWeekday(moment) {
-  if (moment.getHours() + moment.getMinutes() === 0) {
-    const evening = new Date(moment.getTime() - 1);
-    return `midnight on ${evening.toLocaleDateString("en", { weekday: "long" })} night`;
+  const isMidnight = moment.getHours() + moment.getMinutes() === 0;
+  const day = new Date(moment.getTime() - Number(isMidnight));
+  const weekday = day.toLocaleDateString(locale, { weekday: "long" });
+  if (isMidnight) {
+    // Translators: the midnight that ends that day. It is the {time} of other messages.
+    return _("midnight on {weekday} night", { weekday });
   }
-  const time = moment.toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" });
-  const weekday = moment.toLocaleDateString("en", { weekday: "long" });
-  return `${time.replace(" ", "\u00a0")} on ${weekday}`;
+  // Translators: the {time} of other messages, which put "at", "by" or "before" ahead of it.
+  return _("{clock} on {weekday}", { clock: timeOfDay(moment).replace(" ", "\u00a0"), weekday });
 }

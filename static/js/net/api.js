@@ -1,5 +1,6 @@
 /** @import { Game, Progress } from "../game/types.js" */
 import { leaveFor } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 import { hideSignedOut, showSignedOut } from "../ui/signed_out.js";
 
 const NO_ANSWER = 0;
@@ -37,8 +38,8 @@ export class ApiError extends Error {
   constructor(status, problem = {}) {
     const fallback =
       status === NO_ANSWER
-        ? "The server cannot be reached. Check your connection and try again."
-        : `The server answered with error ${status}.`;
+        ? _("The server cannot be reached. Check your connection and try again.")
+        : _("The server answered with error {status}.", { status });
     super(problem.detail ?? fallback);
     this.status = status;
     this.code = problem.code;

@@ -6,6 +6,7 @@
 import { isSameLine } from "../game/notation.js";
 import { asApiError, page, request } from "../net/api.js";
 import { sentWinNotice } from "../play/results.js";
+import { _, sentences } from "../ui/language.js";
 import { recall, remember } from "../ui/storage.js";
 import { addNotice, keep, keptGame, keptGames, lineOf, playedMsOf, tellOfChange } from "./store.js";
 
@@ -19,11 +20,12 @@ const WAIT_FOR_TURN_MS = 300;
 /** The server has judged a change, so sending it again would not help. */
 const JUDGEMENTS = ["illegal_move", "bad_request", "line_too_long", "finished"];
 
-const MOVED_ON = "A game moved on elsewhere, and this device has caught up.";
-const OVERRULED = "This game went on in another place, so the last moves here did not count.";
-const FORKED =
-  "One of your games also went on elsewhere. Your moves here are kept as another attempt on its deal.";
-const GONE = "The server no longer has one of your games, so its last moves could not be saved.";
+const MOVED_ON = _("A game moved on elsewhere, and this device has caught up.");
+const OVERRULED = _("This game went on in another place, so the last moves here did not count.");
+const FORKED = _(
+  "One of your games also went on elsewhere. Your moves here are kept as another attempt on its deal.",
+);
+const GONE = _("The server no longer has one of your games, so its last moves could not be saved.");
 
 export const outbox = {
   /** @type {Map<string, ApiError>} why a game's changes are still here, by its id */
@@ -168,7 +170,10 @@ async function handleRefusal(sent, refusal) {
   } else if (JUDGEMENTS.includes(refusal.code ?? "")) {
     if (kept.game.version === sent.game.version) {
       keep({ ...kept, changes: kept.changes.slice(0, refusal.index ?? 0), isWon: false });
-      addNotice({ game: id, text: `Your last moves could not be saved. ${refusal.message}` });
+      addNotice({
+        game: id,
+        text: sentences(_("Your last moves could not be saved."), refusal.message),
+      });
     }
   } else if (refusal.code === "not_found" && kept.owner === page.meantFor) {
     keep({ ...kept, changes: [] });

@@ -1,11 +1,12 @@
 /** The games that this browser keeps: the server's last word on each, and the changes since. */
 
+import { _ } from "../ui/language.js";
 /** @import { Change, Game } from "../game/types.js" */
 import { keysIn, recall, remember } from "../ui/storage.js";
 
 const PREFIX = "game:";
 const PREFIX_IN_1_0 = "unsent:";
-const DAMAGED = "Some moves that were kept on this device could not be read, and are lost.";
+const DAMAGED = _("Some moves that were kept on this device could not be read, and are lost.");
 
 /**
  * @typedef {object} Kept

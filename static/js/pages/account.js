@@ -12,19 +12,20 @@ import { deliver, unsentGames } from "../offline/outbox.js";
 import { ask } from "../ui/dialogs.js";
 import { all, listenToActions, one, targetOf, untilGone, whileBusy } from "../ui/dom.js";
 import { isInDoubt, onSubmit, submit } from "../ui/forms.js";
+import { _ } from "../ui/language.js";
 import { copy } from "../ui/share.js";
 import { toast, toastOnNextPage } from "../ui/toast.js";
 
 const LEAVING = ["DELETE /session", "DELETE /account"];
 const DISCARD = {
-  title: "Sign out and lose some moves?",
-  text: "Moves that you made on this device could not be sent. Signing out now discards them.",
-  yes: "Discard them",
+  title: _("Sign out and lose some moves?"),
+  text: _("Moves that you made on this device could not be sent. Signing out now discards them."),
+  yes: _("Discard them"),
 };
 /** @type {Record<string, string>} */
 const SIGNED_IN = {
-  merged: "You are signed in, and this browser’s games came along.",
-  set_aside: "You are signed in. The guest’s games are back when you sign out.",
+  merged: _("You are signed in, and this browser’s games came along."),
+  set_aside: _("You are signed in. The guest’s games are back when you sign out."),
 };
 
 for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-request]"))) {
@@ -93,13 +94,13 @@ async function send(form) {
  */
 function outcomeOf(form, answer) {
   if (answer?.had_account) {
-    return "You have an account with that name and password already, and are now signed in.";
+    return _("You have an account with that name and password already, and are now signed in.");
   }
   if (form.id === "password" && answer?.was_first_try) {
-    return "Your first try went through, so your password is the one that you typed then.";
+    return _("Your first try went through, so your password is the one that you typed then.");
   }
   if (form.id === "address" && !String(new FormData(form).get("email")).trim()) {
-    return "Your account now has no mail address.";
+    return _("Your account now has no mail address.");
   }
   return SIGNED_IN[answer?.guest_games ?? ""] ?? form.dataset.done ?? "";
 }
@@ -128,7 +129,7 @@ async function lookAtLink(form) {
     if (refusal.code === "bad_token" && form.isConnected && !form.querySelector("[aria-busy]")) {
       form.hidden = true;
       one("h1").textContent =
-        refusal.reason === "verified" ? "Nothing left to do" : "This link no longer works";
+        refusal.reason === "verified" ? _("Nothing left to do") : _("This link no longer works");
       one("#link-refusal .button").hidden = form.id === "reset" && isCodeUnkept();
       one("#link-refusal p").textContent = refusal.message;
       one("#link-refusal").hidden = false;

@@ -1,24 +1,25 @@
 /** What every page does, the table too. */
 
-import { timeAndWeekday } from "../game/wording.js";
-import { asApiError, becomeGuest, dropDeadCookie } from "../net/api.js";
+import { timeAndWeekday, timeOfDay } from "../game/wording.js";
+import { asApiError, becomeGuest, dropDeadCookie, request } from "../net/api.js";
 import { saveLeftovers } from "../net/autosave.js";
 import "../net/zone.js";
 import { updateCopies } from "../offline/copies.js";
 import { sendNow } from "../offline/outbox.js";
 import { checkStore } from "../offline/store.js";
-import { all, listenToActions, untilGone, whileBusy } from "../ui/dom.js";
+import { showDialog } from "../ui/dialogs.js";
+import { all, listenToActions, one, untilGone, whileBusy } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { locale } from "../ui/language.js";
 
 for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
   const moment = new Date(time.dateTime);
-  const clock = moment.toLocaleTimeString(undefined, { hour: "numeric", minute: "2-digit" });
-  const day = moment.toLocaleDateString("en-GB", { day: "numeric", month: "short" });
+  const day = moment.toLocaleDateString(locale, { day: "numeric", month: "short" });
   /** @type {Record<string, string>} */
   const forms = {
     "": timeAndWeekday(moment),
     date: day.replace(" ", "\u00a0"),
-    moment: `${day}, ${clock}`,
+    moment: `${day}, ${timeOfDay(moment)}`,
   };
   time.textContent = forms[time.dataset.local ?? ""];
 }
@@ -35,7 +36,21 @@ listenToActions({
   reload: () => location.reload(),
   "as-guest": (button) => whileBusy(button, () => thenGo(dropDeadCookie(), button)),
   "own-allowance": (button) => whileBusy(button, () => thenGo(becomeGuest(), button)),
+  languages: () => showDialog("#languages"),
+  speak: (button) => whileBusy(button, () => speak(button.getAttribute("value") || null)),
 });
+
+/** @param {string | null} language null is the browser's */
+async function speak(language) {
+  try {
+    await becomeGuest();
+    await request("PATCH", "/me/settings", { language });
+    location.reload();
+    await untilGone();
+  } catch (error) {
+    one("#languages-note").textContent = asApiError(error).message;
+  }
+}
 
 /**
  * Goes where the button leads, or draws this page again, which then says how things stand.

@@ -2,7 +2,6 @@
 /** @import { Wanted } from "../offline/copies.js" */
 /** @import { Kept } from "../offline/store.js" */
 import "./site.js";
-import { counted } from "../game/wording.js";
 import { asApiError, page, request } from "../net/api.js";
 import { fillHand, isCopy, ownGames } from "../offline/copies.js";
 import { unsentGames } from "../offline/outbox.js";
@@ -10,6 +9,7 @@ import { isWon, lineOf } from "../offline/store.js";
 import { chooseDeal } from "../play/starting.js";
 import { closeDialogsOnOutsideTap } from "../ui/dialogs.js";
 import { all, dataIn, fromTemplate, listenToActions, one } from "../ui/dom.js";
+import { _, ngettext } from "../ui/language.js";
 import { toast } from "../ui/toast.js";
 import { firstDelivery } from "./common.js";
 
@@ -73,14 +73,18 @@ function drawFromThisDevice() {
     part.hidden = true;
   }
   if (isDayOver) {
-    one("h1").textContent = "No connection";
+    one("h1").textContent = _("No connection");
   }
   const waitingWins = begun.filter((kept) => isWon(kept) && kept.changes.length > 0).length;
   one("#offline").hidden = false;
   one(".streak").hidden ||= waitingWins > 0;
   one("#offline-dailies").hidden = !isDayOver;
   one("#offline-wins").textContent = waitingWins
-    ? `${counted(waitingWins, "win is", "wins are")} waiting to be sent.`
+    ? ngettext(
+        "{count} win is waiting to be sent.",
+        "{count} wins are waiting to be sent.",
+        waitingWins,
+      )
     : "";
 
   const tiles = [];
@@ -104,12 +108,24 @@ function drawDaily(card, attempt) {
   if (!attempt || !progress) {
     return;
   }
-  const moves = counted(movesIn(attempt), "move");
+  const moves = movesIn(attempt);
   const won =
-    attempt.changes.length > 0 ? `Won in ${moves}, and waiting to be sent.` : `Won in ${moves}.`;
-  progress.textContent = isWon(attempt) ? won : `You are ${moves} in.`;
+    attempt.changes.length > 0
+      ? ngettext(
+          "Won in {count} move, and waiting to be sent.",
+          "Won in {count} moves, and waiting to be sent.",
+          moves,
+        )
+      : ngettext("Won in {count} move.", "Won in {count} moves.", moves);
+  progress.textContent = isWon(attempt)
+    ? won
+    : ngettext("You are {count} move in.", "You are {count} moves in.", moves);
   progress.classList.toggle("daily-won", isWon(attempt));
-  one(".daily-action", card).textContent = isWon(attempt) ? "Open" : "Continue";
+  one(".daily-action", card).textContent = isWon(attempt) ? _("Open") : _("Continue");
+  const game = home.titles[attempt.game.variant];
+  one("button", card).ariaLabel = isWon(attempt)
+    ? _("Open today’s {game}", { game })
+    : _("Continue today’s {game}", { game });
 }
 
 /** @param {Kept} kept */
@@ -118,7 +134,11 @@ function tileOf(kept) {
   tile.setAttribute("href", `/play/${kept.game.id}`);
   one(".game-mark", tile).dataset.variant = kept.game.variant;
   one("strong", tile).textContent = home.titles[kept.game.variant];
-  one("small", tile).textContent = `${counted(movesIn(kept), "move")} so far`;
+  one("small", tile).textContent = ngettext(
+    "{count} move so far",
+    "{count} moves so far",
+    movesIn(kept),
+  );
   return tile;
 }
 

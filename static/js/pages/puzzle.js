@@ -12,10 +12,11 @@ import { createTable } from "../table/table.js";
 import { showWhy } from "../table/why.js";
 import { showDialog } from "../ui/dialogs.js";
 import { all, dataIn, listenToActions, one, setText, shownText, whileBusy } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 
-const TASK = "The tempting step loses. Find a way to win, with no undo.";
-const STILL_OPEN = "Good: that leaves a win. Go on, and take care with each step.";
-const SOLVED = "You have found the way past the trap, and the hard part is over.";
+const TASK = _("The tempting step loses. Find a way to win, with no undo.");
+const STILL_OPEN = _("Good: that leaves a win. Go on, and take care with each step.");
+const SOLVED = _("You have found the way past the trap, and the hard part is over.");
 
 /** @typedef {{task: string, moral: string, guide: [string, string][]}} Lesson */
 
@@ -53,10 +54,10 @@ function onSteps(steps) {
   const isOffGuide = steps.some((step, index) => step !== guide[stepsTaken() + index]?.[0]);
   if (puzzle().state !== "open") {
     table.mark({});
-    table.say("This attempt is over.");
+    table.say(_("This attempt is over."));
   } else if (guide.length > 0 && isOffGuide) {
     table.mark({});
-    table.say("For now, tap what is lit in blue.");
+    table.say(_("For now, tap what is lit in blue."));
   } else {
     session.play(steps);
     draw();
@@ -83,7 +84,10 @@ function draw() {
   one("#puzzle-title").hidden = !title;
   setText(one("#puzzle-title"), title);
   setText(one("#puzzle-text"), text);
-  const moved = `Your rating is now ${rating} (${signed(Number(change))}).`;
+  const moved = _("Your rating is now {rating} ({change}).", {
+    rating: String(rating),
+    change: signed(Number(change)),
+  });
   setText(one("#puzzle-rating"), rating === null ? "" : moved);
   if (shownText("#puzzle-panel") !== spoken) {
     spoken = shownText("#puzzle-panel");
@@ -101,11 +105,11 @@ function draw() {
 function words() {
   const { state, why } = puzzle();
   if (why) {
-    return ["That step loses", why.text];
+    return [_("That step loses"), why.text];
   }
   if (state === "solved") {
-    const safe = session.position.isWon ? "You have cleared it." : SOLVED;
-    return lesson ? ["Well done!", lesson.moral] : ["Solved!", safe];
+    const safe = session.position.isWon ? _("You have cleared it.") : SOLVED;
+    return lesson ? [_("Well done!"), lesson.moral] : [_("Solved!"), safe];
   }
   if (lesson) {
     return ["", guide[stepsTaken()]?.[1] ?? lesson.task];

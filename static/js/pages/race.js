@@ -3,7 +3,7 @@
 /** @import { PageData } from "../play/game_table.js" */
 /** @import { Racer, Room } from "../race/types.js" */
 import "./common.js";
-import { asClock, counted } from "../game/wording.js";
+import { asClock, movesInWords } from "../game/wording.js";
 import { request } from "../net/api.js";
 import { openGameTable } from "../play/game_table.js";
 import { withServer } from "../play/server_actions.js";
@@ -13,20 +13,21 @@ import { drawOutline } from "../race/outline.js";
 import { nameOf, ordinal, placeInWords, shortNameOf } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
 import { dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
+import { _, pgettext, sentences } from "../ui/language.js";
 
 const TICK_MS = 250;
 const CELEBRATION_MS = 2500;
 const RIVALS_IN_STRIP = 3;
 const RIVALS_IN_COLUMN = 7;
 const RESTART = {
-  title: "Start this deal again?",
-  text: "Every step is undone, and the clock runs on.",
-  yes: "Replay",
+  title: _("Start this deal again?"),
+  text: _("Every step is undone, and the clock runs on."),
+  yes: _("Replay"),
 };
 const GIVE_UP = {
-  title: "Give up this race?",
-  text: "You are ranked by the cards that you have left.",
-  yes: "Give up",
+  title: _("Give up this race?"),
+  text: _("You are ranked by the cards that you have left."),
+  yes: _("Give up"),
 };
 
 /** @type {PageData} */
@@ -35,7 +36,7 @@ const play = openGameTable(data);
 const { table, panels } = play;
 const first = /** @type {Room} */ (data.room);
 const roomPage = `/race/${first.code}`;
-const feed = new RoomFeed(first, follow);
+const feed = new RoomFeed(first, follow, "table");
 const hasColumn = matchMedia("(width >= 1000px) and (height >= 560px) and (aspect-ratio > 1)");
 const usualTitle = document.title;
 const winners = new Set(first.racers.filter(({ place }) => place).map(({ seat }) => seat));
@@ -66,10 +67,10 @@ function follow(room) {
   drawClock();
   if (room.phase === "finished" && !isLeaving) {
     isLeaving = true;
-    setText(one("#won-panel .primary"), "See the results");
-    setText(one("#race-clock"), "Finished");
+    setText(one("#won-panel .primary"), _("See the results"));
+    setText(one("#race-clock"), _("Finished"));
     one("#standing").hidden = true;
-    table.say("The race is over.");
+    table.say(_("The race is over."));
     setTimeout(() => location.replace(roomPage), CELEBRATION_MS);
   }
 }
@@ -86,20 +87,23 @@ function drawRivals({ racers }, you) {
   const from = Math.max(Math.min(ahead - Math.ceil(most / 2), rivals.length - most), 0);
   // By seat, so that a close race does not shuffle them at every step.
   const nearest = rivals.slice(from, from + most).toSorted((a, b) => a.seat - b.seat);
-  const standing = `${ordinal(ahead + 1)} of ${racers.length}`;
-  setText(one("#standing"), rivals.length > 1 ? standing : "to go");
+  const standing = _("{place} of {racers}", { place: ordinal(ahead + 1), racers: racers.length });
+  setText(
+    one("#standing"),
+    rivals.length > 1 ? standing : pgettext("after the time that is left", "to go"),
+  );
   drawRows(one("#rivals"), "#rival", nearest, (row, racer) => {
     const { state, place, cards_left, moves } = racer;
     const outcome = {
-      absent: "Not here",
-      playing: `${cards_left} left`,
-      gave_up: "Gave up",
+      absent: _("Not here"),
+      playing: pgettext("cards", "{number} left", { number: cards_left }),
+      gave_up: _("Gave up"),
       won: ordinal(place ?? 0),
     };
     row.dataset.state = state;
     setText(one("bdi", row), hasColumn.matches ? nameOf(racer) : shortNameOf(racer, racers));
     setText(one(".outcome", row), outcome[state]);
-    setText(one(".moves", row), state === "absent" ? "" : ` · ${counted(moves, "move")}`);
+    setText(one(".moves", row), state === "absent" ? "" : ` · ${movesInWords(moves)}`);
     drawOutline(one("svg", row), data.variant, racer.layout);
   });
 }
@@ -109,17 +113,21 @@ function announceWins({ racers, phase }) {
   const isFirstPerson = !racers.some(({ seat, is_bot }) => winners.has(seat) && !is_bot);
   for (const racer of racers.filter(({ seat, state }) => state === "won" && !winners.has(seat))) {
     winners.add(racer.seat);
-    const news = `${nameOf(racer)} has cleared it, and is ${ordinal(Number(racer.place))}.`;
-    const warning = `You have ${asClock(Math.ceil(feed.msLeft / 1000) * 1000)} left.`;
+    const news = _("{name} has cleared it, and is {place}.", {
+      name: nameOf(racer),
+      place: ordinal(Number(racer.place)),
+    });
+    const duration = asClock(Math.ceil(feed.msLeft / 1000) * 1000);
+    const warning = _("You have {duration} left.", { duration });
     if (!racer.is_you && phase === "running") {
-      table.say(isFirstPerson && !racer.is_bot ? `${news} ${warning}` : news);
+      table.say(sentences(news, isFirstPerson && !racer.is_bot && warning));
     }
   }
 }
 
 function callBack() {
   const isMissed = document.hidden && play.session.position.line.length === 0;
-  document.title = isMissed ? "▶ The race has begun!" : usualTitle;
+  document.title = isMissed ? _("▶ The race has begun!") : usualTitle;
 }
 
 function drawClock() {
@@ -130,7 +138,7 @@ function drawClock() {
 
 async function giveUp() {
   if (await ask(GIVE_UP)) {
-    await withServer(play, "Giving up needs a connection.", async () => {
+    await withServer(play, _("Giving up needs a connection."), async () => {
       await request("POST", `/races/${first.code}/give-up`);
       await leaveFor(roomPage);
     });

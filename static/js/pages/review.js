@@ -12,6 +12,7 @@ import { Viewer } from "../review/viewer.js";
 import { createTable } from "../table/table.js";
 import { closeDialogsOnOutsideTap, showDialog } from "../ui/dialogs.js";
 import { dataIn, listenToActions, one, targetOf, whileBusy } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 
 /** @type {PageData} */
 const { game, variant, cards, settings } = dataIn("#table-data");
@@ -83,11 +84,11 @@ if (!progress.hidden) {
 }
 
 async function load() {
-  showWaiting("Working it out", "The solver is looking for the best step in every position.");
+  showWaiting(_("Working it out"), _("The solver is looking for the best step in every position."));
   try {
     review = await finishedReview();
   } catch (error) {
-    showWaiting("No review yet", asApiError(error).message, true);
+    showWaiting(_("No review yet"), asApiError(error).message, true);
     return;
   }
   tours = { own: new Tour(deal, review, false), par: new Tour(deal, review, true) };
@@ -119,7 +120,7 @@ async function finishedReview() {
 function showWaiting(title, note, hasFailed = false) {
   one("#waiting-title").textContent = title;
   one("#waiting-note").textContent = note;
-  one('[data-action="load"]').textContent = "Try again";
+  one('[data-action="load"]').textContent = _("Try again");
   one("#waiting-actions").hidden = !hasFailed;
   progress.hidden = hasFailed;
 }
@@ -131,7 +132,7 @@ function watchPar() {
 
 async function tryFromHere() {
   if (!viewer.canTry) {
-    table.say("There is no game left to win from here. Go back a little.");
+    table.say(_("There is no game left to win from here. Go back a little."));
     return;
   }
   const at = viewer.tour?.isPar ? 0 : viewer.index;
@@ -156,6 +157,6 @@ async function branch(at, version) {
     if (isSameLine(shown, present.line.slice(0, at))) {
       return branch(at, present.version);
     }
-    table.say("This game has since been played another way. Reload to review it as it is now.");
+    table.say(_("This game has since been played another way. Reload to review it as it is now."));
   }
 }

@@ -7,6 +7,7 @@ import { cueStart, drawClock } from "../race/stage.js";
 import { headlinesOf } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
 import { all, dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 import { toast } from "../ui/toast.js";
 /** @import { Variant } from "../game/types.js" */
@@ -15,19 +16,19 @@ import { raceNow } from "./site.js";
 
 const TICK_MS = 100;
 const LEAVE = {
-  title: "Leave the room?",
-  text: "That gives up your race. You are ranked by the cards that you have left.",
-  yes: "Leave",
+  title: _("Leave the room?"),
+  text: _("That gives up your race. You are ranked by the cards that you have left."),
+  yes: _("Leave"),
 };
 const END = {
-  title: "End the race for everyone?",
-  text: "Those still playing are ranked by the cards that they have left.",
-  yes: "End the race",
+  title: _("End the race for everyone?"),
+  text: _("Those still playing are ranked by the cards that they have left."),
+  yes: _("End the race"),
 };
 const END_MATCH = {
-  title: "End the match now?",
-  text: "The races so far decide it.",
-  yes: "End the match",
+  title: _("End the match now?"),
+  text: _("The races so far decide it."),
+  yes: _("End the match"),
 };
 
 /** @type {{room: Room, variant: Variant, most_members: number}} */
@@ -88,7 +89,7 @@ function draw(room) {
     one(".stage").scrollIntoView({ block: "nearest" });
   }
   if (wasMember && !member && !isLeaving && !room.was_removed) {
-    toast("You are no longer in this room.");
+    toast(_("You are no longer in this room."));
   }
   shownPhase = phase;
   wasMember = Boolean(member);
@@ -106,12 +107,13 @@ function offerActions(room, isFull) {
   const member = members.find(({ is_you }) => is_you);
   const state = room.racers.find(({ is_you }) => is_you)?.state;
   const isOver = phase === "finished";
-  const next = match && !match.is_over ? "Next race" : room.round ? "Rematch" : "Start the race";
+  const next =
+    match && !match.is_over ? _("Next race") : room.round ? _("Rematch") : _("Start the race");
   const isNewMatch = room.rounds > 1 && (!match || match.is_over);
   const canJoin = !member && !isFull && !room.is_public && !room.was_removed;
 
-  offer(buttonFor("join"), canJoin, phase === "lobby" ? "Join the race" : "Join the room");
-  offer(buttonFor("start"), room.can_start, isNewMatch ? "Start a match" : next);
+  offer(buttonFor("join"), canJoin, phase === "lobby" ? _("Join the race") : _("Join the room"));
+  offer(buttonFor("start"), room.can_start, isNewMatch ? _("Start a match") : next);
   offer(buttonFor("race-again"), room.is_public && (!member || (isOver && !room.can_start)));
   offer(buttonFor("sit"), phase === "running" && (state === "absent" || state === "playing"));
   offer(one("#review"), isOver && room.game);
@@ -181,7 +183,7 @@ async function challenge() {
 /** @param {string} strength */
 async function addBot(strength) {
   await change("POST", "/bots", { strength });
-  toast(`${feed.room.members.at(-1)?.name} has joined.`);
+  toast(_("{name} has joined.", { name: feed.room.members.at(-1)?.name }));
   if (feed.room.members.length === 2) {
     buttonFor("start").focus();
   }
@@ -191,9 +193,10 @@ async function addBot(strength) {
 async function remove(id) {
   const member = feed.room.members.find((each) => each.id === id);
   const text = member?.is_away
-    ? "They are away, so they can join again by the link."
-    : "They will not be able to join this room again.";
-  if (member?.is_bot || (await ask({ title: `Remove ${member?.name}?`, text, yes: "Remove" }))) {
+    ? _("They are away, so they can join again by the link.")
+    : _("They will not be able to join this room again.");
+  const title = _("Remove {name}?", { name: member?.name });
+  if (member?.is_bot || (await ask({ title, text, yes: _("Remove") }))) {
     await request("DELETE", `${path}/members/${id}`);
     await change("POST", "/here");
   }

@@ -1,9 +1,10 @@
 /** @import { Variant } from "../game/types.js" */
 import "./site.js";
-import { cardName } from "../game/notation.js";
+import { cardName, rankOnCard } from "../game/card_names.js";
 import { asApiError, openGame, request } from "../net/api.js";
 import { all, dataIn, fromTemplate, one, setAttribute } from "../ui/dom.js";
 import { clearRefusals, onSubmit, showRefusals } from "../ui/forms.js";
+import { _ } from "../ui/language.js";
 
 const PAUSE_MS = 300;
 const HALF_CARD = 26;
@@ -79,7 +80,7 @@ async function read(isAsked) {
   setWaiting(false);
   figure.hidden = !answer;
   progress.textContent =
-    fault || "All 52 cards are read. Check the drawing below before you start.";
+    fault || _("All 52 cards are read. Check the drawing below before you start.");
   progress.hidden = !answer && (isAsked || !deal);
   clearRefusals(form);
   if (answer) {
@@ -131,7 +132,7 @@ function drawCards(picture, cards, spotOf) {
       const [left, row] = spots[index];
       card.dataset.suit = suit;
       card.setAttribute("transform", `translate(${left * HALF_CARD} ${row * ROW_HEIGHT})`);
-      one("text", card).textContent = rank === "T" ? "10" : rank;
+      one("text", card).textContent = rankOnCard(rank);
       one("use", card).setAttribute("href", `#suit-${suit}`);
       one("use", card).setAttribute("x", rank === "T" ? "31" : "26");
       return card;

@@ -14,7 +14,7 @@ const MOST_COLUMNS = 4;
 
 /** @type {{room: Room, variant: Variant}} */
 const data = dataIn("#room-data");
-const feed = new RoomFeed(data.room, draw, { isWatching: true });
+const feed = new RoomFeed(data.room, draw, "screen");
 
 setInterval(() => drawClock(feed), TICK_MS);
 

@@ -10,6 +10,7 @@ import { createTable } from "../table/table.js";
 import { showDialog } from "../ui/dialogs.js";
 import { all, listenToActions, one, setAttribute, whileBusy } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { _ } from "../ui/language.js";
 import { firstGamePointer } from "./first_game.js";
 import { watchForNewDay } from "./new_day.js";
 import { Panels } from "./panels.js";
@@ -104,7 +105,7 @@ export function openGameTable(data) {
   listenToActions({
     "last-pair": () => {
       table.undoTo(session.position.line.findLastIndex(isPair));
-      table.say("Back before your last pair. Try another, or undo further.");
+      table.say(_("Back before your last pair. Try another, or undo further."));
     },
     "take-back": () => table.undoTo(panels.why?.at ?? 0),
     hint,

@@ -4,10 +4,11 @@
 /** @import { GameTable } from "./game_table.js" */
 import { asApiError, request } from "../net/api.js";
 import { all, listenToActions, one, shownText } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 
 const LOOK_EVERY_MS = 10 * 60_000;
-const LATE = "A win on this deal still keeps your streak.";
-const OVER = "This deal’s day is over, so a win on it is not ranked, and keeps no streak.";
+const LATE = _("A win on this deal still keeps your streak.");
+const OVER = _("This deal’s day is over, so a win on it is not ranked, and keeps no streak.");
 
 /** @param {GameTable} play */
 export function watchForNewDay({ session, table }) {

@@ -4,16 +4,18 @@
 /** @import { PageData } from "./game_table.js" */
 /** @import { Session } from "./session.js" */
 import { isPair, isSameLine } from "../game/notation.js";
-import { asClock, counted } from "../game/wording.js";
+import { asClock } from "../game/wording.js";
 import { ownGames, updateCopies } from "../offline/copies.js";
 import { isUnstored, isWon } from "../offline/store.js";
 import { showWhy } from "../table/why.js";
 import { one, setAttribute, setText, shownText } from "../ui/dom.js";
+import { _, ngettext } from "../ui/language.js";
 import { offerSharing, showReport } from "./report.js";
 import { resultOf, waitingWin } from "./results.js";
 
-const NOT_STORED =
-  "This browser cannot store your win. Keep this page open until it has been sent.";
+const NOT_STORED = _(
+  "This browser cannot store your win. Keep this page open until it has been sent.",
+);
 
 /** The panels that say a game is stuck, lost or won, and why it was lost. */
 export class Panels {
@@ -53,7 +55,7 @@ export class Panels {
       this.#lostLine = null;
     }
     if (isStuck || isLost) {
-      setText(one("#stuck-title"), status === "stuck" ? "No more pairs" : "No way left");
+      setText(one("#stuck-title"), status === "stuck" ? _("No more pairs") : _("No way left"));
     }
     const hasWhy = this.#drawWhy();
     one('[data-action="last-pair"]').hidden = !line.some(isPair);
@@ -118,8 +120,8 @@ export class Panels {
       const isAfter = isSameLine(line.slice(0, why.at + 1), [...leadUp, why.step]);
       const move = leadUp.filter((step) => step !== "recycle").length + 1;
       const title = isBefore
-        ? `Back before move ${move}, which lost it`
-        : `Move ${move} lost the game`;
+        ? _("Back before move {move}, which lost it", { move })
+        : _("Move {move} lost the game", { move });
       setText(one("#why-title"), title);
       setText(one("#why-text"), why.text);
       one("#why-actions").hidden = isBefore;
@@ -151,7 +153,14 @@ export class Panels {
       document.querySelector("[data-true-until]")?.remove();
       skipWonDaily();
       this.#won.focus({ preventScroll: true });
-      this.#table.announce(`You won in ${counted(position.moves, "move")}, ${asClock(playedMs)}.`);
+      this.#table.announce(
+        ngettext(
+          "You won in {count} move, {duration}.",
+          "You won in {count} moves, {duration}.",
+          position.moves,
+          { duration: asClock(playedMs) },
+        ),
+      );
     }
     if (isSaved && !this.#hasResult) {
       this.#hasResult = true;

@@ -1,9 +1,9 @@
 /** The report in a daily's win panel, and its Share button. */
 
 /** @import { Game, Report } from "../game/types.js" */
-import { counted } from "../game/wording.js";
 import { asApiError, workOut } from "../net/api.js";
 import { one } from "../ui/dom.js";
+import { ngettext } from "../ui/language.js";
 import { share } from "../ui/share.js";
 import { comparison } from "./results.js";
 
@@ -21,7 +21,11 @@ export async function showReport(game) {
       squares.appendChild(document.createElement("span")).dataset.square = square;
     }
     squares.role = "img";
-    squares.ariaLabel = `${counted(slips, "step")} cost you moves.`;
+    squares.ariaLabel = ngettext(
+      "{count} step cost you moves.",
+      "{count} steps cost you moves.",
+      slips,
+    );
     one("#won-report").textContent = comparison(report, game);
     return report.share;
   } catch (error) {

@@ -1,8 +1,9 @@
 /** What a win came to, in words. Only the server can say whether it is ranked, late or practice. */
 
 /** @import { Challenge, Daily, Game, Leaderboard, Me, Report } from "../game/types.js" */
-import { counted, timeAndWeekday } from "../game/wording.js";
+import { timeAndWeekday } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
+import { _, ngettext, sentences } from "../ui/language.js";
 
 /**
  * @typedef {object} Result
@@ -23,7 +24,7 @@ export async function resultOf(game, challenge) {
     return { words: challenge ? await challengeResult(game, challenge) : practiceResult(game) };
   } catch (error) {
     asApiError(error);
-    return { words: "Your win is saved." };
+    return { words: _("Your win is saved.") };
   }
 }
 
@@ -32,12 +33,12 @@ export async function resultOf(game, challenge) {
  * @param {string | null} rankedUntil of a daily that can still give a result
  */
 export function waitingWin(rankedUntil) {
-  const waiting = "Your win is kept on this device, and is waiting to be sent.";
+  const waiting = _("Your win is kept on this device, and is waiting to be sent.");
   if (!rankedUntil) {
     return waiting;
   }
-  const deadline = timeAndWeekday(new Date(rankedUntil));
-  return `${waiting} It can be ranked only if it arrives by ${deadline}.`;
+  const time = timeAndWeekday(new Date(rankedUntil));
+  return sentences(waiting, _("It can be ranked only if it arrives by {time}.", { time }));
 }
 
 /**
@@ -47,30 +48,51 @@ export function waitingWin(rankedUntil) {
  */
 export function comparison({ plain_wins, plain_moves, field_wins, field_moves }, game) {
   const plain = plain_moves
-    ? `Playing with no plan wins ${plain_wins} times in 100, in about ${plain_moves} moves.`
-    : "Playing with no plan never wins this deal.";
+    ? ngettext(
+        "Playing with no plan wins once in 100, in about {moves} moves.",
+        "Playing with no plan wins {count} times in 100, in about {moves} moves.",
+        plain_wins,
+        { moves: plain_moves },
+      )
+    : _("Playing with no plan never wins this deal.");
   const field =
     field_wins === 1
-      ? `The one other winner took ${field_moves}.`
-      : `The other winners typically took ${field_moves}.`;
+      ? _("The one other winner took {moves}.", { moves: field_moves })
+      : _("The other winners typically took {moves}.", { moves: field_moves });
   const opens = game.allowed.includes("review") ? null : game.sealed_until;
-  const review = opens && `The full review opens at ${timeAndWeekday(new Date(opens))}.`;
-  return [plain, field_wins && field, review].filter(Boolean).join(" ");
+  const time = opens && timeAndWeekday(new Date(opens));
+  return sentences(
+    plain,
+    field_wins && field,
+    time && _("The full review opens at {time}.", { time }),
+  );
 }
 
 /** @param {Game} win */
 function practiceResult({ moves, par, assisted }) {
-  const over = `That is ${moves - Number(par)} over par. Par is the fewest moves that can win this deal.`;
-  const againstPar = moves === par ? "That is par: no win has fewer moves." : over;
-  const help = assisted ? "You had a little help." : "All your own work.";
-  return par === null ? help : `${againstPar} ${help}`;
+  const over = _("That is {over} over par. Par is the fewest moves that can win this deal.", {
+    over: moves - Number(par),
+  });
+  const againstPar = moves === par ? _("That is par: no win has fewer moves.") : over;
+  const help = assisted ? _("You had a little help.") : _("All your own work.");
+  return sentences(par !== null && againstPar, help);
 }
 
 /** @param {Game} game a win that was sent while the player was away from its table */
 export async function sentWinNotice(game) {
-  const kind = game.mode === "daily" ? "daily win" : "win";
-  const sent = `Your ${kind} in ${counted(game.moves, "move")} has been sent.`;
-  return game.mode === "daily" ? `${sent} ${(await resultOf(game, null)).words}` : sent;
+  if (game.mode !== "daily") {
+    return ngettext(
+      "Your win in {count} move has been sent.",
+      "Your win in {count} moves has been sent.",
+      game.moves,
+    );
+  }
+  const sent = ngettext(
+    "Your daily win in {count} move has been sent.",
+    "Your daily win in {count} moves has been sent.",
+    game.moves,
+  );
+  return sentences(sent, (await resultOf(game, null)).words);
 }
 
 /**
@@ -84,40 +106,85 @@ async function challengeResult(game, code) {
   if (yours?.moves && yours.game !== game.id) {
     return firstWinStands(yours.moves);
   }
-  const gap = counted(Math.abs(game.moves - Number(sender.moves)), "move");
-  const words =
-    game.moves === sender.moves
-      ? `That is level with the ${sender.moves} of the challenge.`
-      : game.moves < Number(sender.moves)
-        ? `That is ${gap} fewer than the ${sender.moves} of the challenge.`
-        : `That is ${gap} more than the ${sender.moves} of the challenge.`;
-  return game.assisted ? `${words} It is marked as assisted.` : words;
+  const words = againstChallenge(game.moves, Number(sender.moves));
+  return sentences(words, game.assisted && _("It is marked as assisted."));
+}
+
+/**
+ * @param {number} yours
+ * @param {number} moves to beat
+ */
+function againstChallenge(yours, moves) {
+  if (yours < moves) {
+    return ngettext(
+      "That is {count} move fewer than the {moves} of the challenge.",
+      "That is {count} moves fewer than the {moves} of the challenge.",
+      moves - yours,
+      { moves },
+    );
+  }
+  if (yours > moves) {
+    return ngettext(
+      "That is {count} move more than the {moves} of the challenge.",
+      "That is {count} moves more than the {moves} of the challenge.",
+      yours - moves,
+      { moves },
+    );
+  }
+  return _("That is level with the {moves} of the challenge.", { moves });
 }
 
 /** @param {Game} game */
 async function dailyResult(game) {
   const daily = `/daily/${game.variant}/${game.date}`;
   /** @type {[Daily, Leaderboard, Me]} */
-  const [{ result, share }, { you, total, better_than, tied_with }, { streak }] = await Promise.all(
-    [request("GET", daily), request("GET", `${daily}/leaderboard?limit=1`), request("GET", "/me")],
-  );
+  const [{ result, share }, board, { streak }] = await Promise.all([
+    request("GET", daily),
+    request("GET", `${daily}/leaderboard?limit=1`),
+    request("GET", "/me"),
+  ]);
   if (!result) {
-    return { words: "Its day was over when the win arrived, so it counts as practice." };
+    return { words: _("Its day was over when the win arrived, so it counts as practice.") };
   }
   if (result.game !== game.id) {
     return { words: firstWinStands(result.moves), share };
   }
-  const ahead = better_than ? `, better than ${better_than}% of other players` : "";
-  const beaten = tied_with ? `, shared with ${counted(tied_with, "other player")}` : ahead;
-  const unranked = result.late ? "It arrived too late to be ranked, but it counts." : "";
-  const place = you
-    ? `Rank ${you.rank} of ${total}${game.assisted ? ", assisted" : ""}${beaten}.`
-    : unranked;
-  const streakWords = `Your streak is ${counted(streak.current, "day")}.`;
-  return { words: `${place} ${streakWords}`.trim(), share };
+  const unranked = result.late && _("It arrived too late to be ranked, but it counts.");
+  const days = ngettext(
+    "Your streak is {count} day.",
+    "Your streak is {count} days.",
+    streak.current,
+  );
+  return { words: sentences(rankInWords(board, game.assisted) || unranked, days), share };
+}
+
+/**
+ * @param {Leaderboard} board
+ * @param {boolean} isAssisted
+ */
+function rankInWords({ you, total, better_than: percent, tied_with }, isAssisted) {
+  if (!you) {
+    return "";
+  }
+  const facts = { rank: you.rank, total };
+  const rank = isAssisted
+    ? _("Rank {rank} of {total}, assisted.", facts)
+    : _("Rank {rank} of {total}.", facts);
+  const others = tied_with
+    ? ngettext(
+        "{count} other player has the same result.",
+        "{count} other players have the same result.",
+        tied_with,
+      )
+    : percent && _("That is better than {percent}% of other players.", { percent });
+  return sentences(rank, others);
 }
 
 /** @param {number} moves */
 function firstWinStands(moves) {
-  return `Your first win, in ${counted(moves, "move")}, stays your result.`;
+  return ngettext(
+    "Your first win, in {count} move, stays your result.",
+    "Your first win, in {count} moves, stays your result.",
+    moves,
+  );
 }

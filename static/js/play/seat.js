@@ -8,14 +8,18 @@ import { isUnstored, store, takeNotices } from "../offline/store.js";
 import { closeDialogsOnOutsideTap, showDialog } from "../ui/dialogs.js";
 import { listenToActions, one, setAttribute } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { _, sentences } from "../ui/language.js";
 import { showSignedOut } from "../ui/signed_out.js";
 import { listenToStarts } from "./starting.js";
 
-const OFFLINE = "No connection. Your moves are kept, and will be sent when it is back.";
-const NOT_TAKEN = "The server has not taken your moves yet. They are kept, and will be sent again.";
-const NOT_STORED =
-  "Your moves are not sent, and this browser cannot store them. Keep this page open.";
-const SIGNED_OUT = "Your moves are kept, and will be sent once you have signed in again.";
+const OFFLINE = _("No connection. Your moves are kept, and will be sent when it is back.");
+const NOT_TAKEN = _(
+  "The server has not taken your moves yet. They are kept, and will be sent again.",
+);
+const NOT_STORED = _(
+  "Your moves are not sent, and this browser cannot store them. Keep this page open.",
+);
+const SIGNED_OUT = _("Your moves are kept, and will be sent once you have signed in again.");
 
 /** @type {Session["trouble"]} */
 let shownTrouble;
@@ -40,7 +44,7 @@ export function keepInStep(session, { draw, say }) {
     );
     if (notices.length > 0) {
       await afterNextPaint();
-      say(notices.join(" "));
+      say(sentences(...notices));
     }
   }
 

@@ -8,14 +8,15 @@ import { asApiError, openGame, request } from "../net/api.js";
 import { hear } from "../offline/outbox.js";
 import { ask } from "../ui/dialogs.js";
 import { leaveFor } from "../ui/dom.js";
+import { _, sentences } from "../ui/language.js";
 import { showSignedOut } from "../ui/signed_out.js";
 
-const FIRST_HINT = { title: "Take a hint?", yes: "Show the hint" };
-const FIRST_REWIND = { title: "Rewind the game?", yes: "Rewind" };
+const FIRST_HINT = { title: _("Take a hint?"), yes: _("Show the hint") };
+const FIRST_REWIND = { title: _("Rewind the game?"), yes: _("Rewind") };
 const REPLAY = {
-  title: "Start this deal again?",
-  text: "You get the same cards, with the moves back at zero.",
-  yes: "Replay",
+  title: _("Start this deal again?"),
+  text: _("You get the same cards, with the moves back at zero."),
+  yes: _("Replay"),
 };
 
 /** @param {GameTable} play */
@@ -24,7 +25,7 @@ export async function showHint(play) {
   if (session.position.isWon) {
     return;
   }
-  await withServer(play, "A hint needs a connection.", async () => {
+  await withServer(play, _("A hint needs a connection."), async () => {
     if (!(await agreesToHelp(play, FIRST_HINT))) {
       return;
     }
@@ -37,7 +38,7 @@ export async function showHint(play) {
     if (isSameLine(line, session.position.line)) {
       lightUp(play, hint);
     } else {
-      table.say("You moved on before the hint came. Ask again: it costs nothing more.");
+      table.say(_("You moved on before the hint came. Ask again: it costs nothing more."));
     }
   });
 }
@@ -45,7 +46,7 @@ export async function showHint(play) {
 /** @param {GameTable} play */
 export async function rewind(play) {
   const { session, panels } = play;
-  await withServer(play, "That needs a connection. Undo works without one.", async () => {
+  await withServer(play, _("That needs a connection. Undo works without one."), async () => {
     if (!(await agreesToHelp(play, FIRST_REWIND))) {
       return;
     }
@@ -86,7 +87,7 @@ export async function guard({ session, panels }) {
 
 /** @param {GameTable} play */
 export function review(play) {
-  return withServer(play, "The review needs a connection.", async () => {
+  return withServer(play, _("The review needs a connection."), async () => {
     // Asked first, as without a service worker a dead link would lose the table.
     await request("GET", `/games/${play.session.game.id}`);
     await leaveFor(`/review/${play.session.game.id}`);
@@ -101,15 +102,15 @@ export async function replay(play) {
   }
   const undoAll = () => {
     table.undoTo(0);
-    table.say("With no connection, Replay has undone this game. Its clock goes on.");
+    table.say(_("With no connection, Replay has undone this game. Its clock goes on."));
   };
-  const otherwise = session.position.isWon ? "Replaying a win needs a connection." : undoAll;
+  const otherwise = session.position.isWon ? _("Replaying a win needs a connection.") : undoAll;
   await withServer(play, otherwise, () => openGame(`/games/${session.game.id}/replay`));
 }
 
 /** @param {GameTable} play */
 export function challenge(play) {
-  return withServer(play, "A challenge needs a connection.", async () => {
+  return withServer(play, _("A challenge needs a connection."), async () => {
     /** @type {{code: string}} */
     const { code } = await request("POST", `/games/${play.session.game.id}/challenge`);
     await leaveFor(`/challenge/${code}`);
@@ -161,13 +162,13 @@ function lightUp({ table, session, panels }, hint) {
   const { position } = session;
   if (hint.status === "step") {
     table.mark({ hinted: placesToLight(hint.step) });
-    table.say(`${hintFor(position, hint.step)} ${hint.reason}`, whereAre(position, hint.step));
+    table.say(sentences(hintFor(position, hint.step), hint.reason), whereAre(position, hint.step));
   } else if (hint.status === "none") {
-    table.announce("No way to win is left from here.");
+    table.announce(_("No way to win is left from here."));
     panels.showLost(position);
   } else {
     table.say(
-      "The search ran out of time, so there may still be a way. Ask again after your next step.",
+      _("The search ran out of time, so there may still be a way. Ask again after your next step."),
     );
   }
 }

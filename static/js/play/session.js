@@ -8,9 +8,10 @@ import { isCopy } from "../offline/copies.js";
 import { deliver, hear, outbox, sendNow, sendSoon } from "../offline/outbox.js";
 import { addNotice, isUnstored, keep, keptGame, lineOf, playedMsOf } from "../offline/store.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { _ } from "../ui/language.js";
 
 const LONGEST_GAP_MS = 60_000;
-const NOT_LEGAL = "Some moves that were kept on this device did not fit the deal, and are lost.";
+const NOT_LEGAL = _("Some moves that were kept on this device did not fit the deal, and are lost.");
 
 /** One game on this device: its kept changes, the position that they lead to, and its clock. */
 export class Session {

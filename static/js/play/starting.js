@@ -7,8 +7,9 @@ import { isCopy, startGame } from "../offline/copies.js";
 import { sendNow } from "../offline/outbox.js";
 import { answerTo } from "../ui/dialogs.js";
 import { all, one, setText, targetOf, whileBusy } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 
-const NONE_IN_HAND = "That is not on this device, so it needs a connection.";
+const NONE_IN_HAND = _("That is not on this device, so it needs a connection.");
 
 /** @typedef {(words: string) => void} Say tells the player why no game has started yet */
 

@@ -16,7 +16,7 @@ const LONGEST_RETRY_MS = 20_000;
 export class RoomFeed {
   room;
   #onChange;
-  #isWatching;
+  #role;
   #clockOffset = 0;
   #isLive = false;
   #owesAnswer = false;
@@ -29,10 +29,11 @@ export class RoomFeed {
   /**
    * @param {Room} room
    * @param {(room: Room) => void} onChange
-   * @param {{isWatching?: boolean}} [options] a screen that only watches is nobody's presence
+   * @param {"member" | "table" | "screen"} [role] a table need not know who is away, and a screen
+   *   that only watches is nobody's presence
    */
-  constructor(room, onChange, { isWatching = false } = {}) {
-    this.#isWatching = isWatching;
+  constructor(room, onChange, role = "member") {
+    this.#role = role;
     this.room = room;
     this.#onChange = onChange;
     queueMicrotask(() => {
@@ -128,11 +129,15 @@ export class RoomFeed {
     }
   }
 
-  /** What follows from the clock brings no news: the end of a phase, or a computer's step. */
-  #planPoll(soonestMs = SOONEST_POLL_MS) {
+  get #hearsAll() {
     const { phase, racers } = this.room;
     const hasBot = phase === "running" && racers.some((each) => each.is_bot && !each.place);
-    const pace = this.#isLive && !hasBot ? CHECK_IN_MS : POLL_MS;
+    return this.#isLive && !hasBot;
+  }
+
+  /** What follows from the clock brings no news: the end of a phase, or a computer's step. */
+  #planPoll(soonestMs = SOONEST_POLL_MS) {
+    const pace = this.#hearsAll ? CHECK_IN_MS : POLL_MS;
     // Counted from the last poll, or a busy room's news would put the next one off for ever.
     const wait = Math.min(this.#polledAt + pace - performance.now(), this.msLeft);
     clearTimeout(this.#pollTimer);
@@ -143,8 +148,15 @@ export class RoomFeed {
     this.#polledAt = performance.now();
     try {
       const path = `/races/${this.room.code}`;
-      const [method, to] = this.#isWatching ? ["GET", path] : ["POST", `${path}/here`];
-      this.take(await request(method, to, undefined, { patienceMs: POLL_PATIENCE_MS }));
+      const isQuiet = this.#role === "table" && this.#hearsAll && this.msLeft > 0;
+      const checkIn = `${path}/${isQuiet ? "still-here" : "here"}`;
+      const [method, to] = this.#role === "screen" ? ["GET", path] : ["POST", checkIn];
+      const room = await request(method, to, undefined, { patienceMs: POLL_PATIENCE_MS });
+      if (room) {
+        this.take(room);
+      } else {
+        this.#planPoll();
+      }
     } catch (error) {
       if (["expired", "not_found"].includes(asApiError(error).code ?? "")) {
         // That page says what has become of the room.

@@ -2,8 +2,8 @@
 
 /** @import { Variant } from "../game/types.js" */
 /** @import { Entrant, Member, Racer, Room } from "./types.js" */
-import { counted } from "../game/wording.js";
 import { fromTemplate, one, setAttribute, setText } from "../ui/dom.js";
+import { _, ngettext } from "../ui/language.js";
 import { drawOutline } from "./outline.js";
 import { nameOf, standingOf } from "./wording.js";
 
@@ -13,9 +13,12 @@ import { nameOf, standingOf } from "./wording.js";
  */
 export function drawStandings(room, variant) {
   const isOver = room.phase === "finished";
-  const title = isOver ? "Results" : "Standings";
+  const title = isOver ? _("Results") : _("Standings");
   one("#standings").hidden = !(isOver || room.phase === "running");
-  setText(one("#standings-title"), room.par ? `${title} · par ${room.par}` : title);
+  setText(
+    one("#standings-title"),
+    room.par ? [title, _("par {par}", { par: room.par })].join(" · ") : title,
+  );
   drawRows(one("#racers"), "#racer", room.racers.toSorted(leadersFirst), (row, racer) => {
     drawEntrant(row, { ...racer, name: nameOf(racer) });
     const ahead = room.racers.filter((other) => leadersFirst(other, racer) < 0);
@@ -29,11 +32,11 @@ export function drawStandings(room, variant) {
 export function drawMatch({ match }) {
   const entries = match?.entries ?? [];
   one("#match").hidden = !entries.some(({ points }) => points);
-  setText(one("#match-title"), match?.is_over ? "Final points" : "Points so far");
+  setText(one("#match-title"), match?.is_over ? _("Final points") : _("Points so far"));
   drawRows(one("#points"), "#entry", entries, (row, entry) => {
     drawEntrant(row, entry);
     drawPlace(row, entry.rank);
-    setText(one(".wins", row), counted(entry.points, "point"));
+    setText(one(".wins", row), ngettext("{count} point", "{count} points", entry.points));
   });
 }
 
@@ -43,17 +46,22 @@ export function drawMatch({ match }) {
  */
 export function drawMembers({ members }, canRemove) {
   const hasBots = members.some(({ is_bot }) => is_bot);
-  const title = hasBots ? "In the room" : `${counted(members.length, "player")} in the room`;
+  const title = hasBots
+    ? _("In the room")
+    : ngettext("{count} player in the room", "{count} players in the room", members.length);
   setText(one("#members-title"), title);
   drawRows(one("#members"), "#member", members, (row, member) => {
     drawEntrant(row, member);
     one(".host", row).hidden = !member.is_host;
     one(".away", row).hidden = !member.is_away;
-    setText(one(".wins", row), member.wins ? counted(member.wins, "win") : "");
+    setText(
+      one(".wins", row),
+      member.wins ? ngettext("{count} win", "{count} wins", member.wins) : "",
+    );
     const remove = one("button", row);
     remove.hidden = !canRemove(member);
     remove.dataset.member = member.id;
-    setAttribute(remove, "aria-label", `Remove ${member.name}`);
+    setAttribute(remove, "aria-label", _("Remove {name}", { name: member.name }));
   });
 }
 

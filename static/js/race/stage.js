@@ -6,6 +6,7 @@ import { asClock } from "../game/wording.js";
 import { page } from "../net/api.js";
 import { Sound } from "../table/sound.js";
 import { one, setText } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 
 const sound = new Sound(page.sound === "true");
 const usualTitle = document.title;
@@ -13,7 +14,7 @@ const usualTitle = document.title;
 /** @param {RoomFeed} feed */
 export function drawClock({ msLeft, room }) {
   const seconds = Math.ceil(msLeft / 1000);
-  const words = room.phase === "countdown" ? String(seconds || "Go!") : asClock(seconds * 1000);
+  const words = room.phase === "countdown" ? String(seconds || _("Go!")) : asClock(seconds * 1000);
   one("#race-clock").hidden = !Number.isFinite(msLeft);
   setText(one("#race-clock"), Number.isFinite(msLeft) ? words : "");
 }
@@ -29,7 +30,7 @@ export function cueStart({ phase, racers }) {
   if (isAwaited && document.title === usualTitle) {
     sound.play("start");
   }
-  const call = phase === "running" ? "▶ The race has begun!" : "▶ Get ready to race!";
+  const call = phase === "running" ? _("▶ The race has begun!") : _("▶ Get ready to race!");
   document.title = isAwaited ? call : usualTitle;
   return isAwaited;
 }

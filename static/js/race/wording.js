@@ -1,11 +1,10 @@
 /** A race in words. */
 
 /** @import { Match, Racer, Room } from "./types.js" */
-import { asClock, counted } from "../game/wording.js";
+import { asClock, movesInWords } from "../game/wording.js";
+import { _, locale, ngettext, pgettext, sentences } from "../ui/language.js";
 
-const ORDINALS = new Intl.PluralRules("en", { type: "ordinal" });
-/** @type {Record<string, string>} */
-const SUFFIXES = { one: "st", two: "nd", few: "rd", other: "th" };
+const ORDINALS = new Intl.PluralRules(locale, { type: "ordinal" });
 /** Names that begin alike for this many letters look the same once they are cut short. */
 const ALIKE_LETTERS = 4;
 const SHORTEST_TAIL = 5;
@@ -14,12 +13,19 @@ const SHORTEST_TAIL = 5;
 
 /** @param {number} place */
 export function ordinal(place) {
-  return `${place}${SUFFIXES[ORDINALS.select(place)]}`;
+  /** @type {Record<string, string>} */
+  const forms = {
+    // Translators: these follow your language's Unicode rules for ordinals. Most use only "other".
+    one: pgettext("ordinal: one", "{place}st", { place }),
+    two: pgettext("ordinal: two", "{place}nd", { place }),
+    few: pgettext("ordinal: few", "{place}rd", { place }),
+  };
+  return forms[ORDINALS.select(place)] ?? pgettext("ordinal: other", "{place}th", { place });
 }
 
 /** @param {{name: string | null}} racer */
 export function nameOf({ name }) {
-  return name ?? "A former player";
+  return name ?? _("A former player");
 }
 
 /**
@@ -50,20 +56,24 @@ export function shortNameOf(racer, racers) {
  * @param {Room} room
  */
 export function standingOf(racer, { par, phase, starts_at, ends_at }) {
-  const moves = counted(racer.moves, "move").replace(" ", "\u00a0");
+  const moves = movesInWords(racer.moves).replace(" ", "\u00a0");
   if (racer.state === "won") {
     const ms = Number(racer.time_ms);
     const over = racer.moves - (par ?? 0);
-    const againstPar = par ? ` (${over ? `${over}\u00a0over\u00a0par` : "par"})` : "";
+    const overPar = over ? _("{over} over par", { over }) : _("par");
+    const againstPar = par ? ` (${overPar.replaceAll(" ", "\u00a0")})` : "";
     const wasCutShort = racer.is_bot && Date.parse(`${starts_at}`) + ms > Date.parse(`${ends_at}`);
-    const time = wasCutShort ? `Would clear it in ${asClock(ms)}` : `Cleared in ${asClock(ms)}`;
+    const duration = asClock(ms);
+    const time = wasCutShort
+      ? _("Would clear it in {duration}", { duration })
+      : _("Cleared in {duration}", { duration });
     return `${time} · ${moves}${againstPar}`;
   }
   if (racer.state === "absent") {
-    return phase === "finished" ? "Did not come" : "Not at the table yet";
+    return phase === "finished" ? _("Did not come") : _("Not at the table yet");
   }
-  const gaveUp = racer.state === "gave_up" ? "Gave up · " : "";
-  return `${gaveUp}${counted(racer.cards_left, "card")} left · ${moves}`;
+  const left = ngettext("{count} card left", "{count} cards left", racer.cards_left);
+  return [racer.state === "gave_up" && _("Gave up"), left, moves].filter(Boolean).join(" · ");
 }
 
 /**
@@ -76,10 +86,10 @@ export function headlinesOf(room, isFull) {
   const isMember = room.members.some(({ is_you }) => is_you);
   const racer = room.racers.find(({ is_you }) => is_you);
   if (room.was_removed) {
-    return ["The host has removed you", "You can watch, but not join this room again."];
+    return [_("The host has removed you"), _("You can watch, but not join this room again.")];
   }
   if (!isMember && isFull) {
-    return ["This room is full", "You can watch, or join if someone leaves."];
+    return [_("This room is full"), _("You can watch, or join if someone leaves.")];
   }
   if (room.phase === "lobby") {
     return room.is_public ? whileGathering(room) : inTheLobby(room, isMember);
@@ -87,23 +97,25 @@ export function headlinesOf(room, isFull) {
   if (room.phase === "finished") {
     return [
       resultOf(room, racer),
-      isMember ? afterwards(room) : "Join, and you are in the next race.",
+      isMember ? afterwards(room) : _("Join, and you are in the next race."),
     ];
   }
   if (!(racer && isMember)) {
-    const next = isMember ? "You are in the next one." : "Join now, and you are in the next one.";
-    return ["A race is under way", next];
+    const next = isMember
+      ? _("You are in the next one.")
+      : _("Join now, and you are in the next one.");
+    return [_("A race is under way"), next];
   }
   if (room.phase === "countdown") {
-    return ["Get ready", beforeTheStart(room)];
+    return [_("Get ready"), beforeTheStart(room)];
   }
   const meanwhile = room.racers.some(({ state, is_bot }) => state === "playing" && !is_bot)
-    ? "The others are playing on for places."
-    : "Someone has not come yet, and has this long to sit down.";
+    ? _("The others are playing on for places.")
+    : _("Someone has not come yet, and has this long to sit down.");
   if (racer.place) {
     return [placeInWords(racer.place), meanwhile];
   }
-  return racer.state === "gave_up" ? ["You gave up", meanwhile] : ["The race is on", ""];
+  return racer.state === "gave_up" ? [_("You gave up"), meanwhile] : [_("The race is on"), ""];
 }
 
 /**
@@ -115,13 +127,13 @@ export function headlinesForAll(room) {
   const { phase, match, racers } = room;
   const winner = racers.find(({ place }) => place === 1);
   if (phase === "lobby") {
-    return ["Join the race", "Scan the code with your phone. No account is needed."];
+    return [_("Join the race"), _("Scan the code with your phone. No account is needed.")];
   }
   if (phase === "countdown") {
-    return ["Get ready", beforeTheStart(room)];
+    return [_("Get ready"), beforeTheStart(room)];
   }
   if (phase === "running") {
-    return [winner ? `${nameOf(winner)} won the race` : "The race is on", roundOf(match)];
+    return [winner ? winnerInWords(winner) : _("The race is on"), roundOf(match)];
   }
   const unnamed = match && { ...match, entries: match.entries.map(asAnyone) };
   return [resultOf({ ...room, match: unnamed }), howItEnded(room)];
@@ -129,7 +141,12 @@ export function headlinesForAll(room) {
 
 /** @param {number} place */
 export function placeInWords(place) {
-  return place === 1 ? "You won the race!" : `You came ${ordinal(place)}`;
+  return place === 1 ? _("You won the race!") : _("You came {place}", { place: ordinal(place) });
+}
+
+/** @param {Racer} winner */
+function winnerInWords(winner) {
+  return _("{name} won the race", { name: nameOf(winner) });
 }
 
 /** @param {Match["entries"][number]} entry */
@@ -139,7 +156,9 @@ function asAnyone(entry) {
 
 /** @param {Match | null} match */
 function roundOf(match) {
-  return match ? `This is race ${match.round} of ${match.rounds}.` : "";
+  return match
+    ? _("This is race {round} of {rounds}.", { round: match.round, rounds: match.rounds })
+    : "";
 }
 
 /**
@@ -148,8 +167,8 @@ function roundOf(match) {
  */
 function whileGathering({ members }) {
   return members.length > 1
-    ? ["You have a rival", "The race starts by itself. Others can still join."]
-    : ["Looking for rivals", "If nobody comes, you race the computer."];
+    ? [_("You have a rival"), _("The race starts by itself. Others can still join.")]
+    : [_("Looking for rivals"), _("If nobody comes, you race the computer.")];
 }
 
 /**
@@ -158,30 +177,30 @@ function whileGathering({ members }) {
  * @returns {Headlines}
  */
 function inTheLobby({ members, can_start, rounds }, isMember) {
-  const [host] = members;
+  const [{ name, is_away }] = members;
   if (!isMember) {
-    return [`${host.name} invites you to race`, "The first to clear the deal wins."];
+    return [_("{name} invites you to race", { name }), _("The first to clear the deal wins.")];
   }
   if (members.length < 2) {
-    return ["Choose a rival", "Invite a friend, or add a computer rival."];
+    return [_("Choose a rival"), _("Invite a friend, or add a computer rival.")];
   }
   if (!can_start) {
-    const match = `${host.name} starts the match of ${rounds} races.`;
-    return ["You are in", rounds > 1 ? match : `${host.name} starts the race.`];
+    const match = _("{name} starts the match of {rounds} races.", { name, rounds });
+    return [_("You are in"), rounds > 1 ? match : _("{name} starts the race.", { name })];
   }
-  const why = host.is_away
-    ? "The host is away, so anyone can start."
-    : "Start once everyone is here.";
-  return ["Ready when you are", why];
+  const why = is_away
+    ? _("The host is away, so anyone can start.")
+    : _("Start once everyone is here.");
+  return [_("Ready when you are"), why];
 }
 
 /** @param {Room} room */
 function beforeTheStart({ is_public, racers, match }) {
   const bot = racers.find(({ is_bot }) => is_bot);
   if (is_public && bot) {
-    return `Nobody else is here, so your rival is ${bot.name}.`;
+    return _("Nobody else is here, so your rival is {name}.", { name: bot.name });
   }
-  return roundOf(match) || "Everyone gets the same deal.";
+  return roundOf(match) || _("Everyone gets the same deal.");
 }
 
 /**
@@ -191,43 +210,48 @@ function beforeTheStart({ is_public, racers, match }) {
 function resultOf({ racers, match }, you) {
   const champions = match?.is_over ? match.entries.filter(({ rank }) => rank === 1) : [];
   if (champions.length > 1) {
-    return "The match is a tie";
+    return _("The match is a tie");
   }
   if (champions.length === 1) {
-    return champions[0].is_you ? "You are the champion!" : `${champions[0].name} is the champion`;
+    return champions[0].is_you
+      ? _("You are the champion!")
+      : _("{name} is the champion", { name: champions[0].name });
   }
   const winners = racers.filter(({ place }) => place === 1);
   if (winners.length > 1 && (!you?.place || you.place === 1)) {
-    return "It is a tie";
+    return _("It is a tie");
   }
   if (racers.filter(({ place }) => place).length === 1 && winners[0].state !== "won") {
-    return "Nobody cleared it";
+    return _("Nobody cleared it");
   }
   if (you?.place) {
     return placeInWords(you.place);
   }
-  return winners[0] ? `${nameOf(winners[0])} won the race` : "Nobody came to this race";
+  return winners[0] ? winnerInWords(winners[0]) : _("Nobody came to this race");
 }
 
 /** @param {Room} room */
 function howItEnded({ racers, match }) {
   if (match) {
-    return `That was race ${match.round} of ${match.rounds}.`;
+    return _("That was race {round} of {rounds}.", { round: match.round, rounds: match.rounds });
   }
   const isUncleared = racers.some(({ place, state }) => place === 1 && state !== "won");
-  return isUncleared ? "With no win, fewer cards left ranks higher." : "";
+  return isUncleared ? _("With no win, fewer cards left ranks higher.") : "";
 }
 
 /** @param {Room} room */
 function afterwards(room) {
   const { members, is_public, can_start } = room;
   if (members.length < 2 && !is_public) {
-    return "The others have left. Invite someone, or add a computer rival.";
+    return _("The others have left. Invite someone, or add a computer rival.");
   }
   if (!can_start && !is_public) {
-    return `${howItEnded(room)} ${members[0].name} starts the next race.`.trim();
+    return sentences(
+      howItEnded(room),
+      _("{name} starts the next race.", { name: members[0].name }),
+    );
   }
   return (
-    howItEnded(room) || (is_public ? "" : "A rematch starts at once for everyone in the room.")
+    howItEnded(room) || (is_public ? "" : _("A rematch starts at once for everyone in the room."))
   );
 }

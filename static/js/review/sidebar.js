@@ -1,10 +1,11 @@
 /** @import { Tour } from "./tour.js" */
-import { counted, stepInWords } from "../game/wording.js";
+import { stepInWords } from "../game/wording.js";
 import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
+import { _, ngettext, sentences } from "../ui/language.js";
 import { moveInWords, summaryOf, verdictOn } from "./commentary.js";
 
 const CHART_HEIGHT = 98;
-const RED = "In the red part, the game was lost.";
+const RED = _("In the red part, the game was lost.");
 
 /**
  * Fills the panel beside the table: the verdict, the chart, and the steps that cost something.
@@ -16,7 +17,7 @@ export function drawSidebar(tour) {
   one("#summary").textContent = summaryOf(tour);
   one('[data-action="own"]').ariaPressed = String(!tour.isPar);
   one('[data-action="par"]').ariaPressed = String(tour.isPar);
-  one('[data-action="try"]').textContent = tour.isPar ? "Play this deal" : "Try from here";
+  one('[data-action="try"]').textContent = tour.isPar ? _("Play this deal") : _("Try from here");
   one("#position").setAttribute("max", String(tour.length));
   one("#moments").replaceChildren(...tour.worstFirst.map((index) => moment(tour, index)));
   drawChart(tour);
@@ -30,7 +31,12 @@ export function pointAt(tour, index) {
   /** @type {HTMLInputElement} */
   const slider = one("#position");
   slider.valueAsNumber = index;
-  slider.ariaValueText = `After ${index} of ${counted(tour.length, "step")}`;
+  slider.ariaValueText = ngettext(
+    "After {index} of {count} step",
+    "After {index} of {count} steps",
+    tour.length,
+    { index },
+  );
   one("#cursor").style.setProperty("--at", `${(100 * index) / tour.length}%`);
   for (const button of all("[data-index]")) {
     setAttribute(button, "aria-current", button.dataset.index === String(index) ? "step" : null);
@@ -50,10 +56,10 @@ function drawChart(tour) {
   one("#chart .lost").setAttribute("x", String(across(lostFrom)));
   one("#chart .lost").setAttribute("width", String(100 - across(lostFrom)));
   one("#chart-label").textContent = tour.isPar
-    ? "Drag along the chart to move through the game."
-    : `This shows how the extra moves added up.${tour.fatalIndex < 0 ? "" : ` ${RED}`}`;
+    ? _("Drag along the chart to move through the game.")
+    : sentences(_("This shows how the extra moves added up."), tour.fatalIndex >= 0 && RED);
   one("#chart-top").textContent = `+${Math.max(tour.movesLost, 1)}`;
-  one("#chart-end").textContent = `Move ${tour.positionAt(tour.length).moves}`;
+  one("#chart-end").textContent = _("Move {move}", { move: tour.positionAt(tour.length).moves });
 }
 
 /**
@@ -66,9 +72,9 @@ function moment(tour, index) {
   const item = fromTemplate("#moment");
   one("button", item).dataset.index = String(index);
   one("button", item).classList.toggle("lost-it", Boolean(fatal));
-  one(".cost", item).textContent = fatal ? "Fatal" : `+${cost}`;
+  one(".cost", item).textContent = fatal ? _("Fatal") : `+${cost}`;
   one("strong", item).textContent = moveInWords(position, step);
-  const instead = better ? `Better: ${stepInWords(position, better)}` : "";
-  one("small", item).textContent = fatal ? "This step lost the game." : instead;
+  const instead = better ? _("Better: {step}", { step: stepInWords(position, better) }) : "";
+  one("small", item).textContent = fatal ? _("This step lost the game.") : instead;
   return item;
 }

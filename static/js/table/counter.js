@@ -1,6 +1,7 @@
 /** @import { Position } from "../game/rules.js" */
-import { rankName } from "../game/notation.js";
+import { rankName, rankOnCard } from "../game/card_names.js";
 import { all, one, setAttribute, setText } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
 import { recall, remember } from "../ui/storage.js";
 
 /** The card counter. Once opened, it stays open on this device. */
@@ -67,8 +68,8 @@ function fill(counter, position) {
     // On the last pass, the waste does not come round again.
     item.classList.toggle("is-past", isInWaste && recyclesLeft === 0 && !onShow.includes(card));
     const face = deal.cards[card];
-    setText(item, isSeen ? face[0].replace("T", "10") : "");
-    setAttribute(item, "aria-label", isSeen ? rankName(face) : "Not seen yet");
+    setText(item, isSeen ? rankOnCard(face) : "");
+    setAttribute(item, "aria-label", isSeen ? rankName(face) : _("Not seen yet"));
     setAttribute(item, "aria-current", onShow.includes(card) || null);
   });
 }

@@ -3,8 +3,11 @@
 /** @import { Sound } from "./sound.js" */
 /** @import { Controls } from "./table.js" */
 /** @import { Voice } from "./voice.js" */
+
+import { nameAt } from "../game/card_names.js";
 import { isPileStep, placesOf } from "../game/notation.js";
-import { counted, nameAt, sentence, theCards, whatCovers } from "../game/wording.js";
+import { namesAt, whatCovers } from "../game/wording.js";
+import { _, ngettext } from "../ui/language.js";
 import { History } from "./history.js";
 
 /** Out of habit, a player may still tap where the partner was. */
@@ -81,7 +84,7 @@ export class Hand {
   tapFelt() {
     const { marks, mark, voice } = this.#feedback;
     if (marks().selected) {
-      voice.announce("Nothing selected.");
+      voice.announce(_("Nothing selected."));
     }
     voice.hush();
     mark({});
@@ -91,9 +94,9 @@ export class Hand {
   undoTo(length) {
     const { sound, voice } = this.#feedback;
     if (!this.#controls.onUndo) {
-      voice.say("There is no undo here.");
+      voice.say(_("There is no undo here."));
     } else if (this.#position.line.length === 0) {
-      voice.say("There is nothing to undo.");
+      voice.say(_("There is nothing to undo."));
     } else if (!this.#position.isWon) {
       sound.play("undo");
       this.#history.undid(this.#position.line, length);
@@ -110,7 +113,7 @@ export class Hand {
     if (steps.length > 0) {
       this.#play(...steps);
     } else {
-      this.#feedback.voice.say("There is nothing to redo.");
+      this.#feedback.voice.say(_("There is nothing to redo."));
     }
   }
 
@@ -121,13 +124,14 @@ export class Hand {
     if (steps) {
       this.#play(...steps);
       if (this.#position !== before) {
-        voice.say(`Turned ${counted(this.#position.moves - before.moves, "card")}.`);
+        const turned = this.#position.moves - before.moves;
+        voice.say(ngettext("Turned {count} card.", "Turned {count} cards.", turned));
       }
     } else if (before.steps.some((step) => placesOf(step).includes("w"))) {
-      voice.say("The card on the waste matches already, and no other does.");
+      voice.say(_("The card on the waste matches already, and no other does."));
     } else if (!before.isWon) {
       sound.play("refuse");
-      voice.say("No card in the stock or the waste matches a free card.");
+      voice.say(_("No card in the stock or the waste matches a free card."));
     }
   }
 
@@ -140,7 +144,7 @@ export class Hand {
     }
     sound.play("refuse");
     const isLastPass = cards.waste.length > 0;
-    voice.say(isLastPass ? "That was the last pass." : "There are no cards left to turn.");
+    voice.say(isLastPass ? _("That was the last pass.") : _("There are no cards left to turn."));
   }
 
   /** @param {Place} place */
@@ -186,7 +190,7 @@ export class Hand {
     if (!followsHint) {
       voice.hush();
     }
-    voice.announce(`${nameAt(this.#position, place)} selected.`);
+    voice.announce(_("{card} selected.", { card: nameAt(this.#position, place) }));
     sound.play("select");
   }
 
@@ -198,9 +202,10 @@ export class Hand {
     const { marks, sound, voice } = this.#feedback;
     const position = this.#position;
     const { selected } = marks();
-    const cards = theCards(position, [first, second]);
-    const held = selected ? `${nameAt(position, selected)} selected.` : "";
-    voice.say(sentence(`${cards} don’t pair: ${position.variant.pairing_rule}`), held);
+    const [card, other] = namesAt(position, [first, second]);
+    const rule = position.variant.pairing_rule;
+    const held = selected ? _("{card} selected.", { card: nameAt(position, selected) }) : "";
+    voice.say(_("{card:The} and {other:the} don’t pair: {rule}.", { card, other, rule }), held);
     sound.play("refuse");
   }
 

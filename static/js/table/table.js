@@ -10,6 +10,7 @@ import { isSameLine } from "../game/notation.js";
 import { freeCards, outcome, wholeLayout } from "../game/wording.js";
 import { all, listenToActions, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { _, pgettext } from "../ui/language.js";
 import { Counter } from "./counter.js";
 import { Hand } from "./hand.js";
 import { Sound } from "./sound.js";
@@ -44,7 +45,7 @@ import { Voice } from "./voice.js";
  */
 
 const SPARKS_FOR_AN_HONOUR = 40;
-const PAR = "Par is the fewest moves that can win this deal. Each pair and each turn is a move.";
+const PAR = _("Par is the fewest moves that can win this deal. Each pair and each turn is a move.");
 
 /** @type {Marks} */
 const NO_MARKS = { selected: null, hinted: [], blocking: [], fatal: [] };
@@ -175,7 +176,7 @@ function countsOf({ moves, pairs, recycles, recyclesLeft, cards, deal }) {
     pairs,
     recycles,
     deck: cards.deck.length,
-    pass: `${recycles + 1} of ${deal.passes}`,
-    "passes-left": deal.passes ? `${recyclesLeft} left` : "",
+    pass: _("{part} of {whole}", { part: recycles + 1, whole: deal.passes }),
+    "passes-left": deal.passes ? pgettext("passes", "{number} left", { number: recyclesLeft }) : "",
   };
 }

@@ -1,5 +1,6 @@
 import { one, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { _, sentences } from "../ui/language.js";
 
 const KEPT_ANNOUNCEMENTS = 6;
 
@@ -25,7 +26,7 @@ export class Voice {
   say(message, spokenOnly = "") {
     this.#message = message;
     this.#draw();
-    this.announce(`${message} ${spokenOnly}`.trim());
+    this.announce(sentences(message, spokenOnly));
   }
 
   hush() {
@@ -45,7 +46,7 @@ export class Voice {
   /** @param {string} text shown until it is set to nothing */
   setTrouble(text) {
     if (text !== this.#trouble) {
-      this.announce(text || "Your moves are saved.");
+      this.announce(text || _("Your moves are saved."));
     }
     this.#trouble = text;
     this.#draw();

@@ -32,6 +32,6 @@ export function compare(table, { fatal = "", played = "", hinted = "" }, slots =
   one('[data-mark="blocking"]').hidden = slots.length === 0;
   for (const [mark, step] of Object.entries({ fatal, played, hinted })) {
     one(`[data-mark="${mark}"]`).hidden = !step;
-    setText(one(`[data-mark="${mark}"] dd`), step && `${stepInWords(table.position(), step)}.`);
+    setText(one(`[data-mark="${mark}"] dd`), step && stepInWords(table.position(), step));
   }
 }

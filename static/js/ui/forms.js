@@ -3,11 +3,13 @@
 /** @import { ApiError } from "../net/api.js" */
 import { asApiError, becomeGuest, request } from "../net/api.js";
 import { all, one, whileBusy } from "./dom.js";
+import { _ } from "./language.js";
 import { showSignedOut } from "./signed_out.js";
 import { toast } from "./toast.js";
 
-const IN_DOUBT =
-  "No answer came, so it is not known whether this went through. It is safe to try again.";
+const IN_DOUBT = _(
+  "No answer came, so it is not known whether this went through. It is safe to try again.",
+);
 const NEEDS_NO_PLAYER = /^\/(account|session)/;
 
 /**
@@ -120,7 +122,10 @@ function refuseEmptyFields(form) {
   /** @type {HTMLInputElement[]} */
   const inputs = all("input[required]", form);
   const empty = inputs.filter(({ value }) => value === "");
-  showRefusals(form, Object.fromEntries(empty.map(({ name }) => [name, "Please fill this in."])));
+  showRefusals(
+    form,
+    Object.fromEntries(empty.map(({ name }) => [name, _("Please fill this in.")])),
+  );
   return empty.length > 0;
 }
 

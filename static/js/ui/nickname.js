@@ -2,6 +2,7 @@
 
 import { one } from "./dom.js";
 import { onSubmit, submit } from "./forms.js";
+import { _ } from "./language.js";
 import { toast } from "./toast.js";
 
 /** @type {HTMLFormElement | null} */
@@ -12,7 +13,7 @@ export function listenToNickname(afterwards) {
   if (form) {
     onSubmit(form, async () => {
       if (await saveNickname()) {
-        toast("Saved");
+        toast(_("Saved"));
         await afterwards?.();
       }
     });

@@ -1,5 +1,7 @@
 /** Copying and sharing. Plain http has neither the clipboard API nor Web Share. */
 
+import { _ } from "./language.js";
+
 /**
  * @param {string} text
  * @returns {Promise<string>} what to tell the player
@@ -7,12 +9,12 @@
 export async function copy(text) {
   try {
     await navigator.clipboard.writeText(text);
-    return "Copied";
+    return _("Copied");
   } catch {
     if (copyBySelecting(text)) {
-      return "Copied";
+      return _("Copied");
     }
-    prompt("Copy this:", text);
+    prompt(_("Copy this:"), text);
     return "";
   }
 }

@@ -2,6 +2,7 @@
 
 import { Autosave, attributeOf } from "../net/autosave.js";
 import { all } from "./dom.js";
+import { _, sentences } from "./language.js";
 import { toast } from "./toast.js";
 
 /**
@@ -20,7 +21,7 @@ export function saveAsItChanges(form) {
         input.defaultChecked = changes[input.name] === whenChecked;
         input.checked = checked;
       }
-      toast("Saved");
+      toast(_("Saved"));
     },
     onRefused(changes, reason) {
       for (const input of inputsOf(changes)) {
@@ -29,9 +30,9 @@ export function saveAsItChanges(form) {
       inputsOf(changes)
         .filter(({ type, checked }) => checked || type === "checkbox")
         .forEach(wear);
-      toast(`Not saved. ${reason}`);
+      toast(sentences(_("Not saved."), reason));
     },
-    onDoubt: () => toast("The server has not answered yet. Trying again."),
+    onDoubt: () => toast(_("The server has not answered yet. Trying again.")),
   });
   form.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLInputElement) {

@@ -1,0 +1,158 @@
+"""The languages that the site speaks, and the one in which the present request is answered.
+
+Each is one gettext catalogue in `locales/`, which serves Python, the templates and the browser.
+"""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import date
+from functools import cache, cached_property
+from gettext import GNUTranslations, NullTranslations
+from io import BytesIO
+from pathlib import Path
+
+from babel import Locale
+from babel.dates import format_date
+from babel.lists import format_list
+from babel.messages import Catalog
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import read_po
+from babel.numbers import format_decimal
+
+from app import paths
+from app.engine.messages import Counted, InContext, Message, Wording
+
+_WISH = re.compile(r"([a-z]{2,3}(?:-[a-z0-9]{1,8})*)(?:\s*;\s*q=([01](?:\.[0-9]{0,3})?))?")
+_LONGEST_HEADER = 1000
+_DATE_PATTERNS = {
+    # Translators: a Unicode date pattern, for "Saturday 14 March".
+    "long": InContext("date pattern", "EEEE d MMMM"),
+    # Translators: for "14 March 2026".
+    "full": InContext("date pattern", "d MMMM y"),
+    # Translators: for "14 March".
+    "day": InContext("date pattern", "d MMMM"),
+    # Translators: for "14 Mar".
+    "short": InContext("date pattern", "d\u00a0MMM"),
+    # Translators: for "March 2026".
+    "month": InContext("date pattern", "LLLL y"),
+    "weekday": "cccc",
+    "short weekday": "ccc",
+}
+
+
+class Language(Wording):
+    """`code` is a tag such as `de` or `pt-BR`. English has no file, as the patterns are English."""
+
+    def __init__(self, code: str, file: Path | None = None) -> None:
+        self.code = code
+        self.source = file.read_bytes() if file else b""
+
+    @cached_property
+    def locale(self) -> Locale:
+        return Locale.parse(self.code if self.source else "en-GB", sep="-")
+
+    @cached_property
+    def name(self) -> str:
+        """In the language itself."""
+        name = str(Locale.parse(self.code, sep="-").display_name)
+        return name[0].upper() + name[1:]
+
+    def catalogue(self) -> Catalog:
+        return read_po(BytesIO(self.source), locale=self.locale)
+
+    @cached_property
+    def translations(self) -> NullTranslations:
+        if not self.source:
+            return NullTranslations()
+        compiled = BytesIO()
+        write_mo(compiled, self.catalogue())
+        return GNUTranslations(BytesIO(compiled.getvalue()))
+
+    def say(self, text: str) -> str:
+        """A message in this language. Any other text stays as it is."""
+        if not (self.source and isinstance(text, Message)):
+            return str(text)
+        if isinstance(text, Counted):
+            one, several = text.patterns
+            pattern = self.translations.ngettext(one, several, text.facts["count"])
+        elif isinstance(text, InContext):
+            pattern = self.translations.pgettext(*text.patterns)
+        else:
+            pattern = self.translations.gettext(*text.patterns)
+        return "".join(self.parts(pattern, text.facts))
+
+    def date(self, day: date, form: str) -> str:
+        return format_date(day, self.say(_DATE_PATTERNS[form]), locale=self.locale)
+
+    def number(self, number: int) -> str:
+        return format_decimal(number, locale=self.locale) if number > 999 else str(number)
+
+    def listed(self, items: Sequence[str], *, with_and: bool) -> str:
+        if not with_and:
+            return super().listed(items, with_and=False)
+        return format_list(items, locale=self.locale)
+
+
+def languages() -> Mapping[str, Language]:
+    """By their codes, English first."""
+    return _languages_in(paths.LOCALES)
+
+
+@cache
+def _languages_in(folder: Path) -> Mapping[str, Language]:
+    files = sorted(folder.glob("*.po"))
+    found = [Language("en"), *(Language(file.stem, file) for file in files)]
+    return {language.code: language for language in found}
+
+
+def best_for(accept_language: str) -> Language:
+    """The first wish that can be met, exactly or by a sister such as `de` for `de-CH`."""
+    wishes = (
+        _WISH.fullmatch(part.strip())
+        for part in accept_language[:_LONGEST_HEADER].lower().split(",")
+    )
+    weighed = [(wish[1], float(wish[2] or 1)) for wish in wishes if wish]
+    by_tag = {code.lower(): language for code, language in languages().items()}
+    by_family = {tag.split("-")[0]: by_tag[tag] for tag in sorted(by_tag, reverse=True)}
+    for tag, weight in sorted(weighed, key=lambda wish: -wish[1]):
+        if weight and (language := by_tag.get(tag) or by_family.get(tag.split("-")[0])):
+            return language
+    return by_tag["en"]
+
+
+@dataclass
+class _Reader:
+    """Threads get a copy of a request's context, so a choice is shared by changing this."""
+
+    accept_language: str = ""
+    chosen: str | None = None
+
+
+_reader: ContextVar[_Reader] = ContextVar("reader")
+
+
+@contextmanager
+def answering(accept_language: str) -> Iterator[None]:
+    """For as long as one request takes."""
+    token = _reader.set(_Reader(accept_language))
+    try:
+        yield
+    finally:
+        _reader.reset(token)
+
+
+def choose_language(code: str | None) -> None:
+    """The player's setting, which comes before their browser's wishes."""
+    _reader.get(_Reader()).chosen = code
+
+
+def readers_language() -> Language:
+    reader = _reader.get(_Reader())
+    return languages().get(reader.chosen or "") or best_for(reader.accept_language)
+
+
+def say(text: str) -> str:
+    return readers_language().say(text)

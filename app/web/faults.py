@@ -1,0 +1,58 @@
+"""What is wrong with a request that does not fit its schema. Pydantic says it only in English."""
+
+from typing import Any
+
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+
+from app.engine.errors import quoted
+from app.engine.messages import Message
+
+
+def explain_fault(request: Request, error: RequestValidationError) -> Message:
+    """Names the first fault. It repeats no value, as one may be a secret or unprintable."""
+    fault = error.errors()[0]
+    _, *path = fault["loc"]
+    if fault["type"] == "json_invalid":
+        return Message("The body is not valid JSON.")
+    if not path:
+        if "json" in request.headers.get("content-type", ""):
+            return Message("The body must be a JSON object.")
+        return Message("Send a JSON object, with the header Content-Type: application/json.")
+    field = quoted([part for part in path if isinstance(part, str)][-1])
+    return _of_field(field, fault["type"], fault.get("ctx", {}))
+
+
+def _of_field(field: str, kind: str, limits: dict[str, Any]) -> Message:
+    match kind:
+        case "missing":
+            return Message("The field {field} is missing.", field=field)
+        case "extra_forbidden":
+            return Message("There is no field {field}.", field=field)
+        case "string_pattern_mismatch" | "string_unicode":
+            return Message("{field} has characters that it cannot hold.", field=field)
+        case "string_type":
+            return Message("{field} should be a valid string.", field=field)
+        case "int_type" | "int_parsing" | "int_parsing_size":
+            return Message("{field} should be a valid integer.", field=field)
+        case "bool_type":
+            return Message("{field} should be true or false.", field=field)
+        case "list_type":
+            return Message("{field} should be a list.", field=field)
+        case "model_type" | "model_attributes_type":
+            return Message("{field} should hold JSON objects.", field=field)
+        case "literal_error":
+            choices, _, last = limits["expected"].rpartition(" or ")
+            facts = {"field": field, "choices": choices, "last": last}
+            return Message("{field} should be {choices} or {last}.", **facts)
+        case "greater_than_equal":
+            return Message("{field} should be at least {least}.", field=field, least=limits["ge"])
+        case "less_than_equal":
+            return Message("{field} should be at most {most}.", field=field, most=limits["le"])
+        case "string_too_short" | "too_short":
+            least = limits["min_length"]
+            return Message("{field} needs a length of at least {least}.", field=field, least=least)
+        case "string_too_long" | "too_long":
+            most = limits["max_length"]
+            return Message("{field} can have a length of at most {most}.", field=field, most=most)
+    return Message("{field} has a value that it cannot take.", field=field)

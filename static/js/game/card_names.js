@@ -1,0 +1,96 @@
+/** What cards are called. `app/engine/cards.py` gives the same names. */
+
+/** @import { CardName } from "../ui/language.js" */
+/** @import { Position } from "./rules.js" */
+/** @import { Place } from "./types.js" */
+import { _, pgettext } from "../ui/language.js";
+import { isSlot } from "./notation.js";
+
+/** @type {Record<string, string>} */
+const RANK_NAMES = { A: _("Ace"), T: "10", J: _("Jack"), Q: _("Queen"), K: _("King") };
+/** @type {Record<string, string>} */
+const SUIT_NAMES = { c: _("clubs"), d: _("diamonds"), h: _("hearts"), s: _("spades") };
+/** @type {Record<string, string>} */
+const ON_CARD = {
+  A: pgettext("on a card", "A"),
+  T: "10",
+  J: pgettext("on a card", "J"),
+  Q: pgettext("on a card", "Q"),
+  K: pgettext("on a card", "K"),
+};
+
+/** @param {string} card such as `Td` */
+export function rankOnCard(card) {
+  return ON_CARD[card[0]] ?? card[0];
+}
+
+/** @param {string} card */
+export function rankName(card) {
+  return RANK_NAMES[card[0]] ?? card[0];
+}
+
+/** @param {string} card */
+export function cardName(card) {
+  return _("{rank} of {suit}", { rank: rankName(card), suit: SUIT_NAMES[card[1]] });
+}
+
+/**
+ * A name that fits no other card. With one suit, that takes the card's place.
+ * @param {Position} position
+ * @param {Place} place
+ * @returns {CardName}
+ */
+export function nameAt(position, place) {
+  const face = position.faceAt(place);
+  const hasSuits = position.deal.cards.some((card) => card[1] !== face[1]);
+  const plain = hasSuits ? cardName(face) : nameByPlace(position, place);
+  return { plain, the: withArticle(plain, face[0]) };
+}
+
+/**
+ * @param {Position} position
+ * @param {Place} place
+ */
+function nameByPlace(position, place) {
+  const { slots } = position.variant;
+  const face = position.faceAt(place);
+  if (!isSlot(place)) {
+    return _("{rank} on the waste", { rank: rankName(face) });
+  }
+  const { row } = slots[Number(place)];
+  const twins = slots
+    .filter((slot) => slot.row === row && position.faceAt(String(slot.slot)) === face)
+    .map(({ slot }) => String(slot));
+  const facts = { rank: rankName(face), row: row + 1 };
+  const few = [
+    [],
+    [_("{rank} in row {row}", facts)],
+    [_("left {rank} in row {row}", facts), _("right {rank} in row {row}", facts)],
+  ];
+  const names = few[twins.length] ?? [
+    _("first {rank} in row {row}", facts),
+    _("second {rank} in row {row}", facts),
+    _("third {rank} in row {row}", facts),
+    _("fourth {rank} in row {row}", facts),
+  ];
+  return names[twins.indexOf(place)];
+}
+
+/**
+ * @param {string} card its name
+ * @param {string} rank
+ */
+function withArticle(card, rank) {
+  switch (rank) {
+    case "A":
+      return pgettext("an Ace", "the {card}", { card });
+    case "J":
+      return pgettext("a Jack", "the {card}", { card });
+    case "Q":
+      return pgettext("a Queen", "the {card}", { card });
+    case "K":
+      return pgettext("a King", "the {card}", { card });
+    default:
+      return pgettext("a number", "the {card}", { card });
+  }
+}
