@@ -12,6 +12,7 @@ from app.engine.deal import Deal
 from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
+from app.languages import languages
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report
 from benchmarks.live_site import chromium, empty_database, live_site, until_idle
@@ -32,9 +33,9 @@ OFFLINE_VISITS = 10
 class Phone:
     """A new browser profile, at the table of a new game."""
 
-    def __init__(self, browser: Browser, site: str, deal: Deal) -> None:
+    def __init__(self, browser: Browser, site: str, deal: Deal, language: str = "en") -> None:
         context = browser.new_context(
-            viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True
+            viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True, locale=language
         )
         body = {"variant": deal.variant.name, "deal": str(deal)}
         game = context.request.post(f"{site}/api/v1/games", data=body).json()
@@ -149,13 +150,21 @@ def turn_in_bursts(phone: Phone, bursts: int) -> list[list[float]]:
     return delays
 
 
+def first_visit_bytes(browser: Browser, site: str, deals: list[Deal], language: str) -> float:
+    sizes = []
+    for deal in deals:
+        phone = Phone(browser, site, deal, language)
+        sizes.append(phone.first_visit_bytes)
+        phone.leave()
+    return max(sizes)
+
+
 def main() -> None:
     candidates = (shuffles(variant, variant.default_passes, 20) for variant in (PYRAMID, HEART))
     deals = [next(deal for deal in each if solve(start(deal))) for each in candidates]
     steps: list[float] = []
     bursts: list[list[float]] = []
     shifts: list[float] = []
-    sizes: list[float] = []
     with empty_database("SQLite") as database_url, chromium() as browser, ExitStack() as server:
         live = server.enter_context(live_site(database_url))
         # A new server first fills its store of deals, on the cores that the browser needs here.
@@ -163,11 +172,11 @@ def main() -> None:
         for deal in deals:
             phone = Phone(browser, live.url, deal)
             steps += play_to_a_win(phone, deal)
-            sizes.append(phone.first_visit_bytes)
             shifts.append(phone.leave())
             phone = Phone(browser, live.url, deal)
             bursts += turn_in_bursts(phone, BURSTS // len(deals))
             shifts.append(phone.leave())
+        sizes = {code: first_visit_bytes(browser, live.url, deals, code) for code in languages()}
         phone = Phone(browser, live.url, deals[0])
         phone.go_to_bare_page()
         floor = [delay for burst in turn_in_bursts(phone, BURSTS) for delay in burst]
@@ -196,7 +205,8 @@ def main() -> None:
         report(f"{name}: p95 of {len(delays)}", p95, "ms")
         report(f"{name}: against the floor", p95 / floor_p95, "x", 1.15)
     report("Layout shift, worst of four whole visits", max(shifts), "", 0)
-    report("First visit to the table, headers included", max(sizes) / 1000, "KB", 140)
+    for code, size in sizes.items():
+        report(f"First visit to the table, headers included: {code}", size / 1000, "KB", 140)
     report(f"Requests in {SLOW_GAME_STEPS} steps, {SLOW_GAP_SECONDS} s apart", requests, "", 30)
     report("Repeat visit with no server: median", percentile(offline, 0.5), "ms", 500)
     report(f"Repeat visit with no server: worst of {len(offline)}", max(offline), "ms", 500)
