@@ -22,6 +22,7 @@ from app.upkeep import Upkeep
 from app.web.guard import GuardedApp
 from app.web.metrics import serve_metrics
 from app.web.problems import MAX_BODY_BYTES, handle_problems
+from app.web.server import stop_with_supervisor
 from app.web.services import register
 from app.web.static_files import StaticFiles
 from app.wiring import build_services
@@ -36,6 +37,7 @@ _COMPRESSED_ALREADY = ("image/png", "font/woff2")
 def production_app() -> FastAPI:
     """What each worker of `solitaire serve` runs."""
     app = create_app(load_settings(), system_clock, SystemRandom())
+    stop_with_supervisor()
     # All that is loaded by now stays. Sweeping it again would stall every request for a moment.
     gc.freeze()
     gc.set_threshold(20_000)

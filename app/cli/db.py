@@ -10,7 +10,7 @@ import app.wiring  # noqa: F401 - importing the features declares their tables
 from app.cli.common import BadInput, progress_bar
 from app.db.backup import back_up, transfer
 from app.db.database import Database
-from app.db.migrate import describe, explaining, migrate, revision_of
+from app.db.migrate import describe, explaining, is_missing, migrate, revision_of
 from app.db.schema import metadata
 from app.errors import StartupError
 from app.settings import POSTGRES_FORM, load_settings, read_postgres_url
@@ -25,8 +25,7 @@ def db() -> None:
 def upgrade() -> None:
     """Bring the database up to date. `serve` does this too."""
     url = load_settings().database_url
-    is_missing = url.get_backend_name() == "sqlite" and not Path(describe(url)).exists()
-    is_new = is_missing or revision_of(url) is None
+    is_new = is_missing(url) or revision_of(url) is None
     migrate(url)
     outcome = "is new and empty" if is_new else "is up to date"
     click.echo(f"The database at {describe(url)} {outcome}, at revision {revision_of(url)}.")
@@ -69,8 +68,7 @@ def _sqlite_source(advice: str) -> URL:
     url = load_settings().database_url
     if url.get_backend_name() != "sqlite":
         raise StartupError(f"SOLITAIRE_DATABASE_URL names a Postgres database. {advice}")
-    # Opening a file that is missing would make an empty one, and copy that.
-    if not Path(describe(url)).is_file() or revision_of(url) is None:
+    if is_missing(url) or revision_of(url) is None:
         raise StartupError(f"There is no database of this site at {describe(url)}.")
     return url
 

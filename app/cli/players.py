@@ -10,8 +10,8 @@ from app.accounts import operator
 from app.cli.common import BadInput
 from app.clock import system_clock
 from app.db.database import Database
-from app.db.migrate import explaining, migrate
-from app.errors import Problem
+from app.db.migrate import describe, explaining, is_missing, migrate
+from app.errors import Problem, StartupError
 from app.settings import load_settings
 
 _DEFAULT_ADDRESS = "http://127.0.0.1:8000"
@@ -27,6 +27,8 @@ player_argument = click.argument("player", type=_PlayerId(1, 2**63 - 1))
 @contextmanager
 def _transaction() -> Iterator[Connection]:
     url = load_settings().database_url
+    if is_missing(url):
+        raise StartupError(f"There is no database at {describe(url)}. Set SOLITAIRE_DATABASE_URL.")
     migrate(url)
     try:
         with explaining(url), closing(Database(url)) as database, database.write() as conn:

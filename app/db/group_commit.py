@@ -11,8 +11,9 @@ from typing import Generic, TypeVar
 
 from anyio import to_thread
 from sqlalchemy import Connection
+from sqlalchemy.exc import TimeoutError as WaitTimeout
 
-from app.db.database import DATABASE_FAILURES, Database
+from app.db.database import DATABASE_FAILURES, Database, may_have_committed
 from app.errors import Problem
 
 _MOST_A_COMMIT = 32
@@ -57,8 +58,9 @@ class GroupCommit(Generic[Answer]):
         except Exception as error:
             if isinstance(error, DATABASE_FAILURES):
                 # Those in the queue would meet the same database, each group after its own wait.
-                group.extend(self._waiting)
-                self._waiting.clear()
+                untried = WaitTimeout("an earlier commit") if may_have_committed(error) else error
+                while self._waiting:
+                    self._waiting.popleft()[1].set_exception(untried)
             elif len(group) > 1:
                 # One of them has a fault, which must not touch the others.
                 for alone in group:

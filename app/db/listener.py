@@ -34,9 +34,8 @@ class Listener(threading.Thread):
         on_payload: Callable[[str], None],
     ) -> None:
         super().__init__(name="listener", daemon=True)
-        address = url.translate_connect_args(username="user", database="dbname")
         self._connector = Connector(timeout)
-        self._options = address | self._connector.options(url)
+        self._options = self._connector.options(url)
         self._channel = channel
         self._on_connect = on_connect
         self._on_payload = on_payload

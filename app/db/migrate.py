@@ -53,6 +53,11 @@ def revision_of(url: URL) -> str | None:
         return MigrationContext.configure(conn).get_current_revision()
 
 
+def is_missing(url: URL) -> bool:
+    """Whether it names a SQLite file that is not there. Opening that would make an empty one."""
+    return url.get_backend_name() == "sqlite" and not Path(describe(url)).is_file()
+
+
 def describe(url: URL) -> str:
     """The database's address, without its password."""
     if url.get_backend_name() == "sqlite":

@@ -74,9 +74,10 @@ class Connector:
         self._probing = threading.Lock()
 
     def options(self, url: URL) -> dict[str, Any]:
-        """For `connect`, beside the address. The URL's own come first."""
+        """For `connect`: the URL's address and options, and ours where it has none."""
         connect_timeout = math.ceil(self._seconds or _CONNECT_SECONDS)
-        return _OPTIONS | {"connect_timeout": connect_timeout} | dict(url.query)
+        _, in_url = url.get_dialect()().create_connect_args(url)
+        return _OPTIONS | {"connect_timeout": connect_timeout} | dict(in_url)
 
     def connect(self, **options: Any) -> PostgresConnection:  # noqa: ANN401
         """The connection is in autocommit."""

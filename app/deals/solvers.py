@@ -1,5 +1,6 @@
 """Keeps solver processes running behind one loopback socket, which any worker can call."""
 
+import logging
 import multiprocessing
 import os
 import secrets
@@ -22,6 +23,8 @@ _SHARED_VARIABLE = "HEART_AND_PYRAMID_SOLVERS"
 _PAUSE_AFTER_CRASH = 0.2
 # A forked child would inherit the server's threads, locks and connections.
 _SPAWN = multiprocessing.get_context("spawn")
+
+logger = logging.getLogger(__name__)
 
 
 class Address(NamedTuple):
@@ -66,21 +69,27 @@ class Solvers:
         with selectors.DefaultSelector() as selector:
             selector.register(self._listener, selectors.EVENT_READ)
             selector.select()
-        while process := self._start():
-            process.join()
-            with self._lock:
-                self._running.remove(process)
-            if process.exitcode:
+        while not self._closing.is_set():
+            try:
+                has_failed = self._run_process()
+            except OSError as error:
+                logger.error("A solver process could not be started: %s", error)
+                has_failed = True
+            if has_failed:
                 self._closing.wait(_PAUSE_AFTER_CRASH)
 
-    def _start(self) -> BaseProcess | None:
+    def _run_process(self) -> bool:
+        """Runs one to its end. True if it crashed."""
         with self._lock:
             if self._closing.is_set():
-                return None
+                return False
             process = _SPAWN.Process(target=solver_process.serve, args=self._arguments, daemon=True)
             process.start()
             self._running.add(process)
-            return process
+        process.join()
+        with self._lock:
+            self._running.remove(process)
+        return bool(process.exitcode)
 
 
 @contextmanager

@@ -15,6 +15,8 @@ from app.solver.stopping import OutOfTime
 _TURN_SECONDS = 0.02
 # Searches that have had this much run to their end in turn, so only one at a time grows large.
 _SHORT_SECONDS = 0.5
+# A search's first moments are counted apart, so that a hint passes its owner's own review.
+_FIRST_SECONDS = 0.05
 
 
 @dataclass(eq=False)
@@ -33,6 +35,7 @@ class Turns:
         self._running: Search | None = None
         # CPU seconds by owner, for as long as that owner has a search here.
         self._used: defaultdict[Hashable, float] = defaultdict(float)
+        self._used_at_first: defaultdict[Hashable, float] = defaultdict(float)
 
     @contextmanager
     def queued(self, search: Search) -> Iterator[None]:
@@ -50,6 +53,7 @@ class Turns:
                 self._searches.remove(search)
                 if all(other.owner != search.owner for other in self._searches):
                     self._used.pop(search.owner, None)
+                    self._used_at_first.pop(search.owner, None)
                 if self._running is search:
                     self._hand_on()
 
@@ -61,6 +65,8 @@ class Turns:
 
     def charge(self, search: Search, seconds: float) -> None:
         with self._lock:
+            if search.used < _FIRST_SECONDS:
+                self._used_at_first[search.owner] += seconds
             search.used += seconds
             self._used[search.owner] += seconds
 
@@ -76,9 +82,8 @@ class Turns:
         if self._running:
             self._running.may_run.set()
 
-    def _rank(self, search: Search) -> tuple[float, float]:
-        """The owner who has had least goes first. Ties go by arrival."""
-        by_owner = self._used[search.owner]
-        # Rounded, as the two sums differ by rounding alone for an owner with one search.
-        by_their_others = round(by_owner - search.used, 6)
-        return min(by_owner, _SHORT_SECONDS), by_their_others
+    def _rank(self, search: Search) -> tuple[float, int]:
+        """The owner who has had least goes first. Ties go to each owner's oldest, by arrival."""
+        used = self._used_at_first if search.used < _FIRST_SECONDS else self._used
+        theirs = [each for each in self._searches if each.owner == search.owner]
+        return min(used[search.owner], _SHORT_SECONDS), theirs.index(search)

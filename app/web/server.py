@@ -1,6 +1,9 @@
 """How uvicorn is set up to run the site, and the format of its logs."""
 
+import multiprocessing
+import signal
 import sys
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -35,6 +38,19 @@ def server_config(
         # The messages are tiny, and a compressor for each socket is not.
         ws_per_message_deflate=False,
     )
+
+
+def stop_with_supervisor() -> None:
+    """In a worker. One that outlived its supervisor would hold the port, and have no solvers."""
+    supervisor = multiprocessing.parent_process()
+    if supervisor is None:
+        return
+
+    def watch() -> None:
+        supervisor.join()
+        signal.raise_signal(signal.SIGTERM)
+
+    threading.Thread(target=watch, name="supervisor", daemon=True).start()
 
 
 def log_config(level: str) -> dict[str, Any]:

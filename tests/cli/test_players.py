@@ -15,6 +15,13 @@ def operator(database_url):
     return lambda *words: CliRunner().invoke(main, ["players", *words], env=environment)
 
 
+def test_a_missing_database_is_named_and_not_made(tmp_path):
+    file = tmp_path / "typo.db"
+    environment = {"SOLITAIRE_DATABASE_URL": f"sqlite:///{file}"}
+    result = CliRunner().invoke(main, ["players", "find", "ann"], env=environment)
+    assert (result.exit_code, str(file) in result.stderr, file.exists()) == (1, True, False)
+
+
 @both_databases
 def test_find_and_rename(site, player, operator):
     player.sign_up("Ann 100%")

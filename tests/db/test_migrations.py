@@ -4,7 +4,7 @@ import pytest
 from alembic import command
 
 from app.db.database import Database
-from app.db.migrate import alembic_config, migrate
+from app.db.migrate import alembic_config, migrate, revision_of
 from app.errors import StartupError
 from app.settings import Settings
 from tests.support.engines import both_databases
@@ -26,3 +26,9 @@ def test_a_database_from_a_newer_version_is_refused(site):
     site.query("UPDATE alembic_version SET version_num = '9999'")
     with pytest.raises(StartupError, match="newer version"):
         migrate(site.settings.database_url)
+
+
+def test_a_postgres_url_may_give_its_host_and_port_as_an_option(postgres_url):
+    url = parsed(postgres_url)
+    moved = f"postgresql://{url.username}@/{url.database}?host={url.host}:{url.port}"
+    assert revision_of(parsed(moved)) == revision_of(parsed(postgres_url))

@@ -65,6 +65,37 @@ def test_a_short_search_passes_long_ones_which_keep_their_work_and_their_order(s
         endless.result()
 
 
+def test_a_short_search_passes_its_owners_long_one(submit):
+    endless = submit(600, owner=1)
+    submit(0.1, owner=2).result()
+    submit(0.01, owner=1, waits=False).result(timeout=60)
+    assert not endless.done()
+
+
+def test_a_process_that_cannot_be_started_is_tried_again(monkeypatch):
+    process = multiprocessing.get_context("spawn").Process
+    start_process = process.start
+
+    def fail_once(self):
+        monkeypatch.setattr(process, "start", start_process)
+        raise BlockingIOError
+
+    monkeypatch.setattr(process, "start", fail_once)
+    position = start(seeded_deal(PYRAMID))
+    with closing(SolverPool(1)) as pool:
+        assert pool.run(jobs.way_on, position, 0).steps == solve(position)
+
+
+def test_workers_do_not_outlive_the_process_that_keeps_their_solvers(tmp_path, postgres_url):
+    with serving(tmp_path, "--workers", "2", database_url=postgres_url) as server:
+        with Client(server.url) as player:
+            player.start_deal(seeded_deal(PYRAMID))
+        supervisor = psutil.Process(server.pid)
+        family = supervisor.children(recursive=True)
+        supervisor.kill()
+        assert psutil.wait_procs(family, timeout=60)[1] == []
+
+
 def test_one_players_many_searches_do_not_hold_up_anothers(submit):
     submit(0.1, owner=1)
     flood = [submit(0.05, owner=1, waits=False) for _ in range(12)]
