@@ -3,6 +3,7 @@
 Each is one gettext catalogue in `locales/`, which serves Python, the templates and the browser.
 """
 
+import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -18,14 +19,15 @@ from babel import Locale
 from babel.dates import format_date
 from babel.lists import format_list
 from babel.messages import Catalog
+from babel.messages import Message as Entry
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
 
 from app import paths
-from app.engine.messages import Counted, InContext, Message, Wording
+from app.engine.messages import PLACEHOLDER, Counted, InContext, Message, Wording
 
-_WISH = re.compile(r"([a-z]{2,3}(?:-[a-z0-9]{1,8})*)(?:\s*;\s*q=([01](?:\.[0-9]{0,3})?))?")
+_WISH = re.compile(r"([a-z]{2,3}(?:-[a-z0-9]{1,8})*)(?:\s*;\s*q=(0(?:\.[0-9]*)?|1(?:\.0*)?))?")
 _LONGEST_HEADER = 1000
 _DATE_PATTERNS = {
     # Translators: a Unicode date pattern, for "Saturday 14 March".
@@ -41,6 +43,11 @@ _DATE_PATTERNS = {
     "weekday": "cccc",
     "short weekday": "ccc",
 }
+_DATE_FIELDS = set("EcdMLy")
+_FORMS_IN_SCRIPTS = {"", "the", "The", "list"}
+_FORMS = _FORMS_IN_SCRIPTS | {"a", "A"}
+
+logger = logging.getLogger(__name__)
 
 
 class Language(Wording):
@@ -61,7 +68,13 @@ class Language(Wording):
         return name[0].upper() + name[1:]
 
     def catalogue(self) -> Catalog:
-        return read_po(BytesIO(self.source), locale=self.locale)
+        """Without the translations that could not be shown, which so stay English."""
+        catalogue = read_po(BytesIO(self.source), locale=self.locale)
+        for entry in list(catalogue):
+            if entry.id and (fault := fault_of(entry, catalogue.num_plurals)):
+                logger.warning("%s.po: %s", self.code, fault)
+                catalogue.delete(entry.id, entry.context)
+        return catalogue
 
     @cached_property
     def translations(self) -> NullTranslations:
@@ -94,6 +107,36 @@ class Language(Wording):
         if not with_and:
             return super().listed(items, with_and=False)
         return format_list(items, locale=self.locale)
+
+
+def texts_of(texts: object) -> list[str]:
+    """An entry's English or its translation, as a list of its plural forms."""
+    return list(texts) if isinstance(texts, list | tuple) else [str(texts or "")]
+
+
+def is_for_scripts(entry: Entry) -> bool:
+    return any(file.endswith(".js") for file, _ in entry.locations)
+
+
+def fault_of(entry: Entry, plurals: int) -> str | None:
+    """What would go wrong if this translation were shown."""
+    # A form for one may spell its count out, and any form may add it.
+    optional = {"count"} if entry.pluralizable and plurals > 1 else set()
+    names = {name for name, _ in PLACEHOLDER.findall(texts_of(entry.id)[-1])}
+    forms = _FORMS_IN_SCRIPTS if is_for_scripts(entry) else _FORMS
+    for text in filter(None, texts_of(entry.string)):
+        used = PLACEHOLDER.findall(text)
+        if (
+            ({name for name, _ in used} ^ names) - optional
+            or {form for _, form in used} - forms
+            or set("{}") & set(PLACEHOLDER.sub("", text))
+            or "{end}" in text.partition("{link}")[0]
+        ):
+            return f"wrong placeholders in {text!r}"
+        fields = set(re.findall("[A-Za-z]", re.sub("'[^']*'", "", text)))
+        if entry.context == "date pattern" and fields - _DATE_FIELDS:
+            return f"words that need 'quotes' in the date pattern {text!r}"
+    return None
 
 
 def languages() -> Mapping[str, Language]:

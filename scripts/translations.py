@@ -12,7 +12,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from app import paths
-from app.engine.messages import PLACEHOLDER
+from app.languages import fault_of, texts_of
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -24,7 +24,6 @@ _SOURCES = (
     ("static/js/**/*.js", "javascript", _GETTEXT),
 )
 _OPTIONS = {"parse_template_string": True, "jsx": False, "silent": "false"}
-_FORMS = {"", "the", "The", "a", "A", "list"}
 _HEADER = """\
 # Heart & Pyramid. docs/translating.md explains the placeholders.
 # This translation was made by machine. Corrections are welcome."""
@@ -51,7 +50,7 @@ def update(file: Path, wanted: Catalog) -> None:
     catalogue = read(file) if file.exists() else _empty(file.stem)
     catalogue.update(wanted, update_creation_date=False)
     for message in catalogue:
-        # Babel guesses at formats from braces and per cent signs. Ours are checked below.
+        # Babel guesses at formats from braces and per cent signs. `fault_of` checks ours.
         message.flags &= {"fuzzy"}
     with file.open("wb") as stream:
         write_po(stream, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
@@ -86,7 +85,7 @@ def faults_of(catalogue: Catalog, wanted: Catalog) -> Iterator[str]:
 
 
 def _fault_of(message: Message, original: Message, plurals: int) -> str | None:
-    texts = _as_list(message.string)
+    texts = texts_of(message.string)
     if not all(texts) or len(texts) != (plurals if original.pluralizable else 1):
         return "not translated"
     if message.fuzzy:
@@ -94,20 +93,7 @@ def _fault_of(message: Message, original: Message, plurals: int) -> str | None:
     # The browser is sent only the messages that are listed for a script.
     if {file for file, _ in message.locations} != {file for file, _ in original.locations}:
         return "listed for other files than use it"
-    # A form for one may spell its count out, and any form may add it.
-    optional = {"count"} if original.pluralizable and plurals > 1 else set()
-    names = {name for name, _ in PLACEHOLDER.findall(_as_list(original.id)[-1])}
-    for text in texts:
-        used = PLACEHOLDER.findall(text)
-        has_stray_brace = set("{}") & set(PLACEHOLDER.sub("", text))
-        differing = {name for name, _ in used} ^ names
-        if differing - optional or has_stray_brace or {form for _, form in used} - _FORMS:
-            return f"wrong placeholders in {text!r}"
-    return None
-
-
-def _as_list(texts: object) -> list[str]:
-    return list(texts) if isinstance(texts, list | tuple) else [str(texts or "")]
+    return fault_of(message, plurals)
 
 
 def main() -> None:

@@ -65,7 +65,9 @@ def reset_link(conn: Connection, player_id: int, now: datetime, public_url: str)
     if _lock(conn, player_id).is_guest:
         raise Problem(
             Code.BAD_REQUEST,
-            Message("Player {player_id} is a guest, and has no password.", player_id=player_id),
+            Message(
+                "Player {player_id} is a guest, and has no password.", player_id=str(player_id)
+            ),
         )
     token = new_token()
     store_link(conn, "reset", token, Link(player_id, None), now + timedelta(hours=LINK_HOURS))
@@ -76,6 +78,6 @@ def _lock(conn: Connection, player_id: int) -> Player:
     player = try_lock_player(conn, player_id)
     if player is None:
         raise Problem(
-            Code.NOT_FOUND, Message("There is no player {player_id}.", player_id=player_id)
+            Code.NOT_FOUND, Message("There is no player {player_id}.", player_id=str(player_id))
         )
     return player

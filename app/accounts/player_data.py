@@ -17,7 +17,7 @@ from app.daily import results as daily
 from app.db.database import Database
 from app.games import service as games
 from app.leagues import service as leagues
-from app.players.service import adopt_zone, load_player
+from app.players.service import adopt_zone_and_language, load_player
 from app.players.sessions import sign_ins_of
 from app.players.tables import name_shapes, players, sessions
 from app.puzzles import service as puzzles
@@ -35,7 +35,7 @@ def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> No
     races.keep_one_seat(conn, guest_id, account_id, now)
     for feature in FEATURES:
         feature.merge_players(conn, guest_id, account_id)
-    adopt_zone(conn, guest_id, account_id)
+    adopt_zone_and_language(conn, guest_id, account_id)
     conn.execute(delete(players).filter_by(id=guest_id))
 
 

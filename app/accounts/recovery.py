@@ -30,7 +30,7 @@ from app.clock import Clock
 from app.db.database import Database
 from app.engine.messages import Message
 from app.errors import Code, Problem, check_both
-from app.languages import say
+from app.languages import languages, readers_language
 from app.players.names import name_key
 from app.players.service import load_player, lock_player, try_lock_player
 from app.players.sessions import hash_token, new_token
@@ -114,7 +114,8 @@ class Recovery:
         letters = []
         with self._database.write() as conn:
             for account in accounts_where(conn, accounts.c.email == email):
-                if try_lock_player(conn, account.player_id) is None:
+                player = try_lock_player(conn, account.player_id)
+                if player is None:
                     continue
                 token = new_token()
                 store_link(conn, "reset", token, Link(account.player_id, None), self._expiry())
@@ -125,7 +126,8 @@ class Recovery:
                     minutes=LINK_MINUTES,
                     name=account.name,
                 )
-                letters.append(self._letter(email, subject, text, "reset", token))
+                language = player.preferences.language
+                letters.append(self._letter(email, subject, text, "reset", token, language))
         return letters
 
     def look_at_link(self, purpose: Purpose, token: str) -> LinkView:
@@ -161,9 +163,16 @@ class Recovery:
         self._limits.enforce(MAIL_BY_RECIPIENT, hash_token(email))
 
     def _letter(
-        self, to: str, subject: Message, text: Message, purpose: Purpose, token: str
+        self,
+        to: str,
+        subject: Message,
+        text: Message,
+        purpose: Purpose,
+        token: str,
+        language: str | None = None,
     ) -> Letter:
-        """In the language of whoever asked for it."""
+        """In the owner's chosen `language`, or else in that of whoever asked for it."""
+        say = languages().get(language or "", readers_language()).say
         link = link_to(str(self._settings.public_url), purpose, token)
         ending = say(Message("If you did not ask for this, ignore it."))
         return Letter(to, say(subject), f"{say(text)}\n\n{link}\n\n{ending}\n")

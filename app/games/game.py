@@ -48,7 +48,7 @@ class Game(NamedTuple):
     replaced_by: int | None
     sealed_until: datetime | None
     closes_at: datetime | None
-    puzzle: dict[str, Any] | None  # the fields of a `PuzzleView`
+    puzzle: dict[str, Any] | None  # as `save_puzzle` stores a `PuzzleView`
 
     @property
     def is_open_puzzle(self) -> bool:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from app.engine.cards import TEXT_OF_CARD, Card
 from app.engine.rules import Status, legal_steps, replay
-from app.engine.steps import count_moves, count_pairs, parse_step
+from app.engine.steps import count_moves, count_pairs, parse_line, parse_step
 from app.engine.variant import Level
 from app.games.allowed import Action, allowed_actions
 from app.games.game import Game, Mode
@@ -125,12 +125,14 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
 
 
 def _puzzle_of(game: Game) -> PuzzleView | None:
-    puzzle = PuzzleView(**game.puzzle) if game.puzzle else None
-    if puzzle and (why := puzzle.why):
+    if game.puzzle is None:
+        return None
+    puzzle = PuzzleView(**game.puzzle)
+    if why := puzzle.why:
         # Its stored text is in the language of whoever failed it, at that time.
         loss = Loss(
             at=why.at,
-            before=replay(game.position.deal, game.line[: why.at]),
+            before=replay(game.position.deal, parse_line(game.puzzle["line_before"])),
             step=parse_step(why.step),
             instead=parse_step(why.instead),
             kind=why.kind,

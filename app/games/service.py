@@ -189,8 +189,12 @@ def give_head_start(conn: Connection, game: Game, line: Line) -> Game:
 
 
 def save_puzzle(conn: Connection, game: Game, puzzle: PuzzleView) -> Game:
-    conn.execute(_SAVE, {"game_id": game.id, "puzzle": puzzle.model_dump()})
-    return game._replace(puzzle=puzzle.model_dump())
+    stored = puzzle.model_dump()
+    if puzzle.why:
+        # The reason is worded anew at each look, when an undo may have changed the game's line.
+        stored["line_before"] = " ".join(map(str, game.line[: puzzle.why.at]))
+    conn.execute(_SAVE, {"game_id": game.id, "puzzle": stored})
+    return game._replace(puzzle=stored)
 
 
 def mark_replaced(conn: Connection, game: Game, replay: Game) -> None:

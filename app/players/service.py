@@ -121,17 +121,19 @@ def load_player(conn: Connection, player_id: int) -> Player:
     return _as_player(row)
 
 
-def adopt_zone(conn: Connection, guest_id: int, account_id: int) -> None:
-    """An account with no time zone goes on living by the guest's deadlines."""
+def adopt_zone_and_language(conn: Connection, guest_id: int, account_id: int) -> None:
+    """An account that has none takes the guest's, and so goes on living by their deadlines."""
     guest, account = (
         conn.execute(select(*players.c["settings", "stays"]).filter_by(id=each)).one()
         for each in (guest_id, account_id)
     )
-    if guest.stays and not account.stays:
-        settings = account.settings | {"timezone": guest.settings["timezone"]}
-        conn.execute(
-            update(players).filter_by(id=account_id), {"settings": settings, "stays": guest.stays}
-        )
+    settings, stays = dict(account.settings), account.stays
+    if guest.stays and not stays:
+        settings["timezone"], stays = guest.settings["timezone"], guest.stays
+    if guest.settings.get("language") and not settings.get("language"):
+        settings["language"] = guest.settings["language"]
+    adopted = {"settings": settings, "stays": stays} if stays else {"settings": settings}
+    conn.execute(update(players).filter_by(id=account_id), adopted)
 
 
 def start_visit(conn: Connection, player_id: int, device: str, now: datetime) -> Visit:

@@ -41,7 +41,9 @@ _EXPIRED = Message("This room has closed: everyone has left, or nobody has raced
 _FULL = Message("This room is full: it holds {most} players.", most=MOST_MEMBERS)
 _NOTE_SEEN = update(room_members.table).filter_by(
     player_id=bindparam("player"),
-    group_id=select(rooms.c.id).filter_by(code=bindparam("room_code")).scalar_subquery(),
+    group_id=select(rooms.c.id)
+    .where(rooms.c.code == bindparam("room_code"), rooms.c.expires_at > bindparam("now"))
+    .scalar_subquery(),
 )
 
 
@@ -112,8 +114,9 @@ class Rooms:
         return snapshot.view(player_id)
 
     def note_here(self, typed: str, player_id: int) -> bool:
-        """A check-in that reads nothing. False if that is no room of the player's."""
-        who = {"room_code": read_code(typed), "player": player_id, "seen_at": self._clock()}
+        """A check-in that reads nothing. False if that is no open room of the player's."""
+        now = self._clock()
+        who = {"room_code": read_code(typed), "player": player_id, "now": now, "seen_at": now}
         with self._database.write() as conn:
             return bool(conn.execute(_NOTE_SEEN, who).rowcount)
 

@@ -3,7 +3,7 @@
 import json
 from gettext import c2py
 
-from app.languages import Language
+from app.languages import Language, is_for_scripts
 
 # Numbers enough to meet each plural category that a language has for whole numbers.
 _SAMPLES = (*range(200), 1_000_000)
@@ -17,8 +17,7 @@ def messages_script(language: Language) -> bytes:
     forms = {language.locale.plural_form(number): form_of(number) for number in _SAMPLES}
     messages: dict[str, object] = {}
     for message in catalogue:
-        is_for_scripts = any(file.endswith(".js") for file, _ in message.locations)
-        if not (is_for_scripts and message.string) or message.fuzzy:
+        if not (is_for_scripts(message) and message.string) or message.fuzzy:
             continue
         if isinstance(message.id, str):
             key = f"{message.context}\x04{message.id}" if message.context else message.id

@@ -108,7 +108,15 @@ def test_a_mailed_link_resets_the_password_once(mailing_site, inbox, ann):
     ok(ann.sign_in(password=NEW))
 
 
-def test_a_letter_is_in_the_language_of_whoever_asks(mailing_site, inbox, ann):
+def test_a_reset_letter_is_in_the_language_that_the_account_chose(mailing_site, inbox, ann):
+    ok(ann.patch("/me/settings", json={"language": "de"}))
+    asker = mailing_site.visitor()
+    asker.headers["Accept-Language"] = "ja"
+    ask_for_link(asker)
+    assert "Passwort" in inbox.letters.get(timeout=30)["Subject"]
+
+
+def test_a_letter_is_otherwise_in_the_language_of_whoever_asks(mailing_site, inbox, ann):
     asker = mailing_site.visitor()
     asker.headers["Accept-Language"] = "ja"
     ask_for_link(asker)

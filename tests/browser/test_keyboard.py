@@ -26,9 +26,10 @@ def expect_spoken(tab, words):
 def test_a_game_is_won_by_keyboard_alone(open_tab, site, title):
     tab = open_tab()
     tab.visit("/")
+    play = tab.page.get_by_role("button", name=f"Play today’s {title}")
     for _ in range(15):
         tab.page.keyboard.press("Tab")
-        if f"today’s {title}" in tab.page.evaluate("document.activeElement.textContent"):
+        if play.evaluate("button => button === document.activeElement"):
             break
     with tab.page.expect_navigation():
         tab.page.keyboard.press("Enter")

@@ -9,7 +9,7 @@ from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.client import ok
 from tests.support.deals import line_into_stuck
 from tests.support.languages import MADE_UP, add_language, catalogue_of, stretched
-from tests.support.puzzles import blunder
+from tests.support.puzzles import blunder, losing_step, solution
 from tests.support.races import Room
 
 NO_GAME = "There is no such game, or it belongs to another player."
@@ -45,6 +45,7 @@ def test_the_header_is_read_by_weight_and_anything_unknown_or_malformed_gives_en
         "en;q=0.1, ja;q=0.9": "ja",
         "en-US,en;q=0.9,de;q=0.8": "en",
         "de;q=0": "en",
+        "en;q=0.5,de;q=1.9": "en",
         "de;q=high, ;;, -, fr-": "en",
         "deu": "en",
         "../locales/de": "en",
@@ -111,6 +112,36 @@ def test_a_failed_puzzle_says_why_in_the_language_of_each_look(site, player):
     assert whys["de"] == failed["puzzle"]["why"]
     assert len({why.pop("text") for why in whys.values()}) == len(whys)
     assert all(why == whys["en"] for why in whys.values())
+
+
+def test_a_failed_puzzle_keeps_its_reason_when_its_line_is_undone(site, player):
+    puzzle = player.start(mode="puzzle")
+    first, *rest = solution(site, puzzle)
+    game = player.play(puzzle, first)
+    while game["puzzle"]["state"] == "open":
+        game = player.play(game, losing_step(site, game) or rest.pop(0))
+    assert game["puzzle"]["why"]["at"] > len(puzzle["line"])
+    undone = player.undo(game, to=len(puzzle["line"]))
+    assert undone["puzzle"] == game["puzzle"]
+    assert player.read("/me/export")["games"][0]["puzzle"] == game["puzzle"]
+
+
+def test_an_account_with_no_language_takes_the_guests(site, player):
+    player.sign_up()
+    for picked in ("fr", "ja"):
+        guest = site.visitor()
+        ok(guest.patch("/me/settings", json={"language": picked}))
+        ok(guest.sign_in())
+        assert language_of(guest.page("/")) == "fr"
+
+
+def test_a_translation_with_a_wrong_placeholder_stays_english(monkeypatch, tmp_path, open_site):
+    catalogue = catalogue_of(MADE_UP, stretched)
+    catalogue[NO_GAME].string = "Kein {spiel}."
+    add_language(monkeypatch, tmp_path, catalogue)
+    player = speaking(open_site().visitor(), MADE_UP)
+    assert player.get("/games/x").json()["detail"] == NO_GAME
+    assert not english_in(player.get("/races/x").json()["detail"])
 
 
 def test_a_translation_and_a_name_are_only_ever_text(monkeypatch, tmp_path, open_site):

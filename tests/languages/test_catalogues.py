@@ -43,6 +43,27 @@ def test_the_check_finds_a_wrong_placeholder(text):
     assert fault.startswith("wrong placeholders")
 
 
+@pytest.mark.parametrize(
+    ("english", "context", "text"),
+    [
+        ("d MMMM", "date pattern", "d de MMMM"),
+        ("d MMMM", "date pattern", "d MMMM a"),
+        ("take {card:the}.", None, "nimm {card:a}."),
+    ],
+)
+def test_the_check_finds_what_a_date_or_a_script_cannot_show(english, context, text):
+    assert len(faults_after(lambda it: setattr(it.get(english, context), "string", text))) == 1
+
+
+def test_the_check_finds_a_link_that_ends_before_it_begins():
+    def turn_round(catalogue):
+        entry = next(each for each in catalogue if "{link}" in each.id)
+        entry.string = entry.id.replace("{end}", "").replace("{link}", "{end}{link}")
+
+    [fault] = faults_after(turn_round)
+    assert fault.startswith("wrong placeholders")
+
+
 def test_a_new_language_begins_as_one_file_with_every_message(tmp_path):
     file = tmp_path / "pt-BR.po"
     update(file, wanted_messages())

@@ -181,8 +181,10 @@ def test_a_tables_short_check_in_keeps_its_racer_here_in_that_room_alone(site, p
     assert (room.members("is_away"), other.members("is_away")) == ([False], [True])
     stranger = site.visitor()
     stranger.start()
-    known, unknown = room.post(stranger, "still-here"), stranger.post("/races/x/still-here")
-    assert refusal(known, 403, "not_allowed") == refusal(unknown, 403, "not_allowed")
+    refusal(room.post(stranger, "still-here"), 403, "not_allowed")
+    refusal(stranger.post("/races/x/still-here"), 404, "not_found")
+    site.clock.advance(days=2)
+    refusal(room.post(player, "still-here"), 410, "expired")
 
 
 @both_databases

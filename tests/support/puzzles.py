@@ -1,7 +1,7 @@
 """Scripted players of puzzles."""
 
 from app.engine.cards import CARDS_BY_TEXT
-from app.engine.rules import apply, pile_step, replay
+from app.engine.rules import apply, legal_steps, pile_step, replay
 from app.engine.steps import parse_line
 from app.solver.plain_player import favourites
 from app.solver.solve import solve
@@ -20,6 +20,12 @@ def solution(site, game):
 def blunder(site, game):
     position = position_of(site, game)
     return str(next(step for step in favourites(position) if not solve(apply(position, step))))
+
+
+def losing_step(site, game):
+    position = position_of(site, game)
+    losing = (step for step in legal_steps(position) if not solve(apply(position, step)))
+    return str(next(losing, ""))
 
 
 def play_carefully(site, player, game):
