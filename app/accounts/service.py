@@ -227,7 +227,7 @@ def _if_right(account: Account | None, password: str, refusal: Problem) -> Accou
 
 def _no_longer_guest() -> Problem:
     return Problem(
-        Code.NOT_SIGNED_IN, Message("You have just signed in or left elsewhere. Try again.")
+        Code.NOT_SIGNED_IN, Message("You have just signed in or out on another page. Try again.")
     )
 
 

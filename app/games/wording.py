@@ -17,7 +17,7 @@ _UNSEEN = Message(
 _WHERE_THEY_ARE = {
     (True, False): Message("All of its other partners are stuck behind it."),
     (False, True): Message(
-        "All of its other partners cover it, so they have to go before it is free."
+        "Its other partners all lie on top of it, so they will be gone before it is free."
     ),
     (True, True): Message("Its other partners either cover it or are stuck behind it."),
 }
@@ -61,11 +61,13 @@ def explanation_of(loss: Loss) -> Message:
         return _UNSEEN
     if loss.before.has_pass_left:
         too_late = Message(
-            "The passes that are left cannot bring up the cards that you need in time."
+            "Every card still has a partner, but you will run out of passes before you can "
+            "pair them all."
         )
     else:
         too_late = Message(
-            "This is the last pass, so the cards that you need cannot be reached in time."
+            "Every card still has a partner, but this is the last pass, and you cannot reach "
+            "them all in time."
         )
     return _for_order(loss).then(too_late)
 
@@ -73,7 +75,12 @@ def explanation_of(loss: Loss) -> Message:
 def _for_order(loss: Loss) -> Message:
     before, instead = loss.before, loss.instead
     if isinstance(loss.step, Removal):
-        return Message("There are still enough partners, but they now come in the wrong order.")
+        # Making a pair early never hurts, so no win has this pair in it.
+        return Message(
+            "You needed {card:the} or {other:the} for a different pair.",
+            card=name_at(before, loss.step.places[0]),
+            other=name_at(before, loss.step.places[-1]),
+        )
     if isinstance(instead, Removal) and not isinstance(instead.places[-1], int):
         *others, passed = (name_at(before, place) for place in instead.places)
         if others:
@@ -94,14 +101,14 @@ def _for_counting(position: Position, slots: tuple[int, ...]) -> Message:
     in_piles = {card.rank for card in position.deck + position.waste}
     if len(families) == 2 and len(slots) == 4 and not in_piles & {*families[0], *families[1]}:
         return Message(
-            "Now {first} must pair with each other, and so must {second}. "
+            "After your step, {first} must pair with each other, and so must {second}. "
             "Each of those pairs has a card under the other, so neither can go first.",
             first=_last_pair(*families[0]),
             second=_last_pair(*families[1]),
         )
     return Message(
-        "Now the {ranks} lie in each other’s way. However you pair them, "
-        "one is left waiting for a partner that is buried.",
+        "After your step, the {ranks} block each other. However you pair them, "
+        "you end up with one whose partners are all buried.",
         ranks=_ranks_in(position, slots),
     )
 
@@ -129,14 +136,14 @@ def _for_one_family(position: Position, slots: tuple[int, ...]) -> Message:
     for first, second in combinations(slots, 2):
         if len(within_reach(first)) == 1 and within_reach(first) == within_reach(second):
             return Message(
-                "Now {card:the} and {other:the} both need the same {rank}. "
+                "After your step, {card:the} and {other:the} both need the same {rank}. "
                 "Their other partners cover them or are stuck behind them.",
                 card=name_at(position, first),
                 other=name_at(position, second),
                 rank=name_of_rank(variant.partners[cards[first].rank]),
             )
     return Message(
-        "Now the {ranks} cannot all be paired. Too many of them lie on one another.",
+        "After your step, the {ranks} cannot all be paired. Too many of them lie on one another.",
         ranks=_ranks_in(position, slots),
     )
 

@@ -162,7 +162,9 @@ def _still_set(zone: str | None) -> str:
 
 
 def _gone() -> Problem:
-    return Problem(Code.NOT_FOUND, Message("You have just signed in or left elsewhere. Try again."))
+    return Problem(
+        Code.NOT_FOUND, Message("You have just signed in or out on another page. Try again.")
+    )
 
 
 def _as_player(row: RowMapping) -> Player:

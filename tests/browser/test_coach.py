@@ -19,7 +19,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     tab.deal(HEART_DEAL)
     tab.play(*line_into_stuck(HEART_DEAL))
     tab.press("Why did I lose?")
-    expect(tab.page.locator("#why-panel")).to_contain_text("which lost it")
+    expect(tab.page.locator("#why-panel")).to_contain_text("which lost the game")
     kept = tab.assert_shows_the_servers_game()["line"]
     first, *rest = map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept)))))
     tab.play(first)

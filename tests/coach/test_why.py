@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
-from itertools import combinations, count, islice
+from itertools import accumulate, combinations, count, islice
 from random import Random
 
 import pytest
@@ -113,7 +113,7 @@ def check_counting_words(before, after, why):
         return "stranded"
     if said := re.search(r"needed the (.*) that your step used\. (.*)", why.text):
         partners = partners_of(named[0])
-        sides = {"under": "stuck behind it", "on": "cover it|has to go before"}
+        sides = {"under": "stuck behind it", "on": "cover it|on top of it|has to go before"}
         assert set(partners.values()) == {side for side in sides if re.search(sides[side], said[2])}
         [used] = [card for card in after.cleared[len(before.cleared) :] if card.name == said[1]]
         assert {cards[slot].rank for slot in partners} == {used.rank}
@@ -155,10 +155,19 @@ def check(before, why):
     assert why.kind == ("unseen" if unseen else "order")
     if names := re.findall(CARD, why.text):
         assert not unseen
-        assert set(names) == {
-            card.name for card in apply(before, instead).cleared[len(before.cleared) :]
-        }
+        is_about_a_pair = "for a different pair" in why.text
+        assert set(names) == names_taken(before, step if is_about_a_pair else instead)
+        if is_about_a_pair:
+            win = solve(before)
+            pairs = list(map(names_taken, accumulate(win, apply, initial=before), win))
+            assert set(names) not in pairs
+            assert set(names) & set().union(*pairs)
+            return "wrong pair"
     return why.kind
+
+
+def names_taken(position, step):
+    return {card.name for card in apply(position, step).cleared[len(position.cleared) :]}
 
 
 def replay_wins(position):
@@ -182,7 +191,7 @@ def losses(variant, passes):
 @pytest.mark.parametrize(
     ("variant", "passes", "games", "met"),
     [
-        (PYRAMID, 3, 280, {"stranded", "shared", "tangle", "order", "unseen"}),
+        (PYRAMID, 3, 280, {"stranded", "shared", "tangle", "order", "wrong pair", "unseen"}),
         (PYRAMID, 1, 20, {"unseen"}),
         (HEART, None, 200, {"stranded", "deadlock"}),
     ],

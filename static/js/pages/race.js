@@ -3,7 +3,7 @@
 /** @import { PageData } from "../play/game_table.js" */
 /** @import { Racer, Room } from "../race/types.js" */
 import "./common.js";
-import { asClock, movesInWords } from "../game/wording.js";
+import { asClock } from "../game/wording.js";
 import { request } from "../net/api.js";
 import { openGameTable } from "../play/game_table.js";
 import { withServer } from "../play/server_actions.js";
@@ -13,7 +13,7 @@ import { drawOutline } from "../race/outline.js";
 import { nameOf, ordinal, placeInWords, shortNameOf } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
 import { dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
-import { _, pgettext, sentences } from "../ui/language.js";
+import { _, ngettext, pgettext, sentences } from "../ui/language.js";
 
 const TICK_MS = 250;
 const CELEBRATION_MS = 2500;
@@ -103,7 +103,9 @@ function drawRivals({ racers }, you) {
     row.dataset.state = state;
     setText(one("bdi", row), hasColumn.matches ? nameOf(racer) : shortNameOf(racer, racers));
     setText(one(".outcome", row), outcome[state]);
-    setText(one(".moves", row), state === "absent" ? "" : ` · ${movesInWords(moves)}`);
+    // Translators: follows a rival's cards left, where there is little room.
+    const movesSoFar = ngettext("· {count} move", "· {count} moves", moves);
+    setText(one(".moves", row), state === "absent" ? "" : ` ${movesSoFar}`);
     drawOutline(one("svg", row), data.variant, racer.layout);
   });
 }

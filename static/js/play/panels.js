@@ -120,7 +120,7 @@ export class Panels {
       const isAfter = isSameLine(line.slice(0, why.at + 1), [...leadUp, why.step]);
       const move = leadUp.filter((step) => step !== "recycle").length + 1;
       const title = isBefore
-        ? _("Back before move {move}, which lost it", { move })
+        ? _("Just before move {move}, which lost the game", { move })
         : _("Move {move} lost the game", { move });
       setText(one("#why-title"), title);
       setText(one("#why-text"), why.text);
