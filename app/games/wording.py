@@ -21,6 +21,11 @@ _WHERE_THEY_ARE = {
     ),
     (True, True): Message("Its other partners either cover it or are stuck behind it."),
 }
+_WHERE_THE_REST_ARE = {
+    (True, False): Message("The rest are stuck behind those two cards."),
+    (False, True): Message("The rest must be cleared before those two cards are free."),
+    (True, True): Message("The rest must be cleared earlier, or are stuck behind those two cards."),
+}
 
 
 def name_at(position: Position, place: Place) -> CardName:
@@ -135,13 +140,19 @@ def _for_one_family(position: Position, slots: tuple[int, ...]) -> Message:
         return _for_stranded(position, slot, {other: lies_under(other, slot) for other in others})
     for first, second in combinations(slots, 2):
         if len(within_reach(first)) == 1 and within_reach(first) == within_reach(second):
+            is_behind = [
+                lies_under(other, slot)
+                for slot in (first, second)
+                for other in partners_of(slot)
+                if other not in within_reach(slot)
+            ]
             return Message(
-                "After your step, {card:the} and {other:the} both need the same {rank}. "
-                "Their other partners cover them or are stuck behind them.",
+                "After your step, {card:the} and {other:the} each need {rank:a}, "
+                "but there is only one that they can use.",
                 card=name_at(position, first),
                 other=name_at(position, second),
                 rank=name_of_rank(variant.partners[cards[first].rank]),
-            )
+            ).then(_WHERE_THE_REST_ARE[any(is_behind), not all(is_behind)])
     return Message(
         "After your step, the {ranks} cannot all be paired. Too many of them lie on one another.",
         ranks=_ranks_in(position, slots),

@@ -119,11 +119,14 @@ def check_counting_words(before, after, why):
         assert {cards[slot].rank for slot in partners} == {used.rank}
         assert named[1:] == (list(partners) if len(partners) == 1 else [])
         return "stranded"
-    if "both need the same" in why.text:
+    if "only one that they can use" in why.text:
         first, second = (
             {k for k, v in partners_of(slot).items() if v == "apart"} for slot in named
         )
         assert (first, len(first)) == (second, 1)
+        sides = {"under": "stuck behind", "on": "must be cleared"}
+        lying = {side for slot in named for side in partners_of(slot).values()} - {"apart"}
+        assert lying == {side for side, words in sides.items() if words in why.text}
         return "shared"
     assert set(re.findall(RANK, why.text)) == {cards[slot].rank_name for slot in why.slots}
     if "must pair with each other" in why.text:
