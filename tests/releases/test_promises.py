@@ -8,7 +8,7 @@ from inspect import signature
 from pkgutil import resolve_name
 
 import pytest
-from sqlalchemy import MetaData, create_engine, select
+from sqlalchemy import JSON, MetaData, create_engine, select
 from sqlalchemy.pool import NullPool
 
 from app.db.backup import transfer
@@ -86,6 +86,11 @@ def tables_in(url):
     engine = create_engine(url, poolclass=NullPool)
     tables = MetaData()
     tables.reflect(engine, only=lambda name, _: name != "alembic_version")
+    for table in tables.sorted_tables:
+        for column in table.columns:
+            if isinstance(column.type, JSON):
+                # Or a copy would turn SQL's NULL into JSON's null.
+                column.type.none_as_null = True
     return engine, tables.sorted_tables
 
 

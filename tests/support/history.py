@@ -39,6 +39,7 @@ def make_history(site):
     quick = Room.quick(guest)
     site.clock.advance(seconds=15)
     site.win_quickly(guest, *quick.seat_everyone())
+    ok(guest.patch("/me/settings", json={"timezone": "Asia/Kathmandu", "language": "ja"}))
     site.clock.advance(hours=2)
     site.tidy()
     site.visitor().sign_in("Zoë 山田", "a wrong guess")
