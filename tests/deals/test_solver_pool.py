@@ -18,7 +18,7 @@ from app.engine.position import start
 from app.engine.pyramid import PYRAMID
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime
-from tests.deals.toy_jobs import work
+from tests.deals.toy_jobs import process_id, work
 from tests.support.client import Client
 from tests.support.deals import seeded_deal
 from tests.support.server import serving
@@ -43,15 +43,22 @@ def submit():
         yield begin
 
 
+def process_of(pool):
+    """It is asked for, as other tests' pools replace their own processes at any time."""
+    pid = pool.run(process_id)
+    return next(child for child in multiprocessing.active_children() if child.pid == pid)
+
+
 def test_the_pool_outlives_a_killed_process_and_leaves_none_behind():
     position = start(seeded_deal(PYRAMID))
-    others = set(multiprocessing.active_children())
     with closing(SolverPool(1, search_seconds=60)) as pool:
         assert pool.run(jobs.way_on, position, 0).steps == solve(position)
-        [worker] = set(multiprocessing.active_children()) - others
-        worker.kill()
+        first = process_of(pool)
+        first.kill()
         assert pool.run(jobs.way_on, position, 0).steps == solve(position)
-    assert set(multiprocessing.active_children()) <= others
+        second = process_of(pool)
+    assert not psutil.pid_exists(first.pid)
+    assert not psutil.pid_exists(second.pid)
 
 
 def test_a_short_search_passes_long_ones_which_keep_their_work_and_their_order(submit):
@@ -118,13 +125,12 @@ def test_a_search_that_gave_up_is_not_run_again():
 
 
 def test_an_idle_process_that_has_searched_hard_is_replaced_and_strangers_get_no_answer():
-    others = set(multiprocessing.active_children())
     with closing(Solvers(1, niceness=0, idle_seconds=0.05)) as solvers:
         pool = SolverPool(solvers.address)
         with socket.create_connection(("127.0.0.1", solvers.address.port), timeout=60) as stranger:
             stranger.sendall(bytes(32))
             assert stranger.recv(1) == b""
-        [first] = set(multiprocessing.active_children()) - others
+        first = process_of(pool)
         pool.run(work, 1.05, None)
         assert multiprocessing.connection.wait([first.sentinel], timeout=60)
         assert pool.run(work, 0, None) <= time.monotonic()

@@ -1,5 +1,6 @@
 """A job of a known length, apart from the tests so that a solver process loads it quickly."""
 
+import os
 import socket
 import time
 
@@ -12,3 +13,7 @@ def work(should_stop, seconds, signal_to):
     while time.thread_time() < until:
         should_stop()
     return time.monotonic()
+
+
+def process_id(should_stop):
+    return os.getpid()
