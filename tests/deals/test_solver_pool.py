@@ -44,7 +44,7 @@ def submit():
 
 
 def process_of(pool):
-    """It is asked for, as other tests' pools replace their own processes at any time."""
+    """The one process of this pool. Other tests' pools have children here too, and replace them."""
     pid = pool.run(process_id)
     return next(child for child in multiprocessing.active_children() if child.pid == pid)
 

@@ -1,4 +1,4 @@
-"""A job of a known length, apart from the tests so that a solver process loads it quickly."""
+"""Jobs for the pool's tests, apart from them so that a solver process loads them quickly."""
 
 import os
 import socket
