@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from app.engine.cards import TEXT_OF_CARD, Card
+from app.engine.cards import CARDS_BY_TEXT, TEXT_OF_CARD, Card
 from app.engine.rules import Status, legal_steps, replay
 from app.engine.steps import count_moves, count_pairs, parse_line, parse_step
 from app.engine.variant import Level
@@ -30,6 +30,8 @@ class Why(BaseModel):
     at: int = Field(description="How many steps came before the fatal one")
     step: str = Field(description="The fatal step")
     instead: str = Field(description="A step that would have left a win")
+    missed: list[str] = Field(description="For `order`, the pair or King that the step spoilt")
+    buried: str | None = Field(description="For `order`, a needed card that those will cover")
 
 
 def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
@@ -42,6 +44,8 @@ def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
         at=loss.at,
         step=str(loss.step),
         instead=str(loss.instead),
+        missed=[TEXT_OF_CARD[card] for card in loss.missed if loss.kind == "order"],
+        buried=TEXT_OF_CARD[loss.buried] if loss.buried and loss.kind == "order" else None,
     )
 
 
@@ -137,6 +141,8 @@ def _puzzle_of(game: Game) -> PuzzleView | None:
             instead=parse_step(why.instead),
             kind=why.kind,
             slots=tuple(why.slots),
+            missed=tuple(CARDS_BY_TEXT[text] for text in why.missed),
+            buried=CARDS_BY_TEXT[why.buried] if why.buried else None,
         )
         puzzle.why = why_of(loss)
     return puzzle

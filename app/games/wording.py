@@ -19,7 +19,9 @@ _WHERE_THEY_ARE = {
     (False, True): Message(
         "Its other partners all lie on top of it, so they will be gone before it is free."
     ),
-    (True, True): Message("Its other partners either cover it or are stuck behind it."),
+    (True, True): Message(
+        "Its other partners must be cleared before it is free, or are stuck behind it."
+    ),
 }
 _WHERE_THE_REST_ARE = {
     (True, False): Message("The rest are stuck behind those two cards."),
@@ -64,38 +66,51 @@ def explanation_of(loss: Loss) -> Message:
         return _for_counting(apply(loss.before, loss.step), loss.slots)
     if loss.kind == "unseen":
         return _UNSEEN
-    if loss.before.has_pass_left:
-        too_late = Message(
-            "Every card still has a partner, but you will run out of passes before you can "
-            "pair them all."
-        )
-    else:
-        too_late = Message(
-            "Every card still has a partner, but this is the last pass, and you cannot reach "
-            "them all in time."
-        )
-    return _for_order(loss).then(too_late)
+    return _chance_missed(loss).then(_cost_of(loss))
 
 
-def _for_order(loss: Loss) -> Message:
-    before, instead = loss.before, loss.instead
+def _chance_missed(loss: Loss) -> Message:
+    before = loss.before
+    card, other = loss.missed[0], loss.missed[-1]
+    names = {"card": card.name, "other": other.name}
+    free = {each for _, each in before.free_cards()}
     if isinstance(loss.step, Removal):
-        # Making a pair early never hurts, so no win has this pair in it.
-        return Message(
-            "You needed {card:the} or {other:the} for a different pair.",
-            card=name_at(before, loss.step.places[0]),
-            other=name_at(before, loss.step.places[-1]),
-        )
-    if isinstance(instead, Removal) and not isinstance(instead.places[-1], int):
-        *others, passed = (name_at(before, place) for place in instead.places)
-        if others:
+        if other in free or other in before.layout:
+            return Message("You could have won by saving {card:the} for {other:the}.", **names)
+        if other in before.deck:
             return Message(
-                "You turned past {card:the}, which could have taken {other:the}.",
-                card=passed,
-                other=others[0],
+                "You could have won by saving {card:the} for {other:the}, further on in the deck.",
+                **names,
             )
-        return Message("You turned past {card:the}, which now lies in the way.", card=passed)
-    return Message("You turned a card while a step that you needed was still open.")
+        return Message(
+            "You could have won by saving {card:the} for {other:the}, further down in the waste.",
+            **names,
+        )
+    if card == other:
+        return Message("You turned past {card:the} instead of clearing it.", card=card.name)
+    if other in free:
+        return Message("You turned past {card:the}, which could have taken {other:the}.", **names)
+    return Message(
+        "You turned past {card:the}, when you could have uncovered {other:the} and paired them.",
+        **names,
+    )
+
+
+def _cost_of(loss: Loss) -> Message:
+    card, left = loss.missed[0], loss.missed[-1]
+    if loss.buried:
+        return Message(
+            "Now {card:the} stays in play, and will cover {buried:the} in the waste just when you "
+            "need that card.",
+            card=left.name,
+            buried=loss.buried.name,
+        )
+    return Message(
+        "Now {card:the} has to wait too long for {rank:a} that you can spare, and you run out of "
+        "passes.",
+        card=left.name,
+        rank=card.rank_name,
+    )
 
 
 def _for_counting(position: Position, slots: tuple[int, ...]) -> Message:

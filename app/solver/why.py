@@ -1,11 +1,12 @@
 """Why a step lost the game, as facts."""
 
-from itertools import accumulate, combinations
+from itertools import accumulate, combinations, pairwise
 from typing import Literal, NamedTuple
 
+from app.engine.cards import Card
 from app.engine.position import Position
 from app.engine.rules import apply, legal_steps
-from app.engine.steps import Line, Removal, Step
+from app.engine.steps import DECK, RECYCLE, TURN, WASTE, Line, Removal, Step
 from app.solver.outlooks import first_lost
 from app.solver.relaxed import RelaxedGame, supply_of
 from app.solver.shapes import Shapes, bits_in
@@ -22,6 +23,9 @@ class Loss(NamedTuple):
     kind: Kind
     slots: tuple[int, ...]  # for `counting`, the cards that cannot be cleared
     instead: Step  # a step that would have left a win
+    # Unless `counting`: a card that the step used or turned past, then any partner of it in a win.
+    missed: tuple[Card, ...] = ()
+    buried: Card | None = None  # what the last of those will cover in the waste when it is needed
 
 
 def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -> Loss | None:
@@ -36,8 +40,11 @@ def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -
 def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = never) -> Loss:
     """For a step that is known to be fatal."""
     slots = blocked_slots(apply(before, step))
-    kind: Kind = "counting" if slots else "unseen" if None in before.shown_deck else "order"
-    return Loss(at, before, step, kind, slots, _instead(before, step, should_stop))
+    win = _win_instead(before, step, should_stop)
+    if slots:
+        return Loss(at, before, step, "counting", slots, win[0])
+    kind: Kind = "unseen" if None in before.shown_deck else "order"
+    return Loss(at, before, step, kind, (), win[0], *_missed(before, step, win))
 
 
 def blocked_slots(position: Position) -> tuple[int, ...]:
@@ -62,8 +69,8 @@ def blocked_slots(position: Position) -> tuple[int, ...]:
     return tuple(bits_in(next(each for each in shapes if not relaxed.is_winnable(each, supply))))
 
 
-def _instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Step:
-    """The most telling one: another use of the same card, else a pair, else a turn, else a King."""
+def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line:
+    """It begins with another use of the same card, else a pair, else a turn, else a King."""
     used = set(fatal.places) if isinstance(fatal, Removal) else set()
 
     def dullness(step: Step) -> int:
@@ -72,4 +79,46 @@ def _instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Step:
         return 3 if len(step.places) == 1 else 0 if used & set(step.places) else 1
 
     others = sorted((step for step in legal_steps(before) if step != fatal), key=dullness)
-    return next(step for step in others if solve(apply(before, step), should_stop) is not None)
+    lines = ((step, solve(apply(before, step), should_stop)) for step in others)
+    return next((step, *line) for step, line in lines if line is not None)
+
+
+def _missed(before: Position, fatal: Step, win: Line) -> tuple[tuple[Card, ...], Card | None]:
+    """The removal of the win that the step spoilt, and the card that gets buried for want of it.
+
+    There must be one: a pair made early never hurts, nor does a turn that passes nothing of use.
+    It matters for clearing a card of the layout, or else for getting one out of the piles.
+    """
+    free = dict(before.free_cards())
+    places = fatal.places if isinstance(fatal, Removal) else (DECK, WASTE)
+    spoilt = {free[place] for place in places if place in free}
+    positions = accumulate(win, apply, initial=before)
+    removed = (after.cleared[len(each.cleared) :] for each, after in pairwise(positions))
+    uses = [
+        tuple(sorted(cards, key=lambda card: card not in spoilt))
+        for cards in removed
+        if spoilt.intersection(cards)
+    ]
+    if not isinstance(fatal, Removal):
+        del uses[1:]
+    for cards in uses:
+        if cards[-1] in before.layout:
+            return cards, None
+    burials = [(cards, _buried_by(cards[-1], before, fatal, win)) for cards in uses]
+    return max(burials, key=lambda each: each[1] is not None)
+
+
+def _buried_by(card: Card, before: Position, fatal: Step, win: Line) -> Card | None:
+    """The first card that the win takes from the waste while this one, if left, would lie on it."""
+    order = (before.waste[::-1] + before.deck).index
+    is_turned = card in before.waste or fatal is TURN
+    for position, step in zip(accumulate(win, apply, initial=before), win, strict=False):
+        places = step.places if isinstance(step, Removal) else ()
+        if step is RECYCLE:
+            is_turned = False
+        elif step is TURN or DECK in places:
+            top = position.deck[0]
+            is_turned |= order(top) > order(card) or (step is TURN and top == card)
+        if is_turned and WASTE in places and order(position.waste[0]) < order(card):
+            return position.waste[0]
+    return None

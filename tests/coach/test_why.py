@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from app.engine.cards import CARDS_BY_TEXT
 from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
@@ -113,7 +114,7 @@ def check_counting_words(before, after, why):
         return "stranded"
     if said := re.search(r"needed the (.*) that your step used\. (.*)", why.text):
         partners = partners_of(named[0])
-        sides = {"under": "stuck behind it", "on": "cover it|on top of it|has to go before"}
+        sides = {"under": "stuck behind it", "on": "cleared before|on top of it|has to go before"}
         assert set(partners.values()) == {side for side in sides if re.search(sides[side], said[2])}
         [used] = [card for card in after.cleared[len(before.cleared) :] if card.name == said[1]]
         assert {cards[slot].rank for slot in partners} == {used.rank}
@@ -156,17 +157,46 @@ def check(before, why):
     assert why.slots == []
     unseen = 0 if before.recycles else len(before.deck[1:])
     assert why.kind == ("unseen" if unseen else "order")
-    if names := re.findall(CARD, why.text):
-        assert not unseen
-        is_about_a_pair = "for a different pair" in why.text
-        assert set(names) == names_taken(before, step if is_about_a_pair else instead)
-        if is_about_a_pair:
-            win = solve(before)
-            pairs = list(map(names_taken, accumulate(win, apply, initial=before), win))
-            assert set(names) not in pairs
-            assert set(names) & set().union(*pairs)
-            return "wrong pair"
-    return why.kind
+    if unseen:
+        assert (why.missed, why.buried, re.findall(CARD, why.text)) == ([], None, [])
+        return "unseen"
+    return check_order_words(before, step, instead, why)
+
+
+def check_order_words(before, step, instead, why):
+    """Gives the kind of reason, once a win is replayed that takes the cards which it names."""
+    missed = [CARDS_BY_TEXT[text] for text in why.missed]
+    card, left = missed[0], missed[-1]
+    chance, cost = why.text.split(". ")
+    names = re.findall(CARD, chance)
+    assert names == [each.name for each in missed]
+    win = (instead, *solve(apply(before, instead)))
+    positions = list(accumulate(win, apply, initial=before))
+    taken = list(map(names_taken, positions, win))
+    assert set(names) in taken
+    if "by saving" in chance:
+        assert set(names) & names_taken(before, step) == {card.name}
+        hidden = {"deck": before.deck[1:], "waste": before.waste[1:]}
+        assert re.findall("deck|waste", chance) == [pile for pile in hidden if left in hidden[pile]]
+    else:
+        assert card in before.deck[:1] + before.waste[:1]
+        assert all(taken[: taken.index(set(names))]), "the win turns no card before it takes these"
+        is_open = set(names) in [names_taken(before, each) for each in legal_steps(before)]
+        assert is_open == ("uncovered" not in chance)
+    if why.buried is None:
+        assert re.findall(CARD, cost) == [left.name]
+        assert f" {card.rank_name} that you can spare" in cost
+        assert left in apply(before, step).layout
+        return "too late"
+    buried = CARDS_BY_TEXT[why.buried]
+    assert re.findall(CARD, cost) == [left.name, buried.name]
+    [needed] = [at for at, cards in enumerate(taken) if buried.name in cards]
+    assert needed > taken.index(set(names))
+    assert positions[needed].waste[0] == buried
+    piles = before.waste[::-1] + before.deck
+    next_up = [*map(piles.index, positions[needed].deck), len(piles)][0]
+    assert piles.index(buried) < piles.index(left) < next_up
+    return "buried"
 
 
 def names_taken(position, step):
@@ -194,7 +224,7 @@ def losses(variant, passes):
 @pytest.mark.parametrize(
     ("variant", "passes", "games", "met"),
     [
-        (PYRAMID, 3, 280, {"stranded", "shared", "tangle", "order", "wrong pair", "unseen"}),
+        (PYRAMID, 3, 280, {"stranded", "shared", "tangle", "too late", "buried", "unseen"}),
         (PYRAMID, 1, 20, {"unseen"}),
         (HEART, None, 200, {"stranded", "deadlock"}),
     ],
