@@ -32,6 +32,7 @@ class Why(BaseModel):
     instead: str = Field(description="A step that would have left a win")
     missed: list[str] = Field(description="For `order`, the pair or King that the step spoilt")
     buried: str | None = Field(description="For `order`, a needed card that those will cover")
+    reserved: list[str] = Field(description="For `order`, a pair that needs the missed card's twin")
 
 
 def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
@@ -46,6 +47,7 @@ def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
         instead=str(loss.instead),
         missed=[TEXT_OF_CARD[card] for card in loss.missed if loss.kind == "order"],
         buried=TEXT_OF_CARD[loss.buried] if loss.buried and loss.kind == "order" else None,
+        reserved=[TEXT_OF_CARD[card] for card in loss.reserved if loss.kind == "order"],
     )
 
 
@@ -143,6 +145,7 @@ def _puzzle_of(game: Game) -> PuzzleView | None:
             slots=tuple(why.slots),
             missed=tuple(CARDS_BY_TEXT[text] for text in why.missed),
             buried=CARDS_BY_TEXT[why.buried] if why.buried else None,
+            reserved=tuple(CARDS_BY_TEXT[text] for text in why.reserved),
         )
         puzzle.why = why_of(loss)
     return puzzle

@@ -13,16 +13,7 @@ _UNSEEN = Message(
     "There are enough partners, but the deck now brings them up in the wrong order. You had not "
     "seen all of that order yet, so this is no fault of yours."
 )
-# By whether any of a card's partners lie under it, and whether any lie on it.
-_WHERE_THEY_ARE = {
-    (True, False): Message("All of its other partners are stuck behind it."),
-    (False, True): Message(
-        "Its other partners all lie on top of it, so they will be gone before it is free."
-    ),
-    (True, True): Message(
-        "Its other partners must be cleared before it is free, or are stuck behind it."
-    ),
-}
+# By whether any of the cards' partners lie under them, and whether any lie on them.
 _WHERE_THE_REST_ARE = {
     (True, False): Message("The rest are stuck behind those two cards."),
     (False, True): Message("The rest must be cleared before those two cards are free."),
@@ -105,6 +96,13 @@ def _cost_of(loss: Loss) -> Message:
             card=left.name,
             buried=loss.buried.name,
         )
+    if loss.reserved:
+        return Message(
+            "{twin:The} also pairs with {card:the}, but you need it for {other:the}.",
+            twin=loss.reserved[0].name,
+            card=left.name,
+            other=loss.reserved[1].name,
+        )
     return Message(
         "Now {card:the} has to wait too long for {rank:a} that you can spare, and you run out of "
         "passes.",
@@ -177,29 +175,45 @@ def _for_one_family(position: Position, slots: tuple[int, ...]) -> Message:
 def _for_stranded(position: Position, slot: int, is_behind: dict[int, bool]) -> Message:
     """`is_behind` says for each partner that is left whether it lies under the card, or on it."""
     cards = position.deal.cards
-    other, *more = is_behind
-    rank = cards[other].rank
+    rank = cards[next(iter(is_behind))].rank
     if cards[slot].rank == rank:
         return Message(
             "Your step leaves just two {ranks}, and one is stuck behind the other. "
             "They can never be free together, so they can never pair.",
             ranks=_several(rank),
         )
-    name = name_at(position, other)
-    if more:
-        rest = _WHERE_THEY_ARE[any(is_behind.values()), not all(is_behind.values())]
-    elif is_behind[other]:
-        rest = Message("Its only other partner, {card:the}, is stuck behind it.", card=name)
-    else:
-        rest = Message(
-            "Its only other partner, {card:the}, has to go before it is free.", card=name
-        )
     used = next(card for card in position.cleared[::-1] if card.rank == rank)
     return Message(
         "{card:The} needed {used:the} that your step used.",
         card=name_at(position, slot),
         used=used.name,
-    ).then(rest)
+    ).then(_where_the_partners_are(position, is_behind))
+
+
+def _where_the_partners_are(position: Position, is_behind: dict[int, bool]) -> Message:
+    behind = [name_at(position, slot) for slot in is_behind if is_behind[slot]]
+    covers = [name_at(position, slot) for slot in is_behind if not is_behind[slot]]
+    match len(covers), len(behind):
+        case 0, 1:
+            return Message(
+                "Its only other partner, {card:the}, is stuck behind it.", card=behind[0]
+            )
+        case 0, _:
+            return Message("Its other partners, {cards:the}, are stuck behind it.", cards=behind)
+        case 1, 0:
+            return Message(
+                "It is not free until its only other partner, {card:the}, is gone.", card=covers[0]
+            )
+        case _, 0:
+            return Message(
+                "It is not free until its other partners, {cards:the}, are gone.", cards=covers
+            )
+    return Message(
+        "Its other partners cannot help: it is not free until you clear {covers:the}, and it "
+        "blocks {cards:the}.",
+        covers=covers,
+        cards=behind,
+    )
 
 
 def _family(card: Card, partner: int) -> tuple[int, int]:

@@ -26,6 +26,8 @@ class Loss(NamedTuple):
     # Unless `counting`: a card that the step used or turned past, then any partner of it in a win.
     missed: tuple[Card, ...] = ()
     buried: Card | None = None  # what the last of those will cover in the waste when it is needed
+    # A free twin of the first of those, which seems to do as well, then its own partner in the win.
+    reserved: tuple[Card, ...] = ()
 
 
 def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -> Loss | None:
@@ -44,7 +46,9 @@ def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = nev
     if slots:
         return Loss(at, before, step, "counting", slots, win[0])
     kind: Kind = "unseen" if None in before.shown_deck else "order"
-    return Loss(at, before, step, kind, (), win[0], *_missed(before, step, win))
+    missed, buried = _missed(before, step, win)
+    reserved = () if buried else _reserved(missed, apply(before, step), _removals(before, win))
+    return Loss(at, before, step, kind, (), win[0], missed, buried, reserved)
 
 
 def blocked_slots(position: Position) -> tuple[int, ...]:
@@ -92,11 +96,9 @@ def _missed(before: Position, fatal: Step, win: Line) -> tuple[tuple[Card, ...],
     free = dict(before.free_cards())
     places = fatal.places if isinstance(fatal, Removal) else (DECK, WASTE)
     spoilt = {free[place] for place in places if place in free}
-    positions = accumulate(win, apply, initial=before)
-    removed = (after.cleared[len(each.cleared) :] for each, after in pairwise(positions))
     uses = [
         tuple(sorted(cards, key=lambda card: card not in spoilt))
-        for cards in removed
+        for cards in _removals(before, win)
         if spoilt.intersection(cards)
     ]
     if not isinstance(fatal, Removal):
@@ -106,6 +108,23 @@ def _missed(before: Position, fatal: Step, win: Line) -> tuple[tuple[Card, ...],
             return cards, None
     burials = [(cards, _buried_by(cards[-1], before, fatal, win)) for cards in uses]
     return max(burials, key=lambda each: each[1] is not None)
+
+
+def _removals(before: Position, win: Line) -> list[tuple[Card, ...]]:
+    """The cards that each step of the win clears."""
+    positions = accumulate(win, apply, initial=before)
+    return [after.cleared[len(each.cleared) :] for each, after in pairwise(positions)]
+
+
+def _reserved(
+    missed: tuple[Card, ...], after: Position, removals: list[tuple[Card, ...]]
+) -> tuple[Card, ...]:
+    """A twin of the missed card that the step leaves free, and the card that the win gives it."""
+    twins = {card for _, card in after.free_cards() if card.rank == missed[0].rank} - {missed[0]}
+    for cards in removals:
+        if len(cards) == 2 and twins.intersection(cards):
+            return tuple(sorted(cards, key=lambda card: card not in twins))
+    return ()
 
 
 def _buried_by(card: Card, before: Position, fatal: Step, win: Line) -> Card | None:

@@ -114,11 +114,14 @@ def check_counting_words(before, after, why):
         return "stranded"
     if said := re.search(r"needed the (.*) that your step used\. (.*)", why.text):
         partners = partners_of(named[0])
-        sides = {"under": "stuck behind it", "on": "cleared before|on top of it|has to go before"}
-        assert set(partners.values()) == {side for side in sides if re.search(sides[side], said[2])}
+        claimed = {
+            slot_named(after, name): "on" if "not free until" in clause else "under"
+            for clause in said[2].split(", and it blocks ")
+            for name in re.findall(CARD, clause)
+        }
+        assert claimed == partners
         [used] = [card for card in after.cleared[len(before.cleared) :] if card.name == said[1]]
         assert {cards[slot].rank for slot in partners} == {used.rank}
-        assert named[1:] == (list(partners) if len(partners) == 1 else [])
         return "stranded"
     if "only one that they can use" in why.text:
         first, second = (
@@ -183,6 +186,14 @@ def check_order_words(before, step, instead, why):
         assert all(taken[: taken.index(set(names))]), "the win turns no card before it takes these"
         is_open = set(names) in [names_taken(before, each) for each in legal_steps(before)]
         assert is_open == ("uncovered" not in chance)
+    if why.reserved:
+        twin, other = (CARDS_BY_TEXT[text] for text in why.reserved)
+        assert re.findall(CARD, cost) == [twin.name, left.name, other.name]
+        assert twin.rank + left.rank == 13
+        assert twin in dict(apply(before, step).free_cards()).values()
+        assert other != left
+        assert {twin.name, other.name} in taken
+        return "reserved"
     if why.buried is None:
         assert re.findall(CARD, cost) == [left.name]
         assert f" {card.rank_name} that you can spare" in cost
@@ -233,6 +244,15 @@ def losses(variant, passes):
 def test_every_reason_is_true_in_500_lost_games(variant, passes, games, met):
     found = [check(loss.before, why_of(loss)) for loss in islice(losses(variant, passes), games)]
     assert set(found) >= met
+
+
+def test_every_reason_is_true_when_every_card_is_shown():
+    found = {
+        check_order_words(loss.before, loss.step, loss.instead, why_of(loss, shows_every_card=True))
+        for loss in islice(losses(PYRAMID, 1), 40)
+        if loss.kind != "counting"
+    }
+    assert found == {"too late", "reserved", "buried"}
 
 
 def test_the_review_and_the_rewind_say_the_same_and_a_win_has_no_why(site, player):
