@@ -36,8 +36,11 @@ class Why(BaseModel):
 
 
 def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
-    if shows_every_card and loss.kind == "unseen":
+    if loss.kind == "unseen" and shows_every_card:
         loss = loss._replace(kind="order")
+    elif loss.kind == "unseen":
+        # These would give away cards that are still face down.
+        loss = loss._replace(missed=(), buried=None, reserved=())
     return Why(
         kind=loss.kind,
         text=say(explanation_of(loss)),
@@ -45,9 +48,9 @@ def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
         at=loss.at,
         step=str(loss.step),
         instead=str(loss.instead),
-        missed=[TEXT_OF_CARD[card] for card in loss.missed if loss.kind == "order"],
-        buried=TEXT_OF_CARD[loss.buried] if loss.buried and loss.kind == "order" else None,
-        reserved=[TEXT_OF_CARD[card] for card in loss.reserved if loss.kind == "order"],
+        missed=[TEXT_OF_CARD[card] for card in loss.missed],
+        buried=TEXT_OF_CARD[loss.buried] if loss.buried else None,
+        reserved=[TEXT_OF_CARD[card] for card in loss.reserved],
     )
 
 

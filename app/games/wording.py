@@ -7,11 +7,11 @@ from app.engine.messages import Message
 from app.engine.position import Position
 from app.engine.rules import apply
 from app.engine.steps import Place, Removal
-from app.solver.why import Loss
+from app.solver.why import Loss, twins_ahead
 
 _UNSEEN = Message(
-    "There are enough partners, but the deck now brings them up in the wrong order. You had not "
-    "seen all of that order yet, so this is no fault of yours."
+    "This step lost because of the order of the deck, and you had not seen all of it yet. "
+    "Counting cards could not have warned you, so put it down to bad luck."
 )
 # By whether any of the cards' partners lie under them, and whether any lie on them.
 _WHERE_THE_REST_ARE = {
@@ -103,12 +103,22 @@ def _cost_of(loss: Loss) -> Message:
             card=left.name,
             other=loss.reserved[1].name,
         )
-    return Message(
-        "Now {card:the} has to wait too long for {rank:a} that you can spare, and you run out of "
-        "passes.",
-        card=left.name,
-        rank=card.rank_name,
-    )
+    after = apply(loss.before, loss.step)
+    if not twins_ahead(card, after):
+        if not after.has_pass_left:
+            return Message(
+                "The deck has no other {rank} for {card:the}, and this is the last pass.",
+                rank=card.rank_name,
+                card=left.name,
+            )
+        if any(each.rank == card.rank for each in after.waste):
+            return Message(
+                "The deck has no other {rank} for {card:the} until the next pass, and by then it "
+                "is too late to clear the rest.",
+                rank=card.rank_name,
+                card=left.name,
+            )
+    return Message("Every card still has a partner, but you cannot reach them all in time.")
 
 
 def _for_counting(position: Position, slots: tuple[int, ...]) -> Message:
@@ -187,12 +197,12 @@ def _for_stranded(position: Position, slot: int, is_behind: dict[int, bool]) -> 
         "{card:The} needed {used:the} that your step used.",
         card=name_at(position, slot),
         used=used.name,
-    ).then(_where_the_partners_are(position, is_behind))
+    ).then(_where_the_partners_are(position, slot, is_behind))
 
 
-def _where_the_partners_are(position: Position, is_behind: dict[int, bool]) -> Message:
-    behind = [name_at(position, slot) for slot in is_behind if is_behind[slot]]
-    covers = [name_at(position, slot) for slot in is_behind if not is_behind[slot]]
+def _where_the_partners_are(position: Position, slot: int, is_behind: dict[int, bool]) -> Message:
+    behind = [name_at(position, other) for other in is_behind if is_behind[other]]
+    covers = [name_at(position, other) for other in is_behind if not is_behind[other]]
     match len(covers), len(behind):
         case 0, 1:
             return Message(
@@ -209,8 +219,9 @@ def _where_the_partners_are(position: Position, is_behind: dict[int, bool]) -> M
                 "It is not free until its other partners, {cards:the}, are gone.", cards=covers
             )
     return Message(
-        "Its other partners cannot help: it is not free until you clear {covers:the}, and it "
-        "blocks {cards:the}.",
+        "Its other partners cannot help: {card:the} blocks {cards:the}, and is not free until you "
+        "clear {covers:the}.",
+        card=name_at(position, slot),
         covers=covers,
         cards=behind,
     )

@@ -26,7 +26,7 @@ class Loss(NamedTuple):
     # Unless `counting`: a card that the step used or turned past, then any partner of it in a win.
     missed: tuple[Card, ...] = ()
     buried: Card | None = None  # what the last of those will cover in the waste when it is needed
-    # A free twin of the first of those, which seems to do as well, then its own partner in the win.
+    # The next twin of the first of those, which seems to do as well, then its partner in the win.
     reserved: tuple[Card, ...] = ()
 
 
@@ -119,12 +119,18 @@ def _removals(before: Position, win: Line) -> list[tuple[Card, ...]]:
 def _reserved(
     missed: tuple[Card, ...], after: Position, removals: list[tuple[Card, ...]]
 ) -> tuple[Card, ...]:
-    """A twin of the missed card that the step leaves free, and the card that the win gives it."""
-    twins = {card for _, card in after.free_cards() if card.rank == missed[0].rank} - {missed[0]}
-    for cards in removals:
-        if len(cards) == 2 and twins.intersection(cards):
-            return tuple(sorted(cards, key=lambda card: card not in twins))
+    """The next twin of the missed card, and the card in play that the win pairs with it."""
+    for twin in twins_ahead(missed[0], after)[:1]:
+        others = [card for cards in removals if twin in cards for card in cards if card != twin]
+        if others and others[0] not in (*missed, *after.cleared):
+            return twin, others[0]
     return ()
+
+
+def twins_ahead(card: Card, position: Position) -> list[Card]:
+    """The cards of its rank that are free, then those that this pass will still bring up."""
+    free = (each for _, each in position.free_cards())
+    return [each for each in (*free, *position.deck[1:]) if each.rank == card.rank]
 
 
 def _buried_by(card: Card, before: Position, fatal: Step, win: Line) -> Card | None:

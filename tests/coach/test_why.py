@@ -116,7 +116,7 @@ def check_counting_words(before, after, why):
         partners = partners_of(named[0])
         claimed = {
             slot_named(after, name): "on" if "not free until" in clause else "under"
-            for clause in said[2].split(", and it blocks ")
+            for clause in said[2].split(" blocks ")[-1].split(", and is ")
             for name in re.findall(CARD, clause)
         }
         assert claimed == partners
@@ -161,7 +161,8 @@ def check(before, why):
     unseen = 0 if before.recycles else len(before.deck[1:])
     assert why.kind == ("unseen" if unseen else "order")
     if unseen:
-        assert (why.missed, why.buried, re.findall(CARD, why.text)) == ([], None, [])
+        assert (why.missed, why.buried, why.reserved) == ([], None, [])
+        assert re.findall(CARD, why.text) == []
         return "unseen"
     return check_order_words(before, step, instead, why)
 
@@ -186,19 +187,26 @@ def check_order_words(before, step, instead, why):
         assert all(taken[: taken.index(set(names))]), "the win turns no card before it takes these"
         is_open = set(names) in [names_taken(before, each) for each in legal_steps(before)]
         assert is_open == ("uncovered" not in chance)
+    after = apply(before, step)
+    ahead = [*dict(after.free_cards()).values(), *after.deck]
+    twins = [each for each in ahead if each.rank == card.rank]
     if why.reserved:
         twin, other = (CARDS_BY_TEXT[text] for text in why.reserved)
         assert re.findall(CARD, cost) == [twin.name, left.name, other.name]
-        assert twin.rank + left.rank == 13
-        assert twin in dict(apply(before, step).free_cards()).values()
-        assert other != left
+        assert twin == twins[0]
+        assert other not in (left, *after.cleared)
         assert {twin.name, other.name} in taken
         return "reserved"
-    if why.buried is None:
-        assert re.findall(CARD, cost) == [left.name]
-        assert f" {card.rank_name} that you can spare" in cost
-        assert left in apply(before, step).layout
+    if cost.startswith("The deck has no other"):
+        assert cost.startswith(f"The deck has no other {card.rank_name} for the {left.name}")
+        assert twins == []
+        assert left in after.layout
+        assert ("last pass" in cost) != after.has_pass_left
+        assert "last pass" in cost or card.rank in {each.rank for each in after.waste}
         return "too late"
+    if why.buried is None:
+        assert re.findall(CARD, cost) == []
+        return "general"
     buried = CARDS_BY_TEXT[why.buried]
     assert re.findall(CARD, cost) == [left.name, buried.name]
     [needed] = [at for at, cards in enumerate(taken) if buried.name in cards]
@@ -252,7 +260,7 @@ def test_every_reason_is_true_when_every_card_is_shown():
         for loss in islice(losses(PYRAMID, 1), 40)
         if loss.kind != "counting"
     }
-    assert found == {"too late", "reserved", "buried"}
+    assert found >= {"too late", "reserved", "buried"}
 
 
 def test_the_review_and_the_rewind_say_the_same_and_a_win_has_no_why(site, player):
