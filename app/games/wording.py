@@ -6,7 +6,7 @@ from app.engine.cards import Card, CardName, name_of_rank
 from app.engine.messages import Message
 from app.engine.position import Position
 from app.engine.rules import apply
-from app.engine.steps import Place, Removal
+from app.engine.steps import RECYCLE, Place, Removal
 from app.solver.why import Loss, twins_ahead
 
 _UNSEEN = Message(
@@ -15,9 +15,11 @@ _UNSEEN = Message(
 )
 # By whether any of the cards' partners lie under them, and whether any lie on them.
 _WHERE_THE_REST_ARE = {
-    (True, False): Message("The rest are stuck behind those two cards."),
-    (False, True): Message("The rest must be cleared before those two cards are free."),
-    (True, True): Message("The rest must be cleared earlier, or are stuck behind those two cards."),
+    (True, False): Message("Their other partners are stuck behind them."),
+    (False, True): Message("Their other partners must be cleared before they are free."),
+    (True, True): Message(
+        "Their other partners must be cleared earlier, or are stuck behind them."
+    ),
 }
 
 
@@ -76,6 +78,10 @@ def _chance_missed(loss: Loss) -> Message:
         return Message(
             "You could have won by saving {card:the} for {other:the}, further down in the waste.",
             **names,
+        )
+    if loss.step is RECYCLE:
+        return Message(
+            "You recycled the waste before using {card:the} on top of it.", card=card.name
         )
     if card == other:
         return Message("You turned past {card:the} instead of clearing it.", card=card.name)

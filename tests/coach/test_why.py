@@ -173,7 +173,9 @@ def check_order_words(before, step, instead, why):
     card, left = missed[0], missed[-1]
     chance, cost = why.text.split(". ")
     names = re.findall(CARD, chance)
-    assert names == [each.name for each in missed]
+    assert ("recycled" in chance) == (why.step == "recycle")
+    assert names == [each.name for each in (missed[:1] if "recycled" in chance else missed)]
+    names = [each.name for each in missed]
     win = (instead, *solve(apply(before, instead)))
     positions = list(accumulate(win, apply, initial=before))
     taken = list(map(names_taken, positions, win))
@@ -186,7 +188,7 @@ def check_order_words(before, step, instead, why):
         assert card in before.deck[:1] + before.waste[:1]
         assert all(taken[: taken.index(set(names))]), "the win turns no card before it takes these"
         is_open = set(names) in [names_taken(before, each) for each in legal_steps(before)]
-        assert is_open == ("uncovered" not in chance)
+        assert "recycled" in chance or is_open == ("uncovered" not in chance)
     after = apply(before, step)
     ahead = [*dict(after.free_cards()).values(), *after.deck]
     twins = [each for each in ahead if each.rank == card.rank]
