@@ -7,7 +7,7 @@ from app.engine.messages import Message
 from app.engine.position import Position
 from app.engine.rules import apply
 from app.engine.steps import RECYCLE, Place, Removal
-from app.solver.why import Loss, twins_ahead
+from app.solver.why import Loss, next_twin
 
 _UNSEEN = Message(
     "This step lost because of the order of the deck, and you had not seen all of it yet. "
@@ -110,7 +110,7 @@ def _cost_of(loss: Loss) -> Message:
             other=loss.reserved[1].name,
         )
     after = apply(loss.before, loss.step)
-    if not twins_ahead(card, after):
+    if next_twin(card, after) is None:
         if not after.has_pass_left:
             return Message(
                 "The deck has no other {rank} for {card:the}, and this is the last pass.",
@@ -191,7 +191,7 @@ def _for_one_family(position: Position, slots: tuple[int, ...]) -> Message:
 def _for_stranded(position: Position, slot: int, is_behind: dict[int, bool]) -> Message:
     """`is_behind` says for each partner that is left whether it lies under the card, or on it."""
     cards = position.deal.cards
-    rank = cards[next(iter(is_behind))].rank
+    rank = position.deal.variant.partners[cards[slot].rank]
     if cards[slot].rank == rank:
         return Message(
             "Your step leaves just two {ranks}, and one is stuck behind the other. "

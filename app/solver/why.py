@@ -41,13 +41,15 @@ def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -
 
 def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = never) -> Loss:
     """For a step that is known to be fatal."""
-    slots = blocked_slots(apply(before, step))
+    after = apply(before, step)
+    slots = blocked_slots(after)
     win = _win_instead(before, step, should_stop)
     if slots:
         return Loss(at, before, step, "counting", slots, win[0])
     kind: Kind = "unseen" if None in before.shown_deck else "order"
-    missed, buried = _missed(before, step, win)
-    reserved = () if buried else _reserved(missed, apply(before, step), _removals(before, win))
+    cleared = _cleared_by(win, before)
+    missed, buried = _missed(before, step, win, cleared)
+    reserved = () if buried else _reserved(missed, after, cleared)
     return Loss(at, before, step, kind, (), win[0], missed, buried, reserved)
 
 
@@ -87,7 +89,9 @@ def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line
     return next((step, *line) for step, line in lines if line is not None)
 
 
-def _missed(before: Position, fatal: Step, win: Line) -> tuple[tuple[Card, ...], Card | None]:
+def _missed(
+    before: Position, fatal: Step, win: Line, cleared: list[tuple[Card, ...]]
+) -> tuple[tuple[Card, ...], Card | None]:
     """The removal of the win that the step spoilt, and the card that gets buried for want of it.
 
     There must be one: a pair made early never hurts, nor does a turn that passes nothing of use.
@@ -98,7 +102,7 @@ def _missed(before: Position, fatal: Step, win: Line) -> tuple[tuple[Card, ...],
     spoilt = {free[place] for place in places if place in free}
     uses = [
         tuple(sorted(cards, key=lambda card: card not in spoilt))
-        for cards in _removals(before, win)
+        for cards in cleared
         if spoilt.intersection(cards)
     ]
     if not isinstance(fatal, Removal):
@@ -106,31 +110,33 @@ def _missed(before: Position, fatal: Step, win: Line) -> tuple[tuple[Card, ...],
     for cards in uses:
         if cards[-1] in before.layout:
             return cards, None
-    burials = [(cards, _buried_by(cards[-1], before, fatal, win)) for cards in uses]
-    return max(burials, key=lambda each: each[1] is not None)
+    for cards in uses:
+        if buried := _buried_by(cards[-1], before, fatal, win):
+            return cards, buried
+    return uses[0], None
 
 
-def _removals(before: Position, win: Line) -> list[tuple[Card, ...]]:
+def _cleared_by(win: Line, before: Position) -> list[tuple[Card, ...]]:
     """The cards that each step of the win clears."""
     positions = accumulate(win, apply, initial=before)
     return [after.cleared[len(each.cleared) :] for each, after in pairwise(positions)]
 
 
 def _reserved(
-    missed: tuple[Card, ...], after: Position, removals: list[tuple[Card, ...]]
+    missed: tuple[Card, ...], after: Position, cleared: list[tuple[Card, ...]]
 ) -> tuple[Card, ...]:
     """The next twin of the missed card, and the card in play that the win pairs with it."""
-    for twin in twins_ahead(missed[0], after)[:1]:
-        others = [card for cards in removals if twin in cards for card in cards if card != twin]
-        if others and others[0] not in (*missed, *after.cleared):
-            return twin, others[0]
+    twin = next_twin(missed[0], after)
+    others = [card for cards in cleared if twin in cards for card in cards if card != twin]
+    if twin and others and others[0] not in (*missed, *after.cleared):
+        return twin, others[0]
     return ()
 
 
-def twins_ahead(card: Card, position: Position) -> list[Card]:
-    """The cards of its rank that are free, then those that this pass will still bring up."""
+def next_twin(card: Card, position: Position) -> Card | None:
+    """A card of its rank that is free, or else the next that this pass will bring up."""
     free = (each for _, each in position.free_cards())
-    return [each for each in (*free, *position.deck[1:]) if each.rank == card.rank]
+    return next((each for each in (*free, *position.deck[1:]) if each.rank == card.rank), None)
 
 
 def _buried_by(card: Card, before: Position, fatal: Step, win: Line) -> Card | None:

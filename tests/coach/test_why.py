@@ -262,7 +262,7 @@ def test_every_reason_is_true_when_every_card_is_shown():
         for loss in islice(losses(PYRAMID, 1), 40)
         if loss.kind != "counting"
     }
-    assert found >= {"too late", "reserved", "buried"}
+    assert found == {"too late", "reserved", "buried", "general"}
 
 
 def test_the_review_and_the_rewind_say_the_same_and_a_win_has_no_why(site, player):
