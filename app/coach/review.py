@@ -19,7 +19,7 @@ from app.engine.steps import Step, count_moves
 from app.games.allowed import require
 from app.games.game import Game
 from app.games.help import record_help
-from app.games.schemas import Why, why_of
+from app.games.schemas import Why, why_in
 from app.games.service import load_game
 from app.solver.outlooks import Outlook
 from app.solver.stopping import OutOfTime
@@ -96,7 +96,7 @@ class Reviewer:
             raise busy(
                 Message("The reason for the loss could not be worked out in time."), error
             ) from None
-        return why_of(loss, shows_every_card=game.mode == "puzzle")
+        return why_in(game, loss)
 
     def _search_on(self, game: Game) -> None:
         # Another worker may have done a slice while this one waited.

@@ -19,7 +19,7 @@ from app.games.allowed import Request, is_allowed, require
 from app.games.changes import require_version
 from app.games.game import Game, Undo
 from app.games.help import record_help
-from app.games.schemas import Why, why_of
+from app.games.schemas import Why, why_in
 from app.games.service import give_head_start, load_game, lock_game
 from app.games.tables import games
 from app.languages import say
@@ -91,7 +91,7 @@ class Coach:
             record_help(conn, game, self._clock())
         if loss is None:
             return Verdict(status="winnable")
-        return Verdict(status="lost", why=why_of(loss))
+        return Verdict(status="lost", why=why_in(game, loss))
 
     def rewind(
         self, player_id: int | None, public_id: str, version: int
@@ -107,8 +107,8 @@ class Coach:
             game = self._record_help("rewind", conn, game)
             if loss is None:
                 return game, None
-            game = self._play.play(conn, player_id, public_id, version, [Undo(loss.at)])
-        return game, why_of(loss, shows_every_card=game.mode == "puzzle")
+            rewound = self._play.play(conn, player_id, public_id, version, [Undo(loss.at)])
+        return rewound, why_in(game, loss)
 
     def try_from(
         self, player_id: int | None, public_id: str, length: int, version: int | None

@@ -65,10 +65,10 @@ def parse_step(text: str) -> Step:
                 text=quoted(text),
             )
         )
-    return removal(*(_parse_place(part) for part in match.groups() if part is not None))
+    return removal(*(parse_place(part) for part in match.groups() if part is not None))
 
 
-def _parse_place(text: str) -> Place:
+def parse_place(text: str) -> Place:
     if text == DECK:
         return DECK
     if text == WASTE:

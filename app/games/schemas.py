@@ -8,12 +8,13 @@ from pydantic import BaseModel, Field
 
 from app.engine.cards import CARDS_BY_TEXT, TEXT_OF_CARD, Card
 from app.engine.rules import Status, legal_steps, replay
-from app.engine.steps import count_moves, count_pairs, parse_line, parse_step
+from app.engine.steps import count_moves, count_pairs, parse_line, parse_place, parse_step
 from app.engine.variant import Level
 from app.games.allowed import Action, allowed_actions
 from app.games.game import Game, Mode
-from app.games.wording import explanation_of
+from app.games.wording import explanation_of, hindsight_on
 from app.languages import say
+from app.solver.counting import Scene
 from app.solver.why import Kind, Loss
 
 
@@ -32,18 +33,29 @@ class Why(BaseModel):
     instead: str = Field(description="A step that would have left a win")
     missed: list[str] = Field(description="For `order`, the pair or King that the step spoilt")
     buried: str | None = Field(description="For `order`, a needed card that those will cover")
-    reserved: list[str] = Field(description="For `order`, a pair that needs the missed card's twin")
+    reserved: list[str] = Field(description="For `order`, a later pair that the step spoils")
+    needy: int | None = Field(description="The slot that needed a card which the step spoilt")
+    spared: str | None = Field(description="For `counting`, the place of that card, if it is named")
+    scenes: list[Scene] = Field(description="How it ends, where that can be shown")
 
 
-def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
+def why_in(game: Game, loss: Loss) -> Why:
+    """Of a loss along the game's line."""
+    is_deck_seen = None not in game.position.shown_deck
+    return why_of(loss, shows_every_card=game.mode == "puzzle", is_deck_seen=is_deck_seen)
+
+
+def why_of(loss: Loss, *, shows_every_card: bool = False, is_deck_seen: bool = False) -> Why:
+    """`is_deck_seen` is by now; a reason names no card that the player has yet to see."""
     if loss.kind == "unseen" and shows_every_card:
         loss = loss._replace(kind="order")
-    elif loss.kind == "unseen":
-        # These would give away cards that are still face down.
-        loss = loss._replace(missed=(), buried=None, reserved=())
+    is_withheld = loss.kind == "unseen" and not is_deck_seen
+    if is_withheld:
+        shown = tuple(card for card in loss.missed if card not in loss.before.deck[1:])
+        loss = loss._replace(missed=shown, buried=None, reserved=(), scenes=())
     return Why(
         kind=loss.kind,
-        text=say(explanation_of(loss)),
+        text=say(hindsight_on(loss) if is_withheld else explanation_of(loss)),
         slots=list(loss.slots),
         at=loss.at,
         step=str(loss.step),
@@ -51,6 +63,9 @@ def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
         missed=[TEXT_OF_CARD[card] for card in loss.missed],
         buried=TEXT_OF_CARD[loss.buried] if loss.buried else None,
         reserved=[TEXT_OF_CARD[card] for card in loss.reserved],
+        needy=loss.needy,
+        spared=None if loss.spared is None else str(loss.spared),
+        scenes=list(loss.scenes),
     )
 
 
@@ -149,6 +164,9 @@ def _puzzle_of(game: Game) -> PuzzleView | None:
             missed=tuple(CARDS_BY_TEXT[text] for text in why.missed),
             buried=CARDS_BY_TEXT[why.buried] if why.buried else None,
             reserved=tuple(CARDS_BY_TEXT[text] for text in why.reserved),
+            needy=why.needy,
+            spared=parse_place(why.spared) if why.spared else None,
+            scenes=tuple(why.scenes),
         )
         puzzle.why = why_of(loss)
     return puzzle

@@ -1,26 +1,12 @@
 """Cards and losses, in words."""
 
-from itertools import combinations
-
-from app.engine.cards import Card, CardName, name_of_rank
+from app.engine.cards import CardName
 from app.engine.messages import Message
 from app.engine.position import Position
-from app.engine.rules import apply
+from app.engine.rules import apply, removals
 from app.engine.steps import RECYCLE, Place, Removal
+from app.solver.counting import partners_in
 from app.solver.why import Loss, next_twin
-
-_UNSEEN = Message(
-    "This step lost because of the order of the deck, and you had not seen all of it yet. "
-    "Counting cards could not have warned you, so put it down to bad luck."
-)
-# By whether any of the cards' partners lie under them, and whether any lie on them.
-_WHERE_THE_REST_ARE = {
-    (True, False): Message("Their other partners are stuck behind them."),
-    (False, True): Message("Their other partners must be cleared before they are free."),
-    (True, True): Message(
-        "Their other partners must be cleared earlier, or are stuck behind them."
-    ),
-}
 
 
 def name_at(position: Position, place: Place) -> CardName:
@@ -55,21 +41,53 @@ def name_at(position: Position, place: Place) -> CardName:
 
 
 def explanation_of(loss: Loss) -> Message:
-    if loss.kind == "counting":
-        return _for_counting(apply(loss.before, loss.step), loss.slots)
-    if loss.kind == "unseen":
-        return _UNSEEN
-    return _chance_missed(loss).then(_cost_of(loss))
+    if loss.needy is not None and loss.spared is not None:
+        return _for_a_tangle(loss, loss.spared, loss.needy)
+    if loss.needy is not None and loss.kind == "counting":
+        return _for_stranded(apply(loss.before, loss.step), loss.needy)
+    chance = hindsight_on(loss) if loss.kind == "unseen" else _chance_missed(loss)
+    return chance.then(_cost_of(loss))
+
+
+def hindsight_on(loss: Loss) -> Message:
+    """What an `unseen` loss called for, without blame."""
+    card, other = loss.missed[0].name, loss.missed[-1].name
+    if isinstance(loss.step, Removal):
+        if card == other:
+            return Message(
+                "Bad luck: with part of the deck still unseen, you could not know to save "
+                "{card:the} for later.",
+                card=card,
+            )
+        return Message(
+            "Bad luck: with part of the deck still unseen, you could not know to save "
+            "{card:the} for {other:the}.",
+            card=card,
+            other=other,
+        )
+    if card == other:
+        return Message(
+            "Bad luck: with part of the deck still unseen, you could not know to clear "
+            "{card:the} before turning.",
+            card=card,
+        )
+    return Message(
+        "Bad luck: with part of the deck still unseen, you could not know to pair "
+        "{card:the} with {other:the} before turning.",
+        card=card,
+        other=other,
+    )
 
 
 def _chance_missed(loss: Loss) -> Message:
     before = loss.before
     card, other = loss.missed[0], loss.missed[-1]
     names = {"card": card.name, "other": other.name}
-    free = {each for _, each in before.free_cards()}
+    free = {each: place for place, each in before.free_cards()}
     if isinstance(loss.step, Removal):
-        if other in free or other in before.layout:
-            return Message("You could have won by saving {card:the} for {other:the}.", **names)
+        needy = free.get(other, loss.needy)
+        if needy is not None:
+            return _for_another_pair(before, free[card], needy)
         if other in before.deck:
             return Message(
                 "You could have won by saving {card:the} for {other:the}, further on in the deck.",
@@ -86,7 +104,7 @@ def _chance_missed(loss: Loss) -> Message:
     if card == other:
         return Message("You turned past {card:the} instead of clearing it.", card=card.name)
     if other in free:
-        return Message("You turned past {card:the}, which could have taken {other:the}.", **names)
+        return Message("You turned a card instead of pairing {card:the} with {other:the}.", **names)
     return Message(
         "You turned past {card:the}, when you could have uncovered {other:the} and paired them.",
         **names,
@@ -95,10 +113,23 @@ def _chance_missed(loss: Loss) -> Message:
 
 def _cost_of(loss: Loss) -> Message:
     card, left = loss.missed[0], loss.missed[-1]
+    if loss.buried and loss.reserved:
+        names = {"card": left.name, "buried": loss.buried.name, "other": loss.reserved[1].name}
+        if not loss.before.has_pass_left:
+            return Message(
+                "Your step leaves {card:the} in the waste on top of {buried:the}, which "
+                "{other:the} needs, and this is the last pass.",
+                **names,
+            )
+        return Message(
+            "Your step leaves {card:the} in play, and it will lie on {buried:the} in the waste "
+            "just when {other:the} needs it.",
+            **names,
+        )
     if loss.buried:
         return Message(
-            "Now {card:the} stays in play, and will cover {buried:the} in the waste just when you "
-            "need that card.",
+            "Your step leaves {card:the} in play, and it will lie on {buried:the} in the waste "
+            "just when you need that card.",
             card=left.name,
             buried=loss.buried.name,
         )
@@ -124,72 +155,36 @@ def _cost_of(loss: Loss) -> Message:
                 rank=card.rank_name,
                 card=left.name,
             )
-    return Message("Every card still has a partner, but you cannot reach them all in time.")
-
-
-def _for_counting(position: Position, slots: tuple[int, ...]) -> Message:
-    cards, partners = position.deal.cards, position.deal.variant.partners
-    families = sorted({_family(cards[slot], partners[cards[slot].rank]) for slot in slots})
-    if len(families) == 1:
-        return _for_one_family(position, slots)
-    in_piles = {card.rank for card in position.deck + position.waste}
-    if len(families) == 2 and len(slots) == 4 and not in_piles & {*families[0], *families[1]}:
+    if loss.needy is not None and all(loss.needy not in pair.places for pair in removals(after)):
         return Message(
-            "After your step, {first} must pair with each other, and so must {second}. "
-            "Each of those pairs has a card under the other, so neither can go first.",
-            first=_last_pair(*families[0]),
-            second=_last_pair(*families[1]),
+            "After your step, {card:the} must wait for another chance, and the passes run out "
+            "before you can clear the rest.",
+            card=left.name,
         )
     return Message(
-        "After your step, the {ranks} block each other. However you pair them, "
-        "you end up with one whose partners are all buried.",
-        ranks=_ranks_in(position, slots),
+        "After your step, the last pass through the deck ends before every card "
+        "has met a partner, however you play."
     )
 
 
-def _for_one_family(position: Position, slots: tuple[int, ...]) -> Message:
-    variant, cards = position.deal.variant, position.deal.cards
-
-    def lies_under(slot: int, other: int) -> bool:
-        return bool(variant.blocker_masks[slot] >> other & 1)
-
-    def partners_of(slot: int) -> list[int]:
-        wanted = variant.partners[cards[slot].rank]
-        return [other for other in slots if other != slot and cards[other].rank == wanted]
-
-    def within_reach(slot: int) -> list[int | Card]:
-        wanted = variant.partners[cards[slot].rank]
-        apart = [o for o in partners_of(slot) if not (lies_under(slot, o) or lies_under(o, slot))]
-        return [*apart, *(card for card in position.deck + position.waste if card.rank == wanted)]
-
-    stranded = [slot for slot in slots if not within_reach(slot)]
-    if stranded:
-        slot = min(stranded, key=lambda each: variant.blocker_masks[each].bit_count())
-        others = partners_of(slot)
-        return _for_stranded(position, slot, {other: lies_under(other, slot) for other in others})
-    for first, second in combinations(slots, 2):
-        if len(within_reach(first)) == 1 and within_reach(first) == within_reach(second):
-            is_behind = [
-                lies_under(other, slot)
-                for slot in (first, second)
-                for other in partners_of(slot)
-                if other not in within_reach(slot)
-            ]
-            return Message(
-                "After your step, {card:the} and {other:the} each need {rank:a}, "
-                "but there is only one that they can use.",
-                card=name_at(position, first),
-                other=name_at(position, second),
-                rank=name_of_rank(variant.partners[cards[first].rank]),
-            ).then(_WHERE_THE_REST_ARE[any(is_behind), not all(is_behind)])
-    return Message(
-        "After your step, the {ranks} cannot all be paired. Too many of them lie on one another.",
-        ranks=_ranks_in(position, slots),
+def _for_a_tangle(loss: Loss, spared: Place, needy: int) -> Message:
+    ranks = sorted({loss.before.deal.cards[slot].rank for slot in loss.slots})
+    return _for_another_pair(loss.before, spared, needy).then(
+        Message(
+            "After your step, the {ranks} block each other, however you pair them.",
+            ranks=[_several(rank) for rank in ranks],
+        )
     )
 
 
-def _for_stranded(position: Position, slot: int, is_behind: dict[int, bool]) -> Message:
-    """`is_behind` says for each partner that is left whether it lies under the card, or on it."""
+def _for_another_pair(position: Position, spared: Place, needy: Place) -> Message:
+    names = {"card": name_at(position, spared), "other": name_at(position, needy)}
+    if needy in dict(position.free_cards()):
+        return Message("You could have won by pairing {card:the} with {other:the}.", **names)
+    return Message("You could have won by saving {card:the} for {other:the}.", **names)
+
+
+def _for_stranded(position: Position, slot: int) -> Message:
     cards = position.deal.cards
     rank = position.deal.variant.partners[cards[slot].rank]
     if cards[slot].rank == rank:
@@ -203,12 +198,14 @@ def _for_stranded(position: Position, slot: int, is_behind: dict[int, bool]) -> 
         "{card:The} needed {used:the} that your step used.",
         card=name_at(position, slot),
         used=used.name,
-    ).then(_where_the_partners_are(position, slot, is_behind))
+    ).then(_where_the_partners_are(position, slot))
 
 
-def _where_the_partners_are(position: Position, slot: int, is_behind: dict[int, bool]) -> Message:
-    behind = [name_at(position, other) for other in is_behind if is_behind[other]]
-    covers = [name_at(position, other) for other in is_behind if not is_behind[other]]
+def _where_the_partners_are(position: Position, slot: int) -> Message:
+    on_it = position.deal.variant.blocker_masks[slot]
+    partners = partners_in(position, slot)
+    behind = [name_at(position, other) for other in partners if not on_it >> other & 1]
+    covers = [name_at(position, other) for other in partners if on_it >> other & 1]
     match len(covers), len(behind):
         case 0, 1:
             return Message(
@@ -225,28 +222,12 @@ def _where_the_partners_are(position: Position, slot: int, is_behind: dict[int, 
                 "It is not free until its other partners, {cards:the}, are gone.", cards=covers
             )
     return Message(
-        "Its other partners cannot help: {card:the} blocks {cards:the}, and is not free until you "
-        "clear {covers:the}.",
+        "{card:The} can never pair with the others, because it lies on {cards:the} and under "
+        "{covers:the}.",
         card=name_at(position, slot),
         covers=covers,
         cards=behind,
     )
-
-
-def _family(card: Card, partner: int) -> tuple[int, int]:
-    return min(card.rank, partner), max(card.rank, partner)
-
-
-def _last_pair(rank: int, partner: int) -> Message:
-    if rank == partner:
-        return Message("the last two {ranks}", ranks=_several(rank))
-    return Message(
-        "the last {rank} and {partner}", rank=name_of_rank(rank), partner=name_of_rank(partner)
-    )
-
-
-def _ranks_in(position: Position, slots: tuple[int, ...]) -> list[Message]:
-    return [_several(rank) for rank in sorted({position.deal.cards[slot].rank for slot in slots})]
 
 
 def _several(rank: int) -> Message:

@@ -1,15 +1,15 @@
 """Why a step lost the game, as facts."""
 
-from itertools import accumulate, combinations, pairwise
+from itertools import accumulate, chain, pairwise
 from typing import Literal, NamedTuple
 
 from app.engine.cards import Card
 from app.engine.position import Position
 from app.engine.rules import apply, legal_steps
-from app.engine.steps import DECK, RECYCLE, TURN, WASTE, Line, Removal, Step
+from app.engine.steps import DECK, RECYCLE, TURN, WASTE, Line, Place, Removal, Step
+from app.solver.counting import Scene, blocked_slots, stranded_slot, way_to_dead_end
 from app.solver.outlooks import first_lost
-from app.solver.relaxed import RelaxedGame, supply_of
-from app.solver.shapes import Shapes, bits_in
+from app.solver.shapes import bits_in
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
 
@@ -26,8 +26,11 @@ class Loss(NamedTuple):
     # Unless `counting`: a card that the step used or turned past, then any partner of it in a win.
     missed: tuple[Card, ...] = ()
     buried: Card | None = None  # what the last of those will cover in the waste when it is needed
-    # The next twin of the first of those, which seems to do as well, then its partner in the win.
+    # That card, or else the next twin of the first of `missed`; then its partner in the win.
     reserved: tuple[Card, ...] = ()
+    needy: int | None = None  # the slot that needed a card which the step used or turned past
+    spared: Place | None = None  # where that card lay, if no card is stranded and counting shows it
+    scenes: tuple[Scene, ...] = ()  # how it ends
 
 
 def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -> Loss | None:
@@ -44,40 +47,31 @@ def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = nev
     after = apply(before, step)
     slots = blocked_slots(after)
     win = _win_instead(before, step, should_stop)
-    if slots:
-        return Loss(at, before, step, "counting", slots, win[0])
-    kind: Kind = "unseen" if None in before.shown_deck else "order"
     cleared = _cleared_by(win, before)
+    if slots:
+        stranded = stranded_slot(after, slots)
+        spared, needy = (
+            _spared(before, step, win, cleared) if stranded is None else (None, stranded)
+        )
+        loss = Loss(at, before, step, "counting", slots, win[0])
+        return loss._replace(needy=needy, spared=spared, scenes=way_to_dead_end(after, slots))
+    kind: Kind = "unseen" if None in before.shown_deck else "order"
     missed, buried = _missed(before, step, win, cleared)
-    reserved = () if buried else _reserved(missed, after, cleared)
-    return Loss(at, before, step, kind, (), win[0], missed, buried, reserved)
-
-
-def blocked_slots(position: Position) -> tuple[int, ...]:
-    """The cards of the fewest families that cannot be cleared, even with every pile card at hand.
-
-    A family is a rank and its partner. There are none if counting allows a win.
-    """
-    deal = position.deal
-    relaxed = RelaxedGame(deal)
-    supply = supply_of(position.deck + position.waste)
-    if relaxed.is_winnable(position.shape, supply):
-        return ()
-    scarce, _ = relaxed.scarce(position.shape, supply)
-    slots_of = Shapes(deal).slots_of
-    pairs = deal.variant.partners.items()
-    families = sorted({(slots_of[rank] | slots_of[other]) & scarce for rank, other in pairs} - {0})
-    shapes = (
-        sum(chosen)
-        for count in range(1, len(families) + 1)
-        for chosen in combinations(families, count)
-    )
-    return tuple(bits_in(next(each for each in shapes if not relaxed.is_winnable(each, supply))))
+    reserved = _reserved(buried or next_twin(missed[0], after), missed, after, cleared)
+    loss = Loss(at, before, step, kind, (), win[0], missed, buried, reserved)
+    if missed[-1] in before.layout:
+        return loss._replace(needy=before.layout.index(missed[-1]))
+    if buried and reserved and reserved[1] in after.layout:
+        slot = before.layout.index(reserved[1])
+        positions = accumulate(win, apply, initial=before)
+        shapes = [each.shape for each in positions if each.layout[slot]]
+        return loss._replace(scenes=(Scene(tuple(bits_in(shapes[-1] & after.shape)), (slot,)),))
+    return loss
 
 
 def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line:
     """It begins with another use of the same card, else a pair, else a turn, else a King."""
-    used = set(fatal.places) if isinstance(fatal, Removal) else set()
+    used = set(_places_of(fatal))
 
     def dullness(step: Step) -> int:
         if not isinstance(step, Removal):
@@ -89,6 +83,35 @@ def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line
     return next((step, *line) for step, line in lines if line is not None)
 
 
+def _spared(
+    before: Position, fatal: Step, win: Line, cleared: list[tuple[Card, ...]]
+) -> tuple[Place, int]:
+    """A place of the step, and the other card of the layout that the win clears with it.
+
+    There must be one, or the win would do for the relaxed game after the step as well.
+    """
+    used = _places_of(fatal)
+    pairs = [places for places in map(_places_of, win) if len(places) == 2]
+    in_layout = (
+        (place, other)
+        for pair in pairs
+        for place, other in (pair, pair[::-1])
+        if isinstance(place, int) and place in used and isinstance(other, int)
+    )
+    place_of = {card: place for place, card in before.free_cards() if place in used}
+    from_the_piles = (
+        (place_of[cards[-1]], slot)
+        for step, cards in zip(win, cleared, strict=True)
+        for slot in _places_of(step)[:1]
+        if isinstance(slot, int) and cards[-1] in place_of
+    )
+    return next(chain(in_layout, from_the_piles))
+
+
+def _places_of(step: Step) -> tuple[Place, ...]:
+    return step.places if isinstance(step, Removal) else ()
+
+
 def _missed(
     before: Position, fatal: Step, win: Line, cleared: list[tuple[Card, ...]]
 ) -> tuple[tuple[Card, ...], Card | None]:
@@ -98,7 +121,7 @@ def _missed(
     It matters for clearing a card of the layout, or else for getting one out of the piles.
     """
     free = dict(before.free_cards())
-    places = fatal.places if isinstance(fatal, Removal) else (DECK, WASTE)
+    places = _places_of(fatal) or (DECK, WASTE)
     spoilt = {free[place] for place in places if place in free}
     uses = [
         tuple(sorted(cards, key=lambda card: card not in spoilt))
@@ -123,13 +146,12 @@ def _cleared_by(win: Line, before: Position) -> list[tuple[Card, ...]]:
 
 
 def _reserved(
-    missed: tuple[Card, ...], after: Position, cleared: list[tuple[Card, ...]]
+    card: Card | None, missed: tuple[Card, ...], after: Position, cleared: list[tuple[Card, ...]]
 ) -> tuple[Card, ...]:
-    """The next twin of the missed card, and the card in play that the win pairs with it."""
-    twin = next_twin(missed[0], after)
-    others = [card for cards in cleared if twin in cards for card in cards if card != twin]
-    if twin and others and others[0] not in (*missed, *after.cleared):
-        return twin, others[0]
+    """This card, and the card in play that the win pairs with it."""
+    others = [each for cards in cleared if card in cards for each in cards if each != card]
+    if card and others and others[0] not in (*missed, *after.cleared):
+        return card, others[0]
     return ()
 
 
@@ -144,7 +166,7 @@ def _buried_by(card: Card, before: Position, fatal: Step, win: Line) -> Card | N
     order = (before.waste[::-1] + before.deck).index
     is_turned = card in before.waste or fatal is TURN
     for position, step in zip(accumulate(win, apply, initial=before), win, strict=False):
-        places = step.places if isinstance(step, Removal) else ()
+        places = _places_of(step)
         if step is RECYCLE:
             is_turned = False
         elif step is TURN or DECK in places:

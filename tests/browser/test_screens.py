@@ -112,12 +112,15 @@ def test_a_race_fits_every_screen(reader, site, variant, players):
 
 def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, site):
     """Scenario: stuck, on a phone."""
-    for deal in (HEART_DEAL, PYRAMID_DEAL):
+    for deal in (PYRAMID_DEAL, HEART_DEAL):
         reader.deal(deal, *line_into_stuck(deal))
         expect(reader.page.locator("#stuck-panel")).to_be_visible()
         assert faults_at_every_size(reader) == {}
-    reader.press("Why did I lose?")
-    expect(reader.page.locator("#why-panel")).to_be_visible()
+        reader.press("Why did I lose?")
+        expect(reader.page.locator("#why-panel")).to_be_visible()
+        assert faults_at_every_size(reader) == {}
+    reader.press("Show how it ends")
+    expect(reader.page.locator("#ending-text")).to_be_visible()
     assert faults_at_every_size(reader) == {}
     for opener in ("New deal", "Menu"):
         reader.press(opener)

@@ -13,7 +13,7 @@ from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
 from app.engine.rules import apply, legal_steps, replay
-from app.engine.steps import parse_line, parse_step
+from app.engine.steps import parse_line, parse_place, parse_step
 from app.games.schemas import why_of
 from app.solver.plain_player import plain_game
 from app.solver.solve import solve
@@ -32,28 +32,31 @@ def above(variant, slot):
     return frozenset(covers).union(*(above(variant, cover) for cover in covers))
 
 
-def can_clear(position, slots):
-    """With every pile card at hand, and the rest of the layout ignored."""
+def ends_of(position, slots):
+    """What each way of play leaves, with every pile card at hand and the other slots ignored."""
     variant, cards = position.deal.variant, position.deal.cards
 
     @cache
     def search(left, pile):
         free = [slot for slot in left if not above(variant, slot) & left]
+        ends = set()
         for slot in free:
             wanted = variant.partners[cards[slot].rank]
             for other in free:
-                if (
-                    other > slot
-                    and cards[other].rank == wanted
-                    and search(left - {slot, other}, pile)
-                ):
-                    return True
-            if chr(wanted) in pile and search(left - {slot}, pile.replace(chr(wanted), "", 1)):
-                return True
-        return not left
+                if other > slot and cards[other].rank == wanted:
+                    ends |= search(left - {slot, other}, pile)
+            if chr(wanted) in pile:
+                ends |= search(left - {slot}, pile.replace(chr(wanted), "", 1))
+            if frozenset() in ends:
+                break
+        return ends or {left}
 
     pile = "".join(sorted(chr(card.rank) for card in position.deck + position.waste))
     return search(frozenset(slots), pile)
+
+
+def can_clear(position, slots):
+    return frozenset() in ends_of(position, slots)
 
 
 def families_in(position):
@@ -84,9 +87,70 @@ def slot_named(position, name):
     return fits[{"right": 1, "second": 1, "third": 2, "fourth": 3}.get(which, 0)]
 
 
+def check_scenes(after, why):
+    """Plays them through, and finds no play that gets further."""
+    variant, cards = after.deal.variant, after.deal.cards
+
+    def with_all_under(slots):
+        return [
+            slot for slot in range(len(variant.slots)) if ({slot} | above(variant, slot)) & slots
+        ]
+
+    left = set(why.slots)
+    in_piles = Counter(card.rank for card in after.deck + after.waste)
+    wanted = {slot: variant.partners[cards[slot].rank] for slot in left}
+    for scene in why.scenes:
+        assert list(scene.layout) == with_all_under(left)
+        free = [slot for slot in sorted(left) if not above(variant, slot) & left]
+        choices = [pair for pair in combinations(free, 2) if wanted[pair[0]] == cards[pair[1]].rank]
+        choices += [(slot,) for slot in free if in_piles[wanted[slot]]]
+        assert scene.next in (choices or [()])
+        assert scene.is_forced == (len(choices) == 1)
+        if len(scene.next) == 1:
+            in_piles[wanted[scene.next[0]]] -= 1
+            assert scene.is_last_in_piles == (in_piles[wanted[scene.next[0]]] == 0)
+        left -= set(scene.next)
+    assert choices == []
+    assert len(scene.layout) == min(len(with_all_under(end)) for end in ends_of(after, why.slots))
+    assert {wanted[slot] for slot in free} <= {cards[slot].rank for slot in left - set(free)}
+
+
+def check_spared(before, why):
+    """Gives the card's place, once a win is replayed that pairs it with the needy one."""
+    place = parse_place(why.spared)
+    assert place in parse_step(why.step).places
+    assert why.needy not in parse_step(why.step).places
+    instead = parse_step(why.instead)
+    win = (instead, *solve(apply(before, instead)))
+    positions = accumulate(win, apply, initial=before)
+    [(position, pair)] = [
+        (position, step)
+        for position, step in zip(positions, win, strict=False)
+        if why.needy in getattr(step, "places", ())
+    ]
+    [other] = set(pair.places) - {why.needy}
+    if isinstance(place, int):
+        assert other == place
+    else:
+        assert isinstance(other, str)
+        assert dict(position.free_cards())[other] == dict(before.free_cards())[place]
+    return place
+
+
 def check_counting_words(before, after, why):
     """Gives the kind of sentence, once all that it says is found true."""
     variant, cards = after.deal.variant, after.deal.cards
+    check_scenes(after, why)
+    if said := re.match(r"You could .* (\w+) the (.*) (?:for|with) the (.*)\. (.*)", why.text):
+        place, free = check_spared(before, why), dict(before.free_cards())
+        assert (said[1] == "pairing") == (why.needy in free)
+        if isinstance(place, int):
+            assert slot_named(before, said[2]) == place
+        else:
+            assert said[2] in (free[place].name, f"{free[place].rank_name} on the waste")
+        assert slot_named(before, said[3]) == why.needy
+        assert set(re.findall(RANK, said[4])) == {cards[each].rank_name for each in why.slots}
+        return "tangle"
     names = re.findall(CARD, re.sub("needed the .* that your step used", "", why.text))
     named = [slot_named(after, name) for name in names]
     assert named == [slot_named(before, name) for name in names]
@@ -109,40 +173,26 @@ def check_counting_words(before, after, why):
 
     if said := re.match(rf"Your step leaves just two ({RANK})s", why.text):
         first, second = why.slots
+        assert why.needy in why.slots
         assert cards[first].rank_name == said[1]
         assert partners_of(first) in ({second: "on"}, {second: "under"})
         return "stranded"
-    if said := re.search(r"needed the (.*) that your step used\. (.*)", why.text):
-        partners = partners_of(named[0])
-        claimed = {
-            slot_named(after, name): "on" if "not free until" in clause else "under"
-            for clause in said[2].split(" blocks ")[-1].split(", and is ")
-            for name in re.findall(CARD, clause)
-        }
-        assert claimed == partners
-        [used] = [card for card in after.cleared[len(before.cleared) :] if card.name == said[1]]
-        assert {cards[slot].rank for slot in partners} == {used.rank}
-        return "stranded"
-    if "only one that they can use" in why.text:
-        first, second = (
-            {k for k, v in partners_of(slot).items() if v == "apart"} for slot in named
-        )
-        assert (first, len(first)) == (second, 1)
-        sides = {"under": "stuck behind", "on": "must be cleared"}
-        lying = {side for slot in named for side in partners_of(slot).values()} - {"apart"}
-        assert lying == {side for side, words in sides.items() if words in why.text}
-        return "shared"
-    assert set(re.findall(RANK, why.text)) == {cards[slot].rank_name for slot in why.slots}
-    if "must pair with each other" in why.text:
-        pairs = {frozenset([slot, *partners_of(slot)]) for slot in why.slots}
-        assert sorted(map(len, pairs)) == [2, 2]
-        for one, other in (tuple(pairs), tuple(pairs)[::-1]):
-            assert any(above(variant, slot) & other for slot in one)
-        return "deadlock"
-    return "tangle"
+    said = re.search(r"needed the (.*) that your step used\. (.*)", why.text)
+    assert named[0] == why.needy
+    partners = partners_of(why.needy)
+    claimed = {
+        slot_named(after, name): "on" if index or "not free until" in clause else "under"
+        for index, clause in enumerate(said[2].split(" lies on ")[-1].split(" and under "))
+        for name in re.findall(CARD, clause)
+    }
+    assert claimed == partners
+    [used] = [card for card in after.cleared[len(before.cleared) :] if card.name == said[1]]
+    assert {cards[slot].rank for slot in partners} == {used.rank}
+    return "stranded"
 
 
-def check(before, why):
+def check(loss):
+    before, why = loss.before, why_of(loss)
     step, instead = parse_step(why.step), parse_step(why.instead)
     after = apply(before, step)
     assert solve(after) is None
@@ -161,8 +211,14 @@ def check(before, why):
     unseen = 0 if before.recycles else len(before.deck[1:])
     assert why.kind == ("unseen" if unseen else "order")
     if unseen:
-        assert (why.missed, why.buried, why.reserved) == ([], None, [])
-        assert re.findall(CARD, why.text) == []
+        assert (why.buried, why.reserved, why.scenes) == (None, [], [])
+        later = why_of(loss, is_deck_seen=True)
+        assert later.kind == "unseen"
+        check_order_words(before, step, instead, later)
+        missed = [CARDS_BY_TEXT[text] for text in later.missed]
+        shown = [card for card in missed if card not in before.deck[1:]]
+        assert [CARDS_BY_TEXT[text] for text in why.missed] == shown
+        assert re.findall(CARD, why.text) == [card.name for card in shown]
         return "unseen"
     return check_order_words(before, step, instead, why)
 
@@ -180,24 +236,30 @@ def check_order_words(before, step, instead, why):
     positions = list(accumulate(win, apply, initial=before))
     taken = list(map(names_taken, positions, win))
     assert set(names) in taken
-    if "by saving" in chance:
+    assert why.needy == (before.layout.index(left) if left in before.layout else None)
+    if "You could have won" in chance:
+        assert ("by pairing" in chance) == (left in dict(before.free_cards()).values())
         assert set(names) & names_taken(before, step) == {card.name}
         hidden = {"deck": before.deck[1:], "waste": before.waste[1:]}
         assert re.findall("deck|waste", chance) == [pile for pile in hidden if left in hidden[pile]]
+    elif "know to save" in chance:
+        assert set(names) & names_taken(before, step) == {card.name}
     else:
         assert card in before.deck[:1] + before.waste[:1]
         assert all(taken[: taken.index(set(names))]), "the win turns no card before it takes these"
         is_open = set(names) in [names_taken(before, each) for each in legal_steps(before)]
-        assert "recycled" in chance or is_open == ("uncovered" not in chance)
+        assert "You turned" not in chance or is_open == ("uncovered" not in chance)
     after = apply(before, step)
     ahead = [*dict(after.free_cards()).values(), *after.deck]
     twins = [each for each in ahead if each.rank == card.rank]
-    if why.reserved:
-        twin, other = (CARDS_BY_TEXT[text] for text in why.reserved)
+    reserved = [CARDS_BY_TEXT[text] for text in why.reserved]
+    if reserved:
+        assert reserved[1] not in (left, *after.cleared)
+        assert {each.name for each in reserved} in taken
+    if reserved and not why.buried:
+        twin, other = reserved
         assert re.findall(CARD, cost) == [twin.name, left.name, other.name]
         assert twin == twins[0]
-        assert other not in (left, *after.cleared)
-        assert {twin.name, other.name} in taken
         return "reserved"
     if cost.startswith("The deck has no other"):
         assert cost.startswith(f"The deck has no other {card.rank_name} for the {left.name}")
@@ -207,13 +269,23 @@ def check_order_words(before, step, instead, why):
         assert "last pass" in cost or card.rank in {each.rank for each in after.waste}
         return "too late"
     if why.buried is None:
-        assert re.findall(CARD, cost) == []
+        can_go = any(left.name in names_taken(after, each) for each in legal_steps(after))
+        must_wait = left in after.layout and not can_go
+        assert re.findall(CARD, cost) == ([left.name] if must_wait else [])
         return "general"
     buried = CARDS_BY_TEXT[why.buried]
-    assert re.findall(CARD, cost) == [left.name, buried.name]
+    assert re.findall(CARD, cost) == [each.name for each in (left, *(reserved or [buried]))]
+    assert reserved[:1] in ([], [buried])
+    assert ("last pass" in cost) == (bool(reserved) and not before.has_pass_left)
     [needed] = [at for at, cards in enumerate(taken) if buried.name in cards]
     assert needed > taken.index(set(names))
     assert positions[needed].waste[0] == buried
+    at_need = [
+        slot for slot, card in enumerate(positions[needed].layout) if card and card in after.layout
+    ]
+    needing = tuple(place for place in win[needed].places if isinstance(place, int))
+    scenes = [(list(scene.layout), scene.next) for scene in why.scenes]
+    assert scenes == ([(at_need, needing)] if needing and reserved else [])
     piles = before.waste[::-1] + before.deck
     next_up = [*map(piles.index, positions[needed].deck), len(piles)][0]
     assert piles.index(buried) < piles.index(left) < next_up
@@ -245,14 +317,14 @@ def losses(variant, passes):
 @pytest.mark.parametrize(
     ("variant", "passes", "games", "met"),
     [
-        (PYRAMID, 3, 280, {"stranded", "shared", "tangle", "too late", "buried", "unseen"}),
+        (PYRAMID, 3, 280, {"stranded", "tangle", "too late", "buried", "unseen"}),
         (PYRAMID, 1, 20, {"unseen"}),
-        (HEART, None, 200, {"stranded", "deadlock"}),
+        (HEART, None, 200, {"stranded", "tangle"}),
     ],
     ids=["three passes", "one pass", "heart"],
 )
 def test_every_reason_is_true_in_500_lost_games(variant, passes, games, met):
-    found = [check(loss.before, why_of(loss)) for loss in islice(losses(variant, passes), games)]
+    found = [check(loss) for loss in islice(losses(variant, passes), games)]
     assert set(found) >= met
 
 

@@ -18,6 +18,8 @@ import { posesOf } from "./poses.js";
  * @property {Place[]} blocking
  * @property {Place[]} fatal the step that lost the game
  * @property {Place[]} [played] in a review, the step that was taken here
+ * @property {Place[]} [needy] wanted a card that the losing step used
+ * @property {Position} [ahead] is pictured instead of the position, and cannot be played
  */
 
 /** Draws positions. All motion is the difference between one position and the next. */
@@ -25,6 +27,7 @@ export class Board {
   #layer;
   #cards;
   #isFanned;
+  #pictured;
   /** @type {Animation[]} */
   #spreading = [];
   /** @type {string[]} of the table and of its parts with words, when the cards were last fitted */
@@ -38,6 +41,7 @@ export class Board {
   constructor(root, position, { isDealt, signal }) {
     this.element = one("#table", root);
     this.position = position;
+    this.#pictured = position;
     this.#layer = one("#cards", root);
     this.#isFanned = position.isWon;
     this.places = new Places(this.element, position.variant);
@@ -69,6 +73,8 @@ export class Board {
   show(position, marks) {
     const before = this.position;
     this.position = position;
+    this.#pictured = marks.ahead ?? position;
+    this.element.toggleAttribute("data-ahead", Boolean(marks.ahead));
     this.#isFanned &&= position.isWon;
     if (!isSameLine(position.line, before.line)) {
       this.#finishSpreading();
@@ -78,6 +84,7 @@ export class Board {
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
     this.#mark("is-fatal", marks.fatal);
+    this.#mark("is-needy", marks.needy ?? []);
     this.focus.follow(position);
     this.places.show(position, marks.selected);
     this.focus.restore();
@@ -134,20 +141,25 @@ export class Board {
 
   /** The cards set off in this frame. All else about them takes time to style, and waits one. */
   async #travel() {
-    const { position } = this;
+    const position = this.#pictured;
     // In quick play a flip would only hide the rank that is being looked for.
     const isUnhurried = !this.#cards.some((card) => card.isFlying);
-    posesOf(position, this.places, this.#isFanned).forEach((pose, number) => {
+    this.#poses().forEach((pose, number) => {
       this.#cards[number].flyTo(pose);
     });
     await afterNextPaint();
-    if (position === this.position) {
+    if (position === this.#pictured) {
       this.#pose(isUnhurried);
     }
   }
 
+  #poses() {
+    const isAhead = this.#pictured !== this.position;
+    return posesOf(this.#pictured, this.places, { isFanned: this.#isFanned, isAhead });
+  }
+
   #pose(showsFlips = false) {
-    posesOf(this.position, this.places, this.#isFanned).forEach((pose, number) => {
+    this.#poses().forEach((pose, number) => {
       if (pose.isFaceUp) {
         this.#cards[number].setFace(this.position.deal.cards[number]);
       }
@@ -160,7 +172,7 @@ export class Board {
    * @param {Place[]} places
    */
   #mark(className, places) {
-    const marked = places.map((place) => this.cardAt(place));
+    const marked = places.map((place) => this.#cards[this.#pictured.cardAt(place) ?? -1]);
     for (const card of this.#cards) {
       card.element.classList.toggle(className, marked.includes(card));
     }

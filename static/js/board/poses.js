@@ -5,6 +5,7 @@ import { slotHeight } from "./places.js";
 
 const PILE_Z = { deck: 100, waste: 150, cleared: 200 };
 const SHOWN_IN_A_PILE = 4;
+const PEEK = 0.8;
 const FAN_DEGREES = 100;
 const FAN_LEAVES = 7;
 
@@ -12,9 +13,9 @@ const FAN_LEAVES = 7;
  * How every card should lie, by its number.
  * @param {Position} position
  * @param {Places} places
- * @param {boolean} isFanned
+ * @param {{isFanned: boolean, isAhead: boolean}} look `isAhead` spreads the waste out
  */
-export function posesOf(position, places, isFanned) {
+export function posesOf(position, places, { isFanned, isAhead }) {
   const { layout, deck, waste, cleared } = position.cards;
   /** @type {Pose[]} */
   const poses = [];
@@ -28,7 +29,8 @@ export function posesOf(position, places, isFanned) {
     const { x, y } = places.box(place);
     fromBottom.forEach((card, index) => {
       const isBuried = index < fromBottom.length - SHOWN_IN_A_PILE;
-      const isFaceUp = place !== "deck";
+      // In a scene the cleared pile also takes the cards that are yet to be seen.
+      const isFaceUp = place !== "deck" && !(isAhead && place === "cleared");
       poses[card] = { x, y, z: z + index, isFaceUp, isBuried, isSpent: place === "cleared" };
     });
   };
@@ -45,10 +47,29 @@ export function posesOf(position, places, isFanned) {
   }
   stack(waste.toReversed(), "w", PILE_Z.waste);
   stack(cleared, "cleared", PILE_Z.cleared);
+  if (isAhead) {
+    spreadOut(poses, waste, places);
+  }
   if (isFanned) {
     fanOut(poses, cleared, places);
   }
   return poses;
+}
+
+/**
+ * Shows each rank in the waste, taking the room from the side of the table's middle.
+ * @param {Pose[]} poses
+ * @param {number[]} waste
+ * @param {Places} places
+ */
+function spreadOut(poses, waste, places) {
+  const { x, width } = places.box("w");
+  const layout = places.box("layout");
+  const staying = x < layout.x + layout.width / 2 ? waste.length - 1 : 0;
+  waste.forEach((card, depth) => {
+    poses[card].x += (staying - depth) * PEEK * width;
+    poses[card].isCovered = depth > 0;
+  });
 }
 
 /**

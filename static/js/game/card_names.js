@@ -43,8 +43,15 @@ export function cardName(card) {
 export function nameAt(position, place) {
   const face = position.faceAt(place);
   const hasSuits = position.deal.cards.some((card) => card[1] !== face[1]);
-  const plain = hasSuits ? cardName(face) : nameByPlace(position, place);
-  return { plain, the: withArticle(plain, face[0]) };
+  return hasSuits ? nameOf(face) : nameOf(face, nameByPlace(position, place));
+}
+
+/**
+ * @param {string} card such as `Td`
+ * @returns {CardName}
+ */
+export function nameOf(card, plain = cardName(card)) {
+  return { plain, the: withArticle(plain, card[0]) };
 }
 
 /**

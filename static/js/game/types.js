@@ -29,7 +29,18 @@
  * @property {number | null} change
  * @property {Why | null} why
  *
- * @typedef {{text: string, slots: number[], at: number, step: string, instead: string}} Why
+ * @typedef {object} Why
+ * @property {string} text
+ * @property {number[]} slots
+ * @property {number} at
+ * @property {string} step
+ * @property {string} instead
+ * @property {string[]} missed
+ * @property {string | null} buried
+ * @property {number | null} needy
+ * @property {Scene[]} scenes
+ *
+ * @typedef {{layout: number[], next: number[], is_forced: boolean, is_last_in_piles: boolean}} Scene
  *
  * @typedef {"playing" | "stuck" | "won"} Status
  *

@@ -39,6 +39,7 @@ listenToActions({
   back,
   next,
   watch,
+  ending: () => viewer.pause(),
   own: () => viewer.follow(tours.own),
   par: watchPar,
   try: (button) => whileBusy(button, tryFromHere),

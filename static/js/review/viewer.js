@@ -30,13 +30,17 @@ export class Viewer {
 
   /** @param {number} index */
   goTo(index) {
-    this.#setTimer(0);
+    this.pause();
     this.#show(index);
+  }
+
+  pause() {
+    this.#setTimer(0);
   }
 
   togglePlaying() {
     if (this.#timer) {
-      this.#setTimer(0);
+      this.pause();
     } else if (this.tour) {
       this.#playFrom(this.tour, this.index === this.tour.length ? 0 : this.index);
     }
@@ -56,7 +60,7 @@ export class Viewer {
     this.#show(index);
     const next = tour.steps[index];
     if (!next) {
-      this.#setTimer(0);
+      this.pause();
       return;
     }
     const pace = next.cost || next.fatal ? "slip" : next.step === "turn" ? "turn" : "removal";

@@ -70,7 +70,8 @@ export function createTable(root, { position: first, settings, controls, isDealt
   function draw(position) {
     const hinted = [...kept.hinted, ...marks.hinted];
     const blocking = [...kept.blocking, ...marks.blocking];
-    board.show(position, { ...kept, selected: marks.selected, hinted, blocking });
+    const joined = { ...kept, selected: marks.selected, hinted, blocking };
+    board.show(position, marks.ahead ? marks : joined);
   }
 
   /** @type {Table["mark"]} */
@@ -160,7 +161,13 @@ export function createTable(root, { position: first, settings, controls, isDealt
       sound.play("honour");
       board.sparkle(honours * SPARKS_FOR_AN_HONOUR);
     },
-    say: (message, spokenOnly) => voice.say(message, spokenOnly),
+    say(message, spokenOnly) {
+      // A scene hides the message line.
+      if (marks.ahead) {
+        mark({});
+      }
+      voice.say(message, spokenOnly);
+    },
     announce: (words) => voice.announce(words),
     setResting: (words) => voice.setResting(words),
     setTrouble: (words) => voice.setTrouble(words),

@@ -1,8 +1,10 @@
 /** @import { Why } from "../game/types.js" */
 /** @import { Table } from "./table.js" */
-import { placesToLight } from "../game/notation.js";
-import { stepInWords } from "../game/wording.js";
+import { isPair, placesToLight } from "../game/notation.js";
+import { namesAt, stepInWords } from "../game/wording.js";
 import { one, setText } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
+import { offerEnding } from "./ending.js";
 
 /**
  * Marks the cards behind a loss, and says what each mark means. Before the fatal step that is the
@@ -12,26 +14,41 @@ import { one, setText } from "../ui/dom.js";
  */
 export function showWhy(table, why) {
   const isBefore = table.position().line.length === why?.at;
-  compare(table, isBefore ? { fatal: why.step, hinted: why.instead } : {}, why?.slots);
+  compare(table, isBefore ? { fatal: why.step, hinted: why.instead } : {}, why);
 }
 
 /**
  * Marks steps on the table, and names them in the legend.
  * @param {Table} table
  * @param {{fatal?: string, played?: string, hinted?: string}} steps by their marks
- * @param {number[]} [slots] that cannot be cleared
+ * @param {Why | null} [why] the loss that they belong to
  */
-export function compare(table, { fatal = "", played = "", hinted = "" }, slots = []) {
+export function compare(table, { fatal = "", played = "", hinted = "" }, why = null) {
+  const position = table.position();
+  const needy = [String(why?.needy)].filter((place) => position.cardAt(place) !== null);
+  const blocking = why?.slots.map(String) ?? [];
   table.keepMarks({
-    blocking: slots.map(String),
+    blocking,
+    needy,
     fatal: placesToLight(fatal),
     played: placesToLight(played),
     hinted: placesToLight(hinted),
   });
-  one("#legend").hidden = !hinted && slots.length === 0;
-  one('[data-mark="blocking"]').hidden = slots.length === 0;
-  for (const [mark, step] of Object.entries({ fatal, played, hinted })) {
-    one(`[data-mark="${mark}"]`).hidden = !step;
-    setText(one(`[data-mark="${mark}"] dd`), step && stepInWords(table.position(), step));
+  offerEnding(table, why);
+  const [card] = namesAt(position, needy);
+  const isToWait = card && isPair(fatal) && hinted === "turn";
+  const words = {
+    fatal: fatal && stepInWords(position, fatal),
+    played: played && stepInWords(position, played),
+    hinted: isToWait
+      ? _("turn a card, saving a partner for {card:the}.", { card })
+      : hinted && stepInWords(position, hinted),
+    needy: card ? _("{card:The} missed its partner.", { card }) : "",
+  };
+  one("#legend").hidden = !hinted && blocking.length + needy.length === 0;
+  one('[data-mark="blocking"]').hidden = blocking.length === 0;
+  for (const [mark, text] of Object.entries(words)) {
+    one(`[data-mark="${mark}"]`).hidden = !text;
+    setText(one(`[data-mark="${mark}"] [data-words]`), text);
   }
 }

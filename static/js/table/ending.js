@@ -1,0 +1,198 @@
+/** "Show how it ends": the scenes of a loss, one for each press. They change nothing in the game. */
+
+/** @import { Marks } from "../board/board.js" */
+/** @import { Position } from "../game/rules.js" */
+/** @import { Place, Scene, Why } from "../game/types.js" */
+/** @import { Table } from "./table.js" */
+import { nameAt, nameOf, rankName } from "../game/card_names.js";
+import { replay } from "../game/rules.js";
+import { namesAt } from "../game/wording.js";
+import { listenToActions, one, setText, targetOf } from "../ui/dom.js";
+import { _, ngettext, sentences } from "../ui/language.js";
+
+/** @typedef {{marks: Partial<Marks>, words: string}} Picture */
+
+let shown = 0;
+/** @type {{table: Table, why: Why} | null} */
+let offer = null;
+
+const isShowing = () => one("#table").hasAttribute("data-ahead");
+
+listenToActions({ ending: () => offer && showNext(offer.table, offer.why) });
+// A key would act on cards that are out of sight, so it only brings them back.
+document.addEventListener(
+  "keydown",
+  (event) => {
+    const isForButton = event.key === " " && targetOf(event, "button");
+    const isShortcut = event.key === "Escape" || event.key?.length === 1;
+    if (offer && isShowing() && isShortcut && !isForButton) {
+      event.stopPropagation();
+      offer.table.mark({});
+    }
+  },
+  { capture: true },
+);
+
+/**
+ * @param {Table} table
+ * @param {Why | null} why
+ */
+export function offerEnding(table, why) {
+  offer = why?.scenes.length ? { table, why } : null;
+  one('[data-action="ending"]').hidden = !offer;
+}
+
+/**
+ * @param {Table} table
+ * @param {Why} why
+ */
+function showNext(table, why) {
+  // A tap on the felt, Escape or a hint may have brought the position back.
+  shown = isShowing() ? shown + 1 : 0;
+  const scene = why.scenes[shown];
+  if (!scene) {
+    table.mark({});
+    return;
+  }
+  const { deal, line } = table.position();
+  const position = replay(deal, line.slice(0, why.at));
+  const picture = why.buried ? buriedCard : scene.next.length > 0 ? nextPair : deadEnd;
+  const { marks, words } = picture(position, scene, why);
+  const isFirst = shown === 0 && !why.buried;
+  const text = sentences(
+    isFirst && _("Suppose that you make your step, and clear every other card that you can."),
+    words,
+  );
+  const isLast = shown === why.scenes.length - 1;
+  setText(one("#ending-text"), text);
+  setText(one("#ending-next"), isLast ? _("Back to the position") : _("And then?"));
+  table.mark({ needy: scene.layout.filter((slot) => slot === why.needy).map(String), ...marks });
+  table.announce(text);
+}
+
+/**
+ * @param {Position} position
+ * @param {Scene} scene
+ * @param {Why} why
+ * @returns {Picture}
+ */
+function nextPair(position, { layout, next, is_forced, is_last_in_piles }, { needy }) {
+  const ahead = position.leavingOnly(layout, []);
+  const hinted = next.map(String);
+  const [card, other] = namesAt(ahead, hinted);
+  const facts = { card, rank: rankName(wantedBy(ahead, hinted[0])), deck: ahead.variant.deck_word };
+  const fromPiles = is_last_in_piles
+    ? _("{card:The} takes the only {rank} that is left in the {deck} or waste.", facts)
+    : _("{card:The} takes one {rank} from the {deck} or waste.", facts);
+  const words = sentences(
+    next.some((slot) => slot === needy) &&
+      _("Your step used the partner that {card:the} needed, so it has to take another.", {
+        card: nameAt(ahead, String(needy)),
+      }),
+    other ? _("{card:The} pairs with {other:the}.", { card, other }) : fromPiles,
+    is_forced ? _("There is no other way on.") : _("No other choice gets further."),
+  );
+  return { marks: { ahead, hinted }, words };
+}
+
+/**
+ * @param {Position} position
+ * @param {Scene} scene
+ * @param {Why} why
+ * @returns {Picture}
+ */
+function deadEnd(position, { layout }, { needy }) {
+  const ahead = position.leavingOnly(layout, []);
+  const stuck = ahead.freePlaces.map((place) => partnersOf(ahead, place));
+  // One card that blocks its own partners is reason enough.
+  const culprit = stuck.find(({ blocksThem }) => blocksThem);
+  const told = culprit ? [culprit] : stuck;
+  const words = sentences(
+    _("Now you are stuck."),
+    ...told.map((each) => whereThePartnersLie(ahead, each)),
+    _("All this follows from using up the partner that {card:the} needed.", {
+      card: nameAt(position, String(needy)),
+    }),
+  );
+  const blocking = told.flatMap(({ place, partners }) => [place, ...partners]);
+  return { marks: { ahead, blocking }, words };
+}
+
+/**
+ * @param {Position} position
+ * @param {Place} place
+ */
+function wantedBy(position, place) {
+  return position.variant.partners[position.faceAt(place)[0]];
+}
+
+/**
+ * The partners of a free card in a dead end, and the free cards that they lie under.
+ * @param {Position} position
+ * @param {Place} place
+ */
+function partnersOf(position, place) {
+  /** @type {(place: Place) => Place[]} */
+  const freeOver = (under) => {
+    const covers = position.coversOf(under);
+    return covers.length > 0 ? covers.flatMap(freeOver) : [under];
+  };
+  const partners = [...position.cards.layout.keys()]
+    .map(String)
+    .filter((other) => other !== place && position.faceAt(other)[0] === wantedBy(position, place));
+  const covers = [...new Set(partners.flatMap(freeOver))];
+  const blocksThem = partners.every((partner) => freeOver(partner).includes(place));
+  return { place, partners, covers, blocksThem };
+}
+
+/**
+ * @param {Position} position
+ * @param {ReturnType<typeof partnersOf>} stuck
+ */
+function whereThePartnersLie(position, { place, partners, covers, blocksThem }) {
+  const facts = {
+    card: nameAt(position, place),
+    cards: namesAt(position, partners),
+    covers: namesAt(position, covers),
+  };
+  if (blocksThem) {
+    return ngettext(
+      "{card:The} blocks its last partner, {cards:the}.",
+      "{card:The} blocks its last partners, {cards:the}.",
+      partners.length,
+      facts,
+    );
+  }
+  return ngettext(
+    "The last partner of {card:the} is buried under {covers:the}.",
+    "The last partners of {card:the} are buried under {covers:the}.",
+    partners.length,
+    facts,
+  );
+}
+
+/**
+ * @param {Position} position
+ * @param {Scene} scene
+ * @param {Why} why
+ * @returns {Picture}
+ */
+function buriedCard(position, { layout, next }, { step, missed, buried }) {
+  // A turn leaves the face-up card on its partner in the waste.
+  const isStacked = step === "turn" && position.faceAt("w") === missed.at(-1);
+  const faces = [...missed.slice(isStacked ? 0 : -1), String(buried)];
+  const waste = faces.map((face) => position.deal.cards.indexOf(face));
+  const ahead = position.leavingOnly(layout, waste);
+  const needy = next.map(String);
+  const words = sentences(
+    _("{card:The} needs {buried:the}, which is in the waste.", {
+      card: nameAt(ahead, needy[0]),
+      buried: nameOf(String(buried)),
+    }),
+    _("It is buried under {covers:the}, which your step left in play.", {
+      covers: faces.slice(0, -1).map((face) => nameOf(face)),
+    }),
+    position.recyclesLeft === 0 && _("That was the last pass."),
+  );
+  return { marks: { ahead, needy }, words };
+}
