@@ -45,7 +45,9 @@ export function compare(table, { fatal = "", played = "", hinted = "" }, why = n
       : hinted && stepInWords(position, hinted),
     needy: card ? _("{card:The} missed its partner.", { card }) : "",
   };
-  one("#legend").hidden = !hinted && blocking.length + needy.length === 0;
+  const hasLegend = Boolean(hinted) || blocking.length + needy.length > 0;
+  one("#legend").hidden = !hasLegend;
+  one("#table").toggleAttribute("data-has-legend", hasLegend);
   one('[data-mark="blocking"]').hidden = blocking.length === 0;
   for (const [mark, text] of Object.entries(words)) {
     one(`[data-mark="${mark}"]`).hidden = !text;
