@@ -1,6 +1,6 @@
 """Why a step lost the game, as facts."""
 
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
 from app.engine.cards import Card
@@ -47,18 +47,26 @@ def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = nev
     after = apply(before, step)
     slots = blocked_slots(after)
     win = _win_instead(before, step, should_stop)
-    cleared = _cleared_by(win, before)
     if slots:
-        stranded = stranded_slot(after, slots)
-        spared, needy = (
-            _spared(before, step, win, cleared) if stranded is None else (None, stranded)
-        )
-        loss = Loss(at, before, step, "counting", slots, win[0])
-        return loss._replace(needy=needy, spared=spared, scenes=way_to_dead_end(after, slots))
+        return _by_counting(Loss(at, before, step, "counting", slots, win[0]), after, win)
     kind: Kind = "unseen" if None in before.shown_deck else "order"
-    missed, buried = _missed(before, step, win, cleared)
+    return _by_order(Loss(at, before, step, kind, (), win[0]), after, win)
+
+
+def _by_counting(loss: Loss, after: Position, win: Line) -> Loss:
+    loss = loss._replace(scenes=way_to_dead_end(after, loss.slots))
+    if (stranded := stranded_slot(after, loss.slots)) is not None:
+        return loss._replace(needy=stranded)
+    spared, needy = _spared(loss.before, loss.step, win)
+    return loss._replace(needy=needy, spared=spared)
+
+
+def _by_order(loss: Loss, after: Position, win: Line) -> Loss:
+    before = loss.before
+    cleared = _cleared_by(win, before)
+    missed, buried = _missed(before, loss.step, win, cleared)
     reserved = _reserved(buried or next_twin(missed[0], after), missed, after, cleared)
-    loss = Loss(at, before, step, kind, (), win[0], missed, buried, reserved)
+    loss = loss._replace(missed=missed, buried=buried, reserved=reserved)
     if missed[-1] in before.layout:
         return loss._replace(needy=before.layout.index(missed[-1]))
     if buried and reserved and reserved[1] in after.layout:
@@ -83,29 +91,23 @@ def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line
     return next((step, *line) for step, line in lines if line is not None)
 
 
-def _spared(
-    before: Position, fatal: Step, win: Line, cleared: list[tuple[Card, ...]]
-) -> tuple[Place, int]:
+def _spared(before: Position, fatal: Step, win: Line) -> tuple[Place, int]:
     """A place of the step, and the other card of the layout that the win clears with it.
 
     There must be one, or the win would do for the relaxed game after the step as well.
     """
     used = _places_of(fatal)
-    pairs = [places for places in map(_places_of, win) if len(places) == 2]
-    in_layout = (
-        (place, other)
-        for pair in pairs
-        for place, other in (pair, pair[::-1])
-        if isinstance(place, int) and place in used and isinstance(other, int)
-    )
+    for first, second in (pair for pair in map(_places_of, win) if len(pair) == 2):
+        if isinstance(first, int) and isinstance(second, int) and {first, second} & set(used):
+            return (first, second) if first in used else (second, first)
+    # Then the step paired two pile cards, and the layout needed one of them.
     place_of = {card: place for place, card in before.free_cards() if place in used}
-    from_the_piles = (
+    return next(
         (place_of[cards[-1]], slot)
-        for step, cards in zip(win, cleared, strict=True)
+        for step, cards in zip(win, _cleared_by(win, before), strict=True)
         for slot in _places_of(step)[:1]
         if isinstance(slot, int) and cards[-1] in place_of
     )
-    return next(chain(in_layout, from_the_piles))
 
 
 def _places_of(step: Step) -> tuple[Place, ...]:
