@@ -74,9 +74,8 @@ def test_no_screen_has_english_or_cut_off_text_in_a_longer_language(made_up, ope
         tab.press(action(tab, "rewind"))
         expect(tab.page.locator("#why-panel")).to_be_visible()
         look(f"{game}: why")
-        if action(tab, "ending").count():
-            tab.press(action(tab, "ending"))
-            look(f"{game}: how it ends")
+        tab.press(action(tab, "ending"))
+        look(f"{game}: how it ends")
     for names in (["replay"], ["new"], ["menu"], ["menu", "keys"]):
         for name in names:
             tab.press(action(tab, name))
