@@ -1,10 +1,9 @@
 """Reads deals as people type, paste and save them.
 
 Labels say where cards go, and unlabelled cards fill the rest in order. Text that could be read in
-two ways is refused.
+two ways is refused, and so is an unknown word that could change the reading.
 """
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
@@ -12,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from app.engine.cards import Card
 from app.engine.deal import Deal
-from app.engine.deal_tokens import LABELS, Token, tidy_lines, tokens_in
+from app.engine.deal_tokens import LABELS, ORDERS, Token, tidy_lines, tokens_in
 from app.engine.errors import Unreadable, quoted
 from app.engine.messages import Message
 from app.engine.variant import Variant
@@ -22,10 +21,6 @@ DeckOrder = Literal["top-first", "bottom-first"]
 
 MOST_CARDS_NAMED = 6
 _TRI_PEAKS = (3, 6, 9, 10)
-_SAYS_ORDER = re.compile(
-    r"(?P<top>top(?: card)?[ -](?:first|down|to bottom))|bottom|reversed|top(?: card)? last",
-    re.IGNORECASE,
-)
 
 
 class _Typed(NamedTuple):
@@ -34,6 +29,7 @@ class _Typed(NamedTuple):
     gap: str  # all that stands between it and the card before
     label: Token | None  # "Row 3" or "Stock", just before the card
     number: Token | None  # "3.", which may be a label or only number a list
+    word: Token | None  # the first unknown word since the card before
 
 
 class _Run(NamedTuple):
@@ -47,11 +43,11 @@ def read_deals(
     text: str, variant: Variant, passes: int | None, deck_order: DeckOrder = "top-first"
 ) -> list[Deal]:
     """Every deal in the text: each is the next 52 cards."""
-    lines = tidy_lines(text)
-    tokens = list(tokens_in(lines, variant.only_suit))
+    tokens = list(tokens_in(tidy_lines(text), variant.only_suit))
+    _check_words_of_order(tokens, deck_order)
     deals = []
     for typed in _packs(tokens, variant):
-        _require_deck_order(typed, lines, deck_order)
+        _refuse_unknown_words(typed)
         *rows, deck = _place(typed, variant)
         parts = [*rows, deck if deck_order == "top-first" else deck[::-1]]
         deals.append(Deal(variant, tuple(each.card for part in parts for each in part), passes))
@@ -67,20 +63,46 @@ def read_deal(
     return deals[0]
 
 
-def _require_deck_order(typed: list[_Typed], lines: list[str], deck_order: DeckOrder) -> None:
-    for each in typed:
-        if each.label and each.label.kind == "deck":
-            says = _SAYS_ORDER.search(" ".join(lines[each.label.line - 1 : each.line]))
-            if says and bool(says["top"]) != (deck_order == "top-first"):
-                raise Unreadable(
-                    Message(
-                        "Line {line}: the deck's label says {label}, but the deck "
-                        "order is set to {order}.",
-                        line=each.label.line,
-                        label=quoted(says[0]),
-                        order=deck_order,
-                    )
+def _check_words_of_order(tokens: list[Token], deck_order: DeckOrder) -> None:
+    """Only a label's own phrase is understood, as in "Deck, bottom first"."""
+    spoken = [token for token in tokens if token.kind not in ("gap", "filler")]
+    for at, token in enumerate(spoken):
+        label = spoken[at - 1].kind if at else None
+        if token.kind not in ORDERS or (label, token.kind) == ("layout", "top_first"):
+            continue
+        if label != "deck" or token.kind == "order":
+            raise Unreadable(
+                Message(
+                    "Line {line}: {word} may change the order of the cards. Leave it out, type "
+                    "the rows from the top, and set the deck’s order.",
+                    line=token.line,
+                    word=quoted(token.text),
                 )
+            )
+        if token.kind.replace("_", "-") != deck_order:
+            raise Unreadable(
+                Message(
+                    "Line {line}: the deck's label says {label}, but the deck "
+                    "order is set to {order}.",
+                    line=token.line,
+                    label=quoted(token.text),
+                    order=deck_order,
+                )
+            )
+
+
+def _refuse_unknown_words(typed: list[_Typed]) -> None:
+    """One among a deal's cards may be a label, and so change where the next cards go."""
+    for each in typed[1:]:
+        if each.word:
+            raise Unreadable(
+                Message(
+                    "Line {line}: {word} is not a card or a known label. Leave it out, or use "
+                    "Layout, Row 1 or Deck.",
+                    line=each.word.line,
+                    word=quoted(each.word.text),
+                )
+            )
 
 
 def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
@@ -103,18 +125,22 @@ def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
 def _cards_among(tokens: Iterable[Token]) -> list[_Typed]:
     typed: list[_Typed] = []
     between: list[str] = []
-    label = number = None
+    label = number = word = None
     for token in tokens:
         if token.card:
             new_line = "\n" if typed and typed[-1].line != token.line else ""
-            typed.append(_Typed(token.card, token.line, "".join(between) + new_line, label, number))
-            label, number, between = None, None, []
+            gap = "".join(between) + new_line
+            typed.append(_Typed(token.card, token.line, gap, label, number, word))
+            label = number = word = None
+            between = []
             continue
         between.append(token.text)
         if token.kind == "number":
             number = token
         elif token.kind in LABELS:
             label, number = token, None
+        elif token.kind == "word":
+            word = word or token
     return typed
 
 

@@ -1,4 +1,4 @@
-"""Picks the cards and the labels out of typed text, and passes over all other words."""
+"""Splits typed text into cards, labels and other words."""
 
 import re
 import unicodedata
@@ -8,11 +8,19 @@ from typing import Literal, NamedTuple, cast
 
 from app.engine.cards import RANK_LETTERS, Card
 
+_RANK_WORDS = "ace two three four five six seven eight nine ten jack queen king"
+_RANKS = {"10": 10} | {
+    name: rank
+    for names in (RANK_LETTERS.lower(), _RANK_WORDS.split())
+    for rank, name in enumerate(names, start=1)
+}
 _SIGNS = {"c": "♣♧", "d": "♦♢", "h": "♥♡❤", "s": "♠♤"}
 _SUITS = {sign: suit for suit, signs in _SIGNS.items() for sign in suit + signs}
 _RANK = "(?:10|[2-9atjqk])"
+_ANY_RANK = f"(?:{_RANK_WORDS.replace(' ', '|')}|{_RANK})"
 _SIGN = f"[{''.join(_SIGNS.values())}]"
 _SUIT = f"[{''.join(_SUITS)}]"
+_SUIT_WORD = "(?:club|diamond|heart|spade)"
 _END = r"(?![^\W_])"
 _SIZE = r"(?:\ ?\(\d+\)|\ ?\d+(?=\ ?:))?"  # as in "Stock (24)" and "Stock 24:"
 _LAYOUT = "layout|pyramid|heart|tableau"
@@ -23,9 +31,24 @@ _TOKEN = re.compile(
     | (?P<deck> (?: deck(?!\ ?\d+\ ?:) | (?:stock|draw)(?:[ -]?pile)? | talon ) {_END} ) {_SIZE}
     | (?P<layout> (?:{_LAYOUT}) {_END} ) {_SIZE}
     | (?P<waste> waste {_END} )
-    | (?P<cards> (?: (?:{_RANK}\ ?{_SUIT}){{1,104}} | (?:{_SIGN}\ ?{_RANK}){{1,104}} ) {_END} )
-    | (?P<number> \d{{1,3}} {_END} (?!\ cards?{_END}) )
-    | (?P<word> \d+\ cards?{_END} | [^\W_]+ (?:['’][^\W_]+)* )
+    | (?P<top_first> (?:from\ )? top (?:\ card)? [ -] (?:first|down|to[ -]bottom) {_END} )
+    | (?P<bottom_first> (?:
+          (?:from\ )? bottom (?:\ card)? [ -] (?:first|up|to[ -]top)
+        | top (?:\ card)? \ last | reversed
+      ) {_END} )
+    | (?P<order> (?:
+        top(?:most)? | bottom\w* | last | revers\w+ | (?:back|up)wards? | upside | inverted
+      ) {_END} )
+    | (?P<named> (?:
+          {_ANY_RANK} (?: \ of\ (?:{_SUIT_WORD}s?|{_SIGN}) | \ {_SUIT_WORD}s | \ ?{_SIGN} )
+        | {_SUIT_WORD}s\ {_ANY_RANK}
+      ) {_END} )
+    | (?P<cards> (?:
+        (?:{_RANK}\ ?{_SUIT}){{1,104}} | (?:{_SIGN}\ ?{_RANK}){{1,104}} | {_SUIT}{_RANK}
+      ) {_END} )
+    | (?P<filler> (?: (?:\d+\ )?cards? | and | the ) {_END} )
+    | (?P<number> \d{{1,3}} {_END} )
+    | (?P<word> \#\d+ | [^\W_]+ (?:['’][^\W_]+)* )
     | (?P<gap> \S )
     """,
     re.VERBOSE | re.IGNORECASE,
@@ -34,9 +57,24 @@ _LIST_MARK = re.compile(r" ?[.):]")
 _EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
 # In "Row #3" and in a heading such as "## Stock", the sign starts no comment.
 _NO_COMMENT = re.compile(rf"(?<=row )#(?=\d)|^#+(?= ?(?:stock|{_LAYOUT}):?$)", re.IGNORECASE)
+_COMMENT = re.compile(rf"#(?!\d+{_END}).*")  # "#1234" is a game's number
 
-Kind = Literal["card", "row", "deck", "layout", "waste", "number", "word", "gap"]
+Kind = Literal[
+    "card",
+    "row",
+    "deck",
+    "layout",
+    "waste",
+    "top_first",  # a phrase that says from which end a part is typed
+    "bottom_first",
+    "order",  # any other word of order
+    "number",
+    "filler",  # a word that cannot change the reading
+    "word",
+    "gap",
+]
 LABELS = ("row", "deck", "layout", "waste")
+ORDERS = ("top_first", "bottom_first", "order")
 
 
 class Token(NamedTuple):
@@ -54,7 +92,7 @@ def tidy_lines(text: str) -> list[str]:
     """The lines without their comments, in plain characters and with single spaces."""
     plain = _EMOJI_SELECTORS.sub("", unicodedata.normalize("NFKC", text))
     lines = (" ".join(line.split()) for line in plain.splitlines())
-    return [_NO_COMMENT.sub("", line).partition("#")[0] for line in lines]
+    return [_COMMENT.sub("", _NO_COMMENT.sub("", line)) for line in lines]
 
 
 def tokens_in(lines: list[str], only_suit: str | None) -> Iterator[Token]:
@@ -85,7 +123,7 @@ def _with_list_marks(line: str) -> Iterator[tuple[re.Match[str], str | None]]:
         else:
             yield match, mark[0].strip() if mark else None if before else ""
         if match.lastgroup == "word":
-            before = "rank" if re.fullmatch(_RANK, match[0].lower()) else "word"
+            before = "rank" if match[0].lower() in _RANKS else "word"
         elif match.lastgroup != "gap" or match[0] == ":":
             before = match.lastgroup
 
@@ -93,20 +131,26 @@ def _with_list_marks(line: str) -> Iterator[tuple[re.Match[str], str | None]]:
 def _read(match: re.Match[str], line: int, only_suit: str | None, is_listed: bool) -> list[Token]:
     kind = cast(Kind, match.lastgroup)
     text = match[kind]
-    if match["cards"]:
-        ranks = re.findall(_RANK, text, re.IGNORECASE)
-        suits = [only_suit or _SUITS[suit] for suit in re.findall(_SUIT, text.lower())]
-        cards = map(Card, map(_rank_of, ranks), suits)
-        return [Token("card", text, line, card) for card in cards]
+    if match["cards"] or match["named"]:
+        return [Token("card", text, line, card) for card in _cards_in(match, only_suit)]
     if kind == "number" and is_listed:
         return [Token(kind, text, line)]
-    if only_suit and re.fullmatch(_RANK, text, re.IGNORECASE):
-        return [Token("card", text, line, Card(_rank_of(text), only_suit))]
+    if only_suit and text.lower() in _RANKS:
+        return [Token("card", text, line, Card(_RANKS[text.lower()], only_suit))]
     return [Token("word" if kind == "number" else kind, text, line)]
 
 
-def _rank_of(text: str) -> int:
-    return 10 if text == "10" else RANK_LETTERS.index(text.upper()) + 1
+def _cards_in(match: re.Match[str], only_suit: str | None) -> Iterator[Card]:
+    """A run such as "7h2s", or one card in words such as "seven of hearts"."""
+    text = match[0].lower()
+    if match["named"]:
+        suit_pattern = f"{_SUIT_WORD}|{_SIGN}"
+        ranks = [word for word in re.findall(r"\w+", text) if word in _RANKS]
+    else:
+        suit_pattern = _SUIT
+        ranks = re.findall(_RANK, text)
+    for rank, suit in zip(ranks, re.findall(suit_pattern, text), strict=False):
+        yield Card(_RANKS[rank], only_suit or _SUITS[suit[0]])
 
 
 def _without_afterwords(line: list[Token]) -> list[Token]:
@@ -120,8 +164,8 @@ def _without_afterwords(line: list[Token]) -> list[Token]:
 def _without_false_cards(phrase: list[Token]) -> list[Token]:
     """In a phrase that is mostly words, such as "A deal as of May 3", none is a card."""
     cards = [token for token in phrase if token.card]
-    words = sum(token.kind in ("word", "layout") for token in phrase)
-    doubtful = f"{_RANK}|a[dhs]" if words > 1 else _RANK
+    words = sum(token.kind in ("word", "layout", "filler") for token in phrase)
+    doubtful = f"{_ANY_RANK}|a[dhs]" if words > 1 else _ANY_RANK
     if len(cards) > words or not all(re.fullmatch(doubtful, card.text.lower()) for card in cards):
         return phrase
     return [_as_word(token) if token.card else token for token in phrase]

@@ -15,6 +15,9 @@ DEAL = deal_with(PYRAMID, {0: "Th", 1: "2c", 51: "9s"})
 TEXT = str(DEAL)
 WORDS = TEXT.split()
 HEART_DEAL = deal_with(HEART, {0: "Ah"})
+SUITS = {"c": "clubs", "d": "diamonds", "h": "hearts", "s": "spades"}
+SPELT = ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+SPELT += ["jack", "queen", "king"]
 
 
 def with_suits(signs):
@@ -78,7 +81,18 @@ TYPINGS = {
     "the stock first, unbroken": f"Stock 24: {DECK} {' '.join(ROWS)}",
     "a layout after a pile with another name": lines(f"Reserve: {DECK}", "Pyramid:", *WORDS[:28]),
     "headings": lines("## Stock", *split(WORDS[28:], [12]), "## Pyramid", " ".join(ROWS)),
-    "labels after their cards": lines(f"{' '.join(ROWS)} (pyramid)", f"{DECK} <- deck"),
+    "a label after the last card": lines(*ROWS, f"{DECK} <- deck"),
+    "words before and after": lines("From my aunt", *ROWS, f"{DECK} good luck!", "Love, Ann"),
+    "a game's number": f"Game #1234: {TEXT}",
+    "a game's number and a comment": f"#7 {TEXT} #the last, bottom first",
+    "the letter of the suit first": " ".join(s + r for r, s in WORDS).replace("T", "10"),
+    "in words": ", ".join(card.name for card in DEAL.cards),
+    "all in words": " and ".join(f"the {SPELT[c.rank - 1]} of {SUITS[c.suit]}" for c in DEAL.cards),
+    "in words, the suit first": " ".join(f"{SUITS[c.suit]} {c.rank_name}" for c in DEAL.cards),
+    "in words, with no of": " ".join(f"{c.rank_name} {SUITS[c.suit]}" for c in DEAL.cards),
+    "labels that give the usual order": lines(
+        "Pyramid, top to bottom:", *ROWS, f"The stock (24 cards, top card first): {DECK}"
+    ),
     "a deck that is shuffled, and a stock": lines(
         "Shuffled deck:", *ROWS[:3], " ".join(ROWS[3:]), f"Stock: {DECK}"
     ),
@@ -133,7 +147,7 @@ def test_labelled_parts_may_come_in_any_order_and_break_anywhere(variant):
 def test_the_deck_may_be_typed_from_its_bottom():
     text = lines(*ROWS, "Deck, bottom first: " + " ".join(WORDS[:27:-1]))
     assert read_deal(text, PYRAMID, 3, "bottom-first") == DEAL
-    with pytest.raises(Unreadable, match=r'Line 8: .* says "bottom"'):
+    with pytest.raises(Unreadable, match=r'Line 8: .* says "bottom first"'):
         read_deal(text, PYRAMID, 3)
 
 
@@ -175,14 +189,25 @@ def test_a_file_may_hold_several_deals(form, deal):
         (lines(*split(WORDS, [3, 6, 9, 10])), "rows of 3, 6, 9 and 10 cards are another game"),
         (lines(*ROWS[::-1], DECK), "rows of 7, 6, 5, 4, 3, 2 and 1 cards"),
         (" / ".join([*ROWS[::-1], DECK]), "rows of 7, 6, 5, 4, 3, 2 and 1 cards"),
-        (lines(*(f"Reihe {r}" for r in ROWS[::-1]), DECK), "rows of 7, 6, 5, 4, 3, 2 and 1"),
+        (lines(*(f"Reihe {r}" for r in ROWS[::-1]), DECK), 'Line 2: "Reihe" is not a card'),
         (lines(*split(WORDS, HEART.part_sizes)), "rows of 4, 6, 5, 4, 3, 2 and 1 cards"),
         (lines(DECK, *ROWS), "other cards seem to come before the layout"),
-        (lines(f"{DECK} (deck)", f"{' '.join(ROWS)} (pyramid)"), "seem to come before"),
+        (lines(f"{DECK} (deck)", f"{' '.join(ROWS)} (pyramid)"), '"deck" is not a card'),
         (", ".join([*ROWS[::-1], DECK]), "rows of 7, 6, 5, 4, 3, 2 and 1 cards"),
         (str([part.split() for part in (DECK, *ROWS)]), "seem to come before"),
         (lines("Shuffled deck:", in_rows(WORDS, 8)), "not clear where the layout begins"),
-        (lines(*ROWS, "Stock", "(bottom to top)", DECK), 'label says "bottom"'),
+        (lines(*ROWS, "Stock", "(bottom to top)", DECK), 'label says "bottom to top"'),
+        (lines(*ROWS, f"Stock (reversed): {DECK}"), 'label says "reversed"'),
+        (lines(*ROWS, f"Stock: {DECK} <- top"), 'Line 8: "top" may change the order'),
+        (lines(*ROWS, f"Stock (last one on top): {DECK}"), '"last" may change the order'),
+        (lines(*ROWS, f"Stock, in reverse: {DECK}"), '"reverse" may change the order'),
+        (lines(*ROWS, DECK, "(bottom first)"), 'Line 9: "bottom first" may change'),
+        (f"Pyramid, bottom first: {TEXT}", '"bottom first" may change the order'),
+        (f"Typed backwards\n{TEXT}", '"backwards" may change the order'),
+        (f"Hand: {DECK} Board: {' '.join(ROWS)}", '"Board" is not a card or a known label'),
+        (lines(*ROWS, f"山札 {DECK}"), 'Line 8: "山札" is not a card'),
+        (lines(*ROWS, f"Other stock: {DECK}"), '"Other" is not a card'),
+        (lines(*ROWS[:3], "#12", *ROWS[3:], DECK), 'Line 4: "#12" is not a card'),
         (lines(*ROWS, f"Stock: {DECK[3:]}", f"Waste: {DECK[:2]}"), "a deal has no waste"),
         (f"Deck: {TEXT}", "not clear where the layout begins"),
         (lines("Deck", *WORDS), "not clear where the layout begins"),
@@ -208,6 +233,11 @@ def test_a_fault_is_named_with_its_line(text, message):
         read_deal(text, PYRAMID, 3)
 
 
+def test_heart_takes_ranks_in_words_but_not_from_a_title():
+    words = " ".join(SPELT[card.rank - 1] for card in HEART_DEAL.cards)
+    assert read_deal(f"Deal two of my aunt: {words}", HEART, None) == HEART_DEAL
+
+
 def test_heart_ignores_suits_and_has_four_of_each_rank():
     assert read_deal(TEXT, HEART, None).cards == tuple(c._replace(suit="h") for c in DEAL.cards)
     with pytest.raises(Unreadable, match=r"53 cards.*Extra: Ace \(line 1\)"):
@@ -228,6 +258,9 @@ def test_the_reference_typings_give_their_clean_deal_or_are_refused():
         for text in retypings(file.read_text()):
             if kind == "refuse":
                 with pytest.raises(Unreadable, match=r"53 cards|another game"):
+                    read_deal(text, variant, None)
+            elif kind == "either":
+                with pytest.raises(Unreadable, match=r"may change the order|is not a card"):
                     read_deal(text, variant, None)
             else:
                 assert read_deal(text, variant, None, order) == clean, file.name
