@@ -3,7 +3,7 @@
 import gc
 import sys
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager, suppress
 from importlib.metadata import version
 from random import Random, SystemRandom
 
@@ -13,6 +13,8 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from app.api.router import add_api
 from app.clock import Clock, system_clock
+from app.daily.service import Dailies
+from app.db.database import DATABASE_FAILURES
 from app.deals.solver_pool import SolverPool
 from app.pages.rendering import error_page
 from app.pages.router import router as pages_router
@@ -25,10 +27,9 @@ from app.web.problems import MAX_BODY_BYTES, handle_problems
 from app.web.server import stop_with_supervisor
 from app.web.services import register
 from app.web.static_files import StaticFiles
+from app.web.waiting import REQUEST_THREADS
 from app.wiring import build_services
 
-# A request that waits for a search holds a thread, and steps must still find one.
-_REQUEST_THREADS = 200
 # Below about a packet's size, compressing costs time and saves none.
 _SMALLEST_TO_COMPRESS = 1400
 _COMPRESSED_ALREADY = ("image/png", "font/woff2")
@@ -57,8 +58,11 @@ def create_app(
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        current_default_thread_limiter().total_tokens = _REQUEST_THREADS
+        current_default_thread_limiter().total_tokens = REQUEST_THREADS
         with resources:
+            # A worker that is replaced during an outage must still start. The first has done this.
+            with suppress(*DATABASE_FAILURES):
+                app.state.services[Dailies].set_closes()
             if pool is None:
                 upkeep = app.state.services[Upkeep]
                 upkeep.start()

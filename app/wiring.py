@@ -20,9 +20,9 @@ from app.daily.service import Attempts, Dailies
 from app.db.database import Database
 from app.deals.service import DealStore, Pars
 from app.deals.solver_pool import SolverPool
-from app.games.practice import Practice
 from app.languages import languages
 from app.leagues.service import Leagues
+from app.play.practice import Practice
 from app.play.service import Play
 from app.players.service import Players
 from app.puzzles.service import Puzzles
@@ -76,6 +76,7 @@ def build_services(
         rooms.forget_old_rooms,
         leagues.forget_empty_leagues,
         leagues.settle_weeks,
+        attempts.forget_old_dailies_in_hand,
         store.forget_unused_deals,
     )
     return [
@@ -99,7 +100,7 @@ def build_services(
         Practice(database, clock, store, pool, limits),
         Coach(database, clock, pool, limits, play, attempts),
         reviewer,
-        Reporter(database, clock, reviewer, pool, limits),
+        Reporter(database, calendar, reviewer, pool, limits),
         Starter(database, clock, rooms, pool, limits, rng),
         Challenges(database, clock, attempts),
         Upkeep(clock, upkeep_pool, dailies, store, stock, Pars(database, clock), tidying),

@@ -5,21 +5,21 @@ from pydantic import BaseModel, Field
 
 from app.accounts.routes import TheAccounts
 from app.accounts.schemas import Credentials, RecoveryCode, SignInRequest
+from app.clock import known_zones
 from app.daily.calendar import Calendar
 from app.daily.results import days_won, streak_of
 from app.daily.routes import SiteCalendar
 from app.daily.schemas import Streak
 from app.db.database import Database
+from app.engine.errors import quoted
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.records import Record, records_of
-from app.games.service import last_played
 from app.languages import languages
 from app.players.schemas import Preferences
 from app.players.service import Player
 from app.players.visitor import CurrentVisitor, ThePlayers, identity_of
-from app.players.zones import require_zone
 from app.puzzles.ratings import Rating, rating_of
 from app.web.fields import Body, Typed
 from app.web.services import TheDatabase
@@ -46,7 +46,7 @@ class ListingRequest(Body):
     anonymous: bool | None = Field(default=None, description="Leave the name off leaderboards")
 
 
-def _me(player: Player | None, database: Database, calendar: Calendar) -> Me:
+def _me(player: Player | None, zone: str | None, database: Database, calendar: Calendar) -> Me:
     with database.read() as conn:
         days = days_won(conn, player.id if player else None)
     return Me(
@@ -54,7 +54,7 @@ def _me(player: Player | None, database: Database, calendar: Calendar) -> Me:
         name=player.name if player else None,
         guest=player is None or player.is_guest,
         anonymous=player is not None and player.is_anonymous,
-        streak=streak_of(days, calendar.of(player.stays if player else ()).today()),
+        streak=streak_of(days, calendar.in_zone(zone).today()),
         settings=player.preferences if player else Preferences(),
     )
 
@@ -62,7 +62,7 @@ def _me(player: Player | None, database: Database, calendar: Calendar) -> Me:
 @router.get("/me")
 def get_me(visitor: CurrentVisitor, calendar: SiteCalendar, database: TheDatabase) -> Me:
     """The player. `name` is null before there is one."""
-    return _me(visitor.player, database, calendar)
+    return _me(visitor.player, visitor.zone, database, calendar)
 
 
 @router.patch("/me")
@@ -74,23 +74,22 @@ def change_listing(
     database: TheDatabase,
 ) -> Me:
     player = accounts.change_listing(visitor, body.name, body.password, body.anonymous)
-    return _me(player, database, calendar)
+    return _me(player, visitor.zone, database, calendar)
 
 
 @router.patch("/me/settings")
-def change_settings(
-    body: Preferences, visitor: CurrentVisitor, players: ThePlayers, database: TheDatabase
-) -> Preferences:
+def change_settings(body: Preferences, visitor: CurrentVisitor, players: ThePlayers) -> Preferences:
     """Changes the settings that the body names, and answers with all of them."""
-    if body.timezone is not None:
-        require_zone(body.timezone)
+    if body.timezone is not None and body.timezone not in known_zones():
+        detail = Message(
+            "There is no time zone called {zone}. Name one such as Europe/London.",
+            zone=quoted(body.timezone),
+        )
+        raise Problem(Code.BAD_REQUEST, detail, field="timezone")
     if body.language not in (None, *languages()):
         detail = Message("The site’s languages are {codes}.", codes=list(languages()))
         raise Problem(Code.BAD_REQUEST, detail, field="language")
-    player_id = visitor.ensure_player().id
-    with database.read() as conn:
-        has_played = bool(last_played(conn, player_id))
-    return players.change_preferences(player_id, body, has_played=has_played)
+    return players.change_preferences(visitor.ensure_player().id, body)
 
 
 @router.get("/me/stats")
@@ -119,7 +118,9 @@ def sign_up(
 ) -> NewAccount:
     """Turns the guest into an account, and signs in."""
     code = accounts.sign_up(visitor, body.name, body.password)
-    return NewAccount(**dict(_me(visitor.player, database, calendar)), recovery_code=code)
+    return NewAccount(
+        **dict(_me(visitor.player, visitor.zone, database, calendar)), recovery_code=code
+    )
 
 
 @router.post("/session")
@@ -131,4 +132,4 @@ def sign_in(
     database: TheDatabase,
 ) -> Me:
     accounts.sign_in(visitor, body.name, body.password, merge=body.merge)
-    return _me(visitor.player, database, calendar)
+    return _me(visitor.player, visitor.zone, database, calendar)

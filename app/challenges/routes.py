@@ -6,9 +6,10 @@ from fastapi import APIRouter, Response
 
 from app.challenges.schemas import ChallengeView
 from app.challenges.service import Challenges
+from app.daily.routes import TheCalendar
 from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
-from app.web.services import TheClock, provided
+from app.web.services import provided
 
 router = APIRouter(tags=["challenges"])
 
@@ -40,11 +41,11 @@ def take_challenge(
     response: Response,
     visitor: CurrentVisitor,
     challenges: TheChallenges,
-    clock: TheClock,
+    calendar: TheCalendar,
 ) -> GameView:
     """Your game in the challenge. Your first win in it, or in a replay of it, is your result."""
     # A wrong link must make no guest.
     challenges.require_exists(challenge_code)
-    game, is_new = challenges.take(challenge_code, visitor.ensure_player().id)
+    game, is_new = challenges.take(challenge_code, visitor.ensure_player().id, calendar.today())
     response.status_code = 201 if is_new else 200
-    return view_of(game, clock())
+    return view_of(game, calendar.now())

@@ -33,7 +33,7 @@ merge_players = takers.merge
 _NEWEST_FIRST = (
     select(
         *challenges.c["id", "code", "game_id"],
-        *games.c["player_id", "deal_id", "day", "moves"],
+        *games.c["player_id", "deal_id", "day", "moves", "typed"],
         players.c.name,
         *deals.c["variant", "passes", "level", "par"],
     )
@@ -61,6 +61,7 @@ class Challenge(NamedTuple):
     deal_id: int
     day: date | None
     moves: int
+    typed: bool
     sender: str
     variant: str
     passes: int
@@ -101,7 +102,7 @@ class Challenges:
         with self._database.read() as conn:
             load_challenge(conn, code)
 
-    def take(self, code: str, player_id: int) -> tuple[Game, bool]:
+    def take(self, code: str, player_id: int, today: date) -> tuple[Game, bool]:
         """The player's game in the challenge, or else a new one; and whether it is new."""
         with self._database.write() as conn:
             lock_player(conn, player_id)
@@ -120,11 +121,11 @@ class Challenges:
             # A daily is opened as the daily, so that a win there counts and its seal holds.
             variant = VARIANTS[challenge.variant]
             if daily := challenge.day and find_daily(conn, variant, challenge.day):
-                return self._attempts.open(conn, player_id, daily)
+                return self._attempts.open(conn, player_id, daily, today)
             resumable = (_counts_for(challenge), games.c.mode != "race")
             if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
                 return game, False
-            game = add_game(conn, player_id, challenge.deal_id, now)
+            game = add_game(conn, player_id, challenge.deal_id, now, typed=challenge.typed)
             conn.execute(insert(challenge_games).values(game_id=game.id, challenge_id=challenge.id))
             return game, True
 

@@ -18,13 +18,13 @@ from app.games.wording import name_at
 PLAIN_REASON = Message("This keeps the deal winnable.")
 
 
-def reason_for(position: Position, way: Line, *, is_shortest: bool = False) -> Message:
+def reason_for(position: Position, way: Line) -> Message:
     """Why to take the first step of a way that wins from the position."""
     step = way[0]
     if isinstance(step, Removal):
         reasons = _for_removal(position, step)
     else:
-        reasons = chain(_for_keeping(position), _for_turning(position, way, is_shortest))
+        reasons = chain(_for_keeping(position), _for_turning(position, way))
     return next(reasons, PLAIN_REASON)
 
 
@@ -101,7 +101,7 @@ def _for_freeing(position: Position, after: Position) -> Iterator[Message]:
         yield Message("It frees {ranks:a}.", ranks=[_rank_at(after, slot) for slot in freed])
 
 
-def _for_turning(position: Position, way: Line, is_shortest: bool) -> Iterator[Message]:
+def _for_turning(position: Position, way: Line) -> Iterator[Message]:
     turns = next(index for index, step in enumerate(way) if step is not TURN)
     following = way[turns]
     # After a recycle, every card of the deck has been seen.
@@ -118,8 +118,6 @@ def _for_turning(position: Position, way: Line, is_shortest: bool) -> Iterator[M
             )
     if not removals(position):
         yield Message("No pair is on show.")
-    elif is_shortest:
-        yield Message("It is quicker to leave the cards on show for later.")
 
 
 def _sole_partner(position: Position, slot: int) -> Place | None:

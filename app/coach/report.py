@@ -1,17 +1,17 @@
-"""The report on a win: what the player's own steps cost, with no better step."""
+"""The report on a win: what the player's own steps cost, with no better step. It is no help."""
 
-from datetime import date, datetime
+from datetime import datetime
 from statistics import mean
 
 from sqlalchemy import Connection, select
 
-from app.clock import Clock
 from app.coach.review import Reviewer, review_of
 from app.coach.review_cache import load_proofs
 from app.coach.schemas import Progress, Report, StepCost
+from app.daily.calendar import Calendar
 from app.daily.leaderboard import others_median
 from app.daily.results import days_won, streak_of
-from app.daily.service import daily_of
+from app.daily.service import daily_of, result_of
 from app.daily.sharing import Win, share_text
 from app.db.database import Database
 from app.deals import jobs
@@ -21,7 +21,6 @@ from app.engine.steps import count_moves
 from app.errors import Code, Problem
 from app.games.allowed import is_allowed, require
 from app.games.game import Game
-from app.games.help import record_help
 from app.games.service import load_game
 from app.games.tables import games
 from app.solver.stopping import OutOfTime
@@ -32,18 +31,19 @@ class Reporter:
     def __init__(
         self,
         database: Database,
-        clock: Clock,
+        calendar: Calendar,
         reviewer: Reviewer,
         pool: SolverPool,
         limits: RateLimits,
     ) -> None:
         self._database = database
-        self._clock = clock
+        self._calendar = calendar
+        self._clock = calendar.now
         self._reviewer = reviewer
         self._pool = pool
         self._limits = limits
 
-    def report(self, player_id: int | None, public_id: str, today: date) -> Report | Progress:
+    def report(self, player_id: int | None, public_id: str) -> Report | Progress:
         with self._database.read() as conn:
             game = load_game(conn, player_id, public_id)
             require("report", game, self._clock())
@@ -60,8 +60,6 @@ class Reporter:
         except OutOfTime:
             raise busy(Message("The report could not be worked out in time.")) from None
         review = review_of(game, proofs)
-        with self._database.write() as conn:
-            record_help(conn, game, self._clock())
         with self._database.read() as conn:
             daily = daily_of(conn, game)
             field_wins, field_moves = others_median(conn, daily, player_id) if daily else (0, None)
@@ -73,7 +71,7 @@ class Reporter:
                 plain_moves=round(mean(plain)) if plain else None,
                 field_wins=field_wins,
                 field_moves=field_moves,
-                share=share_of(conn, game, today),
+                share=share_of(conn, game, self._calendar),
             )
 
 
@@ -96,24 +94,27 @@ def first_win(conn: Connection, player_id: int | None, deal_id: int) -> str | No
     return found
 
 
-def share_of(conn: Connection, game: Game, today: date) -> str | None:
-    """For a won daily. It has the steps' costs if a report or a review has worked them out."""
-    if game.day is None:
+def share_of(conn: Connection, game: Game, calendar: Calendar) -> str | None:
+    """A won daily as it stood at the win. It has the steps' costs if they have been worked out."""
+    daily = daily_of(conn, game)
+    if daily is None:
         return None
     proofs = load_proofs(conn, game)
     steps = review_of(game, proofs).steps if proofs.cover(game.line) else []
-    won = days_won(conn, game.player_id)
-    streak = streak_of(won, today).current
+    result = result_of(conn, game.player_id, daily)
+    streak = 0
+    if result and result.game == game.public_id:
+        streak = streak_of(days_won(conn, game.player_id, by=result.won_at), daily.day).current
     return share_text(
         Win(
             game.position.deal.variant,
-            game.day,
+            daily.day,
             count_moves(game.line),
             game.par,
             game.assisted,
-            game.first_try,
-            streak if game.mode == "daily" else 0,
-            game.day not in won,
-            [step.cost or 0 for step in steps],
+            first_try=game.first_try,
+            streak=streak,
+            is_from_archive=result is None or game.updated_at >= calendar.late_until(daily.day),
+            costs=[step.cost or 0 for step in steps],
         )
     )

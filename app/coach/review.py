@@ -18,13 +18,15 @@ from app.engine.messages import Message
 from app.engine.steps import Step, count_moves
 from app.games.allowed import require
 from app.games.game import Game
-from app.games.help import record_help
+from app.games.help import helping
 from app.games.schemas import Why, why_in
 from app.games.service import load_game
 from app.solver.outlooks import Outlook
 from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, RateLimits
+from app.web.waiting import WaitLimit
 
+_MOST_WAITING = 48
 _PATIENCE_SECONDS = 10  # then the request is answered, and its slice goes on without it
 
 
@@ -44,6 +46,7 @@ class Reviewer:
         self._pool = pool
         self._limits = limits
         self._threads = threads
+        self._waiting = WaitLimit(_MOST_WAITING)
         self._lock = threading.Lock()
         self._slices: dict[int, tuple[int, Future[None]]] = {}  # by player, with the game's id
 
@@ -58,18 +61,18 @@ class Reviewer:
         for at, judged in enumerate(review.steps):
             if judged.fatal:
                 judged.why = self._why(game, at)
-        with self._database.write() as conn:
-            record_help(conn, game, self._clock())
-        return review
+        with helping(self._database, game, self._clock()):
+            return review
 
     def prove(self, game: Game) -> Proofs | Progress:
         """Does the next slice of the search, if any is left."""
         with self._database.read() as conn:
             proofs = load_proofs(conn, game)
         if not proofs.cover(game.line):
-            game_id, under_way = self._slice_for(game)
-            if wait([under_way], _PATIENCE_SECONDS).done and game_id == game.id:
-                under_way.result()
+            with self._waiting:
+                game_id, under_way = self._slice_for(game)
+                if wait([under_way], _PATIENCE_SECONDS).done and game_id == game.id:
+                    under_way.result()
             with self._database.read() as conn:
                 proofs = load_proofs(conn, game)
         if not proofs.cover(game.line):

@@ -9,7 +9,6 @@ from app.coach.report import Reporter
 from app.coach.review import Reviewer
 from app.coach.schemas import BranchRequest, Hint, Progress, Report, Review, Rewound, Verdict
 from app.coach.service import Coach
-from app.daily.routes import TheCalendar
 from app.games.schemas import GameView, view_of
 from app.play.schemas import AtVersion
 from app.players.visitor import CurrentVisitor
@@ -59,11 +58,9 @@ def review(game_id: str, visitor: CurrentVisitor, reviewer: TheReviewer) -> Revi
     response_model=Report,
     responses={202: {"model": Progress, "description": "Not yet worked out: ask again"}},
 )
-def report(
-    game_id: str, visitor: CurrentVisitor, reporter: TheReporter, calendar: TheCalendar
-) -> Report | Response:
-    """What each step of a win cost. It is help, and marks later wins on the deal."""
-    answer = reporter.report(visitor.player_id, game_id, calendar.today())
+def report(game_id: str, visitor: CurrentVisitor, reporter: TheReporter) -> Report | Response:
+    """What each step of a win cost. It shows no better step, and is not help."""
+    answer = reporter.report(visitor.player_id, game_id)
     return answer if isinstance(answer, Report) else JSONResponse(answer.model_dump(), 202)
 
 

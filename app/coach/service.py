@@ -18,7 +18,7 @@ from app.errors import Problem
 from app.games.allowed import Request, is_allowed, require
 from app.games.changes import require_version
 from app.games.game import Game, Undo
-from app.games.help import record_help
+from app.games.help import helping
 from app.games.schemas import Why, why_in
 from app.games.service import give_head_start, load_game, lock_game
 from app.games.tables import games
@@ -65,8 +65,8 @@ class Coach:
             way = self._best_way(game, stored, is_sealed=is_sealed)
         except OutOfTime:
             return Hint(status="unknown")
-        with self._database.write() as conn:
-            self._record_help("hint", conn, game)
+        with helping(self._database, game, self._clock()) as conn:
+            self._lock_unchanged("hint", conn, game)
             if way is None:
                 return Hint(status="none")
             if way != stored:
@@ -74,7 +74,7 @@ class Coach:
         return Hint(
             status="step",
             step=str(way.steps[0]),
-            reason=say(reason_for(game.position, way.steps, is_shortest=way.is_shortest)),
+            reason=say(reason_for(game.position, way.steps)),
             shortest=way.is_shortest,
         )
 
@@ -87,11 +87,10 @@ class Coach:
             loss = None if is_on_a_way else self._loss_in(game)
         except OutOfTime:
             return Verdict(status="unknown")
-        with self._database.write() as conn:
-            record_help(conn, game, self._clock())
-        if loss is None:
-            return Verdict(status="winnable")
-        return Verdict(status="lost", why=why_in(game, loss))
+        with helping(self._database, game, self._clock()):
+            if loss is None:
+                return Verdict(status="winnable")
+            return Verdict(status="lost", why=why_in(game, loss))
 
     def rewind(
         self, player_id: int | None, public_id: str, version: int
@@ -103,8 +102,8 @@ class Coach:
             loss = self._loss_in(game)
         except OutOfTime as error:
             raise busy(Message("The way back could not be found in time."), error) from None
-        with self._database.write() as conn:
-            game = self._record_help("rewind", conn, game)
+        with helping(self._database, game, self._clock()) as conn:
+            game = self._lock_unchanged("rewind", conn, game)
             if loss is None:
                 return game, None
             rewound = self._play.play(conn, player_id, public_id, version, [Undo(loss.at)])
@@ -116,20 +115,19 @@ class Coach:
         """A new game that starts after so many of this game's steps."""
         if player_id:
             self._limits.enforce(NEW_GAMES, player_id)
-        with self._database.write() as conn:
+        with self._database.read() as conn:
             game = load_game(conn, player_id, public_id)
-            self._allowing("review", game, game.version if version is None else version)
-            require("branch", game, self._clock())
-            if length > len(game.line):
-                raise IllegalMove(
-                    Message(
-                        "That is past the end: the line's length is {length}.",
-                        length=len(game.line),
-                    )
+        self._allowing("review", game, game.version if version is None else version)
+        require("branch", game, self._clock())
+        if length > len(game.line):
+            raise IllegalMove(
+                Message(
+                    "That is past the end: the line's length is {length}.", length=len(game.line)
                 )
-            if length == len(game.line) and game.position.is_won:
-                raise IllegalMove(Message("The game is won there, so nothing is left to try."))
-            record_help(conn, game, self._clock())
+            )
+        if length == len(game.line) and game.position.is_won:
+            raise IllegalMove(Message("The game is won there, so nothing is left to try."))
+        with helping(self._database, game, self._clock()) as conn:
             new = self._play.add_another_game(conn, game, self._attempts.daily_at_stake(conn, game))
             return give_head_start(conn, new, game.line[:length])
 
@@ -142,9 +140,8 @@ class Coach:
         require(action, game, self._clock())
         return game
 
-    def _record_help(self, action: Request, conn: Connection, game: Game) -> Game:
-        """Gives the locked game, or refuses and counts nothing if it moved on meanwhile."""
-        record_help(conn, game, self._clock())
+    def _lock_unchanged(self, action: Request, conn: Connection, game: Game) -> Game:
+        """Gives the locked game, or refuses if it has moved on during the search."""
         return self._allowing(action, lock_game(conn, game.player_id, game.public_id), game.version)
 
     def _best_way(self, game: Game, stored: Way | None, *, is_sealed: bool) -> Way | None:

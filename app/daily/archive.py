@@ -10,7 +10,7 @@ from sqlalchemy import Connection, case, func, select
 
 from app.daily.tables import dailies, results
 from app.deals.tables import deals
-from app.games.help import ASSISTED, FIRST_TRY
+from app.games.help import AT_PAR, FIRST_TRY
 from app.games.tables import games
 
 
@@ -37,7 +37,7 @@ def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Ma
             deals.c.variant,
             func.min(games.c.moves),
             func.count(case((FIRST_TRY, 1))),
-            func.count(case(((games.c.moves == deals.c.par) & ~ASSISTED, 1))),
+            func.count(case((AT_PAR, 1))),
         )
         .join_from(games, deals)
         .where(

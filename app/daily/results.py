@@ -2,12 +2,12 @@
 
 from datetime import date, datetime
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, exists, select, tuple_, update
 
-from app.daily.calendar import ONE_DAY
+from app.daily.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Streak
 from app.daily.tables import dailies, results
-from app.daily.tallies import count_scores, count_try, counted_tries, hide, is_hidden
+from app.daily.tallies import count_scores, count_tries, hide, is_hidden, tried_by
 
 PLAYER_TABLES = (results,)
 
@@ -17,18 +17,16 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     # Signing in must be no way round being hidden.
     if is_hidden(conn, guest_id) or is_hidden(conn, account_id):
         hide(conn, guest_id, account_id)
-    for daily_id in sorted(counted_tries(conn, guest_id) & counted_tries(conn, account_id)):
-        count_try(conn, daily_id, -1)
-    of_both = results.c.player_id.in_([guest_id, account_id])
-    wins = select(results.c.daily_id, results.c.id).where(of_both)
-    won: set[int] = set()
-    later_wins = []
-    for daily_id, result_id in conn.execute(wins.order_by(results.c.won_at, results.c.id)):
-        if daily_id in won:
-            later_wins.append(result_id)
-        won.add(daily_id)
-    count_scores(conn, results.c.id.in_(later_wins), -1)
-    conn.execute(delete(results).where(results.c.id.in_(later_wins)))
+    count_tries(conn, tried_by(guest_id) & tried_by(account_id), -1)
+    both = (guest_id, account_id)
+    other = results.alias("other")
+    is_later = results.c.player_id.in_(both) & exists().where(
+        other.c.player_id.in_(both),
+        other.c.daily_id == results.c.daily_id,
+        tuple_(*other.c["won_at", "id"]) < tuple_(*results.c["won_at", "id"]),
+    )
+    count_scores(conn, is_later, -1)
+    conn.execute(delete(results).where(is_later))
     conn.execute(update(results).filter_by(player_id=guest_id).values(player_id=account_id))
 
 
@@ -42,10 +40,12 @@ def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, 
     return {"daily_results": [dict(row) for row in conn.execute(query).mappings()]}
 
 
-def days_won(conn: Connection, player_id: int | None) -> set[date]:
+def days_won(conn: Connection, player_id: int | None, by: datetime | None = None) -> set[date]:
+    """The dates on which the player has a result, or had one `by` that moment."""
     if player_id is None:
         return set()
-    return set(conn.scalars(select(dailies.c.day).join(results).filter_by(player_id=player_id)))
+    query = select(dailies.c.day).join(results).filter_by(player_id=player_id)
+    return set(conn.scalars(query.where(results.c.won_at <= by) if by else query))
 
 
 def streak_of(days: set[date], today: date) -> Streak:
@@ -58,3 +58,17 @@ def streak_of(days: set[date], today: date) -> Streak:
         current=run_ending.get(today) or run_ending.get(today - ONE_DAY, 0),
         best=max(run_ending.values(), default=0),
     )
+
+
+def days_to_mend(won: set[date], calendar: Calendar) -> list[date]:
+    """The missed dates that can still be won to join an earlier run to today, oldest first."""
+    missed: list[date] = []
+    mending: list[date] = []
+    day = calendar.today() - ONE_DAY
+    while day in won or calendar.now() < calendar.late_until(day):
+        if day in won:
+            mending = missed.copy()
+        else:
+            missed.append(day)
+        day -= ONE_DAY
+    return mending[::-1]

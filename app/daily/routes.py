@@ -22,7 +22,7 @@ TheDailies = Annotated[Dailies, provided(Dailies)]
 
 
 def _calendar(visitor: CurrentVisitor, site: SiteCalendar) -> Calendar:
-    return site.of(visitor.stays)
+    return site.in_zone(visitor.zone)
 
 
 TheCalendar = Annotated[Calendar, Depends(_calendar)]
@@ -56,8 +56,8 @@ def get_daily(
         par=daily.par,
         now=calendar.now(),
         ends_at=calendar.end_of(day),
-        closes_at=daily.closes_for(calendar),
-        late_until=calendar.last_chance_of(day),
+        closes_at=daily.closes_at,
+        late_until=calendar.late_until(day),
         result=result,
         share=result and share_text(Win(variant, day, result.moves, daily.par, result.assisted)),
     )

@@ -1,11 +1,10 @@
 """One deal a day for each game, a player's attempts at it, and the result of their first win."""
 
-import threading
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from random import Random
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
 
 from app.daily.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Result
@@ -25,10 +24,16 @@ from app.games.continuing import game_to_continue
 from app.games.game import Game, Mode
 from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
-from app.players.service import load_player, lock_player
+from app.players.service import lock_player
+from app.web.waiting import KeyedLocks
+
+_MOST_WAITING = 32  # requests, for dailies that are being dealt
+_LONGEST_OPEN = timedelta(days=3)  # from a date, in any zone, to its close in any other
+_KEPT_IN_HAND = timedelta(days=7)
+_FORGOTTEN_AT_ONCE = 500
 
 _DAILY = (
-    select(dailies, *deals.c["par", "closes_everywhere_at"])
+    select(dailies, *deals.c["par", "sealed_until"])
     .join(deals)
     .where(dailies.c.variant == bindparam("variant"), dailies.c.day == bindparam("day"))
 )
@@ -49,17 +54,13 @@ class Daily(NamedTuple):
     variant: str
     day: date
     deal_id: int
-    closes_at: datetime  # in the site's zone
     tried: int
     par: int | None
-    closes_everywhere_at: datetime | None
-
-    def closes_for(self, calendar: Calendar) -> datetime:
-        return calendar.close_of(self.day) if calendar.stays else self.closes_at
+    closes_at: datetime
 
 
 class Dailies:
-    """The dailies of all players. It knows only the site's calendar, so none can move another's."""
+    """Finds and deals each date's dailies."""
 
     def __init__(
         self, database: Database, calendar: Calendar, pool: SolverPool, rng: Random
@@ -68,7 +69,7 @@ class Dailies:
         self._calendar = calendar
         self._pool = pool
         self._rng = rng
-        self._making = {variant: threading.Lock() for variant in VARIANTS.values()}
+        self._making = KeyedLocks(_MOST_WAITING)
 
     def get(self, variant: Variant, day: date, today: date, player_id: int | None = None) -> Daily:
         """The daily, made on demand if it is the reader's `today` and missing."""
@@ -84,38 +85,38 @@ class Dailies:
 
     def make(self, variant: Variant, day: date) -> Daily:
         # The lock only spares searches; the unique constraint is what keeps a day to one deal.
-        with self._making[variant]:
+        with self._making.holding((variant, day)):
             self._make_if_missing(variant, day, self._pool)
         daily = self.find(variant, day)
         assert daily
         return daily
 
     def make_ahead(self, pool: SolverPool) -> None:
-        """Somewhere it may already be tomorrow, or still yesterday."""
+        """Deals today's and tomorrow's, since somewhere it may be tomorrow already."""
         today = self._calendar.today()
         for variant in VARIANTS.values():
-            self.find(variant, today - ONE_DAY)
             for day in (today, today + ONE_DAY):
                 self._make_if_missing(variant, day, pool)
 
     def find(self, variant: Variant, day: date) -> Daily | None:
         with self._database.read() as conn:
-            daily = find_daily(conn, variant, day)
-        if daily and day >= self._calendar.today() - ONE_DAY:
-            return self._follow_operator(daily)
-        return daily
+            return find_daily(conn, variant, day)
 
-    def _follow_operator(self, daily: Daily) -> Daily:
-        """The operator may have set the site's zone, or upgraded, after this deal was made."""
-        is_past = daily.day < self._calendar.today()
-        closes_at = daily.closes_at if is_past else self._calendar.close_of(daily.day)
-        everywhere = self._calendar.close_everywhere_of(daily.day)
-        if (daily.closes_at, daily.closes_everywhere_at) != (closes_at, everywhere):
-            seal = {"sealed_until": closes_at, "closes_everywhere_at": everywhere}
-            with self._database.write() as conn:
-                conn.execute(update(dailies).filter_by(id=daily.id).values(closes_at=closes_at))
-                conn.execute(update(deals).filter_by(id=daily.deal_id).values(seal))
-        return daily._replace(closes_at=closes_at, closes_everywhere_at=everywhere)
+    def set_closes(self) -> None:
+        """Gives every date that is not yet over the close that the site's settings call for."""
+        now = self._calendar.now()
+        recent = (
+            select(dailies.c.day, *deals.c["id", "sealed_until"])
+            .join_from(dailies, deals)
+            .where(dailies.c.day >= now.date() - _LONGEST_OPEN)
+        )
+        with self._database.read() as conn:
+            rows = conn.execute(recent).all()
+        for day, deal_id, stored in rows:
+            close = self._calendar.close_of(day)
+            if stored != close and now < max(stored, close):
+                with self._database.write() as conn:
+                    conn.execute(update(deals).filter_by(id=deal_id).values(sealed_until=close))
 
     def _make_if_missing(self, variant: Variant, day: date, pool: SolverPool) -> None:
         if self.find(variant, day):
@@ -124,13 +125,9 @@ class Dailies:
         closes_at = self._calendar.close_of(day)
         with self._database.write() as conn:
             deal_id = store_deal(conn, checked, self._calendar.now(), sealed_until=closes_at)
-            everywhere = self._calendar.close_everywhere_of(day)
-            conn.execute(
-                update(deals).filter_by(id=deal_id).values(closes_everywhere_at=everywhere)
-            )
             added = conn.execute(
                 upsert(conn, dailies)
-                .values(variant=variant.name, day=day, deal_id=deal_id, closes_at=closes_at)
+                .values(variant=variant.name, day=day, deal_id=deal_id)
                 .on_conflict_do_nothing()
                 .returning(dailies.c.id)
             ).first()
@@ -148,23 +145,27 @@ def still_to_come(day: date) -> Problem:
 
 
 class Attempts:
+    """A player's games on a daily, and the result of their first win."""
+
     def __init__(self, database: Database, calendar: Calendar) -> None:
         self._database = database
         self._calendar = calendar
 
-    def resume_or_start(self, player_id: int, daily: Daily, *, in_hand: bool) -> tuple[Game, bool]:
+    def resume_or_start(
+        self, player_id: int, daily: Daily, today: date, *, in_hand: bool
+    ) -> tuple[Game, bool]:
         """The attempt to go on with, or else a new one; and whether it is new."""
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            return self.open(conn, player_id, daily, in_hand=in_hand)
+            return self.open(conn, player_id, daily, today, in_hand=in_hand)
 
     def open(
-        self, conn: Connection, player_id: int, daily: Daily, *, in_hand: bool = False
+        self, conn: Connection, player_id: int, daily: Daily, today: date, *, in_hand: bool = False
     ) -> tuple[Game, bool]:
         """As `resume_or_start`, for a locked player."""
         if game := last_attempt(conn, player_id, daily):
             return game, False
-        if daily.day > self._calendar_of(conn, player_id).today():
+        if daily.day > today:
             raise still_to_come(daily.day)
         if _has_attempt(conn, player_id, daily, in_hand=True):
             [held] = last_played(conn, player_id, *_attempts_at(daily), in_hand=True)
@@ -180,16 +181,14 @@ class Attempts:
         in_hand: bool = False,
         public_id: str | None = None,
     ) -> Game:
-        """A locked player's new attempt, which is practice once it can give no result."""
+        """A locked player's new attempt."""
         in_time = None if in_hand else self._count_try(conn, player_id, daily)
-        mode: Mode = "daily" if self._can_give_result(conn, player_id, daily) else "practice"
-        now = self._calendar.now()
         return add_game(
             conn,
             player_id,
             daily.deal_id,
-            now,
-            mode,
+            self._calendar.now(),
+            self._mode_for(conn, player_id, daily),
             daily.day,
             in_hand=in_hand,
             public_id=public_id,
@@ -197,33 +196,30 @@ class Attempts:
         )
 
     def begin(self, conn: Connection, game: Game) -> Game:
-        """Lets a locked player's game in hand count, and with it their try at its daily."""
-        daily = daily_of(conn, game)
-        in_time = self._count_try(conn, game.player_id, daily) if daily else None
+        """Starts a locked player's game in hand, as if it had been dealt at this moment."""
+        in_time = None
+        if daily := daily_of(conn, game):
+            in_time = self._count_try(conn, game.player_id, daily)
+            game = game._replace(mode=self._mode_for(conn, game.player_id, daily))
         return take_from_hand(conn, game, self._calendar.now(), begun_in_time=in_time)
 
-    def _calendar_of(self, conn: Connection, player_id: int) -> Calendar:
-        return self._calendar.of(load_player(conn, player_id).stays)
-
-    def _count_try(self, conn: Connection, player_id: int, daily: Daily) -> bool:
-        """Whether the day is still open for the player."""
-        in_time = self._calendar.now() < daily.closes_for(self._calendar_of(conn, player_id))
-        is_first = not _has_attempt(conn, player_id, daily)
-        if is_first and in_time and not is_hidden(conn, player_id):
-            count_try(conn, daily.id, 1)
-        return in_time
+    def forget_old_dailies_in_hand(self) -> None:
+        """A browser that has played one after all sends its moves to a new attempt."""
+        is_old = games.c.in_hand & (games.c.day < self._calendar.today() - _KEPT_IN_HAND)
+        while True:
+            with self._database.read() as conn:
+                ids = conn.scalars(select(games.c.id).where(is_old).limit(_FORGOTTEN_AT_ONCE)).all()
+            if not ids:
+                return
+            with self._database.write() as conn:
+                conn.execute(delete(games).where(games.c.id.in_(ids), games.c.in_hand))
 
     def record_result(self, conn: Connection, game: Game) -> None:
         """Stores the result of a first win, in the transaction of the winning change."""
         daily = daily_of(conn, game) if game.position.is_won and game.mode == "daily" else None
-        if daily is None:
+        if daily is None or game.updated_at >= self._calendar.late_until(daily.day):
             return
-        calendar = self._calendar_of(conn, game.player_id)
-        if game.updated_at >= calendar.last_chance_of(daily.day):
-            return
-        # A merge may have brought the game here from a zone where its day had closed.
-        begun_late = conn.scalar(select(games.c.begun_in_time).filter_by(id=game.id)) is False
-        is_late = begun_late or game.updated_at >= daily.closes_for(calendar)
+        is_late = game.updated_at >= daily.closes_at
         result = upsert(conn, results).values(
             daily_id=daily.id,
             player_id=game.player_id,
@@ -240,13 +236,20 @@ class Attempts:
     def daily_at_stake(self, conn: Connection, game: Game) -> Daily | None:
         """The daily of this game's deal, if its player can still get a result there."""
         daily = daily_of(conn, game)
-        return daily if daily and self._can_give_result(conn, game.player_id, daily) else None
+        return daily if daily and self._mode_for(conn, game.player_id, daily) == "daily" else None
 
-    def _can_give_result(self, conn: Connection, player_id: int, daily: Daily) -> bool:
-        in_time = self._calendar.now() < self._calendar_of(conn, player_id).last_chance_of(
-            daily.day
-        )
-        return in_time and not result_of(conn, player_id, daily)
+    def _count_try(self, conn: Connection, player_id: int, daily: Daily) -> bool:
+        """Counts the player's first attempt, if the day is still open; and says whether it is."""
+        in_time = self._calendar.now() < daily.closes_at
+        is_first = not _has_attempt(conn, player_id, daily)
+        if is_first and in_time and not is_hidden(conn, player_id):
+            count_try(conn, daily.id)
+        return in_time
+
+    def _mode_for(self, conn: Connection, player_id: int, daily: Daily) -> Mode:
+        """An attempt is practice once it can give no result."""
+        in_time = self._calendar.now() < self._calendar.late_until(daily.day)
+        return "daily" if in_time and not result_of(conn, player_id, daily) else "practice"
 
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:

@@ -41,7 +41,7 @@ def share_text(win: Win) -> str:
     lines = (
         f"{win.variant.sign} {say(title)}",
         _squares(win.costs),
-        "🏆 " * (win.moves == win.par) + say(_score(win)),
+        "🏆 " * (win.moves == win.par and not win.assisted) + say(_score(win)),
         " · ".join(f"{sign} {say(badge)}" for sign, badge, is_earned in badges if is_earned),
     )
     return "\n".join(filter(None, lines))

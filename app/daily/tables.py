@@ -12,14 +12,14 @@ from sqlalchemy import (
 
 from app.db.schema import Id, UtcDateTime, metadata
 
+# A daily closes when its deal's seal ends.
 dailies = Table(
     "dailies",
     metadata,
     Column("id", Id, primary_key=True),
     Column("variant", String(16), nullable=False),
     Column("day", Date, nullable=False),
-    Column("deal_id", ForeignKey("deals.id"), nullable=False),
-    Column("closes_at", UtcDateTime, nullable=False),
+    Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
     Column("tried", Integer, nullable=False, server_default="0"),
     UniqueConstraint("variant", "day"),
     sqlite_autoincrement=True,

@@ -1,65 +1,64 @@
-"""Tells whether a pasted deal is a copy of another, such as one that is sealed."""
+"""Tells whether a deal is a copy of another: in other suits, mirrored, or nearly the same."""
 
 from collections import Counter
-from datetime import datetime
+from collections.abc import Iterable
 from functools import cache
+from itertools import combinations
 from string import ascii_lowercase
 
-from sqlalchemy import ColumnElement, Connection, bindparam, case, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from app.deals.tables import deals
-from app.engine.cards import RANKS
+from app.engine.cards import CARDS_BY_TEXT, RANKS
 from app.engine.deal import Deal
 from app.engine.variant import Variant
 
 # Of 20,000 random shuffles of each game, none agreed with a given deal in 29 of the 52 places.
 NEAR_COPY = 34
-
-_BY_LAYOUT = select(*deals.c["id", "cards"]).filter_by(layout_key=bindparam("key"))
-
-
-def seal_for(has_zone: ColumnElement[bool]) -> ColumnElement[datetime]:
-    """Until when a deal is sealed for a player, given whether they have a time zone."""
-    everywhere = deals.c.closes_everywhere_at
-    return case((everywhere.is_not(None) & has_zone, everywhere), else_=deals.c.sealed_until)
+# Spread as thinly as can be, 34 places are three cards of eight ranks and two of five. So near
+# copies share at least 8 * 3 + 5 pairs of places that hold one rank; two shuffles share about 5.
+_LEAST_SHARED_PAIRS = 29
 
 
-def looks_sealed(conn: Connection, deal: Deal, now: datetime, *, has_zone: bool) -> bool:
-    """Whether a deal that is still sealed has a layout that plays alike, or is nearly the same."""
-    query = select(*deals.c["layout_key", "cards"]).filter_by(variant=deal.variant.name)
-    key = layout_key(deal)
-    is_sealed = deals.c.sealed_until > now
-    if has_zone:
-        is_sealed |= deals.c.closes_everywhere_at > now
-    return any(
-        row.layout_key == key
-        or is_near_copy(deal, Deal.from_notation(deal.variant, row.cards, None))
-        for row in conn.execute(query.where(is_sealed)).all()
-    )
+def same_layout(deal: Deal) -> ColumnElement[bool]:
+    """Picks out, by an index, the stored deals whose layout plays like this one's."""
+    return deals.c.layout_key == layout_key(deal)
 
 
-def deals_alike(conn: Connection, deal: Deal) -> list[int]:
-    """The ids of the stored deals that are this one in other suits, mirrored, or the like."""
-    rows = conn.execute(_BY_LAYOUT, {"key": layout_key(deal)})
+def near_copies(conn: Connection, deal: Deal, among: ColumnElement[bool]) -> list[int]:
+    """The ids of the near copies among these stored deals."""
+    query = select(*deals.c["id", "cards"]).where(deals.c.variant == deal.variant.name, among)
+    original = Original(deal)
     return [
-        row.id
-        for row in rows.all()
-        if is_near_copy(deal, Deal.from_notation(deal.variant, row.cards, None))
+        deal_id
+        for deal_id, cards in conn.execute(query).all()
+        if original.is_near([CARDS_BY_TEXT[text].rank for text in cards.split()])
     ]
 
 
-def is_near_copy(deal: Deal, original: Deal) -> bool:
-    """Whether they agree in enough places under the best exchange of ranks.
+class Original:
+    """A deal in each of its disguises, ready to be compared with many others.
 
     The layout may be mirrored, and the deck cut: moving one card would else misplace all the rest.
     """
-    ranks = [card.rank for card in original.cards]
-    deck = [card.rank for card in deal.deck]
-    return any(
-        _can_agree(layout + deck[cut:] + deck[:cut], ranks, NEAR_COPY)
-        for layout in _both_ways_round(deal)
-        for cut in range(len(deck))
-    )
+
+    def __init__(self, deal: Deal) -> None:
+        deck = [card.rank for card in deal.deck]
+        disguises = (
+            layout + deck[cut:] + deck[:cut]
+            for layout in _both_ways_round(deal)
+            for cut in range(len(deck))
+        )
+        self._disguises = [(ranks, _pairs_of_one_rank(ranks)) for ranks in disguises]
+
+    def is_near(self, ranks: list[int]) -> bool:
+        """Whether a deal with these ranks agrees in enough places under some exchange of ranks."""
+        pairs = _pairs_of_one_rank(ranks)
+        return any(
+            _can_agree(disguise, ranks, NEAR_COPY)
+            for disguise, its_pairs in self._disguises
+            if (pairs & its_pairs).bit_count() >= _LEAST_SHARED_PAIRS
+        )
 
 
 def layout_key(deal: Deal) -> str:
@@ -75,6 +74,15 @@ def _both_ways_round(deal: Deal) -> tuple[list[int], list[int]]:
         rows.setdefault(slot.row, []).append(card.rank)
     as_dealt = [rank for row in rows.values() for rank in row]
     return as_dealt, [rank for row in rows.values() for rank in reversed(row)]
+
+
+def _pairs_of_one_rank(ranks: Iterable[int]) -> int:
+    """A bit for each pair of places that hold the same rank. No exchange of ranks changes it."""
+    places: dict[int, list[int]] = {}
+    for place, rank in enumerate(ranks):
+        places.setdefault(rank, []).append(place)
+    pairs = (pair for same in places.values() for pair in combinations(same, 2))
+    return sum(1 << (first * 52 + second) for first, second in pairs)
 
 
 def _can_agree(first: list[int], second: list[int], places: int) -> bool:

@@ -21,8 +21,8 @@ from app.clock import Clock
 from app.db.database import Database, upsert
 from app.db.schema import metadata
 from app.deals import jobs
+from app.deals.copies import layout_key
 from app.deals.recipes import CheckedDeal, Recipe, practice_recipes
-from app.deals.sealing import layout_key
 from app.deals.solver_pool import SolverPool
 from app.deals.tables import ENDLESS_PASSES, deals
 from app.engine.deal import Deal

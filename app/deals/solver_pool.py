@@ -18,11 +18,13 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.solver.stopping import OutOfTime, ShouldStop
 from app.web.metrics import SEARCHES
+from app.web.waiting import WaitLimit
 
 SEARCH_SECONDS = 5.0  # of CPU time
 FIND_SECONDS = 30.0
 _PATIENCE = 5  # a search may take this many times its CPU time, with its wait for turns
 _LONG = 3  # times the CPU time, for a search that nobody sits and waits for
+_MOST_SEARCHES = 80  # running or waiting
 _SHUFFLES_A_JOB = 8
 _GIVE_UPS_KEPT = 256
 _GIVE_UP_SECONDS = 600
@@ -43,6 +45,7 @@ class SolverPool:
             processes = self._own.address
         self._address = processes
         self._search_seconds = search_seconds
+        self._waiting = WaitLimit(_MOST_SEARCHES)
         self._lock = threading.Lock()
         self._calls: set[socket.socket] = set()
         self._given_up: dict[bytes, float] = {}  # until when, by search
@@ -106,7 +109,8 @@ class SolverPool:
         account: Hashable = owner or began  # one that has no owner stands alone
         outcome = "unknown"
         try:
-            answer = self._run_once(Order(job, arguments, account, cpu_seconds, deadline))
+            with self._waiting:
+                answer = self._run_once(Order(job, arguments, account, cpu_seconds, deadline))
             outcome = "answered"
             return cast(Answer, answer)
         finally:

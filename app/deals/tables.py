@@ -23,8 +23,6 @@ deals = Table(
     # When the background search may next try for par; null once it is proven.
     Column("par_due_at", UtcDateTime, index=True),
     Column("sealed_until", UtcDateTime, index=True),
-    # A daily is sealed until this later moment for players who have a time zone.
-    Column("closes_everywhere_at", UtcDateTime, index=True),
     Column("created_at", UtcDateTime, nullable=False),
     UniqueConstraint("cards", "passes"),
     Index(None, "shelf", "id"),

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import Status, apply
-from app.engine.steps import Line, Step
+from app.engine.steps import Line, Step, count_moves
 from app.engine.variant import Level
 
 Mode = Literal["practice", "daily", "race", "puzzle"]
@@ -41,6 +41,7 @@ class Game(NamedTuple):
     version: int
     assisted: bool
     first_try: bool
+    typed: bool
     in_hand: bool
     played_ms: int
     updated_at: datetime
@@ -53,6 +54,12 @@ class Game(NamedTuple):
     @property
     def is_open_puzzle(self) -> bool:
         return self.puzzle is not None and self.puzzle["state"] == "open"
+
+    @property
+    def at_par(self) -> bool:
+        """Whether it has that honour. `help.AT_PAR` says the same to the database."""
+        is_par = self.position.is_won and count_moves(self.line) == self.par
+        return is_par and not (self.assisted or self.typed)
 
     @property
     def shortest_line(self) -> int:

@@ -1,16 +1,18 @@
-"""The one rule for help: whatever shows a player the solver's output for a deal marks their later
-wins on that deal as assisted. Earlier wins stay as they were.
+"""Help, and the honours that a win without it can earn.
 
-Hint, rewind, review and "Try from here" call `record_help`. Everything that shows a game or ranks a
-win reads `ASSISTED`.
+Help is what the player asked for: a hint, a rewind, a review, "Try from here", or the guard. It
+marks their later wins on that deal as assisted. Earlier wins stay as they were.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from sqlalchemy import Connection, case, delete, exists, select, tuple_, update
 
-from app.db.database import upsert
-from app.deals.sealing import deals_alike
+from app.db.database import Database, upsert
+from app.deals.copies import near_copies, same_layout
+from app.deals.tables import deals
 from app.games.game import Game
 from app.games.tables import games, helps
 from app.players.service import lock_player
@@ -21,23 +23,29 @@ _WAS_HELPED = exists().where(
 # Each change stores this in the game, so the winning one fixes it for good.
 ASSISTED = games.c.assisted | (games.c.won_at.is_(None) & _WAS_HELPED)
 
+# A typed deal may have been solved anywhere.
+_EARNS_HONOURS = ~ASSISTED & ~games.c.typed
+AT_PAR = _EARNS_HONOURS & games.c.won_at.is_not(None) & (games.c.moves == deals.c.par)
+
 _other = games.alias("other")
 _SAME_DEAL = (_other.c.player_id == games.c.player_id) & (_other.c.deal_id == games.c.deal_id)
 # The player's first game with a step on the deal, while it has had no undo and no help.
-FIRST_TRY = ~ASSISTED & case(
+FIRST_TRY = _EARNS_HONOURS & case(
     (games.c.version > 0, games.c.first_try),
     else_=~exists().where(_SAME_DEAL, _other.c.version > 0),
 )
 
 
-def record_help(conn: Connection, game: Game, now: datetime) -> None:
-    """Call it before the output is sent. A line for this deal also wins its copies."""
-    lock_player(conn, game.player_id)
-    rows = [
-        {"player_id": game.player_id, "deal_id": deal_id, "first_at": now}
-        for deal_id in {game.deal_id, *deals_alike(conn, game.position.deal)}
-    ]
-    conn.execute(upsert(conn, helps).on_conflict_do_nothing(), rows)
+@contextmanager
+def helping(database: Database, game: Game, now: datetime) -> Iterator[Connection]:
+    """A transaction that locks the player and records help on the game. Send the help after it."""
+    with database.read() as conn:
+        deal_ids = {game.deal_id, *_copies_of(conn, game)}
+    rows = [{"player_id": game.player_id, "deal_id": each, "first_at": now} for each in deal_ids]
+    with database.write() as conn:
+        lock_player(conn, game.player_id)
+        conn.execute(upsert(conn, helps).on_conflict_do_nothing(), rows)
+        yield conn
 
 
 def was_helped(conn: Connection, game: Game) -> bool:
@@ -62,3 +70,13 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
     )
     theirs = update(games).where(games.c.player_id.in_(both), games.c.first_try)
     conn.execute(theirs.where(other_side_was_first).values(first_try=False))
+
+
+def _copies_of(conn: Connection, game: Game) -> list[int]:
+    """The deals that much the same line wins. A typed one may imitate any of its player's."""
+    deal = game.position.deal
+    copies = near_copies(conn, deal, same_layout(deal))
+    if game.typed:
+        own = select(games.c.deal_id).filter_by(player_id=game.player_id)
+        copies += near_copies(conn, deal, deals.c.id.in_(own))
+    return copies

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, case, func, select
 
 from app.deals.tables import deals
 from app.engine.variant import Level
-from app.games.help import ASSISTED, FIRST_TRY
+from app.games.help import AT_PAR, FIRST_TRY
 from app.games.tables import games
 
 
@@ -23,7 +23,7 @@ class Record(BaseModel):
     best_ms: int | None
     average_ms: float | None
     average_over_par: float | None = Field(description="Of the wins on deals with a proven par")
-    wins_at_par: int = Field(description="Without help")
+    wins_at_par: int = Field(description="Without help, on a deal that was not typed in")
     first_try_wins: int = Field(description="In the first game on a deal, with no undo or help")
 
 
@@ -42,7 +42,7 @@ def records_of(conn: Connection, player_id: int | None) -> list[Record]:
             func.min(time).label("best_ms"),
             func.avg(time).label("average_ms"),
             func.avg(moves - deals.c.par).label("average_over_par"),
-            func.count(case(((moves == deals.c.par) & ~ASSISTED, 1))).label("wins_at_par"),
+            func.count(case((AT_PAR, 1))).label("wins_at_par"),
             func.count(case((is_won & FIRST_TRY, 1))).label("first_try_wins"),
         )
         .join_from(games, deals)

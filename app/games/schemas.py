@@ -100,6 +100,8 @@ class GameView(BaseModel):
     first_try: bool = Field(
         description="The first game with a step on the deal, with no undo or help"
     )
+    at_par: bool = Field(description="Won in par moves with no help")
+    typed: bool = Field(description="Its deal was typed in, so it is never a first try or at par")
     in_hand: bool = Field(description="Dealt ahead, and counted nowhere until its first step")
     allowed: list[Action] = Field(description="What may be asked now")
     layout: list[str | None]
@@ -136,6 +138,8 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
         start_steps=game.start_steps,
         assisted=game.assisted,
         first_try=game.first_try,
+        at_par=game.at_par,
+        typed=game.typed,
         in_hand=game.in_hand,
         allowed=allowed_actions(game, now),
         layout=_written(position.layout),

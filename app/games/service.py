@@ -11,7 +11,6 @@ from sqlalchemy import (
     Connection,
     RowMapping,
     bindparam,
-    exists,
     insert,
     select,
     update,
@@ -19,7 +18,6 @@ from sqlalchemy import (
 
 from app.db.database import lock
 from app.db.group_commit import WouldWait
-from app.deals.sealing import seal_for
 from app.deals.service import deal_in
 from app.deals.tables import deals
 from app.engine.messages import Message
@@ -30,23 +28,20 @@ from app.games.game import Game, Mode, position_after
 from app.games.help import ASSISTED, FIRST_TRY, merge_help
 from app.games.schemas import PuzzleView, view_of
 from app.games.tables import games, helps
+from app.players.service import load_player
 from app.players.sessions import RECENT_PLAYER, hash_token, recent_player_parameters
-from app.players.tables import players
 
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 
 PLAYER_TABLES = (games, helps)
 
-
-_HAS_ZONE = exists().where(players.c.id == games.c.player_id, players.c.stays.is_not(None))
 _WITH_DEAL = select(
     *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
     *games.c["played_ms", "updated_at", "start_steps", "replaced_by", "in_hand", "closes_at"],
-    games.c.puzzle,
+    *games.c["puzzle", "typed"],
     ASSISTED.label("assisted"),
     FIRST_TRY.label("first_try"),
-    *deals.c["variant", "passes", "level", "cards", "par"],
-    seal_for(_HAS_ZONE).label("sealed_until"),
+    *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
 ).join_from(games, deals)
 # These are built once, as building one takes longer than running it.
 _OWN_GAME = _WITH_DEAL.where(
@@ -77,14 +72,14 @@ Owner = int | Cookie | None
 def load_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
     """The player's game. Another player's is not told apart from one that does not exist."""
     parameters = {"public_id": _checked_id(public_id), "player_id": player_id}
-    return _the_game(conn.execute(_OWN_GAME, parameters).mappings().all())
+    return _the_game(conn, player_id, conn.execute(_OWN_GAME, parameters).mappings().all())
 
 
 def lock_game(conn: Connection, owner: Owner, public_id: str) -> Game:
     """By a cookie it never waits: it raises `WouldWait` if the game cannot be had at once."""
     if not isinstance(owner, Cookie):
         parameters = {"public_id": _checked_id(public_id), "player_id": owner}
-        return _the_game(lock(conn, games, _OWN_GAME, **parameters))
+        return _the_game(conn, owner, lock(conn, games, _OWN_GAME, **parameters))
     by_cookie = {"public_id": _checked_id(public_id), **recent_player_parameters(*owner)}
     row = conn.execute(_LOCK_BY_COOKIE, by_cookie).mappings().first()
     if row is None:
@@ -142,6 +137,7 @@ def add_game(
     in_hand: bool = False,
     public_id: str | None = None,
     begun_in_time: bool | None = None,
+    typed: bool = False,
 ) -> Game:
     """Adds a game for a locked player."""
     public_id = public_id or secrets.token_hex(10)
@@ -157,6 +153,7 @@ def add_game(
             **_line_columns((), Status.PLAYING),
             version=0,
             assisted=False,
+            typed=typed,
             in_hand=in_hand,
             played_ms=0,
             closes_at=closes_at,
@@ -177,7 +174,7 @@ def take_from_hand(
 ) -> Game:
     """From now on it is a game like any other, which was started at this moment."""
     begun = {"created_at": now, "updated_at": now, "begun_in_time": begun_in_time}
-    conn.execute(_SAVE, {"game_id": game.id, "in_hand": False, **begun})
+    conn.execute(_SAVE, {"game_id": game.id, "in_hand": False, "mode": game.mode, **begun})
     return game._replace(in_hand=False, updated_at=now)
 
 
@@ -208,10 +205,9 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
 
 
 def game_ids_of(conn: Connection, player_id: int) -> Sequence[int]:
-    """Last played first, and the games in hand after the others."""
-    query = select(games.c.id).filter_by(player_id=player_id)
-    order = (games.c.in_hand, games.c.updated_at.desc(), games.c.id.desc())
-    return conn.scalars(query.order_by(*order)).all()
+    """Last played first. A game in hand is no game until it is played."""
+    query = select(games.c.id).filter_by(player_id=player_id, in_hand=False)
+    return conn.scalars(query.order_by(games.c.updated_at.desc(), games.c.id.desc())).all()
 
 
 def export_games(
@@ -235,8 +231,11 @@ def _checked_id(public_id: str) -> str:
     return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
 
 
-def _the_game(rows: Sequence[RowMapping]) -> Game:
+def _the_game(conn: Connection, player_id: int | None, rows: Sequence[RowMapping]) -> Game:
     if not rows:
+        if player_id:
+            # A merge may have just moved the game, and this refuses in a way that says so.
+            load_player(conn, player_id)
         raise Problem(
             Code.NOT_FOUND, Message("There is no such game, or it belongs to another player.")
         )
@@ -272,6 +271,7 @@ def _as_game(row: RowMapping) -> Game:
         version=row["version"],
         assisted=row["assisted"],
         first_try=row["first_try"],
+        typed=row["typed"],
         in_hand=row["in_hand"],
         played_ms=row["played_ms"],
         updated_at=row["updated_at"],

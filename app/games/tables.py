@@ -11,6 +11,7 @@ from sqlalchemy import (
     Table,
     Text,
     false,
+    text,
 )
 
 from app.db.schema import Id, UtcDateTime, metadata
@@ -25,7 +26,7 @@ games = Table(
     Column("mode", String(16), nullable=False),
     # The day whose daily deal this is, in either mode.
     Column("day", Date),
-    # Whether that day was still open for its player. If null, the site's own close tells.
+    # Whether that day was still open when the game began, which makes it count as a try.
     Column("begun_in_time", Boolean),
     Column("line", Text, nullable=False),
     Column("moves", Integer, nullable=False),
@@ -34,6 +35,8 @@ games = Table(
     # These two are as of the last change. Read them through `games/help.py`.
     Column("assisted", Boolean, nullable=False),
     Column("first_try", Boolean, nullable=False, server_default=false()),
+    # Its deal was typed in, so it earns no honours. Games that are started from it inherit this.
+    Column("typed", Boolean, nullable=False, server_default=false()),
     # The whole winning line behind the last hint. A fresh search at every step could lead a
     # Heart player in circles.
     Column("hint_line", Text),
@@ -55,6 +58,12 @@ games = Table(
     Column("won_at", UtcDateTime),
     Index(None, "player_id", "deal_id"),
     Index(None, "player_id", "updated_at"),
+    Index(
+        "ix_games_dailies_in_hand",
+        "day",
+        sqlite_where=text("in_hand = 1"),
+        postgresql_where=text("in_hand"),
+    ),
     sqlite_autoincrement=True,
 )
 

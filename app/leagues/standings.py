@@ -117,7 +117,7 @@ def settle_weeks(conn: Connection, league: League, calendar: Calendar) -> None:
 def first_open_week(calendar: Calendar) -> datetime.date:
     """The Monday of the earliest week whose Sunday can still be won somewhere."""
     monday = monday_of(calendar.today())
-    while calendar.now() < calendar.close_everywhere_of(monday - ONE_DAY):
+    while calendar.now() < calendar.close_of(monday - ONE_DAY):
         monday -= WEEK
     return monday
 

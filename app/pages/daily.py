@@ -58,7 +58,9 @@ def leaderboard(
         return page.render("not_yet.html", variant=variant, day=day, opens_at=opens_at)
     if not daily and day < today and calendar.is_in_archive(day):
         # Its deal is made when somebody plays it, and not for a look.
-        daily = Daily(0, variant.name, day, 0, calendar.close_of(day), 0, None, None)
+        daily = Daily(
+            0, variant.name, day, deal_id=0, tried=0, par=None, closes_at=calendar.close_of(day)
+        )
     else:
         daily = dailies.get(variant, day, today, player_id)
     with database.read() as conn:
@@ -70,17 +72,15 @@ def leaderboard(
             variant=variant,
             daily=daily,
             is_today=day == today,
-            closes_at=daily.closes_for(calendar),
-            is_open=now < daily.closes_for(calendar),
-            keeps_streak=now < calendar.last_chance_of(day),
-            is_live=now < calendar.close_everywhere_of(day),
+            is_open=now < daily.closes_at,
+            keeps_streak=now < calendar.late_until(day),
             offset=offset,
             rows=_ROWS,
             board=board,
             bars=histogram_bars(board),
             result=result_of(conn, player_id, daily),
             win=view_of(win, now) if win else None,
-            share=share_of(conn, win, today) if win else None,
+            share=share_of(conn, win, calendar) if win else None,
             streak=streak_of(days_won(conn, player_id), today),
             earlier=day - ONE_DAY if _can_open(conn, calendar, variant, day - ONE_DAY) else None,
             later=day + ONE_DAY if _can_open(conn, calendar, variant, day + ONE_DAY) else None,

@@ -8,7 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from app.daily.calendar import ONE_DAY
 from app.daily.leaderboard import winners_and_rank
-from app.daily.results import days_won, streak_of
+from app.daily.results import days_to_mend, days_won, streak_of
 from app.daily.routes import TheCalendar
 from app.daily.schemas import Result
 from app.daily.service import find_daily, last_attempt, result_of
@@ -51,12 +51,6 @@ def home(
     with database.read() as conn:
         won = days_won(conn, player_id)
         cards = [_daily_card(conn, player_id, variant, today) for variant in VARIANTS.values()]
-        streak_at_stake = yesterday not in won and yesterday - ONE_DAY in won
-        rescues = [
-            variant
-            for variant in VARIANTS.values()
-            if streak_at_stake and now < calendar.last_chance_of(yesterday)
-        ]
         # Each is offered for a day after its seal ends, which far to the east is two days on.
         reviews = [
             view_of(game, now)
@@ -82,14 +76,11 @@ def home(
     return page.render(
         "home.html",
         today=today,
-        yesterday=yesterday,
         day_ends_at=day_ends_at,
-        is_ranked=now < calendar.close_of(today),
-        last_chance=calendar.last_chance_of(yesterday),
         ms_left=(day_ends_at - now) // timedelta(milliseconds=1),
         cards=cards,
         streak=streak_of(won, today),
-        rescues=rescues,
+        rescues={day: calendar.late_until(day) for day in days_to_mend(won, calendar)},
         unfinished=[view_of(game, now) for game in unfinished],
         reviews=reviews,
         offer=offer,

@@ -41,7 +41,7 @@ class Page:
         surroundings = {
             "player": self.visitor.player,
             "preferences": self.visitor.preferences,
-            "zone": next((stay.zone for stay in reversed(self.visitor.stays)), None),
+            "zone": self.visitor.zone,
             "identity": self.visitor.identity,
             "was_signed_out": self.visitor.was_signed_out,
             "after_sign_in": self.way_back,

@@ -8,13 +8,14 @@ from sqlalchemy import Connection
 
 from app.api.variants import describe
 from app.challenges.service import challenge_behind, is_challenge_at_stake
-from app.coach.report import has_report, share_of
+from app.coach.report import first_win, has_report
 from app.daily.routes import SiteCalendar, TheAttempts
 from app.daily.service import Daily, find_daily, result_of
+from app.db.database import Database
 from app.engine.messages import Message
 from app.engine.variant import Variant
 from app.engine.variants import VARIANTS
-from app.games.allowed import is_allowed, replays_in_place
+from app.games.allowed import is_allowed, replays_in_place, require
 from app.games.game import Game
 from app.games.help import was_helped
 from app.games.schemas import view_of
@@ -48,7 +49,7 @@ def play(
     # As dependencies, these three would each cost a trip to another thread.
     game = own_game(game_id, page.visitor, database)
     offer = offer_for(page.visitor, database)
-    calendar = site_calendar.of(page.visitor.stays)
+    calendar = site_calendar.in_zone(page.visitor.zone)
     now = calendar.now()
     variant = game.position.deal.variant
     if game.puzzle:
@@ -67,8 +68,7 @@ def play(
             "is_first_game": is_first_of_its_variant(conn, game),
             "cost_of_help": cost_of_help and say(cost_of_help),
             "challenge": challenge.code if challenge else None,
-            "share": share_of(conn, game, calendar.today()) if game.position.is_won else None,
-            "ranked_until": daily.closes_for(calendar).isoformat() if daily else None,
+            "ranked_until": daily.closes_at.isoformat() if daily else None,
             # Its help must not mark a result behind the player's back.
             "has_guard": page.visitor.preferences.guard
             and is_allowed("guard", game, now)
@@ -79,8 +79,8 @@ def play(
         game=view_of(game, now),
         variant=variant,
         table_data=table_data,
-        is_ranked=daily and now < daily.closes_for(calendar),
-        counts_until=calendar.last_chance_of(daily.day) if daily else None,
+        is_ranked=daily and now < daily.closes_at,
+        counts_until=calendar.late_until(daily.day) if daily else None,
         room=race,
         challenge=challenge,
         is_to_beat=is_to_beat,
@@ -96,28 +96,67 @@ def review(
 ) -> Response:
     """Its script asks for the review itself, as that counts as help and a GET changes nothing."""
     now = clock()
+    if game.is_sealed(now):
+        return _instead_of_review(game, page, database, now)
+    require("review", game, now)
     with database.read() as conn:
-        is_report = not is_allowed("review", game, now) and has_report(conn, game, now)
         cost = _cost_of_help(conn, game, attempts.daily_at_stake(conn, game))
         is_first_help = not was_helped(conn, game)
-        room = _room_of(conn, game, now)
-    shown = {
-        "game": view_of(game, now),
-        "way_back": f"/race/{room.code}" if room else f"/play/{game.public_id}",
-    }
-    if not (is_report or is_allowed("review", game, now)):
-        return page.render("review/sealed.html", **shown)
     is_under_way = game.version > 0 and is_allowed("change", game, now)
+    asks_first = is_first_help and bool(cost or is_under_way)
+    return _review_page(game, page, database, now, asks_first=asks_first, cost_of_help=cost)
+
+
+@router.get("/report/{game_id}")
+def report(game: OwnGame, page: ThePage, clock: TheClock, database: TheDatabase) -> Response:
+    """It has an address of its own, so that it never turns into a review when the seal ends."""
+    now = clock()
+    require("report", game, now)
+    with database.read() as conn:
+        is_open = has_report(conn, game, now)
+    if not is_open:
+        return _instead_of_review(game, page, database, now)
+    return _review_page(game, page, database, now, is_report=True)
+
+
+def _instead_of_review(game: Game, page: Page, database: Database, now: datetime) -> Response:
+    """On a sealed deal, a win leads to the report of the first win."""
+    with database.read() as conn:
+        if game.position.is_won:
+            return RedirectResponse(f"/report/{first_win(conn, game.player_id, game.deal_id)}")
+        room = _room_of(conn, game, now)
+    return page.render(
+        "review/sealed.html", game=view_of(game, now), way_back=_way_back(game, room)
+    )
+
+
+def _review_page(
+    game: Game,
+    page: Page,
+    database: Database,
+    now: datetime,
+    *,
+    is_report: bool = False,
+    asks_first: bool = False,
+    cost_of_help: str | None = None,
+) -> Response:
+    with database.read() as conn:
+        room = _room_of(conn, game, now)
     return page.render(
         "review/review.html",
-        **shown,
+        game=view_of(game, now),
+        way_back=_way_back(game, room),
         variant=game.position.deal.variant,
-        is_report=is_report,
-        asks_first=not is_report and is_first_help and bool(cost or is_under_way),
-        cost_of_help=cost,
         room=room if room and room.you else None,
-        table_data=_table_data(game, page, room, now),
+        table_data=_table_data(game, page, room, now) | {"is_report": is_report},
+        is_report=is_report,
+        asks_first=asks_first,
+        cost_of_help=cost_of_help,
     )
+
+
+def _way_back(game: Game, room: RoomView | None) -> str:
+    return f"/race/{room.code}" if room else f"/play/{game.public_id}"
 
 
 def _puzzle_page(

@@ -1,11 +1,12 @@
 """Starts practice games: on a deal from the store, or on the player's own."""
 
-from sqlalchemy import Connection, bindparam, exists, update
+from sqlalchemy import Connection, bindparam, exists, select, update
 
 from app.clock import Clock
+from app.daily.tables import dailies
 from app.db.database import Database
+from app.deals.copies import near_copies, same_layout
 from app.deals.recipes import Recipe
-from app.deals.sealing import looks_sealed
 from app.deals.service import DealStore, store_deal
 from app.deals.solver_pool import SolverPool
 from app.deals.tables import deals
@@ -15,7 +16,7 @@ from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.service import add_game, last_played
 from app.games.tables import games
-from app.players.service import load_player, lock_player
+from app.players.service import lock_player
 from app.web.rate_limits import NEW_GAMES, SOLVER_WORK, RateLimits
 
 MOST_IN_HAND = 30  # of one kind, for all of a player's devices
@@ -55,8 +56,7 @@ class Practice:
         self._limits.enforce(NEW_GAMES, player_id)
         self._limits.enforce(SOLVER_WORK, player_id)
         with self._database.read() as conn:
-            has_zone = bool(load_player(conn, player_id).stays)
-            if looks_sealed(conn, deal, self._clock(), has_zone=has_zone):
+            if self._looks_sealed(conn, player_id, deal):
                 detail = Message("That is too like a daily deal or a race that is still sealed.")
                 raise Problem(Code.SEALED, detail)
         checked = self._pool.check(deal, player_id)
@@ -65,9 +65,17 @@ class Practice:
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
-            game = add_game(conn, player_id, store_deal(conn, checked, now), now)
+            game = add_game(conn, player_id, store_deal(conn, checked, now), now, typed=True)
         self._store.needs_work.set()
         return game
+
+    def _looks_sealed(self, conn: Connection, player_id: int, deal: Deal) -> bool:
+        """Only the sealed deals that the player could have seen are compared card by card."""
+        is_sealed = deals.c.sealed_until > self._clock()
+        if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
+            return True
+        is_daily = exists().where(dailies.c.deal_id == deals.c.id)
+        return bool(near_copies(conn, deal, is_sealed & (is_daily | _HAD.params(player=player_id))))
 
     def _lend_again(self, conn: Connection, player_id: int, recipe: Recipe) -> Game | None:
         """Past the limit, the game that was handed out longest ago. Its device may be gone."""

@@ -13,10 +13,10 @@ from app.engine.steps import parse_step
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.game import Change, Game, Move, Undo
-from app.games.practice import Practice
 from app.games.schemas import GameView, view_of
 from app.games.service import last_played, load_game
 from app.games.usual import settings_for, usual_level, usual_passes
+from app.play.practice import Practice
 from app.play.schemas import (
     ChangesRequest,
     DealCards,
@@ -59,7 +59,7 @@ def start_game(
     limits: Annotated[RateLimits, provided(RateLimits)],
 ) -> GameView:
     """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
-    calendar = site_calendar.of(visitor.stays)
+    calendar = site_calendar.in_zone(visitor.zone)
     if body.mode == "puzzle":
         game, is_new = _start_puzzle(body, visitor, puzzles)
         response.status_code = 201 if is_new else 200
@@ -80,7 +80,8 @@ def start_game(
         limits.enforce(SOLVER_WORK, visitor.ensure_player().id)
         dailies.make(variant, day)
     daily = dailies.get(variant, day, today, visitor.player_id)
-    game, is_new = attempts.resume_or_start(visitor.ensure_player().id, daily, in_hand=body.in_hand)
+    player_id = visitor.ensure_player().id
+    game, is_new = attempts.resume_or_start(player_id, daily, today, in_hand=body.in_hand)
     response.status_code = 201 if is_new else 200
     return view_of(game, calendar.now())
 

@@ -18,7 +18,7 @@ from app.games.changes import apply_changes
 from app.games.game import Change, Game, Undo
 from app.games.schemas import GameView, view_of
 from app.games.service import Cookie, Owner
-from app.players.service import try_lock_player
+from app.players.service import lock_player
 from app.players.visitor import Visitor
 from app.puzzles.service import Puzzles
 from app.races.referee import Referee
@@ -66,7 +66,7 @@ class Play:
 
         def alone() -> Game:
             # A game in hand and a puzzle come this way, as both need their player's lock.
-            player_id = visitor.player_id
+            player_id = self._owner_of(game_id, visitor)
             end = self._puzzles.judge(player_id, game_id, version, changes)
             with self._as_locked(player_id) as conn:
                 game = self.play(conn, player_id, game_id, version, changes)
@@ -110,15 +110,30 @@ class Play:
             new = self._attempts.add(conn, game.player_id, daily, public_id=public_id)
         else:
             new = games.add_game(
-                conn, game.player_id, game.deal_id, self._clock(), public_id=public_id
+                conn,
+                game.player_id,
+                game.deal_id,
+                self._clock(),
+                public_id=public_id,
+                typed=game.typed,
             )
         challenges.count_too(conn, game, new)
         return new
 
+    def _owner_of(self, game_id: str, visitor: Visitor) -> int | None:
+        """The cookie's player if the game is theirs, whomever the request was meant for.
+
+        So a table that was opened as a guest plays on after a sign-in.
+        """
+        if visit := visitor.browsers_visit:
+            with self._database.read() as conn, suppress(Problem):
+                return games.load_game(conn, visit.player.id, game_id).player_id
+        return visitor.player_id
+
     @contextmanager
     def _as_locked(self, player_id: int | None) -> Iterator[Connection]:
-        """A transaction in which the player is locked, if they still exist."""
+        """A transaction in which the player is locked, if there is one."""
         with self._database.write() as conn:
             if player_id:
-                try_lock_player(conn, player_id)
+                lock_player(conn, player_id)
             yield conn

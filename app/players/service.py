@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, RowMapping, bindparam, insert, select, update
 
@@ -14,7 +14,6 @@ from app.players.names import guest_name
 from app.players.schemas import Preferences
 from app.players.sessions import LIFETIME, RENEW_AFTER, hash_token, open_session
 from app.players.tables import players, sessions
-from app.players.zones import Stay, after_moving, read_stays
 
 _BY_TOKEN = (
     select(players, sessions.c.last_used_at)
@@ -32,7 +31,6 @@ class Player(NamedTuple):
     is_anonymous: bool
     chose_name: bool
     preferences: Preferences
-    stays: tuple[Stay, ...]
 
 
 class Visit(NamedTuple):
@@ -84,32 +82,17 @@ class Players:
             player_id = add_player(conn, guest_name(conn, self._rng), now, zone)
             return start_visit(conn, player_id, device, now)
 
-    def change_preferences(
-        self, player_id: int, changes: Preferences, *, has_played: bool = True
-    ) -> Preferences:
-        """Applies the fields that were given, and leaves the others as they are.
-
-        Someone who has played without a time zone has lived by the site's deadlines so far.
-        """
-        this_player = players.c.id == player_id
+    def change_preferences(self, player_id: int, changes: Preferences) -> Preferences:
+        """Applies the fields that were given, and leaves the others as they are."""
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            query = select(*players.c["settings", "stays"]).where(this_player)
-            stored, stored_stays = conn.execute(query).one()
-            settings = stored | changes.model_dump(exclude_unset=True)
-            zone = settings.get("timezone")
-            if zone != stored.get("timezone"):
-                stays = read_stays(stored_stays) or [Stay(None, None)] * has_played
-                moved = after_moving(stays, _still_set(zone), self._clock())
-                conn.execute(update(players).where(this_player).values(stays=moved))
-            conn.execute(update(players).where(this_player).values(settings=settings))
+            settings = _stored_settings(conn, player_id) | changes.model_dump(exclude_unset=True)
+            conn.execute(update(players).filter_by(id=player_id).values(settings=settings))
         return Preferences(**settings)
 
 
 def add_player(conn: Connection, name: str, now: datetime, zone: str | None = None) -> int:
-    row = {"name": name, "settings": {}, "created_at": now}
-    if zone:
-        row |= {"settings": {"timezone": zone}, "stays": after_moving((), zone, now)}
+    row = {"name": name, "settings": {"timezone": zone} if zone else {}, "created_at": now}
     player_id: int = conn.execute(_ADD, row).scalar_one()
     return player_id
 
@@ -122,18 +105,13 @@ def load_player(conn: Connection, player_id: int) -> Player:
 
 
 def adopt_zone_and_language(conn: Connection, guest_id: int, account_id: int) -> None:
-    """An account that has none takes the guest's, and so goes on living by their deadlines."""
-    guest, account = (
-        conn.execute(select(*players.c["settings", "stays"]).filter_by(id=each)).one()
-        for each in (guest_id, account_id)
-    )
-    settings, stays = dict(account.settings), account.stays
-    if guest.stays and not stays:
-        settings["timezone"], stays = guest.settings["timezone"], guest.stays
-    if guest.settings.get("language") and not settings.get("language"):
-        settings["language"] = guest.settings["language"]
-    adopted = {"settings": settings, "stays": stays} if stays else {"settings": settings}
-    conn.execute(update(players).filter_by(id=account_id), adopted)
+    """An account that has none takes the guest's."""
+    guests = _stored_settings(conn, guest_id)
+    settings = _stored_settings(conn, account_id)
+    for name in ("timezone", "language"):
+        if guests.get(name) and not settings.get(name):
+            settings[name] = guests[name]
+    conn.execute(update(players).filter_by(id=account_id).values(settings=settings))
 
 
 def start_visit(conn: Connection, player_id: int, device: str, now: datetime) -> Visit:
@@ -154,17 +132,14 @@ def lock_player(conn: Connection, player_id: int) -> None:
         raise _gone()
 
 
-def _still_set(zone: str | None) -> str:
-    if zone is None:
-        detail = Message("A time zone can be changed, but not unset.")
-        raise Problem(Code.BAD_REQUEST, detail, field="timezone")
-    return zone
+def _stored_settings(conn: Connection, player_id: int) -> dict[str, Any]:
+    return dict(conn.execute(select(players.c.settings).filter_by(id=player_id)).scalar_one())
 
 
 def _gone() -> Problem:
-    return Problem(
-        Code.NOT_FOUND, Message("You have just signed in or out on another page. Try again.")
-    )
+    """The player was merged or deleted during the request. A retry brings the new cookie."""
+    detail = Message("You have just signed in or out on another page. Try again.")
+    return Problem(Code.UNAVAILABLE, detail, retry_after=1)
 
 
 def _as_player(row: RowMapping) -> Player:
@@ -175,5 +150,4 @@ def _as_player(row: RowMapping) -> Player:
         is_anonymous=row["anonymous"],
         chose_name=row["name_key"] is not None,
         preferences=Preferences(**row["settings"]),
-        stays=read_stays(row["stays"]),
     )

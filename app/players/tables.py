@@ -11,8 +11,6 @@ players = Table(
     Column("name_key", Text, unique=True),
     # Only what the player has changed, so that the rest follows the defaults.
     Column("settings", JSON, nullable=False),
-    # The time zones lived in lately, as `players/zones.py` writes them. Null until one is set.
-    Column("stays", JSON(none_as_null=True)),
     Column("anonymous", Boolean, nullable=False, server_default=false()),
     # Kept off the leaderboards by the operator.
     Column("hidden", Boolean, nullable=False, server_default=false()),

@@ -12,6 +12,7 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
 
+from app.clock import known_zones
 from app.db.database import DATABASE_FAILURES
 from app.engine.messages import Message
 from app.errors import Code, Problem
@@ -19,7 +20,6 @@ from app.languages import choose_language
 from app.players.schemas import Preferences
 from app.players.service import Player, Players, Visit
 from app.players.sessions import LIFETIME, device_of
-from app.players.zones import Stay, is_zone
 from app.settings import Settings
 from app.web.plain_http import SECURE_PREFIX
 from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
@@ -47,8 +47,9 @@ class Visitor:
     def __init__(self, request: HTTPConnection) -> None:
         self._request = request
         self._players = service_of(request, Players)
-        self._is_https = service_of(request, Settings).is_https
-        self._prefix = SECURE_PREFIX if self._is_https else ""
+        is_https_site = service_of(request, Settings).is_https
+        self._prefix = SECURE_PREFIX if is_https_site else ""
+        self._is_secure = is_https_site or request.scope["scheme"] == "https"
 
     @cached_property
     def visit(self) -> Visit | None:
@@ -61,14 +62,15 @@ class Visitor:
     def browsers_visit(self) -> Visit | None:
         """Whoever the cookies name, whether or not the request is meant for them."""
         for cookie in (_PLAYER, _WAITING_GUEST):
-            if visit := self._recognise(cookie):
+            if visit := self._recognise(self._prefix + cookie):
+                self._drop_plain_cookies()
                 if cookie == _WAITING_GUEST and not self.token:
                     self._restore_guest(visit)
                 elif visit.needs_cookie:
                     self._set_cookie(cookie, visit.token)
                 choose_language(visit.player.preferences.language)
                 return visit
-        return None
+        return self._guest_from_before_https()
 
     @property
     def token(self) -> str:
@@ -108,16 +110,12 @@ class Visitor:
         return device_of(self._request.headers.get("user-agent", ""))
 
     @property
-    def stays(self) -> tuple[Stay, ...]:
-        """Someone who is not yet a player lives where their device says."""
-        if visit := self.browsers_visit:
-            return visit.player.stays
-        return (Stay(None, self._devices_zone),) if self._devices_zone else ()
-
-    @property
-    def _devices_zone(self) -> str | None:
-        zone = self._request.cookies.get(_ZONE)
-        return zone if is_zone(zone) else None
+    def zone(self) -> str | None:
+        """The device's time zone, or else the player's. So no device changes another's date."""
+        visit = self.browsers_visit
+        saved = visit.player.preferences.timezone if visit else None
+        named = (self._request.cookies.get(_ZONE), saved)
+        return next((zone for zone in named if zone in known_zones()), None)
 
     def follow_language(self) -> None:
         """Unlike `visit`, it changes no cookie and refuses nothing."""
@@ -129,7 +127,7 @@ class Visitor:
         if self.player:
             return self.player
         service_of(self._request, RateLimits).enforce(NEW_GUESTS, self.client.address)
-        visit = self._players.add_guest(self.device, self._devices_zone)
+        visit = self._players.add_guest(self.device, self.zone)
         self.become(visit)
         return visit.player
 
@@ -168,18 +166,37 @@ class Visitor:
         self._set_cookie(_PLAYER, visit.token)
         self._set_cookie(_WAITING_GUEST, None)
 
-    def _recognise(self, cookie: str) -> Visit | None:
-        token = self._request.cookies.get(self._prefix + cookie)
+    def _guest_from_before_https(self) -> Visit | None:
+        """Reissues a guest's plain cookie as a secure one. An account just signs in again."""
+        if not self._prefix or self.token:
+            return None
+        for name in (_PLAYER, _WAITING_GUEST):
+            if (visit := self._recognise(name)) and visit.player.is_guest:
+                self._set_cookie(_PLAYER, visit.token)
+                choose_language(visit.player.preferences.language)
+                return visit
+        return None
+
+    def _drop_plain_cookies(self) -> None:
+        """Only once a secure one has come back, as a page on plain http cannot store that."""
+        for name in (_PLAYER, _WAITING_GUEST):
+            if self._prefix and name in self._request.cookies:
+                self._write_cookie(name, None)
+
+    def _recognise(self, name: str) -> Visit | None:
+        token = self._request.cookies.get(name)
         return self._players.recognise(token) if token else None
 
     def _set_cookie(self, cookie: str, token: str | None) -> None:
-        name = self._prefix + cookie
+        self._write_cookie(self._prefix + cookie, token)
+
+    def _write_cookie(self, name: str, token: str | None) -> None:
         jar: SimpleCookie = self._request.scope.setdefault(_COOKIES_TO_SET, SimpleCookie())
         jar[name] = token or ""
         jar[name].update({"path": "/", "samesite": "Lax"})
         jar[name]["max-age"] = int(LIFETIME.total_seconds()) if token else 0
         jar[name]["httponly"] = True
-        jar[name]["secure"] = self._is_https
+        jar[name]["secure"] = self._is_secure
 
 
 def identity_of(player: Player | None) -> str:

@@ -54,6 +54,7 @@ class Puzzles:
             .where(puzzle_attempts.c.player_id == player_id, puzzle_attempts.c.solved.is_(None))
             .where(puzzle_attempts.c.variant == variant.name)
         )
+        self._limits.enforce(NEW_GAMES, player_id)
         while True:
             with self._database.write() as conn:
                 lock_player(conn, player_id)

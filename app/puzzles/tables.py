@@ -31,7 +31,7 @@ puzzle_attempts = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
-    Column("puzzle_id", ForeignKey("puzzles.id"), nullable=False),
+    Column("puzzle_id", ForeignKey("puzzles.id"), nullable=False, index=True),
     Column("game_id", ForeignKey("games.id", ondelete="CASCADE"), nullable=False, unique=True),
     Column("variant", String(16), nullable=False),
     Column("solved", Boolean),  # null while it is open

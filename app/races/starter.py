@@ -1,8 +1,6 @@
 """Starts races: at a member's word, or in a public room by itself."""
 
-import threading
 from random import Random
-from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection, update
 
@@ -31,6 +29,9 @@ from app.races.state import (
 from app.races.tables import rooms
 from app.races.view import Snapshot
 from app.web.rate_limits import INVITATIONS, SOLVER_WORK, RateLimits
+from app.web.waiting import KeyedLocks
+
+_MOST_WAITING = 48  # requests, for races that are being dealt
 
 
 class Starter:
@@ -50,11 +51,11 @@ class Starter:
         self._limits = limits
         self._rng = rng
         # These only spare searches. The database is what keeps to one race, and one waiting room.
-        self._turns: WeakValueDictionary[str, threading.Lock] = WeakValueDictionary()
+        self._dealing = KeyedLocks(_MOST_WAITING)
 
     def start(self, code: str, player_id: int) -> None:
         """If a race is on already nothing happens, so two taps on Rematch start one."""
-        with self._turns.setdefault(code, threading.Lock()):
+        with self._dealing.holding(code):
             before = self._rooms.read(code)
             if not _may_start(before, player_id):
                 return
@@ -67,21 +68,27 @@ class Starter:
 
     def race_now(self, player_id: int, variant: Variant) -> str:
         """The code of the player's public room: one that they are in, the waiting one, or new."""
-        recipe = Recipe.race(variant, None, "easy")
-        checked = None
-        with self._turns.setdefault(variant.name, threading.Lock()):
-            while True:
-                with self._database.write() as conn:
-                    lock_player(conn, player_id)
-                    code = self._seated_in(conn, player_id, variant)
-                    code = code or self._join_waiting(conn, player_id, variant)
-                    if checked and not code:
-                        code = self._open_waiting(conn, player_id, recipe, checked)
-                if code:
-                    return code
+        if code := self._take_seat(player_id, variant):
+            return code
+        with self._dealing.holding(variant):
+            checked = None
+            while not (code := self._take_seat(player_id, variant, checked)):
                 if checked is None:
                     self._limits.enforce(INVITATIONS, player_id)
-                    checked = self._fresh_deal(recipe, player_id)
+                    checked = self._fresh_deal(_public_recipe(variant), player_id)
+            return code
+
+    def _take_seat(
+        self, player_id: int, variant: Variant, checked: CheckedDeal | None = None
+    ) -> str | None:
+        """The code of a public room for the player. A new room needs a deal."""
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            code = self._seated_in(conn, player_id, variant)
+            code = code or self._join_waiting(conn, player_id, variant)
+            if checked and not code:
+                code = self._open_waiting(conn, player_id, _public_recipe(variant), checked)
+            return code
 
     def _fresh_deal(self, recipe: Recipe, player_id: int) -> CheckedDeal:
         """Never from a shelf, where a deal may have been played by one of the racers."""
@@ -120,6 +127,10 @@ class Starter:
             return None
         add_race(conn, room, checked, now, now + GATHERING + COUNTDOWN)
         return room.code
+
+
+def _public_recipe(variant: Variant) -> Recipe:
+    return Recipe.race(variant, None, "easy")
 
 
 def _round_of(snapshot: Snapshot) -> int:

@@ -1,13 +1,17 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, timedelta
 from functools import partial
+from itertools import chain
 from random import Random
 
 import pytest
+from sqlalchemy import event
 
 from app.accounts.player_data import FEATURES, IDENTITY_TABLES
+from app.db.database import Database
 from app.db.schema import metadata
 from tests.support.client import at_once, ok, refusal
-from tests.support.engines import both_databases
+from tests.support.engines import both_databases, only_postgres
 
 
 def game_ids(player):
@@ -107,6 +111,7 @@ def test_a_merge_that_races_a_winning_step_loses_nothing(site, racer):
         site.win_quickly(idler, idler.daily()) if number % 2 else idler.daily()
         game, last = site.almost_win(winner, winner.daily())
         other_tab.cookies = winner.cookies
+        other_tab.headers["X-Meant-For"] = winner.read("/me")["identity"]
 
         def step_during_the_merge(game=game, last=last, tab=other_tab, number=number):
             # Each round spends longer first, to meet the merge at another point.
@@ -117,13 +122,70 @@ def test_a_merge_that_races_a_winning_step_loses_nothing(site, racer):
         signed_in, stepped = at_once(partial(guest.sign_in, name), step_during_the_merge)
         ok(signed_in)
         if not stepped.is_success:
-            refusal(stepped, 404, "not_found")
+            # Never 404, which would tell a browser that the game is gone.
+            assert stepped.json()["code"] in ("unavailable", "not_signed_in")
             guest.play(game, last)
         assert account.reload(game)["status"] == "won"
         ranking = board(account)
         assert (ranking["total"], ranking["tried"], len(ranking["entries"])) == (number + 1,) * 3
         assert ranking["you"]
         assert site.query("SELECT tried FROM dailies") == [(number + 1,)]
+
+
+@only_postgres
+def test_a_batch_that_waits_for_a_merge_is_told_to_try_again(site, player):
+    player.sign_up()
+    guest, other_tab = site.visitor(), site.visitor()
+    game = guest.start()
+    other_tab.cookies = guest.cookies
+    with ThreadPoolExecutor() as threads, site.service(Database).write() as conn:
+        # The merge stops at this table, with both players and their games locked.
+        conn.exec_driver_sql("LOCK TABLE results IN SHARE MODE")
+        signed_in = threads.submit(guest.sign_in)
+        site.wait_for_blocked_queries(1)
+        batch = threads.submit(other_tab.change, game, "turn")
+        site.wait_for_blocked_queries(2)
+    ok(signed_in.result())
+    refusal(batch.result(), 503, "unavailable")
+    assert guest.play_at_once(game, "turn")["line"] == ["turn"]
+
+
+@both_databases
+def test_a_guests_open_table_plays_on_after_a_sign_in_whatever_its_game(site, player):
+    player.sign_up()
+    guest = site.visitor()
+    games = [guest.start(), guest.start(in_hand=True), guest.start(mode="puzzle", lesson="basics")]
+    identity = guest.read("/me")["identity"]
+    ok(guest.sign_in())
+    guest.headers["X-Meant-For"] = identity
+    for days in (0, 2):
+        # By then the cookie is due for renewal.
+        site.clock.advance(days=days)
+        games = [
+            guest.play(game, "turn" if "turn" in game["legal"] else "recycle") for game in games
+        ]
+    assert [game["version"] for game in games] == [2, 2, 2]
+
+
+@both_databases
+def test_the_statements_of_a_merge_do_not_grow_with_the_games(site):
+    statements = []
+    event.listen(
+        site.service(Database).engine, "after_cursor_execute", lambda *_: statements.append(1)
+    )
+    pairs = [(site.visitor(), site.visitor()) for _ in range(2)]
+    for playing in (pairs, pairs[1:], pairs[1:]):
+        site.clock.advance(days=1)
+        for side in chain(*playing):
+            site.win_quickly(side, side.daily("heart"))
+    counts = []
+    for name, (account, guest) in zip(("Ann Lee", "Bo Yang"), pairs, strict=True):
+        account.sign_up(name)
+        guest.get("/me")
+        statements.clear()
+        ok(guest.sign_in(name))
+        counts.append(len(statements))
+    assert counts[0] == counts[1] > 0
 
 
 @both_databases

@@ -2,6 +2,7 @@ from functools import partial
 
 import pytest
 
+from app.settings import Settings
 from app.solver.kindness import kindness
 from app.solver.plain_player import plain_wins
 from tests.support.client import at_once, ok, refusal
@@ -95,10 +96,10 @@ def test_a_daily_begun_before_midnight_counts_for_its_own_day(site, player):
 @pytest.mark.parametrize(
     ("won_at", "late", "ranked", "mode"),
     [
-        ("2026-03-15T01:59:59Z", False, 1, "daily"),
-        ("2026-03-15T02:00:00Z", True, 0, "daily"),
-        ("2026-03-15T23:59:59Z", True, 0, "daily"),
-        ("2026-03-16T00:00:00Z", None, 0, "practice"),
+        ("2026-03-15T13:59:59Z", False, 1, "daily"),
+        ("2026-03-15T14:00:00Z", True, 0, "daily"),
+        ("2026-03-16T11:59:59Z", True, 0, "daily"),
+        ("2026-03-16T12:00:00Z", None, 0, "practice"),
     ],
 )
 def test_a_win_is_ranked_then_late_then_practice(site, player, won_at, late, ranked, mode):
@@ -108,7 +109,7 @@ def test_a_win_is_ranked_then_late_then_practice(site, player, won_at, late, ran
     site.win_quickly(player, game)
     assert (result(player) or {}).get("late") == late
     assert board(player)["total"] == ranked
-    assert player.streak() == ((0, 0) if late is None else (1, 1))
+    assert player.streak()[1] == (late is not None)
 
 
 @both_databases
@@ -177,14 +178,20 @@ def test_equal_results_share_a_rank_and_help_ranks_last(site):
 
 
 @both_databases
-def test_a_time_zone_set_after_the_deal_was_made_moves_its_close(site, open_site, player):
-    deal = site.deal_of(player.daily()["id"])
-    west = open_site(timezone="America/Los_Angeles")
-    west.clock.set("2026-03-14T20:00-07:00")
-    winner = west.visitor()
-    west.win_quickly(winner, winner.daily())
-    assert board(winner)["total"] == 1
-    refusal(winner.post("/games", json={"variant": "pyramid", "deal": str(deal)}), 409, "sealed")
+def test_start_up_sets_the_close_of_every_date_that_is_not_yet_over(site, player):
+    def closes_after_start_up(**settings):
+        site.stop()
+        site.settings = Settings(
+            _env_file=None, database_url=site.settings.database_url, **settings
+        )
+        site.start()
+        return [player.reload(game)["sealed_until"] for game in games]
+
+    games = [player.daily(date=day) for day in ("2026-03-12", "2026-03-13", DAY)]
+    over = "2026-03-13T14:00:00Z"
+    in_tokyo = [over, "2026-03-13T17:00:00Z", "2026-03-14T17:00:00Z"]
+    assert closes_after_start_up(timezone="Asia/Tokyo") == in_tokyo
+    assert closes_after_start_up() == [over, "2026-03-14T14:00:00Z", "2026-03-15T14:00:00Z"]
 
 
 @both_databases
@@ -200,7 +207,7 @@ def test_a_sealed_layout_is_refused_as_an_own_deal_until_its_day_closes(site, pl
     resuited = str(deal).translate(str.maketrans("cdhs", "dhsc"))
     rows = [deal.layout[row * (row + 1) // 2 :][: row + 1] for row in range(7)]
     mirrored = " ".join(str(card) for cards in (*rows, deal.deck) for card in reversed(cards))
-    site.clock.set("2026-03-15T01:59:59Z")
+    site.clock.set("2026-03-15T13:59:59Z")
     for text in (str(deal), resuited, mirrored):
         body = {"variant": "pyramid", "passes": 1, "deal": text}
         refusal(site.visitor().post("/games", json=body), 409, "sealed")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.games.practice import MOST_IN_HAND
+from app.play.practice import MOST_IN_HAND
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import both_databases
 from tests.support.races import Room
@@ -29,7 +29,7 @@ def test_a_game_in_hand_outlives_tidying_and_counts_from_its_first_step(site, pl
     refusal(player.act(game, "steps", step="0"), 422, "illegal_move")
     assert (player.read("/games"), player.read("/me/stats"), tried(player)) == ([], [], 0)
     assert game["id"] not in player.page("/settings").text
-    assert [each["id"] for each in player.read("/me/export")["games"]] == [game["id"]]
+    assert player.read("/me/export")["games"] == []
 
     game = player.play(game, "turn", "turn")
     assert (game["in_hand"], player.read("/games")) == (False, [game])
@@ -60,15 +60,27 @@ def test_a_try_is_counted_once_however_it_begins(site, player):
 @both_databases
 @pytest.mark.parametrize(
     ("arrival", "late"),
-    [("2026-03-15T01:59Z", False), ("2026-03-15T02:00Z", True), ("2026-03-16T00:00Z", None)],
+    [("2026-03-15T13:59Z", False), ("2026-03-15T14:00Z", True), ("2026-03-16T12:00Z", None)],
 )
 def test_the_arrival_of_a_win_decides_what_it_counts_as(site, player, arrival, late):
     game = player.daily(in_hand=True)
     site.clock.set(arrival)
-    player.play_at_once(game, *site.winning_line(game["id"]))
+    won = player.play_at_once(game, *site.winning_line(game["id"]))
+    assert won["mode"] == player.reload(won)["mode"] == ("practice" if late is None else "daily")
     result = player.read("/daily/pyramid/2026-03-14")["result"]
     assert (result and result["late"]) == late
     assert site.query("SELECT tried FROM dailies") == [(late is False,)]
+
+
+@both_databases
+def test_a_daily_in_hand_that_was_never_played_is_tidied_after_a_week(site, player):
+    unplayed, practice = player.daily(in_hand=True), player.start(in_hand=True)
+    played = player.play(player.daily("heart", in_hand=True), "turn")
+    for days, status in ((7, 200), (1, 404)):
+        site.clock.advance(days=days)
+        site.tidy()
+        answers = [player.get(f"/games/{game['id']}") for game in (unplayed, practice, played)]
+        assert [answer.status_code for answer in answers] == [status, 200, 200]
 
 
 def test_tomorrows_daily_and_an_own_deal_are_never_in_hand(player):

@@ -1,12 +1,18 @@
 """The daily on the player's own day. The site's zone is UTC, where it begins as Saturday noon."""
 
+from datetime import UTC, datetime, timedelta
+from random import Random
+from zoneinfo import ZoneInfo
+
 import pytest
 
+from app.clock import known_zones
 from tests.support.client import ok, refusal
 from tests.support.engines import both_databases
 
 FRIDAY, SATURDAY, SUNDAY, MONDAY = (f"2026-03-{day}" for day in range(13, 17))
 EAST, WEST = "Pacific/Kiritimati", "Pacific/Pago_Pago"
+LOS_ANGELES, SYDNEY = "America/Los_Angeles", "Australia/Sydney"
 
 
 def move(player, zone):
@@ -33,24 +39,40 @@ def win(site, player, **fields):
     ],
     ids=["Kiritimati", "Pago Pago", "Kathmandu", "23 hours", "25 hours"],
 )
-def test_the_day_turns_at_the_players_midnight_with_two_hours_of_grace(
-    site, player, zone, date, begins, ends
-):
+def test_the_day_turns_at_the_players_midnight(site, player, zone, date, begins, ends):
     site.clock.set(begins)
     site.clock.advance(seconds=-1)
     move(player, zone)
     refusal(player.get(f"/daily/pyramid/{date}"), 404, "not_found")
     site.clock.set(begins)
     assert (day(player)["date"], day(player)["ends_at"]) == (date, ends)
-    slow = move(site.visitor(), zone)
-    games = player.daily(), slow.daily()
-    site.clock.set(ends)
-    site.clock.advance(hours=2, seconds=-1)
-    site.win_quickly(player, games[0])
-    site.clock.advance(seconds=1)
-    site.win_quickly(slow, games[1])
-    assert [day(each, date)["result"]["late"] for each in (player, slow)] == [False, True]
-    assert player.streak() == slow.streak() == (1, 1)
+
+
+@both_databases
+def test_wherever_players_move_today_is_ranked_and_no_ranked_date_is_reviewed(site):
+    rng = Random(1)
+    zones = [EAST, "Etc/GMT+12", None, *rng.sample(sorted(known_zones()), 5)]
+    players = [site.visitor() for _ in range(5)]
+    attempts, reviewed = {}, set()
+    for _ in range(40):
+        site.clock.advance(minutes=rng.randrange(240))
+        player, zone = rng.choice(players), rng.choice(zones)
+        today = day(move(player, zone))
+        assert today["date"] == str(site.clock().astimezone(ZoneInfo(zone or "UTC")).date())
+        assert today["date"] not in reviewed
+        if today["result"] is None:
+            win(site, player)
+            assert player.read("/daily/pyramid/today/leaderboard")["you"]
+            attempts.setdefault(today["date"], (player, player.replay(player.daily())))
+        for date, (owner, game) in attempts.items():
+            is_ranked = site.clock() < datetime.fromisoformat(date).replace(tzinfo=UTC) + timedelta(
+                hours=38
+            )
+            if date not in reviewed:
+                answer = move(owner, rng.choice(zones)).ask_for_review(game)
+                assert answer.status_code == (409 if is_ranked else 200)
+                reviewed |= set() if is_ranked else {date}
+    assert len(reviewed) >= 2
 
 
 def test_sydney_misses_no_day(site, player):
@@ -79,62 +101,95 @@ def test_a_date_has_one_deal_one_board_and_one_league_table_and_nobody_moves_a_d
     board = script.read(f"/daily/pyramid/{SUNDAY}/leaderboard")
     assert (board["tried"], board["total"]) == (2, 2)
     closes = [day(each, SUNDAY)["closes_at"] for each in (east, script, west)]
-    assert closes == [f"{SUNDAY}T12:00:00Z", f"{MONDAY}T02:00:00Z", f"{MONDAY}T13:00:00Z"]
+    assert closes == [f"{MONDAY}T14:00:00Z"] * 3
+    late = {day(each, SUNDAY)["late_until"] for each in (east, script, west)}
+    assert late == {"2026-03-17T12:00:00Z"}
     assert site.query("SELECT * FROM deals") == stored
 
 
 @both_databases
-def test_for_a_player_with_a_zone_the_seal_lasts_until_the_date_has_closed_everywhere(site):
-    zoned, script = move(site.visitor(), "Europe/London"), site.visitor()
-    games = {player: win(site, player) for player in (zoned, script)}
-    paste = {"variant": "pyramid", "deal": str(site.deal_of(games[zoned]["id"]))}
-    site.clock.set(f"{SUNDAY}T13:59:59Z")
-    refusal(zoned.ask_for_review(games[zoned]), 409, "sealed")
-    refusal(zoned.post("/games", json=paste), 409, "sealed")
-    assert script.review(games[script])["par_line"]
-    assert "/review/" not in zoned.page("/").text
+@pytest.mark.parametrize("zone", [None, "Europe/London", EAST])
+def test_a_daily_is_sealed_for_everyone_until_its_date_closes(site, player, zone):
+    game = win(site, move(player, zone), date=SATURDAY)
+    paste = {"variant": "pyramid", "deal": str(site.deal_of(game["id"]))}
+    assert game["sealed_until"] == f"{SUNDAY}T14:00:00Z"
+    for moment in (f"{SATURDAY}T19:01-07:00", f"{SUNDAY}T13:59:59Z"):
+        site.clock.set(moment)
+        refusal(player.ask_for_review(game), 409, "sealed")
+        refusal(player.post("/games", json=paste), 409, "sealed")
+        assert "/review/" not in player.page("/").text
     site.clock.advance(seconds=1)
-    assert f"/review/{games[zoned]['id']}" in zoned.page("/").text
-    assert zoned.review(games[zoned])["par_line"]
+    assert f"/review/{game['id']}" in player.page("/").text
+    assert player.review(game)["par_line"]
 
 
-def test_a_flight_west_reopens_nothing_and_gives_no_second_result(site, player):
+@both_databases
+def test_a_traveller_is_ranked_on_a_date_that_had_ended_where_they_came_from(site, player):
+    site.clock.set("2026-12-31T20:00+11:00")
+    win(site, move(player, SYDNEY))
+    site.clock.set("2027-01-01T08:00-08:00")
+    assert win(site, move(player, LOS_ANGELES))["date"] == "2027-01-01"
+    assert player.read("/daily/pyramid/today/leaderboard")["you"]["rank"] == 1
+    assert player.streak() == (2, 2)
+
+
+@both_databases
+def test_a_traveller_who_skips_a_day_gets_the_rescue_that_anyone_there_gets(site, player):
+    site.clock.set("2026-12-31T20:00+11:00")
+    win(site, move(player, SYDNEY))
+    site.clock.set("2027-01-02T20:00-08:00")
+    assert "Win either deal of 1 January" in move(player, LOS_ANGELES).page("/").text
+    win(site, player, date="2027-01-01")
+    assert player.streak() == (2, 2)
+
+
+@both_databases
+def test_a_look_from_another_device_changes_nothing_on_this_one(site, player):
+    site.clock.set(f"{SATURDAY}T19:30-07:00")
+    player.cookies["timezone"] = LOS_ANGELES
+    game, before = player.daily(), day(player)
+    laptop = site.visitor()
+    laptop.cookies = {"player": player.cookies["player"], "timezone": "UTC"}
+    assert day(move(laptop, "UTC"))["date"] == SUNDAY
+    assert day(player) == before
+    site.win_quickly(player, game)
+    assert player.read("/daily/pyramid/today/leaderboard")["you"]["rank"] == 1
+
+
+def test_a_flight_west_gives_no_second_result(site, player):
     site.clock.set(f"{SUNDAY}T09:00+14:00")
     win(site, move(player, EAST))
     result = day(player)["result"]
     move(player, WEST)
     assert (day(player)["date"], player.streak()) == (SATURDAY, (1, 1))
-    assert win(site, player)["mode"] == "daily"
-    assert day(player)["result"]["late"], "Saturday had closed in the east"
-    assert win(site, player, date=FRIDAY)["mode"] == "practice"
     site.clock.advance(days=1)
     site.win_quickly(player, player.replay(player.daily()))
-    assert (day(player)["result"], player.streak()) == (result, (2, 2))
+    assert day(player)["result"] == result
 
 
-@pytest.mark.parametrize(("hours", "streak"), [(23.9, 3), (24, 1)])
-def test_a_flight_east_skips_a_date_which_can_be_won_late_for_a_day(site, player, hours, streak):
-    site.clock.set(f"{FRIDAY}T23:30-11:00")
-    win(site, move(player, WEST))
-    move(player, EAST)
-    assert win(site, player)["date"] == SUNDAY
-    assert player.streak() == (1, 1), "no day is forgiven"
-    game = player.daily(date=SATURDAY)
-    assert day(player, SATURDAY)["closes_at"] == f"{SATURDAY}T10:30:00Z"
-    site.clock.advance(hours=hours)
-    site.win_quickly(player, game)
-    assert player.streak()[0] == streak
-    assert player.read(f"/daily/pyramid/{SATURDAY}/leaderboard")["total"] == 0
-
-
-def test_a_first_zone_reopens_no_deadline_that_a_player_had_lived_by(site, player):
-    game, newcomer = player.daily(), site.visitor()
-    site.clock.set(f"{SUNDAY}T03:00Z")
-    for each in (player, newcomer):
-        move(each, "America/Los_Angeles")
-    site.win_quickly(player, game)
-    win(site, newcomer)
-    assert [day(each)["result"]["late"] for each in (player, newcomer)] == [True, False]
+@pytest.mark.parametrize(
+    ("won", "now", "offered"),
+    [
+        ([13], "16T09:00", [14, 15]),
+        ([13, 15], "16T09:00", [14]),
+        ([13, 14], "16T09:00", [15]),
+        ([13], "16T23:00", []),
+        ([15], "16T09:00", []),
+        ([], "16T09:00", []),
+    ],
+)
+def test_home_offers_every_date_that_can_still_mend_the_streak(site, player, won, now, offered):
+    move(player, SYDNEY)
+    for date in won:
+        site.clock.set(f"2026-03-{date}T12:00+11:00")
+        win(site, player)
+    site.clock.set(f"2026-03-{now}+11:00")
+    page = player.page("/").text
+    assert [date for date in range(10, 17) if f"Win either deal of {date} March" in page] == offered
+    for date in offered:
+        win(site, player, date=f"2026-03-{date}")
+    if offered:
+        assert player.streak()[0] == 3
 
 
 def test_where_the_operator_has_set_a_zone_everyone_lives_in_it(open_site):
@@ -151,15 +206,11 @@ def test_an_unknown_zone_is_refused_by_name(site, player, zone):
     assert site.count("players") == 0
 
 
-def test_a_zone_cannot_be_unset_nor_changed_without_end(site, player):
-    move(move(player, None), EAST)
-    assert "not unset" in refusal(
-        player.patch("/me/settings", json={"timezone": None}), 422, "bad_request"
-    )
-    answers = [player.patch("/me/settings", json={"timezone": zone}) for zone in (WEST, EAST) * 50]
-    assert [answer.status_code for answer in answers] == [200] * 99 + [429]
-    site.clock.advance(days=6)
-    move(player, EAST)
+def test_an_unknown_zone_leaves_the_player_on_the_one_that_they_had(player):
+    move(player, EAST).patch("/me/settings", json={"timezone": "Mars/Olympus"})
+    player.cookies["timezone"] = "Mars/Olympus"
+    assert day(player)["date"] == SUNDAY
+    assert day(move(player, None))["date"] == SATURDAY
 
 
 def test_a_link_to_the_readers_tomorrow_says_when_it_opens_and_starts_nothing(site, player):
@@ -205,18 +256,15 @@ def test_a_tie_is_called_a_tie(site):
 
 
 @both_databases
-@pytest.mark.parametrize(
-    ("account_zone", "guest_zone", "is_late"),
-    [(None, "America/Los_Angeles", False), (WEST, EAST, True)],
-)
-def test_signing_in_neither_closes_a_guests_day_nor_reopens_it(
-    site, player, account_zone, guest_zone, is_late
+@pytest.mark.parametrize(("account_zone", "zone"), [(None, LOS_ANGELES), (EAST, EAST)])
+def test_signing_in_closes_no_day_and_brings_a_zone_if_there_is_none(
+    site, player, account_zone, zone
 ):
     player.sign_up()
-    move(player, account_zone).start()
+    move(player, account_zone)
     site.clock.set(f"{SUNDAY}T03:00Z")
-    guest = move(site.visitor(), guest_zone)
-    game = guest.daily(date=SATURDAY)
-    ok(guest.sign_in())
+    guest = move(site.visitor(), LOS_ANGELES)
+    game = guest.daily()
+    assert ok(guest.sign_in())["settings"]["timezone"] == zone
     site.win_quickly(guest, game)
-    assert day(player, SATURDAY)["result"]["late"] == is_late
+    assert not day(player, SATURDAY)["result"]["late"]

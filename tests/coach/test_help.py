@@ -4,7 +4,7 @@ import pytest
 
 from app.engine.heart import HEART
 from tests.support.client import ok, refusal
-from tests.support.deals import seeded_deal
+from tests.support.deals import seeded_deal, with_two_exchanged
 from tests.support.engines import both_databases
 
 HELPS = {
@@ -19,8 +19,7 @@ HELPS = {
 @both_databases
 @pytest.mark.parametrize("take_help", HELPS.values(), ids=HELPS)
 def test_any_help_marks_later_wins_everywhere_and_no_earlier_one(site, player, take_help):
-    first = site.win_quickly(player, player.start_deal(seeded_deal(HEART)), detour=1)
-    site.prove_pars()
+    first = site.win_quickly(player, player.start("heart"), detour=1)
     [(par_line,)] = site.query("SELECT par_line FROM deals")
     take_help(player, first)
 
@@ -39,7 +38,7 @@ def test_try_from_here_on_yesterdays_daily_keeps_the_streak_as_promised(site, pl
     game = player.daily("heart")
     line = site.winning_line(game["id"])
     game = player.play_at_once(game, *line[:5])
-    site.clock.advance(days=1)
+    site.clock.advance(days=1, hours=2)
     assert "It still keeps your streak" in player.page(f"/review/{game['id']}").text
     player.review(game)
 
@@ -99,3 +98,52 @@ def test_help_on_a_copy_in_other_suits_marks_the_original(player):
     player.hint(player.start(deal=cards.translate(str.maketrans("cdhs", "dhsc"))))
     assert player.reload(game)["assisted"]
     assert not player.start()["assisted"]
+
+
+def win_at_par(site, player, game):
+    site.prove_pars()
+    [(par_line,)] = site.query(
+        "SELECT par_line FROM deals JOIN games ON deal_id = deals.id WHERE public_id = :id",
+        id=game["id"],
+    )
+    return player.play_at_once(game, *par_line.split())
+
+
+def honours(game):
+    return game["at_par"], game["first_try"]
+
+
+@both_databases
+def test_a_typed_deal_earns_no_honours_nor_does_any_game_that_is_started_from_it(site, player):
+    dealt = win_at_par(site, player, player.start())
+    assert (honours(dealt), dealt["typed"]) == ((True, True), False)
+
+    typist, friend = site.visitor(), site.visitor()
+    typed = win_at_par(site, typist, typist.start_deal(site.deal_of(dealt["id"])))
+    code = ok(typist.post(f"/games/{typed['id']}/challenge"))["code"]
+    taken = win_at_par(site, friend, ok(friend.post(f"/challenges/{code}/game")))
+    replayed = win_at_par(site, typist, typist.replay(typed))
+    for game in (typed, taken, replayed):
+        assert (honours(game), game["typed"], game["assisted"]) == ((False, False), True, False)
+    for each in (typist, friend):
+        [record] = each.read("/me/stats")
+        assert (record["wins_at_par"], record["first_try_wins"]) == (0, 0)
+    assert ok(typist.branch(typed, 2))["typed"]
+    assert honours(player.reload(dealt)) == (True, True)
+
+
+@both_databases
+def test_help_on_a_typed_deal_marks_its_near_copies_among_that_players_games(site, player):
+    sender, bystander = site.visitor(), site.visitor()
+    won = site.win_quickly(sender, sender.start())
+    code = ok(sender.post(f"/games/{won['id']}/challenge"))["code"]
+    taken, untouched = (ok(each.post(f"/challenges/{code}/game")) for each in (player, bystander))
+    unrelated = player.start()
+    assert site.deal_of(unrelated["id"]) != site.deal_of(won["id"])
+
+    player.review(player.start_deal(with_two_exchanged(site.deal_of(won["id"]))))
+
+    site.win_quickly(player, taken)
+    assert player.read(f"/challenges/{code}")["takers"][0]["assisted"]
+    assert not player.reload(unrelated)["assisted"]
+    assert not bystander.reload(untouched)["assisted"]

@@ -1,14 +1,18 @@
 from dataclasses import replace
+from functools import reduce
+from itertools import islice
 from random import Random
 
 import pytest
 
 from app.coach.reasons import PLAIN_REASON, reason_for
+from app.engine.deal import Deal
 from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.pyramid import PYRAMID
-from app.engine.rules import apply
-from app.engine.steps import parse_line
+from app.engine.rules import apply, legal_steps, removals
+from app.engine.steps import TURN, parse_line
+from app.games.wording import name_at
 from app.solver.solve import solve
 from tests.support.deals import RULES, deal_with, position_with
 
@@ -69,11 +73,110 @@ def test_the_reason_fits_the_position(position, way, reason):
     assert reason_for(position, parse_line(way)) == reason
 
 
-def test_passing_up_a_pair_is_called_shortest_only_when_it_is():
-    position = endgame(PYRAMID, {21: "7c", 25: "6s"}, deck="Ah Qc")
-    reason = reason_for(position, parse_line("turn 21+25"), is_shortest=True)
-    assert reason == "It is quicker to leave the cards on show for later."
-    assert reason_for(position, parse_line("turn 21+25")) == PLAIN_REASON
+def test_a_pair_that_loses_is_not_called_slow(player):
+    deal = """A 3 6 7 / 7 6 8 9 8 5 / 4 Q T Q 3 / 5 4 T J / 5 9 4 / A 7 / K /
+        7 2 9 J Q K 2 9 3 Q 2 3 8 A 6 8 4 6 J T T K J A 5 2 K"""
+    game = player.play(player.start("heart", deal=deal), "turn")
+    hint = player.hint(game)
+    assert (hint["step"], hint["reason"]) == ("turn", PLAIN_REASON)
+    assert player.hint(player.play(game, "3+w"))["status"] == "none"
+
+
+def place_of(position, name):
+    return next(place for place, _ in position.free_cards() if name_at(position, place) == name)
+
+
+def freed_by(position, step):
+    after = apply(position, step)
+    return [
+        card.rank_name
+        for place, card in after.free_cards()
+        if isinstance(place, int) and place not in dict(position.free_cards())
+    ]
+
+
+def cards_left(position):
+    return [*filter(None, position.layout), *position.deck, *position.waste]
+
+
+def is_needed(position, way, card, other):
+    """Every pair on show that uses the card loses."""
+    place = place_of(position, card)
+    tempting = [step for step in removals(position) if place in step.places]
+    return tempting and all(solve(apply(position, step)) is None for step in tempting)
+
+
+def is_only_partner(position, way, rank, card):
+    """With the card still there, nothing uncovers another of that rank, and the piles hold none."""
+    slot = place_of(position, card)
+    blockers = position.deal.variant.blocker_masks
+    layout = enumerate(position.layout)
+    elsewhere = [each for at, each in layout if at != slot and not blockers[at] >> slot & 1]
+    reachable = filter(None, [*elsewhere, *position.deck, *position.waste])
+    return sum(each.rank_name == rank for each in reachable) == 1
+
+
+def frees_a_pair(position, way, rank, partner=None):
+    after = apply(position, way[0])
+    cards = dict(after.free_cards())
+    pairs = [sorted(cards[place].rank_name for place in step.places) for step in removals(after)]
+    return rank in freed_by(position, way[0]) and sorted([rank, partner or rank]) in pairs
+
+
+def are_last_partners(position, way):
+    ranks = {dict(position.free_cards())[place].rank for place in way[0].places}
+    return not any(card.rank in ranks for card in cards_left(apply(position, way[0])))
+
+
+def comes_after_turns(position, way, count, rank):
+    ahead = reduce(apply, [TURN] * count, position)
+    cards = dict(ahead.free_cards())
+    taking = [s for s in removals(ahead) if rank in (cards[place].rank_name for place in s.places)]
+    return any(solve(apply(ahead, step)) is not None for step in taking)
+
+
+# What each sentence claims. None compares the hint's length with that of another step.
+CLAIMS = {
+    "This keeps the deal winnable.": lambda at, way: solve(apply(at, way[0])) is not None,
+    "That clears the heart.": lambda at, way: apply(at, way[0]).is_won,
+    "That clears the pyramid.": lambda at, way: apply(at, way[0]).is_won,
+    "A King needs no partner, so it spends none.": lambda at, way: len(way[0].places) == 1,
+    "{card:The} is needed for {other:the}.": is_needed,
+    "Every other {rank} left lies under {card:the}.": is_only_partner,
+    "It frees {rank:a} to pair with another.": frees_a_pair,
+    "It frees {rank:a} to pair with {partner:a}.": frees_a_pair,
+    "It frees {ranks:a}.": lambda at, way, ranks: ranks == freed_by(at, way[0]),
+    "It frees {count} card.": lambda at, way, count: count == len(freed_by(at, way[0])),
+    "It clears two cards and spends none from the {deck}.": lambda at, way, deck: (
+        apply(at, way[0]).shape.bit_count() == at.shape.bit_count() - 2
+    ),
+    "Neither has another partner left.": are_last_partners,
+    "After one turn you can take {rank:a}.": comes_after_turns,
+    "No pair is on show.": lambda at, way: not removals(at),
+}
+
+
+def winnable_positions(rng):
+    """Along games that leave the solver's way now and then, each with its way on."""
+    while True:
+        variant, passes = rng.choice(list(RULES.values()))
+        position = start(Deal.shuffled(variant, passes, rng))
+        way = solve(position)
+        while way:
+            yield position, way
+            step = rng.choice(legal_steps(position)) if rng.random() < 0.15 else way[0]
+            position = apply(position, step)
+            way = way[1:] if step == way[0] else solve(position)
+
+
+def test_every_kind_of_reason_is_true_by_the_solver():
+    kinds = set()
+    for position, way in islice(winnable_positions(Random(1)), 5000):
+        reason = reason_for(position, way)
+        pattern = reason.patterns[0]
+        kinds.add(pattern)
+        assert CLAIMS[pattern](position, way, **reason.facts), (reason, position)
+    assert kinds == set(CLAIMS)
 
 
 def hints_along_wins(variant, passes):

@@ -32,18 +32,53 @@ def test_a_report_has_the_costs_of_the_review_and_no_better_step(site, player):
         report["share"],
     )
     assert "🟥" in report["share"]
-    site.clock.advance(days=1)
+    site.clock.advance(days=2)
     review = player.review(won)["steps"]
     assert report["steps"] == [{"step": each["step"], "cost": each["cost"]} for each in review]
 
 
-def test_while_sealed_only_the_first_win_has_one_and_it_is_help_for_later_wins(site, player):
-    site.win_quickly(player, player.daily())
-    site.clock.advance(days=1)
+def share(player, game):
+    return ok(ask(player, game))["share"]
+
+
+def test_a_report_is_no_help_and_while_sealed_only_the_first_win_has_one(site, player):
     first = site.win_quickly(player, player.daily())
-    assert "🔥 2-day streak" in ok(ask(player, first))["share"]
+    ok(ask(player, first))
     second = site.win_quickly(player, player.replay(first))
-    assert (player.reload(first)["assisted"], second["assisted"]) == (False, True)
+    assert not second["assisted"]
     refusal(ask(player, second), 409, "sealed")
-    site.clock.advance(days=1)
-    assert "With help" in ok(ask(player, second))["share"]
+    for page in ("review", "report"):
+        answer = player.page(f"/{page}/{second['id']}")
+        assert answer.headers["location"] == f"/report/{first['id']}"
+    site.clock.advance(days=2)
+    assert "archive" not in share(player, second)
+    assert '"is_report": true' in player.page(f"/report/{first['id']}").text
+
+
+@both_databases
+def test_a_share_has_the_streak_as_it_stood_at_that_win(site, player):
+    wins = []
+    for _ in range(3):
+        wins.append(site.win_quickly(player, player.daily("heart")))
+        site.clock.advance(days=1)
+    streaks = [re.findall(r"(\d)-day streak", share(player, game)) for game in wins]
+    assert streaks == [[], ["2"], ["3"]]
+    assert "2-day streak" in player.page(f"/leaderboard/heart/{wins[1]['date']}").text
+
+
+def test_an_archive_win_is_marked_though_the_other_game_was_won_on_the_day(site, player):
+    on_the_day = site.win_quickly(player, player.daily("heart"))
+    site.clock.advance(days=3)
+    for game in (player.daily(date=on_the_day["date"]), player.replay(on_the_day)):
+        assert "From the archive" in share(player, site.win_quickly(player, game))
+    assert "From the archive" not in share(player, on_the_day)
+
+
+def test_a_win_at_par_has_a_trophy_only_without_help(site, player):
+    helped = site.visitor()
+    helped.hint(helped.daily())
+    [(par_line,)] = site.query("SELECT par_line FROM deals")
+    for each, has_trophy in ((player, True), (helped, False)):
+        won = each.play_at_once(each.daily(), *par_line.split())
+        for text in (share(each, won), each.read("/daily/pyramid/today")["share"]):
+            assert ("🏆" in text, "With help" in text) == (has_trophy, not has_trophy)

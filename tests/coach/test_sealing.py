@@ -3,12 +3,15 @@ from random import Random
 
 import pytest
 
-from app.deals.sealing import is_near_copy
+from app.deals import copies
 from app.engine.deal import Deal
 from app.engine.heart import HEART
 from app.engine.pyramid import PYRAMID
 from app.engine.steps import count_moves, parse_line
 from tests.support.client import refusal
+from tests.support.deals import with_two_exchanged
+from tests.support.engines import both_databases
+from tests.support.races import Room
 
 OTHER_SUIT = str.maketrans("cdhs", "dhsc")
 OTHER_RANKS = str.maketrans("67AQ58", "7658AQ")
@@ -27,7 +30,7 @@ def test_nothing_gives_away_a_sealed_deals_shortest_line(site, player, variant):
     for game in (unwon, won, practice):
         refusal(player.ask_for_review(game), 409, "sealed")
         refusal(player.branch(game, 0), 409, "sealed")
-        page = player.page(f"/review/{game['id']}").text
+        page = player.page(f"/review/{game['id']}", follow_redirects=True).text
         assert ("The full review, with the better steps" if game is won else "still sealed") in page
 
     # The solve page sends its deal here too.
@@ -53,7 +56,7 @@ def test_nothing_gives_away_a_sealed_deals_shortest_line(site, player, variant):
         # The table holds the deal, so that it can be played with no signal.
         assert (str(deal) in words) == ('id="table-data"' in text)
 
-    site.clock.set("2026-03-15T02:00Z")
+    site.clock.set("2026-03-15T14:00Z")
     assert player.review(won)["par_line"] == par_line.split()
 
 
@@ -67,8 +70,12 @@ def test_a_sealed_deal_with_two_cards_exchanged_is_refused_until_its_day_closes(
     body = {"variant": variant, "deal": " ".join(cards).translate(OTHER_RANKS)}
 
     refusal(player.post("/games", json=body), 409, "sealed")
-    site.clock.set("2026-03-15T02:00Z")
+    site.clock.set("2026-03-15T14:00Z")
     assert player.post("/games", json=body).json().get("code") in (None, "unwinnable")
+
+
+def is_near_copy(deal, original):
+    return copies.Original(deal).is_near([card.rank for card in original.cards])
 
 
 def disguised(deal, agreeing, rng):
@@ -103,3 +110,15 @@ def test_a_near_copy_is_not_disguised_by_moving_a_card_of_its_deck(player):
         moved = [*cards[:at], cards[-1], *cards[at:-1]]
         body = {"variant": "pyramid", "deal": " ".join(moved)}
         refusal(player.post("/games", json=body), 409, "sealed")
+
+
+@both_databases
+def test_only_a_racer_has_a_paste_compared_closely_with_the_race(site, player):
+    game, _ = Room(player, site.visitor()).begin(site)
+    deal = site.deal_of(game["id"])
+    near = {"variant": "pyramid", "deal": str(with_two_exchanged(deal))}
+    stranger = site.visitor()
+    refusal(player.post("/games", json=near), 409, "sealed")
+    assert stranger.post("/games", json=near).json().get("code") in (None, "unwinnable")
+    resuited = {"variant": "pyramid", "deal": str(deal).translate(OTHER_SUIT)}
+    refusal(stranger.post("/games", json=resuited), 409, "sealed")

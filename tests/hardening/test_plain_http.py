@@ -35,3 +35,37 @@ def test_a_proxy_that_ends_tls_works_even_if_it_is_untrusted_or_says_nothing(sit
     assert "no such game" in refusal(player.get("/games/none"), 404, "not_found")
     player.headers["Origin"] = "https://cards.example"
     assert player.play(game, "turn")["version"] == 1
+
+
+def test_a_guest_from_before_https_gets_a_secure_cookie_and_an_account_signs_in_again(open_site):
+    before = open_site()
+    guest, account = before.visitor(), before.visitor()
+    game = guest.start()
+    account.sign_up()
+    browser = open_site(public_url="https://cards.example").visitor()
+
+    def visit(cookies):
+        answer = browser.get("/games", headers={"Cookie": cookies})
+        return ok(answer), answer.headers.get_list("set-cookie")
+
+    plain = f"player={guest.cookies['player']}"
+    games, [reissued] = visit(plain)
+    assert games == [game]
+    assert reissued.startswith("__Host-player=")
+    assert reissued.endswith("; Secure")
+
+    games, [dropped] = visit(f"{plain}; {reissued.partition(';')[0]}")
+    assert games == [game]
+    assert dropped.startswith('player=""')
+    assert "Max-Age=0" in dropped
+
+    assert visit(f"player={account.cookies['player']}") == ([], [])
+
+
+@pytest.mark.parametrize(("proxy", "is_secure"), [("127.0.0.1", True), ("192.0.2.1", False)])
+def test_with_no_public_address_the_cookie_is_secure_behind_a_trusted_https_proxy(
+    open_site, proxy, is_secure
+):
+    player = open_site(trusted_proxies=proxy).visitor()
+    answer = player.patch("/me", json={}, headers={"X-Forwarded-Proto": "https"})
+    assert answer.headers["set-cookie"].endswith("; Secure") == is_secure

@@ -198,3 +198,16 @@ def test_a_bad_request_names_its_cause(site, player, fields, cause):
     answer = player.post("/games", json={"variant": "pyramid", **fields})
     assert cause in refusal(answer, 422, "bad_request")
     assert site.count("players") == 0
+
+
+def test_the_review_page_of_an_open_puzzle_says_why_there_is_none(player):
+    game = player.start(mode="puzzle")
+    for page, reason in (("review", "no help and no way back"), ("report", "Win the game first")):
+        answer = player.page(f"/{page}/{game['id']}")
+        assert (answer.status_code, reason in answer.text) == (409, True)
+
+
+def test_new_puzzles_count_towards_the_limit_on_new_games(site, player):
+    player.start()
+    site.query("UPDATE rate_counters SET uses = 1000 WHERE key LIKE 'games:%'")
+    refusal(player.post("/games", json={"variant": "heart", "mode": "puzzle"}), 429, "rate_limited")

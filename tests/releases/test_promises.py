@@ -23,6 +23,10 @@ from tests.support.races import Room, hear
 from tests.support.site import Site
 
 EACH_RELEASE = sorted(file.parent for file in RELEASES.glob("*/solitaire.db"))
+# tests/db/test_upgrade_of_closes.py checks what becomes of these.
+MIGRATED_COLUMNS = ("stays", "closes_everywhere_at", "closes_at", "sealed_until", "begun_in_time")
+# Words for people may be bettered, and a date's deadlines are now the same for everyone.
+CHANGED_FIELDS = ("share", "closes_at", "late_until", "sealed_until")
 
 
 @pytest.fixture(params=EACH_RELEASE, ids=lambda folder: folder.name)
@@ -34,19 +38,19 @@ def recorded(release, name):
     return json.loads((release / f"{name}.json").read_text())
 
 
-def missing(old, new, where=""):
+def missing(old, new, where="", but=()):
     """The paths to whatever `old` has and `new` lacks. Additions are no fault."""
     if isinstance(old, dict) and isinstance(new, dict):
         return [
             path
             for key in old
-            if key != "share"  # words for people, which may be bettered
-            for path in missing(old[key], new.get(key, ...), f"{where}/{key}")
+            if key not in but
+            for path in missing(old[key], new.get(key, ...), f"{where}/{key}", but)
         ]
     if isinstance(old, list) and isinstance(new, list):
         # In order, with any others between.
         rest = iter(new)
-        is_kept = all(any(not missing(item, other) for other in rest) for item in old)
+        is_kept = all(any(not missing(item, other, but=but) for other in rest) for item in old)
         return [] if is_kept else [where]
     return [] if old == new else [where]
 
@@ -126,13 +130,12 @@ def test_its_database_opens_whole(release, engine, tmp_path, request, solver_poo
     before = rows_in(url)
     assert all(before.values())
     migrate(url)
-    assert missing(before, rows_in(url)) == []
+    assert missing(before, rows_in(url), but=MIGRATED_COLUMNS) == []
 
     history = recorded(release, "history")
-    with closing(Site(url, solver_pool, seed=2)) as site:
-        site.clock.set(history["now"])
+    with closing(Site(url, solver_pool, seed=2, now=history["now"])) as site:
         for old, new in zip(history["answers"], read_history(site, history), strict=True):
-            assert missing(old, new) == []
+            assert missing(old, new, but=CHANGED_FIELDS) == []
         player = site.visitor()
         assert ok(player.sign_in("Zoë 山田"))["streak"]["current"] == 2
         unwon = next(game for game in player.read("/games") if game["status"] != "won")

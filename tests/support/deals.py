@@ -2,9 +2,10 @@
 
 from collections import Counter
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, combinations
 from random import Random
 
+from app.deals.copies import layout_key
 from app.engine.cards import CARDS_BY_TEXT
 from app.engine.deal import Deal
 from app.engine.heart import HEART
@@ -12,6 +13,7 @@ from app.engine.position import start
 from app.engine.pyramid import PYRAMID
 from app.engine.rules import Status, apply, legal_steps, status
 from app.engine.steps import parse_line
+from app.engine.variant import free_slots
 from app.solver.solve import solve
 
 RULES = {"three passes": (PYRAMID, 3), "one pass": (PYRAMID, 1), "heart": (HEART, None)}
@@ -36,6 +38,17 @@ def seeded_deal(variant, fixed=None, passes="default", *, winnable=True):
 def _seeded_deal(variant, fixed, passes, winnable):
     shuffles = (deal_with(variant, dict(fixed), passes, seed) for seed in range(1000))
     return next(deal for deal in shuffles if (solve(start(deal)) is not None) == winnable)
+
+
+def with_two_exchanged(deal):
+    """A near copy that can be won, whose layout differs in the first free cards that allow it."""
+    for first, second in combinations(free_slots(deal.variant, deal.variant.full_shape), 2):
+        cards = list(deal.cards)
+        cards[first], cards[second] = cards[second], cards[first]
+        copy = Deal(deal.variant, tuple(cards), deal.passes)
+        if layout_key(copy) != layout_key(deal) and solve(start(copy)):
+            return copy
+    raise AssertionError("no such copy can be won")
 
 
 def position_with(variant, layout, deck="", waste="", recycles=0):

@@ -49,9 +49,11 @@ class Clock:
 
 
 class Site:
-    def __init__(self, database_url, pool, *, seed=1, **settings):
+    def __init__(self, database_url, pool, *, seed=1, now=None, **settings):
         self.settings = Settings(_env_file=None, database_url=database_url, **settings)
         self.clock = Clock()
+        if now:
+            self.clock.set(now)
         self._pool = pool
         self._rng = Random(seed)
         self._port = 0
@@ -97,6 +99,14 @@ class Site:
         with self._engine.begin() as conn:
             result = conn.execute(text(sql), parameters)
             return result.all() if result.returns_rows else None
+
+    def wait_for_blocked_queries(self, count):
+        """Returns once so many of this database's queries wait for a lock. Only on Postgres."""
+        blocked = (
+            "SELECT count(*) FROM pg_stat_activity "
+            "WHERE datname = current_database() AND wait_event_type = 'Lock'"
+        )
+        assert any(self.query(blocked)[0][0] >= count for _ in range(2000))
 
     def count(self, table):
         return self.query(f"SELECT count(*) FROM {table}")[0][0]

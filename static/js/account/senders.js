@@ -1,7 +1,9 @@
 /** How the account's forms find out whether a try went through although its answer was lost. */
 
+/** @import { Me } from "../game/types.js" */
 /** @import { Body, Sender } from "../ui/forms.js" */
 import { asApiError, dropDeadCookie, page, request } from "../net/api.js";
+import { transferGames } from "../offline/store.js";
 import { isSameBody, unlessRepeated } from "../ui/forms.js";
 import { _ } from "../ui/language.js";
 import { isCodeUnkept } from "./recovery_code.js";
@@ -54,9 +56,14 @@ async function recover(attempt) {
 
 /** @type {Sender} */
 async function signIn({ send, body }) {
-  const hadGuest = "merge" in body && (await hasGuest());
-  await send();
-  return hadGuest ? { guest_games: body.merge ? "merged" : "set_aside" } : {};
+  const guest = await presentGuest();
+  /** @type {Me} */
+  const { identity } = await send();
+  const isMerged = body.merge !== false;
+  if (guest && isMerged) {
+    transferGames(guest, identity);
+  }
+  return guest ? { guest_games: isMerged ? "merged" : "set_aside" } : {};
 }
 
 /** @type {Sender} */
@@ -69,7 +76,7 @@ async function signUp({ send, body, earlier }) {
     }
   }
   try {
-    return await send();
+    return becomeAccount(await send());
   } catch (error) {
     const refusal = asApiError(error);
     // Never on a first try: two Emmas in one class may well have been given the same password.
@@ -87,12 +94,11 @@ async function signUp({ send, body, earlier }) {
  */
 async function signsIn({ name, password }) {
   // A sign-up turns the guest into the account, so a guest who is still here has made none.
-  if (await hasGuest()) {
+  if (await presentGuest()) {
     return false;
   }
   try {
-    /** @type {{identity: string}} */
-    const { identity } = await request("POST", "/session", { name, password });
+    const { identity } = becomeAccount(await request("POST", "/session", { name, password }));
     page.meantFor = identity;
     return true;
   } catch (error) {
@@ -103,8 +109,18 @@ async function signsIn({ name, password }) {
   }
 }
 
-async function hasGuest() {
-  /** @type {{name: string | null, guest: boolean}} */
+/**
+ * A guest who signs up keeps their number, and so their games on this device.
+ * @param {Me} account
+ */
+function becomeAccount(account) {
+  transferGames(account.identity.replace("account", "guest"), account.identity);
+  return account;
+}
+
+/** The identity of this browser's guest, if it has one. */
+async function presentGuest() {
+  /** @type {Me} */
   const me = await request("GET", "/me", undefined, { meantFor: null });
-  return me.guest && me.name !== null;
+  return me.guest && me.name !== null ? me.identity : null;
 }

@@ -16,6 +16,8 @@
  * @property {number | null} par
  * @property {boolean} assisted
  * @property {boolean} first_try
+ * @property {boolean} at_par
+ * @property {boolean} typed
  * @property {string | null} sealed_until
  * @property {boolean} in_hand
  * @property {string[]} allowed
@@ -73,7 +75,7 @@
  * @typedef {{moves: number | null, is_you: boolean, game: string | null}} Score
  * @typedef {{sender: Score, takers: Score[]}} Challenge
  * @typedef {{step: string, ms?: number} | {undo_to: number, ms?: number}} Change
- * @typedef {{name: string | null, streak: {current: number}}} Me
+ * @typedef {{identity: string, name: string | null, guest: boolean, streak: {current: number}}} Me
  */
 
 /**

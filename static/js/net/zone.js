@@ -1,4 +1,4 @@
-/** Keeps the player's time zone that of their device. */
+/** Tells the server this device's time zone, which says what date it is today. */
 
 import { all } from "../ui/dom.js";
 import { recall, remember } from "../ui/storage.js";
@@ -7,23 +7,19 @@ import { asApiError, page, request } from "./api.js";
 const YEAR_SECONDS = 365 * 24 * 3600;
 const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 
-// The server draws a newcomer's pages by it, and gives it to the guest that they become.
 // biome-ignore lint/suspicious/noDocumentCookie: plain http has no Cookie Store API
 document.cookie = `timezone=${timeZone}; path=/; samesite=lax; max-age=${YEAR_SECONDS}`;
 
-/** Resolves once the server knows the zone, or cannot be told. */
-export const zoneSaved = page.zone === timeZone || "copiedAt" in page ? null : save();
+if (page.zone !== timeZone && !("copiedAt" in page)) {
+  followMove();
+}
 
-async function save() {
+/** Saves the zone for the player's other clients, and draws again a page that shows a date. */
+async function followMove() {
   const hasPlayer = String(page.meantFor).includes(":");
-  try {
-    if (hasPlayer) {
-      await request("PATCH", "/me/settings", { timezone: timeZone }, { isQuiet: true });
-    }
-  } catch (error) {
-    // The next page tries again.
-    asApiError(error);
-    return;
+  if (hasPlayer) {
+    const options = { isQuiet: true };
+    await request("PATCH", "/me/settings", { timezone: timeZone }, options).catch(asApiError);
   }
   // Once only, as the server may not know the zone, or the cookie may be blocked.
   const move = `${page.zone} ${timeZone}`;

@@ -1,6 +1,6 @@
 /** Sends the kept games' changes to the server: in order, in batches, and from one tab at a time. */
 
-/** @import { Game } from "../game/types.js" */
+/** @import { Game, Me } from "../game/types.js" */
 /** @import { ApiError } from "../net/api.js" */
 /** @import { Kept } from "./store.js" */
 import { isSameLine } from "../game/notation.js";
@@ -57,8 +57,8 @@ addEventListener("pagehide", () => {
 
 /** The games with changes that this page may send, oldest first. */
 export function unsentGames() {
-  const maySend = (/** @type {Kept} */ { owner }) =>
-    !owner.startsWith("account") || owner === page.meantFor;
+  const maySend = (/** @type {Kept} */ { owner, game }) =>
+    !owner.startsWith("account") || owner === page.meantFor || game.id === outbox.atTable;
   return keptGames()
     .filter((kept) => kept.changes.length > 0 && maySend(kept))
     .sort((first, second) => (first.changedAt ?? 0) - (second.changedAt ?? 0));
@@ -175,15 +175,36 @@ async function handleRefusal(sent, refusal) {
         text: sentences(_("Your last moves could not be saved."), refusal.message),
       });
     }
-  } else if (refusal.code === "not_found" && kept.owner === page.meantFor) {
-    keep({ ...kept, changes: [] });
-    addNotice({ game: id, text: GONE });
+  } else if (refusal.code !== "not_found") {
+    throw refusal;
+  } else if (!(await isSignedInAs(kept.owner))) {
+    // It is another player's game, and waits for them.
+    throw Object.assign(refusal, { code: "not_signed_in" });
+  } else if (kept.game.in_hand && kept.game.date) {
+    await moveToNewAttempt(kept, await dealAgain(kept.game));
   } else {
-    // Not found, it is another player's game, and waits for them.
-    throw refusal.code === "not_found"
-      ? Object.assign(refusal, { code: "not_signed_in" })
-      : refusal;
+    keep({ ...(keptGame(id) ?? kept), changes: [] });
+    addNotice({ game: id, text: GONE });
   }
+}
+
+/**
+ * Only if the cookie is still its owner's does a game that is not found count as gone.
+ * @param {string} identity
+ */
+async function isSignedInAs(identity) {
+  const options = { patienceMs: PATIENCE_MS, meantFor: null };
+  return /** @type {Me} */ (await request("GET", "/me", undefined, options)).identity === identity;
+}
+
+/**
+ * The server tidies away a daily in hand that it has not heard of for a week.
+ * @param {Game} game
+ * @returns {Promise<Game>} a game on the same deal
+ */
+function dealAgain({ variant, date }) {
+  const wanted = { variant, date, mode: "daily", in_hand: true };
+  return request("POST", "/games", wanted, { patienceMs: PATIENCE_MS, isQuiet: true });
 }
 
 /**
@@ -221,28 +242,34 @@ async function settle(game, { wasAccepted }) {
     keep({ ...kept, game, changes: [] });
     addNotice({ game: game.id, text: isHeld ? MOVED_ON : OVERRULED });
   } else {
-    await fork(kept, game);
+    await moveToNewAttempt(kept, game);
   }
 }
 
 /**
+ * Keeps an unsent line as another attempt on its deal.
  * @param {Kept} sent
- * @param {Game} game as it went on elsewhere
+ * @param {Game} game the server's, on that deal: the same game as it went on elsewhere, or another
  */
-async function fork(sent, game) {
-  const key = `${game.id}-${sent.game.version}-${sent.changedAt}`;
-  const attempt = await post(sent, "replay", undefined, { "Idempotency-Key": key });
+async function moveToNewAttempt(sent, game) {
+  const { id } = sent.game;
+  const isFork = game.id === id;
+  const headers = { "Idempotency-Key": `${id}-${sent.game.version}-${sent.changedAt}` };
+  const attempt = await post({ ...sent, game }, "replay", undefined, headers);
   // Meanwhile the player may have gone on, or another tab may have done the rest.
-  const kept = keptGame(game.id) ?? sent;
-  if (kept.game.version !== sent.game.version) {
+  const kept = keptGame(id) ?? sent;
+  if (kept.game.version !== sent.game.version || kept.changes.length === 0) {
     return;
   }
   const line = lineOf(kept);
   const ms = Math.floor(playedMsOf(kept) / Math.max(line.length - 1, 1));
   const changes = line.map((step, index) => ({ step, ms: index > 0 ? ms : 0 }));
+  const left = { changes: [], usedAt: kept.usedAt - 1, forkedTo: attempt.id };
   keep({ ...kept, game: attempt, changes });
-  keep({ ...kept, game, changes: [], usedAt: kept.usedAt - 1, forkedTo: attempt.id });
-  addNotice({ game: attempt.id, text: FORKED });
+  keep({ ...kept, ...left, game: isFork ? game : kept.game });
+  if (isFork) {
+    addNotice({ game: attempt.id, text: FORKED });
+  }
   tellOfChange();
 }
 

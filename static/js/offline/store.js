@@ -58,6 +58,17 @@ export function forget(id) {
 }
 
 /**
+ * Makes a guest's stored games those of the account that the guest has become part of.
+ * @param {string} guest
+ * @param {string} account
+ */
+export function transferGames(guest, account) {
+  for (const kept of keptGames().filter(({ owner }) => owner === guest)) {
+    keep({ ...kept, owner: account });
+  }
+}
+
+/**
  * Whether the game would be lost with this page.
  * @param {string} id
  */

@@ -84,7 +84,7 @@ function draw() {
   one("#puzzle-title").hidden = !title;
   setText(one("#puzzle-title"), title);
   setText(one("#puzzle-text"), text);
-  const moved = _("Your rating is now {rating} ({change}).", {
+  const moved = _("This puzzle took your rating to {rating} ({change}).", {
     rating: String(rating),
     change: signed(Number(change)),
   });

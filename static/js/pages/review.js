@@ -14,8 +14,8 @@ import { closeDialogsOnOutsideTap, showDialog } from "../ui/dialogs.js";
 import { dataIn, listenToActions, one, targetOf, whileBusy } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
-/** @type {PageData} */
-const { game, variant, cards, settings } = dataIn("#table-data");
+/** @type {PageData & {is_report: boolean}} */
+const { game, variant, cards, settings, is_report } = dataIn("#table-data");
 const deal = { variant, cards, passes: game.passes };
 const table = createTable(one(".room"), { position: replay(deal, []), settings });
 const viewer = new Viewer(table);
@@ -105,8 +105,8 @@ async function load() {
 /** @returns {Promise<Review>} */
 async function finishedReview() {
   await deliver(game.id);
-  // A sealed deal has only a report: a review without its better steps.
-  const kind = game.allowed.includes("review") ? "review" : "report";
+  // A report is a review without its better steps.
+  const kind = is_report ? "report" : "review";
   const answer = await workOut(`/games/${game.id}/${kind}`, ({ done, total }) => {
     progress.max = total;
     progress.value = done;

@@ -15,7 +15,7 @@ import { firstGamePointer } from "./first_game.js";
 import { watchForNewDay } from "./new_day.js";
 import { Panels } from "./panels.js";
 import { keepInStep, showDelivery } from "./seat.js";
-import { challenge, guard, replay, review, rewind, showHint } from "./server_actions.js";
+import { challenge, guard, lookBack, replay, rewind, showHint } from "./server_actions.js";
 import { Session } from "./session.js";
 import { chooseDeal } from "./starting.js";
 
@@ -28,7 +28,6 @@ import { chooseDeal } from "./starting.js";
  * @property {Room | null} room of a race
  * @property {boolean} is_first_game
  * @property {boolean} has_guard
- * @property {string | null} share of a daily that was won before this page was drawn
  * @property {string | null} ranked_until of a daily that can still give a result
  * @property {string | null} cost_of_help what to say before the first help, if it marks a result
  * @property {string | null} challenge the code of the one that this game counts for
@@ -110,7 +109,8 @@ export function openGameTable(data) {
     "take-back": () => table.undoTo(panels.why?.at ?? 0),
     hint,
     rewind: busy(rewind),
-    review: busy(review),
+    review: busy(() => lookBack(play, "review")),
+    report: busy(() => lookBack(play, "report")),
     replay: busy(replay),
     new: (button) => {
       one("#new-deal-note").hidden = !panels.hasGameToLose;

@@ -10,7 +10,7 @@ import { isUnstored, isWon } from "../offline/store.js";
 import { showWhy } from "../table/why.js";
 import { one, setAttribute, setText, shownText } from "../ui/dom.js";
 import { _, ngettext } from "../ui/language.js";
-import { offerSharing, showReport } from "./report.js";
+import { offerSharing, shareOf, showReport } from "./report.js";
 import { resultOf, waitingWin } from "./results.js";
 
 const NOT_STORED = _(
@@ -165,15 +165,14 @@ export class Panels {
     if (isSaved && !this.#hasResult) {
       this.#hasResult = true;
       this.#showHonours();
-      const result = await resultOf(game, this.#data.challenge);
+      const { challenge, ranked_until } = this.#data;
+      const result = await resultOf(game, { challenge, wasAtStake: Boolean(ranked_until) });
       this.#setNote(result.words);
       // Home's copy shows the streak.
       updateCopies(["/"]);
       if (game.date) {
-        // A report is help, which a look at an old win must not bring.
-        const isOld = this.#wasWon && game.allowed.includes("review");
-        const reported = isOld ? null : await showReport(game);
-        offerSharing(game, reported ?? this.#data.share ?? result.share);
+        const shared = await (result.firstWin ? shareOf(result.firstWin) : showReport(game));
+        offerSharing(game, shared ?? result.share);
       }
     } else if (trouble && isUnstored(game.id)) {
       this.#setNote(NOT_STORED);
@@ -184,8 +183,8 @@ export class Panels {
 
   /** Only the server knows of help or of another try on another device, so this waits for it. */
   async #showHonours() {
-    const { moves, par, assisted, first_try } = this.#session.game;
-    const earned = Object.entries({ par: moves === par && !assisted, "first-try": first_try });
+    const { at_par, first_try } = this.#session.game;
+    const earned = Object.entries({ par: at_par, "first-try": first_try });
     const honours = earned.filter(([, isEarned]) => isEarned).map(([name]) => name);
     one("#table").dataset.honours = honours.join(" ");
     for (const name of honours) {

@@ -35,6 +35,19 @@ export async function showReport(game) {
 }
 
 /**
+ * @param {string} id of a won daily
+ * @returns {Promise<string | null>} the lines to share, if it has a report
+ */
+export async function shareOf(id) {
+  try {
+    return /** @type {Report} */ (await workOut(`/games/${id}/report`)).share;
+  } catch (error) {
+    asApiError(error);
+    return null;
+  }
+}
+
+/**
  * @param {Game} game
  * @param {string | null | undefined} words
  */

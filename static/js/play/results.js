@@ -9,17 +9,21 @@ import { _, ngettext, sentences } from "../ui/language.js";
  * @typedef {object} Result
  * @property {string} words
  * @property {string | null} [share] the player's result on that daily, for sharing
+ * @property {string | null} [firstWin] the id of the game that is that result, if it is another
  */
 
 /**
  * @param {Game} game a win that the server has
- * @param {string | null} challenge the code of the challenge that it counts for
+ * @param {object} stakes
+ * @param {string | null} [stakes.challenge] the code of the challenge that it counts for
+ * @param {boolean} stakes.wasAtStake whether it was begun as a daily that could give a result
  * @returns {Promise<Result>}
  */
-export async function resultOf(game, challenge) {
+export async function resultOf(game, { challenge, wasAtStake }) {
   try {
-    if (game.mode === "daily") {
-      return await dailyResult(game);
+    const daily = game.date ? await dailyResult(game, wasAtStake) : null;
+    if (daily) {
+      return daily;
     }
     return { words: challenge ? await challengeResult(game, challenge) : practiceResult(game) };
   } catch (error) {
@@ -69,18 +73,19 @@ export function comparison({ plain_wins, plain_moves, field_wins, field_moves },
 }
 
 /** @param {Game} win */
-function practiceResult({ moves, par, assisted }) {
+function practiceResult({ moves, par, assisted, typed }) {
   const over = _("That is {over} over par. Par is the fewest moves that can win this deal.", {
     over: moves - Number(par),
   });
   const againstPar = moves === par ? _("That is par: no win has fewer moves.") : over;
-  const help = assisted ? _("You had a little help.") : _("All your own work.");
+  const unaided = typed ? _("A deal that was typed in earns no honours.") : _("All your own work.");
+  const help = assisted ? _("You had a little help.") : unaided;
   return sentences(par !== null && againstPar, help);
 }
 
 /** @param {Game} game a win that was sent while the player was away from its table */
 export async function sentWinNotice(game) {
-  if (game.mode !== "daily") {
+  if (!game.date) {
     return ngettext(
       "Your win in {count} move has been sent.",
       "Your win in {count} moves has been sent.",
@@ -92,7 +97,7 @@ export async function sentWinNotice(game) {
     "Your daily win in {count} moves has been sent.",
     game.moves,
   );
-  return sentences(sent, (await resultOf(game, null)).words);
+  return sentences(sent, (await resultOf(game, { wasAtStake: true })).words);
 }
 
 /**
@@ -134,8 +139,12 @@ function againstChallenge(yours, moves) {
   return _("That is level with the {moves} of the challenge.", { moves });
 }
 
-/** @param {Game} game */
-async function dailyResult(game) {
+/**
+ * @param {Game} game
+ * @param {boolean} wasAtStake
+ * @returns {Promise<Result | null>} null for a win in the archive
+ */
+async function dailyResult(game, wasAtStake) {
   const daily = `/daily/${game.variant}/${game.date}`;
   /** @type {[Daily, Leaderboard, Me]} */
   const [{ result, share }, board, { streak }] = await Promise.all([
@@ -144,10 +153,11 @@ async function dailyResult(game) {
     request("GET", "/me"),
   ]);
   if (!result) {
-    return { words: _("Its day was over when the win arrived, so it counts as practice.") };
+    const words = _("Its day was over when the win arrived, so it counts as practice.");
+    return wasAtStake ? { words } : null;
   }
   if (result.game !== game.id) {
-    return { words: firstWinStands(result.moves), share };
+    return { words: firstWinStands(result.moves), share, firstWin: result.game };
   }
   const unranked = result.late && _("It arrived too late to be ranked, but it counts.");
   const days = ngettext(

@@ -85,12 +85,15 @@ export async function guard({ session, panels }) {
   }
 }
 
-/** @param {GameTable} play */
-export function review(play) {
+/**
+ * @param {GameTable} play
+ * @param {"review" | "report"} screen
+ */
+export function lookBack(play, screen) {
   return withServer(play, _("The review needs a connection."), async () => {
     // Asked first, as without a service worker a dead link would lose the table.
     await request("GET", `/games/${play.session.game.id}`);
-    await leaveFor(`/review/${play.session.game.id}`);
+    await leaveFor(`/${screen}/${play.session.game.id}`);
   });
 }
 

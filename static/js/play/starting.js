@@ -2,7 +2,6 @@
 
 /** @import { Wanted } from "../offline/copies.js" */
 import { asApiError } from "../net/api.js";
-import { zoneSaved } from "../net/zone.js";
 import { isCopy, startGame } from "../offline/copies.js";
 import { sendNow } from "../offline/outbox.js";
 import { answerTo } from "../ui/dialogs.js";
@@ -71,7 +70,6 @@ export function chosenRules(form) {
  */
 async function start(wanted, say) {
   sendNow();
-  await zoneSaved;
   await startGame(wanted).catch((error) => {
     const { status, message } = asApiError(error);
     say(status === 0 && (isCopy || !navigator.onLine) ? NONE_IN_HAND : message);

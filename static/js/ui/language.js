@@ -9,7 +9,8 @@
 const { lang } = document.documentElement;
 export const locale = lang === "en" ? "en-GB" : lang;
 /** The reader's region decides between 3 PM and 15:00, if they have one for this language. */
-export const clockLocale = navigator.languages.find((tag) => tag.startsWith(lang)) ?? locale;
+export const clockLocale =
+  navigator.languages.find((tag) => tag.startsWith(lang) && isLocale(tag)) ?? locale;
 
 /** @type {Record<string, any>} by pattern; one with a count has a form for each plural category */
 const messages = Reflect.get(globalThis, "messages") ?? {};
@@ -81,4 +82,13 @@ function inForm(fact, form) {
     return form === "the" ? fact.the : fact.plain;
   }
   return fact ?? "";
+}
+
+/** @param {string} tag a browser may report one that it refuses itself, such as en-US@posix */
+function isLocale(tag) {
+  try {
+    return Boolean(new Intl.Locale(tag));
+  } catch {
+    return false;
+  }
 }
