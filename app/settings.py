@@ -1,6 +1,7 @@
 """The operator's settings, from the environment or a `.env` file."""
 
 import re
+from difflib import get_close_matches
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Literal
@@ -9,7 +10,12 @@ from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
 from pydantic import EmailStr, Field, ValidationError, ValidationInfo, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import (
+    BaseSettings,
+    DotEnvSettingsSource,
+    EnvSettingsSource,
+    SettingsConfigDict,
+)
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
@@ -22,6 +28,11 @@ _POSTGRES_SCHEMES = {"postgres", "postgresql", "postgresql+psycopg"}
 _SMTP_SCHEMES = {"smtp", "smtps", "smtp+plain"}
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SECOND_AT_SIGN = re.compile(r"://[^:/]*:[^@]*@.*@", re.DOTALL)
+# What Kubernetes and Docker's links set for a service called solitaire, solitaire-db or the like.
+# The value tells their SOLITAIRE_PORT=tcp://… from an operator's SOLITAIRE_PORT=8000.
+_SERVICE_LINK = re.compile(
+    r"[^=]+_(service_host=|service_port|port_\d+_|port=(tcp|udp|sctp)://|name=/|env_)"
+)
 
 
 def _default_database_url() -> str:
@@ -181,6 +192,7 @@ class Settings(BaseSettings):
 
 def load_settings() -> Settings:
     try:
+        _refuse_unknown_names()
         return Settings()
     except ValidationError as error:
         # The value is left out, as it may hold a password.
@@ -189,3 +201,18 @@ def load_settings() -> Settings:
         raise StartupError(f"{PREFIX}{name.upper()} must be {expected}.") from None
     except (OSError, UnicodeDecodeError) as error:
         raise StartupError(f"Cannot read the .env file as UTF-8 text: {error}.") from None
+
+
+def _refuse_unknown_names() -> None:
+    """A misspelt setting would leave its default in force, such as a new and empty database."""
+    # Both sources give names in lower case, and leave out the empty ones.
+    variables = {**DotEnvSettingsSource(Settings).env_vars, **EnvSettingsSource(Settings).env_vars}
+    for variable, value in variables.items():
+        name = variable.removeprefix(PREFIX.lower())
+        if name == variable or name in Settings.model_fields:
+            continue
+        if not _SERVICE_LINK.match(f"{variable}={value}"):
+            [nearest] = get_close_matches(name, Settings.model_fields, n=1, cutoff=0)
+            raise StartupError(
+                f"{variable.upper()} is not a setting. The nearest is {PREFIX}{nearest.upper()}."
+            )

@@ -129,6 +129,43 @@ def test_settings_are_read_from_a_dot_env_file(tmp_path, last_words):
     assert "SOLITAIRE_TIMEZONE must be" in last_words()
 
 
+@pytest.mark.parametrize(
+    ("name", "nearest"),
+    [
+        ("DATABSE_URL", "DATABASE_URL"),
+        ("TIME_ZONE", "TIMEZONE"),
+        ("SMTP_PORT", "SMTP_URL"),
+        ("DATABASE_NAME", "DATABASE_"),
+    ],
+)
+def test_an_unknown_setting_is_refused_with_the_nearest_name(tmp_path, last_words, name, nearest):
+    # Two workers on SQLite end a start that gets past the settings.
+    sentence = last_words("--workers", "2", **{name: "hunter2"})
+    assert f"SOLITAIRE_{name} is not a setting. The nearest is SOLITAIRE_{nearest}" in sentence
+    assert "hunter2" not in sentence
+    (tmp_path / ".env").write_text(f"solitaire_{name.lower()}=hunter2\n")
+    assert last_words("--workers", "2") == sentence
+
+
+@pytest.mark.parametrize("service", ["SOLITAIRE", "SOLITAIRE_DB", "SOLITAIRE_DATABASE"])
+def test_a_container_platforms_variables_are_not_taken_for_settings(tmp_path, monkeypatch, service):
+    monkeypatch.chdir(tmp_path)
+    for suffix, value in {
+        "SERVICE_HOST": "127.0.0.1",
+        "SERVICE_PORT": "8000",
+        "SERVICE_PORT_HTTP": "8000",
+        "PORT": "tcp://127.0.0.1:8000",
+        "PORT_8000_TCP": "tcp://127.0.0.1:8000",
+        "PORT_8000_TCP_ADDR": "127.0.0.1",
+        "PORT_53_UDP_PROTO": "udp",
+        "NAME": "/web/solitaire",
+        "ENV_SOLITAIRE_LOG_LEVEL": "info",
+        "LEFT_EMPTY": "",
+    }.items():
+        monkeypatch.setenv(f"{service}_{suffix}", value)
+    assert load_settings().log_level == "warning"
+
+
 def test_a_busy_port_is_named(last_words):
     with socket.create_server(("127.0.0.1", 0)) as squatter:
         port = squatter.getsockname()[1]
