@@ -7,7 +7,7 @@ RUN python -m venv /opt/solitaire \
 
 FROM python:3.13-slim
 RUN useradd --uid 10001 --create-home solitaire \
- && install --directory --owner solitaire /data
+ && install --directory --owner solitaire --mode 700 /data
 COPY --from=build /opt/solitaire /opt/solitaire
 ENV PATH=/opt/solitaire/bin:$PATH \
     PYTHONUNBUFFERED=1 \

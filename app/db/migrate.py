@@ -23,7 +23,7 @@ _ADVISORY_LOCK = 0x4865617274  # any number that no other program on the databas
 def migrate(url: URL, revision: str = "head") -> None:
     with explaining(url), closing(Database(url)) as database:
         if database.is_sqlite:
-            Path(str(url.database)).parent.mkdir(parents=True, exist_ok=True)
+            _create_private_file(Path(describe(url)))
         with database.engine.begin() as conn:
             if database.is_sqlite:
                 _migrate_sqlite(conn, revision)
@@ -69,6 +69,13 @@ def alembic_config(conn: Connection) -> Config:
     config = Config(attributes={"connection": conn})
     config.set_main_option("script_location", str(paths.MIGRATIONS).replace("%", "%%"))
     return config
+
+
+def _create_private_file(file: Path) -> None:
+    """It will hold password hashes. SQLite gives its -wal and -shm files the same mode."""
+    if not file.exists():
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.touch(mode=0o600)
 
 
 def _migrate_postgres(conn: Connection, revision: str) -> None:

@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from app.cli import main
 from benchmarks.postgres import free_port
 from tests.support.crowd import Crowd
+from tests.support.files import mode_of
 from tests.support.history import make_history, read_history
 from tests.support.site import Site
 
@@ -25,6 +26,16 @@ def db(database_url, *arguments):
 def test_upgrade_makes_a_database_and_is_harmless_twice(tmp_path):
     for outcome in ("is new and empty", "is up to date"):
         assert outcome in db(f"sqlite:///{tmp_path}/new/site.db", "upgrade").stdout
+
+
+def test_a_folder_and_a_database_that_exist_keep_their_modes(tmp_path):
+    file = tmp_path / "site.db"
+    tmp_path.chmod(0o750)
+    assert db(f"sqlite:///{file}", "upgrade").exit_code == 0
+    assert (mode_of(tmp_path), mode_of(file)) == ("drwxr-x---", "-rw-------")
+    file.chmod(0o640)
+    assert db(f"sqlite:///{file}", "upgrade").exit_code == 0
+    assert mode_of(file) == "-rw-r-----"
 
 
 def test_a_tilde_is_the_home_folder_unless_a_database_is_already_under_that_name(

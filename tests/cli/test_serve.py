@@ -13,6 +13,7 @@ from app.cli.listening import listening
 from app.settings import load_settings
 from benchmarks.postgres import free_port
 from tests.support.client import PASSWORD, Client, refusal
+from tests.support.files import mode_of
 from tests.support.races import Room
 from tests.support.server import serving
 
@@ -37,8 +38,14 @@ def test_serves_with_no_set_up_and_is_quiet_and_private(tmp_path):
     with serving(tmp_path) as server, Client(server.url) as player:
         assert player.play(player.start(), "turn")["version"] == 1
         refusal(player.page("/metrics"), 404, "not_found")
+        [folder] = tmp_path.rglob("heart-and-pyramid")
+        assert {path.name: mode_of(path) for path in (folder, *folder.iterdir())} == {
+            "heart-and-pyramid": "drwx------",
+            "solitaire.db": "-rw-------",
+            "solitaire.db-shm": "-rw-------",
+            "solitaire.db-wal": "-rw-------",
+        }
     assert (server.returncode, server.errors) == (0, "")
-    assert list(tmp_path.rglob("solitaire.db"))
 
 
 def test_several_workers_serve_an_empty_postgres_and_add_up_their_metrics(tmp_path, postgres):

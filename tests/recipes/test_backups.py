@@ -17,6 +17,7 @@ from tests.recipes.manual import blocks
 from tests.releases.snapshot import RELEASES
 from tests.releases.test_promises import as_that_release_left_it, missing, rows_in
 from tests.support.client import ok
+from tests.support.files import mode_of
 from tests.support.server import SOLITAIRE
 from tests.support.site import Site
 
@@ -31,7 +32,8 @@ def old_sqlite_url(tmp_path):
 def succeeds(script, folder, programs, **variables):
     path = os.pathsep.join([str(programs), os.environ["PATH"]])
     environment = os.environ | variables | {"PATH": path}
-    return subprocess.run(["sh", "-c", script], cwd=folder, env=environment).returncode == 0
+    shell = subprocess.run(["sh", "-c", script], cwd=folder, env=environment, umask=0o022)
+    return shell.returncode == 0
 
 
 def assert_holds_and_serves(url, rows, solver_pool):
@@ -56,6 +58,7 @@ def test_an_older_sqlite_backup_restores_over_a_killed_newer_site_and_onto_nothi
         return succeeds(script, tmp_path, SOLITAIRE.parent, **variables)
 
     assert run(back_up)
+    assert mode_of(tmp_path / "solitaire.backup") == "-rw-------"
     migrate(old_sqlite_url)
     with closing(sqlite3.connect(live, isolation_level=None)) as conn:
         conn.execute("UPDATE games SET version = version + 1")
@@ -65,7 +68,9 @@ def test_an_older_sqlite_backup_restores_over_a_killed_newer_site_and_onto_nothi
     assert_holds_and_serves(old_sqlite_url, rows, solver_pool)
 
     live.unlink()
+    (tmp_path / "solitaire.backup").chmod(0o644)
     assert run(restore)
+    assert mode_of(live) == "-rw-------"
     assert rows_in(old_sqlite_url) == rows
 
 
@@ -92,6 +97,7 @@ def test_an_older_postgres_dump_restores_over_a_newer_an_empty_and_no_database(
     assert newest != revision_of(old_sqlite_url)
 
     dump = tmp_path / "solitaire.dump"
+    assert mode_of(dump) == "-rw-------"
     whole = dump.read_bytes()
     dump.write_bytes(whole[:-500])
     assert not run(restore)
