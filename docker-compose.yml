@@ -14,8 +14,13 @@ services:
       driver: local
     ports:
       - "${BIND:-127.0.0.1}:${PORT:-8000}:8000"
+    # All of .env goes in, so that the site sees SSL_CERT_FILE and refuses a misspelt setting.
+    env_file:
+      - path: .env
+        required: false
+    # A setting that is listed here may also come from the shell.
     environment:
-      SOLITAIRE_DATABASE_URL: postgresql://solitaire@db/solitaire
+      SOLITAIRE_DATABASE_URL: ${SOLITAIRE_DATABASE_URL:-postgresql://solitaire@db/solitaire}
       # Kept out of the URL, where a password's @ or / would need escaping.
       PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}
       SOLITAIRE_DIRECT_DATABASE_URL: ${SOLITAIRE_DIRECT_DATABASE_URL:-}

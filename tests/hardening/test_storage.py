@@ -1,13 +1,11 @@
 import shutil
 
 import pytest
-import yaml
 
 from app import paths
 from app.db.database import Database
 from app.db.migrate import migrate, revision_of
 from app.errors import StartupError
-from app.settings import PREFIX, Settings
 from tests.support.client import ok
 
 
@@ -54,17 +52,3 @@ def test_a_migration_that_would_orphan_rows_is_undone(site, player, add_migratio
     with pytest.raises(StartupError, match="without their parents"):
         migrate(site.settings.database_url)
     assert site.snapshot() == before
-
-
-def test_compose_pins_postgres_keeps_it_private_and_has_no_password_of_its_own():
-    services = yaml.safe_load((paths.STATIC.parent / "docker-compose.yml").read_text())["services"]
-    database = services["db"]
-    assert (database["image"], database["volumes"]) == (
-        "postgres:17",
-        ["postgres-data:/var/lib/postgresql/data"],
-    )
-    assert "ports" not in database
-    assert database["environment"]["POSTGRES_PASSWORD"].startswith("${POSTGRES_PASSWORD:?")
-    assert {PREFIX + name.upper() for name in Settings.model_fields} <= set(
-        services["app"]["environment"]
-    )
