@@ -45,7 +45,8 @@ def serve(host: str, port: int, workers: int) -> None:
             if workers > 1:
                 _share_connections(settings, workers)
                 with TemporaryDirectory(prefix="solitaire-metrics-") as folder, shared_solvers():
-                    os.environ[FOLDER_VARIABLE] = folder
+                    if settings.metrics_token:
+                        os.environ[FOLDER_VARIABLE] = folder
                     Multiprocess(config, sockets=sockets).run()
             else:
                 uvicorn.Server(config).run(sockets=sockets)

@@ -17,7 +17,7 @@ from app.engine.deal import Deal
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.solver.stopping import OutOfTime, ShouldStop
-from app.web.metrics import SEARCHES
+from app.web.metrics import record_search
 from app.web.waiting import WaitLimit
 
 SEARCH_SECONDS = 5.0  # of CPU time
@@ -114,7 +114,7 @@ class SolverPool:
             outcome = "answered"
             return cast(Answer, answer)
         finally:
-            SEARCHES.labels(job.__name__, outcome).observe(time.monotonic() - began)
+            record_search(job.__name__, outcome, time.monotonic() - began)
 
     def _run_once(self, order: Order) -> object:
         """A search that has given up is refused for a while, rather than run to the same end."""

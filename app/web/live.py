@@ -11,7 +11,7 @@ from fastapi.concurrency import run_in_threadpool
 
 from app.db.database import DATABASE_FAILURES
 from app.errors import Problem
-from app.web.metrics import SOCKETS
+from app.web.metrics import record_socket
 from app.web.pubsub import CHANGED, Inbox, PubSub
 
 MAX_MESSAGE_BYTES = 4 * 1024
@@ -46,7 +46,7 @@ async def feed(
         return
     with pubsub.subscribe(topic) as inbox:
         await socket.accept()
-        SOCKETS.labels("opened").inc()
+        record_socket("opened")
         tasks = [
             asyncio.create_task(ending)
             for ending in (_send(socket, inbox, read), _listen(socket, inbox), _fall_behind(inbox))
@@ -54,7 +54,7 @@ async def feed(
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            SOCKETS.labels("closed").inc()
+            record_socket("closed")
             for task in tasks:
                 task.cancel()
     codes = {task.result() for task in ended}

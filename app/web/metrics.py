@@ -1,7 +1,13 @@
-"""Prometheus metrics. With several workers, each keeps its own in files that a scrape adds up."""
+"""Prometheus metrics. With several workers, each keeps its own in files that a scrape adds up.
+
+Their folder is temporary and may be deleted. Recording then does nothing, and a scrape says why.
+"""
 
 import os
 import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
 
 from fastapi import Request, Response
 from prometheus_client import (
@@ -22,19 +28,34 @@ from app.web.services import service_of
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 15)
 
-REQUESTS = Histogram(
+_REQUESTS = Histogram(
     "solitaire_request_seconds",
     "Time to answer a request",
     ["method", "route", "status"],
     buckets=_SECONDS,
 )
-SEARCHES = Histogram(
+_SEARCHES = Histogram(
     "solitaire_search_seconds",
     "Time for a search, with its wait in the queue",
     ["job", "outcome"],
     buckets=_SECONDS,
 )
-SOCKETS = Counter("solitaire_sockets", "Live sockets that have opened, or closed", ["event"])
+_SOCKETS = Counter("solitaire_sockets", "Live sockets that have opened, or closed", ["event"])
+
+
+def record_request(method: str, route: str, status: int, seconds: float) -> None:
+    with suppress(OSError):
+        _REQUESTS.labels(method, route, status).observe(seconds)
+
+
+def record_search(job: str, outcome: str, seconds: float) -> None:
+    with suppress(OSError):
+        _SEARCHES.labels(job, outcome).observe(seconds)
+
+
+def record_socket(event: Literal["opened", "closed"]) -> None:
+    with suppress(OSError):
+        _SOCKETS.labels(event).inc()
 
 
 def serve_metrics(request: Request) -> Response:
@@ -46,6 +67,9 @@ def serve_metrics(request: Request) -> Response:
         raise Problem(Code.BAD_CREDENTIALS, Message("Send the metrics token as a bearer token."))
     registry = REGISTRY
     if FOLDER_VARIABLE in os.environ:
+        if not Path(os.environ[FOLDER_VARIABLE]).is_dir():
+            detail = Message("The folder of the metrics has been deleted. Restart the server.")
+            raise Problem(Code.UNAVAILABLE, detail, retry_after=60)
         registry = CollectorRegistry()
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)

@@ -9,7 +9,7 @@ from http import HTTPMethod
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from structlog.contextvars import bind_contextvars
 
-from app.web.metrics import REQUESTS
+from app.web.metrics import record_request
 from app.web.problems import API_PREFIX
 
 _HEADER = b"x-request-id"
@@ -63,6 +63,6 @@ def _pattern(scope: Scope) -> str:
 
 
 def _record(method: str, route: str, status: int, seconds: float) -> None:
-    REQUESTS.labels(method, route, status).observe(seconds)
+    record_request(method, route, status, seconds)
     facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
     logger.log(logging.WARNING if status >= 500 else logging.INFO, "request", extra=facts)

@@ -13,11 +13,11 @@ import pytest
 from websockets.exceptions import ConnectionClosed
 
 from app.engine.heart import HEART
-from tests.support.client import Client, at_once
+from tests.support.client import Client, at_once, refusal
 from tests.support.crowd import Crowd
 from tests.support.deals import seeded_deal
 from tests.support.engines import both_databases
-from tests.support.races import Room, hear
+from tests.support.races import Room, hear, hear_room
 from tests.support.server import address_of, launch, servers_in_turn, serving
 
 
@@ -80,6 +80,24 @@ def test_three_servers_start_at_once_on_an_empty_database(tmp_path, empty_databa
         for server in servers:
             server.terminate()
         assert [server.communicate(timeout=60)[1] for server in servers] == [""] * 3
+
+
+def test_a_worker_whose_metrics_folder_is_gone_serves_requests_searches_and_sockets(
+    tmp_path, sqlite_url, monkeypatch
+):
+    # What a worker inherits if it replaces another after the folder has been deleted.
+    monkeypatch.setenv("PROMETHEUS_MULTIPROC_DIR", str(tmp_path / "deleted"))
+    token = "a-token-for-the-scraper"
+    settings = {"database_url": sqlite_url, "metrics_token": token}
+    with serving(tmp_path, **settings) as server, Client(server.url) as player:
+        assert player.page("/healthz").status_code == 200
+        assert player.start_deal(seeded_deal(HEART), "turn")["version"] == 1
+        with Room(player).socket(player) as live:
+            hear_room(live)
+        scrape = player.page("/metrics", headers={"Authorization": f"Bearer {token}"})
+        assert "Restart the server" in refusal(scrape, 503, "unavailable")
+    assert server.returncode == 0
+    assert "Traceback" not in server.errors
 
 
 def test_a_stop_answers_the_request_under_way_and_tells_the_sockets(tmp_path):
