@@ -1,6 +1,7 @@
 """Sends plain-text mail over SMTP."""
 
 import logging
+import re
 import smtplib
 import ssl
 from base64 import b64encode
@@ -22,6 +23,12 @@ _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 _LOGGED_IN = 235
 _WANTS_TLS = (530, 538)
+_MAILBOX_UNAVAILABLE = 550
+# RFC 3463's enhanced status codes, and those of them that blame the recipient's address.
+_ENHANCED_STATUS = re.compile(rb"[45]\.\d{1,3}\.\d{1,3}(?!\S)")
+_BAD_ADDRESS = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
+# Exim sends no such code, and answers 550 to a site that it will not relay for too.
+_ABOUT_THE_SITE = re.compile(rb"relay|auth|sender", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -67,8 +74,8 @@ def send(settings: Settings, letter: Letter) -> None:
     try:
         _deliver(settings.smtp_url or "", message)
     except (OSError, UnicodeError) as error:
-        logger.error("Mail could not be sent: %s: %s", type(error).__name__, error)
-        if isinstance(error, smtplib.SMTPRecipientsRefused) and _is_for_good(error):
+        logger.error("Mail could not be sent: %s: %s", type(error).__name__, _cause(error))
+        if _is_bad_address(error):
             detail = Message(
                 "The mail server refused that address, so it was not saved. Please check it."
             )
@@ -85,8 +92,30 @@ def send_quietly(settings: Settings, letter: Letter) -> None:
         send(settings, letter)
 
 
-def _is_for_good(error: smtplib.SMTPRecipientsRefused) -> bool:
-    return all(code >= 500 for code, _ in error.recipients.values())
+def _cause(error: Exception) -> str:
+    """The error for the log. A refusal's words may repeat the address or the link, so they go."""
+    if isinstance(error, smtplib.SMTPRecipientsRefused):
+        [(code, reply)] = error.recipients.values()
+    elif isinstance(error, smtplib.SMTPDataError):
+        code, reply = error.args
+    else:
+        return str(error)
+    return f"{code} {_enhanced_status(reply)}".strip()
+
+
+def _is_bad_address(error: Exception) -> bool:
+    """Whether the recipient is at fault. A relay refuses the site itself at the same command."""
+    if not isinstance(error, smtplib.SMTPRecipientsRefused):
+        return False
+    [(code, reply)] = error.recipients.values()
+    if status := _enhanced_status(reply):
+        return status in _BAD_ADDRESS
+    return code == _MAILBOX_UNAVAILABLE and not _ABOUT_THE_SITE.search(reply)
+
+
+def _enhanced_status(reply: bytes) -> str:
+    status = _ENHANCED_STATUS.match(reply)
+    return status[0].decode() if status else ""
 
 
 def _deliver(smtp_url: str, message: EmailMessage) -> None:

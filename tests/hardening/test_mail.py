@@ -1,7 +1,8 @@
 """Mail to real SMTP servers on loopback, with and without TLS and a login."""
 
 import ssl
-from contextlib import ExitStack
+from contextlib import contextmanager
+from types import SimpleNamespace
 
 import pytest
 import trustme
@@ -9,7 +10,8 @@ from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
 from pydantic import ValidationError
 
-from app.accounts.mail import Letter, send_quietly
+from app.accounts.mail import Letter, send, send_quietly
+from app.errors import Code, Problem
 from app.settings import Settings
 from benchmarks.postgres import free_port
 from tests.support.inbox import Inbox
@@ -36,13 +38,20 @@ def certified(tmp_path, monkeypatch):
     return context
 
 
+@contextmanager
+def mail_server(handler, host, port, **options):
+    server = Controller(handler, host, port, **options)
+    server.start()
+    try:
+        yield
+    finally:
+        server.stop()
+
+
 def arrives(url, **options):
     """Whether a letter to that URL, less its port, reaches a server with those options."""
     inbox, port = Inbox(), free_port()
-    server = Controller(inbox, url.rpartition("/")[2].rpartition("@")[2], port, **options)
-    with ExitStack() as stack:
-        server.start()
-        stack.callback(server.stop)
+    with mail_server(inbox, url.rpartition("/")[2].rpartition("@")[2], port, **options):
         send_quietly(settings_with(f"{url}:{port}"), Letter("ann@example.org", "A link", "Here."))
     return inbox.letters.qsize() == 1
 
@@ -103,6 +112,37 @@ def test_a_password_beyond_ascii_gives_mail_or_the_cause(certified, caplog):
     assert not arrives(f"smtp://site:café@{THIS_MACHINE}", **only_login)
     assert "offers no AUTH PLAIN" in caplog.text
     assert "caf" not in "".join(each.message for each in caplog.records if each.name[:3] == "app")
+
+
+@pytest.mark.parametrize(
+    ("command", "codes", "words", "problem"),
+    [
+        ("RCPT", "550 5.1.1", "<ann@example.org>: User unknown", Code.BAD_REQUEST),
+        ("RCPT", "550", "No mailbox for Ann@Example.org", Code.BAD_REQUEST),
+        ("RCPT", "554 5.7.1", "<ann@example.org>: Relay access denied", Code.UNAVAILABLE),
+        ("RCPT", "550 5.7.1", "<ann@example.org>: Access denied", Code.UNAVAILABLE),
+        ("RCPT", "553 5.1.8", "Domain not found, for ann@example.org", Code.UNAVAILABLE),
+        ("RCPT", "550", "relay not permitted", Code.UNAVAILABLE),
+        ("RCPT", "530", "Log in first", Code.UNAVAILABLE),
+        ("RCPT", "450 4.2.0", "<ann@example.org>: Greylisted", Code.UNAVAILABLE),
+        ("DATA", "554 5.7.1", "Spam to ann@example.org: /reset#token", Code.UNAVAILABLE),
+    ],
+)
+def test_a_refusal_is_logged_by_its_codes_and_blames_only_a_bad_address(
+    caplog, command, codes, words, problem
+):
+    async def refuse(*_):
+        return f"{codes} {words}"
+
+    handler = SimpleNamespace(**{f"handle_{command}": refuse})
+    port = free_port()
+    settings = settings_with(f"smtp://{THIS_MACHINE}:{port}")
+    with mail_server(handler, THIS_MACHINE, port), pytest.raises(Problem) as refused:
+        send(settings, Letter("ann@example.org", "A link", "/reset#token"))
+    assert refused.value.code == problem
+    [line] = [each.message for each in caplog.records if each.name.startswith("app")]
+    error = {"RCPT": "SMTPRecipientsRefused", "DATA": "SMTPDataError"}[command]
+    assert line == f"Mail could not be sent: {error}: {codes}"
 
 
 def test_a_password_that_a_slash_would_cut_short_is_refused_and_not_shown():
