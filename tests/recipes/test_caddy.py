@@ -16,6 +16,8 @@ from tests.support.races import Room, hear, hear_room
 from tests.support.tools import program
 
 CADDYS_KEEP_ALIVE_SECONDS = 120
+# On loopback too, but told apart from Caddy's and the site's address in a log.
+PLAYER = "127.0.0.2"
 KEPT_TO_ITSELF = """\
 	admin off
 	auto_https disable_redirects
@@ -27,13 +29,13 @@ KEPT_TO_ITSELF = """\
 
 
 @contextmanager
-def caddy(folder, port, site):
-    """Yields a TLS context that trusts its authority alone."""
+def caddy(folder, port, site_url):
+    """Yields a TLS context that trusts its authority alone. Its log is left in `caddy.log`."""
     [recipe] = blocks("tls.md", "Caddy")
     replacements = {
         "\tservers {": f"{KEPT_TO_ITSELF}\tservers {{",
         "cards.example.org": f"localhost:{port}",
-        "127.0.0.1:8000": urlsplit(site.url).netloc,
+        "127.0.0.1:8000": urlsplit(site_url).netloc,
         "10s": "1s",
         "30s": "1s",
     }
@@ -49,10 +51,11 @@ def caddy(folder, port, site):
             yield tls
         finally:
             process.kill()
+            (folder / "caddy.log").write_bytes(process.stderr.read())
 
 
 def connect(port, tls):
-    plain = socket.create_connection(("127.0.0.1", port), timeout=20)
+    plain = socket.create_connection(("127.0.0.1", port), timeout=20, source_address=(PLAYER, 0))
     return tls.wrap_socket(plain, server_hostname="localhost")
 
 
@@ -67,7 +70,7 @@ def test_a_race_is_played_through_caddy_and_its_socket_outlasts_half_requests(tm
     origin = f"https://localhost:{port}"
     site = open_site(public_url=origin)
     with ExitStack() as stack:
-        tls = stack.enter_context(caddy(tmp_path, port, site))
+        tls = stack.enter_context(caddy(tmp_path, port, site.url))
         ann, bob = (stack.enter_context(Client(origin)) for _ in range(2))
         bob.headers["Origin"] = origin
         room = Room(ann, bob)
@@ -88,6 +91,19 @@ def test_a_race_is_played_through_caddy_and_its_socket_outlasts_half_requests(tm
 
         assert site.win_quickly(bob, game)["status"] == "won"
         assert hear(live, lambda news: news["type"] == "progress")["seat"] == 1
+
+
+def test_caddy_logs_no_address_or_link_while_the_site_is_down(tmp_path):
+    port = free_port()
+    with (
+        caddy(tmp_path, port, f"http://127.0.0.1:{free_port()}") as tls,
+        connect(port, tls) as player,
+    ):
+        player.sendall(b"GET /leagues/a-secret-link HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        assert player.recv(4096).startswith(b"HTTP/1.1 502")
+    log = (tmp_path / "caddy.log").read_text()
+    assert PLAYER not in log
+    assert "a-secret-link" not in log
 
 
 def test_the_site_keeps_an_idle_connection_for_longer_than_caddy_reuses_it():

@@ -1,4 +1,4 @@
-"""The Compose file, the Dockerfile and the systemd unit. These are read, and not run."""
+"""The recipes that are read but not run: Compose, the Dockerfile, systemd and nginx."""
 
 import re
 from configparser import ConfigParser
@@ -44,3 +44,11 @@ def test_the_systemd_unit_restarts_too_slowly_to_reach_the_start_limit():
     unit.read_string(text)
     assert unit["Service"]["Restart"] == "always"
     assert unit["Service"].getint("RestartSec") * START_LIMIT_BURST > START_LIMIT_SECONDS
+
+
+def test_each_nginx_server_turns_off_both_logs_of_requests():
+    [recipe] = blocks("tls.md", "nginx")
+    _, https, http = recipe.split("server {")
+    for server in (https, http):
+        assert "access_log off;" in server
+        assert "error_log stderr emerg;" in server
