@@ -8,7 +8,7 @@ from base64 import b64encode
 from contextlib import suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
-from typing import NamedTuple
+from typing import NamedTuple, cast
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from email_validator import EmailNotValidError, validate_email
@@ -97,7 +97,7 @@ def _cause(error: Exception) -> str:
     if isinstance(error, smtplib.SMTPRecipientsRefused):
         [(code, reply)] = error.recipients.values()
     elif isinstance(error, smtplib.SMTPDataError):
-        code, reply = error.args
+        code, reply = error.smtp_code, cast(bytes, error.smtp_error)
     else:
         return str(error)
     return f"{code} {_enhanced_status(reply)}".strip()
