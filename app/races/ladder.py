@@ -13,6 +13,11 @@ def next_strength(conn: Connection, player_id: int) -> Strength:
     return _RUNGS[max(_rung_of(conn, player_id), 0)]
 
 
+def strength_at_start(conn: Connection, player_id: int) -> Strength:
+    """For a player who is at the table, and so has been moved down by `record_start`."""
+    return _RUNGS[min(_rung_of(conn, player_id) + 1, len(_RUNGS) - 1)]
+
+
 def record_start(conn: Connection, player_id: int) -> None:
     """A race counts as lost from its start, as nobody is there to record one that just runs out."""
     _move(conn, player_id, max(_rung_of(conn, player_id), 0) - 1)

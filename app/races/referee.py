@@ -15,9 +15,9 @@ from app.games.game import Game
 from app.games.service import add_game, load_game, lock_games
 from app.players.service import lock_player
 from app.races import ladder
-from app.races.seating import call_off, change_racer, drop_the_away, end_at, unseat, withdraw
-from app.races.service import Rooms, require_host
-from app.races.standings import standings
+from app.races.seating import call_off, change_racer, drop_no_shows, end_at, leave, withdraw
+from app.races.service import Rooms, remove_member, require_host, require_member
+from app.races.standings import forfeit_points, standings
 from app.races.state import (
     TIME_LIMIT,
     Phase,
@@ -28,7 +28,7 @@ from app.races.state import (
     phase_of,
     room_of_game,
 )
-from app.races.tables import racers, races, room_bans, room_members, rooms
+from app.races.tables import racers, races, rooms
 from app.races.view import Snapshot, progress_of
 from app.web.pubsub import PubSub
 
@@ -59,8 +59,6 @@ class Referee:
                 phase = phase_of(room, race, now)
                 if race is None or now < race.starts_at:
                     raise Problem(Code.NOT_STARTED, Message("The race has not started yet."))
-                if room.is_public and phase is Phase.RUNNING:
-                    race = drop_the_away(conn, room, race, player_id, now)
                 racer = race.racer(player_id)
                 if racer and racer.game:
                     return load_game(conn, player_id, racer.game), False
@@ -78,6 +76,7 @@ class Referee:
                 change_racer(conn, race, seated, now, game_id=game.id)
                 if room.is_public:
                     ladder.record_start(conn, player_id)
+                    drop_no_shows(conn, room, now)
                 return load_game(conn, player_id, game.public_id), True
 
     def record_progress(self, conn: Connection, game: Game) -> None:
@@ -99,14 +98,13 @@ class Referee:
 
     def give_up(self, code: str, player_id: int) -> None:
         with self._changing_for(code, player_id) as (conn, room):
-            _require_member(conn, room, player_id)
+            require_member(conn, room, player_id)
             withdraw(conn, room, player_id, self._clock(), is_leaving=False)
 
     def leave(self, code: str, player_id: int) -> None:
         with self._changing_for(code, player_id) as (conn, room):
-            _require_member(conn, room, player_id)
-            withdraw(conn, room, player_id, self._clock(), is_leaving=True)
-            room_members.remove(conn, room.id, player_id)
+            require_member(conn, room, player_id)
+            leave(conn, room, player_id, self._clock())
 
     def remove(self, code: str, host_id: int, member_id: str) -> None:
         """Someone who is here is shut out for good. Someone who is away may join again."""
@@ -120,13 +118,8 @@ class Referee:
                 return
             if person is None or not snapshot.has(person.player_id):
                 raise Problem(Code.NOT_FOUND, Message("That player is no longer in the room."))
-            race = snapshot.race if is_racing(snapshot.phase) else None
-            racer = race.racer(person.player_id) if race else None
-            if race and racer and not racer.place:
-                unseat(conn, room, race, racer, snapshot.now)
-            room_members.remove(conn, room.id, person.player_id)
-            if person.player_id != host_id and not person.is_away(snapshot.now):
-                room_bans.add(conn, room.id, person.player_id, snapshot.now)
+            shuts_out = person.player_id != host_id and not person.is_away(snapshot.now)
+            remove_member(conn, snapshot, person.player_id, shuts_out=shuts_out)
 
     def end(self, code: str, player_id: int) -> None:
         """Ends the race as it stands, or calls it off if it has not begun."""
@@ -168,15 +161,12 @@ class Referee:
                 ladder.record_win(conn, game.player_id)
 
 
-def _require_member(conn: Connection, room: Room, player_id: int) -> None:
-    if not room_members.has(conn, room.id, player_id):
-        raise Problem(Code.NOT_ALLOWED, Message("You are not in this room."))
-
-
 def _remove_bot(conn: Connection, snapshot: Snapshot, bot_id: str) -> None:
     if is_racing(snapshot.phase):
         raise Problem(
             Code.NOT_ALLOWED, Message("A race is on. Remove the computer rival after it.")
         )
+    if snapshot.race and snapshot.is_undecided:
+        forfeit_points(conn, snapshot.room.id, snapshot.race, bot_id)
     others = [bot for bot in snapshot.room.bots if bot != bot_id]
     conn.execute(update(rooms).filter_by(id=snapshot.room.id).values(bots=others))

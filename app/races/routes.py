@@ -11,7 +11,14 @@ from app.errors import Code, Problem
 from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
 from app.races.referee import Referee
-from app.races.schemas import NewBotRequest, NewRoomRequest, RaceNowRequest, RoomChange, RoomView
+from app.races.schemas import (
+    MemberChange,
+    NewBotRequest,
+    NewRoomRequest,
+    RaceNowRequest,
+    RoomChange,
+    RoomView,
+)
 from app.races.service import Rooms
 from app.races.starter import Starter
 from app.races.view import Snapshot
@@ -68,6 +75,15 @@ def change_room(
     return rooms.view(code, visitor.player_id)
 
 
+@router.patch("/{room_code}/me")
+def change_member(
+    code: RoomCode, body: MemberChange, visitor: CurrentVisitor, rooms: TheRooms
+) -> RoomView:
+    """While you sit out, races start without you. You stay in the room, and can host it."""
+    rooms.set_sits_out(code, _member_id(visitor), body.sits_out)
+    return rooms.view(code, visitor.player_id)
+
+
 @router.post("/{room_code}/here")
 def check_in(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
     """Says that you are here. Once you have, 10 seconds without it show you as away."""
@@ -96,7 +112,7 @@ def add_bot(
 def remove_from_room(
     code: RoomCode, member_id: str, visitor: CurrentVisitor, referee: TheReferee
 ) -> None:
-    """For the host. A person who is not away cannot join again."""
+    """For the host. They lose their points in the match, and unless away cannot join again."""
     referee.remove(code, _member_id(visitor), member_id)
 
 
@@ -111,7 +127,7 @@ def join_room(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomV
 def start_race(
     code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms, starter: TheStarter
 ) -> RoomView:
-    """Begins the countdown. The host starts the first race, and any member a rematch."""
+    """If `can_start`. Begins the countdown, and ends a race whose players are all away."""
     starter.start(code, _member_id(visitor))
     return rooms.view(code, visitor.player_id)
 

@@ -35,6 +35,10 @@ class RoomChange(Body):
     rounds: Rounds
 
 
+class MemberChange(Body):
+    sits_out: bool
+
+
 class NewBotRequest(Body):
     strength: Strength
 
@@ -51,6 +55,7 @@ class RacerView(RacerProgress):
     name: str | None = Field(description="Null for a deleted player")
     is_you: bool
     is_bot: bool
+    is_away: bool
     state: RacerState
     place: int | None = Field(description="A winner's at once, and the others' at the end")
     time_ms: int | None = Field(description="From the start to the win")
@@ -60,9 +65,10 @@ class MemberView(BaseModel):
     id: str = Field(description="Of the membership")
     name: str
     is_you: bool
-    is_host: bool
+    is_host: bool = Field(description="Of those who are here, the first to have joined")
     is_bot: bool
     is_away: bool
+    sits_out: bool = Field(description="Whether races start without this member")
     wins: int = Field(description="First places in this room that were not shared")
 
 
@@ -94,7 +100,7 @@ class RoomView(BaseModel):
     members: list[MemberView]
     can_start: bool = Field(default=False, description="Whether you can start a race now")
     can_end: bool = Field(default=False, description="Whether you can end the race now")
-    was_removed: bool = Field(default=False, description="Whether the host has shut you out")
+    was_removed: bool = Field(default=False, description="Whether you are shut out of the room")
     round: int = Field(description="How many races have started here; the rest is of the last")
     starts_at: datetime | None = None
     ends_at: datetime | None = Field(default=None, description="If nothing more happens")

@@ -1,6 +1,6 @@
 """Who is in a locked room's race, and when that race ends."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
@@ -11,8 +11,8 @@ from app.deals.tables import deals
 from app.engine.steps import parse_line
 from app.games.tables import games
 from app.races.bots import Bot, plan_run
-from app.races.ladder import next_strength
-from app.races.standings import settle
+from app.races.ladder import next_strength, strength_at_start
+from app.races.standings import Entrant, settle
 from app.races.state import (
     TIME_LIMIT,
     WAIT_AFTER_WIN,
@@ -22,6 +22,7 @@ from app.races.state import (
     RacerState,
     Room,
     latest_race,
+    no_shows,
     people_in,
 )
 from app.races.tables import racers, races, room_members, rooms
@@ -30,8 +31,11 @@ from app.races.tables import racers, races, room_members, rooms
 def add_race(
     conn: Connection, room: Room, checked: CheckedDeal, now: datetime, starts_at: datetime
 ) -> None:
-    """The room's next race, for everyone in it. It goes on with the match, or begins one."""
+    """The room's next race, for all who do not sit out. It continues the match, or begins one."""
     last = latest_race(conn, room.id)
+    if last and now < last.ends_at:
+        end_at(conn, last, now)
+        last = last._replace(ends_at=now)
     match = {"match_round": 1, "match_rounds": room.rounds}
     if last:
         settle(conn, last, now)
@@ -44,10 +48,12 @@ def add_race(
         deal_id=store_deal(conn, checked, now, sealed_until=ends_at),
         starts_at=starts_at,
         ends_at=ends_at,
+        is_match=match["match_rounds"] > 1,
         **match,
     )
     race_id = conn.execute(row.returning(races.c.id)).scalar_one()
-    seat(conn, room, race_id, [person.player_id for person in people_in(conn, room.id)])
+    racing = [person.player_id for person in people_in(conn, room.id) if not person.sits_out]
+    seat(conn, room, race_id, racing)
 
 
 def seat(conn: Connection, room: Room, race_id: int, player_ids: Sequence[int]) -> None:
@@ -59,32 +65,15 @@ def seat(conn: Connection, room: Room, race_id: int, player_ids: Sequence[int]) 
     if not player_ids or len(player_ids) + len(bots) < 2:
         call_off(conn, race_id)
         return
-    row = conn.execute(select(deals).join(races).where(races.c.id == race_id)).mappings().one()
-    deal, line = deal_in(row), parse_line(row["winning_line"])
-    seats = [(RacerState.ABSENT, player_id, None, None) for player_id in player_ids]
-    runs = [(RacerState.PLAYING, None, bot, plan_run(deal, line, Bot.from_id(bot))) for bot in bots]
     conn.execute(delete(racers).filter_by(race_id=race_id))
-    conn.execute(
-        insert(racers).values(race_id=race_id, shape=deal.variant.full_shape, moves=0, version=0),
-        [
-            {"seat": at, "state": state.value, "player_id": player_id, "bot": bot, "run": run}
-            for at, (state, player_id, bot, run) in enumerate([*seats, *runs])
-        ],
-    )
+    _add_racers(conn, race_id, dict(enumerate([*player_ids, *bots])))
 
 
-def drop_the_away(conn: Connection, room: Room, race: Race, player_id: int, now: datetime) -> Race:
-    """As the first comes to a public table, strangers who have gone make way for the computer."""
-    people = people_in(conn, room.id)
-    gone = {each.player_id for each in people if each.is_away(now)} - {player_id}
-    has_begun = any(each.state != RacerState.ABSENT for each in race.people)
-    if has_begun or not gone or not race.racer(player_id):
-        return race
-    for each in gone:
-        room_members.remove(conn, room.id, each)
-    staying = [each.player_id for each in race.people if each.player_id not in gone]
-    seat(conn, room, race.id, [each for each in staying if each])
-    return latest_race(conn, room.id) or race
+def drop_no_shows(conn: Connection, room: Room, now: datetime) -> None:
+    """Takes out of a public room the strangers who have not come to its race."""
+    race = latest_race(conn, room.id)
+    for player_id in no_shows(room, race, people_in(conn, room.id), now):
+        leave(conn, room, player_id, now)
 
 
 def call_off(conn: Connection, race_id: int) -> None:
@@ -100,6 +89,14 @@ def unseat(conn: Connection, room: Room, race: Race, racer: Racer, now: datetime
     _close_game(conn, racer, now)
     conn.execute(delete(racers).filter_by(race_id=race.id, seat=racer.seat))
     end_at(conn, race, _end_of(race, others, now))
+    if room.is_public and len(others) == 1:
+        _seat_stand_in(conn, room, race, racer.seat, others[0])
+
+
+def leave(conn: Connection, room: Room, player_id: int, now: datetime) -> None:
+    """Takes the player out of the room and its race. If they have a game, it must be locked too."""
+    withdraw(conn, room, player_id, now, is_leaving=True)
+    room_members.remove(conn, room.id, player_id)
 
 
 def withdraw(
@@ -131,6 +128,35 @@ def end_at(conn: Connection, race: Race, moment: datetime) -> None:
     """Its deal's seal ends with it, and that is what closes its games."""
     conn.execute(update(races).filter_by(id=race.id).values(ends_at=moment))
     conn.execute(update(deals).filter_by(id=race.deal_id).values(sealed_until=moment))
+
+
+def _add_racers(conn: Connection, race_id: int, entrants: Mapping[int, Entrant]) -> None:
+    """Stores each entrant in its seat: a person as absent, and a computer rival with its run."""
+    row = conn.execute(select(deals).join(races).where(races.c.id == race_id)).mappings().one()
+    deal = deal_in(row)
+    line = parse_line(row["winning_line"])
+
+    def columns_of(entrant: Entrant) -> dict[str, object]:
+        if isinstance(entrant, int):
+            state = RacerState.ABSENT.value
+            return {"state": state, "player_id": entrant, "bot": None, "run": None}
+        run = plan_run(deal, line, Bot.from_id(entrant))
+        return {"state": RacerState.PLAYING.value, "player_id": None, "bot": entrant, "run": run}
+
+    conn.execute(
+        insert(racers).values(race_id=race_id, shape=deal.variant.full_shape, moves=0, version=0),
+        [{"seat": at, **columns_of(entrant)} for at, entrant in entrants.items()],
+    )
+
+
+def _seat_stand_in(conn: Connection, room: Room, race: Race, at: int, alone: Racer) -> None:
+    """Gives a computer rival to the last person in a public race, unless they are done."""
+    if alone.player_id is None or alone.state in (RacerState.WON, RacerState.GAVE_UP):
+        return
+    strength_of = strength_at_start if alone.game else next_strength
+    bot = Bot(strength_of(conn, alone.player_id), 1).id
+    conn.execute(update(rooms).filter_by(id=room.id).values(bots=[bot]))
+    _add_racers(conn, race.id, {at: bot})
 
 
 def _close_game(conn: Connection, racer: Racer, now: datetime) -> None:

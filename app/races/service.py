@@ -15,11 +15,13 @@ from app.players.rosters import stored_key
 from app.players.service import lock_player
 from app.races.bots import Bot, Strength
 from app.races.schemas import RoomView
-from app.races.seating import seat
+from app.races.seating import drop_no_shows, leave, seat, unseat
+from app.races.standings import forfeit_points
 from app.races.state import (
     LIFETIME,
     MOST_MEMBERS,
     Phase,
+    RacerState,
     Room,
     find_room,
     is_racing,
@@ -27,7 +29,7 @@ from app.races.state import (
     lock_rooms,
     room_by_code,
 )
-from app.races.tables import races, room_members, rooms
+from app.races.tables import races, room_bans, room_members, rooms
 from app.races.view import Snapshot, view_of_room
 from app.web.codes import SHORT, new_code, read_code
 from app.web.pubsub import PubSub
@@ -39,6 +41,7 @@ _SEEN_LATELY = timedelta(seconds=3)  # a page that asks more often than this wri
 _UNKNOWN = Message("There is no room with that code. Check it, or ask for a new link.")
 _EXPIRED = Message("This room has closed: everyone has left, or nobody has raced here for a day.")
 _FULL = Message("This room is full: it holds {most} players.", most=MOST_MEMBERS)
+_HOSTLESS = Message("A public room has no host. Host your own race for that.")
 _NOTE_SEEN = update(room_members.table).filter_by(
     player_id=bindparam("player"),
     group_id=select(rooms.c.id)
@@ -83,8 +86,14 @@ class Rooms:
         return self._require_open(room).code
 
     def read(self, code: str) -> Snapshot:
+        """The room as it is now. No timer runs, so the first look at a no-show drops them."""
         with self._database.read() as conn:
-            return self.snapshot(conn, self._require_open(room_by_code(conn, code)))
+            snapshot = self.snapshot(conn, self._require_open(room_by_code(conn, code)))
+        if not snapshot.has_no_shows:
+            return snapshot
+        with self._database.write() as conn, self.changing(conn, code) as room:
+            drop_no_shows(conn, room, self._clock())
+        return self.read(code)
 
     def snapshot(self, conn: Connection, room: Room) -> Snapshot:
         snapshot = Snapshot.of(conn, room, self._clock())
@@ -127,6 +136,38 @@ class Rooms:
             with self.changing(conn, code) as room:
                 add_member(conn, self.snapshot(conn, room), player_id)
 
+    def set_sits_out(self, code: str, player_id: int, sits_out: bool) -> None:
+        """Sitting out also gives up a seat that has not been taken yet."""
+        with self._database.write() as conn, self.changing(conn, code) as room:
+            snapshot = self.snapshot(conn, room)
+            require_member(conn, room, player_id)
+            if room.is_public:
+                raise Problem(Code.NOT_ALLOWED, _HOSTLESS)
+            member = update(room_members.table).filter_by(group_id=room.id, player_id=player_id)
+            conn.execute(member.values(sits_out=sits_out))
+            race = snapshot.race if is_racing(snapshot.phase) else None
+            racer = race.racer(player_id) if race else None
+            if sits_out and race and racer and racer.state == RacerState.ABSENT:
+                unseat(conn, room, race, racer, snapshot.now)
+
+    def take_out(self, conn: Connection, code: str, player_id: int, *, shuts_out: bool) -> None:
+        """For a league that loses a member, who must be locked with their games.
+
+        This does not count as a use of the room, so an idle one is not offered again.
+        """
+        now = self._clock()
+        for room in lock_rooms(conn, (rooms.c.code == code) & (rooms.c.expires_at > now)):
+            if shuts_out:
+                remove_member(conn, Snapshot.of(conn, room, now), player_id, shuts_out=True)
+            else:
+                leave(conn, room, player_id, now)
+            self._announce(conn, room, room.expires_at)
+
+    def readmit(self, conn: Connection, code: str, player_id: int) -> None:
+        """Lets a player who was shut out join again."""
+        for room in lock_rooms(conn, rooms.c.code == code):
+            room_bans.remove(conn, room.id, player_id)
+
     def add_bot(self, code: str, player_id: int, strength: Strength) -> None:
         with self._database.write() as conn, self.changing(conn, code) as room:
             snapshot = self.snapshot(conn, room)
@@ -146,7 +187,7 @@ class Rooms:
             require_host(
                 snapshot, player_id, Message("Only the host can choose the number of races.")
             )
-            if snapshot.is_mid_match or is_racing(snapshot.phase):
+            if snapshot.is_undecided:
                 raise Problem(
                     Code.NOT_ALLOWED, Message("Choose the number of races when these are over.")
                 )
@@ -166,9 +207,7 @@ class Rooms:
         """Locks the room, and afterwards tells everyone in it to look again."""
         room = self._require_open(next(iter(lock_rooms(conn, rooms.c.code == code)), None))
         yield room
-        renewal = {"version": room.version + 1, "expires_at": self._clock() + LIFETIME}
-        conn.execute(update(rooms).filter_by(id=room.id), renewal)
-        self._pubsub.publish(conn, room.code)
+        self._announce(conn, room, self._clock() + LIFETIME)
 
     def discard(self, code: str) -> None:
         with self._database.write() as conn:
@@ -180,6 +219,11 @@ class Rooms:
             conn.execute(
                 delete(rooms).where(rooms.c.expires_at < self._clock() - _KEPT_WHEN_EXPIRED)
             )
+
+    def _announce(self, conn: Connection, room: Room, expires_at: datetime) -> None:
+        change = {"version": room.version + 1, "expires_at": expires_at}
+        conn.execute(update(rooms).filter_by(id=room.id), change)
+        self._pubsub.publish(conn, room.code)
 
     def _require_open(self, room: Room | None) -> Room:
         if room is None:
@@ -209,7 +253,7 @@ def add_member(conn: Connection, snapshot: Snapshot, player_id: int) -> None:
     if snapshot.has(player_id):
         return
     if player_id in snapshot.banned:
-        raise Problem(Code.NOT_ALLOWED, Message("The host has removed you from this room."))
+        raise Problem(Code.NOT_ALLOWED, Message("You have been removed from this room."))
     if snapshot.is_full:
         raise Problem(Code.FULL, _FULL)
     room_members.add(conn, room.id, player_id, snapshot.now)
@@ -218,10 +262,30 @@ def add_member(conn: Connection, snapshot: Snapshot, player_id: int) -> None:
         seat(conn, room, snapshot.race.id, [*seated, player_id])
 
 
+def remove_member(conn: Connection, snapshot: Snapshot, player_id: int, *, shuts_out: bool) -> None:
+    """Takes a person out of the room, and out of a race or match that is not decided yet.
+
+    The player, their games and the room must be locked.
+    """
+    room = snapshot.room
+    if (race := snapshot.race) and snapshot.is_undecided:
+        forfeit_points(conn, room.id, race, player_id)
+        racer = race.racer(player_id)
+        # Later places were counted from a winner's, so that seat stands.
+        if racer and not racer.place and is_racing(snapshot.phase):
+            unseat(conn, room, race, racer, snapshot.now)
+    room_members.remove(conn, room.id, player_id)
+    if shuts_out:
+        room_bans.add(conn, room.id, player_id, snapshot.now)
+
+
+def require_member(conn: Connection, room: Room, player_id: int) -> None:
+    if not room_members.has(conn, room.id, player_id):
+        raise Problem(Code.NOT_ALLOWED, Message("You are not in this room."))
+
+
 def require_host(snapshot: Snapshot, player_id: int, refusal: Message) -> None:
     if snapshot.room.is_public:
-        raise Problem(
-            Code.NOT_ALLOWED, Message("A public room has no host. Host your own race for that.")
-        )
+        raise Problem(Code.NOT_ALLOWED, _HOSTLESS)
     if not snapshot.is_hosted_by(player_id):
         raise Problem(Code.NOT_ALLOWED, refusal)

@@ -15,11 +15,12 @@ from app.races.tables import racers, races
 
 _MS = timedelta(milliseconds=1)
 _WHO = (racers.c.player_id, racers.c.bot, players.c.name, IS_UNLISTED)
+_SCORES_IN_MATCH = (races.c.round > bindparam("before_match")) & ~racers.c.is_removed
 _EARLIER_TOTALS = (
     select(
         *_WHO,
         func.sum(racers.c.wins),
-        func.sum(case((races.c.round > bindparam("before_match"), racers.c.points), else_=0)),
+        func.sum(case((_SCORES_IN_MATCH, racers.c.points), else_=0)),
     )
     .select_from(racers.join(races).outerjoin(players))
     .where(races.c.room_id == bindparam("room"), races.c.round < bindparam("latest"))
@@ -43,7 +44,7 @@ def standings(race: Race, now: datetime) -> list[Racer]:
     """The racers by seat, with the computer rivals' progress and every place that is known."""
     is_over = now >= race.ends_at
     # Nobody has to watch a computer rival play on alone: it is given the time it would have had.
-    plays_out = is_over and all(each.state != RacerState.PLAYING for each in race.people)
+    plays_out = is_over and not race.playing
     elapsed = TIME_LIMIT if plays_out else min(now, race.ends_at) - race.starts_at
     field = [_bot_after(race, each, elapsed) if each.run else each for each in race.racers]
     winners = sorted((each.won_at, each.place or 0, each.seat) for each in field if each.won_at)
@@ -59,7 +60,7 @@ def totals(conn: Connection, room_id: int, race: Race, now: datetime) -> dict[En
     """Of all the room's races that have ended. An erased player has none."""
     added: dict[Entrant | None, Total] = {}
     if race.round > 1:
-        rounds = {"latest": race.round, "before_match": race.round - race.match_round}
+        rounds = {"latest": race.round, "before_match": race.round_before_match}
         for total in map(Total._make, conn.execute(_EARLIER_TOTALS, {"room": room_id, **rounds})):
             added[entrant_of(total)] = total
     for racer, wins, points in _scores(race, now):
@@ -77,6 +78,16 @@ def settle(conn: Connection, race: Race, now: datetime) -> None:
         conn.execute(_SETTLE, {"race": race.id, "at": racer.seat, "wins": wins, "points": points})
 
 
+def forfeit_points(conn: Connection, room_id: int, race: Race, entrant: Entrant) -> None:
+    """Takes an entrant out of the points of this race's match. The others keep theirs."""
+    who = racers.c.bot if isinstance(entrant, str) else racers.c.player_id
+    match = select(races.c.id).where(
+        races.c.room_id == room_id, races.c.round > race.round_before_match
+    )
+    seats = update(racers).where(racers.c.race_id.in_(match), who == entrant)
+    conn.execute(seats.values(is_removed=True))
+
+
 def entrant_of(who: Racer | Total) -> Entrant | None:
     return who.bot or who.player_id
 
@@ -88,7 +99,8 @@ def _scores(race: Race, now: datetime) -> Iterator[tuple[Racer, int, int]]:
     for racer in field:
         has_beaten_anyone = places.total() > 1 or racer.state == RacerState.WON
         has_won = racer.place == 1 and places[1] == 1 and has_beaten_anyone
-        points = places.total() + 1 - racer.place if racer.place and now >= race.ends_at else 0
+        does_score = now >= race.ends_at and not racer.is_removed
+        points = places.total() + 1 - racer.place if racer.place and does_score else 0
         yield racer, int(has_won), points
 
 

@@ -59,11 +59,12 @@ class Room(NamedTuple):
 
 
 class Person(NamedTuple):
-    """A member of a room. The first one is its host."""
+    """A member of a room who is not a computer rival."""
 
     id: int
     player_id: int
     seen_at: datetime | None
+    sits_out: bool
     name: str
     is_unlisted: bool
 
@@ -82,6 +83,7 @@ class Racer(NamedTuple):
     won_at: datetime | None
     bot: str | None
     run: str | None
+    is_removed: bool
     name: str | None
     is_unlisted: bool | None
     game: str | None
@@ -90,6 +92,7 @@ class Racer(NamedTuple):
 class Race(NamedTuple):
     id: int
     round: int
+    is_match: bool
     match_round: int
     match_rounds: int
     deal_id: int
@@ -101,6 +104,15 @@ class Race(NamedTuple):
     @property
     def people(self) -> list[Racer]:
         return [racer for racer in self.racers if not racer.bot]
+
+    @property
+    def playing(self) -> list[Racer]:
+        """The people who are at the table, and have neither won nor given up."""
+        return [racer for racer in self.people if racer.state == RacerState.PLAYING]
+
+    @property
+    def round_before_match(self) -> int:
+        return self.round - self.match_round
 
     def racer(self, player_id: int | None) -> Racer | None:
         return next(
@@ -150,6 +162,16 @@ def phase_of(room: Room, race: Race | None, now: datetime) -> Phase:
 
 def is_racing(phase: Phase) -> bool:
     return phase in (Phase.COUNTDOWN, Phase.RUNNING)
+
+
+def no_shows(room: Room, race: Race | None, people: list[Person], now: datetime) -> list[int]:
+    """The ids of the players whose seats in a public race are no longer kept for them."""
+    if not (room.is_public and race and race.playing and now < race.ends_at):
+        return []
+    absent = {racer.player_id for racer in race.people if racer.state == RacerState.ABSENT}
+    is_late = now >= race.starts_at + AWAY_AFTER
+    gone = (person.player_id for person in people if is_late or person.is_away(now))
+    return [player_id for player_id in gone if player_id in absent]
 
 
 def find_room(conn: Connection, which: ColumnElement[bool]) -> Room | None:

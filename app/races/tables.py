@@ -36,8 +36,13 @@ rooms = Table(
     sqlite_autoincrement=True,
 )
 
-# `seen_at` is null for a script, which never says that it is here.
-room_members = Roster("room_members", rooms, Column("seen_at", UtcDateTime))
+room_members = Roster(
+    "room_members",
+    rooms,
+    # Null for a script, which never says that it is here.
+    Column("seen_at", UtcDateTime),
+    Column("sits_out", Boolean, nullable=False, server_default=false()),
+)
 room_bans = Roster("room_bans", rooms)
 
 races = Table(
@@ -46,6 +51,8 @@ races = Table(
     Column("id", Id, primary_key=True),
     Column("room_id", ForeignKey("rooms.id", ondelete="CASCADE"), nullable=False),
     Column("round", Integer, nullable=False),
+    # Not told by `match_rounds`, which is 1 for a match that was ended after its first race.
+    Column("is_match", Boolean, nullable=False, server_default=false()),
     Column("match_round", Integer, nullable=False, server_default="1"),
     Column("match_rounds", Integer, nullable=False, server_default="1"),
     Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
@@ -78,6 +85,8 @@ racers = Table(
     # What the race adds to the room's totals. Stored once the next race starts.
     Column("wins", Integer, nullable=False, server_default="0"),
     Column("points", Integer, nullable=False, server_default="0"),
+    # Removed from the match: the place stands, and its points do not count.
+    Column("is_removed", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "place"),
 )
 

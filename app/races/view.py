@@ -24,6 +24,7 @@ from app.races.schemas import (
 )
 from app.races.standings import Entrant, Total, entrant_of, standings, totals
 from app.races.state import (
+    AWAY_AFTER,
     MOST_MEMBERS,
     WAIT_FOR_ABSENT,
     WAIT_FOR_HOST,
@@ -36,6 +37,7 @@ from app.races.state import (
     banned_from,
     is_racing,
     latest_race,
+    no_shows,
     people_in,
     phase_of,
 )
@@ -72,40 +74,60 @@ class Snapshot:
 
     @property
     def has_rivals(self) -> bool:
-        return self.room.is_public or len(self.people) + len(self.bots) > 1
+        """Whether a race would have two racers, at least one of them a person."""
+        racing = sum(not person.sits_out for person in self.people)
+        return self.room.is_public or (racing > 0 and racing + len(self.bots) > 1)
+
+    @property
+    def has_no_shows(self) -> bool:
+        return bool(no_shows(self.room, self.race, self.people, self.now))
 
     @property
     def is_mid_match(self) -> bool:
         return self.race is not None and self.race.match_round < self.race.match_rounds
 
+    @property
+    def is_undecided(self) -> bool:
+        """Whether a race or a match is still to be finished."""
+        return self.is_mid_match or is_racing(self.phase)
+
     def has(self, player_id: int | None) -> bool:
         return any(person.player_id == player_id for person in self.people)
 
+    def has_others_here(self, player_id: int | None) -> bool:
+        return bool({person.player_id for person in self.people} - self._away() - {player_id})
+
+    def host_for(self, player_id: int | None) -> Person | None:
+        """The host: of those who are here, the first to have joined. Whoever asks is here."""
+        if self.room.is_public:
+            return None
+        away = self._away() - {player_id}
+        return next((each for each in self.people if each.player_id not in away), self.people[0])
+
     def is_hosted_by(self, player_id: int | None) -> bool:
-        return not self.room.is_public and self.people[0].player_id == player_id
+        host = self.host_for(player_id)
+        return host is not None and host.player_id == player_id
 
     def can_start(self, player_id: int | None) -> bool:
-        """Anyone starts a single race's rematch. All else is the host's, if they are here."""
+        """Anyone starts a single race's rematch. All else is the host's, unless they are idle."""
         if not (self.has(player_id) and self.has_rivals):
             return False
         if self.room.is_public:
             # Strangers are not pulled into a rematch: each asks for their next race.
             is_alone = len(self.people) == 1 and bool(self.room.bots)
             return self.phase is Phase.FINISHED and is_alone
+        is_single = self.room.rounds == 1
+        if is_racing(self.phase):
+            return is_single and self._is_deserted(player_id, AWAY_AFTER)
         quiet_since = max([self.room.changed_at, *([self.race.ends_at] if self.race else [])])
-        is_hostless = self.people[0].is_away(self.now) or self.now >= quiet_since + WAIT_FOR_HOST
-        may_lead = self.is_hosted_by(player_id) or is_hostless
-        if self.phase is Phase.FINISHED:
-            return may_lead or self.room.rounds == 1
-        return may_lead and self.race is None
+        may_lead = self.is_hosted_by(player_id) or self.now >= quiet_since + WAIT_FOR_HOST
+        return may_lead or (is_single and self.phase is Phase.FINISHED)
 
     def can_end(self, player_id: int | None) -> bool:
         """The host can. So can any member, once all who are still playing have long been away."""
-        if not (self.race and is_racing(self.phase) and self.has(player_id)):
+        if not (is_racing(self.phase) and self.has(player_id)):
             return False
-        playing = {each.player_id for each in self.race.people if each.state == RacerState.PLAYING}
-        gone = {each.player_id for each in self.people if each.is_away(self.now, WAIT_FOR_ABSENT)}
-        return self.is_hosted_by(player_id) or (bool(playing) and playing <= gone)
+        return self.is_hosted_by(player_id) or self._is_deserted(player_id, WAIT_FOR_ABSENT)
 
     def was_in_use_within(self, span: timedelta) -> bool:
         signs = [self.room.changed_at, *(each.seen_at for each in self.people if each.seen_at)]
@@ -129,9 +151,18 @@ class Snapshot:
             view.ends_at = race.ends_at
             view.par = race.par
             view.game = own.game if own else None
-            view.racers = [self._racer(race, racer, player_id) for racer in self._standings]
-            view.match = self._match(race, player_id) if race.match_rounds > 1 else None
+            away = self._away()
+            view.racers = [self._racer(race, each, player_id, away) for each in self._standings]
+            view.match = self._match(race, player_id) if race.is_match else None
         return view
+
+    def _away(self, at_least: timedelta = AWAY_AFTER) -> set[int]:
+        return {each.player_id for each in self.people if each.is_away(self.now, at_least)}
+
+    def _is_deserted(self, player_id: int | None, at_least: timedelta) -> bool:
+        """Whether all who are still playing have been away that long. Whoever asks is here."""
+        playing = {each.player_id for each in self.race.playing} if self.race else set()
+        return bool(playing) and playing <= self._away(at_least) - {player_id}
 
     @cached_property
     def _standings(self) -> list[Racer]:
@@ -139,25 +170,28 @@ class Snapshot:
 
     def _members(self, player_id: int | None) -> list[MemberView]:
         wins = Counter({entrant: total.wins for entrant, total in self.totals.items()})
+        host = self.host_for(player_id)
         people = [
             MemberView(
                 id=str(person.id),
                 name=self._shown(person, player_id),
                 is_you=person.player_id == player_id,
-                is_host=self.is_hosted_by(person.player_id),
+                is_host=person is host,
                 is_bot=False,
                 is_away=person.is_away(self.now),
+                sits_out=person.sits_out,
                 wins=wins[person.player_id],
             )
             for person in self.people
         ]
-        flags = {"is_you": False, "is_host": False, "is_bot": True, "is_away": False}
+        flags = dict.fromkeys(("is_you", "is_host", "is_away", "sits_out"), False)
         bots = [
-            MemberView(id=bot.id, name=bot.name, wins=wins[bot.id], **flags) for bot in self.bots
+            MemberView(id=bot.id, name=bot.name, is_bot=True, wins=wins[bot.id], **flags)
+            for bot in self.bots
         ]
         return people + bots
 
-    def _racer(self, race: Race, racer: Racer, player_id: int | None) -> RacerView:
+    def _racer(self, race: Race, racer: Racer, player_id: int | None, away: set[int]) -> RacerView:
         variant = VARIANTS[self.room.variant]
         progress = progress_of(variant, racer.seat, racer.version, racer.shape, racer.moves)
         time = racer.won_at - race.starts_at if racer.won_at else None
@@ -166,6 +200,7 @@ class Snapshot:
             name=self._name_of(racer, player_id) or None,
             is_you=player_id is not None and racer.player_id == player_id,
             is_bot=racer.bot is not None,
+            is_away=racer.player_id in away,
             state=RacerState(racer.state),
             place=racer.place,
             time_ms=None if time is None else time // timedelta(milliseconds=1),
@@ -174,7 +209,7 @@ class Snapshot:
     def _match(self, race: Race, player_id: int | None) -> MatchView:
         """Most points first; then, once it has ended, the better place in the last race."""
         has_ended = self.phase is Phase.FINISHED
-        places = {entrant_of(each): each.place for each in self._standings}
+        places = {entrant_of(each): each.place for each in self._standings if not each.is_removed}
         scores = {
             entrant: (-total.points, (has_ended and places.get(entrant)) or MOST_MEMBERS + 1)
             for entrant, total in self.totals.items()
@@ -191,7 +226,7 @@ class Snapshot:
             )
             for entrant, score in sorted(scores.items(), key=lambda each: (each[1], str(each[0])))
         ]
-        is_over = has_ended and not self.is_mid_match
+        is_over = not self.is_undecided
         return MatchView(
             round=race.match_round, rounds=race.match_rounds, is_over=is_over, entries=entries
         )

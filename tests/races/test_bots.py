@@ -179,7 +179,46 @@ def test_the_computer_stands_in_for_a_stranger_who_has_closed_the_tab(site, play
     room = Room.quick(player)
     site.clock.advance(seconds=15)
     room.seat_everyone()
-    assert room.racers("is_you", "is_bot") == [(True, False), (False, True)]
+    assert room.racers("is_you", "is_bot") == [(False, True), (True, False)]
+
+
+@both_databases
+@pytest.mark.parametrize(("last_word", "seconds"), [("here", 8), ("join", 10), ("leave", 0)])
+def test_the_computer_takes_the_seat_of_a_stranger_who_never_sits_down(
+    site, player, last_word, seconds
+):
+    """Scenario: the stranger closes the page in the countdown."""
+    solo = Room.quick(player)
+    site.clock.advance(seconds=15)
+    site.win_quickly(player, solo.seat_everyone()[0])
+    stranger = site.visitor()
+    room = Room.quick(player)
+    Room.quick(stranger)
+    site.clock.advance(seconds=13)
+    ok(room.post(stranger, "join" if last_word == "leave" else last_word))
+    site.clock.advance(seconds=2)
+    [game] = room.seat_everyone()
+    site.clock.advance(seconds=max(seconds - 1, 0))
+    assert room.racers("state")[1] == ("absent",)
+    if last_word == "leave":
+        ok(room.post(stranger, "leave"))
+    site.clock.advance(seconds=1)
+    views = at_once(room.view, room.view)
+    assert [view["racers"][1]["name"] for view in views] == ["Computer (regular)"] * 2
+    assert room.members("is_bot") == [False, True]
+    refusal(room.post(stranger, "game"), 403, "not_allowed")
+    site.win_quickly(player, game)
+    assert (room.racers("place"), room.view()["can_start"]) == ([(1,), (2,)], True)
+
+
+def test_no_computer_joins_two_strangers_whose_third_never_sits_down(site, player):
+    room = Room.quick(player)
+    room.players += Room.quick(site.visitor()).players
+    Room.quick(site.visitor())
+    site.clock.advance(seconds=15)
+    room.seat_everyone()
+    site.clock.advance(seconds=10)
+    assert room.racers("is_bot", "state") == [(False, "playing")] * 2
 
 
 def test_a_lost_public_race_is_left_behind_and_hides_no_room_of_ones_own(site, player):

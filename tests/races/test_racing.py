@@ -268,13 +268,88 @@ def test_signing_in_mid_match_keeps_the_better_seats_points_and_the_host_can_end
     ]
 
 
+@both_databases
+def test_a_match_that_is_ended_after_its_first_race_has_a_champion(site, player):
+    rival = site.visitor()
+    room = Room(player, rival, rounds=3)
+    site.win_quickly(rival, room.begin(site)[1])
+    ok(room.post(player, "give-up"))
+    assert ok(room.post(player, "end-match"))["match"]["is_over"]
+    assert [(entry["is_you"], entry["points"]) for entry in room.view()["match"]["entries"]] == [
+        (False, 2),
+        (True, 1),
+    ]
+    ok(player.patch(room.path, json={"rounds": 1}))
+    assert ok(room.post(player, "start"))["match"] is None
+
+
+@both_databases
+@pytest.mark.parametrize("when", ["after winning", "between races", "in the countdown", "racing"])
+def test_a_leader_who_is_removed_is_out_of_the_points(site, player, when):
+    leader, third = site.visitor(), site.visitor()
+    room = Room(player, leader, third, rounds=3)
+    host_name, _, third_name = room.members("name")
+
+    def remove_if(moment):
+        if moment == when:
+            ok(room.remove(player, 1))
+
+    games = room.begin(site)
+    site.win_quickly(leader, games[1])
+    remove_if("after winning")
+    site.win_quickly(third, games[2])
+    ok(room.post(player, "give-up"))
+    remove_if("between races")
+    ok(room.post(player, "start"))
+    remove_if("in the countdown")
+    site.clock.advance(seconds=5)
+    remove_if("racing")
+    site.win_quickly(third, ok(room.post(third, "game")))
+    ok(room.post(player, "give-up"))
+    assert ok(room.post(player, "end-match"))["match"]["is_over"]
+    assert room.points() == [(third_name, 2 + 2), (host_name, 1 + 1)]
+
+
+def test_a_removed_computer_loses_its_points_but_a_decided_match_stands(site, player):
+    champion = site.visitor()
+    room = Room(player, champion, rounds=3)
+    room.add_bots("expert")
+    games = room.begin(site)
+    site.clock.advance(minutes=5)
+    site.win_quickly(champion, games[1])
+    ok(room.post(player, "give-up"))
+    host_name, champion_name, bot_name = room.members("name")
+    assert room.points()[0] == (bot_name, 3)
+    ok(room.remove(player, 2))
+    ok(room.post(player, "end-match"))
+    ok(room.remove(player, 1))
+    assert room.points() == [(champion_name, 2), (host_name, 1)]
+
+
 def test_anyone_ends_a_race_in_which_only_the_long_gone_are_playing(site, room):
-    host, second, third = room.players
+    host, second, gone = room.players
     room.begin(site)
-    ok(room.post(host, "here"))
-    for player in (second, third):
+    ok(room.post(gone, "here"))
+    for player in (host, second):
         ok(room.post(player, "give-up"))
     site.clock.advance(seconds=59)
     refusal(room.post(second, "end"), 403, "not_allowed")
     site.clock.advance(seconds=1)
     assert ok(room.post(second, "end"))["phase"] == "finished"
+
+
+@both_databases
+def test_a_rematch_ends_a_race_whose_last_racer_is_away(site, room):
+    host, second, gone = room.players
+    games = room.begin(site)
+    site.win_quickly(second, games[1])
+    ok(room.post(host, "give-up"))
+    ok(room.post(gone, "here"))
+    site.clock.advance(seconds=9)
+    assert ok(room.post(host, "start"))["round"] == 1
+    site.clock.advance(seconds=1)
+    assert room.racers("is_away") == [(False,), (False,), (True,)]
+    assert not room.view(gone)["can_start"]
+    assert ok(room.post(second, "start"))["round"] == 2
+    assert room.members("wins") == [0, 1, 0]
+    refusal(gone.act(games[2], "steps", step="turn"), 409, "finished")

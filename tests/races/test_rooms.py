@@ -119,7 +119,7 @@ def test_a_racer_who_signs_in_keeps_the_seat_and_one_who_is_erased_goes_nameless
     assert [race["place"] for race in player.read("/me/export")["races"]] == [2]
 
 
-def test_anyone_may_start_once_the_host_has_been_away_for_two_minutes(site, player):
+def test_anyone_may_start_after_two_quiet_minutes(site, player):
     friend = site.visitor()
     room = Room(player, friend)
     site.clock.advance(seconds=119)
@@ -159,16 +159,54 @@ def test_signing_in_mid_race_keeps_the_seat_that_is_being_played(site, player):
 
 
 @both_databases
-def test_a_host_who_stops_checking_in_is_away_and_anyone_can_start(site, player):
-    friend = site.visitor()
-    room = Room(player, friend, site.visitor())
+def test_the_first_member_who_is_here_hosts(site, player):
+    friend, third = site.visitor(), site.visitor()
+    room = Room(player, friend, third)
     ok(room.post(player, "here"))
     site.clock.advance(seconds=9)
     assert not ok(room.post(friend, "here"))["can_start"]
     site.clock.advance(seconds=1)
-    assert (room.members("is_away"), room.view(friend)["can_start"]) == ([True, False, False], True)
-    assert not ok(room.post(player, "here"))["members"][0]["is_away"]
-    assert not room.view(friend)["can_start"]
+    assert room.members("is_away", third) == [True, False, False]
+    assert room.members("is_host", third) == [False, True, False]
+    assert [room.view(each)["can_start"] for each in (friend, third)] == [True, False]
+    ok(friend.patch(room.path, json={"rounds": 3}))
+    ok(room.post(friend, "bots", strength="expert"))
+    refusal(room.post(third, "bots", strength="expert"), 403, "not_allowed")
+
+    ok(room.post(player, "here"))
+    assert room.members("is_host", third) == [True, False, False, False]
+    refusal(room.post(friend, "start"), 403, "not_allowed")
+
+
+@both_databases
+def test_a_host_who_sits_out_runs_a_match_with_no_seat_and_no_points(site, player):
+    ann, bob = site.visitor(), site.visitor()
+    room = Room(player, ann, rounds=3)
+    assert not ok(room.sit_out(player))["can_start"]
+    ok(room.post(bob, "join"))
+    assert room.members("sits_out") == [True, False, False]
+    ok(room.post(player, "start"))
+    site.clock.advance(seconds=5)
+    refusal(room.post(player, "game"), 403, "not_allowed")
+    for racer in (ann, bob):
+        site.win_quickly(racer, ok(room.post(racer, "game")))
+    assert room.points() == list(zip(room.members("name")[1:], [2, 1], strict=True))
+
+    ok(room.sit_out(player, False))
+    ok(room.post(player, "start"))
+    assert room.racers("is_you") == [(True,), (False,), (False,)]
+    ok(room.sit_out(player))
+    assert room.racers("is_you") == [(False,), (False,)]
+
+
+def test_only_a_member_of_a_private_room_sits_out_and_computers_do_not_race_alone(site, player):
+    room = Room(player)
+    room.add_bots("expert", "beginner")
+    ok(room.sit_out(player))
+    refusal(room.post(player, "start"), 403, "not_allowed")
+    stranger = site.visitor()
+    refusal(Room.quick(stranger).sit_out(stranger), 403, "not_allowed")
+    refusal(room.sit_out(stranger), 403, "not_allowed")
 
 
 @both_databases
@@ -203,5 +241,5 @@ def test_the_host_removes_someone_who_can_return_only_if_they_were_away(site, pl
     site.visitor().sign_up()
     ok(pest.sign_in())
     assert room.view(pest)["was_removed"]
-    assert "removed you" in refusal(room.post(pest, "join"), 403, "not_allowed")
+    assert "been removed" in refusal(room.post(pest, "join"), 403, "not_allowed")
     assert len(ok(room.post(sleeper, "join"))["members"]) == 2

@@ -18,8 +18,13 @@ class Room:
     @classmethod
     def quick(cls, player, variant="pyramid"):
         """The public room that Race now gives."""
+        return cls.joined_by(player, "/races/quick", variant=variant)
+
+    @classmethod
+    def joined_by(cls, player, path, **body):
+        """The room that this request puts the player in."""
         room = cls.__new__(cls)
-        room.code = ok(player.post("/races/quick", json={"variant": variant}))["code"]
+        room.code = ok(player.post(path, json=body))["code"]
         room.path = f"/races/{room.code}"
         room.players = [player]
         return room
@@ -34,8 +39,14 @@ class Room:
     def remove(self, player, index):
         return player.delete(f"{self.path}/members/{self.view()['members'][index]['id']}")
 
-    def members(self, field):
-        return [member[field] for member in self.view()["members"]]
+    def sit_out(self, player, sits_out=True):
+        return player.patch(f"{self.path}/me", json={"sits_out": sits_out})
+
+    def members(self, field, player=None):
+        return [member[field] for member in self.view(player)["members"]]
+
+    def points(self):
+        return [(entry["name"], entry["points"]) for entry in self.view()["match"]["entries"]]
 
     def view(self, player=None):
         return (player or self.players[0]).read(self.path)
