@@ -106,7 +106,7 @@ def race_with_league(
     leagues: TheLeagues,
     rooms: TheRooms,
 ) -> RoomView:
-    """Joins the league's room if someone is there, whatever its game. Otherwise opens one."""
+    """Joins the league's room if someone else is there or it has this game. Otherwise opens one."""
     leagues.get(visitor.player_id, league_id)  # a wrong link must make no guest
     player_id = visitor.ensure_player().id
     return rooms.view(leagues.race(player_id, league_id, body.recipe(), body.rounds), player_id)

@@ -10,11 +10,12 @@ from app.db.database import Database, lock
 from app.deals.recipes import Recipe
 from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.games.service import lock_games
 from app.leagues.schemas import LeagueMember, LeagueView
 from app.leagues.standings import first_open_week, settle_weeks
 from app.leagues.tables import League, league_members, leagues, week_winners
 from app.players.rosters import stored_key
-from app.players.service import lock_player
+from app.players.service import lock_player, try_lock_player
 from app.races.service import Rooms
 from app.races.view import Snapshot
 from app.web.codes import LONG, new_code, read_code
@@ -26,6 +27,7 @@ LONGEST_NAME = 40
 MOST_MEMBERS = 100
 MOST_LEAGUES = 20  # for one player
 _ROOM_KEPT = timedelta(minutes=10)  # its host may be in another app, calling the others
+_GONE = Message("That player is no longer in the league.")
 
 
 class Leagues:
@@ -80,21 +82,24 @@ class Leagues:
                 )
             settle_weeks(conn, league, self._calendar)
             self._add(conn, league.id, player_id)
+            if league.room_code:
+                self._rooms.readmit(conn, league.room_code, player_id)
             return load_league(conn, player_id, league.public_id)
 
     def remove(self, player_id: int | None, public_id: str, member_id: int) -> None:
-        """Anyone may remove themselves, and the owner anyone."""
+        """Anyone may remove themselves, and the owner anyone. They leave the league's room too."""
         with self._database.write() as conn:
+            # Players are locked before leagues, so the member is looked up twice.
+            leaver = _removable(load_league(conn, player_id, public_id), player_id, member_id)
+            try_lock_player(conn, leaver)
+            lock_games(conn, leaver)
             league = load_league(conn, player_id, public_id, locks=True)
-            member = next((each for each in league.members if each.id == member_id), None)
-            if member is None:
-                raise Problem(Code.NOT_FOUND, Message("That player is no longer in the league."))
-            if member.player_id != player_id:
-                _require_owner(
-                    league, player_id, Message("Only the league's owner can remove a member.")
-                )
+            if _removable(league, player_id, member_id) != leaver:
+                raise Problem(Code.NOT_FOUND, _GONE)
             settle_weeks(conn, league, self._calendar)
-            league_members.remove(conn, league.id, member.player_id)
+            league_members.remove(conn, league.id, leaver)
+            if league.room_code:
+                self._rooms.take_out(conn, league.room_code, leaver, shuts_out=leaver != player_id)
 
     def renew_invite(self, player_id: int | None, public_id: str) -> League:
         invite = new_code(LONG)
@@ -115,9 +120,10 @@ class Leagues:
         return None
 
     def race(self, player_id: int, public_id: str, recipe: Recipe, rounds: int) -> str:
-        """Joins the league's room if it is in use, or else opens one. The room's code."""
+        """Joins the league's room if others are there or it has these rules, or else opens one."""
         league = self.get(player_id, public_id)
-        if in_use := self.room_in_use(league):
+        in_use = self.room_in_use(league)
+        if in_use and (in_use.has_others_here(player_id) or _has_rules(in_use, recipe)):
             self._rooms.join(in_use.room.code, player_id)
             return in_use.room.code
         code = self._rooms.open(player_id, recipe, rounds, None)
@@ -151,6 +157,20 @@ class Leagues:
                 Message("You are in {most} leagues already. Leave one first.", most=MOST_LEAGUES),
             )
         league_members.add(conn, league_id, player_id, self._clock())
+
+
+def _has_rules(snapshot: Snapshot, recipe: Recipe) -> bool:
+    return recipe.rules.items() <= snapshot.room._asdict().items()
+
+
+def _removable(league: League, player_id: int | None, member_id: int) -> int:
+    """The player id of a member whom this player may remove."""
+    member = next((each for each in league.members if each.id == member_id), None)
+    if member is None:
+        raise Problem(Code.NOT_FOUND, _GONE)
+    if member.player_id != player_id:
+        _require_owner(league, player_id, Message("Only the league's owner can remove a member."))
+    return member.player_id
 
 
 def _require_owner(league: League, player_id: int | None, refusal: Message) -> None:

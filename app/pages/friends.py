@@ -128,6 +128,7 @@ def league(
         weeks=weeks,
         offer=offer,
         room=room.view(player_id) if room else None,
+        can_open_room=not (room and room.has_others_here(player_id)),
         earlier=day - ONE_DAY if any(dailies.values()) else None,
         later=day + ONE_DAY if day < today else None,
     )

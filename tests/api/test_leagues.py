@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import both_databases
+from tests.support.races import Room
 
 
 def found(player, name="Sunday Club"):
@@ -204,3 +205,47 @@ def test_members_who_ask_for_a_race_meet_in_one_room_while_it_is_in_use(site, pa
     assert ok(race(members[0]))["code"] == code
     site.clock.advance(minutes=10)
     assert ok(race(members[0]))["code"] != code
+
+
+def test_another_game_gets_a_new_room_once_nobody_else_is_in_the_leagues(
+    site, player, path, member
+):
+    ann = member("Ann")
+    room = Room.joined_by(player, f"{path}/race", variant="pyramid")
+    ok(room.post(player, "here"))
+    assert Room.joined_by(ann, f"{path}/race", variant="heart").code == room.code
+    assert 'data-action="choose-race"' not in ann.page(path.replace("leagues", "league")).text
+    site.clock.advance(seconds=10)
+    assert 'data-action="choose-race"' in ann.page(path.replace("leagues", "league")).text
+    assert Room.joined_by(ann, f"{path}/race", variant="heart").view()["variant"] == "heart"
+
+
+@both_databases
+def test_whoever_goes_from_the_league_goes_from_its_room(site, player, league, path, member):
+    ann, bob, cy = map(member, ("Ann", "Bob", "Cy"))
+    room = Room.joined_by(player, f"{path}/race", variant="pyramid", rounds=3)
+    for each in (ann, bob, cy):
+        room.players += Room.joined_by(each, f"{path}/race", variant="pyramid").players
+    ids = {each["name"]: each["id"] for each in player.read(path)["members"]}
+    site.win_quickly(ann, room.begin(site)[1])
+    ok(room.post(player, "end"))
+    games = room.begin(site)
+    ok(player.delete(f"{path}/members/{ids['Ann']}"))
+    ok(bob.delete(f"{path}/members/{ids['Bob']}"))
+    assert room.members("name")[1:] == ["Cy"]
+    assert room.racers("name", "state")[1:] == [("Bob", "gave_up"), ("Cy", "playing")]
+    assert [name for name, _ in room.points()][1:] == ["Bob", "Cy"]
+    refusal(ann.act(games[1], "steps", step="turn"), 409, "finished")
+    refusal(room.post(ann, "join"), 403, "not_allowed")
+    ok(join(ann, league))
+    assert Room.joined_by(ann, f"{path}/race", variant="pyramid").code == room.code
+
+
+def test_removing_a_member_does_not_bring_an_idle_room_back(site, player, path, member):
+    ann = member("Ann")
+    room = Room.joined_by(player, f"{path}/race", variant="pyramid")
+    ok(room.post(ann, "join"))
+    site.clock.advance(minutes=10)
+    ok(player.delete(f"{path}/members/{player.read(path)['members'][1]['id']}"))
+    assert room.members("is_you") == [True]
+    assert Room.joined_by(player, f"{path}/race", variant="pyramid").code != room.code
