@@ -10,6 +10,12 @@ from tests.browser.deals import HEART_DEAL
 from tests.support.client import ok
 from tests.support.races import Room
 
+# The texts of a big screen's lists that are clipped, or that end below the screen.
+CUT_OFF = """[...document.querySelectorAll(".who, small, .wins")]
+  .filter((each) => each.scrollWidth > each.clientWidth + 1
+    || each.getBoundingClientRect().bottom > innerHeight)
+  .map((each) => each.textContent)"""
+
 
 @pytest.fixture
 def ann(open_tab):
@@ -111,14 +117,16 @@ def test_with_sockets_blocked_the_page_polls_and_a_racer_can_give_up(site, ann):
 def test_a_latecomer_waits_and_a_full_room_offers_a_way_on(site, ann, bob):
     room = Room(site.visitor())
     room.add_bots(*["expert"] * 38)
-    room.begin(site)
+    [game] = room.begin(site)
     for tab in (ann, bob):
         tab.visit(f"/race/{room.code}")
     ann.page.get_by_label("Go by a name").fill("Carol")
     ann.press("Join the room")
     expect(bob.page.locator("#members")).to_contain_text("Carol")
     expect(ann.page.get_by_text("You are in the next one.", exact=True)).to_be_visible()
-    heading(bob, "This room is full").to_be_visible()
+    expect(bob.page.locator("#subline")).to_contain_text("This room is full")
+    site.win_quickly(room.players[0], game)
+    heading(bob, "won the race").to_be_visible()
     bob.press("Host your own race")
     bob.expects_failed_requests = True
     bob.page.get_by_label("Or join with a code").fill("what/ever?")
@@ -191,7 +199,7 @@ def test_a_league_is_founded_joined_played_in_and_tidied(site, ann, bob):
     ann.press("Open the room")
     heading(ann, "Choose a rival").to_be_visible()
     bob.page.goto(link)
-    bob.press("Race")
+    bob.press("Join the room")
     heading(bob, "You are in").to_be_visible()
     ann.page.goto(link)
     bob.page.goto("/")
@@ -272,6 +280,7 @@ def test_a_room_goes_on_when_its_host_closes_the_tab_and_calls_to_the_start(site
     let_pass(site, 14, bob)
     expect(bob.page.locator("#members li").first).to_contain_text("Away", use_inner_text=True)
     expect(bob.button("Start the race")).to_be_visible()
+    expect(bob.button("Expert")).to_be_visible()
 
     ok(room.post(ann.api, "start"))
     expect(bob.page).to_have_title("▶ Get ready to race!")
@@ -323,7 +332,67 @@ def test_a_club_evening_on_the_hosts_phone_and_a_big_screen(site, open_tab, bob)
     bob.press("End the match early")
     bob.press("End the match", within="#question")
     expect(bob.button("Start a match")).to_be_visible()
+    heading(screen, "Wolverhampton fan 5 is the champion").to_be_visible()
     assert screen.cookie_names() == []
+
+
+def test_an_organiser_sits_out_and_the_big_screen_shows_forty_whole(site, open_tab, ann, bob):
+    racers = [bob.api, *(site.visitor() for _ in range(3))]
+    for racer, name in zip(
+        racers, ["Bob", "W" * 24, "M" * 24, "Maximiliane Hohenzollern"], strict=True
+    ):
+        ok(racer.patch("/me", json={"name": name}))
+    room = Room(ann.api, *racers, rounds=2)
+    room.add_bots(*["beginner"] * 35)
+    screen = open_tab(size=(1280, 720))
+    screen.visit(f"/race/{room.code}/watch")
+    ann.visit(f"/race/{room.code}")
+    ann.press(ann.page.get_by_role("switch", name="Sit out"))
+    expect(screen.page.locator("#members li").first.get_by_text("Sitting out")).to_be_visible()
+    assert screen.page.evaluate(CUT_OFF) == []
+
+    ann.press("Start a match")
+    expect(ann.page.locator("#subline")).to_have_text("You are sitting out.")
+    site.clock.advance(seconds=5)
+    site.win_quickly(bob.api, ok(room.post(bob.api, "game")))
+    for racer in racers[1:]:
+        ok(room.post(racer, "give-up"))
+    heading(screen, "Points so far").to_be_visible()
+    assert screen.page.evaluate(CUT_OFF) == []
+
+    ok(room.post(ann.api, "end-match"))
+    heading(screen, "Bob is the champion").to_be_visible()
+    assert screen.page.evaluate(CUT_OFF) == []
+    bob.visit(f"/race/{room.code}")
+    expect(bob.page.locator("#subline")).to_have_text(
+        f"The match is over. {room.members('name')[0]} can start a new match."
+    )
+
+
+def test_a_stranger_who_goes_is_replaced_before_sitting_down_and_left_behind_after(site, ann):
+    stranger = site.visitor()
+    room = Room.quick(ann.api)
+    Room.quick(stranger)
+    site.clock.advance(seconds=15)
+    ann.page.clock.install()
+    ann.sit_at(room.seat_everyone()[0])
+    expect(ann.page.locator("#rivals")).to_contain_text("Not here")
+    let_pass(site, 10, ann)
+    expect(ann.message).to_have_text("Nobody else is here, so your rival is Computer (beginner).")
+    ann.page.goto("about:blank")
+    ok(room.post(ann.api, "leave"))
+
+    room = Room.quick(ann.api)
+    room.players += Room.quick(stranger).players
+    site.clock.advance(seconds=15)
+    room.seat_everyone()
+    ok(room.post(stranger, "here"))
+    ok(room.post(ann.api, "give-up"))
+    site.clock.advance(seconds=10)
+    ann.visit(f"/race/{room.code}")
+    expect(ann.page.locator("#subline")).to_have_text("Everyone who is still in the race is away.")
+    ann.press("Race again")
+    heading(ann, "Looking for rivals").to_be_visible()
 
 
 def test_strangers_race_again_by_choice_and_someone_removed_is_told(site, ann):
@@ -343,5 +412,5 @@ def test_strangers_race_again_by_choice_and_someone_removed_is_told(site, ann):
     private = Room(rival, ann.api)
     ann.visit(f"/race/{private.code}")
     ok(private.remove(rival, 1))
-    heading(ann, "The host has removed you").to_be_visible()
+    heading(ann, "You have been removed").to_be_visible()
     expect(ann.page.get_by_role("button", name="Join")).to_have_count(0)

@@ -10,7 +10,7 @@ import { withServer } from "../play/server_actions.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawRows, leadersFirst } from "../race/lists.js";
 import { drawOutline } from "../race/outline.js";
-import { nameOf, ordinal, placeInWords, shortNameOf } from "../race/wording.js";
+import { nameOf, ordinal, placeInWords, shortNameOf, standInWords } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
 import { dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
 import { _, ngettext, pgettext, sentences } from "../ui/language.js";
@@ -36,10 +36,11 @@ const play = openGameTable(data);
 const { table, panels } = play;
 const first = /** @type {Room} */ (data.room);
 const roomPage = `/race/${first.code}`;
-const feed = new RoomFeed(first, follow, "table");
+const feed = new RoomFeed(first, follow, { isAtTable: true });
 const hasColumn = matchMedia("(width >= 1000px) and (height >= 560px) and (aspect-ratio > 1)");
 const usualTitle = document.title;
 const winners = new Set(first.racers.filter(({ place }) => place).map(({ seat }) => seat));
+let hasBot = first.racers.some(({ is_bot }) => is_bot);
 let isLeaving = false;
 
 hasColumn.addEventListener("change", () => follow(feed.room));
@@ -63,6 +64,7 @@ function follow(room) {
     setText(one("#won-title"), placeInWords(you.place));
   }
   drawRivals(room, you);
+  announceStandIn(room);
   announceWins(room);
   drawClock();
   if (room.phase === "finished" && !isLeaving) {
@@ -108,6 +110,15 @@ function drawRivals({ racers }, you) {
     setText(one(".moves", row), state === "absent" ? "" : ` ${movesSoFar}`);
     drawOutline(one("svg", row), data.variant, racer.layout);
   });
+}
+
+/** @param {Room} room */
+function announceStandIn({ racers }) {
+  const bot = racers.find(({ is_bot }) => is_bot);
+  if (bot && !hasBot) {
+    hasBot = true;
+    table.say(standInWords(bot));
+  }
 }
 
 /** @param {Room} room */

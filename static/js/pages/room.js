@@ -7,7 +7,7 @@ import { cueStart, drawClock } from "../race/stage.js";
 import { headlinesOf } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
 import { all, dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
-import { _ } from "../ui/language.js";
+import { _, sentences } from "../ui/language.js";
 import { listenToNickname, saveNickname } from "../ui/nickname.js";
 import { toast } from "../ui/toast.js";
 /** @import { Variant } from "../game/types.js" */
@@ -35,6 +35,7 @@ const END_MATCH = {
 const data = dataIn("#room-data");
 const path = `/races/${data.room.code}`;
 const feed = new RoomFeed(data.room, draw);
+const sitOut = /** @type {HTMLInputElement} */ (one("#sitting-out input"));
 const buttonFor = (/** @type {string} */ action) => one(`[data-action="${action}"]`);
 let shownPhase = data.room.phase;
 let wasMember = false;
@@ -56,6 +57,10 @@ one("#rounds").addEventListener("change", ({ target }) => {
   const rounds = Number(/** @type {HTMLInputElement} */ (target).value);
   attempt(one("#rounds"), () => change("PATCH", "", { rounds }));
 });
+sitOut.addEventListener("change", async () => {
+  await attempt(sitOut, () => change("PATCH", "/me", { sits_out: sitOut.checked }));
+  offerSittingOut(feed.room);
+});
 // Joining again is what shows a member's new name to the others.
 listenToNickname(async () => {
   if (wasMember) {
@@ -73,10 +78,11 @@ function draw(room) {
   const isRacing = phase === "countdown" || phase === "running";
 
   one("#room").dataset.phase = phase;
-  one("#room").dataset.inviting = String(Boolean(member?.is_host) && !room.round);
+  one("#room").dataset.inviting = String(member === members[0] && !room.round);
   setText(one("#headline"), headline);
   setText(one("#subline"), subline);
   offerActions(room, isFull);
+  offerSittingOut(room);
   offerHostsChoices(room, Boolean(member?.is_host) && !isRacing, isFull);
   drawStandings(room, data.variant);
   drawMatch(room);
@@ -107,6 +113,7 @@ function offerActions(room, isFull) {
   const member = members.find(({ is_you }) => is_you);
   const state = room.racers.find(({ is_you }) => is_you)?.state;
   const isOver = phase === "finished";
+  const isDone = isOver || state === "won" || state === "gave_up";
   const next =
     match && !match.is_over ? _("Next race") : room.round ? _("Rematch") : _("Start the race");
   const isNewMatch = room.rounds > 1 && (!match || match.is_over);
@@ -114,7 +121,7 @@ function offerActions(room, isFull) {
 
   offer(buttonFor("join"), canJoin, phase === "lobby" ? _("Join the race") : _("Join the room"));
   offer(buttonFor("start"), room.can_start, isNewMatch ? _("Start a match") : next);
-  offer(buttonFor("race-again"), room.is_public && (!member || (isOver && !room.can_start)));
+  offer(buttonFor("race-again"), room.is_public && (!member || (isDone && !room.can_start)));
   offer(buttonFor("sit"), phase === "running" && (state === "absent" || state === "playing"));
   offer(one("#review"), isOver && room.game);
   offer(buttonFor("challenge"), isOver && state === "won");
@@ -122,6 +129,20 @@ function offerActions(room, isFull) {
   offer(one("#elsewhere"), !member && (!canJoin || phase !== "lobby"));
   offer(buttonFor("leave"), member);
   one("#review").setAttribute("href", `/review/${room.game}`);
+}
+
+/** @param {Room} room */
+function offerSittingOut(room) {
+  const member = room.members.find(({ is_you }) => is_you);
+  offer(one("#sitting-out"), member && !room.is_public && !isPlaying(room));
+  if (!sitOut.hasAttribute("aria-busy")) {
+    sitOut.checked = Boolean(member?.sits_out);
+  }
+}
+
+/** @param {Room} room */
+function isPlaying({ phase, racers }) {
+  return phase === "running" && racers.some(({ is_you, state }) => is_you && state === "playing");
 }
 
 /**
@@ -191,10 +212,12 @@ async function addBot(strength) {
 
 /** @param {string} id */
 async function remove(id) {
-  const member = feed.room.members.find((each) => each.id === id);
-  const text = member?.is_away
+  const { members, match } = feed.room;
+  const member = members.find((each) => each.id === id);
+  const wayBack = member?.is_away
     ? _("They are away, so they can join again by the link.")
     : _("They will not be able to join this room again.");
+  const text = sentences(match && !match.is_over && _("They lose their points."), wayBack);
   const title = _("Remove {name}?", { name: member?.name });
   if (member?.is_bot || (await ask({ title, text, yes: _("Remove") }))) {
     await request("DELETE", `${path}/members/${id}`);
@@ -213,13 +236,11 @@ async function changeIfSure(question, action) {
 }
 
 async function leave() {
-  const { phase, racers, is_public } = feed.room;
-  const isPlaying = racers.some(({ is_you, state }) => is_you && state === "playing");
-  if (phase === "running" && isPlaying && !(await ask(LEAVE))) {
+  if (isPlaying(feed.room) && !(await ask(LEAVE))) {
     return;
   }
   await goOut();
-  await leaveFor(is_public ? "/" : "/friends");
+  await leaveFor(feed.room.is_public ? "/" : "/friends");
 }
 
 /** The new seat comes first, as an empty room closes and this page would then say so. */

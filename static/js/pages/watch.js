@@ -1,4 +1,4 @@
-/** A room on a big screen. It takes no seat, and changes nothing. */
+/** A room on a big screen. It takes no seat, but a member who has it open is here. */
 
 /** @import { Variant } from "../game/types.js" */
 /** @import { Room } from "../race/types.js" */
@@ -10,22 +10,26 @@ import { dataIn, one, setText } from "../ui/dom.js";
 
 const TICK_MS = 250;
 const FEWEST_ROWS = 7; // before another column begins
-const MOST_COLUMNS = 4;
+const MOST_COLUMNS = 3;
+const SCALES = [1, 0.94, 0.88, 0.8, 0.7, 0.6];
 
-/** @type {{room: Room, variant: Variant}} */
+/** @type {{room: Room, variant: Variant, most_members: number}} */
 const data = dataIn("#room-data");
-const feed = new RoomFeed(data.room, draw, "screen");
+const feed = new RoomFeed(data.room, draw);
 
 setInterval(() => drawClock(feed), TICK_MS);
+addEventListener("resize", shrinkToFit);
+document.fonts.addEventListener("loadingdone", shrinkToFit);
 
 /** @param {Room} room */
 function draw(room) {
-  const [headline, subline] = headlinesForAll(room);
+  const [headline, subline] = headlinesForAll(room, room.members.length >= data.most_members);
   const hasRace = room.phase === "running" || room.phase === "finished";
   const final = room.match?.is_over ? room.match : null;
   const shown = (final?.entries ?? (hasRace ? room.racers : room.members)).length;
   const columns = Math.min(Math.ceil(shown / FEWEST_ROWS), MOST_COLUMNS);
   one("#room").dataset.phase = room.phase;
+  one("#room").classList.toggle("is-crowded", columns > 1);
   one("#room").style.setProperty("--columns", String(columns));
   one("#room").style.setProperty("--rows", String(Math.ceil(shown / columns)));
   one("#company").hidden = hasRace;
@@ -41,4 +45,16 @@ function draw(room) {
   }
   drawMembers(room, () => false);
   drawClock(feed);
+  shrinkToFit();
+}
+
+/** Long names wrap, which can make a list taller than the screen. */
+function shrinkToFit() {
+  const field = one(".watch-field");
+  for (const scale of SCALES) {
+    field.style.setProperty("--scale", String(scale));
+    if (field.scrollHeight <= field.clientHeight) {
+      return;
+    }
+  }
 }

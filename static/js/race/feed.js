@@ -16,7 +16,7 @@ const LONGEST_RETRY_MS = 20_000;
 export class RoomFeed {
   room;
   #onChange;
-  #role;
+  #isAtTable;
   #clockOffset = 0;
   #isLive = false;
   #owesAnswer = false;
@@ -29,11 +29,10 @@ export class RoomFeed {
   /**
    * @param {Room} room
    * @param {(room: Room) => void} onChange
-   * @param {"member" | "table" | "screen"} [role] a table need not know who is away, and a screen
-   *   that only watches is nobody's presence
+   * @param {{isAtTable?: boolean}} [options] a table need not know who is away
    */
-  constructor(room, onChange, role = "member") {
-    this.#role = role;
+  constructor(room, onChange, { isAtTable = false } = {}) {
+    this.#isAtTable = isAtTable;
     this.room = room;
     this.#onChange = onChange;
     queueMicrotask(() => {
@@ -130,12 +129,13 @@ export class RoomFeed {
   }
 
   get #hearsAll() {
-    const { phase, racers } = this.room;
-    const hasBot = phase === "running" && racers.some((each) => each.is_bot && !each.place);
-    return this.#isLive && !hasBot;
+    const { phase, racers, is_public } = this.room;
+    const hasBot = racers.some(({ is_bot, place }) => is_bot && !place);
+    const awaitsStranger = is_public && racers.some(({ state }) => state === "absent");
+    return this.#isLive && !(phase === "running" && (hasBot || awaitsStranger));
   }
 
-  /** What follows from the clock brings no news: the end of a phase, or a computer's step. */
+  /** What follows from the clock brings no news: a phase's end, a computer's step, a lost seat. */
   #planPoll(soonestMs = SOONEST_POLL_MS) {
     const pace = this.#hearsAll ? CHECK_IN_MS : POLL_MS;
     // Counted from the last poll, or a busy room's news would put the next one off for ever.
@@ -147,11 +147,9 @@ export class RoomFeed {
   async #poll() {
     this.#polledAt = performance.now();
     try {
-      const path = `/races/${this.room.code}`;
-      const isQuiet = this.#role === "table" && this.#hearsAll && this.msLeft > 0;
-      const checkIn = `${path}/${isQuiet ? "still-here" : "here"}`;
-      const [method, to] = this.#role === "screen" ? ["GET", path] : ["POST", checkIn];
-      const room = await request(method, to, undefined, { patienceMs: POLL_PATIENCE_MS });
+      const isQuiet = this.#isAtTable && this.#hearsAll && this.msLeft > 0;
+      const path = `/races/${this.room.code}/${isQuiet ? "still-here" : "here"}`;
+      const room = await request("POST", path, undefined, { patienceMs: POLL_PATIENCE_MS });
       if (room) {
         this.take(room);
       } else {

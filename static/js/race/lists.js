@@ -5,7 +5,7 @@
 import { fromTemplate, one, setAttribute, setText } from "../ui/dom.js";
 import { _, ngettext } from "../ui/language.js";
 import { drawOutline } from "./outline.js";
-import { nameOf, standingOf } from "./wording.js";
+import { movesOf, nameOf, standingOf } from "./wording.js";
 
 /**
  * @param {Room} room
@@ -23,7 +23,8 @@ export function drawStandings(room, variant) {
     drawEntrant(row, { ...racer, name: nameOf(racer) });
     const ahead = room.racers.filter((other) => leadersFirst(other, racer) < 0);
     drawPlace(row, racer.place, isOver || racer.state === "absent" ? "–" : ahead.length + 1);
-    setText(one("small", row), standingOf(racer, room));
+    setText(one(".outcome", row), standingOf(racer, room));
+    setText(one(".moves", row), racer.state === "absent" ? "" : ` · ${movesOf(racer, room)}`);
     drawOutline(one("svg", row), variant, racer.layout);
   });
 }
@@ -54,6 +55,7 @@ export function drawMembers({ members }, canRemove) {
     drawEntrant(row, member);
     one(".host", row).hidden = !member.is_host;
     one(".away", row).hidden = !member.is_away;
+    one(".sits-out", row).hidden = !member.sits_out;
     setText(
       one(".wins", row),
       member.wins ? ngettext("{count} win", "{count} wins", member.wins) : "",

@@ -22,7 +22,7 @@
  * @property {string | null} game
  *
  * @typedef {{name: string, is_you: boolean, is_bot: boolean}} Entrant
- * @typedef {Entrant & {id: string, is_host: boolean, is_away: boolean, wins: number}} Member
+ * @typedef {Entrant & {id: string, is_host: boolean, is_away: boolean, sits_out: boolean, wins: number}} Member
  * @typedef {Entrant & {rank: number, points: number}} MatchEntry
  * @typedef {{round: number, rounds: number, is_over: boolean, entries: MatchEntry[]}} Match
  * @typedef {{seat: number, version: number, layout: boolean[], cards_left: number, moves: number}} Progress
@@ -31,6 +31,7 @@
  * @property {string | null} name
  * @property {boolean} is_you
  * @property {boolean} is_bot
+ * @property {boolean} is_away
  * @property {"absent" | "playing" | "won" | "gave_up"} state
  * @property {number | null} place
  * @property {number | null} time_ms

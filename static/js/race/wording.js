@@ -1,6 +1,6 @@
 /** A race in words. */
 
-/** @import { Match, Racer, Room } from "./types.js" */
+/** @import { Match, Member, Racer, Room } from "./types.js" */
 import { asClock, movesInWords } from "../game/wording.js";
 import { _, locale, ngettext, pgettext, sentences } from "../ui/language.js";
 
@@ -52,28 +52,40 @@ export function shortNameOf(racer, racers) {
 }
 
 /**
+ * How far a racer has come.
  * @param {Racer} racer
  * @param {Room} room
  */
-export function standingOf(racer, { par, phase, starts_at, ends_at }) {
-  const moves = movesInWords(racer.moves).replace(" ", "\u00a0");
+export function standingOf(racer, { phase, starts_at, ends_at }) {
   if (racer.state === "won") {
     const ms = Number(racer.time_ms);
-    const over = racer.moves - (par ?? 0);
-    const overPar = over ? _("{over} over par", { over }) : _("par");
-    const againstPar = par ? ` (${overPar.replaceAll(" ", "\u00a0")})` : "";
     const wasCutShort = racer.is_bot && Date.parse(`${starts_at}`) + ms > Date.parse(`${ends_at}`);
     const duration = asClock(ms);
-    const time = wasCutShort
+    return wasCutShort
       ? _("Would clear it in {duration}", { duration })
       : _("Cleared in {duration}", { duration });
-    return `${time} · ${moves}${againstPar}`;
   }
   if (racer.state === "absent") {
     return phase === "finished" ? _("Did not come") : _("Not at the table yet");
   }
   const left = ngettext("{count} card left", "{count} cards left", racer.cards_left);
-  return [racer.state === "gave_up" && _("Gave up"), left, moves].filter(Boolean).join(" · ");
+  const isAway = racer.is_away && phase === "running";
+  const note = racer.state === "gave_up" ? _("Gave up") : isAway && _("Away");
+  return note ? `${note} · ${left}` : left;
+}
+
+/**
+ * A racer's moves, and for a win how they compare with par.
+ * @param {Racer} racer
+ * @param {Room} room
+ */
+export function movesOf({ state, moves }, { par }) {
+  const count = movesInWords(moves).replace(" ", "\u00a0");
+  if (state !== "won" || !par) {
+    return count;
+  }
+  const overPar = moves === par ? _("par") : _("{over} over par", { over: moves - par });
+  return `${count} (${overPar.replaceAll(" ", "\u00a0")})`;
 }
 
 /**
@@ -83,57 +95,60 @@ export function standingOf(racer, { par, phase, starts_at, ends_at }) {
  * @returns {Headlines}
  */
 export function headlinesOf(room, isFull) {
-  const isMember = room.members.some(({ is_you }) => is_you);
+  const member = room.members.find(({ is_you }) => is_you);
   const racer = room.racers.find(({ is_you }) => is_you);
   if (room.was_removed) {
-    return [_("The host has removed you"), _("You can watch, but not join this room again.")];
+    return [_("You have been removed"), _("You can watch, but not join this room again.")];
   }
-  if (!isMember && isFull) {
-    return [_("This room is full"), _("You can watch, or join if someone leaves.")];
+  if (room.phase === "lobby" && room.is_public) {
+    return whileGathering(room);
+  }
+  if (!member) {
+    return forAVisitor(room, isFull, racer);
   }
   if (room.phase === "lobby") {
-    return room.is_public ? whileGathering(room) : inTheLobby(room, isMember);
+    return inTheLobby(room, member);
   }
   if (room.phase === "finished") {
-    return [
-      resultOf(room, racer),
-      isMember ? afterwards(room) : _("Join, and you are in the next race."),
-    ];
+    return [resultOf(room, racer), sentences(howItEnded(room), whatComesNext(room))];
   }
-  if (!(racer && isMember)) {
-    const next = isMember
-      ? _("You are in the next one.")
-      : _("Join now, and you are in the next one.");
-    return [_("A race is under way"), next];
+  if (!racer) {
+    const next = member.sits_out ? _("You are sitting out.") : _("You are in the next one.");
+    return [_("A race is under way"), desertion(room) || next];
   }
   if (room.phase === "countdown") {
     return [_("Get ready"), beforeTheStart(room)];
   }
-  const meanwhile = room.racers.some(({ state, is_bot }) => state === "playing" && !is_bot)
-    ? _("The others are playing on for places.")
-    : _("Someone has not come yet, and has this long to sit down.");
   if (racer.place) {
-    return [placeInWords(racer.place), meanwhile];
+    return [placeInWords(racer.place), whoIsLeft(room)];
   }
-  return racer.state === "gave_up" ? [_("You gave up"), meanwhile] : [_("The race is on"), ""];
+  return racer.state === "gave_up"
+    ? [_("You gave up"), whoIsLeft(room)]
+    : [_("The race is on"), ""];
 }
 
 /**
  * The same for a screen that everyone looks at.
  * @param {Room} room
+ * @param {boolean} isFull
  * @returns {Headlines}
  */
-export function headlinesForAll(room) {
+export function headlinesForAll(room, isFull) {
   const { phase, match, racers } = room;
   const winner = racers.find(({ place }) => place === 1);
   if (phase === "lobby") {
-    return [_("Join the race"), _("Scan the code with your phone. No account is needed.")];
+    return isFull
+      ? [_("Waiting to start"), _("This room is full. You can watch, or join if someone leaves.")]
+      : [_("Join the race"), _("Scan the code with your phone. No account is needed.")];
   }
   if (phase === "countdown") {
     return [_("Get ready"), beforeTheStart(room)];
   }
   if (phase === "running") {
-    return [winner ? winnerInWords(winner) : _("The race is on"), roundOf(match)];
+    return [
+      winner ? winnerInWords(winner) : _("The race is on"),
+      desertion(room) || roundOf(match),
+    ];
   }
   const unnamed = match && { ...match, entries: match.entries.map(asAnyone) };
   return [resultOf({ ...room, match: unnamed }), howItEnded(room)];
@@ -142,6 +157,11 @@ export function headlinesForAll(room) {
 /** @param {number} place */
 export function placeInWords(place) {
   return place === 1 ? _("You won the race!") : _("You came {place}", { place: ordinal(place) });
+}
+
+/** @param {Racer} bot */
+export function standInWords({ name }) {
+  return _("Nobody else is here, so your rival is {name}.", { name });
 }
 
 /** @param {Racer} winner */
@@ -173,32 +193,91 @@ function whileGathering({ members }) {
 
 /**
  * @param {Room} room
- * @param {boolean} isMember
+ * @param {boolean} isFull
+ * @param {Racer} [you] if the visitor raced before leaving
  * @returns {Headlines}
  */
-function inTheLobby({ members, can_start, rounds }, isMember) {
-  const [{ name, is_away }] = members;
-  if (!isMember) {
-    return [_("{name} invites you to race", { name }), _("The first to clear the deal wins.")];
+function forAVisitor(room, isFull, you) {
+  const { phase, members, is_public } = room;
+  const wayIn = isFull
+    ? _("This room is full. You can watch, or join if someone leaves.")
+    : _("Join, and you are in the next race.");
+  if (phase === "lobby") {
+    const invitation = _("{name} invites you to race", { name: members[0].name });
+    return [invitation, isFull ? wayIn : _("The first to clear the deal wins.")];
   }
-  if (members.length < 2) {
-    return [_("Choose a rival"), _("Invite a friend, or add a computer rival.")];
+  const state = phase === "finished" ? resultOf(room, you) : _("A race is under way");
+  return [state, is_public ? "" : wayIn];
+}
+
+/**
+ * @param {Room} room
+ * @param {Member} you
+ * @returns {Headlines}
+ */
+function inTheLobby(room, you) {
+  if (lacksRacers(room)) {
+    const isChoosing = you.is_host && !you.sits_out;
+    return isChoosing
+      ? [_("Choose a rival"), _("Invite a friend, or add a computer rival.")]
+      : [_("Waiting to start"), tooFewRacers(room)];
   }
-  if (!can_start) {
-    const match = _("{name} starts the match of {rounds} races.", { name, rounds });
-    return [_("You are in"), rounds > 1 ? match : _("{name} starts the race.", { name })];
+  if (room.can_start) {
+    return [_("Ready when you are"), _("Start once everyone is here.")];
   }
-  const why = is_away
-    ? _("The host is away, so anyone can start.")
-    : _("Start once everyone is here.");
-  return [_("Ready when you are"), why];
+  const { rounds } = room;
+  const name = hostNameOf(room);
+  const match = _("{name} starts the match of {rounds} races.", { name, rounds });
+  return [_("You are in"), rounds > 1 ? match : _("{name} starts the race.", { name })];
+}
+
+/** @param {Room} room */
+function hostNameOf({ members }) {
+  return members.find(({ is_host }) => is_host)?.name;
+}
+
+/** @param {Room} room */
+function lacksRacers({ members }) {
+  const racing = members.filter(({ sits_out }) => !sits_out);
+  return racing.length < 2 || racing.every(({ is_bot }) => is_bot);
+}
+
+/** @param {Room} room */
+function tooFewRacers({ members }) {
+  const isHost = members.some(({ is_you, is_host }) => is_you && is_host);
+  const canUseBot = isHost && members.some(({ is_bot, sits_out }) => !is_bot && !sits_out);
+  return canUseBot
+    ? _("A race needs two players. Share the link, or add a computer rival.")
+    : _("Share the link, so that more players can join.");
+}
+
+/** @param {Room} room */
+function peoplePlaying({ racers }) {
+  return racers.filter(({ state, is_bot }) => state === "playing" && !is_bot);
+}
+
+/**
+ * Says so if nobody who is still playing is here, and is otherwise empty.
+ * @param {Room} room
+ */
+function desertion(room) {
+  const playing = peoplePlaying(room);
+  const isDeserted = playing.length > 0 && playing.every(({ is_away }) => is_away);
+  return isDeserted ? _("Everyone who is still in the race is away.") : "";
+}
+
+/** @param {Room} room */
+function whoIsLeft(room) {
+  return peoplePlaying(room).length
+    ? desertion(room) || _("The others are playing on for places.")
+    : _("Someone has not come yet, and has this long to sit down.");
 }
 
 /** @param {Room} room */
 function beforeTheStart({ is_public, racers, match }) {
   const bot = racers.find(({ is_bot }) => is_bot);
   if (is_public && bot) {
-    return _("Nobody else is here, so your rival is {name}.", { name: bot.name });
+    return standInWords(bot);
   }
   return roundOf(match) || _("Everyone gets the same deal.");
 }
@@ -208,7 +287,9 @@ function beforeTheStart({ is_public, racers, match }) {
  * @param {Racer} [you]
  */
 function resultOf({ racers, match }, you) {
-  const champions = match?.is_over ? match.entries.filter(({ rank }) => rank === 1) : [];
+  const champions = match?.is_over
+    ? match.entries.filter(({ rank, points }) => rank === 1 && points)
+    : [];
   if (champions.length > 1) {
     return _("The match is a tie");
   }
@@ -232,6 +313,9 @@ function resultOf({ racers, match }, you) {
 
 /** @param {Room} room */
 function howItEnded({ racers, match }) {
+  if (match?.is_over) {
+    return _("The match is over.");
+  }
   if (match) {
     return _("That was race {round} of {rounds}.", { round: match.round, rounds: match.rounds });
   }
@@ -240,18 +324,19 @@ function howItEnded({ racers, match }) {
 }
 
 /** @param {Room} room */
-function afterwards(room) {
-  const { members, is_public, can_start } = room;
-  if (members.length < 2 && !is_public) {
-    return _("The others have left. Invite someone, or add a computer rival.");
+function whatComesNext(room) {
+  const { is_public, can_start, match, rounds } = room;
+  const name = hostNameOf(room);
+  if (is_public) {
+    return "";
   }
-  if (!can_start && !is_public) {
-    return sentences(
-      howItEnded(room),
-      _("{name} starts the next race.", { name: members[0].name }),
-    );
+  if (lacksRacers(room)) {
+    return tooFewRacers(room);
   }
-  return (
-    howItEnded(room) || (is_public ? "" : _("A rematch starts at once for everyone in the room."))
-  );
+  if (can_start) {
+    return match || rounds > 1 ? "" : _("A rematch starts at once for all the racers.");
+  }
+  return match && !match.is_over
+    ? _("{name} starts the next race.", { name })
+    : _("{name} can start a new match.", { name });
 }
