@@ -17,8 +17,10 @@ from app.engine.errors import quoted
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.settings import Settings
+from app.web.waiting import WaitLimit
 
 _TIMEOUT_SECONDS = 20
+_SENDING = WaitLimit(40)
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 _LOGGED_IN = 235
@@ -72,7 +74,8 @@ def send(settings: Settings, letter: Letter) -> None:
     message["Message-ID"] = make_msgid(domain=host)
     message.set_content(letter.text)
     try:
-        _deliver(settings.smtp_url or "", message)
+        with _SENDING:
+            _deliver(settings.smtp_url or "", message)
     except (OSError, UnicodeError) as error:
         logger.error("Mail could not be sent: %s: %s", type(error).__name__, _cause(error))
         if _is_bad_address(error):

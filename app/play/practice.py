@@ -75,7 +75,8 @@ class Practice:
         if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
             return True
         is_daily = exists().where(dailies.c.deal_id == deals.c.id)
-        return bool(near_copies(conn, deal, is_sealed & (is_daily | _HAD.params(player=player_id))))
+        is_own = exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
+        return bool(near_copies(conn, deal, is_sealed & (is_daily | is_own)))
 
     def _lend_again(self, conn: Connection, player_id: int, recipe: Recipe) -> Game | None:
         """Past the limit, the game that was handed out longest ago. Its device may be gone."""

@@ -161,4 +161,4 @@ def test_a_download_at_the_moment_of_deletion_is_whole_or_refused(site):
         )
         ok(deleted)
         for download in downloads:
-            assert download.status_code == 404 or len(ok(download)["games"]) == 1, round_
+            assert download.status_code in (404, 503) or len(ok(download)["games"]) == 1, round_

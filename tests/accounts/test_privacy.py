@@ -8,6 +8,7 @@ from tests.support.engines import only_sqlite
 
 # Every field that any body has, filled in as a stranger would: with the victim's public name.
 FIELDS = {
+    "sits_out": True,
     "rounds": 3,
     "strength": "regular",
     "step": "turn",

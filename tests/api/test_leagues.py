@@ -71,6 +71,7 @@ def test_the_week_ranks_by_days_then_unassisted_wins_then_moves_over_par(
     win(short_way)
     site.clock.advance(days=1)
     tuesday = win(steady, hint=True)
+    site.clock.advance(hours=2)
     win(player, date="2026-03-16")  # late
 
     week = player.read(f"{path}/week/today")

@@ -36,6 +36,8 @@ def test_a_new_pyramid_game(site, player):
         "start_steps": 0,
         "assisted": False,
         "first_try": True,
+        "at_par": False,
+        "typed": False,
         "in_hand": False,
         "allowed": [],
         "layout": cards[:28],

@@ -83,6 +83,39 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
     expect(tab.page.get_by_text("Its review opens at 14:00 on Sunday.")).to_be_visible()
 
 
+def test_a_second_win_is_unassisted_and_the_panel_offers_the_first_result(tab, site):
+    tab.page.add_init_script(NOTE_COPIES)
+    first = tab.sit_at(site.win_quickly(tab.api, tab.api.daily("heart"), detour=1))
+    expect(tab.page.locator("#won-panel")).to_contain_text("Playing with no plan wins")
+    second = tab.sit_at(site.win_quickly(tab.api, tab.api.replay(first)))
+    assert not second["assisted"]
+    standing = f"Your first win, in {first['moves']} moves, stays your result."
+    expect(tab.page.locator("#won-note")).to_have_text(standing)
+    tab.press("Share")
+    expect(tab.page.get_by_text("Copied")).to_be_visible()
+    assert f"{first['moves']} moves" in tab.page.evaluate("copied")
+
+    site.clock.advance(days=2)
+    tab.press("Your report")
+    expect(tab.page.locator("#waiting")).to_be_hidden()
+    expect(tab.page).to_have_title(re.compile("report"))
+    assert not tab.api.replay(first)["assisted"], "the seal had ended, but no review was asked for"
+
+
+def test_a_typed_deal_is_not_called_the_players_own_work(tab, site):
+    tab.sit_at(site.win_quickly(tab.api, tab.api.start_deal(PYRAMID_DEAL)))
+    expect(tab.page.locator("#won-note")).to_contain_text("typed in earns no honours")
+    expect(tab.page.locator("[data-honour]:visible")).to_have_count(0)
+
+
+def test_a_browser_whose_language_is_no_locale_plays(tab):
+    languages = "{ get: () => ['en-US@posix'] }"
+    tab.page.add_init_script(f"Object.defineProperty(navigator, 'languages', {languages})")
+    tab.page.set_extra_http_headers({"Accept-Language": "en-US@posix"})
+    tab.visit("/")
+    tab.arrive("Play today’s Pyramid")
+
+
 def test_a_look_at_an_old_win_offers_its_share_and_is_not_help(tab, site):
     won = site.win_quickly(tab.api, tab.api.daily(date="2026-03-07"))
     tab.sit_at(won)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.browser.tab import Tab
+from tests.support.client import PASSWORD, ok
 from tests.support.races import Room
 from tests.support.site import Site
 
@@ -301,6 +302,66 @@ def test_an_outbox_is_sent_only_as_its_owner_and_signing_out_asks_before_discard
     tab.press("Discard them")
     expect(tab.page.locator("#toast")).to_have_text("You are signed out.")
     assert tab.page.evaluate("Object.keys(localStorage)") == []
+
+
+@pytest.mark.parametrize("way_in", ["sign-in", "sign-up"])
+def test_a_guests_unsent_moves_become_the_accounts(tab, player, way_in):
+    tab.expects_failed_requests = True
+    game = tab.deal(PYRAMID_DEAL)
+    cut_off(tab)
+    tab.tap(22, "deck")
+    tab.visit(f"/account/{way_in}")
+    if way_in == "sign-in":
+        player.sign_up()
+        tab.sign_in()
+        expect(tab.page.locator("#toast")).to_contain_text("games came along")
+    else:
+        tab.fill("Sign up", Name="Ann Lee", Password=PASSWORD)
+        expect(tab.button("Copy")).to_be_visible()
+    tab.page.goto("/account")
+    tab.press("Sign out")
+    tab.press("Cancel")
+
+    reconnect(tab)
+    tab.press("Sign out")
+    expect(tab.page.locator("#toast")).to_have_text("You are signed out.")
+    assert tab.page.evaluate("Object.keys(localStorage)") == []
+    ok(player.sign_in())
+    assert player.reload(game)["line"] == ["22", "turn"]
+
+
+def test_a_game_that_is_not_found_during_a_sign_in_keeps_its_moves(tab, player):
+    tab.expects_failed_requests = True
+    player.sign_up()
+    game = tab.deal(PYRAMID_DEAL)
+
+    def sign_in_meanwhile(route):
+        ok(tab.api.sign_in())
+        cookie = {"name": "player", "value": tab.api.cookies["player"]}
+        tab.page.context.add_cookies([cookie | {"domain": tab.host, "path": "/"}])
+        route.fulfill(status=404, json={"code": "not_found"})
+
+    tab.page.route("**/changes", sign_in_meanwhile, times=1)
+    tab.tap(22)
+    with tab.page.expect_response("**/api/v1/me"):
+        send_now(tab)
+    tab.settle()
+    assert player.reload(game)["line"] == ["22"]
+
+
+def test_moves_on_a_daily_in_hand_arrive_after_it_has_been_tidied_away(tab, site):
+    tab.expects_failed_requests = True
+    held = tab.sit_at(tab.api.daily(in_hand=True))
+    cut_off(tab)
+    tab.tap("deck", "deck")
+    site.clock.advance(days=9)
+    site.tidy()
+    reconnect(tab)
+    with tab.page.expect_navigation():
+        send_now(tab)
+    game = tab.on_server()
+    assert (game["date"], game["mode"], game["line"]) == (held["date"], "practice", ["turn"] * 2)
+    assert game["id"] != held["id"]
 
 
 def test_an_open_page_goes_on_through_a_restart_of_postgres(

@@ -46,7 +46,7 @@ def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
     expect(tab.message).to_have_text("There is no undo here.")
     tab.play(blunder(site, game))
     panel = tab.page.locator("#puzzle-panel")
-    expect(panel).to_contain_text(re.compile(r"Your rating is now 1\d\d\d \(−\d+\)"))
+    expect(panel).to_contain_text(re.compile(r"This puzzle took your rating to 1\d\d\d \(−\d+\)"))
     why = tab.on_server()["puzzle"]["why"]
     expect(panel).to_contain_text(why["text"])
     assert (len(tab.marked("fatal")), len(tab.marked("blocking"))) == (2, len(why["slots"]))
@@ -59,7 +59,7 @@ def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
     while tab.on_server()["puzzle"]["state"] == "open":
         tab.play(next(steps))
     expect(panel).to_contain_text("Solved!")
-    expect(panel).not_to_contain_text("Your rating")
+    expect(panel).not_to_contain_text("your rating")
     tab.arrive("Next puzzle")
     assert tab.on_server()["puzzle"]["rated"]
 

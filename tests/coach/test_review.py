@@ -21,7 +21,7 @@ def plain_win(deal):
 def test_the_costs_of_a_won_game_add_up_to_its_moves_over_par(site, player, variant):
     game = player.daily(variant)
     won = player.play(game, *plain_win(site.deal_of(game["id"])))
-    site.clock.advance(days=1)
+    site.clock.advance(days=2)
     review = player.review(won)
     steps = review["steps"]
     assert [step["step"] for step in steps] == won["line"]
@@ -80,7 +80,7 @@ def test_try_from_here_is_practice_that_statistics_leave_out(site, player):
 def test_home_offers_yesterdays_review_once_the_day_has_closed(site, player):
     won = site.win_quickly(player, player.daily())
     link = f'href="/review/{won["id"]}"'
-    site.clock.set("2026-03-15T01:59Z")
+    site.clock.set("2026-03-15T13:59Z")
     assert link not in player.page("/").text
     site.clock.advance(minutes=1)
     assert link in player.page("/").text
