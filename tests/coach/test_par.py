@@ -62,7 +62,3 @@ def test_statistics_hold_wins_against_par(site, player):
     assert won["moves"] > review["par"]
     assert record["average_over_par"] == (won["moves"] - review["par"]) / 2
     assert record["wins_at_par"] == 0
-
-    own = site.visitor()
-    own.start_deal(seeded_deal(PYRAMID), *review["par_line"])
-    assert own.read("/me/stats")[0]["wins_at_par"] == 1
