@@ -1,6 +1,6 @@
 """Deletes what nobody can use any more: expired links and sign-ins, and their guests."""
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 
 from app.accounts.player_data import erase
 from app.accounts.tables import link_tokens
@@ -21,8 +21,12 @@ def delete_expired(database: Database, clock: Clock) -> None:
         conn.execute(delete(link_tokens).where(link_tokens.c.expires_at <= now))
         is_accounts = select(players.c.id).where(players.c.id == sessions.c.player_id, ~of_guest)
         conn.execute(delete(sessions).where(expired, is_accounts.exists()))
-        # A guest has one cookie, and no other way back in.
-        lost = select(players.c.id).join(sessions).where(expired, of_guest)
+        # A guest has no way back in but a cookie.
+        other = sessions.alias()
+        has_cookie = exists().where(
+            other.c.player_id == players.c.id, other.c.last_used_at >= now - LIFETIME
+        )
+        lost = select(players.c.id).join(sessions).where(expired, of_guest, ~has_cookie)
         guest_ids = conn.scalars(lost.limit(_GUESTS_A_ROUND)).all()
     for guest_id in guest_ids:
         # One at a time, so that no step waits long for SQLite's one writer.

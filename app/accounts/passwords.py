@@ -14,12 +14,14 @@ from app.errors import Code, Problem
 from app.players.names import name_key
 from app.players.sessions import hash_token
 from app.web.codes import new_code, read_code
+from app.web.waiting import WaitLimit
 
 SHORTEST = 8
 LONGEST = 128
 
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19456, parallelism=1)
 _TWO_AT_A_TIME = threading.Semaphore(2)
+_WAITING = WaitLimit(100)
 _COMMONEST = frozenset(word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST)
 
 _CODE_GROUPS = 6  # of four letters, which makes 120 bits
@@ -44,7 +46,7 @@ def require_strong(password: str, name: str, field: str) -> None:
 
 
 def hash_password(password: str) -> str:
-    with _TWO_AT_A_TIME:
+    with _WAITING, _TWO_AT_A_TIME:
         return _HASHER.hash(_normal(password))
 
 
@@ -52,7 +54,7 @@ def is_password(password: str, stored_hash: str | None) -> bool:
     """An unknown name takes as long to refuse as a wrong password."""
     against = stored_hash or _hash_of_nothing()
     try:
-        with _TWO_AT_A_TIME:
+        with _WAITING, _TWO_AT_A_TIME:
             return _HASHER.verify(against, _normal(password))
     except VerifyMismatchError:
         return False

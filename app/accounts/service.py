@@ -78,6 +78,7 @@ class Accounts:
             give_name(conn, player_id, name)
             conn.execute(update(players).filter_by(id=player_id).values(signed_up_at=now))
             conn.execute(insert(accounts).values(player_id=player_id, **secrets))
+            close_sessions(conn, player_id)
             visit = self._replace_visit(conn, visitor, player_id)
         visitor.become(visit)
         return code

@@ -19,7 +19,7 @@ from app.errors import Code, Problem
 from app.games.allowed import require
 from app.games.continuing import game_to_continue
 from app.games.game import Game
-from app.games.help import ASSISTED
+from app.games.help import ASSISTED, passes_on_typed
 from app.games.service import add_game, load_game
 from app.games.tables import games
 from app.players.service import lock_player
@@ -33,7 +33,7 @@ merge_players = takers.merge
 _NEWEST_FIRST = (
     select(
         *challenges.c["id", "code", "game_id"],
-        *games.c["player_id", "deal_id", "day", "moves", "typed"],
+        *games.c["player_id", "deal_id", "day", "moves"],
         players.c.name,
         *deals.c["variant", "passes", "level", "par"],
     )
@@ -61,7 +61,6 @@ class Challenge(NamedTuple):
     deal_id: int
     day: date | None
     moves: int
-    typed: bool
     sender: str
     variant: str
     passes: int
@@ -125,7 +124,8 @@ class Challenges:
             resumable = (_counts_for(challenge), games.c.mode != "race")
             if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
                 return game, False
-            game = add_game(conn, player_id, challenge.deal_id, now, typed=challenge.typed)
+            typed = passes_on_typed(conn, challenge.game_id)
+            game = add_game(conn, player_id, challenge.deal_id, now, typed=typed)
             conn.execute(insert(challenge_games).values(game_id=game.id, challenge_id=challenge.id))
             return game, True
 

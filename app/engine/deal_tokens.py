@@ -37,26 +37,29 @@ _TOKEN = re.compile(
         | top (?:\ card)? \ last | reversed
       ) {_END} )
     | (?P<order> (?:
-        top(?:most)? | bottom\w* | last | revers\w+ | (?:back|up)wards? | upside | inverted
+        top(?:most)? | bottom\w* | last | revers\w+ | (?:back|up)wards? | upside | inverted | base
+        | right[ -]to[ -]left | from\ the\ (?:end|back|right)
       ) {_END} )
     | (?P<named> (?:
-          {_ANY_RANK} (?: \ of\ (?:{_SUIT_WORD}s?|{_SIGN}) | \ {_SUIT_WORD}s | \ ?{_SIGN} )
+          {_ANY_RANK} (?: [ -]of[ -] (?:{_SUIT_WORD}s?|{_SIGN}) | \ {_SUIT_WORD}s | \ ?{_SIGN} )
         | {_SUIT_WORD}s\ {_ANY_RANK}
       ) {_END} )
     | (?P<cards> (?:
         (?:{_RANK}\ ?{_SUIT}){{1,104}} | (?:{_SIGN}\ ?{_RANK}){{1,104}} | {_SUIT}{_RANK}
       ) {_END} )
-    | (?P<filler> (?: (?:\d+\ )?cards? | and | the ) {_END} )
+    | (?P<filler> (?: (?:\d+\ )?cards? | and | the | of ) {_END} )
     | (?P<number> \d{{1,3}} {_END} )
-    | (?P<word> \#\d+ | [^\W_]+ (?:['’][^\W_]+)* )
+    | (?P<word> \#\d+ | <-|← | [^\W_]+ (?:['’][^\W_]+)* )
     | (?P<gap> \S )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _LIST_MARK = re.compile(r" ?[.):]")
 _EMOJI_SELECTORS = re.compile("[\ufe0e\ufe0f]")
-# In "Row #3" and in a heading such as "## Stock", the sign starts no comment.
-_NO_COMMENT = re.compile(rf"(?<=row )#(?=\d)|^#+(?= ?(?:stock|{_LAYOUT}):?$)", re.IGNORECASE)
+# In "Row #3", "Game # 3" and a heading such as "## Stock", the sign starts no comment.
+_NO_COMMENT = re.compile(
+    rf"(?<=row )#(?=\d)|(?<=game |deal )# (?=\d)|^#+(?= ?(?:stock|{_LAYOUT}):?$)", re.IGNORECASE
+)
 _COMMENT = re.compile(rf"#(?!\d+{_END}).*")  # "#1234" is a game's number
 
 Kind = Literal[
@@ -154,11 +157,13 @@ def _cards_in(match: re.Match[str], only_suit: str | None) -> Iterator[Card]:
 
 
 def _without_afterwords(line: list[Token]) -> list[Token]:
-    """In "7h 2s (deck)" the label speaks of the cards before it, so it must take none after it."""
-    end = max((index + 1 for index, token in enumerate(line) if token.card), default=0)
-    if end == 0 or line[-1].text == ":":
+    """In "7h 2s (deck) 9c (layout)" each label speaks of the cards before it, and takes none."""
+    cards = [index for index, token in enumerate(line) if token.card]
+    ends_in_label = cards and any(token.kind in LABELS for token in line[cards[-1] :])
+    if not ends_in_label or line[-1].text == ":":
         return line
-    return line[:end] + [_as_word(each) if each.kind in LABELS else each for each in line[end:]]
+    rest = [_as_word(token) if token.kind in LABELS else token for token in line[cards[0] :]]
+    return line[: cards[0]] + rest
 
 
 def _without_false_cards(phrase: list[Token]) -> list[Token]:

@@ -55,6 +55,16 @@ def was_helped(conn: Connection, game: Game) -> bool:
     ).scalar_one()
 
 
+def passes_on_typed(conn: Connection, game_id: int) -> bool:
+    """Whether a game that is started from this one is flagged as typed.
+
+    The site's own deals have a shelf or a seal. A win from before the flag existed lacks it.
+    """
+    is_foreign = deals.c.shelf.is_(None) & deals.c.sealed_until.is_(None)
+    query = select(games.c.typed | is_foreign).join_from(games, deals)
+    return bool(conn.scalar(query.where(games.c.id == game_id)))
+
+
 def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
     """Run it before the games move. Where both played a deal, the older game was the first try."""
     helped = select(helps.c.deal_id).where(helps.c.player_id == account_id).correlate(None)
@@ -78,5 +88,9 @@ def _copies_of(conn: Connection, game: Game) -> list[int]:
     copies = near_copies(conn, deal, same_layout(deal))
     if game.typed:
         own = select(games.c.deal_id).filter_by(player_id=game.player_id)
+        earlier = select(helps.c.first_at).filter_by(player_id=game.player_id, deal_id=game.deal_id)
+        if first_at := conn.scalar(earlier):
+            # The first help has compared the older ones.
+            own = own.where(games.c.updated_at >= first_at)
         copies += near_copies(conn, deal, deals.c.id.in_(own))
     return copies

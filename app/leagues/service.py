@@ -80,10 +80,10 @@ class Leagues:
                     Code.FULL,
                     Message("This league is full: it holds {most} players.", most=MOST_MEMBERS),
                 )
-            settle_weeks(conn, league, self._calendar)
-            self._add(conn, league.id, player_id)
             if league.room_code:
                 self._rooms.readmit(conn, league.room_code, player_id)
+            settle_weeks(conn, league, self._calendar)
+            self._add(conn, league.id, player_id)
             return load_league(conn, player_id, league.public_id)
 
     def remove(self, player_id: int | None, public_id: str, member_id: int) -> None:
@@ -96,10 +96,11 @@ class Leagues:
             league = load_league(conn, player_id, public_id, locks=True)
             if _removable(league, player_id, member_id) != leaver:
                 raise Problem(Code.NOT_FOUND, _GONE)
-            settle_weeks(conn, league, self._calendar)
-            league_members.remove(conn, league.id, leaver)
+            # The room first: an erasure holds it while deleting a player who may have won a week.
             if league.room_code:
                 self._rooms.take_out(conn, league.room_code, leaver, shuts_out=leaver != player_id)
+            settle_weeks(conn, league, self._calendar)
+            league_members.remove(conn, league.id, leaver)
 
     def renew_invite(self, player_id: int | None, public_id: str) -> League:
         invite = new_code(LONG)
@@ -123,7 +124,7 @@ class Leagues:
         """Joins the league's room if others are there or it has these rules, or else opens one."""
         league = self.get(player_id, public_id)
         in_use = self.room_in_use(league)
-        if in_use and (in_use.has_others_here(player_id) or _has_rules(in_use, recipe)):
+        if in_use and (in_use.has_others_here(player_id) or _has_rules(in_use, recipe, rounds)):
             self._rooms.join(in_use.room.code, player_id)
             return in_use.room.code
         code = self._rooms.open(player_id, recipe, rounds, None)
@@ -159,8 +160,9 @@ class Leagues:
         league_members.add(conn, league_id, player_id, self._clock())
 
 
-def _has_rules(snapshot: Snapshot, recipe: Recipe) -> bool:
-    return recipe.rules.items() <= snapshot.room._asdict().items()
+def _has_rules(snapshot: Snapshot, recipe: Recipe, rounds: int) -> bool:
+    wanted = recipe.rules | {"rounds": rounds}
+    return wanted.items() <= snapshot.room._asdict().items()
 
 
 def _removable(league: League, player_id: int | None, member_id: int) -> int:

@@ -9,6 +9,8 @@ from sqlalchemy import Connection
 from app.api.variants import describe
 from app.challenges.service import challenge_behind, is_challenge_at_stake
 from app.coach.report import first_win, has_report
+from app.daily.calendar import Calendar
+from app.daily.results import days_to_mend, days_won
 from app.daily.routes import SiteCalendar, TheAttempts
 from app.daily.service import Daily, find_daily, result_of
 from app.db.database import Database
@@ -63,7 +65,8 @@ def play(
         challenge = challenge_behind(conn, game)
         is_to_beat = challenge and is_challenge_at_stake(conn, game)
         cost_of_help = _cost_of_help(conn, game, daily)
-        next_daily = _next_daily(conn, game, calendar.today())
+        is_current_daily = game.mode == "daily" or bool(game.day and game.is_sealed(now))
+        next_daily = _next_daily(conn, game, calendar) if is_current_daily else None
         table_data = _table_data(game, page, race, now) | {
             "is_first_game": is_first_of_its_variant(conn, game),
             "cost_of_help": cost_of_help and say(cost_of_help),
@@ -85,6 +88,7 @@ def play(
         challenge=challenge,
         is_to_beat=is_to_beat,
         offer=offer,
+        is_current_daily=is_current_daily,
         next_daily=next_daily,
         today=calendar.today(),
     )
@@ -182,13 +186,17 @@ def _puzzle_page(
     )
 
 
-def _next_daily(conn: Connection, game: Game, today: date) -> Variant | None:
-    """After a daily, another of today's that the player has yet to win."""
-    for variant in VARIANTS.values() if game.mode == "daily" else ():
+def _next_daily(conn: Connection, game: Game, calendar: Calendar) -> tuple[Variant, date] | None:
+    """What to offer after this daily: a date that the streak needs, or one of today's."""
+    today = calendar.today()
+    if game.day and game.day < today:
+        for day in days_to_mend(days_won(conn, game.player_id) | {game.day}, calendar):
+            return game.position.deal.variant, day
+    for variant in VARIANTS.values():
         daily = find_daily(conn, variant, today)
         is_this_one = daily and daily.deal_id == game.deal_id
         if not (is_this_one or (daily and result_of(conn, game.player_id, daily))):
-            return variant
+            return variant, today
     return None
 
 

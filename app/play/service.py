@@ -16,6 +16,7 @@ from app.games import service as games
 from app.games.allowed import replays_in_place, require
 from app.games.changes import apply_changes
 from app.games.game import Change, Game, Undo
+from app.games.help import passes_on_typed
 from app.games.schemas import GameView, view_of
 from app.games.service import Cookie, Owner
 from app.players.service import lock_player
@@ -109,13 +110,14 @@ class Play:
         if daily:
             new = self._attempts.add(conn, game.player_id, daily, public_id=public_id)
         else:
+            typed = passes_on_typed(conn, game.id)
             new = games.add_game(
                 conn,
                 game.player_id,
                 game.deal_id,
                 self._clock(),
                 public_id=public_id,
-                typed=game.typed,
+                typed=typed,
             )
         challenges.count_too(conn, game, new)
         return new

@@ -12,7 +12,7 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.players.names import guest_name
 from app.players.schemas import Preferences
-from app.players.sessions import LIFETIME, RENEW_AFTER, hash_token, open_session
+from app.players.sessions import LIFETIME, RENEW_AFTER, close_session, hash_token, open_session
 from app.players.tables import players, sessions
 
 _BY_TOKEN = (
@@ -81,6 +81,15 @@ class Players:
             now = self._clock()
             player_id = add_player(conn, guest_name(conn, self._rng), now, zone)
             return start_visit(conn, player_id, device, now)
+
+    def new_token(self, player_id: int, device: str) -> str:
+        with self._database.write() as conn:
+            lock_player(conn, player_id)
+            return open_session(conn, player_id, device, self._clock())
+
+    def revoke(self, token: str) -> None:
+        with self._database.write() as conn:
+            close_session(conn, token)
 
     def change_preferences(self, player_id: int, changes: Preferences) -> Preferences:
         """Applies the fields that were given, and leaves the others as they are."""

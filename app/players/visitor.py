@@ -21,7 +21,7 @@ from app.players.schemas import Preferences
 from app.players.service import Player, Players, Visit
 from app.players.sessions import LIFETIME, device_of
 from app.settings import Settings
-from app.web.plain_http import SECURE_PREFIX
+from app.web.plain_http import SECURE_PREFIX, seems_plain
 from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
 from app.web.services import provided, service_of
 
@@ -63,7 +63,7 @@ class Visitor:
         """Whoever the cookies name, whether or not the request is meant for them."""
         for cookie in (_PLAYER, _WAITING_GUEST):
             if visit := self._recognise(self._prefix + cookie):
-                self._drop_plain_cookies()
+                self._revoke_plain_cookies(visit.player)
                 if cookie == _WAITING_GUEST and not self.token:
                     self._restore_guest(visit)
                 elif visit.needs_cookie:
@@ -167,20 +167,22 @@ class Visitor:
         self._set_cookie(_WAITING_GUEST, None)
 
     def _guest_from_before_https(self) -> Visit | None:
-        """Reissues a guest's plain cookie as a secure one. An account just signs in again."""
+        """Takes a guest's plain cookie, and issues a secure one. An account signs in again."""
         if not self._prefix or self.token:
             return None
         for name in (_PLAYER, _WAITING_GUEST):
             if (visit := self._recognise(name)) and visit.player.is_guest:
-                self._set_cookie(_PLAYER, visit.token)
+                if not seems_plain(self._request, service_of(self._request, Settings)):
+                    self._set_cookie(_PLAYER, self._players.new_token(visit.player.id, self.device))
                 choose_language(visit.player.preferences.language)
                 return visit
         return None
 
-    def _drop_plain_cookies(self) -> None:
-        """Only once a secure one has come back, as a page on plain http cannot store that."""
-        for name in (_PLAYER, _WAITING_GUEST):
-            if self._prefix and name in self._request.cookies:
+    def _revoke_plain_cookies(self, player: Player) -> None:
+        """Only once the secure one has come back, as the answer that held it may have been lost."""
+        for name in (_PLAYER, _WAITING_GUEST) if self._prefix else ():
+            if (plain := self._recognise(name)) and plain.player.id == player.id:
+                self._players.revoke(plain.token)
                 self._write_cookie(name, None)
 
     def _recognise(self, name: str) -> Visit | None:

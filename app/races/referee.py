@@ -118,6 +118,9 @@ class Referee:
                 return
             if person is None or not snapshot.has(person.player_id):
                 raise Problem(Code.NOT_FOUND, Message("That player is no longer in the room."))
+            if not snapshot.can_remove(host_id, person):
+                detail = Message("That player can be removed after two minutes away.")
+                raise Problem(Code.NOT_ALLOWED, detail)
             shuts_out = person.player_id != host_id and not person.is_away(snapshot.now)
             remove_member(conn, snapshot, person.player_id, shuts_out=shuts_out)
 

@@ -157,8 +157,9 @@ class Rooms:
         """
         now = self._clock()
         for room in lock_rooms(conn, (rooms.c.code == code) & (rooms.c.expires_at > now)):
+            snapshot = Snapshot.of(conn, room, now)
             if shuts_out:
-                remove_member(conn, Snapshot.of(conn, room, now), player_id, shuts_out=True)
+                remove_member(conn, snapshot, player_id, shuts_out=snapshot.has(player_id))
             else:
                 leave(conn, room, player_id, now)
             self._announce(conn, room, room.expires_at)

@@ -118,7 +118,7 @@ class Snapshot:
             return self.phase is Phase.FINISHED and is_alone
         is_single = self.room.rounds == 1
         if is_racing(self.phase):
-            return is_single and self._is_deserted(player_id, AWAY_AFTER)
+            return is_single and self._is_deserted(player_id)
         quiet_since = max([self.room.changed_at, *([self.race.ends_at] if self.race else [])])
         may_lead = self.is_hosted_by(player_id) or self.now >= quiet_since + WAIT_FOR_HOST
         return may_lead or (is_single and self.phase is Phase.FINISHED)
@@ -127,7 +127,13 @@ class Snapshot:
         """The host can. So can any member, once all who are still playing have long been away."""
         if not (is_racing(self.phase) and self.has(player_id)):
             return False
-        return self.is_hosted_by(player_id) or self._is_deserted(player_id, WAIT_FOR_ABSENT)
+        return self.is_hosted_by(player_id) or self._is_deserted(player_id)
+
+    def can_remove(self, host_id: int, person: Person) -> bool:
+        """A stand-in host removes someone who joined earlier only once they have long been away."""
+        host = self.host_for(host_id)
+        is_senior = host is not None and person.id < host.id
+        return not is_senior or person.is_away(self.now, WAIT_FOR_HOST)
 
     def was_in_use_within(self, span: timedelta) -> bool:
         signs = [self.room.changed_at, *(each.seen_at for each in self.people if each.seen_at)]
@@ -159,10 +165,10 @@ class Snapshot:
     def _away(self, at_least: timedelta = AWAY_AFTER) -> set[int]:
         return {each.player_id for each in self.people if each.is_away(self.now, at_least)}
 
-    def _is_deserted(self, player_id: int | None, at_least: timedelta) -> bool:
-        """Whether all who are still playing have been away that long. Whoever asks is here."""
+    def _is_deserted(self, player_id: int | None) -> bool:
+        """Whether all who are still playing have long been away. Whoever asks is here."""
         playing = {each.player_id for each in self.race.playing} if self.race else set()
-        return bool(playing) and playing <= self._away(at_least) - {player_id}
+        return bool(playing) and playing <= self._away(WAIT_FOR_ABSENT) - {player_id}
 
     @cached_property
     def _standings(self) -> list[Racer]:

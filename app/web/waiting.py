@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from app.engine.messages import Message
 from app.errors import Code, Problem
 
-REQUEST_THREADS = 300  # more than all the wait limits together
+REQUEST_THREADS = 400  # more than all the wait limits together
 _LOCK_SECONDS = 15
 
 

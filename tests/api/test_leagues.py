@@ -242,6 +242,20 @@ def test_whoever_goes_from_the_league_goes_from_its_room(site, player, league, p
     assert Room.joined_by(ann, f"{path}/race", variant="pyramid").code == room.code
 
 
+def test_a_duplicate_who_is_removed_does_not_shut_their_account_out(player, path, member):
+    account, duplicate = member("Ann"), member("Annie")
+    account.sign_up()
+    room = Room.joined_by(player, f"{path}/race", variant="pyramid")
+    ok(player.delete(f"{path}/members/{player.read(path)['members'][2]['id']}"))
+    ok(duplicate.sign_in())
+    ok(room.post(account, "join"))
+
+
+def test_a_member_alone_in_the_leagues_room_gets_the_match_that_they_ask_for(player, path):
+    Room.joined_by(player, f"{path}/race", variant="pyramid")
+    assert Room.joined_by(player, f"{path}/race", variant="pyramid", rounds=3).view()["rounds"] == 3
+
+
 def test_removing_a_member_does_not_bring_an_idle_room_back(site, player, path, member):
     ann = member("Ann")
     room = Room.joined_by(player, f"{path}/race", variant="pyramid")

@@ -91,6 +91,7 @@ def test_a_second_win_is_unassisted_and_the_panel_offers_the_first_result(tab, s
     assert not second["assisted"]
     standing = f"Your first win, in {first['moves']} moves, stays your result."
     expect(tab.page.locator("#won-note")).to_have_text(standing)
+    expect(tab.button("Play today’s Pyramid")).to_be_visible()
     tab.press("Share")
     expect(tab.page.get_by_text("Copied")).to_be_visible()
     assert f"{first['moves']} moves" in tab.page.evaluate("copied")
@@ -98,13 +99,29 @@ def test_a_second_win_is_unassisted_and_the_panel_offers_the_first_result(tab, s
     site.clock.advance(days=2)
     tab.press("Your report")
     expect(tab.page.locator("#waiting")).to_be_hidden()
-    expect(tab.page).to_have_title(re.compile("report"))
+    expect(tab.page.locator("#summary")).to_contain_text("Best moves")
+    expect(tab.page.locator("#summary")).not_to_contain_text("assisted")
     assert not tab.api.replay(first)["assisted"], "the seal had ended, but no review was asked for"
+
+
+def test_a_gap_of_two_days_is_mended_from_home_and_then_from_the_won_panel(open_tab, site):
+    tab = open_tab(timezone_id="Australia/Sydney")
+    site.win_quickly(tab.api, tab.api.daily())
+    site.clock.set("2026-03-17T08:00+11:00")
+    tab.api.patch("/me/settings", json={"timezone": "Australia/Sydney"})
+    tab.visit("/")
+    for button, streak in (
+        ("Daily Pyramid, 15 March", "counts."),
+        ("Save your streak: 16 March", "3 days."),
+    ):
+        tab.arrive(button)
+        tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
+        expect(tab.page.locator("#won-note")).to_have_text(re.compile(f"{streak}$"))
 
 
 def test_a_typed_deal_is_not_called_the_players_own_work(tab, site):
     tab.sit_at(site.win_quickly(tab.api, tab.api.start_deal(PYRAMID_DEAL)))
-    expect(tab.page.locator("#won-note")).to_contain_text("typed in earns no honours")
+    expect(tab.page.locator("#won-note")).to_contain_text("typed in never counts")
     expect(tab.page.locator("[data-honour]:visible")).to_have_count(0)
 
 

@@ -83,7 +83,7 @@ def test_with_no_worker_an_open_table_plays_on_to_the_win(tab, site):
     expect(tab.page.locator("#won-panel")).to_contain_text("The review needs a connection.")
 
     site.start()
-    expect(tab.page.locator("#won-note")).to_contain_text("All your own work.")
+    expect(tab.page.locator("#won-note")).to_contain_text("typed in never counts")
     assert tab.api.reload(game)["line"] == line
 
 
@@ -316,8 +316,8 @@ def test_a_guests_unsent_moves_become_the_accounts(tab, player, way_in):
         tab.sign_in()
         expect(tab.page.locator("#toast")).to_contain_text("games came along")
     else:
-        tab.fill("Sign up", Name="Ann Lee", Password=PASSWORD)
-        expect(tab.button("Copy")).to_be_visible()
+        tab.fill("Create my account", Name="Ann Lee", Password=PASSWORD)
+        expect(tab.button("I have kept it")).to_be_visible()
     tab.page.goto("/account")
     tab.press("Sign out")
     tab.press("Cancel")

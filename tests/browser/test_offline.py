@@ -112,7 +112,7 @@ def test_each_page_says_what_needs_the_server_and_yesterdays_deals_are_not_today
 
 
 @pytest.mark.parametrize(
-    ("hours", "told"), [(9, "too late to be ranked"), (31, "counts as practice")]
+    ("hours", "told"), [(26, "too late to be ranked"), (48, "counts as practice")]
 )
 def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(open_tab, site, hours, told):
     phone = open_tab(pointer="touch", host="localhost", timezone_id="Asia/Dhaka")
@@ -124,7 +124,7 @@ def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(open_tab, site
     phone.press("Hint")
     expect(phone.message).to_have_text("A hint needs a connection.")
     phone.play(last)
-    expect(phone.page.locator("#won-note")).to_contain_text("by 2:00 on Sunday")
+    expect(phone.page.locator("#won-note")).to_contain_text("by 20:00 on Sunday")
     site.clock.advance(hours=hours)
     site.start()
     expect(phone.page.locator("#won-note")).to_contain_text(told)

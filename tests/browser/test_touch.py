@@ -143,7 +143,7 @@ def test_the_counter_shows_what_the_server_says_was_seen_and_is_not_help(tab, de
         for rank in "A9TK":
             left = tab.page.locator(f'[data-rank="{rank}"] dd')
             expect(left).to_have_text(str(4 - elsewhere.count(rank)))
-    assert tab.on_server()["first_try"]
+    assert not tab.on_server()["assisted"]
 
 
 def test_hearts_stock_turns_and_its_empty_spot_gathers_the_waste(hand):
@@ -206,11 +206,10 @@ def test_a_stuck_daily_offers_no_new_deal(tab):
 
 def test_a_first_try_at_par_is_cheered_most(open_tab, site):
     tab = open_tab(motion="no-preference")
-    *lead_up, last = map(str, shortest_line(start(PYRAMID_DEAL)))
+    game = tab.api.start()
+    *lead_up, last = map(str, shortest_line(start(site.deal_of(game["id"]))))
     for honours, sparks in [(["At par", "First try"], 80), (["At par"], 40)]:
-        game = tab.api.start_deal(PYRAMID_DEAL, *lead_up)
-        site.prove_pars()
-        tab.sit_at(game)
+        game = tab.sit_at(tab.api.play_at_once(tab.api.replay(game), *lead_up))
         tab.play(last)
         expect(tab.page.locator("[data-honour]:visible")).to_have_text(honours)
         tab.page.wait_for_function("() => inspector.animated('spark').length > 0")

@@ -147,3 +147,24 @@ def test_help_on_a_typed_deal_marks_its_near_copies_among_that_players_games(sit
     assert player.read(f"/challenges/{code}")["takers"][0]["assisted"]
     assert not player.reload(unrelated)["assisted"]
     assert not bystander.reload(untouched)["assisted"]
+
+
+def test_later_help_on_a_typed_deal_marks_a_near_copy_that_was_begun_since(site, player):
+    sender = site.visitor()
+    won = site.win_quickly(sender, sender.start())
+    copy = player.start_deal(with_two_exchanged(site.deal_of(won["id"])))
+    player.hint(copy)
+    site.clock.advance(minutes=1)
+    code = ok(sender.post(f"/games/{won['id']}/challenge"))["code"]
+    taken = ok(player.post(f"/challenges/{code}/game"))
+    player.hint(copy)
+    assert player.reload(taken)["assisted"]
+
+
+def test_a_typed_win_from_before_the_flag_keeps_its_honours_and_passes_none_on(site, player):
+    won = win_at_par(site, player, player.start_deal(seeded_deal(HEART)))
+    site.query("UPDATE games SET typed = false, first_try = true")
+    code = ok(player.post(f"/games/{won['id']}/challenge"))["code"]
+    assert honours(player.reload(won)) == (True, True)
+    assert player.replay(won)["typed"]
+    assert ok(site.visitor().post(f"/challenges/{code}/game"))["typed"]

@@ -32,7 +32,7 @@ class StalledPool(SolverPool):
 
 
 def archive_day(player, number, _game):
-    day = date(2026, 3, 1) - timedelta(days=number)
+    day = date(2026, 3, 1) - timedelta(days=number % 300)
     return player.post("/games", json={"variant": "heart", "mode": "daily", "date": str(day)})
 
 

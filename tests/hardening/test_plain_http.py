@@ -42,13 +42,15 @@ def test_a_guest_from_before_https_gets_a_secure_cookie_and_an_account_signs_in_
     guest, account = before.visitor(), before.visitor()
     game = guest.start()
     account.sign_up()
-    browser = open_site(public_url="https://cards.example").visitor()
+    site = open_site(public_url="https://cards.example")
+    browser = site.visitor()
 
     def visit(cookies):
-        answer = browser.get("/games", headers={"Cookie": cookies})
+        answer = browser.get("/games", headers={"Cookie": cookies, "X-Forwarded-Proto": "https"})
         return ok(answer), answer.headers.get_list("set-cookie")
 
     plain = f"player={guest.cookies['player']}"
+    visit(plain)  # This answer is lost.
     games, [reissued] = visit(plain)
     assert games == [game]
     assert reissued.startswith("__Host-player=")
@@ -59,7 +61,12 @@ def test_a_guest_from_before_https_gets_a_secure_cookie_and_an_account_signs_in_
     assert dropped.startswith('player=""')
     assert "Max-Age=0" in dropped
 
-    assert visit(f"player={account.cookies['player']}") == ([], [])
+    assert visit(plain) == visit(f"player={account.cookies['player']}") == ([], [])
+
+    for _ in range(2):
+        site.clock.advance(days=300)
+        site.tidy()
+        assert visit(reissued.partition(";")[0])[0] == [game]
 
 
 @pytest.mark.parametrize(("proxy", "is_secure"), [("127.0.0.1", True), ("192.0.2.1", False)])

@@ -345,10 +345,10 @@ def test_a_rematch_ends_a_race_whose_last_racer_is_away(site, room):
     site.win_quickly(second, games[1])
     ok(room.post(host, "give-up"))
     ok(room.post(gone, "here"))
-    site.clock.advance(seconds=9)
+    site.clock.advance(seconds=59)
+    assert room.racers("is_away") == [(False,), (False,), (True,)]
     assert ok(room.post(host, "start"))["round"] == 1
     site.clock.advance(seconds=1)
-    assert room.racers("is_away") == [(False,), (False,), (True,)]
     assert not room.view(gone)["can_start"]
     assert ok(room.post(second, "start"))["round"] == 2
     assert room.members("wins") == [0, 1, 0]

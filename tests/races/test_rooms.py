@@ -178,6 +178,16 @@ def test_the_first_member_who_is_here_hosts(site, player):
     refusal(room.post(friend, "start"), 403, "not_allowed")
 
 
+def test_a_stand_in_cannot_remove_a_host_who_has_only_just_left(site, player):
+    friend = site.visitor()
+    room = Room(player, friend)
+    ok(room.post(player, "here"))
+    site.clock.advance(seconds=119)
+    assert "two minutes" in refusal(room.remove(friend, 0), 403, "not_allowed")
+    site.clock.advance(seconds=1)
+    ok(room.remove(friend, 0))
+
+
 @both_databases
 def test_a_host_who_sits_out_runs_a_match_with_no_seat_and_no_points(site, player):
     ann, bob = site.visitor(), site.visitor()

@@ -15,7 +15,7 @@ from app.settings import read_database_url
 from benchmarks.postgres import find_programs
 from tests.recipes.manual import blocks
 from tests.releases.snapshot import RELEASES
-from tests.releases.test_promises import as_that_release_left_it, missing, rows_in
+from tests.releases.test_promises import MIGRATED_COLUMNS, as_that_release_left_it, missing, rows_in
 from tests.support.client import ok
 from tests.support.files import mode_of
 from tests.support.server import SOLITAIRE
@@ -39,7 +39,7 @@ def succeeds(script, folder, programs, **variables):
 def assert_holds_and_serves(url, rows, solver_pool):
     assert rows_in(url) == rows
     migrate(url)
-    assert missing(rows, rows_in(url)) == []
+    assert missing(rows, rows_in(url), but=MIGRATED_COLUMNS) == []
     with closing(Site(url, solver_pool, seed=2)) as site:
         player = site.visitor()
         ok(player.sign_in("Zoë 山田"))

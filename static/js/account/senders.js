@@ -55,8 +55,10 @@ async function recover(attempt) {
 }
 
 /** @type {Sender} */
-async function signIn({ send, body }) {
-  const guest = await presentGuest();
+async function signIn({ send, body, earlier }) {
+  // An unanswered try may have merged this page's guest already.
+  const mayBeMerged = earlier.length > 0 && String(page.meantFor).startsWith("guest:");
+  const guest = (await presentGuest()) ?? (mayBeMerged ? page.meantFor : null);
   /** @type {Me} */
   const { identity } = await send();
   const isMerged = body.merge !== false;

@@ -7,7 +7,7 @@ import { all, listenToActions, one, shownText } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
 const LOOK_EVERY_MS = 10 * 60_000;
-const LATE = _("A win on this deal still keeps your streak.");
+const LATE = _("Ranking has closed, but a win on this deal still counts for a streak.");
 const OVER = _("This deal’s day is over, so a win on it is not ranked, and keeps no streak.");
 
 /** @param {GameTable} play */

@@ -78,7 +78,9 @@ function practiceResult({ moves, par, assisted, typed }) {
     over: moves - Number(par),
   });
   const againstPar = moves === par ? _("That is par: no win has fewer moves.") : over;
-  const unaided = typed ? _("A deal that was typed in earns no honours.") : _("All your own work.");
+  const unaided = typed
+    ? _("A deal that was typed in never counts as a first try or at par.")
+    : _("All your own work.");
   const help = assisted ? _("You had a little help.") : unaided;
   return sentences(par !== null && againstPar, help);
 }
@@ -165,7 +167,10 @@ async function dailyResult(game, wasAtStake) {
     "Your streak is {count} days.",
     streak.current,
   );
-  return { words: sentences(rankInWords(board, game.assisted) || unranked, days), share };
+  return {
+    words: sentences(rankInWords(board, game.assisted) || unranked, streak.current && days),
+    share,
+  };
 }
 
 /**

@@ -94,7 +94,7 @@ export function summaryOf(tour) {
   const caveat = tour.slips.length > 0 && _("The solver sees the face-down cards; you did not.");
   return sentences(
     _("Best moves: {best} of {moves}.", { best, moves: moves.length }),
-    LATER_WINS,
+    !tour.isReport && LATER_WINS,
     caveat,
   );
 }
