@@ -78,7 +78,10 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
         _other.c.version > 0,
         tuple_(*_other.c["created_at", "id"]) < tuple_(*games.c["created_at", "id"]),
     )
-    theirs = update(games).where(games.c.player_id.in_(both), games.c.first_try)
+    guests_deals = select(games.c.deal_id).filter_by(player_id=guest_id).correlate(None)
+    theirs = update(games).where(
+        games.c.player_id.in_(both), games.c.deal_id.in_(guests_deals), games.c.first_try
+    )
     conn.execute(theirs.where(other_side_was_first).values(first_try=False))
 
 
