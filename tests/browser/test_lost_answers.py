@@ -65,7 +65,7 @@ def test_the_forms_of_the_account_page(tab, site, player):
     tab.visit("/account/sign-in?next=/account")
     tab.lose_next_answer("/session")
     twice(tab, "Sign in", Name="Ann Lee", Password=PASSWORD)
-    expect(said).to_have_text("You are signed in.")
+    expect(said).to_have_text("You are signed in, and this browser’s games came along.")
     assert len(player.read("/games")) == 1
 
     tab.lose_next_answer("/me", "PATCH")

@@ -49,10 +49,12 @@ def review(player, _number, game):
 
 
 @pytest.mark.parametrize("ask", [archive_day, race_now, rewind, review])
-def test_the_surplus_is_refused_and_play_goes_on(open_site, player, ask):
+def test_the_surplus_is_refused_and_play_goes_on(open_site, player, ask, monkeypatch):
+    # On a slow machine, no deadline may pass before the whole crowd has arrived.
+    monkeypatch.setattr("app.coach.review._PATIENCE_SECONDS", 600)
     game, other = player.play(player.start("heart"), "turn"), player.start()
     pool = StalledPool()
-    site = open_site(pool, rate_limits=False)
+    site = open_site(pool, rate_limits=False, database_timeout=60)
     crowd = [site.visitor() for _ in range(CROWD + 1)]
     for each in crowd:
         each.cookies = player.cookies
