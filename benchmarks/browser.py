@@ -9,9 +9,8 @@ from pathlib import Path
 from playwright.sync_api import Browser, CDPSession, Page
 
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import HEART, PYRAMID
 from app.languages import languages
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report

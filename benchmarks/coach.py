@@ -11,12 +11,10 @@ from typing import Any
 import httpx
 
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
 from app.engine.steps import Line, count_moves, parse_line
-from app.engine.variant import Variant
+from app.engine.variants import HEART, PYRAMID, Variant
 from app.solver.plain_player import plain_game, play_plainly
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report

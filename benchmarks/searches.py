@@ -13,9 +13,8 @@ from app.db.database import Database
 from app.deals.solvers import IDLE_SECONDS
 from app.engine.deal import Deal
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import apply, legal_steps
-from app.engine.variants import VARIANTS
+from app.engine.variants import PYRAMID, VARIANTS
 from app.settings import read_database_url
 from app.solver.solve import solve
 from benchmarks.figures import report

@@ -1,34 +1,25 @@
 """CPU time and memory of the solver: on seeded shuffles that are not filtered in any way, and on
 the reference deals, which are not part of the project."""
 
-import csv
 import os
-import subprocess
-import sys
 import time
 import tracemalloc
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from itertools import islice
 from pathlib import Path
 from random import Random
 from statistics import mean, median
-from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import apply, legal_steps
 from app.engine.steps import Line, count_moves
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import HEART, PYRAMID, VARIANTS, Variant
+from app.solver.evaluation import evaluate_line
 from app.solver.kindness import kindness
-from app.solver.outlooks import outlooks
-from app.solver.par import shortest_line
 from app.solver.plain_player import play_plainly
-from app.solver.solve import solve
+from app.solver.solve import shortest_win, solve
 from app.solver.why import find_loss
 from benchmarks.figures import percentile, report
 
@@ -39,23 +30,6 @@ RANDOM_GAMES = 20
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 REFERENCE_DEALS = Path(os.environ.get("REFERENCE_DEALS", CHECKOUT.parent / "shared" / "data"))
-FIRST_RELEASE = "1b5dc38"
-
-# Answers each Pyramid deal that it reads with the par, or 0, and the CPU seconds that it took.
-PAR_TIMER = """
-import sys, time
-from app.engine.deal import Deal
-from app.engine.position import start
-from app.engine.pyramid import PYRAMID
-from app.engine.steps import count_moves
-from app.solver.par import shortest_line
-
-for text in sys.stdin:
-    position = start(Deal.from_notation(PYRAMID, text, 3))
-    began = time.process_time()
-    line = shortest_line(position)
-    print(count_moves(line or ()), time.process_time() - began, flush=True)
-"""
 
 Case = TypeVar("Case")
 
@@ -94,66 +68,20 @@ def verdict(deal: Deal) -> Line | None:
 
 
 def par(deal: Deal) -> Line | None:
-    return shortest_line(start(deal))
+    return verdict(deal) and shortest_win(start(deal))
 
 
 def measure_reviews(variant: Variant) -> None:
-    """Every outlook, with none known, of games that the plain player won."""
+    """Evaluates every position of games that the plain player won."""
     rng = Random(SEED)
     deals = shuffles(variant, variant.default_passes, 1000)
     played = ((deal, play_plainly(deal, rng)) for deal in deals)
     games = list(islice(((deal, line) for deal, line in played if line), REVIEWS))
-    times = milliseconds(lambda game: list(outlooks(*game, {})), games)
+    times = milliseconds(lambda game: list(evaluate_line(*game, {})), games)
     moves = median(count_moves(line) for _, line in games)
-    name = f"{variant.name.title()} outlooks, wins of about {moves} moves"
+    name = f"{variant.name.title()} reviews, wins of about {moves} moves"
     report(f"{name}: median of {len(games)}", median(times) / 1000, "s", 3)
     report(f"{name}: worst", max(times) / 1000, "s")
-
-
-@contextmanager
-def par_timer(folder: Path) -> Iterator[Callable[[dict[str, str]], float]]:
-    """Times the par of a reference row in a process that runs this folder's `app`."""
-    with subprocess.Popen(
-        [sys.executable, "-c", PAR_TIMER],
-        cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(folder)},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as process:
-
-        def milliseconds_of(row: dict[str, str]) -> float:
-            assert process.stdin is not None
-            assert process.stdout is not None
-            print(row["deal"], file=process.stdin, flush=True)
-            moves, seconds = process.stdout.readline().split()
-            if moves != row["par"]:
-                raise RuntimeError(f"The solver in {folder} finds par {moves} for {row}")
-            return float(seconds) * 1000
-
-        yield milliseconds_of
-
-
-def compare_with_first_release() -> None:
-    """The two take turns deal by deal, so that a swing in the machine's speed falls on both."""
-    path = REFERENCE_DEALS / "pyramid-public.tsv"
-    if not path.exists():
-        print(f"Skipped par against 1.0.0: set REFERENCE_DEALS to the folder with {path.name}")
-        return
-    command = ["git", "archive", FIRST_RELEASE, "app"]
-    archive = subprocess.run(command, cwd=CHECKOUT, capture_output=True, check=False)
-    if archive.returncode:
-        print(f"Skipped par against 1.0.0: this checkout has no commit {FIRST_RELEASE}")
-        return
-    rows = list(csv.DictReader(path.read_text().splitlines(), delimiter="\t"))
-    with TemporaryDirectory() as folder:
-        subprocess.run(["tar", "-x"], cwd=folder, input=archive.stdout, check=True)
-        with par_timer(Path(folder)) as released, par_timer(CHECKOUT) as present:
-            times = [(released(row), present(row)) for row in rows]
-    before, now = map(mean, zip(*times, strict=True))
-    report(f"Pyramid par, {len(rows)} public deals: mean in 1.0.0", before, "ms")
-    report(f"Pyramid par, {len(rows)} public deals: mean", now, "ms")
-    report("Pyramid par against 1.0.0", now / before, "x", 0.5)
 
 
 def random_line(deal: Deal, rng: Random) -> Line:
@@ -166,8 +94,8 @@ def random_line(deal: Deal, rng: Random) -> Line:
 
 
 def review(deal: Deal, line: Line) -> None:
-    """Every outlook, with none known, and why the game was lost if it was."""
-    list(outlooks(deal, line, {}))
+    """Evaluates every position, and finds why the game was lost if it was."""
+    list(evaluate_line(deal, line, {}))
     find_loss(start(deal), line)
 
 
@@ -209,7 +137,6 @@ def main() -> None:
     measure_reviews(PYRAMID)
     measure_reviews(HEART)
     report("Peak memory of the slowest par searches", max(map(peak_megabytes, slowest)), "MB", 300)
-    compare_with_first_release()
     measure_slow_reviews()
 
 

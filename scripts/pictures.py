@@ -6,10 +6,8 @@ from pathlib import Path
 from playwright.sync_api import Browser
 
 from app import paths
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
-from app.engine.variant import Variant
+from app.engine.variants import HEART, PYRAMID, Variant
 from app.solver.solve import solve
 from benchmarks.live_site import chromium, empty_database, live_site
 from benchmarks.solver import shuffles

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from app.engine.cards import RANK_LETTERS
 from app.engine.deal_text import DeckOrder, read_deal
-from app.engine.variant import Variant
+from app.engine.variants import Variant
 from app.languages import say
 from app.web.fields import Body, VariantInPath
 

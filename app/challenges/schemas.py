@@ -4,7 +4,7 @@ import datetime
 
 from pydantic import BaseModel, Field
 
-from app.engine.variant import Level
+from app.engine.variants import Level
 
 
 class Score(BaseModel):

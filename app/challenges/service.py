@@ -13,8 +13,7 @@ from app.db.database import Database, lock, upsert
 from app.db.schema import Id
 from app.deals.tables import deals
 from app.engine.messages import Message
-from app.engine.variant import Level
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Level
 from app.errors import Code, Problem
 from app.games.allowed import require
 from app.games.continuing import game_to_continue

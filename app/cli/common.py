@@ -10,8 +10,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from app.deals.recipes import Recipe
 from app.engine.errors import Unreadable
-from app.engine.variant import Level
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Level
 
 variant_option = click.option(
     "--variant",

@@ -8,7 +8,7 @@ import click
 from app.cli.common import chosen_recipe, passes_option, variant_option
 from app.deals.recipes import check
 from app.engine.deal import Deal
-from app.engine.variant import Level
+from app.engine.variants import Level
 
 
 @click.command()

@@ -17,7 +17,7 @@ from app.engine.deal_text import DeckOrder, read_deals
 from app.engine.errors import Unreadable
 from app.engine.position import start
 from app.engine.steps import count_moves
-from app.solver.par import shortest_win
+from app.solver.solve import shortest_win
 from app.solver.stopping import OutOfTime
 
 

@@ -12,7 +12,7 @@ from app.engine.messages import Counted, Message
 from app.engine.position import Position
 from app.engine.rules import apply, removals
 from app.engine.steps import DECK, TURN, Line, Place, Removal
-from app.engine.variant import free_slots
+from app.engine.variants import free_slots
 from app.games.wording import name_at
 
 PLAIN_REASON = Message("This keeps the deal winnable.")

@@ -21,7 +21,7 @@ from app.games.game import Game
 from app.games.help import helping
 from app.games.schemas import Why, why_in
 from app.games.service import load_game
-from app.solver.outlooks import Outlook
+from app.solver.evaluation import Evaluation
 from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, RateLimits
 from app.web.waiting import WaitLimit
@@ -140,7 +140,7 @@ def review_of(game: Game, proofs: Proofs) -> Review:
     )
 
 
-def _judge(step: Step, before: Outlook, after: Outlook) -> StepReview:
+def _judge(step: Step, before: Evaluation, after: Evaluation) -> StepReview:
     if before.moves_left is None:
         return StepReview(step=str(step), cost=None, fatal=False, better=None)
     if after.moves_left is None:

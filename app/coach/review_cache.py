@@ -12,12 +12,12 @@ from app.deals.tables import deals
 from app.engine.steps import Line, count_moves, format_line, parse_line, parse_step
 from app.games.game import Game
 from app.games.tables import games
-from app.solver.outlooks import Outlook
+from app.solver.evaluation import Evaluation
 
 
 class Proofs(NamedTuple):
     par_line: Line | None
-    outlooks: dict[int, Outlook]  # by the number of steps taken
+    outlooks: dict[int, Evaluation]  # by the number of steps taken
 
     def cover(self, line: Line) -> bool:
         return self.par_line is not None and len(self.outlooks) > len(line)
@@ -29,18 +29,18 @@ def load_proofs(conn: Connection, game: Game) -> Proofs:
     if saved := conn.execute(select(reviews).filter_by(game_id=game.id)).first():
         shared = _shared_length(parse_line(saved.line), game.line)
         outlooks = {
-            index: Outlook(moves_left, parse_step(best) if best else None)
+            index: Evaluation(moves_left, parse_step(best) if best else None)
             for index, moves_left, best in saved.outlooks
             if index <= shared
         }
     par_line = parse_line(conn.scalar(select(deals.c.par_line).filter_by(id=game.deal_id)) or "")
     if par_line:
-        outlooks[0] = Outlook(count_moves(par_line), par_line[0])
+        outlooks[0] = Evaluation(count_moves(par_line), par_line[0])
     return Proofs(par_line or None, outlooks)
 
 
 def save_outlooks(
-    conn: Connection, game: Game, outlooks: dict[int, Outlook], now: datetime
+    conn: Connection, game: Game, outlooks: dict[int, Evaluation], now: datetime
 ) -> None:
     rows = [
         [index, moves_left, str(best) if best else None]

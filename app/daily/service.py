@@ -17,8 +17,7 @@ from app.deals.solver_pool import SolverPool
 from app.deals.tables import deals
 from app.engine.messages import Message
 from app.engine.steps import count_moves
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 from app.games.continuing import game_to_continue
 from app.games.game import Game, Mode

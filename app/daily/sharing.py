@@ -5,7 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from app.engine.messages import Counted, Message
-from app.engine.variant import Variant
+from app.engine.variants import Variant
 from app.languages import readers_language, say
 
 _SQUARES = 10

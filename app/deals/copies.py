@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, select
 from app.deals.tables import deals
 from app.engine.cards import CARDS_BY_TEXT, RANKS
 from app.engine.deal import Deal
-from app.engine.variant import Variant
+from app.engine.variants import Variant
 
 # Of 20,000 random shuffles of each game, none agreed with a given deal in 29 of the 52 places.
 NEAR_COPY = 34

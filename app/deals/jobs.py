@@ -13,10 +13,9 @@ from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import apply, replay
 from app.engine.steps import Line, count_moves
-from app.solver.outlooks import Outlook, outlooks
-from app.solver.par import shortest_win
+from app.solver.evaluation import Evaluation, evaluate_line
 from app.solver.plain_player import always_wins, plain_wins
-from app.solver.solve import solve
+from app.solver.solve import shortest_win, solve
 from app.solver.stopping import OutOfTime, ShouldStop
 from app.solver.traps import Trap, find_trap
 from app.solver.why import Loss, explain, find_loss
@@ -91,13 +90,13 @@ def judge_puzzle(
 
 
 def more_outlooks(
-    should_stop: ShouldStop, deal: Deal, line: Line, known: Mapping[int, Outlook]
-) -> dict[int, Outlook]:
+    should_stop: ShouldStop, deal: Deal, line: Line, known: Mapping[int, Evaluation]
+) -> dict[int, Evaluation]:
     """At least one more outlook along the line, and as many as there is time for."""
     report_at = time.monotonic() + _REPORT_SECONDS
-    found: dict[int, Outlook] = {}
+    found: dict[int, Evaluation] = {}
     try:
-        for index, outlook in outlooks(deal, line, known, should_stop):
+        for index, outlook in evaluate_line(deal, line, known, should_stop):
             found[index] = outlook
             if time.monotonic() >= report_at:
                 break

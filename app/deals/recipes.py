@@ -8,12 +8,10 @@ from app.engine.errors import Unreadable
 from app.engine.messages import Message
 from app.engine.position import start
 from app.engine.steps import Line, count_moves
-from app.engine.variant import Level, Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Level, Variant
 from app.solver.kindness import kindness
-from app.solver.par import shortest_win
 from app.solver.plain_player import GAMES, plain_wins_within
-from app.solver.solve import solve
+from app.solver.solve import shortest_win, solve
 from app.solver.stopping import ShouldStop, never
 
 DAILY_PLAIN_WINS = range(10, GAMES + 1)

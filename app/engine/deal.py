@@ -6,7 +6,7 @@ from random import Random
 from typing import Self
 
 from app.engine.cards import CARDS_BY_TEXT, Card
-from app.engine.variant import Variant
+from app.engine.variants import Variant
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,8 +14,7 @@ from app.engine.deal import Deal
 from app.engine.deal_tokens import LABELS, ORDERS, Token, tidy_lines, tokens_in
 from app.engine.errors import Unreadable, quoted
 from app.engine.messages import Message
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 
 DeckOrder = Literal["top-first", "bottom-first"]
 

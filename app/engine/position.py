@@ -5,7 +5,7 @@ from typing import NamedTuple
 from app.engine.cards import Card
 from app.engine.deal import Deal
 from app.engine.steps import DECK, WASTE, Place
-from app.engine.variant import free_slots
+from app.engine.variants import free_slots
 
 
 class Position(NamedTuple):

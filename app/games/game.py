@@ -8,7 +8,7 @@ from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import Status, apply
 from app.engine.steps import Line, Step, count_moves
-from app.engine.variant import Level
+from app.engine.variants import Level
 
 Mode = Literal["practice", "daily", "race", "puzzle"]
 

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, case, func, select
 
 from app.deals.tables import deals
-from app.engine.variant import Level
+from app.engine.variants import Level
 from app.games.help import AT_PAR, FIRST_TRY
 from app.games.tables import games
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from app.engine.cards import CARDS_BY_TEXT, TEXT_OF_CARD, Card
 from app.engine.rules import Status, legal_steps, replay
 from app.engine.steps import count_moves, count_pairs, parse_line, parse_place, parse_step
-from app.engine.variant import Level
+from app.engine.variants import Level
 from app.games.allowed import Action, allowed_actions
 from app.games.game import Game, Mode
 from app.games.wording import explanation_of, hindsight_on

@@ -4,7 +4,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 
 from app.deals.recipes import Recipe
 from app.deals.tables import deals
-from app.engine.variant import Level, Variant
+from app.engine.variants import Level, Variant
 from app.games.game import Game
 from app.games.tables import games
 from app.players.schemas import Preferences

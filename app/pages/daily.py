@@ -17,8 +17,7 @@ from app.daily.routes import DayInPath, TheCalendar, TheDailies
 from app.daily.service import Daily, find_daily, last_attempt, result_of
 from app.daily.tables import dailies
 from app.engine.messages import Message
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 from app.games.schemas import view_of
 from app.games.service import load_game

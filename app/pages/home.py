@@ -14,8 +14,7 @@ from app.daily.schemas import Result
 from app.daily.service import find_daily, last_attempt, result_of
 from app.deals.tables import deals
 from app.engine.steps import count_moves
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.games.continuing import unfinished_games
 from app.games.game import Game
 from app.games.schemas import view_of

@@ -11,8 +11,7 @@ from app.api.variants import describe
 from app.db.database import Database
 from app.deals.tables import deals
 from app.engine.messages import Message
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.errors import Problem
 from app.games.continuing import unfinished_games
 from app.games.service import load_game

@@ -15,8 +15,7 @@ from app.daily.routes import SiteCalendar, TheAttempts
 from app.daily.service import Daily, find_daily, result_of
 from app.db.database import Database
 from app.engine.messages import Message
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.games.allowed import is_allowed, replays_in_place, require
 from app.games.game import Game
 from app.games.help import was_helped

@@ -7,8 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.engine.errors import Unreadable
 from app.engine.messages import Message
 from app.engine.steps import parse_step
-from app.engine.variant import Level
-from app.engine.variants import VariantName
+from app.engine.variants import Level, VariantName
 from app.errors import Code, Problem
 from app.games.game import Change, Move, Undo
 from app.web.fields import Body, Count, Passes

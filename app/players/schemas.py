@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.engine.variant import Level
+from app.engine.variants import Level
 from app.web.fields import Body, Passes
 
 

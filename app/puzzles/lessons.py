@@ -8,12 +8,10 @@ from typing import NamedTuple
 from app.deals.recipes import CheckedDeal
 from app.engine.cards import CARDS_BY_TEXT, Card
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.messages import Message
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
 from app.engine.steps import Line, parse_line
-from app.engine.variant import Variant
+from app.engine.variants import HEART, PYRAMID, Variant
 from app.errors import Code, Problem
 from app.solver.solve import solve
 

@@ -12,8 +12,7 @@ from app.deals.service import store_deal
 from app.deals.solver_pool import SolverPool, busy
 from app.engine.messages import Message
 from app.engine.steps import Line, parse_line
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.games.changes import changed
 from app.games.game import Change, Game
 from app.games.schemas import PuzzleView, why_of

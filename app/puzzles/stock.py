@@ -13,8 +13,7 @@ from app.deals.service import store_deal
 from app.deals.solver_pool import SolverPool
 from app.engine.deal import Deal
 from app.engine.steps import format_line
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.puzzles.ratings import Skill, guessed_skill
 from app.puzzles.tables import puzzle_attempts, puzzles
 

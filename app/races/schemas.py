@@ -6,8 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from app.deals.recipes import Recipe
-from app.engine.variant import Level
-from app.engine.variants import VARIANTS, VariantName
+from app.engine.variants import VARIANTS, Level, VariantName
 from app.races.bots import Strength
 from app.races.state import Phase, RacerState, is_racing
 from app.web.fields import Body, Passes

@@ -9,8 +9,7 @@ from app.db.database import Database
 from app.deals.recipes import CheckedDeal, Recipe
 from app.deals.solver_pool import SolverPool
 from app.engine.messages import Message
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 from app.players.service import lock_player
 from app.races.seating import add_race

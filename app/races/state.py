@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, select
 
 from app.db.database import lock
 from app.deals.tables import deals
-from app.engine.variant import Level
+from app.engine.variants import Level
 from app.games.tables import games
 from app.players.tables import players
 from app.races.tables import racers, races, room_bans, room_members, rooms

@@ -9,8 +9,7 @@ from typing import Self
 from sqlalchemy import Connection
 
 from app.daily.leaderboard import rank_among
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.languages import say
 from app.players.names import ANONYMOUS
 from app.races.bots import Bot

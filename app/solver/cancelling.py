@@ -8,7 +8,7 @@ as it was turned before the search began, or the search has chosen to keep it.
 
 from collections.abc import Iterator
 
-from app.engine.variant import Variant
+from app.engine.variants import Variant
 from app.solver.pile import Pile
 
 _MOST_REMEMBERED = 30_000

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from app.engine.cards import RANKS
 from app.engine.deal import Deal
-from app.engine.variant import Variant, free_slots
+from app.engine.variants import Variant, free_slots
 
 
 class Offer(NamedTuple):

@@ -5,6 +5,7 @@ from functools import lru_cache
 from operator import itemgetter
 
 from app.engine.position import Position
+from app.engine.variants import PYRAMID
 from app.solver.cancelling import Cancelling
 from app.solver.edges import Edges, dug_out
 from app.solver.heart_bound import HeartBound
@@ -21,7 +22,7 @@ from app.solver.states import (
     TWO_RECYCLES,
     state_of,
 )
-from app.solver.stopping import OutOfTime, ShouldStop
+from app.solver.stopping import OutOfTime, ShouldStop, gc_paused
 
 # Together these keep a search under 300 MB.
 MOST_STATES = 900_000
@@ -45,7 +46,7 @@ class ShortestSearch:
         self._edges = Edges(deal, pile, shape_bounds, self._cancelling)
         self._bound = (
             PyramidBound(deal, pile, shape_bounds, self._cancelling)
-            if deal.variant.par_bound == "few passes"
+            if deal.variant is PYRAMID
             else HeartBound(pile, shape_bounds)
         )
         self._should_stop = should_stop
@@ -55,6 +56,7 @@ class ShortestSearch:
         self._expanded: list[_Visit] = []
         self._proven = 0
 
+    @gc_paused()
     def run(self, position: Position, pile: Pile, to_beat: int = NEVER) -> list[Pairing] | None:
         """The pairings of a shortest line, if it has fewer moves than `to_beat`."""
         first = state_of(position, pile, self._shapes, self._cancelling)

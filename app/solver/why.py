@@ -8,7 +8,7 @@ from app.engine.position import Position
 from app.engine.rules import apply, legal_steps
 from app.engine.steps import DECK, RECYCLE, TURN, WASTE, Line, Place, Removal, Step
 from app.solver.counting import Scene, blocked_slots, stranded_slot, way_to_dead_end
-from app.solver.outlooks import first_lost
+from app.solver.evaluation import first_lost
 from app.solver.shapes import bits_in
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never

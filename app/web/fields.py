@@ -7,8 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from app.engine.errors import quoted
 from app.engine.messages import Message
-from app.engine.variant import Variant
-from app.engine.variants import VARIANTS
+from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 
 LARGEST_INTEGER = 2**31 - 1

@@ -1,6 +1,6 @@
 import pytest
 
-from app.engine.heart import HEART
+from app.engine.variants import HEART
 from tests.support.client import PASSWORD, ok, refusal
 from tests.support.deals import seeded_deal
 from tests.support.engines import both_databases

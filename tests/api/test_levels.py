@@ -7,8 +7,8 @@ import pytest
 
 from app.engine.position import start
 from app.engine.steps import count_moves
-from app.solver.par import shortest_line
 from app.solver.plain_player import plain_wins
+from app.solver.solve import shortest_win
 from tests.support.client import ok, refusal
 from tests.support.engines import both_databases
 from tests.support.races import Room
@@ -31,7 +31,7 @@ def test_a_level_holds_in_practice_and_in_a_race_and_each_deal_has_its_par(
     for game in (practice, race):
         assert game["level"] == level
         assert len(plain_wins(site.deal_of(game["id"]))) in wins
-        assert game["par"] == count_moves(shortest_line(start(site.deal_of(game["id"]))))
+        assert game["par"] == count_moves(shortest_win(start(site.deal_of(game["id"]))))
     player.play(practice, "turn")
     assert [record["level"] for record in player.read("/me/stats")] == [level]
 

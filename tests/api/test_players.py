@@ -1,4 +1,4 @@
-from app.engine.heart import HEART
+from app.engine.variants import HEART
 from app.web.rate_limits import NEW_GUESTS, SOLVER_WORK
 from tests.support.client import ok, refusal
 from tests.support.deals import seeded_deal

@@ -5,8 +5,7 @@ from random import Random
 
 import pytest
 
-from app.engine.heart import HEART
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import HEART, PYRAMID
 from tests.support.client import at_once, refusal
 from tests.support.deals import line_into_stuck, seeded_deal
 from tests.support.engines import both_databases

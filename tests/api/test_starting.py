@@ -1,11 +1,10 @@
 import pytest
 
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.steps import count_moves
+from app.engine.variants import HEART, PYRAMID
 from app.solver.kindness import kindness
-from app.solver.par import shortest_line
+from app.solver.solve import shortest_win
 from tests.support.client import ok, refusal
 from tests.support.deals import seeded_deal
 from tests.support.engines import both_databases
@@ -30,7 +29,7 @@ def test_a_new_pyramid_game(site, player):
         "played_ms": 0,
         "passes": 3,
         "level": None,
-        "par": count_moves(shortest_line(start(site.deal_of(game["id"])))),
+        "par": count_moves(shortest_win(start(site.deal_of(game["id"])))),
         "sealed_until": None,
         "closes_at": None,
         "start_steps": 0,

@@ -1,4 +1,4 @@
-from app.engine.heart import HEART
+from app.engine.variants import HEART
 from tests.support.deals import seeded_deal
 from tests.support.engines import both_databases
 

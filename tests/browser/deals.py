@@ -1,8 +1,7 @@
 """Winnable deals whose first cards the tests can name."""
 
 from app.engine.deal import Deal
-from app.engine.heart import HEART
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import HEART, PYRAMID
 from tests.support.deals import seeded_deal
 
 # The 6 of hearts, in slot 15, lies under the 7 of spades and the King.

@@ -5,11 +5,10 @@ import re
 from playwright.sync_api import expect
 
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
 from app.engine.steps import count_moves, parse_line
-from app.solver.par import shortest_line
-from app.solver.solve import solve
+from app.engine.variants import PYRAMID
+from app.solver.solve import shortest_win, solve
 from tests.browser.deals import DEAL_P, HEART_DEAL, PYRAMID_DEAL
 from tests.support.deals import line_into_stuck, seeded_deal
 
@@ -86,7 +85,7 @@ def test_a_pasted_deal_is_watched_to_its_win_in_par(tab):
     tab.press("Check and watch it solved")
     expect(tab.button("Pause")).to_be_visible()
     tab.page.clock.run_for(120_000)
-    par = count_moves(shortest_line(start(PYRAMID_DEAL)))
+    par = count_moves(shortest_win(start(PYRAMID_DEAL)))
     expect(tab.message).to_have_text(f"Won in {par} moves, which is par.")
     assert tab.site.deal_of(tab.arrive("Play this deal")) == PYRAMID_DEAL
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import PYRAMID
 from tests.support.deals import deal_with
 from tests.support.puzzles import blunder
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.solver.par import shortest_line
+from app.engine.variants import HEART
+from app.solver.solve import shortest_win
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.deals import line_into_stuck, seeded_deal
 
@@ -207,7 +207,7 @@ def test_a_stuck_daily_offers_no_new_deal(tab):
 def test_a_first_try_at_par_is_cheered_most(open_tab, site):
     tab = open_tab(motion="no-preference")
     game = tab.api.start()
-    *lead_up, last = map(str, shortest_line(start(site.deal_of(game["id"]))))
+    *lead_up, last = map(str, shortest_win(start(site.deal_of(game["id"]))))
     for honours, sparks in [(["At par", "First try"], 80), (["At par"], 40)]:
         game = tab.sit_at(tab.api.play_at_once(tab.api.replay(game), *lead_up))
         tab.play(last)

@@ -8,15 +8,13 @@ from click.testing import CliRunner
 
 from app.cli import main
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
 from app.engine.steps import count_moves, parse_line
+from app.engine.variants import HEART, PYRAMID
 from app.solver.kindness import kindness
-from app.solver.par import shortest_line
 from app.solver.plain_player import plain_wins
-from app.solver.solve import solve
+from app.solver.solve import shortest_win, solve
 from tests.support.deals import RULES, seeded_deal
 from tests.support.server import SOLITAIRE
 
@@ -106,13 +104,13 @@ def test_with_par_the_line_is_a_shortest_one(variant, passes):
     options = f"--passes {passes}" if passes else "--variant heart"
     answer = json.loads(run(f"solve {options} --par --json -", str(deal)).stdout)
     assert replay(deal, parse_line(" ".join(answer["line"]))).is_won
-    assert answer["moves"] == answer["par"] == count_moves(shortest_line(start(deal)))
+    assert answer["moves"] == answer["par"] == count_moves(shortest_win(start(deal)))
 
 
 def test_solve_draws_the_layout_and_gives_every_move_in_words():
     deal = seeded_deal(PYRAMID, {0: "Th", 1: "As", 2: "2c"})
     heading, drawing, steps = run("solve --par -", str(deal)).stdout.strip().split("\n\n")
-    par = count_moves(shortest_line(start(deal)))
+    par = count_moves(shortest_win(start(deal)))
     assert heading == f"Deal 1: won in {par} moves, which is par"
     assert drawing.splitlines()[:2] == ["row 1              10h", "row 2             As  2c"]
     assert steps.splitlines()[-1].startswith(

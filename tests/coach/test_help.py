@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.engine.heart import HEART
+from app.engine.variants import HEART
 from tests.support.client import ok, refusal
 from tests.support.deals import seeded_deal, with_two_exchanged
 from tests.support.engines import both_databases

@@ -4,8 +4,7 @@ from random import Random
 import pytest
 
 from app.deals.solver_pool import SolverPool
-from app.engine.heart import HEART
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import HEART, PYRAMID
 from tests.support.client import refusal
 from tests.support.deals import RULES, line_into_stuck, seeded_deal
 from tests.support.engines import both_databases, only_sqlite

@@ -7,10 +7,10 @@ from app.db.database import Database
 from app.deals.service import Pars
 from app.deals.solver_pool import SolverPool
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.steps import count_moves
-from app.solver.par import shortest_line
+from app.engine.variants import PYRAMID
 from app.solver.plain_player import plain_wins
+from app.solver.solve import shortest_win
 from tests.support.deals import RULES, seeded_deal
 from tests.support.engines import both_databases
 
@@ -25,7 +25,7 @@ def test_par_is_null_until_it_is_proven_and_the_work_outlasts_a_restart(
     site.stop()
     site.start()
     site.prove_pars()
-    assert player.reload(game)["par"] == count_moves(shortest_line(start(deal)))
+    assert player.reload(game)["par"] == count_moves(shortest_win(start(deal)))
 
 
 @both_databases
@@ -46,7 +46,7 @@ def test_a_daily_comes_with_its_par_and_rewards_thought(site, player, variant):
     game = player.daily(variant)
     deal = site.deal_of(game["id"])
     wins = [count_moves(line) for line in plain_wins(deal)]
-    assert game["par"] == count_moves(shortest_line(start(deal)))
+    assert game["par"] == count_moves(shortest_win(start(deal)))
     assert len(wins) >= 10
     assert mean(wins) >= game["par"] + 5
     assert player.read(f"/daily/{variant}/today")["par"] == game["par"]

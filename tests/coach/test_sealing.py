@@ -5,9 +5,8 @@ import pytest
 
 from app.deals import copies
 from app.engine.deal import Deal
-from app.engine.heart import HEART
-from app.engine.pyramid import PYRAMID
 from app.engine.steps import count_moves, parse_line
+from app.engine.variants import HEART, PYRAMID
 from tests.support.client import refusal
 from tests.support.deals import with_two_exchanged
 from tests.support.engines import both_databases

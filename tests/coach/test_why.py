@@ -9,11 +9,10 @@ from random import Random
 import pytest
 
 from app.engine.cards import CARDS_BY_TEXT
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import apply, legal_steps, replay
 from app.engine.steps import parse_line, parse_place, parse_step
+from app.engine.variants import HEART, PYRAMID
 from app.games.schemas import why_of
 from app.solver.plain_player import plain_game
 from app.solver.solve import solve

@@ -6,7 +6,7 @@ from sqlalchemy import text
 
 from app.db.database import Database
 from app.db.migrate import migrate
-from app.engine.heart import HEART
+from app.engine.variants import HEART
 from app.players.sessions import hash_token
 from app.settings import read_database_url
 from tests.support.client import ok

@@ -15,7 +15,7 @@ from app.deals.solver_pool import SolverPool
 from app.deals.solver_process import GaveUp
 from app.deals.solvers import Solvers
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import PYRAMID
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime
 from tests.deals.toy_jobs import process_id, work

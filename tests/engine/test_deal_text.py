@@ -6,8 +6,7 @@ import pytest
 from app.cli.drawing import draw
 from app.engine.deal_text import read_deal, read_deals
 from app.engine.errors import Unreadable
-from app.engine.heart import HEART
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import HEART, PYRAMID
 from tests.support.deals import deal_with
 from tests.support.reference_data import reference_folder
 

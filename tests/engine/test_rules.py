@@ -1,12 +1,10 @@
 import pytest
 
 from app.engine.errors import IllegalMove
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import Status, legal_steps, status
 from app.engine.steps import format_line
-from app.engine.variant import free_slots
+from app.engine.variants import HEART, PYRAMID, free_slots
 from tests.support.deals import after, deal_with, position_with, written
 
 

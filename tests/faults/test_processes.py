@@ -12,7 +12,7 @@ import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from app.engine.heart import HEART
+from app.engine.variants import HEART
 from tests.support.client import Client, at_once, refusal
 from tests.support.crowd import Crowd
 from tests.support.deals import seeded_deal

@@ -6,8 +6,7 @@ import tracemalloc
 
 from app.accounts import player_data
 from app.db.database import Database
-from app.engine.heart import HEART
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import HEART, PYRAMID
 from app.paths import STATIC
 from app.players.sessions import open_session
 from tests.support.client import ok, refusal

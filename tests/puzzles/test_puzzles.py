@@ -5,9 +5,9 @@ from threading import Event
 import pytest
 
 from app.db.database import Database
-from app.engine.heart import HEART
 from app.engine.rules import apply, legal_steps, pile_step
 from app.engine.steps import parse_step
+from app.engine.variants import HEART
 from app.puzzles.stock import PuzzleStock
 from app.solver.plain_player import always_wins
 from app.solver.solve import solve

@@ -6,11 +6,10 @@ from statistics import median
 
 import pytest
 
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
 from app.engine.steps import count_moves, parse_step
+from app.engine.variants import HEART, PYRAMID
 from app.races.bots import Bot, plan_run
 from app.solver.solve import solve
 from tests.support.client import at_once, ok, refusal

@@ -2,7 +2,7 @@ import pytest
 
 from app.deals.recipes import Recipe, check
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import PYRAMID
 from app.solver.plain_player import plain_wins
 from app.solver.solve import solve
 from tests.support.client import at_once, ok, refusal

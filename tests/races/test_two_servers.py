@@ -6,7 +6,7 @@ import psycopg
 
 from app.engine.deal import Deal
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
+from app.engine.variants import PYRAMID
 from app.solver.solve import solve
 from tests.support.client import Client, at_once, ok
 from tests.support.races import Room, hear, hear_room

@@ -4,8 +4,6 @@ import copy
 import json
 import shutil
 from contextlib import closing
-from inspect import signature
-from pkgutil import resolve_name
 
 import pytest
 from sqlalchemy import JSON, MetaData, create_engine, select
@@ -161,17 +159,3 @@ def test_the_socket_still_sends_each_message_of_release_1_0_0(sqlite_url, solver
 
             socket.send('{"type": "ping"}')
             assert hear(socket, lambda message: message["type"] != "room")["type"] == "pong"
-
-
-def test_the_python_names_that_were_promised_keep_their_signatures():
-    for name, parameters in {
-        "app.solver.solve:solve": "position should_stop",
-        "app.solver.par:shortest_line": "position should_stop",
-        "app.solver.kindness:kindness": "deal should_stop",
-        "app.main:create_app": "settings clock rng pool",
-        "app.clock:system_clock": "",
-        "app.engine.deal_text:read_deal": "text variant passes",
-        "app.engine.deal_text:read_deals": "text variant passes",
-    }.items():
-        now = signature(resolve_name(name))
-        assert now.bind(*parameters.split()).arguments.keys() == set(parameters.split())

@@ -6,7 +6,8 @@ from app.engine.deal import Deal
 from app.engine.position import start
 from app.engine.rules import apply, legal_steps, replay
 from app.engine.steps import DECK, TURN, count_moves, removal
-from app.solver.solve import solve
+from app.solver.solve import shortest_win, solve
+from app.solver.stopping import never
 from tests.support.deals import RULES
 
 each_game = pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=RULES)
@@ -14,6 +15,10 @@ each_game = pytest.mark.parametrize(("variant", "passes"), RULES.values(), ids=R
 
 def moves_in(line):
     return None if line is None else count_moves(line)
+
+
+def shortest_or_none(position, should_stop=never):
+    return None if solve(position, should_stop) is None else shortest_win(position, should_stop)
 
 
 def careless_games(variant, passes, rng):

@@ -5,7 +5,7 @@ from functools import cache
 
 from app.engine.rules import apply, legal_steps
 from app.engine.steps import RECYCLE
-from app.engine.variant import free_slots
+from app.engine.variants import free_slots
 
 
 def state_of(position):

@@ -6,11 +6,10 @@ from random import Random
 import pytest
 
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import Position, start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import apply, legal_steps
 from app.engine.steps import count_moves
+from app.engine.variants import HEART, PYRAMID
 from app.solver import shortest
 from app.solver.cancelling import Cancelling
 from app.solver.pile import Pile

@@ -1,12 +1,11 @@
 import pytest
 
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.steps import format_line
+from app.engine.variants import HEART, PYRAMID
 from app.solver import shortest
-from app.solver.par import shortest_line
 from app.solver.stopping import OutOfTime
+from tests.solver.games import shortest_or_none
 from tests.support.deals import position_with, seeded_deal
 
 # The layout, then deck and waste from the top, the recycles used, and the one shortest line.
@@ -24,20 +23,20 @@ PYRAMID_ENDINGS = {
 @pytest.mark.parametrize("ending", PYRAMID_ENDINGS.values(), ids=PYRAMID_ENDINGS)
 def test_pyramid_endings(ending):
     *cards, line = ending
-    assert format_line(shortest_line(position_with(PYRAMID, *cards))) == line
+    assert format_line(shortest_or_none(position_with(PYRAMID, *cards))) == line
 
 
 def test_digs_back_for_a_card_rather_than_going_round():
     position = position_with(HEART, {19: "5h", 22: "5h", 24: "9h"}, deck="9h 5h 5h 2h 2h")
-    assert len(shortest_line(position)) == 6
+    assert len(shortest_or_none(position)) == 6
 
 
 def test_a_won_position_needs_no_steps_and_a_lost_one_has_no_line():
-    assert shortest_line(position_with(PYRAMID, {}, deck="2c")) == ()
-    assert shortest_line(position_with(PYRAMID, {0: "6h"}, waste="2c 7s", recycles=2)) is None
+    assert shortest_or_none(position_with(PYRAMID, {}, deck="2c")) == ()
+    assert shortest_or_none(position_with(PYRAMID, {0: "6h"}, waste="2c 7s", recycles=2)) is None
 
 
 def test_a_search_that_outgrows_its_memory_gives_no_answer(monkeypatch):
     monkeypatch.setattr(shortest, "MOST_STATES", 10)
     with pytest.raises(OutOfTime):
-        shortest_line(start(seeded_deal(PYRAMID)))
+        shortest_or_none(start(seeded_deal(PYRAMID)))

@@ -1,10 +1,9 @@
 from random import Random
 
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import apply, legal_steps, replay
 from app.engine.steps import Removal
+from app.engine.variants import HEART, PYRAMID
 from app.solver.kindness import kindness
 from app.solver.plain_player import plain_wins, play_plainly
 from tests.support.deals import deal_with, seeded_deal

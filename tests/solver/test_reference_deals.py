@@ -1,14 +1,13 @@
 import pytest
 
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import replay
 from app.engine.steps import count_moves
+from app.engine.variants import HEART, PYRAMID
 from app.solver.kindness import kindness
-from app.solver.par import shortest_line
 from app.solver.solve import solve
+from tests.solver.games import shortest_or_none
 from tests.support.reference_data import reference_rows
 
 CHUNKS = 4
@@ -24,7 +23,7 @@ def test_par_agrees(file, variant, chunk):
     """This covers the verdict too, which the search for par asks for first."""
     for row in reference_rows(file)[chunk::CHUNKS]:
         deal = Deal.from_notation(variant, row["deal"], variant.default_passes)
-        line = shortest_line(start(deal))
+        line = shortest_or_none(start(deal))
         assert count_moves(line or ()) == int(row["par"]), row
         assert line is None or replay(deal, line).is_won
 

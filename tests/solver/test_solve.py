@@ -6,14 +6,13 @@ from random import Random
 import pytest
 
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import start
 from app.engine.rules import apply, replay
+from app.engine.variants import HEART
 from app.solver.kindness import kindness
-from app.solver.par import shortest_line
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime
-from tests.solver.games import careless_games, each_game, moves_in
+from tests.solver.games import careless_games, each_game, moves_in, shortest_or_none
 from tests.solver.plain_search import fewest_moves, plain_kindness
 from tests.support.deals import seeded_deal
 
@@ -26,7 +25,7 @@ def test_a_plain_search_agrees_on_verdict_and_par(variant, passes):
         line = solve(position)
         is_winnable = line is not None
         if checked[is_winnable] < 30:
-            shortest = shortest_line(position)
+            shortest = shortest_or_none(position)
             assert moves_in(shortest) == fewest_moves(position), position
             assert is_winnable == (shortest is not None)
             for way in (line, shortest) if is_winnable else ():
@@ -38,7 +37,7 @@ def test_a_plain_search_agrees_on_verdict_and_par(variant, passes):
 
 
 @each_game
-@pytest.mark.parametrize("search", [solve, shortest_line])
+@pytest.mark.parametrize("search", [solve, shortest_or_none])
 @pytest.mark.parametrize("winnable", [True, False])
 def test_a_search_that_is_stopped_gives_no_verdict(variant, passes, search, winnable):
     position = start(seeded_deal(variant, passes=passes, winnable=winnable))

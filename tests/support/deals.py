@@ -8,12 +8,10 @@ from random import Random
 from app.deals.copies import layout_key
 from app.engine.cards import CARDS_BY_TEXT
 from app.engine.deal import Deal
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import Status, apply, legal_steps, status
 from app.engine.steps import parse_line
-from app.engine.variant import free_slots
+from app.engine.variants import HEART, PYRAMID, free_slots
 from app.solver.solve import solve
 
 RULES = {"three passes": (PYRAMID, 3), "one pass": (PYRAMID, 1), "heart": (HEART, None)}

@@ -4,7 +4,7 @@ import httpx
 
 from app.accounts.operator import reset_link
 from app.db.database import Database
-from app.engine.heart import HEART
+from app.engine.variants import HEART
 from tests.support.client import ok
 from tests.support.deals import seeded_deal
 from tests.support.puzzles import play_carefully

@@ -10,7 +10,6 @@ from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import apply
 from app.engine.steps import RECYCLE, Line, Step, count_moves
-from app.solver.collector import collector_paused
 from app.solver.pile import Pile
 from app.solver.shortest import ShortestSearch
 from app.solver.solve import solve
@@ -19,20 +18,20 @@ from app.solver.states import NEVER
 from app.solver.stopping import ShouldStop, never
 
 
-class Outlook(NamedTuple):
+class Evaluation(NamedTuple):
     moves_left: int | None  # the fewest that win; None if the position is lost
     best: Step | None  # the first step of a line with that many moves
 
 
-LOST = Outlook(None, None)
-WON = Outlook(0, None)
+LOST = Evaluation(None, None)
+WON = Evaluation(0, None)
 
-_Proven = Iterator[tuple[int, Outlook]]
+_Proven = Iterator[tuple[int, Evaluation]]
 
 
-def outlooks(
-    deal: Deal, line: Line, known: Mapping[int, Outlook], should_stop: ShouldStop = never
-) -> Iterator[tuple[int, Outlook]]:
+def evaluate_line(
+    deal: Deal, line: Line, known: Mapping[int, Evaluation], should_stop: ShouldStop = never
+) -> Iterator[tuple[int, Evaluation]]:
     """The outlook after the first `index` steps, for each index up to `len(line)` not in `known`.
 
     They come in no set order, each as soon as it is proven. Raises `OutOfTime` if told to stop.
@@ -48,7 +47,7 @@ def first_lost(positions: Sequence[Position], should_stop: ShouldStop) -> int:
 
 class _Review:
     def __init__(
-        self, deal: Deal, line: Line, known: Mapping[int, Outlook], should_stop: ShouldStop
+        self, deal: Deal, line: Line, known: Mapping[int, Evaluation], should_stop: ShouldStop
     ) -> None:
         first = start(deal)
         self._line = line
@@ -81,7 +80,7 @@ class _Review:
         deal, shape, deck, waste, _, recycles = self._positions[index]
         return shape, deck, waste, recycles if deal.passes else None
 
-    def _record(self, index: int, outlook: Outlook) -> _Proven:
+    def _record(self, index: int, outlook: Evaluation) -> _Proven:
         """An outlook holds wherever the line comes back to the same position."""
         for same in self._indexes_by_state.pop(self._state(index), ()):
             if same not in self._known:
@@ -119,13 +118,12 @@ class _Review:
         if index in self._known:
             return
         position, pile = self._positions[index], self._piles[index]
-        with collector_paused():
-            pairings = self._search.run(position, pile, moves_as_played)
+        pairings = self._search.run(position, pile, moves_as_played)
         if pairings is None:
             yield from self._record(index, self._as_played(index, moves_as_played))
         else:
             better = spell(position, pile, pairings)
-            yield from self._record(index, Outlook(count_moves(better), better[0]))
+            yield from self._record(index, Evaluation(count_moves(better), better[0]))
 
-    def _as_played(self, index: int, moves_left: int) -> Outlook:
-        return Outlook(moves_left, self._line[index])
+    def _as_played(self, index: int, moves_left: int) -> Evaluation:
+        return Evaluation(moves_left, self._line[index])

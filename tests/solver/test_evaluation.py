@@ -5,23 +5,21 @@ from unittest import mock
 
 import pytest
 
-from app.engine.heart import HEART
 from app.engine.position import start
-from app.engine.pyramid import PYRAMID
 from app.engine.rules import apply, pile_step, replay
 from app.engine.steps import RECYCLE
-from app.solver.outlooks import Outlook, outlooks
-from app.solver.par import shortest_line
+from app.engine.variants import HEART, PYRAMID
+from app.solver.evaluation import Evaluation, evaluate_line
 from app.solver.shortest import ShortestSearch
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime
-from tests.solver.games import careless_games, each_game, moves_in
+from tests.solver.games import careless_games, each_game, moves_in, shortest_or_none
 from tests.support.deals import seeded_deal
 
 
 @cache
 def moves_left(position):
-    return moves_in(shortest_line(position))
+    return moves_in(shortest_or_none(position))
 
 
 def check(deal, line, found, first=0):
@@ -46,13 +44,13 @@ def won_and_lost_games(variant, passes):
 @each_game
 def test_outlooks_agree_with_the_shortest_lines_and_can_be_resumed(variant, passes):
     for deal, line in won_and_lost_games(variant, passes):
-        at_once = list(outlooks(deal, line, {}))
+        at_once = list(evaluate_line(deal, line, {}))
         assert sorted(index for index, _ in at_once) == list(range(len(line) + 1))
         # The search for each single position is slow near the deal.
         check(deal, line, dict(at_once), first=len(line) // 3)
 
         known = {0: dict(at_once)[0]}
-        while more := dict(islice(outlooks(deal, line, known), 20)):
+        while more := dict(islice(evaluate_line(deal, line, known), 20)):
             assert not more.keys() & known.keys()
             known |= more
         check(deal, line, known, first=len(line) // 3)
@@ -61,18 +59,18 @@ def test_outlooks_agree_with_the_shortest_lines_and_can_be_resumed(variant, pass
 
 def test_a_game_with_no_steps_has_the_outlook_of_its_deal():
     deal = seeded_deal(PYRAMID)
-    check(deal, (), dict(outlooks(deal, (), {})))
+    check(deal, (), dict(evaluate_line(deal, (), {})))
     lost_deal = seeded_deal(PYRAMID, winnable=False)
-    assert list(outlooks(lost_deal, (), {})) == [(0, Outlook(None, None))]
+    assert list(evaluate_line(lost_deal, (), {})) == [(0, Evaluation(None, None))]
 
 
 def test_a_shortest_line_needs_no_search_once_par_is_known():
     deal = seeded_deal(PYRAMID)
-    line = shortest_line(start(deal))
-    found = dict(outlooks(deal, line, {0: Outlook(moves_in(line), line[0])}, lambda: True))
-    assert found.pop(len(line)) == Outlook(0, None)
+    line = shortest_or_none(start(deal))
+    found = dict(evaluate_line(deal, line, {0: Evaluation(moves_in(line), line[0])}, lambda: True))
+    assert found.pop(len(line)) == Evaluation(0, None)
     assert found == {
-        index: Outlook(moves_in(line[index:]), line[index]) for index in range(1, len(line))
+        index: Evaluation(moves_in(line[index:]), line[index]) for index in range(1, len(line))
     }
 
 
@@ -86,7 +84,7 @@ def test_going_round_and_round_is_worked_out_once():
     with mock.patch.object(
         ShortestSearch, "run", autospec=True, side_effect=ShortestSearch.run
     ) as run:
-        found = dict(outlooks(deal, tuple(line), {}))
+        found = dict(evaluate_line(deal, tuple(line), {}))
     check(deal, line, found, first=1950)
     searched = [(each.shape, each.deck, each.waste) for (_, each, *_), _ in run.call_args_list]
     assert 0 < len(searched) == len(set(searched)) < 100
@@ -95,4 +93,4 @@ def test_going_round_and_round_is_worked_out_once():
 def test_a_review_that_is_stopped_says_so():
     deal = seeded_deal(PYRAMID)
     with pytest.raises(OutOfTime):
-        list(outlooks(deal, solve(start(deal)), {}, lambda: True))
+        list(evaluate_line(deal, solve(start(deal)), {}, lambda: True))
