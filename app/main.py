@@ -13,22 +13,18 @@ from fastapi.middleware.gzip import GZipMiddleware
 
 from app.api.router import add_api
 from app.clock import Clock, system_clock
-from app.daily.service import Dailies
 from app.db.database import DATABASE_FAILURES
 from app.deals.solver_pool import SolverPool
 from app.pages.rendering import error_page
 from app.pages.router import router as pages_router
 from app.players.visitor import PlayerCookie, find_reader
+from app.services import Services
 from app.settings import Settings, load_settings
-from app.upkeep import Upkeep
 from app.web.guard import GuardedApp
 from app.web.metrics import serve_metrics
 from app.web.problems import MAX_BODY_BYTES, handle_problems
 from app.web.server import stop_with_supervisor
-from app.web.services import register
-from app.web.static_files import StaticFiles
 from app.web.waiting import REQUEST_THREADS
-from app.wiring import build_services
 
 # Below about a packet's size, compressing costs time and saves none.
 _SMALLEST_TO_COMPRESS = 1400
@@ -55,6 +51,7 @@ def create_app(
     Given a `pool`, it does all its searching there, leaves it open, and starts no background work.
     """
     resources = ExitStack()
+    services = Services(settings, clock, rng, pool, resources)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -62,11 +59,10 @@ def create_app(
         with resources:
             # A worker that is replaced during an outage must still start. The first has done this.
             with suppress(*DATABASE_FAILURES):
-                app.state.services[Dailies].set_closes()
+                services.dailies.set_closes()
             if pool is None:
-                upkeep = app.state.services[Upkeep]
-                upkeep.start()
-                resources.callback(upkeep.stop)
+                services.upkeep.start()
+                resources.callback(services.upkeep.stop)
             yield
 
     app = GuardedApp(
@@ -80,8 +76,7 @@ def create_app(
         docs_url=None,
         redoc_url=None,
     )
-    register(app, *build_services(settings, clock, rng, pool, resources))
-    app.state.clock = clock
+    app.state.services = services
     handle_problems(app, error_page, find_reader)
     app.add_middleware(PlayerCookie)
     app.add_middleware(
@@ -91,9 +86,7 @@ def create_app(
         exclude_content_types=_COMPRESSED_ALREADY,
     )
     add_api(app)
-    app.add_route(
-        "/static/{path:path}", app.state.services[StaticFiles].serve, include_in_schema=False
-    )
+    app.add_route("/static/{path:path}", services.static_files.serve, include_in_schema=False)
     app.add_route("/metrics", serve_metrics, include_in_schema=False)
     app.include_router(pages_router)
     return app

@@ -1,73 +1,63 @@
 """The routes that look after an account, and that get its owner back in."""
 
-from typing import Annotated
-
 from fastapi import APIRouter, BackgroundTasks, Response
 from fastapi.responses import StreamingResponse
 
 from app.accounts import mail, player_data, schemas
-from app.accounts.recovery import Recovery
-from app.accounts.service import Accounts
 from app.engine.messages import Message
 from app.errors import Code, Problem, check_both
 from app.players.schemas import SignIn
 from app.players.sessions import close_session_by_id, close_sessions, sign_ins_of
 from app.players.visitor import CurrentVisitor
-from app.web.rate_limits import DOWNLOADS, RateLimits
-from app.web.services import TheClock, TheDatabase, TheSettings, provided
+from app.web.rate_limits import DOWNLOADS
+from app.web.services import TheServices
 
 router = APIRouter(tags=["account"])
 
-TheLimits = Annotated[RateLimits, provided(RateLimits)]
-TheAccounts = Annotated[Accounts, provided(Accounts)]
-TheRecovery = Annotated[Recovery, provided(Recovery)]
-
 
 @router.delete("/session", status_code=204)
-def sign_out(visitor: CurrentVisitor, accounts: TheAccounts) -> None:
-    accounts.sign_out(visitor)
+def sign_out(visitor: CurrentVisitor, services: TheServices) -> None:
+    services.accounts.sign_out(visitor)
 
 
 @router.get("/sessions")
-def list_sign_ins(visitor: CurrentVisitor, database: TheDatabase) -> list[SignIn]:
+def list_sign_ins(visitor: CurrentVisitor, services: TheServices) -> list[SignIn]:
     visit = visitor.require_account()
-    with database.read() as conn:
+    with services.database.read() as conn:
         return sign_ins_of(conn, visit.player.id, visit.token)
 
 
 @router.delete("/sessions", status_code=204)
-def end_other_sign_ins(visitor: CurrentVisitor, database: TheDatabase) -> None:
+def end_other_sign_ins(visitor: CurrentVisitor, services: TheServices) -> None:
     visit = visitor.require_account()
-    with database.write() as conn:
+    with services.database.write() as conn:
         close_sessions(conn, visit.player.id, but=visit.token)
 
 
 @router.delete("/sessions/{session_id}", status_code=204)
-def end_sign_in(session_id: str, visitor: CurrentVisitor, database: TheDatabase) -> None:
+def end_sign_in(session_id: str, visitor: CurrentVisitor, services: TheServices) -> None:
     visit = visitor.require_account()
-    with database.write() as conn:
+    with services.database.write() as conn:
         if not (session_id.isalnum() and close_session_by_id(conn, visit.player.id, session_id)):
             raise Problem(Code.NOT_FOUND, Message("That sign-in has ended already."))
 
 
 @router.delete("/account", status_code=204)
 def delete_account(
-    body: schemas.DeleteRequest, visitor: CurrentVisitor, accounts: TheAccounts
+    body: schemas.DeleteRequest, visitor: CurrentVisitor, services: TheServices
 ) -> None:
     """Erases the player, guest or not. Their daily results stay, nameless."""
-    accounts.delete(visitor, body.password)
+    services.accounts.delete(visitor, body.password)
 
 
 @router.get("/me/export")
-def export(
-    visitor: CurrentVisitor, limits: TheLimits, database: TheDatabase, clock: TheClock
-) -> Response:
+def export(visitor: CurrentVisitor, services: TheServices) -> Response:
     """All that is stored about the player, as a JSON file."""
     if visitor.player is None:
         raise Problem(Code.NOT_FOUND, Message("Nothing is stored about you."))
-    limits.enforce(DOWNLOADS, visitor.player.id)
+    services.limits.enforce(DOWNLOADS, visitor.player.id)
     return StreamingResponse(
-        player_data.export(database, visitor.player.id, clock()),
+        player_data.export(services.database, visitor.player.id, services.clock()),
         media_type="application/json",
         headers={"Content-Disposition": 'attachment; filename="heart-and-pyramid.json"'},
     )
@@ -75,70 +65,68 @@ def export(
 
 @router.post("/account/password", status_code=204)
 def change_password(
-    body: schemas.NewPasswordRequest, visitor: CurrentVisitor, accounts: TheAccounts
+    body: schemas.NewPasswordRequest, visitor: CurrentVisitor, services: TheServices
 ) -> None:
     """Also ends every other sign-in."""
-    accounts.change_password(visitor, body.password, body.new_password)
+    services.accounts.change_password(visitor, body.password, body.new_password)
 
 
 @router.post("/account/recovery-code")
 def renew_recovery_code(
-    body: schemas.NewCodeRequest, visitor: CurrentVisitor, accounts: TheAccounts
+    body: schemas.NewCodeRequest, visitor: CurrentVisitor, services: TheServices
 ) -> schemas.Regained:
-    return accounts.renew_recovery_code(visitor, body.name, body.password)
+    return services.accounts.renew_recovery_code(visitor, body.name, body.password)
 
 
 @router.post("/account/recover")
 def recover(
-    body: schemas.RecoverRequest, visitor: CurrentVisitor, recovery: TheRecovery
+    body: schemas.RecoverRequest, visitor: CurrentVisitor, services: TheServices
 ) -> schemas.NamedRecoveryCode:
     """Sets a new password by recovery code, and ends every sign-in."""
-    return recovery.use_code(body.name, body.recovery_code, body.new_password, visitor.client)
+    return services.recovery.use_code(
+        body.name, body.recovery_code, body.new_password, visitor.client
+    )
 
 
 @router.post("/account/email", status_code=204)
 def change_address(
-    body: schemas.NewAddressRequest,
-    visitor: CurrentVisitor,
-    accounts: TheAccounts,
-    recovery: TheRecovery,
+    body: schemas.NewAddressRequest, visitor: CurrentVisitor, services: TheServices
 ) -> None:
     """Mails a link to the address, which counts only once that link is used."""
     account, email = check_both(
-        lambda: accounts.confirm(visitor, body.password),
-        lambda: body.email.strip() and recovery.mailable(body.email),
+        lambda: services.accounts.confirm(visitor, body.password),
+        lambda: body.email.strip() and services.recovery.mailable(body.email),
     )
     if email:
-        recovery.propose_address(account, email, visitor.client)
+        services.recovery.propose_address(account, email, visitor.client)
     else:
-        recovery.remove_address(account)
+        services.recovery.remove_address(account)
 
 
 @router.post("/account/link")
-def look_at_link(body: schemas.LinkRequest, recovery: TheRecovery) -> schemas.LinkView:
+def look_at_link(body: schemas.LinkRequest, services: TheServices) -> schemas.LinkView:
     """What a mailed link is for, if it still works. This does not use it up."""
-    return recovery.look_at_link(body.purpose, body.token)
+    return services.recovery.look_at_link(body.purpose, body.token)
 
 
 @router.post("/account/verify", status_code=204)
-def verify_address(body: schemas.TokenRequest, recovery: TheRecovery) -> None:
-    recovery.confirm_address(body.token)
+def verify_address(body: schemas.TokenRequest, services: TheServices) -> None:
+    services.recovery.confirm_address(body.token)
 
 
 @router.post("/account/reset-link", status_code=204)
 def ask_for_reset_link(
     body: schemas.AddressRequest,
     visitor: CurrentVisitor,
-    recovery: TheRecovery,
-    settings: TheSettings,
+    services: TheServices,
     afterwards: BackgroundTasks,
 ) -> None:
     """The answer is the same whether or not the address is known."""
-    for letter in recovery.ask_for_reset(body.email, visitor.client):
-        afterwards.add_task(mail.send_quietly, settings, letter)
+    for letter in services.recovery.ask_for_reset(body.email, visitor.client):
+        afterwards.add_task(mail.send_quietly, services.settings, letter)
 
 
 @router.post("/account/reset")
-def reset_password(body: schemas.ResetRequest, recovery: TheRecovery) -> schemas.Regained:
+def reset_password(body: schemas.ResetRequest, services: TheServices) -> schemas.Regained:
     """Sets a new password by link, and ends every sign-in."""
-    return recovery.use_reset_link(body.token, body.new_password)
+    return services.recovery.use_reset_link(body.token, body.new_password)

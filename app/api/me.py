@@ -3,12 +3,10 @@
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
-from app.accounts.routes import TheAccounts
 from app.accounts.schemas import Credentials, RecoveryCode, SignInRequest
+from app.calendar import Calendar
 from app.clock import known_zones
-from app.daily.calendar import Calendar
 from app.daily.results import days_won, streak_of
-from app.daily.routes import SiteCalendar
 from app.daily.schemas import Streak
 from app.db.database import Database
 from app.engine.errors import quoted
@@ -19,10 +17,10 @@ from app.games.records import Record, records_of
 from app.languages import languages
 from app.players.schemas import Preferences
 from app.players.service import Player
-from app.players.visitor import CurrentVisitor, ThePlayers, identity_of
+from app.players.visitor import CurrentVisitor, identity_of
 from app.puzzles.ratings import Rating, rating_of
 from app.web.fields import Body, Typed
-from app.web.services import TheDatabase
+from app.web.services import TheServices
 
 router = APIRouter(tags=["player"])
 
@@ -46,7 +44,7 @@ class ListingRequest(Body):
     anonymous: bool | None = Field(default=None, description="Leave the name off leaderboards")
 
 
-def _me(player: Player | None, zone: str | None, database: Database, calendar: Calendar) -> Me:
+def _me(player: Player | None, calendar: Calendar, database: Database) -> Me:
     with database.read() as conn:
         days = days_won(conn, player.id if player else None)
     return Me(
@@ -54,31 +52,27 @@ def _me(player: Player | None, zone: str | None, database: Database, calendar: C
         name=player.name if player else None,
         guest=player is None or player.is_guest,
         anonymous=player is not None and player.is_anonymous,
-        streak=streak_of(days, calendar.in_zone(zone).today()),
+        streak=streak_of(days, calendar.today()),
         settings=player.preferences if player else Preferences(),
     )
 
 
 @router.get("/me")
-def get_me(visitor: CurrentVisitor, calendar: SiteCalendar, database: TheDatabase) -> Me:
+def get_me(visitor: CurrentVisitor, services: TheServices) -> Me:
     """The player. `name` is null before there is one."""
-    return _me(visitor.player, visitor.zone, database, calendar)
+    return _me(visitor.player, visitor.calendar, services.database)
 
 
 @router.patch("/me")
-def change_listing(
-    body: ListingRequest,
-    visitor: CurrentVisitor,
-    accounts: TheAccounts,
-    calendar: SiteCalendar,
-    database: TheDatabase,
-) -> Me:
-    player = accounts.change_listing(visitor, body.name, body.password, body.anonymous)
-    return _me(player, visitor.zone, database, calendar)
+def change_listing(body: ListingRequest, visitor: CurrentVisitor, services: TheServices) -> Me:
+    player = services.accounts.change_listing(visitor, body.name, body.password, body.anonymous)
+    return _me(player, visitor.calendar, services.database)
 
 
 @router.patch("/me/settings")
-def change_settings(body: Preferences, visitor: CurrentVisitor, players: ThePlayers) -> Preferences:
+def change_settings(
+    body: Preferences, visitor: CurrentVisitor, services: TheServices
+) -> Preferences:
     """Changes the settings that the body names, and answers with all of them."""
     if body.timezone is not None and body.timezone not in known_zones():
         detail = Message(
@@ -89,47 +83,35 @@ def change_settings(body: Preferences, visitor: CurrentVisitor, players: ThePlay
     if body.language not in (None, *languages()):
         detail = Message("The site’s languages are {codes}.", codes=list(languages()))
         raise Problem(Code.BAD_REQUEST, detail, field="language")
-    return players.change_preferences(visitor.ensure_player().id, body)
+    return services.players.change_preferences(visitor.ensure_player().id, body)
 
 
 @router.get("/me/stats")
-def get_stats(visitor: CurrentVisitor, database: TheDatabase) -> list[Record]:
+def get_stats(visitor: CurrentVisitor, services: TheServices) -> list[Record]:
     """The player's record at each kind of deal that they have played."""
     player_id = visitor.player_id
-    with database.read() as conn:
+    with services.database.read() as conn:
         return records_of(conn, player_id)
 
 
 @router.get("/me/ratings")
-def get_ratings(visitor: CurrentVisitor, database: TheDatabase) -> dict[str, Rating]:
+def get_ratings(visitor: CurrentVisitor, services: TheServices) -> dict[str, Rating]:
     """The player's rating at each game's puzzles."""
     player_id = visitor.player_id
-    with database.read() as conn:
+    with services.database.read() as conn:
         return {name: rating_of(conn, player_id, name) for name in VARIANTS}
 
 
 @router.post("/account", status_code=201)
-def sign_up(
-    body: Credentials,
-    visitor: CurrentVisitor,
-    accounts: TheAccounts,
-    calendar: SiteCalendar,
-    database: TheDatabase,
-) -> NewAccount:
+def sign_up(body: Credentials, visitor: CurrentVisitor, services: TheServices) -> NewAccount:
     """Turns the guest into an account, and signs in."""
-    code = accounts.sign_up(visitor, body.name, body.password)
+    code = services.accounts.sign_up(visitor, body.name, body.password)
     return NewAccount(
-        **dict(_me(visitor.player, visitor.zone, database, calendar)), recovery_code=code
+        **dict(_me(visitor.player, visitor.calendar, services.database)), recovery_code=code
     )
 
 
 @router.post("/session")
-def sign_in(
-    body: SignInRequest,
-    visitor: CurrentVisitor,
-    accounts: TheAccounts,
-    calendar: SiteCalendar,
-    database: TheDatabase,
-) -> Me:
-    accounts.sign_in(visitor, body.name, body.password, merge=body.merge)
-    return _me(visitor.player, visitor.zone, database, calendar)
+def sign_in(body: SignInRequest, visitor: CurrentVisitor, services: TheServices) -> Me:
+    services.accounts.sign_in(visitor, body.name, body.password, merge=body.merge)
+    return _me(visitor.player, visitor.calendar, services.database)

@@ -16,7 +16,7 @@ from app.play import routes as play
 from app.players.tables import players
 from app.races import routes as races
 from app.web.problems import API_PREFIX, MEDIA_TYPE, ProblemView
-from app.web.services import TheDatabase
+from app.web.services import TheServices
 
 _PROBLEM = {
     "description": "A refusal, with a stable `code` and a `detail` that a player can read",
@@ -36,8 +36,8 @@ def add_api(app: FastAPI) -> None:
     app.get("/healthz", responses=_REFUSALS, tags=["health"])(health)
 
 
-def health(database: TheDatabase) -> dict[str, str]:
+def health(services: TheServices) -> dict[str, str]:
     """200 once the database answers, else 503."""
-    with database.read() as conn:
+    with services.database.read() as conn:
         conn.execute(select(players.c.id).limit(1))
     return {"status": "ok"}

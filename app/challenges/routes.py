@@ -1,34 +1,28 @@
 """The routes of a challenge."""
 
-from typing import Annotated
-
 from fastapi import APIRouter, Response
 
 from app.challenges.schemas import ChallengeView
-from app.challenges.service import Challenges
-from app.daily.routes import TheCalendar
 from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
-from app.web.services import provided
+from app.web.services import TheServices
 
 router = APIRouter(tags=["challenges"])
 
-TheChallenges = Annotated[Challenges, provided(Challenges)]
-
 
 @router.post("/games/{game_id}/challenge")
-def send_challenge(
-    game_id: str, visitor: CurrentVisitor, challenges: TheChallenges
-) -> ChallengeView:
+def send_challenge(game_id: str, visitor: CurrentVisitor, services: TheServices) -> ChallengeView:
     """The challenge to beat this won game. Asking again gives the same one."""
-    return challenges.view(challenges.send(visitor.player_id, game_id), visitor.player_id)
+    return services.challenges.view(
+        services.challenges.send(visitor.player_id, game_id), visitor.player_id
+    )
 
 
 @router.get("/challenges/{challenge_code}")
 def get_challenge(
-    challenge_code: str, visitor: CurrentVisitor, challenges: TheChallenges
+    challenge_code: str, visitor: CurrentVisitor, services: TheServices
 ) -> ChallengeView:
-    return challenges.view(challenge_code, visitor.player_id)
+    return services.challenges.view(challenge_code, visitor.player_id)
 
 
 @router.post(
@@ -37,15 +31,13 @@ def get_challenge(
     responses={200: {"model": GameView, "description": "The game that you have already"}},
 )
 def take_challenge(
-    challenge_code: str,
-    response: Response,
-    visitor: CurrentVisitor,
-    challenges: TheChallenges,
-    calendar: TheCalendar,
+    challenge_code: str, response: Response, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
     """Your game in the challenge. Your first win in it, or in a replay of it, is your result."""
     # A wrong link must make no guest.
-    challenges.require_exists(challenge_code)
-    game, is_new = challenges.take(challenge_code, visitor.ensure_player().id, calendar.today())
+    services.challenges.require_exists(challenge_code)
+    game, is_new = services.challenges.take(
+        challenge_code, visitor.ensure_player().id, visitor.calendar.today()
+    )
     response.status_code = 201 if is_new else 200
-    return view_of(game, calendar.now())
+    return view_of(game, visitor.calendar.now())

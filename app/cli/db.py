@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 from sqlalchemy import URL
 
-import app.wiring  # noqa: F401 - importing the features declares their tables
+import app.services  # noqa: F401 - importing the features declares their tables
 from app.cli.common import BadInput, progress_bar
 from app.db.backup import back_up, transfer
 from app.db.database import Database

@@ -5,10 +5,10 @@ from statistics import mean
 
 from sqlalchemy import Connection, select
 
+from app.calendar import Calendar
 from app.coach.review import Reviewer, review_of
 from app.coach.review_cache import load_proofs
 from app.coach.schemas import Progress, Report, StepCost
-from app.daily.calendar import Calendar
 from app.daily.leaderboard import others_median
 from app.daily.results import days_won, streak_of
 from app.daily.service import daily_of, result_of

@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from sqlalchemy import Connection, delete, exists, select, tuple_, update
 
-from app.daily.calendar import ONE_DAY, Calendar
+from app.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Streak
 from app.daily.tables import dailies, results
 from app.daily.tallies import count_scores, count_tries, hide, is_hidden, tried_by

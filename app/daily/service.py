@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
 
-from app.daily.calendar import ONE_DAY, Calendar
+from app.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Result
 from app.daily.tables import dailies, results
 from app.daily.tallies import count_scores, count_try, is_hidden

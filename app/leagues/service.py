@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
-from app.daily.calendar import Calendar
+from app.calendar import Calendar
 from app.db.database import Database, lock
 from app.deals.recipes import Recipe
 from app.engine.messages import Message

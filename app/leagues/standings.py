@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, case, distinct, func, insert, select, update
 
-from app.daily.calendar import ONE_DAY, Calendar
+from app.calendar import ONE_DAY, Calendar
 from app.daily.leaderboard import rank_among
 from app.daily.schemas import Entry
 from app.daily.service import Daily

@@ -3,31 +3,28 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from app.accounts.routes import TheRecovery
 from app.accounts.service import find_account
 from app.pages.rendering import ThePage
 from app.players.sessions import sign_ins_of
-from app.web.services import TheDatabase, TheSettings
+from app.web.services import TheServices
 
 router = APIRouter(prefix="/account")
 
 
 @router.get("")
-def account(
-    page: ThePage, recovery: TheRecovery, database: TheDatabase, settings: TheSettings
-) -> Response:
+def account(page: ThePage, services: TheServices) -> Response:
     visit = page.visitor.visit
     if visit is None or visit.player.is_guest:
         return page.render("account/guest.html")
-    with database.read() as conn:
+    with services.database.read() as conn:
         sign_ins = sign_ins_of(conn, visit.player.id, visit.token)
         found = find_account(conn, visit.player.name)
     return page.render(
         "account/account.html",
         sign_ins=sign_ins,
         email=found.email if found else None,
-        pending_email=recovery.pending_address(visit.player.id),
-        sends_mail=bool(settings.smtp_url),
+        pending_email=services.recovery.pending_address(visit.player.id),
+        sends_mail=bool(services.settings.smtp_url),
     )
 
 
@@ -44,8 +41,8 @@ def sign_in(page: ThePage) -> Response:
 
 
 @router.get("/recover")
-def recover(page: ThePage, settings: TheSettings) -> Response:
-    return page.render("account/recover.html", sends_mail=bool(settings.smtp_url))
+def recover(page: ThePage, services: TheServices) -> Response:
+    return page.render("account/recover.html", sends_mail=bool(services.settings.smtp_url))
 
 
 @router.get("/reset")

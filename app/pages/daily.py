@@ -8,12 +8,11 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 from sqlalchemy import Connection, func, select
 
+from app.calendar import ONE_DAY, Calendar, read_month
 from app.coach.report import first_win, share_of
 from app.daily.archive import marks_of
-from app.daily.calendar import ONE_DAY, Calendar, read_month
 from app.daily.leaderboard import leaderboard_of
 from app.daily.results import days_won, streak_of
-from app.daily.routes import DayInPath, TheCalendar, TheDailies
 from app.daily.service import Daily, find_daily, last_attempt, result_of
 from app.daily.tables import dailies
 from app.engine.messages import Message
@@ -23,8 +22,8 @@ from app.games.schemas import view_of
 from app.games.service import load_game
 from app.pages.charts import histogram_bars
 from app.pages.rendering import ThePage
-from app.web.fields import Offset, VariantInPath
-from app.web.services import TheDatabase
+from app.web.fields import DateInPath, Offset, VariantInPath
+from app.web.services import TheServices
 
 router = APIRouter()
 
@@ -39,18 +38,18 @@ async def todays_leaderboard() -> Response:
 
 @router.get("/leaderboard/{variant}/{date}")
 def leaderboard(
-    day: DayInPath,
+    date: DateInPath,
     variant: VariantInPath,
     page: ThePage,
-    dailies: TheDailies,
-    calendar: TheCalendar,
-    database: TheDatabase,
+    services: TheServices,
     offset: Offset = 0,
 ) -> Response:
+    calendar = page.visitor.calendar
+    day = calendar.read_day(date)
     player_id = page.visitor.player_id
     now, today = calendar.now(), calendar.today()
-    daily = dailies.find(variant, day)
-    with database.read() as conn:
+    daily = services.dailies.find(variant, day)
+    with services.database.read() as conn:
         has_begun = daily and last_attempt(conn, player_id, daily)
     if not has_begun and today < day <= today + _DATES_AT_ONCE * ONE_DAY:
         opens_at = calendar.end_of(day - ONE_DAY)
@@ -61,8 +60,8 @@ def leaderboard(
             0, variant.name, day, deal_id=0, tried=0, par=None, closes_at=calendar.close_of(day)
         )
     else:
-        daily = dailies.get(variant, day, today, player_id)
-    with database.read() as conn:
+        daily = services.dailies.get(variant, day, today, player_id)
+    with services.database.read() as conn:
         board = leaderboard_of(conn, daily, player_id, _ROWS, offset)
         win_id = first_win(conn, player_id, daily.deal_id)
         win = load_game(conn, player_id, win_id) if win_id else None
@@ -97,12 +96,8 @@ def _can_open(conn: Connection, calendar: Calendar, variant: Variant, day: date)
 
 
 @router.get("/calendar")
-def month_of_dailies(
-    page: ThePage,
-    calendar: TheCalendar,
-    database: TheDatabase,
-    month: str | None = None,
-) -> Response:
+def month_of_dailies(page: ThePage, services: TheServices, month: str | None = None) -> Response:
+    calendar = page.visitor.calendar
     player_id = page.visitor.player_id
     today = calendar.today()
     first = read_month(month) if month else today.replace(day=1)
@@ -113,7 +108,7 @@ def month_of_dailies(
     weeks = MonthGrid().monthdatescalendar(first.year, first.month)
     # Any day of the last year is there for the asking, even if nobody has asked yet.
     games_on = {day: list(VARIANTS) for day in chain(*weeks) if calendar.is_in_archive(day)}
-    with database.read() as conn:
+    with services.database.read() as conn:
         for day, variant in conn.execute(select(*dailies.c["day", "variant"]).where(in_month)):
             if not calendar.is_in_archive(day):
                 games_on.setdefault(day, []).append(variant)

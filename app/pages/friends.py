@@ -4,20 +4,16 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
 from app.api.variants import describe
-from app.challenges.routes import TheChallenges
+from app.calendar import ONE_DAY
 from app.challenges.service import challenges_of
-from app.daily.calendar import ONE_DAY
-from app.daily.routes import TheCalendar
 from app.daily.service import find_daily
 from app.engine.variants import VARIANTS
-from app.leagues.routes import TheLeagues
 from app.leagues.service import view_of_league
 from app.leagues.standings import day_table, week_table, won_weeks
 from app.pages.rendering import Page, TheOffer, ThePage
-from app.races.routes import RoomCode, TheRooms
 from app.races.schemas import RoomView
 from app.races.state import MOST_MEMBERS
-from app.web.services import TheDatabase
+from app.web.services import TheServices
 
 router = APIRouter()
 
@@ -25,17 +21,17 @@ _CHALLENGES_LISTED = 20
 
 
 @router.get("/friends")
-def friends(
-    page: ThePage, offer: TheOffer, rooms: TheRooms, leagues: TheLeagues, database: TheDatabase
-) -> Response:
+def friends(page: ThePage, offer: TheOffer, services: TheServices) -> Response:
     player_id = page.visitor.player_id
-    with database.read() as conn:
+    with services.database.read() as conn:
         challenges = challenges_of(conn, player_id, _CHALLENGES_LISTED)
     return page.render(
         "friends.html",
         offer=offer,
-        rooms=[room for room in rooms.of(player_id) if room.is_racing or not room.is_public],
-        leagues=leagues.of(player_id),
+        rooms=[
+            room for room in services.rooms.of(player_id) if room.is_racing or not room.is_public
+        ],
+        leagues=services.leagues.of(player_id),
         challenges=challenges,
     )
 
@@ -46,13 +42,15 @@ async def races() -> Response:
 
 
 @router.get("/race/{room_code}")
-def room(code: RoomCode, page: ThePage, rooms: TheRooms) -> Response:
-    return _room_page(page, "race/room.html", rooms.view(code, page.visitor.player_id))
+def room(room_code: str, page: ThePage, services: TheServices) -> Response:
+    code = services.rooms.admit(room_code, page.visitor.client)
+    return _room_page(page, "race/room.html", services.rooms.view(code, page.visitor.player_id))
 
 
 @router.get("/race/{room_code}/watch")
-def watch(code: RoomCode, page: ThePage, rooms: TheRooms) -> Response:
-    return _room_page(page, "race/watch.html", rooms.view(code, page.visitor.player_id))
+def watch(room_code: str, page: ThePage, services: TheServices) -> Response:
+    code = services.rooms.admit(room_code, page.visitor.client)
+    return _room_page(page, "race/watch.html", services.rooms.view(code, page.visitor.player_id))
 
 
 def _room_page(page: Page, template: str, view: RoomView) -> Response:
@@ -67,16 +65,12 @@ def _room_page(page: Page, template: str, view: RoomView) -> Response:
 
 @router.get("/challenge/{challenge_code}")
 def challenge(
-    challenge_code: str,
-    page: ThePage,
-    offer: TheOffer,
-    challenges: TheChallenges,
-    calendar: TheCalendar,
+    challenge_code: str, page: ThePage, offer: TheOffer, services: TheServices
 ) -> Response:
-    view = challenges.view(challenge_code, page.visitor.player_id)
+    view = services.challenges.view(challenge_code, page.visitor.player_id)
     is_in_it = view.sender.is_you or any(taker.is_you for taker in view.takers)
-    if view.date and view.date > calendar.today() and not is_in_it:
-        opens_at = calendar.end_of(view.date - ONE_DAY)
+    if view.date and view.date > page.visitor.calendar.today() and not is_in_it:
+        opens_at = page.visitor.calendar.end_of(view.date - ONE_DAY)
         variant = VARIANTS[view.variant]
         return page.render("not_yet.html", variant=variant, day=view.date, opens_at=opens_at)
     return page.render(
@@ -88,8 +82,8 @@ def challenge(
 
 
 @router.get("/league/join/{invite}")
-def invitation(invite: str, page: ThePage, leagues: TheLeagues) -> Response:
-    league = leagues.invited_to(invite)
+def invitation(invite: str, page: ThePage, services: TheServices) -> Response:
+    league = services.leagues.invited_to(invite)
     if league.has(page.visitor.player_id):
         return RedirectResponse(f"/league/{league.public_id}")
     return page.render("league/invitation.html", league=league)
@@ -97,20 +91,15 @@ def invitation(invite: str, page: ThePage, leagues: TheLeagues) -> Response:
 
 @router.get("/league/{league_id}")
 def league(
-    league_id: str,
-    page: ThePage,
-    offer: TheOffer,
-    leagues: TheLeagues,
-    calendar: TheCalendar,
-    database: TheDatabase,
-    date: str = "today",
+    league_id: str, page: ThePage, offer: TheOffer, services: TheServices, date: str = "today"
 ) -> Response:
+    calendar = page.visitor.calendar
     player_id = page.visitor.player_id
     day = calendar.read_day(date)
     today = calendar.today()
-    league = leagues.get(player_id, league_id)
-    room = leagues.room_in_use(league)
-    with database.read() as conn:
+    league = services.leagues.get(player_id, league_id)
+    room = services.leagues.room_in_use(league)
+    with services.database.read() as conn:
         weeks = won_weeks(conn, league, calendar, player_id)
         week = week_table(conn, league, day, today, player_id)
         dailies = {variant: find_daily(conn, variant, day) for variant in VARIANTS.values()}

@@ -6,10 +6,9 @@ from typing import NamedTuple
 from fastapi import APIRouter, Response
 from sqlalchemy import Connection, func, select
 
-from app.daily.calendar import ONE_DAY
+from app.calendar import ONE_DAY
 from app.daily.leaderboard import winners_and_rank
 from app.daily.results import days_to_mend, days_won, streak_of
-from app.daily.routes import TheCalendar
 from app.daily.schemas import Result
 from app.daily.service import find_daily, last_attempt, result_of
 from app.deals.tables import deals
@@ -23,8 +22,7 @@ from app.games.tables import games
 from app.languages import say
 from app.pages.rendering import TheOffer, ThePage
 from app.puzzles.service import lessons_done_by
-from app.races.routes import TheRooms
-from app.web.services import TheDatabase
+from app.web.services import TheServices
 
 router = APIRouter()
 
@@ -40,14 +38,13 @@ class DailyCard(NamedTuple):
 
 
 @router.get("/")
-def home(
-    page: ThePage, offer: TheOffer, calendar: TheCalendar, rooms: TheRooms, database: TheDatabase
-) -> Response:
+def home(page: ThePage, offer: TheOffer, services: TheServices) -> Response:
+    calendar = page.visitor.calendar
     player_id = page.visitor.player_id
     now, today = calendar.now(), calendar.today()
     yesterday = today - ONE_DAY
     day_ends_at = calendar.end_of(today)
-    with database.read() as conn:
+    with services.database.read() as conn:
         won = days_won(conn, player_id)
         cards = [_daily_card(conn, player_id, variant, today) for variant in VARIANTS.values()]
         # Each is offered for a day after its seal ends, which far to the east is two days on.
@@ -91,7 +88,7 @@ def home(
             "titles": {name: say(variant.title) for name, variant in VARIANTS.items()},
             "unfinished": [view_of(game, now).model_dump(mode="json") for game in unfinished],
         },
-        races=[room for room in rooms.of(player_id) if room.is_racing],
+        races=[room for room in services.rooms.of(player_id) if room.is_racing],
     )
 
 

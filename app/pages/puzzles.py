@@ -7,15 +7,15 @@ from app.pages.rendering import ThePage
 from app.puzzles.lessons import lessons_of
 from app.puzzles.ratings import rating_of
 from app.puzzles.service import lessons_done_by
-from app.web.services import TheDatabase
+from app.web.services import TheServices
 
 router = APIRouter()
 
 
 @router.get("/puzzles")
-def puzzles(page: ThePage, database: TheDatabase) -> Response:
+def puzzles(page: ThePage, services: TheServices) -> Response:
     player_id = page.visitor.player_id
-    with database.read() as conn:
+    with services.database.read() as conn:
         return page.render(
             "puzzles.html",
             ratings={name: rating_of(conn, player_id, name) for name in VARIANTS},

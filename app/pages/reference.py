@@ -18,8 +18,7 @@ from app.games.service import load_game
 from app.languages import say
 from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
-from app.web.services import TheDatabase, TheSettings, service_of
-from app.web.static_files import StaticFiles
+from app.web.services import TheServices, services_of
 
 router = APIRouter()
 
@@ -42,8 +41,10 @@ def _your_game(
 
 
 @router.get("/settings")
-def settings(page: ThePage, database: TheDatabase, game: str | None = None) -> Response:
-    return page.render("settings.html", your_game=_your_game(page, database, game), left_game=game)
+def settings(page: ThePage, services: TheServices, game: str | None = None) -> Response:
+    return page.render(
+        "settings.html", your_game=_your_game(page, services.database, game), left_game=game
+    )
 
 
 @router.get("/solve")
@@ -53,8 +54,8 @@ def solve(page: ThePage) -> Response:
 
 
 @router.get("/privacy")
-def privacy(page: ThePage, settings: TheSettings) -> Response:
-    return page.render("privacy.html", sends_mail=bool(settings.smtp_url))
+def privacy(page: ThePage, services: TheServices) -> Response:
+    return page.render("privacy.html", sends_mail=bool(services.settings.smtp_url))
 
 
 @router.get("/how-to-play")
@@ -64,15 +65,12 @@ async def first_rules(request: Request) -> Response:
 
 @router.get("/how-to-play/{variant}")
 def how_to_play(
-    variant: VariantInPath,
-    page: ThePage,
-    database: TheDatabase,
-    game: str | None = None,
+    variant: VariantInPath, page: ThePage, services: TheServices, game: str | None = None
 ) -> Response:
     return page.render(
         f"how_to_play/{variant.name}.html",
         variant=variant,
-        your_game=_your_game(page, database, game, variant),
+        your_game=_your_game(page, services.database, game, variant),
         left_game=game,
     )
 
@@ -86,17 +84,17 @@ def offline(page: ThePage) -> Response:
 @router.get("/sw.js")
 async def service_worker(request: Request) -> Response:
     """At a fixed address, as browsers look there for its next version."""
-    return service_of(request, StaticFiles).response("sw.js")
+    return services_of(request).static_files.response("sw.js")
 
 
 @router.get("/favicon.ico")
 async def favicon(request: Request) -> Response:
-    return RedirectResponse(service_of(request, StaticFiles).url("img/icon-192.png"))
+    return RedirectResponse(services_of(request).static_files.url("img/icon-192.png"))
 
 
 @router.get("/manifest.webmanifest")
 async def manifest(request: Request) -> Response:
-    url = service_of(request, StaticFiles).url
+    url = services_of(request).static_files.url
     icons = [
         {
             "src": url(f"img/icon-{size}.png"),

@@ -13,8 +13,7 @@ from app.engine.variants import VARIANTS
 from app.errors import Problem
 from app.games.usual import offered_recipe
 from app.players.visitor import CurrentVisitor, Visitor
-from app.web.services import TheDatabase, service_of
-from app.web.templates import Templates
+from app.web.services import TheServices, services_of
 
 # A browser would read //host and /\host as another site, and drops tabs and line ends first.
 _ON_THIS_SITE = re.compile(r"/(?![/\\])[!-~]{0,500}")
@@ -49,7 +48,7 @@ class Page:
             # After an ended sign-in, even the account's own page is the place to come back to.
             "sign_in_link": f"/account/sign-in{and_back or '?next=/account' * is_account_page}",
         }
-        templates = service_of(self._request, Templates)
+        templates = services_of(self._request).templates
         return templates.page(self._request, template, surroundings | context)
 
 
@@ -67,9 +66,9 @@ class Offer(NamedTuple):
     usual: dict[str, Recipe]
 
 
-def offer_for(visitor: CurrentVisitor, database: TheDatabase) -> Offer:
+def offer_for(visitor: CurrentVisitor, services: TheServices) -> Offer:
     player_id, settings = visitor.player_id, visitor.preferences
-    with database.read() as conn:
+    with services.database.read() as conn:
         usual = {
             name: offered_recipe(conn, player_id, settings, variant)
             for name, variant in VARIANTS.items()

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Response
 
 from app.daily.archive import finished_months, marks_of
 from app.daily.results import days_won, streak_of
-from app.daily.routes import TheCalendar
 from app.deals.tables import deals
 from app.engine.steps import count_moves
 from app.engine.variants import VARIANTS
@@ -20,7 +19,7 @@ from app.pages.charts import ChartBar
 from app.pages.rendering import ThePage
 from app.puzzles.ratings import rating_of
 from app.web.fields import Offset
-from app.web.services import TheDatabase
+from app.web.services import TheServices
 
 router = APIRouter()
 
@@ -29,13 +28,12 @@ _WINS_CHARTED = 14
 
 
 @router.get("/statistics")
-def statistics(
-    page: ThePage, calendar: TheCalendar, database: TheDatabase, offset: Offset = 0
-) -> Response:
+def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Response:
+    calendar = page.visitor.calendar
     player_id = page.visitor.player_id
     now = calendar.now()
     is_won = games.c.won_at.is_not(None) & (games.c.start_steps == 0)
-    with database.read() as conn:
+    with services.database.read() as conn:
         records = records_of(conn, player_id)
         streak = streak_of(days_won(conn, player_id), calendar.today())
         trophies = finished_months(marks_of(conn, player_id))

@@ -7,11 +7,10 @@ from fastapi.responses import RedirectResponse
 from sqlalchemy import Connection
 
 from app.api.variants import describe
+from app.calendar import Calendar
 from app.challenges.service import challenge_behind, is_challenge_at_stake
 from app.coach.report import first_win, has_report
-from app.daily.calendar import Calendar
 from app.daily.results import days_to_mend, days_won
-from app.daily.routes import SiteCalendar, TheAttempts
 from app.daily.service import Daily, find_daily, result_of
 from app.db.database import Database
 from app.engine.messages import Message
@@ -23,12 +22,11 @@ from app.games.schemas import view_of
 from app.games.usual import is_first_of_its_variant
 from app.languages import say
 from app.pages.rendering import Offer, Page, ThePage, offer_for
-from app.play.routes import OwnGame, own_game
 from app.puzzles.lessons import find_lesson, lessons_of
 from app.races.schemas import RoomView
 from app.races.state import room_of_game
 from app.races.view import view_of_room
-from app.web.services import TheClock, TheDatabase
+from app.web.services import TheServices
 
 router = APIRouter()
 
@@ -40,27 +38,20 @@ _CHALLENGE_HELP = Message("Your result in this challenge will be marked as assis
 
 
 @router.get("/play/{game_id}")
-def play(
-    game_id: str,
-    page: ThePage,
-    attempts: TheAttempts,
-    site_calendar: SiteCalendar,
-    database: TheDatabase,
-) -> Response:
-    # As dependencies, these three would each cost a trip to another thread.
-    game = own_game(game_id, page.visitor, database)
-    offer = offer_for(page.visitor, database)
-    calendar = site_calendar.in_zone(page.visitor.zone)
+def play(game_id: str, page: ThePage, services: TheServices) -> Response:
+    game = services.play.game(page.visitor.player_id, game_id)
+    offer = offer_for(page.visitor, services)
+    calendar = page.visitor.calendar
     now = calendar.now()
     variant = game.position.deal.variant
     if game.puzzle:
         return _puzzle_page(game, game.puzzle["lesson"], page, offer, now)
-    with database.read() as conn:
+    with services.database.read() as conn:
         room = _room_of(conn, game, now)
         if not (game.position.is_won or is_allowed("change", game, now)):
             return RedirectResponse(f"/race/{room.code}" if room else "/statistics")
         race = room if replays_in_place(game, now) else None
-        daily = attempts.daily_at_stake(conn, game)
+        daily = services.attempts.daily_at_stake(conn, game)
         challenge = challenge_behind(conn, game)
         is_to_beat = challenge and is_challenge_at_stake(conn, game)
         cost_of_help = _cost_of_help(conn, game, daily)
@@ -94,32 +85,34 @@ def play(
 
 
 @router.get("/review/{game_id}")
-def review(
-    game: OwnGame, page: ThePage, attempts: TheAttempts, clock: TheClock, database: TheDatabase
-) -> Response:
+def review(game_id: str, page: ThePage, services: TheServices) -> Response:
     """Its script asks for the review itself, as that counts as help and a GET changes nothing."""
-    now = clock()
+    game = services.play.game(page.visitor.player_id, game_id)
+    now = services.clock()
     if game.is_sealed(now):
-        return _instead_of_review(game, page, database, now)
+        return _instead_of_review(game, page, services.database, now)
     require("review", game, now)
-    with database.read() as conn:
-        cost = _cost_of_help(conn, game, attempts.daily_at_stake(conn, game))
+    with services.database.read() as conn:
+        cost = _cost_of_help(conn, game, services.attempts.daily_at_stake(conn, game))
         is_first_help = not was_helped(conn, game)
     is_under_way = game.version > 0 and is_allowed("change", game, now)
     asks_first = is_first_help and bool(cost or is_under_way)
-    return _review_page(game, page, database, now, asks_first=asks_first, cost_of_help=cost)
+    return _review_page(
+        game, page, services.database, now, asks_first=asks_first, cost_of_help=cost
+    )
 
 
 @router.get("/report/{game_id}")
-def report(game: OwnGame, page: ThePage, clock: TheClock, database: TheDatabase) -> Response:
+def report(game_id: str, page: ThePage, services: TheServices) -> Response:
     """It has an address of its own, so that it never turns into a review when the seal ends."""
-    now = clock()
+    game = services.play.game(page.visitor.player_id, game_id)
+    now = services.clock()
     require("report", game, now)
-    with database.read() as conn:
+    with services.database.read() as conn:
         is_open = has_report(conn, game, now)
     if not is_open:
-        return _instead_of_review(game, page, database, now)
-    return _review_page(game, page, database, now, is_report=True)
+        return _instead_of_review(game, page, services.database, now)
+    return _review_page(game, page, services.database, now, is_report=True)
 
 
 def _instead_of_review(game: Game, page: Page, database: Database, now: datetime) -> Response:

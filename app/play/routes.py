@@ -1,11 +1,9 @@
 """The routes that start, show and change a game."""
 
 from collections.abc import Awaitable, Callable
-from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
 
-from app.daily.routes import SiteCalendar, TheAttempts, TheDailies
 from app.deals.recipes import Recipe
 from app.engine.deal_text import read_deal
 from app.engine.messages import Message
@@ -14,7 +12,7 @@ from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.game import Change, Game, Move, Undo
 from app.games.schemas import GameView, view_of
-from app.games.service import last_played, load_game
+from app.games.service import last_played
 from app.games.usual import settings_for, usual_level, usual_passes
 from app.play.practice import Practice
 from app.play.schemas import (
@@ -25,20 +23,15 @@ from app.play.schemas import (
     UndoRequest,
     read_changes,
 )
-from app.play.service import Play
 from app.players.schemas import Preferences
-from app.players.visitor import CurrentVisitor, ThePlayers, Visitor
+from app.players.visitor import CurrentVisitor, Visitor
 from app.puzzles.lessons import find_lesson
 from app.puzzles.service import Puzzles
 from app.web.fields import Limit, Offset, RequestKey
-from app.web.rate_limits import SOLVER_WORK, RateLimits
-from app.web.services import TheClock, TheDatabase, provided, service_of
+from app.web.rate_limits import SOLVER_WORK
+from app.web.services import TheServices, services_of
 
 router = APIRouter(prefix="/games", tags=["games"])
-
-ThePlay = Annotated[Play, provided(Play)]
-ThePuzzles = Annotated[Puzzles, provided(Puzzles)]
-ThePractice = Annotated[Practice, provided(Practice)]
 
 
 @router.post(
@@ -47,77 +40,56 @@ ThePractice = Annotated[Practice, provided(Practice)]
     responses={200: {"model": GameView, "description": "The daily or puzzle to continue"}},
 )
 def start_game(
-    body: NewGameRequest,
-    response: Response,
-    visitor: CurrentVisitor,
-    practice: ThePractice,
-    site_calendar: SiteCalendar,
-    dailies: TheDailies,
-    attempts: TheAttempts,
-    players: ThePlayers,
-    puzzles: ThePuzzles,
-    limits: Annotated[RateLimits, provided(RateLimits)],
+    body: NewGameRequest, response: Response, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
     """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
-    calendar = site_calendar.in_zone(visitor.zone)
+    calendar = visitor.calendar
     if body.mode == "puzzle":
-        game, is_new = _start_puzzle(body, visitor, puzzles)
+        game, is_new = _start_puzzle(body, visitor, services.puzzles)
         response.status_code = 201 if is_new else 200
         return view_of(game, calendar.now())
     if body.lesson is not None:
         raise Problem(Code.BAD_REQUEST, Message("A lesson is a puzzle: set mode to puzzle."))
     if body.mode == "practice":
         recipe = _recipe_for(body, visitor.preferences)
-        game = _start_practice(body, recipe, visitor, practice)
+        game = _start_practice(body, recipe, visitor, services.practice)
         if body.remember:
-            players.change_preferences(game.player_id, settings_for(recipe))
+            services.players.change_preferences(game.player_id, settings_for(recipe))
         return view_of(game, calendar.now())
     if body.deal is not None:
         raise Problem(Code.BAD_REQUEST, Message("A daily has its own deal, so leave deal out."))
     day = calendar.read_day("today" if body.date is None else body.date)
     variant, today = VARIANTS[body.variant], calendar.today()
-    if day < today and calendar.is_in_archive(day) and not dailies.find(variant, day):
-        limits.enforce(SOLVER_WORK, visitor.ensure_player().id)
-        dailies.make(variant, day)
-    daily = dailies.get(variant, day, today, visitor.player_id)
+    if day < today and calendar.is_in_archive(day) and not services.dailies.find(variant, day):
+        services.limits.enforce(SOLVER_WORK, visitor.ensure_player().id)
+        services.dailies.make(variant, day)
+    daily = services.dailies.get(variant, day, today, visitor.player_id)
     player_id = visitor.ensure_player().id
-    game, is_new = attempts.resume_or_start(player_id, daily, today, in_hand=body.in_hand)
+    game, is_new = services.attempts.resume_or_start(player_id, daily, today, in_hand=body.in_hand)
     response.status_code = 201 if is_new else 200
     return view_of(game, calendar.now())
 
 
 @router.get("")
 def list_games(
-    visitor: CurrentVisitor,
-    database: TheDatabase,
-    clock: TheClock,
-    limit: Limit = 100,
-    offset: Offset = 0,
+    visitor: CurrentVisitor, services: TheServices, limit: Limit = 100, offset: Offset = 0
 ) -> list[GameView]:
     """The player's games, last played first."""
     player_id = visitor.player_id
-    with database.read() as conn:
+    with services.database.read() as conn:
         found = last_played(conn, player_id, limit=limit, offset=offset)
-    return [view_of(game, clock()) for game in found]
-
-
-def own_game(game_id: str, visitor: CurrentVisitor, database: TheDatabase) -> Game:
-    player_id = visitor.player_id
-    with database.read() as conn:
-        return load_game(conn, player_id, game_id)
-
-
-OwnGame = Annotated[Game, Depends(own_game)]
+    return [view_of(game, services.clock()) for game in found]
 
 
 @router.get("/{game_id}")
-def get_game(game: OwnGame, clock: TheClock) -> GameView:
-    return view_of(game, clock())
+def get_game(game_id: str, visitor: CurrentVisitor, services: TheServices) -> GameView:
+    return view_of(services.play.game(visitor.player_id, game_id), services.clock())
 
 
 @router.get("/{game_id}/cards")
-def get_cards(game: OwnGame) -> DealCards:
+def get_cards(game_id: str, visitor: CurrentVisitor, services: TheServices) -> DealCards:
     """The whole deal, so that a client can play on by itself. Undo is free, so it is no secret."""
+    game = services.play.game(visitor.player_id, game_id)
     return DealCards(cards=[str(card) for card in game.position.deal.cards])
 
 
@@ -130,14 +102,13 @@ def replay(
     game_id: str,
     response: Response,
     visitor: CurrentVisitor,
-    play: ThePlay,
-    clock: TheClock,
+    services: TheServices,
     request_key: RequestKey = None,
 ) -> GameView:
     """A new game on the same deal: `daily` while it can still give a result, else `practice`."""
-    game, is_new = play.replay(visitor.player_id, game_id, request_key)
+    game, is_new = services.play.replay(visitor.player_id, game_id, request_key)
     response.status_code = 201 if is_new else 200
-    return view_of(game, clock())
+    return view_of(game, services.clock())
 
 
 async def take_step(game_id: str, body: StepRequest, request: Request) -> Response:
@@ -163,7 +134,7 @@ CHANGE_ROUTES: dict[str, Callable[..., Awaitable[Response]]] = {
 
 async def _submit(request: Request, game_id: str, version: int, changes: list[Change]) -> Response:
     # Dependencies, and FastAPI's own check of the answer, would cost as much as the change.
-    view = await service_of(request, Play).submit(Visitor(request), game_id, version, changes)
+    view = await services_of(request).play.submit(Visitor(request), game_id, version, changes)
     return Response(view.model_dump_json(), media_type="application/json")
 
 

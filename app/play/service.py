@@ -45,6 +45,10 @@ class Play:
         # A win locks rows that other players share, for its result and its place.
         self._group = GroupCommit[Game](database, ends_group=lambda game: game.position.is_won)
 
+    def game(self, player_id: int | None, game_id: str) -> Game:
+        with self._database.read() as conn:
+            return games.load_game(conn, player_id, game_id)
+
     def play(
         self, conn: Connection, owner: Owner, game_id: str, version: int, changes: Sequence[Change]
     ) -> Game:

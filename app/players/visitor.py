@@ -12,18 +12,18 @@ from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
 
+from app.calendar import Calendar
 from app.clock import known_zones
 from app.db.database import DATABASE_FAILURES
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.languages import choose_language
 from app.players.schemas import Preferences
-from app.players.service import Player, Players, Visit
+from app.players.service import Player, Visit
 from app.players.sessions import LIFETIME, device_of
-from app.settings import Settings
 from app.web.plain_http import SECURE_PREFIX, seems_plain
-from app.web.rate_limits import NEW_GUESTS, Client, RateLimits, client_address
-from app.web.services import provided, service_of
+from app.web.rate_limits import NEW_GUESTS, Client, client_address
+from app.web.services import services_of
 
 _PLAYER = "player"
 _WAITING_GUEST = "guest"  # the phone's owner, while someone else is signed in on it
@@ -46,8 +46,8 @@ class Visitor:
 
     def __init__(self, request: HTTPConnection) -> None:
         self._request = request
-        self._players = service_of(request, Players)
-        is_https_site = service_of(request, Settings).is_https
+        self._players = services_of(request).players
+        is_https_site = services_of(request).settings.is_https
         self._prefix = SECURE_PREFIX if is_https_site else ""
         self._is_secure = is_https_site or request.scope["scheme"] == "https"
 
@@ -117,6 +117,10 @@ class Visitor:
         named = (self._request.cookies.get(_ZONE), saved)
         return next((zone for zone in named if zone in known_zones()), None)
 
+    @property
+    def calendar(self) -> Calendar:
+        return services_of(self._request).calendar.in_zone(self.zone)
+
     def follow_language(self) -> None:
         """Unlike `visit`, it changes no cookie and refuses nothing."""
         if player := self._players.find(self.token) if self.token else None:
@@ -126,7 +130,7 @@ class Visitor:
         """The player, who is made as a guest if there is none. Never call this for a GET."""
         if self.player:
             return self.player
-        service_of(self._request, RateLimits).enforce(NEW_GUESTS, self.client.address)
+        services_of(self._request).limits.enforce(NEW_GUESTS, self.client.address)
         visit = self._players.add_guest(self.device, self.zone)
         self.become(visit)
         return visit.player
@@ -172,7 +176,7 @@ class Visitor:
             return None
         for name in (_PLAYER, _WAITING_GUEST):
             if (visit := self._recognise(name)) and visit.player.is_guest:
-                if not seems_plain(self._request, service_of(self._request, Settings)):
+                if not seems_plain(self._request, services_of(self._request).settings):
                     self._set_cookie(_PLAYER, self._players.new_token(visit.player.id, self.device))
                 choose_language(visit.player.preferences.language)
                 return visit
@@ -222,7 +226,6 @@ async def _visitor(request: HTTPConnection) -> Visitor:
 
 
 CurrentVisitor = Annotated[Visitor, Depends(_visitor)]
-ThePlayers = Annotated[Players, provided(Players)]
 
 
 class PlayerCookie:

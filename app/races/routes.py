@@ -10,7 +10,6 @@ from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
-from app.races.referee import Referee
 from app.races.schemas import (
     MemberChange,
     NewBotRequest,
@@ -19,24 +18,16 @@ from app.races.schemas import (
     RoomChange,
     RoomView,
 )
-from app.races.service import Rooms
-from app.races.starter import Starter
 from app.races.view import Snapshot
 from app.web.fields import RequestKey
 from app.web.live import EXPECTED_FAILURES, feed
-from app.web.pubsub import PubSub
-from app.web.services import TheClock, provided
+from app.web.services import TheServices
 
 router = APIRouter(prefix="/races", tags=["races"])
 
-ThePubSub = Annotated[PubSub, provided(PubSub)]
-TheReferee = Annotated[Referee, provided(Referee)]
-TheRooms = Annotated[Rooms, provided(Rooms)]
-TheStarter = Annotated[Starter, provided(Starter)]
 
-
-def _room_code(room_code: str, visitor: CurrentVisitor, rooms: TheRooms) -> str:
-    return rooms.admit(room_code, visitor.client)
+def _room_code(room_code: str, visitor: CurrentVisitor, services: TheServices) -> str:
+    return services.rooms.admit(room_code, visitor.client)
 
 
 RoomCode = Annotated[str, Depends(_room_code)]
@@ -44,92 +35,90 @@ RoomCode = Annotated[str, Depends(_room_code)]
 
 @router.post("", status_code=201)
 def open_room(
-    body: NewRoomRequest, visitor: CurrentVisitor, rooms: TheRooms, key: RequestKey = None
+    body: NewRoomRequest, visitor: CurrentVisitor, services: TheServices, key: RequestKey = None
 ) -> RoomView:
     recipe = body.recipe()
     player_id = visitor.ensure_player().id
-    return rooms.view(rooms.open(player_id, recipe, body.rounds, key), player_id)
+    return services.rooms.view(services.rooms.open(player_id, recipe, body.rounds, key), player_id)
 
 
 @router.post("/quick")
-def race_now(
-    body: RaceNowRequest, visitor: CurrentVisitor, rooms: TheRooms, starter: TheStarter
-) -> RoomView:
+def race_now(body: RaceNowRequest, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """A seat in a public room: the one that is waiting, or a new one. It starts by itself."""
     player_id = visitor.ensure_player().id
-    return rooms.view(starter.race_now(player_id, VARIANTS[body.variant]), player_id)
+    return services.rooms.view(
+        services.starter.race_now(player_id, VARIANTS[body.variant]), player_id
+    )
 
 
 @router.get("/{room_code}")
-def get_room(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
+def get_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """For anyone who has the code."""
-    return rooms.view(code, visitor.player_id)
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.patch("/{room_code}")
 def change_room(
-    code: RoomCode, body: RoomChange, visitor: CurrentVisitor, rooms: TheRooms
+    code: RoomCode, body: RoomChange, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
     """For the host, between matches."""
-    rooms.set_rounds(code, _member_id(visitor), body.rounds)
-    return rooms.view(code, visitor.player_id)
+    services.rooms.set_rounds(code, _member_id(visitor), body.rounds)
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.patch("/{room_code}/me")
 def change_member(
-    code: RoomCode, body: MemberChange, visitor: CurrentVisitor, rooms: TheRooms
+    code: RoomCode, body: MemberChange, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
     """While you sit out, races start without you. You stay in the room, and can host it."""
-    rooms.set_sits_out(code, _member_id(visitor), body.sits_out)
-    return rooms.view(code, visitor.player_id)
+    services.rooms.set_sits_out(code, _member_id(visitor), body.sits_out)
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/here")
-def check_in(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
+def check_in(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """Says that you are here. Once you have, 10 seconds without it show you as away."""
-    return rooms.check_in(code, visitor.player_id)
+    return services.rooms.check_in(code, visitor.player_id)
 
 
 @router.post("/{room_code}/still-here", status_code=204)
-def check_in_only(room_code: str, visitor: CurrentVisitor, rooms: TheRooms) -> Response:
+def check_in_only(room_code: str, visitor: CurrentVisitor, services: TheServices) -> Response:
     """The same at a third of the cost, for a member whose socket brings the news."""
-    if not rooms.note_here(room_code, _member_id(visitor)):
-        rooms.admit(room_code, visitor.client)
+    if not services.rooms.note_here(room_code, _member_id(visitor)):
+        services.rooms.admit(room_code, visitor.client)
         raise Problem(Code.NOT_ALLOWED, Message("You are not in this room."))
     return Response(status_code=204)
 
 
 @router.post("/{room_code}/bots")
 def add_bot(
-    code: RoomCode, body: NewBotRequest, visitor: CurrentVisitor, rooms: TheRooms
+    code: RoomCode, body: NewBotRequest, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
     """For the host, between races."""
-    rooms.add_bot(code, _member_id(visitor), body.strength)
-    return rooms.view(code, visitor.player_id)
+    services.rooms.add_bot(code, _member_id(visitor), body.strength)
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.delete("/{room_code}/members/{member_id}", status_code=204)
 def remove_from_room(
-    code: RoomCode, member_id: str, visitor: CurrentVisitor, referee: TheReferee
+    code: RoomCode, member_id: str, visitor: CurrentVisitor, services: TheServices
 ) -> None:
     """For the host. They lose their points in the match, and unless away cannot join again."""
-    referee.remove(code, _member_id(visitor), member_id)
+    services.referee.remove(code, _member_id(visitor), member_id)
 
 
 @router.post("/{room_code}/join")
-def join_room(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
+def join_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """Someone who joins during a race is in the next one."""
-    rooms.join(code, visitor.ensure_player().id)
-    return rooms.view(code, visitor.player_id)
+    services.rooms.join(code, visitor.ensure_player().id)
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/start")
-def start_race(
-    code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms, starter: TheStarter
-) -> RoomView:
+def start_race(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """If `can_start`. Begins the countdown, and ends a race whose players are all away."""
-    starter.start(code, _member_id(visitor))
-    return rooms.view(code, visitor.player_id)
+    services.starter.start(code, _member_id(visitor))
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.post(
@@ -138,55 +127,47 @@ def start_race(
     responses={200: {"model": GameView, "description": "The game that you have already"}},
 )
 def take_seat(
-    code: RoomCode,
-    response: Response,
-    visitor: CurrentVisitor,
-    referee: TheReferee,
-    clock: TheClock,
+    code: RoomCode, response: Response, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
     """Your game in the race, once the countdown is over. Play it through `/games`."""
-    game, is_new = referee.seat(code, _member_id(visitor))
+    game, is_new = services.referee.seat(code, _member_id(visitor))
     if not is_new:
         response.status_code = 200
-    return view_of(game, clock())
+    return view_of(game, services.clock())
 
 
 @router.post("/{room_code}/give-up")
-def give_up(
-    code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms, referee: TheReferee
-) -> RoomView:
+def give_up(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """Ends your race, so that the others need not wait. You stay in the room."""
-    referee.give_up(code, _member_id(visitor))
-    return rooms.view(code, visitor.player_id)
+    services.referee.give_up(code, _member_id(visitor))
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/end")
-def end_race(
-    code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms, referee: TheReferee
-) -> RoomView:
+def end_race(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """If `can_end`. Fewer cards left ranks higher; in the countdown, the race is called off."""
-    referee.end(code, _member_id(visitor))
-    return rooms.view(code, visitor.player_id)
+    services.referee.end(code, _member_id(visitor))
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/end-match")
-def end_match(code: RoomCode, visitor: CurrentVisitor, rooms: TheRooms) -> RoomView:
+def end_match(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
     """For the host. The latest race becomes the match's last."""
-    rooms.end_match(code, _member_id(visitor))
-    return rooms.view(code, visitor.player_id)
+    services.rooms.end_match(code, _member_id(visitor))
+    return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/leave", status_code=204)
-def leave_room(code: RoomCode, visitor: CurrentVisitor, referee: TheReferee) -> None:
-    referee.leave(code, _member_id(visitor))
+def leave_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> None:
+    services.referee.leave(code, _member_id(visitor))
 
 
 @router.websocket("/{room_code}/live")
 async def live(
-    socket: WebSocket, room_code: str, visitor: CurrentVisitor, rooms: TheRooms, pubsub: ThePubSub
+    socket: WebSocket, room_code: str, visitor: CurrentVisitor, services: TheServices
 ) -> None:
     try:
-        code = await run_in_threadpool(_room_code, room_code, visitor, rooms)
+        code = await run_in_threadpool(_room_code, room_code, visitor, services)
         player_id = visitor.player_id  # read by now, so it waits for nothing
     except EXPECTED_FAILURES:
         await socket.close()
@@ -195,7 +176,7 @@ async def live(
     def show(snapshot: Snapshot) -> str:
         return f'{{"type":"room","room":{snapshot.view(player_id).model_dump_json()}}}'
 
-    await feed(socket, pubsub, code, rooms.read, show)
+    await feed(socket, services.pubsub, code, services.rooms.read, show)
 
 
 def _member_id(visitor: CurrentVisitor) -> int:

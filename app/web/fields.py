@@ -52,3 +52,6 @@ class Body(BaseModel):
     """A request body. A misspelt field is refused rather than ignored."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
+
+
+DateInPath = Annotated[str, Path(description="`today` or an ISO date")]

@@ -22,8 +22,7 @@ from prometheus_client.multiprocess import MultiProcessCollector
 
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.settings import Settings
-from app.web.services import service_of
+from app.web.services import services_of
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 15)
@@ -59,7 +58,7 @@ def record_socket(event: Literal["opened", "closed"]) -> None:
 
 
 def serve_metrics(request: Request) -> Response:
-    token = service_of(request, Settings).metrics_token
+    token = services_of(request).settings.metrics_token
     if token is None:
         raise Problem(Code.NOT_FOUND, Message("There is nothing at this address."))
     offered = request.headers.get("authorization", "")

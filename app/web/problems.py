@@ -17,10 +17,9 @@ from app.engine.errors import IllegalMove, Unreadable
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.languages import say
-from app.settings import Settings
 from app.web.faults import explain_fault
 from app.web.plain_http import needs_https, seems_plain
-from app.web.services import service_of
+from app.web.services import services_of
 
 API_PREFIX = "/api/v1"
 MEDIA_TYPE = "application/problem+json"
@@ -142,7 +141,7 @@ def _allowed_methods(request: Request) -> list[str]:
 
 def _with_true_cause(request: Request, problem: Problem) -> Problem:
     """Over plain http a player's own game seems missing, as their cookie was never kept."""
-    settings = service_of(request, Settings)
+    settings = services_of(request).settings
     is_for_players = not request.scope["path"].startswith(_PATHS_WITHOUT_PLAYERS)
     if is_for_players and problem.code in _FOR_WANT_OF_A_COOKIE and seems_plain(request, settings):
         return Problem(problem.code, needs_https(settings), retry_after=None, **problem.members)

@@ -1,42 +1,23 @@
-"""How a route gets the long-lived objects that `main` builds."""
+"""Gives a route the application's `Services`."""
 
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated
 
-from fastapi import Depends, FastAPI
+from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
-from app.clock import Clock
-from app.db.database import Database
-from app.settings import Settings
-
-Service = TypeVar("Service")
+if TYPE_CHECKING:
+    # The one import that points up. It is a type only, so there is no cycle at run time.
+    from app.services import Services
 
 
-def register(app: FastAPI, *services: object) -> None:
-    app.state.services = {type(service): service for service in services}
+def services_of(request: HTTPConnection) -> "Services":
+    services: Services = request.app.state.services
+    return services
 
 
-def service_of(request: HTTPConnection, kind: type[Service]) -> Service:
-    service: Service = request.app.state.services[kind]
-    return service
+async def _services(request: HTTPConnection) -> "Services":
+    """Async, as FastAPI would run a plain function on another thread."""
+    return services_of(request)
 
 
-def provided(kind: type) -> Any:  # noqa: ANN401 - as `Depends` itself
-    """Use as `Annotated[Games, provided(Games)]`."""
-
-    async def look_up(request: HTTPConnection) -> object:
-        return service_of(request, kind)
-
-    return Depends(look_up)
-
-
-TheDatabase = Annotated[Database, provided(Database)]
-TheSettings = Annotated[Settings, provided(Settings)]
-
-
-async def _clock(request: HTTPConnection) -> Clock:
-    clock: Clock = request.app.state.clock
-    return clock
-
-
-TheClock = Annotated[Clock, Depends(_clock)]
+TheServices = Annotated["Services", Depends(_services)]

@@ -8,7 +8,6 @@ import pytest
 from sqlalchemy import event
 
 from app.accounts.player_data import FEATURES, IDENTITY_TABLES
-from app.db.database import Database
 from app.db.schema import metadata
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import both_databases, only_postgres
@@ -138,7 +137,7 @@ def test_a_batch_that_waits_for_a_merge_is_told_to_try_again(site, player):
     guest, other_tab = site.visitor(), site.visitor()
     game = guest.start()
     other_tab.cookies = guest.cookies
-    with ThreadPoolExecutor() as threads, site.service(Database).write() as conn:
+    with ThreadPoolExecutor() as threads, site.services.database.write() as conn:
         # The merge stops at this table, with both players and their games locked.
         conn.exec_driver_sql("LOCK TABLE results IN SHARE MODE")
         signed_in = threads.submit(guest.sign_in)
@@ -171,7 +170,7 @@ def test_a_guests_open_table_plays_on_after_a_sign_in_whatever_its_game(site, pl
 def test_the_statements_of_a_merge_do_not_grow_with_the_games(site):
     statements = []
     event.listen(
-        site.service(Database).engine, "after_cursor_execute", lambda *_: statements.append(1)
+        site.services.database.engine, "after_cursor_execute", lambda *_: statements.append(1)
     )
     pairs = [(site.visitor(), site.visitor()) for _ in range(2)]
     for playing in (pairs, pairs[1:], pairs[1:]):

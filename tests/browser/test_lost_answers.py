@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 
 from app.accounts.links import Link, store_link
 from app.accounts.operator import reset_link
-from app.db.database import Database
 from tests.support.client import PASSWORD, ok
 from tests.support.races import Room
 
@@ -108,7 +107,7 @@ def test_the_ways_back_in(tab, site, player):
     twice(tab, "Set the new password", Name="Ann Lee", Recovery_code=code, New_password=NEW)
     assert_shown_code_works(tab)
 
-    with site.service(Database).write() as conn:
+    with site.services.database.write() as conn:
         link = reset_link(conn, 1, site.clock(), "")
     tab.visit(link)
     expect(tab.page.get_by_text("for the account of Ann Lee")).to_be_visible()
@@ -116,7 +115,7 @@ def test_the_ways_back_in(tab, site, player):
     twice(tab, "Set the password", New_password=NEW)
     assert_shown_code_works(tab)
 
-    with site.service(Database).write() as conn:
+    with site.services.database.write() as conn:
         store_link(
             conn, "verify", "token", Link(1, "ann@example.org"), site.clock().replace(hour=13)
         )

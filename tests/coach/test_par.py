@@ -3,7 +3,6 @@ from statistics import mean
 
 import pytest
 
-from app.db.database import Database
 from app.deals.service import Pars
 from app.deals.solver_pool import SolverPool
 from app.engine.position import start
@@ -31,7 +30,7 @@ def test_par_is_null_until_it_is_proven_and_the_work_outlasts_a_restart(
 @both_databases
 def test_a_search_that_gives_up_leaves_no_figure_and_does_not_block_the_queue(site, player):
     game = player.start_deal(seeded_deal(PYRAMID))
-    pars = Pars(site.service(Database), site.clock)
+    pars = Pars(site.services.database, site.clock)
     with closing(SolverPool(1, search_seconds=0)) as hurried:
         assert pars.prove_next(hurried)
         assert not pars.prove_next(hurried)

@@ -5,7 +5,7 @@ import psycopg
 import pytest
 from sqlalchemy import event, insert
 
-from app.db.database import Database, after_commit
+from app.db.database import after_commit
 from app.db.group_commit import GroupCommit
 from app.errors import Code, Problem
 from app.games.service import lock_games
@@ -16,7 +16,7 @@ from tests.support.engines import both_databases, only_postgres, only_sqlite
 
 def run_together(site, keys):
     """Each write adds its key, and one called "bad" then raises. Gives what came of them."""
-    database = site.service(Database)
+    database = site.services.database
     shared = GroupCommit(database, ends_group=lambda key: key == "last")
     news, commits = [], []
     event.listen(database.engine, "commit", commits.append)
@@ -64,7 +64,7 @@ def test_a_refusal_costs_the_others_nothing_and_a_last_write_ends_its_group(site
 @only_sqlite
 def test_a_database_that_fails_one_group_is_not_waited_for_by_each_group_in_the_queue(open_site):
     site = open_site(database_timeout=0.5)
-    with site.service(Database).write():
+    with site.services.database.write():
         failures, _, _ = run_together(site, map(str, range(100)))
     [failure] = set(failures)
     assert "no turn to write" in str(failure)
@@ -73,7 +73,7 @@ def test_a_database_that_fails_one_group_is_not_waited_for_by_each_group_in_the_
 @both_databases
 def test_a_lock_out_of_order_is_a_fault(site, player):
     player.start()
-    with site.service(Database).write() as conn:
+    with site.services.database.write() as conn:
         lock_games(conn, 1)
         with pytest.raises(RuntimeError, match="Lock players before games"):
             lock_player(conn, 1)

@@ -2,11 +2,10 @@ from contextlib import closing
 from random import Random
 
 from app.accounts.operator import reset_link
-from app.daily.calendar import Calendar
+from app.calendar import Calendar
 from app.daily.service import Dailies
 from app.db.database import Database
 from app.deals.service import DealStore
-from app.upkeep import Upkeep
 from tests.support.client import refusal
 from tests.support.engines import both_databases
 
@@ -50,7 +49,7 @@ def test_a_chore_that_fails_does_not_hold_up_the_others(site, player, caplog):
     player.start()
     site.clock.advance(days=401)
     site.query("ALTER TABLE rate_counters RENAME TO mislaid")
-    assert not site.service(Upkeep).tidy()
+    assert not site.services.upkeep.tidy()
     assert site.count("players") == 0
     assert "rate_counters" in caplog.text
 
@@ -64,7 +63,7 @@ def test_tidying_takes_what_has_expired_and_nothing_else(site, player):
     [(member_id,)] = site.query("SELECT player_id FROM accounts")
 
     def issue_link():
-        with site.service(Database).write() as conn:
+        with site.services.database.write() as conn:
             reset_link(conn, member_id, site.clock(), site.url)
 
     issue_link()

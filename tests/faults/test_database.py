@@ -3,7 +3,6 @@
 import pytest
 from sqlalchemy import event
 
-from app.db.database import Database
 from tests.support.client import refusal
 from tests.support.crowd import Crowd
 from tests.support.engines import both_databases, only_postgres, only_sqlite
@@ -11,7 +10,7 @@ from tests.support.engines import both_databases, only_postgres, only_sqlite
 
 def on_each_connection(site, statement):
     """Applies a setting to the site's connections, as its surroundings might."""
-    engine = site.service(Database).engine
+    engine = site.services.database.engine
 
     def apply(connection, _record):
         connection.execute(statement)
@@ -49,7 +48,7 @@ def test_postgres_restarts_under_load(postgres, site, player):
 def test_a_read_only_database_says_so_changes_nothing_and_still_shows_games(site, player):
     game, last = site.almost_win(player, player.daily())
     before = site.snapshot()
-    is_sqlite = site.service(Database).is_sqlite
+    is_sqlite = site.services.database.is_sqlite
     read_only = "PRAGMA query_only = ON" if is_sqlite else "SET default_transaction_read_only = on"
     make_writable = on_each_connection(site, read_only)
     # The cookie is due for renewal, which is a write too.

@@ -8,7 +8,6 @@ import psycopg
 import pytest
 from sqlalchemy import event
 
-from app.db.database import Database
 from tests.support.client import Client, at_once, refusal
 from tests.support.engines import both_databases, only_postgres, only_sqlite
 from tests.support.races import Room, hear_room
@@ -51,7 +50,7 @@ def test_a_step_whose_commit_is_not_answered_is_in_doubt_and_the_next_does_not_w
     player = hasty_site.visitor()
     game = player.start()
     with ExitStack() as ice:
-        engine = hasty_site.service(Database).engine
+        engine = hasty_site.services.database.engine
         event.listen(engine, "commit", lambda _: ice.enter_context(postgres.frozen()), once=True)
         answers = [player.act(game, "steps", step="turn") for _ in range(2)]
     assert [(each.status_code, each.json()["in_doubt"]) for each in answers] == [
@@ -83,7 +82,7 @@ def test_a_step_gives_up_on_sqlites_writer_in_this_process_or_another(hasty_site
     player = hasty_site.visitor()
     game = player.start()
     player.timeout = ANSWER_SECONDS
-    with hasty_site.service(Database).write():
+    with hasty_site.services.database.write():
         refusal(player.act(game, "steps", step="turn"), 503, "unavailable")
     with closing(sqlite3.connect(hasty_site.settings.database_url.database)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -94,7 +93,7 @@ def test_a_step_gives_up_on_sqlites_writer_in_this_process_or_another(hasty_site
 
 @both_databases
 def test_a_request_gives_up_on_a_pool_that_is_spent(hasty_site):
-    database, monitor = hasty_site.service(Database), hasty_site.visitor()
+    database, monitor = hasty_site.services.database, hasty_site.visitor()
     with database.read(), database.read():
         refusal(monitor.page("/healthz", timeout=ANSWER_SECONDS), 503, "unavailable")
     assert monitor.page("/healthz").status_code == 200

@@ -5,7 +5,6 @@ import re
 import tracemalloc
 
 from app.accounts import player_data
-from app.db.database import Database
 from app.engine.variants import HEART, PYRAMID
 from app.paths import STATIC
 from app.players.sessions import open_session
@@ -32,7 +31,7 @@ def test_a_download_of_many_games_is_whole_and_never_all_in_memory(site, player)
     assert len({game["id"] for game in games}) == len(games) == 1051
 
     tracemalloc.start()
-    pieces = player_data.export(site.service(Database), 1, site.clock())
+    pieces = player_data.export(site.services.database, 1, site.clock())
     sizes = [len(next(pieces)) for _ in range(3)]
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
@@ -75,7 +74,7 @@ def test_a_pasted_deal_goes_a_day_after_it_was_stored_once_nothing_uses_it(site,
 def test_the_hundred_and_first_sign_in_ends_the_one_unused_for_longest(site, player):
     player.sign_up()
     site.clock.advance(hours=1)
-    with site.service(Database).write() as conn:
+    with site.services.database.write() as conn:
         for _ in range(99):
             open_session(conn, 1, "A program", site.clock())
     newest = site.visitor()

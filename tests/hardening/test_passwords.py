@@ -5,7 +5,6 @@ from unittest import mock
 import pytest
 from argon2 import PasswordHasher
 
-from app.db.database import Database
 from tests.support.client import PASSWORD, at_once, ok, refusal
 
 
@@ -35,7 +34,7 @@ def test_any_8_to_128_characters_will_do_and_are_stored_with_argon2id(site):
 
 
 def test_hashing_holds_no_connection_and_an_unknown_name_costs_a_hash_too(site, player):
-    pool = site.service(Database).engine.pool
+    pool = site.services.database.engine.pool
     held = []
     with watching("hash", lambda: held.append(pool.checkedout())):
         player.sign_up()

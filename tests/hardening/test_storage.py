@@ -3,7 +3,6 @@ import shutil
 import pytest
 
 from app import paths
-from app.db.database import Database
 from app.db.migrate import migrate, revision_of
 from app.errors import StartupError
 from tests.support.client import ok
@@ -15,7 +14,7 @@ def database_url(sqlite_url):
 
 
 def test_sqlite_has_its_log_keys_and_flushes_on_and_never_reuses_an_id(site, player):
-    with site.service(Database).read() as conn:
+    with site.services.database.read() as conn:
         names = ("journal_mode", "foreign_keys", "synchronous")
         assert [conn.exec_driver_sql(f"PRAGMA {name}").scalar() for name in names] == ["wal", 1, 2]
     player.start()

@@ -5,8 +5,6 @@ from urllib.parse import urlsplit
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from app.db.database import Database
-from app.web.pubsub import PubSub
 from tests.support.client import ok, refusal
 from tests.support.engines import both_databases, only_sqlite
 from tests.support.races import Room, hear, hear_room
@@ -69,7 +67,7 @@ def test_no_socket_opens_from_another_origin_to_an_unknown_room_or_past_the_limi
 
 @only_sqlite
 def test_a_reader_who_takes_nothing_in_is_dropped_and_delays_nobody(site, room):
-    news, database = (site.service(kind) for kind in (PubSub, Database))
+    news, database = site.services.pubsub, site.services.database
     narrow = sockets.socket()
     narrow.setsockopt(sockets.SOL_SOCKET, sockets.SO_RCVBUF, 1024)
     narrow.connect(("127.0.0.1", urlsplit(site.url).port))

@@ -3,7 +3,6 @@
 import httpx
 
 from app.accounts.operator import reset_link
-from app.db.database import Database
 from app.engine.variants import HEART
 from tests.support.client import ok
 from tests.support.deals import seeded_deal
@@ -44,7 +43,7 @@ def make_history(site):
     site.tidy()
     site.visitor().sign_in("Zoë 山田", "a wrong guess")
     ok(leaver.request("DELETE", "/account", json={}))
-    with site.service(Database).write() as conn:
+    with site.services.database.write() as conn:
         reset_link(conn, 1, site.clock(), "http://cards.example")
     site.prove_pars()
     paths = [

@@ -12,7 +12,6 @@ import uvicorn
 from sqlalchemy import create_engine, text
 from sqlalchemy.pool import NullPool
 
-from app.db.database import Database
 from app.db.schema import metadata
 from app.deals.service import Pars
 from app.engine.deal import Deal
@@ -21,7 +20,6 @@ from app.engine.variants import VARIANTS
 from app.main import create_app
 from app.settings import Settings
 from app.solver.solve import solve
-from app.upkeep import Upkeep
 from app.web.server import server_config
 from tests.support.client import Client
 
@@ -64,6 +62,7 @@ class Site:
     def start(self):
         app = create_app(self.settings, self.clock, self._rng, self._pool)
         self.app = app
+        self.services = app.state.services
         # FastAPI analyses an included router on its first use, which takes longer than most tests.
         for at, route in enumerate(app.router.routes):
             if not hasattr(route, "path"):
@@ -128,15 +127,12 @@ class Site:
     def win_quickly(self, player, game, **options):
         return player.play(*self.almost_win(player, game, **options))
 
-    def service(self, kind):
-        return self.app.state.services[kind]
-
     def tidy(self):
         """Does now what the background work would."""
-        assert self.service(Upkeep).tidy()
+        assert self.services.upkeep.tidy()
 
     def prove_pars(self):
-        pars = Pars(self.service(Database), self.clock)
+        pars = Pars(self.services.database, self.clock)
         while pars.prove_next(self._pool):
             pass
 

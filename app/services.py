@@ -1,0 +1,119 @@
+"""Builds the long-lived objects: the one place where the features are joined together."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
+from random import Random
+
+from app import paths
+from app.accounts.expiry import delete_expired
+from app.accounts.recovery import Recovery
+from app.accounts.service import Accounts
+from app.accounts.throttle import Throttle
+from app.calendar import Calendar
+from app.challenges.service import Challenges
+from app.clock import Clock
+from app.coach.report import Reporter
+from app.coach.review import Reviewer
+from app.coach.service import Coach
+from app.daily.service import Attempts, Dailies
+from app.db.database import Database
+from app.deals.service import DealStore, Pars
+from app.deals.solver_pool import SolverPool
+from app.languages import languages
+from app.leagues.service import Leagues
+from app.play.practice import Practice
+from app.play.service import Play
+from app.players.service import Players
+from app.puzzles.service import Puzzles
+from app.puzzles.stock import PuzzleStock
+from app.races.referee import Referee
+from app.races.service import Rooms
+from app.races.starter import Starter
+from app.settings import Settings
+from app.upkeep import Upkeep
+from app.web.pubsub import PubSub
+from app.web.rate_limits import RateLimits
+from app.web.static_files import files_in
+from app.web.templates import Templates
+
+_REVIEWS_AT_ONCE = 32  # more wait their turn in order
+
+
+class Services:
+    """One of each service. Building them makes no search and no connection.
+
+    Whatever must be closed is put on `resources`.
+    """
+
+    def __init__(
+        self,
+        settings: Settings,
+        clock: Clock,
+        rng: Random,
+        pool: SolverPool | None,
+        resources: ExitStack,
+    ) -> None:
+        self.settings = settings
+        self.clock = clock
+        self.database = database = Database(
+            settings.database_url,
+            timeout=settings.database_timeout,
+            pool_size=settings.database_pool_size,
+        )
+        resources.callback(database.close)
+        self.pubsub = PubSub(database, settings.direct_database_url)
+        resources.callback(self.pubsub.close)
+        reviewing = resources.enter_context(ThreadPoolExecutor(_REVIEWS_AT_ONCE))
+        pool, upkeep_pool = (pool, pool) if pool else _own_pools(resources)
+
+        self.static_files = files_in(paths.STATIC, *languages().values())
+        self.templates = Templates(settings, self.static_files)
+        self.limits = limits = RateLimits(
+            database, clock, enabled=settings.rate_limits, scale=settings.rate_scale
+        )
+        is_fixed = "timezone" in settings.model_fields_set
+        self.calendar = Calendar(settings.timezone, clock, is_fixed=is_fixed)
+
+        throttle = Throttle(database, clock, limits)
+        self.players = Players(database, clock, rng)
+        self.accounts = Accounts(database, clock, limits, throttle)
+        self.recovery = Recovery(database, clock, settings, limits)
+
+        store = DealStore(database, clock, rng)
+        stock = PuzzleStock(database, clock, rng, store.needs_work)
+        self.practice = Practice(database, clock, store, pool, limits)
+        self.puzzles = Puzzles(database, clock, stock, pool, limits)
+        self.dailies = Dailies(database, self.calendar, pool, rng)
+        self.attempts = Attempts(database, self.calendar)
+
+        self.rooms = Rooms(database, clock, self.pubsub, limits)
+        self.referee = Referee(database, clock, self.rooms, self.pubsub)
+        self.starter = Starter(database, clock, self.rooms, pool, limits, rng)
+        self.leagues = Leagues(database, self.calendar, limits, self.rooms)
+        self.challenges = Challenges(database, clock, self.attempts)
+
+        self.play = Play(database, clock, self.attempts, self.referee, self.puzzles, limits)
+        self.coach = Coach(database, clock, pool, limits, self.play, self.attempts)
+        self.reviewer = Reviewer(database, clock, pool, limits, reviewing)
+        self.reporter = Reporter(database, self.calendar, self.reviewer, pool, limits)
+
+        tidying = (
+            limits.forget_old_counts,
+            throttle.forget_old_guesses,
+            partial(delete_expired, database, clock),
+            self.rooms.forget_old_rooms,
+            self.leagues.forget_empty_leagues,
+            self.leagues.settle_weeks,
+            self.attempts.forget_old_dailies_in_hand,
+            store.forget_unused_deals,
+        )
+        pars = Pars(database, clock)
+        self.upkeep = Upkeep(clock, upkeep_pool, self.dailies, store, stock, pars, tidying)
+
+
+def _own_pools(resources: ExitStack) -> tuple[SolverPool, SolverPool]:
+    pools = SolverPool.of_a_site()
+    for pool in pools:
+        resources.callback(pool.close)
+    return pools
