@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import date
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
@@ -23,11 +23,12 @@ from babel.messages import Message as Entry
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import format_decimal
+from werkzeug.datastructures import LanguageAccept
+from werkzeug.http import parse_accept_header
 
 from app import paths
 from app.engine.messages import PLACEHOLDER, Counted, InContext, Message, Wording
 
-_WISH = re.compile(r"([a-z]{2,3}(?:-[a-z0-9]{1,8})*)(?:\s*;\s*q=(0(?:\.[0-9]*)?|1(?:\.0*)?))?")
 _LONGEST_HEADER = 1000
 _DATE_PATTERNS = {
     # Translators: a Unicode date pattern, for "Saturday 14 March".
@@ -151,51 +152,51 @@ def _languages_in(folder: Path) -> Mapping[str, Language]:
     return {language.code: language for language in found}
 
 
-def best_for(accept_language: str) -> Language:
-    """The first wish that can be met, exactly or by a sister such as `de` for `de-CH`."""
-    wishes = (
-        _WISH.fullmatch(part.strip())
-        for part in accept_language[:_LONGEST_HEADER].lower().split(",")
-    )
-    weighed = [(wish[1], float(wish[2] or 1)) for wish in wishes if wish]
-    by_tag = {code.lower(): language for code, language in languages().items()}
-    by_family = {tag.split("-")[0]: by_tag[tag] for tag in sorted(by_tag, reverse=True)}
-    for tag, weight in sorted(weighed, key=lambda wish: -wish[1]):
-        if weight and (language := by_tag.get(tag) or by_family.get(tag.split("-")[0])):
-            return language
-    return by_tag["en"]
+@lru_cache(maxsize=256)
+def _best_match(accept_language: str, codes: tuple[str, ...]) -> str:
+    """The code that suits an `Accept-Language` header best, such as `de` for `de-CH, en;q=0.9`."""
+    # One tag at a time: over a whole header, Werkzeug prefers any exact match to `de` for `de-CH`.
+    for tag, quality in parse_accept_header(accept_language):
+        if code := LanguageAccept([(tag, quality)]).best_match(codes):
+            return code
+    return "en"
 
 
 @dataclass
-class _Reader:
-    """Threads get a copy of a request's context, so a choice is shared by changing this."""
+class _Preference:
+    """What decides a request's language. Mutable, since a thread gets a copy of the context."""
 
     accept_language: str = ""
-    chosen: str | None = None
+    setting: str | None = None
 
 
-_reader: ContextVar[_Reader] = ContextVar("reader")
+_preference: ContextVar[_Preference] = ContextVar("language_preference")
 
 
 @contextmanager
-def answering(accept_language: str) -> Iterator[None]:
-    """For as long as one request takes."""
-    token = _reader.set(_Reader(accept_language))
+def request_language(accept_language: str) -> Iterator[None]:
+    """Within the block, `say` translates for a request with this `Accept-Language` header."""
+    token = _preference.set(_Preference(accept_language[:_LONGEST_HEADER]))
     try:
         yield
     finally:
-        _reader.reset(token)
+        _preference.reset(token)
 
 
 def choose_language(code: str | None) -> None:
-    """The player's setting, which comes before their browser's wishes."""
-    _reader.get(_Reader()).chosen = code
+    """Applies the player's `language` setting, which overrides the request's header."""
+    _preference.get(_Preference()).setting = code
 
 
 def readers_language() -> Language:
-    reader = _reader.get(_Reader())
-    return languages().get(reader.chosen or "") or best_for(reader.accept_language)
+    """The language in which the current request is answered."""
+    available = languages()
+    preference = _preference.get(_Preference())
+    if preference.setting and preference.setting in available:
+        return available[preference.setting]
+    return available[_best_match(preference.accept_language, tuple(available))]
 
 
 def say(text: str) -> str:
+    """Translates a `Message` into the current request's language."""
     return readers_language().say(text)

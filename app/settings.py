@@ -51,7 +51,10 @@ def read_database_url(value: str | URL) -> URL:
         return url.set(drivername="postgresql+psycopg")
     if url.drivername != "sqlite" or url.host or url.database in (None, "", ":memory:"):
         raise ValueError("neither Postgres nor a SQLite file")
-    return url.set(database=str(_at_home(Path(str(url.database)))))
+    try:
+        return url.set(database=str(Path(str(url.database)).expanduser()))
+    except RuntimeError as error:
+        raise ValueError("no such home folder") from error
 
 
 def read_postgres_url(value: str | URL) -> URL:
@@ -59,14 +62,6 @@ def read_postgres_url(value: str | URL) -> URL:
     if url.get_backend_name() != "postgresql":
         raise ValueError("not Postgres")
     return url
-
-
-def _at_home(path: Path) -> Path:
-    """The path with ~ expanded. Release 1.0.0 took it for a folder, whose file must still open."""
-    try:
-        return path if not str(path).startswith("~") or path.exists() else path.expanduser()
-    except RuntimeError as error:
-        raise ValueError("no such home folder") from error
 
 
 class Settings(BaseSettings):

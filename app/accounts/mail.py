@@ -1,16 +1,16 @@
-"""Sends plain-text mail over SMTP."""
+"""Checks mail addresses, and sends plain-text mail over SMTP."""
 
 import logging
 import re
-import smtplib
-import ssl
-from base64 import b64encode
 from contextlib import suppress
 from email.message import EmailMessage
 from email.utils import formatdate, make_msgid
-from typing import NamedTuple, cast
+from functools import partial
+from typing import NamedTuple
 from urllib.parse import SplitResult, unquote, urlsplit
 
+import aiosmtplib
+from aiosmtplib import SMTPDataError, SMTPException, SMTPRecipientRefused, SMTPRecipientsRefused
 from email_validator import EmailNotValidError, validate_email
 
 from app.engine.errors import quoted
@@ -19,18 +19,17 @@ from app.errors import Code, Problem
 from app.settings import Settings
 from app.web.waiting import WaitLimit
 
-_TIMEOUT_SECONDS = 20
+_TIMEOUT_SECONDS = 20  # for each reply
 _SENDING = WaitLimit(40)
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
-_LOGGED_IN = 235
-_WANTS_TLS = (530, 538)
+_TLS_REQUIRED = (530, 538)
 _MAILBOX_UNAVAILABLE = 550
 # RFC 3463's enhanced status codes, and those of them that blame the recipient's address.
-_ENHANCED_STATUS = re.compile(rb"[45]\.\d{1,3}\.\d{1,3}(?!\S)")
+_ENHANCED_STATUS = re.compile(r"[45]\.\d{1,3}\.\d{1,3}(?!\S)")
 _BAD_ADDRESS = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
 # Exim sends no such code, and answers 550 to a site that it will not relay for too.
-_ABOUT_THE_SITE = re.compile(rb"relay|auth|sender", re.IGNORECASE)
+_ABOUT_THE_SITE = re.compile(r"relay|auth|sender", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +41,7 @@ class Letter(NamedTuple):
 
 
 def checked_address(typed: str) -> str:
+    """The address in its normal form. Raises `Problem`, naming the faulty part, if invalid."""
     if address := _as_address(typed.strip()):
         return address
     # The library's own reasons are only in English.
@@ -63,8 +63,8 @@ def _as_address(text: str) -> str | None:
     return str(address.ascii_email).lower()
 
 
-def send(settings: Settings, letter: Letter) -> None:
-    """Refuses, with the cause, unless the mail server takes the letter."""
+async def send(settings: Settings, letter: Letter) -> None:
+    """Hands the letter to the mail server. Logs the cause and raises `Problem` if that fails."""
     host = urlsplit(settings.public_url or "").hostname
     message = EmailMessage()
     message["From"] = settings.mail_from or f"solitaire@{host}"
@@ -75,10 +75,10 @@ def send(settings: Settings, letter: Letter) -> None:
     message.set_content(letter.text)
     try:
         with _SENDING:
-            _deliver(settings.smtp_url or "", message)
-    except (OSError, UnicodeError) as error:
+            await _deliver(urlsplit(settings.smtp_url or ""), message)
+    except (SMTPException, OSError, ValueError) as error:
         logger.error("Mail could not be sent: %s: %s", type(error).__name__, _cause(error))
-        if _is_bad_address(error):
+        if isinstance(error, SMTPRecipientsRefused) and _blames_address(error.recipients[0]):
             detail = Message(
                 "The mail server refused that address, so it was not saved. Please check it."
             )
@@ -89,96 +89,61 @@ def send(settings: Settings, letter: Letter) -> None:
         raise Problem(Code.UNAVAILABLE, detail, retry_after=60) from None
 
 
-def send_quietly(settings: Settings, letter: Letter) -> None:
-    """For a letter whose fate must not show in the answer. A failure is only logged."""
+async def send_quietly(settings: Settings, letter: Letter) -> None:
+    """Like `send`, but a failure is only logged, so the response cannot reveal it."""
     with suppress(Problem):
-        send(settings, letter)
+        await send(settings, letter)
+
+
+async def _deliver(url: SplitResult, message: EmailMessage) -> None:
+    """Sends with the encryption that docs/configuration.md lists for the URL's scheme."""
+    submit = partial(
+        aiosmtplib.send,
+        message,
+        hostname=url.hostname,
+        port=url.port or _PORTS[url.scheme],
+        username=unquote(url.username) if url.username else None,
+        password=unquote(url.password or ""),
+        use_tls=url.scheme == "smtps",
+        timeout=_TIMEOUT_SECONDS,
+    )
+    is_local = url.scheme == "smtp" and url.hostname in _LOOPBACK
+    try:
+        await submit(start_tls=url.scheme == "smtp" and not is_local)
+    except SMTPException as error:
+        # A local server often has a certificate that nobody trusts, so TLS waits until it insists.
+        insists = _lacks_extension(error) or getattr(error, "code", None) in _TLS_REQUIRED
+        if not (is_local and insists):
+            raise
+        await submit(start_tls=None)  # STARTTLS if it is offered
+
+
+def _lacks_extension(error: Exception) -> bool:
+    """Whether the server offers no STARTTLS or no login, for which aiosmtplib has no subclass."""
+    return type(error) is SMTPException
 
 
 def _cause(error: Exception) -> str:
-    """The error for the log. A refusal's words may repeat the address or the link, so they go."""
-    if isinstance(error, smtplib.SMTPRecipientsRefused):
-        [(code, reply)] = error.recipients.values()
-    elif isinstance(error, smtplib.SMTPDataError):
-        code, reply = error.smtp_code, cast(bytes, error.smtp_error)
-    else:
-        return str(error)
-    return f"{code} {_enhanced_status(reply)}".strip()
-
-
-def _is_bad_address(error: Exception) -> bool:
-    """Whether the recipient is at fault. A relay refuses the site itself at the same command."""
-    if not isinstance(error, smtplib.SMTPRecipientsRefused):
-        return False
-    [(code, reply)] = error.recipients.values()
-    if status := _enhanced_status(reply):
-        return status in _BAD_ADDRESS
-    return code == _MAILBOX_UNAVAILABLE and not _ABOUT_THE_SITE.search(reply)
-
-
-def _enhanced_status(reply: bytes) -> str:
-    status = _ENHANCED_STATUS.match(reply)
-    return status[0].decode() if status else ""
-
-
-def _deliver(smtp_url: str, message: EmailMessage) -> None:
-    url = urlsplit(smtp_url)
-    host, port = url.hostname or "", url.port or _PORTS[url.scheme]
-    # Without a context of ours, smtplib would accept any certificate.
-    tls = ssl.create_default_context()
-    server = (
-        smtplib.SMTP_SSL(host, port, timeout=_TIMEOUT_SECONDS, context=tls)
-        if url.scheme == "smtps"
-        else smtplib.SMTP(host, port, timeout=_TIMEOUT_SECONDS)
-    )
-    with server:
-        if url.scheme != "smtp":
-            _hand_over(server, url, message)
-        # A server on this machine often has a certificate that nobody trusts, and needs none.
-        elif host not in _THIS_MACHINE or not _is_taken_without_tls(server, url, message):
-            _start_tls(server, tls)
-            _hand_over(server, url, message)
-
-
-def _is_taken_without_tls(server: smtplib.SMTP, url: SplitResult, message: EmailMessage) -> bool:
-    try:
-        _hand_over(server, url, message)
-    except smtplib.SMTPException as error:
-        offers_no_login = isinstance(error, smtplib.SMTPNotSupportedError)
-        wants_tls = offers_no_login or getattr(error, "smtp_code", None) in _WANTS_TLS
-        if wants_tls and server.has_extn("starttls"):
-            return False
-        raise
-    return True
-
-
-def _start_tls(server: smtplib.SMTP, tls: ssl.SSLContext) -> None:
-    try:
-        server.starttls(context=tls)
-    except smtplib.SMTPNotSupportedError:
-        raise smtplib.SMTPException(
-            "The mail server offers no TLS. For a relay on a network that you trust, begin "
+    """The error for the log. A refusal's text may repeat the address or the link, so is omitted."""
+    if isinstance(error, SMTPRecipientsRefused):
+        error = error.recipients[0]
+    if isinstance(error, SMTPRecipientRefused | SMTPDataError):
+        return f"{error.code} {_enhanced_status(error.message)}".strip()
+    if _lacks_extension(error):
+        return (
+            f"{error} For a relay without TLS on a network that you trust, begin "
             "SOLITAIRE_SMTP_URL with smtp+plain://."
-        ) from None
-
-
-def _hand_over(server: smtplib.SMTP, url: SplitResult, message: EmailMessage) -> None:
-    if url.username:
-        _log_in(server, unquote(url.username), unquote(url.password or ""))
-    server.send_message(message)
-
-
-def _log_in(server: smtplib.SMTP, user: str, password: str) -> None:
-    if (user + password).isascii():
-        server.login(user, password)
-        return
-    # smtplib can send only ASCII, though the PLAIN method is defined for UTF-8 (RFC 4616).
-    server.ehlo_or_helo_if_needed()
-    if "PLAIN" not in server.esmtp_features.get("auth", "").upper().split():
-        raise smtplib.SMTPNotSupportedError(
-            "The mail server offers no AUTH PLAIN, which a name or password beyond ASCII needs."
         )
-    secret = b64encode(f"\0{user}\0{password}".encode()).decode()
-    code, reply = server.docmd("AUTH", f"PLAIN {secret}")
-    if code != _LOGGED_IN:
-        raise smtplib.SMTPAuthenticationError(code, reply)
+    return str(error)
+
+
+def _blames_address(refusal: SMTPRecipientRefused) -> bool:
+    """Whether the recipient is at fault. A relay that rejects the site does so at RCPT too."""
+    if status := _enhanced_status(refusal.message):
+        return status in _BAD_ADDRESS
+    return refusal.code == _MAILBOX_UNAVAILABLE and not _ABOUT_THE_SITE.search(refusal.message)
+
+
+def _enhanced_status(reply: str) -> str:
+    status = _ENHANCED_STATUS.match(reply)
+    return status[0] if status else ""

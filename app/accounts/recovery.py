@@ -2,6 +2,7 @@
 
 from datetime import datetime, timedelta
 
+from anyio import from_thread
 from sqlalchemy import Connection, update
 
 from app.accounts.links import (
@@ -87,7 +88,7 @@ class Recovery:
             "Heart & Pyramid account:",
             minutes=LINK_MINUTES,
         )
-        send(self._settings, self._letter(email, subject, text, "verify", token))
+        from_thread.run(send, self._settings, self._letter(email, subject, text, "verify", token))
         with self._database.write() as conn:
             lock_account(conn, account)
             void_links(conn, account.player_id)

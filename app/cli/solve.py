@@ -1,13 +1,14 @@
 """`solitaire solve`"""
 
-import codecs
 import json
+import math
 import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
 import click
+from charset_normalizer import from_bytes
 
 from app.cli.common import BadInput, chosen_recipe, passes_option, progress_bar, variant_option
 from app.cli.drawing import draw, in_words
@@ -19,6 +20,8 @@ from app.engine.position import start
 from app.engine.steps import count_moves
 from app.solver.solve import shortest_win
 from app.solver.stopping import OutOfTime
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
 
 
 @click.command()
@@ -78,13 +81,11 @@ def _read_text(file: str) -> str:
         if len(file.split()) >= 52:
             raise BadInput("That is a deal, not a file: pipe it to `solitaire solve -`.") from None
         raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace")
-    try:
-        return content.decode()
-    except UnicodeDecodeError:
-        # Older Windows programs save no-break spaces and accented comments this way.
-        return content.decode("cp1252", errors="replace")
+    # The threshold is off, as a deal is no prose and would be rejected as noise.
+    text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf).best()
+    if text is None:
+        raise BadInput(f"Cannot read {file} as text. Save it as UTF-8.")
+    return str(text)
 
 
 def _as_json(deal: Deal, checked: CheckedDeal | None) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from datetime import datetime, timedelta
 
+import ua_parser
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from app.engine.messages import Message
@@ -32,16 +33,7 @@ _CLOSE_SURPLUS = delete(sessions).where(sessions.c.token_hash.in_(_SURPLUS))
 _OPEN = insert(sessions)
 _ID_LENGTH = 16
 _A_PROGRAM = Message("A program")
-# In order: each later browser also claims to be the ones after it.
-_BROWSERS = {
-    "Edg": "Edge",
-    "Firefox": "Firefox",
-    "FxiOS": "Firefox",
-    "CriOS": "Chrome",
-    "Chrome": "Chrome",
-    "Safari": "Safari",
-}
-_SYSTEMS = ("iPhone", "iPad", "Android", "Windows", "Mac", "Linux")
+_LONGEST_USER_AGENT = 500
 
 
 def new_token() -> str:
@@ -57,14 +49,15 @@ def recent_player_parameters(token: str, now: datetime) -> dict[str, object]:
 
 
 def device_of(user_agent: str) -> str:
-    """Just enough to tell one's own devices apart."""
-    browser = next((name for mark, name in _BROWSERS.items() if mark in user_agent), _A_PROGRAM)
-    system = next((name for name in _SYSTEMS if name in user_agent), None)
-    return f"{browser} on {system}" if system else browser
+    """A name such as "Firefox on Windows", by which a player tells their sign-ins apart."""
+    parsed = ua_parser.parse(user_agent[:_LONGEST_USER_AGENT])
+    # A family's name can be copied from the header, and the column holds 64 characters.
+    browser = parsed.user_agent.family[:30] if parsed.user_agent else _A_PROGRAM
+    return f"{browser} on {parsed.os.family[:30]}" if parsed.os else browser
 
 
-def _in_words(device: str) -> str:
-    """It is stored in English."""
+def _translated(device: str) -> str:
+    """A device's name, which is stored in English, in the request's language."""
     name, _, system = device.partition(" on ")
     browser = _A_PROGRAM if name == _A_PROGRAM else name
     return say(
@@ -102,7 +95,7 @@ def sign_ins_of(conn: Connection, player_id: int, current_token: str = "") -> li
     return [
         SignIn(
             id=row.token_hash[:_ID_LENGTH],
-            device=_in_words(row.device),
+            device=_translated(row.device),
             created_at=row.created_at,
             last_used_at=row.last_used_at,
             current=row.token_hash == hash_token(current_token),

@@ -1,9 +1,10 @@
 """What is wrong with a request that does not fit its schema. Pydantic says it only in English."""
 
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from fastapi import Request
 from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
 
 from app.engine.errors import quoted
 from app.engine.messages import Message
@@ -12,15 +13,32 @@ from app.engine.messages import Message
 def explain_fault(request: Request, error: RequestValidationError) -> Message:
     """Names the first fault. It repeats no value, as one may be a secret or unprintable."""
     fault = error.errors()[0]
-    _, *path = fault["loc"]
+    source, *path = fault["loc"]
     if fault["type"] == "json_invalid":
         return Message("The body is not valid JSON.")
     if not path:
         if "json" in request.headers.get("content-type", ""):
             return Message("The body must be a JSON object.")
         return Message("Send a JSON object, with the header Content-Type: application/json.")
-    field = quoted([part for part in path if isinstance(part, str)][-1])
+    names = [part for part in path if isinstance(part, str)]
+    field = quoted(names[-1])
+    if fault["type"] == "literal_error" and source == "body":
+        model = request.scope["route"].body_field.field_info.annotation
+        *others, last = map(repr, _literal_values(model, names))
+        choices = ", ".join(others)
+        return Message(
+            "{field} should be {choices} or {last}.", field=field, choices=choices, last=last
+        )
     return _of_field(field, fault["type"], fault.get("ctx", {}))
+
+
+def _literal_values(annotation: object, path: list[str]) -> list[object]:
+    """The values of the `Literal` that this path of field names leads to in a model."""
+    if get_origin(annotation) is Literal:
+        return list(get_args(annotation))
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        return _literal_values(annotation.model_fields[path[0]].annotation, path[1:])
+    return [value for member in get_args(annotation) for value in _literal_values(member, path)]
 
 
 def _of_field(field: str, kind: str, limits: dict[str, Any]) -> Message:
@@ -41,10 +59,6 @@ def _of_field(field: str, kind: str, limits: dict[str, Any]) -> Message:
             return Message("{field} should be a list.", field=field)
         case "model_type" | "model_attributes_type":
             return Message("{field} should hold JSON objects.", field=field)
-        case "literal_error":
-            choices, _, last = limits["expected"].rpartition(" or ")
-            facts = {"field": field, "choices": choices, "last": last}
-            return Message("{field} should be {choices} or {last}.", **facts)
         case "greater_than_equal":
             return Message("{field} should be at least {least}.", field=field, least=limits["ge"])
         case "less_than_equal":

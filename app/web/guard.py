@@ -14,7 +14,7 @@ from starlette.websockets import WebSocketClose
 
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.languages import answering
+from app.languages import request_language
 from app.settings import Settings
 from app.web.observer import Observer
 from app.web.plain_http import is_from_plain_page, needs_https
@@ -50,7 +50,7 @@ class _Negotiator:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         wishes = (value for name, value in scope.get("headers", ()) if name == b"accept-language")
-        with answering(b",".join(wishes).decode("latin-1")):
+        with request_language(b",".join(wishes).decode("latin-1")):
             await self._app(scope, receive, send)
 
 

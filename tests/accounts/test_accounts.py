@@ -128,7 +128,7 @@ def test_signing_out_leaves_nothing_and_spares_a_guest(site, player):
 def test_other_sign_ins_can_be_seen_and_ended(site, player):
     player.sign_up()
     phone, laptop = site.visitor(), site.visitor()
-    phone.headers["User-Agent"] = "Mozilla/5.0 (Linux; Android 15) Chrome/150 Safari/537"
+    phone.headers["User-Agent"] = "Mozilla/5.0 (Linux; Android 15) Chrome/150.0.0.0 Safari/537.36"
     ok(phone.sign_in())
     ok(laptop.sign_in())
     listed = player.read("/sessions")

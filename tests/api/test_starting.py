@@ -100,6 +100,7 @@ def test_an_own_deal_is_checked_for_its_number_of_passes(site, player):
         ({}, '"variant" is missing'),
         ({"variant": "klondike"}, "'pyramid' or 'heart'"),
         ({"variant": "pyramid", "passes": 2}, '"passes" should be 1 or 3'),
+        ({"variant": "heart", "level": "kind"}, "should be 'easy', 'medium' or 'hard'"),
         ({"variant": "pyramid", "passes": True}, '"passes" should be 1 or 3'),
         ({"variant": "pyramid", "pases": 1}, 'no field "pases"'),
         ({"variant": "pyramid", "level": "hard", "passes": 1}, "One-pass Pyramid has no levels"),

@@ -38,15 +38,11 @@ def test_a_folder_and_a_database_that_exist_keep_their_modes(tmp_path):
     assert mode_of(file) == "-rw-r-----"
 
 
-def test_a_tilde_is_the_home_folder_unless_a_database_is_already_under_that_name(
-    tmp_path, monkeypatch
-):
+def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     assert f"{tmp_path}/home/x.db is new" in db("sqlite:///~/x.db", "upgrade").stdout
     assert [path.name for path in tmp_path.iterdir()] == ["home"]
-    (tmp_path / "home").rename(tmp_path / "~")
-    assert "at ~/x.db is up to date" in db("sqlite:///~/x.db", "upgrade").stdout
 
 
 def test_a_migration_and_a_copy_may_take_longer_than_the_sites_deadline(

@@ -55,6 +55,14 @@ def test_solve_reads_a_file_as_windows_saves_it(tmp_path, encoding):
     assert run(["solve", "--json", str(file)]).stdout == run("solve --json -", str(WINNABLE)).stdout
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("gap", [" ", "·", " – "])
+def test_solve_reads_suit_signs_however_little_they_look_like_prose(encoding, gap):
+    typed = str(WINNABLE).translate(str.maketrans("cdhs", "♣♦♥♠")).replace(" ", gap)
+    answer = run("solve --json -", typed.encode(encoding)).stdout
+    assert json.loads(answer) == json.loads(run("solve --json -", str(WINNABLE)).stdout)
+
+
 @pytest.mark.parametrize(
     ("command", "stdin", "cause"),
     [

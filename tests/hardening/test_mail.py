@@ -1,5 +1,6 @@
 """Mail to real SMTP servers on loopback, with and without TLS and a login."""
 
+import socket
 import ssl
 from contextlib import contextmanager
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ import pytest
 import trustme
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+from anyio.from_thread import start_blocking_portal
 from pydantic import ValidationError
 
 from app.accounts.mail import Letter, send, send_quietly
@@ -19,6 +21,7 @@ from tests.support.inbox import Inbox
 THIS_MACHINE = "127.0.0.1"
 # On loopback too, but not an address that the site knows to be this machine, so it asks for TLS.
 ELSEWHERE = "127.0.0.2"
+LETTER = Letter("ann@example.org", "A link", "/reset#token")
 
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH while not requiring TLS")
 
@@ -48,12 +51,23 @@ def mail_server(handler, host, port, **options):
         server.stop()
 
 
-def arrives(url, **options):
-    """Whether a letter to that URL, less its port, reaches a server with those options."""
-    inbox, port = Inbox(), free_port()
-    with mail_server(inbox, url.rpartition("/")[2].rpartition("@")[2], port, **options):
-        send_quietly(settings_with(f"{url}:{port}"), Letter("ann@example.org", "A link", "Here."))
-    return inbox.letters.qsize() == 1
+@pytest.fixture(scope="module")
+def loop():
+    """An event loop that outlasts each letter, as the server's does, so TLS can finish closing."""
+    with start_blocking_portal() as portal:
+        yield portal
+
+
+@pytest.fixture
+def arrives(loop):
+    def arrives(url, **options):
+        """Whether a letter to that URL, less its port, reaches a server with those options."""
+        inbox, port = Inbox(), free_port()
+        with mail_server(inbox, url.rpartition("/")[2].rpartition("@")[2], port, **options):
+            loop.call(send_quietly, settings_with(f"{url}:{port}"), LETTER)
+        return inbox.letters.qsize() == 1
+
+    return arrives
 
 
 def settings_with(smtp_url):
@@ -75,7 +89,7 @@ def login(password):
     [(ELSEWHERE, True, True), (ELSEWHERE, False, False), ("other.example", True, False)],
 )
 def test_mail_goes_only_to_a_server_with_a_good_certificate(
-    certified, caplog, scheme, option, name, is_trusted, is_good
+    arrives, certified, caplog, scheme, option, name, is_trusted, is_good
 ):
     tls = {option: certified(name, is_trusted=is_trusted)}
     assert arrives(f"{scheme}://{ELSEWHERE}", **tls) == is_good
@@ -83,7 +97,7 @@ def test_mail_goes_only_to_a_server_with_a_good_certificate(
 
 
 @pytest.mark.parametrize("is_trusted", [True, False])
-def test_a_server_on_this_machine_gets_tls_if_it_insists(certified, caplog, is_trusted):
+def test_a_server_on_this_machine_gets_tls_if_it_insists(arrives, certified, caplog, is_trusted):
     tls = certified(THIS_MACHINE, is_trusted=is_trusted)
     with_login = f"smtp://site:plum@{THIS_MACHINE}"
     assert arrives(with_login, tls_context=tls, **login("plum")) == is_trusted
@@ -92,13 +106,13 @@ def test_a_server_on_this_machine_gets_tls_if_it_insists(certified, caplog, is_t
     assert arrives(with_login, tls_context=tls, auth_require_tls=False, **login("plum"))
 
 
-def test_a_relay_without_tls_is_used_only_when_the_url_says_so(caplog):
+def test_a_relay_without_tls_is_used_only_when_the_url_says_so(arrives, caplog):
     assert not arrives(f"smtp://{ELSEWHERE}")
     assert "begin SOLITAIRE_SMTP_URL with smtp+plain://" in caplog.text
     assert arrives(f"smtp+plain://{ELSEWHERE}")
 
 
-def test_a_password_beyond_ascii_gives_mail_or_the_cause(certified, caplog):
+def test_a_password_beyond_ascii_gives_mail_or_the_cause(arrives, certified, caplog):
     server = login("café")
     starttls = {"tls_context": certified(THIS_MACHINE), **server}
     # aiosmtpd counts only STARTTLS as TLS.
@@ -109,8 +123,7 @@ def test_a_password_beyond_ascii_gives_mail_or_the_cause(certified, caplog):
     assert not arrives(f"smtp://site:cafè@{THIS_MACHINE}", **starttls)
     assert "credentials invalid" in caplog.text
     only_login = {"auth_exclude_mechanism": ["PLAIN"], **starttls}
-    assert not arrives(f"smtp://site:café@{THIS_MACHINE}", **only_login)
-    assert "offers no AUTH PLAIN" in caplog.text
+    assert arrives(f"smtp://site:café@{THIS_MACHINE}", **only_login)
     assert "caf" not in "".join(each.message for each in caplog.records if each.name[:3] == "app")
 
 
@@ -129,7 +142,7 @@ def test_a_password_beyond_ascii_gives_mail_or_the_cause(certified, caplog):
     ],
 )
 def test_a_refusal_is_logged_by_its_codes_and_blames_only_a_bad_address(
-    caplog, command, codes, words, problem
+    loop, caplog, command, codes, words, problem
 ):
     async def refuse(*_):
         return f"{codes} {words}"
@@ -138,11 +151,21 @@ def test_a_refusal_is_logged_by_its_codes_and_blames_only_a_bad_address(
     port = free_port()
     settings = settings_with(f"smtp://{THIS_MACHINE}:{port}")
     with mail_server(handler, THIS_MACHINE, port), pytest.raises(Problem) as refused:
-        send(settings, Letter("ann@example.org", "A link", "/reset#token"))
+        loop.call(send, settings, LETTER)
     assert refused.value.code == problem
     [line] = [each.message for each in caplog.records if each.name.startswith("app")]
     error = {"RCPT": "SMTPRecipientsRefused", "DATA": "SMTPDataError"}[command]
     assert line == f"Mail could not be sent: {error}: {codes}"
+
+
+def test_a_server_that_never_answers_is_given_up_on(loop, monkeypatch, caplog):
+    monkeypatch.setattr("app.accounts.mail._TIMEOUT_SECONDS", 0.05)
+    with socket.create_server((THIS_MACHINE, 0)) as silent:
+        settings = settings_with(f"smtp://{THIS_MACHINE}:{silent.getsockname()[1]}")
+        with pytest.raises(Problem) as refused:
+            loop.call(send, settings, LETTER)
+    assert refused.value.code == Code.UNAVAILABLE
+    assert "Timed out" in caplog.text
 
 
 def test_a_password_that_a_slash_would_cut_short_is_refused_and_not_shown():

@@ -46,7 +46,7 @@ def test_the_header_is_read_by_weight_and_anything_unknown_or_malformed_gives_en
         "en-US,en;q=0.9,de;q=0.8": "en",
         "de;q=0": "en",
         "en;q=0.5,de;q=1.9": "en",
-        "de;q=high, ;;, -, fr-": "en",
+        "de;q=high, ;;, -, f r": "en",
         "deu": "en",
         "../locales/de": "en",
         "*": "en",
