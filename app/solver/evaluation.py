@@ -1,4 +1,7 @@
-"""The fewest moves left after each step of a played line, for its review."""
+"""Evaluates each position of a played line for its review: the fewest moves left, and a best step.
+
+Searches are slow, so it bisects, and skips any stretch of the line that wastes no move.
+"""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -10,11 +13,11 @@ from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import apply
 from app.engine.steps import RECYCLE, Line, Step, count_moves
+from app.solver.line_builder import build_line
 from app.solver.pile import Pile
+from app.solver.shape_bounds import INFINITY
 from app.solver.shortest import ShortestSearch
 from app.solver.solve import solve
-from app.solver.spelling import spell
-from app.solver.states import NEVER
 from app.solver.stopping import ShouldStop, never
 
 
@@ -26,26 +29,26 @@ class Evaluation(NamedTuple):
 LOST = Evaluation(None, None)
 WON = Evaluation(0, None)
 
-_Proven = Iterator[tuple[int, Evaluation]]
+_Results = Iterator[tuple[int, Evaluation]]
 
 
 def evaluate_line(
     deal: Deal, line: Line, known: Mapping[int, Evaluation], should_stop: ShouldStop = never
 ) -> Iterator[tuple[int, Evaluation]]:
-    """The outlook after the first `index` steps, for each index up to `len(line)` not in `known`.
+    """Yields (index, evaluation after that many steps), for each index that is not in `known`.
 
     They come in no set order, each as soon as it is proven. Raises `OutOfTime` if told to stop.
     """
-    return _Review(deal, line, known, should_stop).run()
+    return _LineEvaluator(deal, line, known, should_stop).run()
 
 
 def first_lost(positions: Sequence[Position], should_stop: ShouldStop) -> int:
-    """The index of the first that is lost along a line, or one past the end if none is."""
+    """The index of a line's first lost position, or one past the end if none is lost."""
     # Once lost, always lost, so bisection finds it.
     return bisect_left(positions, True, key=lambda each: solve(each, should_stop) is None)
 
 
-class _Review:
+class _LineEvaluator:
     def __init__(
         self, deal: Deal, line: Line, known: Mapping[int, Evaluation], should_stop: ShouldStop
     ) -> None:
@@ -61,9 +64,9 @@ class _Review:
         for index in range(len(self._positions)):
             self._indexes_by_state[self._state(index)].append(index)
 
-    def run(self) -> _Proven:
-        for index, outlook in list(self._known.items()):
-            yield from self._record(index, outlook)
+    def run(self) -> _Results:
+        for index, evaluation in list(self._known.items()):
+            yield from self._record(index, evaluation)
         end = len(self._line)
         if self._positions[end].is_won:
             yield from self._record(end, WON)
@@ -72,48 +75,48 @@ class _Review:
             yield from self._record(index, LOST)
         if lost_from:
             last = lost_from - 1
-            yield from self._work_out(last, NEVER)
-            yield from self._work_out(0, self._through(0, last))
+            yield from self._evaluate(last, INFINITY)
+            yield from self._evaluate(0, self._moves_via(0, last))
             yield from self._fill(0, last)
 
     def _state(self, index: int) -> Hashable:
         deal, shape, deck, waste, _, recycles = self._positions[index]
         return shape, deck, waste, recycles if deal.passes else None
 
-    def _record(self, index: int, outlook: Evaluation) -> _Proven:
-        """An outlook holds wherever the line comes back to the same position."""
+    def _record(self, index: int, evaluation: Evaluation) -> _Results:
+        """Records and yields it for each index at which the line has this same position."""
         for same in self._indexes_by_state.pop(self._state(index), ()):
             if same not in self._known:
-                self._known[same] = outlook
-                yield same, outlook
+                self._known[same] = evaluation
+                yield same, evaluation
 
     def _first_lost(self) -> int:
-        """Searches only between the known outlooks."""
+        """Searches only between the known evaluations."""
         known = self._known.items()
-        low = max((index + 1 for index, outlook in known if outlook != LOST), default=0)
+        low = max((index + 1 for index, evaluation in known if evaluation != LOST), default=0)
         count = len(self._positions)
-        high = min((index for index, outlook in known if outlook == LOST), default=count)
+        high = min((index for index, evaluation in known if evaluation == LOST), default=count)
         return low + first_lost(self._positions[low:high], self._should_stop)
 
-    def _through(self, index: int, later: int) -> int:
+    def _moves_via(self, index: int, later: int) -> int:
         """The moves of following the played line up to `later`, and playing best from there."""
         moves_left = self._known[later].moves_left
         assert moves_left is not None
         return self._moves[later] - self._moves[index] + moves_left
 
-    def _fill(self, first: int, last: int) -> _Proven:
-        """Works out what lies between two known outlooks."""
-        if self._known[first].moves_left == self._through(first, last):
+    def _fill(self, first: int, last: int) -> _Results:
+        """Evaluates the positions between two known evaluations."""
+        if self._known[first].moves_left == self._moves_via(first, last):
             # The stretch loses nothing, so it is part of a shortest line.
             for index in range(first + 1, last):
-                yield from self._record(index, self._as_played(index, self._through(index, last)))
+                yield from self._record(index, self._as_played(index, self._moves_via(index, last)))
         elif last - first > 1:
             middle = (first + last) // 2
-            yield from self._work_out(middle, self._through(middle, last))
+            yield from self._evaluate(middle, self._moves_via(middle, last))
             yield from self._fill(middle, last)
             yield from self._fill(first, middle)
 
-    def _work_out(self, index: int, moves_as_played: int) -> _Proven:
+    def _evaluate(self, index: int, moves_as_played: int) -> _Results:
         """Searches only for a line that beats the played one."""
         if index in self._known:
             return
@@ -122,7 +125,7 @@ class _Review:
         if pairings is None:
             yield from self._record(index, self._as_played(index, moves_as_played))
         else:
-            better = spell(position, pile, pairings)
+            better = build_line(position, pile, pairings)
             yield from self._record(index, Evaluation(count_moves(better), better[0]))
 
     def _as_played(self, index: int, moves_left: int) -> Evaluation:

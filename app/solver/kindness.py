@@ -1,4 +1,4 @@
-"""Kindness: how the ranks lie in the heart, apart from the stock's order."""
+"""Heart's *kindness*: how forgiving a layout is, whatever the stock's order (docs/rules.md)."""
 
 from functools import cache
 
@@ -9,8 +9,8 @@ from app.solver.stopping import OutOfTime, ShouldStop, never
 
 
 def kindness(deal: Deal, should_stop: ShouldStop = never) -> float:
-    """The exact chance of a win for someone who takes any pair inside the heart, and otherwise
-    clears any free card that the piles can match."""
+    """The exact chance of a win for someone who takes a random pair inside the heart, or else a
+    random free card that the piles can match."""
     shapes = Shapes(deal)
     relaxed = RelaxedGame(deal)
 
@@ -23,10 +23,10 @@ def kindness(deal: Deal, should_stop: ShouldStop = never) -> float:
             return 1.0
         if not relaxed.is_winnable(shape, supply):
             return 0.0
-        offer = shapes.offer(shape)
-        outcomes = [chance(shape ^ pair, supply) for pair in offer.pairs] or [
+        removals = shapes.removals(shape)
+        outcomes = [chance(shape ^ pair, supply) for pair in removals.pairs] or [
             chance(shape ^ slot, supply - ONE_OF[rank])
-            for rank, slots in offer.wants.items()
+            for rank, slots in removals.wants.items()
             if supply & ALL_OF[rank]
             for slot in slots
         ]

@@ -1,7 +1,8 @@
-"""The exact search while a recycle is left.
+"""Finds a win, or proves that there is none, while a recycle is left. The search is depth first.
 
-It works on packed state: `shape` masks the layout, `pile` masks the cards of a `Pile`, and `cursor`
-is one past the waste's top card. An edge is "turn until these cards show, then remove them".
+`shape` masks the layout, `pile` masks the cards of a `Pile`, `supply` counts those by rank, and
+`cursor` is one past the waste's top card. Each branch is "turn until these cards show, then remove
+them". A shape and pile are searched again only if they are reached earlier in the passes.
 """
 
 from app.engine.position import Position
@@ -20,7 +21,7 @@ class ManyPassesSearch:
         self._position = position
         self._pile = Pile.of(position)
         self._ranks = [card.rank for card in self._pile.cards]
-        self._seconds = Cancelling(deal.variant, self._pile).seconds
+        self._second_cards = Cancelling(deal.variant, self._pile).second_cards
         self._cards_of = self._pile.cards_by_rank()
         self._shapes = Shapes(deal)
         self._relaxed = RelaxedGame(deal)
@@ -41,10 +42,10 @@ class ManyPassesSearch:
         return self._found[::-1] if wins else None
 
     def _wins(self, shape: int, pile: int, supply: int, cursor: int, recycles: int) -> bool:
-        shape = self._shapes.settle(shape)
+        shape = self._shapes.without_kings(shape)
         if not shape:
             return True
-        # Turning leads from an earlier moment to any later one, so only the earliest matters.
+        # Turning leads from an earlier cursor to any later one, so only the earliest matters.
         key = pile << 32 | shape
         time_left = (recycles + 1) * 32 - cursor
         if self._most_time_left.get(key, 0) >= time_left:
@@ -55,7 +56,7 @@ class ManyPassesSearch:
         if not self._relaxed.is_winnable(shape, supply):
             return False
 
-        for pair in self._shapes.offer(shape).pairs:
+        for pair in self._shapes.removals(shape).pairs:
             if self._wins(shape ^ pair, pile, supply, cursor, recycles):
                 self._found.append(Pairing(pair, 0))
                 return True
@@ -74,7 +75,7 @@ class ManyPassesSearch:
         """Tries each removal of one of these pile cards, nearest first."""
         if not candidates:
             return False
-        wants = self._shapes.offer(shape).wants
+        wants = self._shapes.removals(shape).wants
         neighbours = self._neighbours_by_pile[pile]
         while candidates:
             card = candidates & -candidates
@@ -100,7 +101,7 @@ class ManyPassesSearch:
         """The pile cards that pair with a free layout card."""
         wanted = self._wanted_by_shape.get(shape)
         if wanted is None:
-            wants = self._shapes.offer(shape).wants
+            wants = self._shapes.removals(shape).wants
             wanted = self._wanted_by_shape[shape] = sum(map(self._cards_of.__getitem__, wants))
         return wanted
 
@@ -109,7 +110,7 @@ class ManyPassesSearch:
         neighbours = self._neighbours_by_pile.get(pile)
         if neighbours is None:
             neighbours = 0
-            for second in bits_in(self._seconds(pile)):
+            for second in bits_in(self._second_cards(pile)):
                 neighbours |= 1 << (pile & (1 << second) - 1).bit_length() - 1
             self._neighbours_by_pile[pile] = neighbours
         return neighbours

@@ -1,4 +1,4 @@
-"""Waste and deck as the searches see them, and the form of their answer."""
+"""The waste and the deck as one sequence of cards, and the removals that a search returns."""
 
 from typing import NamedTuple, Self
 
@@ -8,8 +8,11 @@ from app.engine.steps import DECK, TURN, WASTE, Removal, Step
 
 
 class Pile(NamedTuple):
-    """Cards in the order in which a pass shows them. A card is known by its bit, which tells
-    Heart's equal cards apart and stays the same while others leave."""
+    """Cards in the order in which a pass shows them.
+
+    A card is known by its bit, which tells Heart's equal cards apart and stays the same while
+    others leave. With 5d in the waste and 2c 3c 7s in the deck, `held` is 0b1111 and `cursor` is 1.
+    """
 
     cards: tuple[Card, ...]
     kings: int

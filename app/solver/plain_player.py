@@ -1,4 +1,4 @@
-"""The plain player, who stands for someone who does not plan."""
+"""The plain player: a greedy strategy with random ties, by which a deal's level is measured."""
 
 from collections.abc import Iterator
 from functools import cache
@@ -19,7 +19,7 @@ def plain_wins(deal: Deal) -> list[Line]:
 
 
 def plain_wins_within(deal: Deal, wanted: range) -> list[Line] | None:
-    """The same, or None as soon as it is certain that their number is not as wanted."""
+    """Like `plain_wins`, but None as soon as it is certain that their number is not as wanted."""
     wins = []
     for played, line in enumerate(_games(deal), start=1):
         if line is not None:
@@ -42,7 +42,7 @@ def play_plainly(deal: Deal, rng: Random) -> Line | None:
 
 
 def plain_game(deal: Deal, rng: Random) -> tuple[Line, Position]:
-    """One game, until it is won or nothing more can come up."""
+    """Plays until the game is won or a pass removes nothing. Gives the line and its end."""
     position = start(deal)
     line: list[Step] = []
     last_useful_pass = 1
@@ -83,7 +83,7 @@ def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
 
 
 def favourites(position: Position) -> list[Removal]:
-    """Kings, else pairs inside the layout, else pairs with a pile card; never `d+w`."""
+    """The greedy choices: Kings, else layout pairs, else pairs with a pile card; never `d+w`."""
     legal = removals(position)
     if not legal:
         return []

@@ -1,7 +1,7 @@
-"""The relaxed game, in which every pile card is at hand at any time.
+"""The relaxed game, in which every pile card is available at any time.
 
-What cannot be won here cannot be won at all, which prunes the real search. With endless passes
-it *is* the real game.
+What cannot be won here cannot be won at all, which prunes the real search. With endless passes it
+is the real game. For example, a 6 under a 7, with no 7 left elsewhere, is lost in any order.
 """
 
 from collections.abc import Iterable
@@ -31,7 +31,8 @@ class RelaxedGame:
         slots_of = [0] * RANKS.stop
         for slot, rank in enumerate(self._ranks):
             slots_of[rank] |= 1 << slot
-        self._families = [
+        # For each rank: (its slots, its partner's shift in a supply, both ranks' slots and counts)
+        self._rank_pairs = [
             (
                 slots_of[rank],
                 partner * _BITS,
@@ -43,15 +44,15 @@ class RelaxedGame:
         self._verdicts: dict[int, bool] = {}
 
     def scarce(self, shape: int, supply: int) -> tuple[int, int]:
-        """The part of the position whose ranks the piles cannot clear unaided.
+        """The shape and supply, cut down to the ranks with more slots than partners in the pile.
 
         Every other card can go as soon as it is free, so it decides nothing.
         """
         scarce_slots = scarce_ranks = 0
-        for slots, partner_shift, family_slots, family_ranks in self._families:
+        for slots, partner_shift, pair_slots, pair_ranks in self._rank_pairs:
             if (shape & slots).bit_count() > supply >> partner_shift & _COUNT:
-                scarce_slots |= family_slots
-                scarce_ranks |= family_ranks
+                scarce_slots |= pair_slots
+                scarce_ranks |= pair_ranks
         return shape & scarce_slots, supply & scarce_ranks
 
     def is_winnable(self, shape: int, supply: int) -> bool:

@@ -1,20 +1,20 @@
-"""Lower bounds on any line that clears a shape, whatever the order of the pile."""
+"""Lower bounds on what it takes to clear a shape, whatever the order of the pile.
 
-from app.engine.cards import Card
+For example, a 4 and a 9 lie on a 6, and the pile is 5 2 3 7. The bound is (2, 0b1000): at least two
+removals, and a 7 from the pile. The 4 and the 9 need no pile card, as they can pair together.
+"""
+
 from app.engine.deal import Deal
-from app.solver.clearings import NO_CARD, Clearing, Clearings
 from app.solver.pile import Pile
-from app.solver.shapes import Shapes, free_bits
-from app.solver.states import NEVER
+from app.solver.shapes import NO_CARD, MacroMove, MacroMoves, Shapes, free_bits
 from app.solver.stopping import OutOfTime, ShouldStop
 
-# The fewest pairings that clear a shape; and for each rank, as many of its pile cards as every way
-# of clearing it takes. They are the rank's first cards, so `&` gives the lesser of two bounds in
-# all ranks at once.
-ShapeBound = tuple[int, int]
+INFINITY = 1000  # more moves than any shortest line has: no removal needs more than a pass of turns
 
-# More removals than any line has, and every card, so that it is the greater of any two bounds.
-_HOPELESS = (NEVER, -1)
+# (fewest removals, needed cards). If every way to clear the shape takes n pile cards of a rank, the
+# mask has that rank's first n cards, so `&` gives the lesser of two bounds in all ranks at once.
+ShapeBound = tuple[int, int]
+_UNCLEARABLE = (INFINITY, -1)  # the greater of any two bounds
 
 
 class ShapeBounds:
@@ -22,34 +22,31 @@ class ShapeBounds:
         self.shapes = Shapes(deal)
         self.cards_of = pile.cards_by_rank()
         self._variant = deal.variant
-        self._partners = deal.variant.partners
+        partners = deal.variant.partners
         # For a slot's bit, the pile cards and the earlier slots that it pairs with.
         self._matches = {
             1 << slot: (
-                self.partners_of(card),
-                self.shapes.slots_of[self._partners.get(card.rank, 0)] & (1 << slot) - 1,
+                self.cards_of[partners.get(card.rank, 0)],
+                self.shapes.slots_of[partners.get(card.rank, 0)] & (1 << slot) - 1,
             )
             for slot, card in enumerate(deal.layout)
         }
         self._should_stop = should_stop
-        self._shape_bounds = {0: (0, 0)}
-        self._clearings = Clearings(self.shapes)
-
-    def partners_of(self, card: Card) -> int:
-        return self.cards_of[self._partners.get(card.rank, 0)]
+        self._bounds = {0: (0, 0)}
+        self._macro_moves = MacroMoves(self.shapes)
 
     def of(self, shape: int) -> ShapeBound:
-        return self._shape_bounds.get(shape) or self._find_bound(shape)
+        return self._bounds.get(shape) or self._find_bound(shape)
 
     def _find_bound(self, shape: int) -> ShapeBound:
         if self._should_stop():
             raise OutOfTime
-        known, find = self._shape_bounds.get, self._find_bound
+        known, find = self._bounds.get, self._find_bound
         free, slots = free_bits(self._variant, shape)
         if kings := free & self.shapes.kings:
-            bound = self._shape_bounds[shape] = self.of(shape ^ kings)
+            bound = self._bounds[shape] = self.of(shape ^ kings)
             return bound
-        fewest, cards = _HOPELESS
+        fewest, cards = _UNCLEARABLE
         for slot in slots:
             partners, others = self._matches[slot]
             rest = shape ^ slot
@@ -67,22 +64,19 @@ class ShapeBounds:
                 cards &= later_cards
                 if removals < fewest:
                     fewest = removals
-        bound = self._shape_bounds[shape] = (fewest + 1, cards) if fewest < NEVER else _HOPELESS
+        bound = self._bounds[shape] = (fewest + 1, cards) if fewest < INFINITY else _UNCLEARABLE
         return bound
 
-    def clearings(self, shape: int) -> list[tuple[int, Clearing, int]]:
-        """Each clearing of a settled shape that leaves the pile enough cards of the rank it takes.
-
-        It comes after that rank, and before the fewest removals that follow it.
-        """
+    def macro_moves(self, shape: int) -> list[tuple[int, MacroMove, int]]:
+        """(rank, macro move, fewest removals after it), for each that leaves enough of the rank."""
         if self._should_stop():
             raise OutOfTime
-        known = self._shape_bounds.get
+        known = self._bounds.get
         found = []
-        for rank, clearings in self._clearings.of(shape).items():
-            for clearing in clearings:
-                _, _, after = clearing
+        for rank, macro_moves in self._macro_moves.of(shape).items():
+            for macro_move in macro_moves:
+                _, _, after = macro_move
                 removals, later_cards = known(after) or self._find_bound(after)
                 if rank == NO_CARD or self.cards_of[rank] & ~later_cards:
-                    found.append((rank, clearing, removals))
+                    found.append((rank, macro_move, removals))
         return found

@@ -1,4 +1,4 @@
-"""What one deal's layout offers in each shape, worked out once."""
+"""The moves that one deal's layout allows in each shape, cached."""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -6,14 +6,21 @@ from typing import NamedTuple
 from app.engine.cards import RANKS
 from app.engine.deal import Deal
 from app.engine.variants import Variant, free_slots
+from app.solver.pile import Pairing
+
+NO_CARD = 0  # in place of a rank, for a win that needs no pile card
 
 
-class Offer(NamedTuple):
+class Removals(NamedTuple):
+    """The removals that a shape allows."""
+
     pairs: list[int]  # a slot mask for each pair inside the layout
     wants: dict[int, list[int]]  # a pile card's rank -> the bits of the free slots that it clears
 
 
 class Shapes:
+    """Single removals from the layout."""
+
     def __init__(self, deal: Deal) -> None:
         self._variant = deal.variant
         partners = deal.variant.partners
@@ -25,23 +32,23 @@ class Shapes:
         self.slots_of = [0] * RANKS.stop
         for slot, rank in enumerate(ranks):
             self.slots_of[rank] |= 1 << slot
-        self._offers: dict[int, Offer] = {}
-        self._settled: dict[int, int] = {}
+        self._removals: dict[int, Removals] = {}
+        self._kingless: dict[int, int] = {}
 
-    def settle(self, shape: int) -> int:
-        """The shape once every free King has gone. Taking one can never hurt."""
-        settled = self._settled.get(shape)
-        if settled is None:
+    def without_kings(self, shape: int) -> int:
+        """The shape after removing Kings until none is free, which can never hurt."""
+        result = self._kingless.get(shape)
+        if result is None:
             free, _ = free_bits(self._variant, shape)
             leaving = free & self.kings
-            settled = self.settle(shape ^ leaving) if leaving else shape
-            self._settled[shape] = settled
-        return settled
+            result = self.without_kings(shape ^ leaving) if leaving else shape
+            self._kingless[shape] = result
+        return result
 
-    def offer(self, shape: int) -> Offer:
-        """The removals in a settled shape."""
-        offer = self._offers.get(shape)
-        if offer is None:
+    def removals(self, shape: int) -> Removals:
+        """The removals in a shape that has no free King."""
+        removals = self._removals.get(shape)
+        if removals is None:
             _, slots = free_bits(self._variant, shape)
             pairs = []
             wants: dict[int, list[int]] = {}
@@ -50,8 +57,67 @@ class Shapes:
                 if rank in wants:
                     pairs += [other | slot for other in wants[rank]]
                 wants.setdefault(partner, []).append(slot)
-            offer = self._offers[shape] = Offer(pairs, wants)
-        return offer
+            removals = self._removals[shape] = Removals(pairs, wants)
+        return removals
+
+
+# (pairs, slot, shape after): some pairs inside the layout, and then the bit of one slot that leaves
+# with a pile card. The slot is 0 if the pairs alone win.
+MacroMove = tuple[tuple[int, ...], int, int]
+
+
+def pairings_of(pairs: tuple[int, ...], slot: int, card: int) -> list[Pairing]:
+    pairings = [Pairing(pair, 0) for pair in pairs]
+    return [*pairings, Pairing(slot, card)] if slot else pairings
+
+
+class MacroMoves:
+    """Removals from the layout, grouped so that each group ends by using one pile card.
+
+    A pair inside the layout costs the same at any time and does not touch the pile, so it can wait
+    until a card under it is wanted. If a 4 and a 9 lie on a 6, then "4+9, and the 6 with a 7 from
+    the pile" is one macro move, and a search never visits the shape in between.
+    """
+
+    def __init__(self, shapes: Shapes) -> None:
+        self._shapes = shapes
+        self._by_shape: dict[int, dict[int, list[MacroMove]]] = {0: {NO_CARD: [((), 0, 0)]}}
+
+    def of(self, shape: int) -> dict[int, list[MacroMove]]:
+        """The macro moves of a shape that has no free King, by the rank of the pile card."""
+        return self._by_shape.get(shape) or self._find(shape)
+
+    def _find(self, shape: int) -> dict[int, list[MacroMove]]:
+        without_kings, removals = self._shapes.without_kings, self._shapes.removals
+        pairs, wants = removals(shape)
+        by_rank = self._by_shape[shape] = {}
+        free = 0
+        for rank, slots in wants.items():
+            macro_moves = by_rank[rank] = []
+            for slot in slots:
+                macro_moves.append(((), slot, without_kings(shape ^ slot)))
+                free |= slot
+        if not pairs:
+            return by_rank
+        uncovered = {
+            (slot, after): (rank, (pair, *later_pairs))
+            for pair in pairs
+            for rank, macro_moves in self.of(without_kings(shape ^ pair)).items()
+            for later_pairs, slot, after in macro_moves
+            if not slot & free
+        }
+        # Of several ways to one slot, drop those with a pair that could have waited.
+        slots = [slot for slot, _ in uncovered]
+        too_eager = {
+            (slot, without_kings(after ^ pair))
+            for slot, after in uncovered
+            if slots.count(slot) > 1
+            for pair in removals(after).pairs
+        }
+        for (slot, after), (rank, needed_pairs) in uncovered.items():
+            if (slot, after) not in too_eager:
+                by_rank.setdefault(rank, []).append((needed_pairs, slot, after))
+        return by_rank
 
 
 @lru_cache(maxsize=16384)

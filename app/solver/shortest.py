@@ -1,4 +1,8 @@
-"""A* for the fewest moves."""
+"""A* search for the line with the fewest moves, over the graph in `state_graph`.
+
+Costs are small integers, so the priority queue is a list of nodes for each total. A state is queued
+by the cheap bound of `shape_bounds`, and gets its game's sharper bound only when it comes off.
+"""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -7,35 +11,35 @@ from operator import itemgetter
 from app.engine.position import Position
 from app.engine.variants import PYRAMID
 from app.solver.cancelling import Cancelling
-from app.solver.edges import Edges, dug_out
 from app.solver.heart_bound import HeartBound
 from app.solver.pile import Pairing, Pile
 from app.solver.pyramid_bound import PyramidBound
-from app.solver.shape_bounds import ShapeBounds
-from app.solver.states import (
+from app.solver.shape_bounds import INFINITY, ShapeBounds
+from app.solver.state_graph import (
     CARDS,
-    NEVER,
     ONE_SLOT,
     PILES,
     RECYCLES,
     RECYCLING,
     TWO_RECYCLES,
+    Edges,
+    edges_after_digs,
     state_of,
 )
 from app.solver.stopping import OutOfTime, ShouldStop, gc_paused
 
 # Together these keep a search under 300 MB.
 MOST_STATES = 900_000
-MOST_FRONTS = 30_000
+_EDGE_CACHE_SIZE = 30_000
 
-# A state, the moves that led to it, the visit before, and whether the state has had its sharper
-# bound. Kings in the layout are not counted.
-_Visit = tuple[int, int, "_Visit | None", bool]
+# (state, the moves that led to it, its parent, whether it has had the sharper bound)
+# Moves that remove the layout's Kings are not counted.
+_Node = tuple[int, int, "_Node | None", bool]
 _MOVES = itemgetter(1)
 
 
 class ShortestSearch:
-    """Searches from a position or any that follows it, and keeps what it learns for the next."""
+    """Searches from a position or any later one. Each run leaves lower bounds for the next."""
 
     def __init__(self, position: Position, should_stop: ShouldStop) -> None:
         deal = position.deal
@@ -52,98 +56,97 @@ class ShortestSearch:
         self._should_stop = should_stop
         self._can_cancel = deal.variant.deck_is_face_up
         self._learnt: dict[int, int] = {}  # lower bounds on the moves left, by state
-        # The last search's: the visits that it went on from, and moves that no win could beat.
-        self._expanded: list[_Visit] = []
+        # Of the last run: the nodes that it expanded, and the moves that it proved to be needed.
+        self._expanded: list[_Node] = []
         self._proven = 0
 
     @gc_paused()
-    def run(self, position: Position, pile: Pile, to_beat: int = NEVER) -> list[Pairing] | None:
+    def run(self, position: Position, pile: Pile, to_beat: int = INFINITY) -> list[Pairing] | None:
         """The pairings of a shortest line, if it has fewer moves than `to_beat`."""
         first = state_of(position, pile, self._shapes, self._cancelling)
         to_beat -= (position.shape & self._shapes.kings).bit_count()
         self._learn()
-        visit = self._first_win(first, to_beat)
-        self._proven = to_beat if visit is None else visit[1]
-        return None if visit is None else self._edges.pairings(_path_to(visit))
+        node = self._first_win(first, to_beat)
+        self._proven = to_beat if node is None else node[1]
+        return None if node is None else self._edges.pairings(_path_to(node))
 
     def _learn(self) -> None:
-        """A quicker win from a state of the last search would have beaten that search's answer."""
+        """If the last run needed 40 moves, a state that it reached in 15 needs at least 25."""
         self._learnt.update((state, self._proven - moves) for state, moves, _, _ in self._expanded)
         self._expanded = []
         self._proven = 0
 
     def _make_room(self) -> int:
-        """Forgets what earlier searches taught, rather than give up."""
+        """Drops the learnt bounds to free memory, and gives up only if there are none."""
         if not self._learnt:
             raise OutOfTime
         self._learnt.clear()
         return MOST_STATES
 
-    def _first_win(self, first: int, to_beat: int) -> _Visit | None:
-        """Visits states in the order of the fewest moves that a win through them could have."""
+    def _first_win(self, first: int, to_beat: int) -> _Node | None:
+        """The A* loop. It is one function because calls would slow it down."""
         should_stop, moves_left = self._should_stop, self._bound.moves_left
         learnt, expanded = self._learnt, self._expanded
-        front_of = lru_cache(MOST_FRONTS)(self._edges.front)
-        digs_of = lru_cache(MOST_FRONTS)(self._edges.digs)
+        deck_edges_of = lru_cache(_EDGE_CACHE_SIZE)(self._edges.deck_edges)
+        digs_of = lru_cache(_EDGE_CACHE_SIZE)(self._edges.digs)
         can_cancel = self._can_cancel
         fewest_moves = {first: 0}
-        waiting = defaultdict[int, list[_Visit]](list, {0: [(first, 0, None, False)]})
+        waiting = defaultdict[int, list[_Node]](list, {0: [(first, 0, None, False)]})
         room = MOST_STATES - len(learnt)
         for total in range(to_beat):
-            visits = waiting[total]
-            visits.sort(key=_MOVES)  # those nearest to a win come off first
-            while visits:
-                visit = visits.pop()
-                state, moves, before, is_bounded = visit
+            nodes = waiting[total]
+            nodes.sort(key=_MOVES)  # those nearest to a win come off first
+            while nodes:
+                node = nodes.pop()
+                state, moves, parent, is_bounded = node
                 if moves > fewest_moves.setdefault(state, moves):
                     continue
                 if should_stop():
                     raise OutOfTime
                 if not is_bounded:
-                    # The sharper bound is the dearer, so a state gets it only when its turn comes;
-                    # and not in the first of three passes, where it is too weak to pay.
+                    # In the first of three passes, the sharper bound is too weak to pay.
                     at_least = moves + learnt.get(state, 0) if learnt else moves
                     if at_least == moves and not state & TWO_RECYCLES:
                         at_least += moves_left(state)
                     if at_least > total:
                         if at_least < to_beat:
-                            waiting[at_least].append((state, moves, before, True))
+                            waiting[at_least].append((state, moves, parent, True))
                         continue
                 if state < ONE_SLOT:
-                    return visit
-                expanded.append(visit)
+                    return node
+                expanded.append(node)
                 if len(fewest_moves) + len(expanded) > room:
                     room = self._make_room()
                 if state & RECYCLING:
                     edges = self._edges.cancel_or_keep(state)
                 else:
                     waste = state & CARDS
-                    edges, edges_by_card, change, cost, cost_to_win = front_of(state - waste)
+                    edges, edges_by_card, change, cost, cost_to_win = deck_edges_of(state - waste)
                     if from_top := edges_by_card.get(1 << waste.bit_length() >> 1):
                         edges = edges + from_top
                     if can_cancel and waste and (digs := digs_of(state & PILES)):
-                        edges = edges + dug_out(digs, edges_by_card)
+                        edges = edges + edges_after_digs(digs, edges_by_card)
                     if state & RECYCLES and (at_least := moves + cost_to_win) < to_beat:
-                        # Most recycles never get their turn, so they are not filed until then.
-                        # The product takes the waste out of its own bits and adds it to the deck's.
+                        # Most recycles never come off the queue, so `fewest_moves` omits them here.
+                        # `waste * CARDS` moves the waste's bits to the deck's field.
                         after = state + change + waste * CARDS
-                        queue = waiting[at_least] if at_least > total else visits
-                        queue.append((after, moves + cost, visit, False))
+                        queue = waiting[at_least] if at_least > total else nodes
+                        queue.append((after, moves + cost, node, False))
                 for change, cost, cost_to_win in edges:
                     at_least = moves + cost_to_win
                     if at_least < to_beat:
                         after = state + change
                         moves_after = moves + cost
-                        if moves_after < fewest_moves.get(after, NEVER):
+                        if moves_after < fewest_moves.get(after, INFINITY):
                             fewest_moves[after] = moves_after
-                            queue = waiting[at_least] if at_least > total else visits
-                            queue.append((after, moves_after, visit, False))
+                            queue = waiting[at_least] if at_least > total else nodes
+                            queue.append((after, moves_after, node, False))
         return None
 
 
-def _path_to(visit: _Visit | None) -> list[int]:
+def _path_to(node: _Node | None) -> list[int]:
     states = []
-    while visit is not None:
-        state, _, visit, _ = visit
+    while node is not None:
+        state, _, node, _ = node
         states.append(state)
     return states[::-1]

@@ -7,10 +7,10 @@ The same position always gives the same line, and the engine has played all of i
 from app.engine.position import Position
 from app.engine.steps import Line
 from app.solver.last_pass import LastPassSearch
+from app.solver.line_builder import build_line
 from app.solver.many_passes import ManyPassesSearch
 from app.solver.pile import Pile
 from app.solver.shortest import ShortestSearch
-from app.solver.spelling import spell
 from app.solver.stopping import ShouldStop, gc_paused, never
 
 
@@ -21,7 +21,7 @@ def solve(position: Position, should_stop: ShouldStop = never) -> Line | None:
         pairings = search(position, should_stop).run()
     if pairings is None:
         return None
-    return spell(position, Pile.of(position), pairings, digs=True)
+    return build_line(position, Pile.of(position), pairings, digs_kings=True)
 
 
 def shortest_win(position: Position, should_stop: ShouldStop = never) -> Line:
@@ -33,4 +33,4 @@ def shortest_win(position: Position, should_stop: ShouldStop = never) -> Line:
     pairings = ShortestSearch(position, should_stop).run(position, pile)
     if pairings is None:
         raise RuntimeError(f"The searches disagree on whether {position.deal} can be won")
-    return spell(position, pile, pairings)
+    return build_line(position, pile, pairings)

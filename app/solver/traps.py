@@ -13,13 +13,15 @@ from app.solver.stopping import ShouldStop, never
 from app.solver.why import Loss, find_loss
 
 _GAMES_A_DEAL = 3
-# From the puzzle to safety, along the solver's line.
+# From the puzzle, along the solver's line, to where the plain player always wins.
 _MOST_STEPS = 40
 _MOST_REMOVALS = 6
 _MOST_CARDS_TO_PLAN = 8  # in the layout, where counting does not show the trap
 
 
 class Trap(NamedTuple):
+    """A puzzle: the position after `lead_in`."""
+
     deal: Deal
     lead_in: Line
     way_on: Line  # wins from the end of the lead-in
@@ -55,7 +57,7 @@ def _trap_along(deal: Deal, line: Line, should_stop: ShouldStop) -> Trap | None:
 
 
 def _is_solved_by_turning(position: Position, should_stop: ShouldStop) -> bool:
-    """Tapping the deck takes no thought, so it must never be enough."""
+    """Whether just turning cards leads to a sure win, which would make it no puzzle."""
     last_pass = position.recycles + 1
     while (step := pile_step(position)) and position.recycles <= last_pass:
         position = apply(position, step)
@@ -65,6 +67,7 @@ def _is_solved_by_turning(position: Position, should_stop: ShouldStop) -> bool:
 
 
 def _is_fair(loss: Loss) -> bool:
+    """Whether a player could see the trap, by counting ranks or by planning a few cards."""
     return loss.kind == "counting" or loss.before.shape.bit_count() <= _MOST_CARDS_TO_PLAN
 
 
@@ -75,6 +78,6 @@ def _tempts(position: Position, should_stop: ShouldStop) -> bool:
 
 
 def _difficulty(loss: Loss, removals: int) -> int:
-    """More cards to look through, more to blame, and further to go are each harder."""
-    to_blame = len(loss.slots) or _MOST_CARDS_TO_PLAN
-    return loss.before.shape.bit_count() + 3 * to_blame + 3 * removals - 36
+    """Grows with the cards in the layout, the cards that block, and the solution's length."""
+    blocking = len(loss.slots) or _MOST_CARDS_TO_PLAN
+    return loss.before.shape.bit_count() + 3 * blocking + 3 * removals - 36

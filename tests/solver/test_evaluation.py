@@ -42,7 +42,7 @@ def won_and_lost_games(variant, passes):
 
 
 @each_game
-def test_outlooks_agree_with_the_shortest_lines_and_can_be_resumed(variant, passes):
+def test_evaluations_agree_with_the_shortest_lines_and_can_be_resumed(variant, passes):
     for deal, line in won_and_lost_games(variant, passes):
         at_once = list(evaluate_line(deal, line, {}))
         assert sorted(index for index, _ in at_once) == list(range(len(line) + 1))
@@ -57,7 +57,7 @@ def test_outlooks_agree_with_the_shortest_lines_and_can_be_resumed(variant, pass
         assert all(known[index].moves_left == each.moves_left for index, each in at_once)
 
 
-def test_a_game_with_no_steps_has_the_outlook_of_its_deal():
+def test_a_game_with_no_steps_has_the_evaluation_of_its_deal():
     deal = seeded_deal(PYRAMID)
     check(deal, (), dict(evaluate_line(deal, (), {})))
     lost_deal = seeded_deal(PYRAMID, winnable=False)

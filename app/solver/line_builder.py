@@ -1,4 +1,4 @@
-"""Spells a search's pairings out as steps, which the engine plays as they are written."""
+"""Turns a search's pairings into steps, adding the turns and Kings. The engine checks each."""
 
 from app.engine.position import Position
 from app.engine.rules import apply, pile_step
@@ -7,12 +7,14 @@ from app.solver.pile import Pairing, Pile
 from app.solver.shapes import bits_in, free_bits
 
 
-def spell(position: Position, pile: Pile, pairings: list[Pairing], *, digs: bool = False) -> Line:
+def build_line(
+    position: Position, pile: Pile, pairings: list[Pairing], *, digs_kings: bool = False
+) -> Line:
     """The winning line that makes these pairings, with no move to spare.
 
     Kings in the layout and on the deck are taken as they come up. One in the waste needs a pairing
-    of its own, since a recycle may be the shorter way past it; but a line that `digs` takes any
-    that lie on the card it wants.
+    of its own, since a recycle may be the shorter way past it; but with `digs_kings`, any
+    that lie on a wanted card are taken.
     """
     waiting = pairings.copy()
     line = []
@@ -23,7 +25,7 @@ def spell(position: Position, pile: Pile, pairings: list[Pairing], *, digs: bool
             step = _removal_of(pairing, position, pile)
             if step is not None:
                 waiting.remove(pairing)
-            elif digs and _is_under_kings(pairing.cards & -pairing.cards, pile):
+            elif digs_kings and _is_under_kings(pairing.cards & -pairing.cards, pile):
                 step = removal(WASTE)
             else:
                 step = _next_card(position, pile)
@@ -42,7 +44,7 @@ def _layout_king(position: Position) -> Step | None:
 
 
 def _free_layout_pair(position: Position, waiting: list[Pairing]) -> Pairing | None:
-    """A search puts such a pair off, but it costs the same now and a player expects it now."""
+    """A layout pair that is free now. Searches defer these, but players expect them at once."""
     free, _ = free_bits(position.deal.variant, position.shape)
     return next((each for each in waiting if not each.cards and not each.slots & ~free), None)
 
