@@ -88,7 +88,7 @@ class Services:
         self.attempts = Attempts(database, self.calendar)
 
         self.rooms = Rooms(database, clock, self.pubsub, limits)
-        self.referee = Referee(database, clock, self.rooms, self.pubsub)
+        self.referee = Referee(clock, self.rooms, self.pubsub)
         self.starter = Starter(database, clock, self.rooms, pool, limits, rng)
         self.leagues = Leagues(database, self.calendar, limits, self.rooms)
         self.challenges = Challenges(database, clock, self.attempts)

@@ -16,8 +16,8 @@ from app.leagues.standings import first_open_week, settle_weeks
 from app.leagues.tables import League, league_members, leagues, week_winners
 from app.players.rosters import stored_key
 from app.players.service import lock_player, try_lock_player
+from app.races.room import Room
 from app.races.service import Rooms
-from app.races.view import Snapshot
 from app.web.codes import LONG, new_code, read_code
 from app.web.rate_limits import INVITATIONS, RateLimits
 
@@ -81,7 +81,7 @@ class Leagues:
                     Message("This league is full: it holds {most} players.", most=MOST_MEMBERS),
                 )
             if league.room_code:
-                self._rooms.readmit(conn, league.room_code, player_id)
+                self._rooms.unban(conn, league.room_code, player_id)
             settle_weeks(conn, league, self._calendar)
             self._add(conn, league.id, player_id)
             return load_league(conn, player_id, league.public_id)
@@ -98,7 +98,8 @@ class Leagues:
                 raise Problem(Code.NOT_FOUND, _GONE)
             # The room first: an erasure holds it while deleting a player who may have won a week.
             if league.room_code:
-                self._rooms.take_out(conn, league.room_code, leaver, shuts_out=leaver != player_id)
+                ban = leaver != player_id
+                self._rooms.remove_for_league(conn, league.room_code, leaver, ban=ban)
             settle_weeks(conn, league, self._calendar)
             league_members.remove(conn, league.id, leaver)
 
@@ -112,12 +113,12 @@ class Leagues:
             conn.execute(update(leagues).filter_by(id=league.id).values(invite=invite))
         return league._replace(invite=invite)
 
-    def room_in_use(self, league: League) -> Snapshot | None:
+    def room_in_use(self, league: League) -> Room | None:
         """The room of the league's latest race, while someone has been there lately."""
         with suppress(Problem):
-            snapshot = self._rooms.read(league.room_code or "")
-            if snapshot.was_in_use_within(_ROOM_KEPT):
-                return snapshot
+            room = self._rooms.read(league.room_code or "")
+            if room.was_in_use_within(_ROOM_KEPT):
+                return room
         return None
 
     def race(self, player_id: int, public_id: str, recipe: Recipe, rounds: int) -> str:
@@ -125,15 +126,15 @@ class Leagues:
         league = self.get(player_id, public_id)
         in_use = self.room_in_use(league)
         if in_use and (in_use.has_others_here(player_id) or _has_rules(in_use, recipe, rounds)):
-            self._rooms.join(in_use.room.code, player_id)
-            return in_use.room.code
+            self._rooms.join(in_use.code, player_id)
+            return in_use.code
         code = self._rooms.open(player_id, recipe, rounds, None)
         with self._database.write() as conn:
             unchanged = update(leagues).filter_by(id=league.id, room_code=league.room_code)
             if conn.execute(unchanged.values(room_code=code)).rowcount:
                 return code
         # Another member has opened one in the same instant.
-        self._rooms.discard(code)
+        self._rooms.delete(code)
         return self.race(player_id, public_id, recipe, rounds)
 
     def settle_weeks(self) -> None:
@@ -160,9 +161,9 @@ class Leagues:
         league_members.add(conn, league_id, player_id, self._clock())
 
 
-def _has_rules(snapshot: Snapshot, recipe: Recipe, rounds: int) -> bool:
+def _has_rules(room: Room, recipe: Recipe, rounds: int) -> bool:
     wanted = recipe.rules | {"rounds": rounds}
-    return wanted.items() <= snapshot.room._asdict().items()
+    return wanted.items() <= vars(room).items()
 
 
 def _removable(league: League, player_id: int | None, member_id: int) -> int:

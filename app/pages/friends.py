@@ -11,8 +11,9 @@ from app.engine.variants import VARIANTS
 from app.leagues.service import view_of_league
 from app.leagues.standings import day_table, week_table, won_weeks
 from app.pages.rendering import Page, TheOffer, ThePage
+from app.races.room import MOST_MEMBERS
 from app.races.schemas import RoomView
-from app.races.state import MOST_MEMBERS
+from app.races.view import view_of_room
 from app.web.services import TheServices
 
 router = APIRouter()
@@ -43,13 +44,13 @@ async def races() -> Response:
 
 @router.get("/race/{room_code}")
 def room(room_code: str, page: ThePage, services: TheServices) -> Response:
-    code = services.rooms.admit(room_code, page.visitor.client)
+    code = services.rooms.check_code(room_code, page.visitor.client)
     return _room_page(page, "race/room.html", services.rooms.view(code, page.visitor.player_id))
 
 
 @router.get("/race/{room_code}/watch")
 def watch(room_code: str, page: ThePage, services: TheServices) -> Response:
-    code = services.rooms.admit(room_code, page.visitor.client)
+    code = services.rooms.check_code(room_code, page.visitor.client)
     return _room_page(page, "race/watch.html", services.rooms.view(code, page.visitor.player_id))
 
 
@@ -116,7 +117,7 @@ def league(
         week=week,
         weeks=weeks,
         offer=offer,
-        room=room.view(player_id) if room else None,
+        room=view_of_room(room, player_id) if room else None,
         can_open_room=not (room and room.has_others_here(player_id)),
         earlier=day - ONE_DAY if any(dailies.values()) else None,
         later=day + ONE_DAY if day < today else None,

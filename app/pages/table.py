@@ -23,8 +23,8 @@ from app.games.usual import is_first_of_its_variant
 from app.languages import say
 from app.pages.rendering import Offer, Page, ThePage, offer_for
 from app.puzzles.lessons import find_lesson, lessons_of
+from app.races.room import room_of_game
 from app.races.schemas import RoomView
-from app.races.state import room_of_game
 from app.races.view import view_of_room
 from app.web.services import TheServices
 
@@ -194,7 +194,7 @@ def _next_daily(conn: Connection, game: Game, calendar: Calendar) -> tuple[Varia
 
 def _room_of(conn: Connection, game: Game, now: datetime) -> RoomView | None:
     room = room_of_game(conn, game.id, now)
-    return view_of_room(conn, room, game.player_id, now) if room else None
+    return view_of_room(room, game.player_id) if room else None
 
 
 def _table_data(game: Game, page: Page, room: RoomView | None, now: datetime) -> dict[str, object]:

@@ -1,1 +1,1 @@
-"""Live races: rooms, the race in each, and the news of it."""
+"""Live races: rooms, the races in them, and computer rivals."""

@@ -1,4 +1,8 @@
-"""Computer rivals. Each is a timed line that the engine has replayed, so nothing has to run it."""
+"""Computer rivals.
+
+A rival's whole game, its "run", is planned before the race, with a time for every step. Its
+progress is then looked up by the clock, so no background task plays it.
+"""
 
 import json
 from bisect import bisect_right
@@ -22,13 +26,13 @@ UNDO = "undo"
 _PLAIN_TRIES = 4
 _LONGEST_MISTAKE = 4  # in steps
 _LONGEST_RUN_SECONDS = 14 * 60  # so that it ends within a race's limit
-# An expert's usual seconds. Each is drawn from a spread with a long tail, which is the thought.
-_FIRST_LOOK = 3.0
+# An expert's median seconds before each kind of change.
+_FIRST_STEP = 3.0
 _REMOVAL = 2.0
 _TURN = 0.9
-_REGRET = 2.5
-_UNDO = 0.4
-_SPREAD = 0.4
+_FIRST_UNDO = 2.5
+_NEXT_UNDO = 0.4
+_SIGMA = 0.4  # of the log-normal factor on each, whose long tail looks like thinking
 
 
 class _Style(NamedTuple):
@@ -44,6 +48,8 @@ _STYLES: dict[Strength, _Style] = {
 
 
 class Bot(NamedTuple):
+    """A computer rival. It is stored as its id, such as `expert-2`."""
+
     strength: Strength
     number: int  # no two in a room have the same
 
@@ -53,7 +59,8 @@ class Bot(NamedTuple):
         return cls(cast(Strength, strength), int(number))
 
     @classmethod
-    def beside(cls, others: list[str], strength: Strength) -> Self:
+    def new(cls, strength: Strength, others: list[str]) -> Self:
+        """A rival with the lowest number that the others have not taken."""
         taken = {cls.from_id(other).number for other in others}
         return cls(strength, next(number for number in count(1) if number not in taken))
 
@@ -63,7 +70,7 @@ class Bot(NamedTuple):
 
     @property
     def name(self) -> str:
-        """In the reader's language."""
+        """Its name in the language of the request."""
         strength = {
             "beginner": Message("beginner"),
             "regular": Message("regular"),
@@ -75,7 +82,7 @@ class Bot(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """One change of a rival's line, and how its game stands after it."""
+    """One step or undo of a run, and the rival's progress after it."""
 
     ms: int  # since the start
     change: str  # a step, or `UNDO`
@@ -84,23 +91,23 @@ class Frame(NamedTuple):
 
 
 def plan_run(deal: Deal, winning_line: Line, bot: Bot) -> str:
-    """A rival's whole game, as it is stored. Every step has been through the engine."""
+    """Plans a rival's whole game, as a JSON list of frames. The engine checks every step."""
     rng = Random(f"{deal} {bot.id}")
     style = _STYLES[bot.strength]
     tries = (play_plainly(deal, rng) for _ in range(_PLAIN_TRIES))
     plain_line = next(filter(None, tries), None)
-    # A deal that needs a plan costs more wrong turnings.
+    # A deal that the plain player cannot win is harder, so the rival makes more mistakes.
     mistakes = style.mistakes if plain_line else style.mistakes + 2
     changes = list(_with_mistakes(deal, plain_line or winning_line, mistakes, rng))
-    waits = [seconds * style.slowness * rng.lognormvariate(0, _SPREAD) for seconds, _ in changes]
-    haste = min(1, _LONGEST_RUN_SECONDS / sum(waits))
+    waits = [seconds * style.slowness * rng.lognormvariate(0, _SIGMA) for seconds, _ in changes]
+    time_scale = min(1, _LONGEST_RUN_SECONDS / sum(waits))
 
     frames = []
     ms = 0
     line: Line = ()
     positions = [start(deal)]
     for wait, (_, step) in zip(waits, changes, strict=True):
-        ms += int(1000 * wait * haste)
+        ms += int(1000 * wait * time_scale)
         if step is None:
             line = line[:-1]
             positions.pop()
@@ -124,21 +131,21 @@ def _frames_of(run: str) -> tuple[Frame, ...]:
 def _with_mistakes(
     deal: Deal, line: Line, mistakes: int, rng: Random
 ) -> Iterator[tuple[float, Step | None]]:
-    """Each change with an expert's usual seconds before it. None is an undo."""
+    """The line with detours that are undone, as (median seconds, step). None is an undo."""
     positions = [start(deal)]
     for step in line:
         positions.append(apply(positions[-1], step))
     forks = [at for at in range(1, len(line)) if len(legal_steps(positions[at])) > 1]
-    slips = rng.sample(forks, min(mistakes, len(forks)))
+    mistakes_at = rng.sample(forks, min(mistakes, len(forks)))
     for at, step in enumerate(line):
-        wrong_way = _wrong_way(positions[at], step, rng) if at in slips else []
-        yield from ((_seconds_for(each), each) for each in wrong_way)
-        yield from ((_UNDO if undone else _REGRET, None) for undone in range(len(wrong_way)))
-        yield _seconds_for(step) if at else _FIRST_LOOK, step
+        detour = _detour(positions[at], step, rng) if at in mistakes_at else []
+        yield from ((_seconds_for(each), each) for each in detour)
+        yield from ((_NEXT_UNDO if undone else _FIRST_UNDO, None) for undone in range(len(detour)))
+        yield _seconds_for(step) if at else _FIRST_STEP, step
 
 
-def _wrong_way(position: Position, right: Step, rng: Random) -> list[Step]:
-    """A few steps that begin with another than the right one. Never as far as a win."""
+def _detour(position: Position, right: Step, rng: Random) -> list[Step]:
+    """A few plausible steps that begin with a wrong one, and stop short of a win."""
     others = [step for step in removals(position) if step != right]
     choices: list[Step] = [*others] or [step for step in legal_steps(position) if step != right]
     steps: list[Step] = []

@@ -1,4 +1,9 @@
-"""How strong a computer rival Race now gives: a win is a rung up, and any other end a rung down."""
+"""Chooses the strength of a player's computer rival in public races.
+
+Each player has a rung, which indexes `_RUNGS`. A win raises it by one, and any other result lowers
+it by one. No code runs when a race times out, so the loss is recorded at the start, and a win then
+adds two. That is why a stored rung can be -1.
+"""
 
 from sqlalchemy import Connection, select
 
@@ -14,23 +19,22 @@ def next_strength(conn: Connection, player_id: int) -> Strength:
 
 
 def strength_at_start(conn: Connection, player_id: int) -> Strength:
-    """For a player who is at the table, and so has been moved down by `record_start`."""
+    """The strength for a player who is racing, and whom `record_start` has already lowered."""
     return _RUNGS[min(_rung_of(conn, player_id) + 1, len(_RUNGS) - 1)]
 
 
 def record_start(conn: Connection, player_id: int) -> None:
-    """A race counts as lost from its start, as nobody is there to record one that just runs out."""
-    _move(conn, player_id, max(_rung_of(conn, player_id), 0) - 1)
+    _set_rung(conn, player_id, max(_rung_of(conn, player_id), 0) - 1)
 
 
 def record_win(conn: Connection, player_id: int) -> None:
-    _move(conn, player_id, min(_rung_of(conn, player_id) + 2, len(_RUNGS) - 1))
+    _set_rung(conn, player_id, min(_rung_of(conn, player_id) + 2, len(_RUNGS) - 1))
 
 
 def _rung_of(conn: Connection, player_id: int) -> int:
     return conn.scalar(select(ladder.c.rung).filter_by(player_id=player_id)) or 0
 
 
-def _move(conn: Connection, player_id: int, rung: int) -> None:
+def _set_rung(conn: Connection, player_id: int, rung: int) -> None:
     row = upsert(conn, ladder).values(player_id=player_id, rung=rung)
     conn.execute(row.on_conflict_do_update(index_elements=["player_id"], set_={"rung": rung}))

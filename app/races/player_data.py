@@ -1,35 +1,36 @@
-"""A player's rooms and races: merged into an account, downloaded, or left for good."""
+"""Merges, exports or removes one player's rooms and races."""
 
 from datetime import datetime
 
 from sqlalchemy import Connection, Select, exists, select, update
 
 from app.races.ladder import next_strength
-from app.races.seating import unseat, withdraw
-from app.races.state import Racer, RacerState, Room, latest_race, lock_rooms, racers_in
+from app.races.room import Room, lock_rooms
+from app.races.seating import leave, remove_racer
+from app.races.state import Racer, RacerState, racers_in
 from app.races.tables import ladder, racers, races, room_bans, room_members, rooms
 
 PLAYER_TABLES = (room_members.table, room_bans.table, racers, ladder)
 
 
 def keep_one_seat(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
-    """Where both are in a race that is on, the seat with the progress stays and the other goes."""
-    # The lock also has a race that starts meanwhile seat the account, and not the guest.
-    for room in _lock_rooms_of(conn, guest_id):
-        race = latest_race(conn, room.id)
-        if race is None or now >= race.ends_at:
+    """Before a merge, deletes the seat with less progress in any running race that has both."""
+    # The locks also keep a new race from seating the guest during the merge.
+    for room in _lock_rooms_of(conn, guest_id, now):
+        race = room.unfinished_race
+        if race is None:
             continue
         seats = [racer for racer in race.people if racer.player_id in (guest_id, account_id)]
         if len(seats) < 2:
             continue
         lesser = min(seats, key=_progress)
-        # Later places were counted from a winner's, so that seat stands.
+        # A winner's seat stays, because later winners' places were counted from it.
         if not lesser.place:
-            unseat(conn, room, race, lesser, now)
+            remove_racer(conn, room, race, lesser)
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    """In a race that both were in, the lesser seat stands, nameless."""
+    """Moves the guest's rows. Where both raced, the seat with less progress loses its player."""
     room_members.merge(conn, guest_id, account_id)
     room_bans.merge(conn, guest_id, account_id)
     shared = _races_of(guest_id).intersect(_races_of(account_id))
@@ -45,9 +46,9 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
 
 
 def withdraw_everywhere(conn: Connection, player_id: int, now: datetime) -> None:
-    """So that no race waits for a player who is being erased."""
-    for room in _lock_rooms_of(conn, player_id):
-        withdraw(conn, room, player_id, now, is_leaving=True)
+    """Takes a player who is being deleted out of their rooms, so that no race waits for them."""
+    for room in _lock_rooms_of(conn, player_id, now):
+        leave(conn, room, player_id)
 
 
 def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
@@ -65,11 +66,12 @@ def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, 
     }
 
 
-def _lock_rooms_of(conn: Connection, player_id: int) -> list[Room]:
-    return lock_rooms(conn, rooms.c.id.in_(room_members.groups_of(player_id)))
+def _lock_rooms_of(conn: Connection, player_id: int, now: datetime) -> list[Room]:
+    return lock_rooms(conn, rooms.c.id.in_(room_members.groups_of(player_id)), lambda: now)
 
 
 def _progress(racer: Racer) -> tuple[int, ...]:
+    """A sort key: the further a racer has come, the higher."""
     is_playing = racer.state == RacerState.PLAYING
     return (
         -racer.shape.bit_count(),

@@ -10,6 +10,7 @@ from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
 from app.games.schemas import GameView, view_of
 from app.players.visitor import CurrentVisitor
+from app.races.room import Room
 from app.races.schemas import (
     MemberChange,
     NewBotRequest,
@@ -18,7 +19,7 @@ from app.races.schemas import (
     RoomChange,
     RoomView,
 )
-from app.races.view import Snapshot
+from app.races.view import view_of_room
 from app.web.fields import RequestKey
 from app.web.live import EXPECTED_FAILURES, feed
 from app.web.services import TheServices
@@ -27,7 +28,7 @@ router = APIRouter(prefix="/races", tags=["races"])
 
 
 def _room_code(room_code: str, visitor: CurrentVisitor, services: TheServices) -> str:
-    return services.rooms.admit(room_code, visitor.client)
+    return services.rooms.check_code(room_code, visitor.client)
 
 
 RoomCode = Annotated[str, Depends(_room_code)]
@@ -44,16 +45,15 @@ def open_room(
 
 @router.post("/quick")
 def race_now(body: RaceNowRequest, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """A seat in a public room: the one that is waiting, or a new one. It starts by itself."""
+    """Joins the public room that is waiting, or opens one. Its race starts by itself."""
     player_id = visitor.ensure_player().id
-    return services.rooms.view(
-        services.starter.race_now(player_id, VARIANTS[body.variant]), player_id
-    )
+    code = services.starter.race_now(player_id, VARIANTS[body.variant])
+    return services.rooms.view(code, player_id)
 
 
 @router.get("/{room_code}")
 def get_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """For anyone who has the code."""
+    """Shows the room to anyone who has its code."""
     return services.rooms.view(code, visitor.player_id)
 
 
@@ -61,7 +61,7 @@ def get_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> 
 def change_room(
     code: RoomCode, body: RoomChange, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
-    """For the host, between matches."""
+    """Sets the number of races. Only the host can, between matches."""
     services.rooms.set_rounds(code, _member_id(visitor), body.rounds)
     return services.rooms.view(code, visitor.player_id)
 
@@ -77,15 +77,15 @@ def change_member(
 
 @router.post("/{room_code}/here")
 def check_in(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """Says that you are here. Once you have, 10 seconds without it show you as away."""
+    """Checks in. After your first check-in, 10 seconds without one mark you as away."""
     return services.rooms.check_in(code, visitor.player_id)
 
 
 @router.post("/{room_code}/still-here", status_code=204)
 def check_in_only(room_code: str, visitor: CurrentVisitor, services: TheServices) -> Response:
-    """The same at a third of the cost, for a member whose socket brings the news."""
-    if not services.rooms.note_here(room_code, _member_id(visitor)):
-        services.rooms.admit(room_code, visitor.client)
+    """Checks in without reading the room, for a member who follows it by WebSocket."""
+    if not services.rooms.mark_seen(room_code, _member_id(visitor)):
+        services.rooms.check_code(room_code, visitor.client)
         raise Problem(Code.NOT_ALLOWED, Message("You are not in this room."))
     return Response(status_code=204)
 
@@ -94,7 +94,7 @@ def check_in_only(room_code: str, visitor: CurrentVisitor, services: TheServices
 def add_bot(
     code: RoomCode, body: NewBotRequest, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
-    """For the host, between races."""
+    """Adds a computer rival. Only the host can, between races."""
     services.rooms.add_bot(code, _member_id(visitor), body.strength)
     return services.rooms.view(code, visitor.player_id)
 
@@ -103,20 +103,20 @@ def add_bot(
 def remove_from_room(
     code: RoomCode, member_id: str, visitor: CurrentVisitor, services: TheServices
 ) -> None:
-    """For the host. They lose their points in the match, and unless away cannot join again."""
-    services.referee.remove(code, _member_id(visitor), member_id)
+    """Lets the host remove a member, who loses their points and is banned unless they are away."""
+    services.rooms.remove(code, _member_id(visitor), member_id)
 
 
 @router.post("/{room_code}/join")
 def join_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """Someone who joins during a race is in the next one."""
+    """Joins the room. Someone who joins during a race is in the next one."""
     services.rooms.join(code, visitor.ensure_player().id)
     return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/start")
 def start_race(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """If `can_start`. Begins the countdown, and ends a race whose players are all away."""
+    """Begins the countdown, if `can_start`. This also ends a race whose players are all away."""
     services.starter.start(code, _member_id(visitor))
     return services.rooms.view(code, visitor.player_id)
 
@@ -130,9 +130,8 @@ def take_seat(
     code: RoomCode, response: Response, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
     """Your game in the race, once the countdown is over. Play it through `/games`."""
-    game, is_new = services.referee.seat(code, _member_id(visitor))
-    if not is_new:
-        response.status_code = 200
+    game, is_new = services.referee.start_game(code, _member_id(visitor))
+    response.status_code = 201 if is_new else 200
     return view_of(game, services.clock())
 
 
@@ -145,21 +144,21 @@ def give_up(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> R
 
 @router.post("/{room_code}/end")
 def end_race(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """If `can_end`. Fewer cards left ranks higher; in the countdown, the race is called off."""
-    services.referee.end(code, _member_id(visitor))
+    """Ends the race as it stands, if `can_end`. In the countdown, it cancels the race."""
+    services.referee.end_race(code, _member_id(visitor))
     return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/end-match")
 def end_match(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """For the host. The latest race becomes the match's last."""
-    services.rooms.end_match(code, _member_id(visitor))
+    """Lets the host end the match, with the latest race as its last."""
+    services.referee.end_match(code, _member_id(visitor))
     return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/leave", status_code=204)
 def leave_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> None:
-    services.referee.leave(code, _member_id(visitor))
+    services.rooms.leave(code, _member_id(visitor))
 
 
 @router.websocket("/{room_code}/live")
@@ -168,13 +167,13 @@ async def live(
 ) -> None:
     try:
         code = await run_in_threadpool(_room_code, room_code, visitor, services)
-        player_id = visitor.player_id  # read by now, so it waits for nothing
+        player_id = visitor.player_id  # already loaded, so it does not block the event loop
     except EXPECTED_FAILURES:
         await socket.close()
         return
 
-    def show(snapshot: Snapshot) -> str:
-        return f'{{"type":"room","room":{snapshot.view(player_id).model_dump_json()}}}'
+    def show(room: Room) -> str:
+        return f'{{"type":"room","room":{view_of_room(room, player_id).model_dump_json()}}}'
 
     await feed(socket, services.pubsub, code, services.rooms.read, show)
 

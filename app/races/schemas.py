@@ -1,4 +1,4 @@
-"""What a room's routes are sent, and what they show of a rival: an outline and counts, no card."""
+"""The requests and answers of the race routes. No answer shows a rival's cards."""
 
 from datetime import datetime
 from typing import Annotated
@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from app.deals.recipes import Recipe
 from app.engine.variants import VARIANTS, Level, VariantName
 from app.races.bots import Strength
-from app.races.state import Phase, RacerState, is_racing
+from app.races.state import Phase, RacerState
 from app.web.fields import Body, Passes
 
 Rounds = Annotated[int, Field(ge=1, le=10, description="How many races a match has")]
@@ -44,7 +44,7 @@ class NewBotRequest(Body):
 
 class RacerProgress(BaseModel):
     seat: int
-    version: int = Field(description="Of the racer's game: keep the progress with the highest")
+    version: int = Field(description="The version of the racer's game. Keep the highest")
     layout: list[bool] = Field(description="Whether each slot still holds a card")
     cards_left: int
     moves: int
@@ -56,15 +56,15 @@ class RacerView(RacerProgress):
     is_bot: bool
     is_away: bool
     state: RacerState
-    place: int | None = Field(description="A winner's at once, and the others' at the end")
+    place: int | None = Field(description="Known at once for a winner, else at the end")
     time_ms: int | None = Field(description="From the start to the win")
 
 
 class MemberView(BaseModel):
-    id: str = Field(description="Of the membership")
+    id: str = Field(description="The id of the membership, not of the player")
     name: str
     is_you: bool
-    is_host: bool = Field(description="Of those who are here, the first to have joined")
+    is_host: bool = Field(description="True for the earliest member who is not away")
     is_bot: bool
     is_away: bool
     sits_out: bool = Field(description="Whether races start without this member")
@@ -80,9 +80,9 @@ class MatchEntry(BaseModel):
 
 
 class MatchView(BaseModel):
-    round: int = Field(description="Which of its races is the room's last")
+    round: int = Field(description="The number of the latest race in the match")
     rounds: int
-    is_over: bool = Field(description="Rank 1 is then the champion")
+    is_over: bool = Field(description="Whether it is decided. Rank 1 is the champion")
     entries: list[MatchEntry] = Field(description="Best first, from the races that have ended")
 
 
@@ -99,14 +99,14 @@ class RoomView(BaseModel):
     members: list[MemberView]
     can_start: bool = Field(default=False, description="Whether you can start a race now")
     can_end: bool = Field(default=False, description="Whether you can end the race now")
-    was_removed: bool = Field(default=False, description="Whether you are shut out of the room")
-    round: int = Field(description="How many races have started here; the rest is of the last")
+    was_removed: bool = Field(default=False, description="Whether you are banned from the room")
+    round: int = Field(description="How many races have started. Later fields describe the latest")
     starts_at: datetime | None = None
-    ends_at: datetime | None = Field(default=None, description="If nothing more happens")
+    ends_at: datetime | None = Field(default=None, description="The end, if nothing more happens")
     par: int | None = None
     racers: list[RacerView] = Field(default=[], description="By seat")
-    game: str | None = Field(default=None, description="The id of your game in it")
-    match: MatchView | None = Field(default=None, description="If it is part of one")
+    game: str | None = Field(default=None, description="The id of your game in the race")
+    match: MatchView | None = Field(default=None, description="The match that the race is in")
 
     @property
     def you(self) -> MemberView | None:
@@ -114,7 +114,7 @@ class RoomView(BaseModel):
 
     @property
     def is_racing(self) -> bool:
-        return is_racing(self.phase)
+        return self.phase.is_racing
 
     @property
     def people(self) -> list[MemberView]:

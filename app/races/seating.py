@@ -1,4 +1,7 @@
-"""Who is in a locked room's race, and when that race ends."""
+"""Changes who is in a room and its race, and keeps the race's end time in step.
+
+The caller must have locked the room. To take a player out, it must also have locked their games.
+"""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -12,126 +15,132 @@ from app.engine.steps import parse_line
 from app.games.tables import games
 from app.races.bots import Bot, plan_run
 from app.races.ladder import next_strength, strength_at_start
-from app.races.standings import Entrant, settle
-from app.races.state import (
-    TIME_LIMIT,
-    WAIT_AFTER_WIN,
-    WAIT_FOR_ABSENT,
-    Race,
-    Racer,
-    RacerState,
-    Room,
-    latest_race,
-    no_shows,
-    people_in,
-)
+from app.races.room import Room, find_rooms
+from app.races.standings import Entrant, forfeit_points, store_scores
+from app.races.state import TIME_LIMIT, WAIT_AFTER_WIN, WAIT_FOR_ABSENT, Race, Racer, RacerState
 from app.races.tables import racers, races, room_members, rooms
 
 
-def add_race(
-    conn: Connection, room: Room, checked: CheckedDeal, now: datetime, starts_at: datetime
-) -> None:
-    """The room's next race, for all who do not sit out. It continues the match, or begins one."""
-    last = latest_race(conn, room.id)
-    if last and now < last.ends_at:
-        end_at(conn, last, now)
-        last = last._replace(ends_at=now)
+def add_race(conn: Connection, room: Room, checked: CheckedDeal, starts_at: datetime) -> None:
+    """Adds the room's next race, for all who do not sit out. It continues or begins a match."""
+    last = room.race
+    if last and room.now < last.ends_at:
+        set_end(conn, last, room.now)
+        last = last._replace(ends_at=room.now)
     match = {"match_round": 1, "match_rounds": room.rounds}
     if last:
-        settle(conn, last, now)
+        store_scores(conn, last, room.now)
         if last.match_round < last.match_rounds:
             match = {"match_round": last.match_round + 1, "match_rounds": last.match_rounds}
     ends_at = starts_at + WAIT_FOR_ABSENT
     row = insert(races).values(
         room_id=room.id,
         round=last.round + 1 if last else 1,
-        deal_id=store_deal(conn, checked, now, sealed_until=ends_at),
+        deal_id=store_deal(conn, checked, room.now, sealed_until=ends_at),
         starts_at=starts_at,
         ends_at=ends_at,
         is_match=match["match_rounds"] > 1,
         **match,
     )
     race_id = conn.execute(row.returning(races.c.id)).scalar_one()
-    racing = [person.player_id for person in people_in(conn, room.id) if not person.sits_out]
-    seat(conn, room, race_id, racing)
+    assign_seats(conn, room, race_id, [each.player_id for each in room.people if not each.sits_out])
 
 
-def seat(conn: Connection, room: Room, race_id: int, player_ids: Sequence[int]) -> None:
-    """Hands out the seats of a race that has not begun. With no rival left, it is called off."""
+def assign_seats(conn: Connection, room: Room, race_id: int, player_ids: Sequence[int]) -> None:
+    """Replaces the racers of a race that has not begun, or cancels it if too few are left."""
     bots = room.bots
     if room.is_public:
         bots = [Bot(next_strength(conn, player_ids[0]), 1).id] if len(player_ids) == 1 else []
-        conn.execute(update(rooms).filter_by(id=room.id).values(bots=bots))
+        set_bots(conn, room, bots)
     if not player_ids or len(player_ids) + len(bots) < 2:
-        call_off(conn, race_id)
+        cancel_race(conn, race_id)
         return
     conn.execute(delete(racers).filter_by(race_id=race_id))
     _add_racers(conn, race_id, dict(enumerate([*player_ids, *bots])))
 
 
-def drop_no_shows(conn: Connection, room: Room, now: datetime) -> None:
-    """Takes out of a public room the strangers who have not come to its race."""
-    race = latest_race(conn, room.id)
-    for player_id in no_shows(room, race, people_in(conn, room.id), now):
-        leave(conn, room, player_id, now)
+def set_bots(conn: Connection, room: Room, bots: list[str]) -> None:
+    conn.execute(update(rooms).filter_by(id=room.id).values(bots=bots))
 
 
-def call_off(conn: Connection, race_id: int) -> None:
+def cancel_race(conn: Connection, race_id: int) -> None:
     conn.execute(delete(races).filter_by(id=race_id))
 
 
-def unseat(conn: Connection, room: Room, race: Race, racer: Racer, now: datetime) -> None:
-    """Takes a seat away, as if it had never been there. Its game must be locked too."""
+def remove_no_shows(conn: Connection, room_id: int, now: datetime) -> None:
+    """Removes the players who have not come to a public room's race."""
+    # Each removal changes the race, so the room is read again.
+    while (room := find_rooms(conn, rooms.c.id == room_id, now)[0]).no_shows:
+        leave(conn, room, room.no_shows[0])
+
+
+def remove_racer(conn: Connection, room: Room, race: Race, racer: Racer) -> None:
+    """Deletes a person's seat, as if they had never been in the race."""
     others = [each for each in race.people if each is not racer]
-    if now < race.starts_at:
-        seat(conn, room, race.id, [each.player_id for each in others if each.player_id])
+    if room.now < race.starts_at:
+        assign_seats(conn, room, race.id, [each.player_id for each in others if each.player_id])
         return
-    _close_game(conn, racer, now)
+    _close_game(conn, racer, room.now)
     conn.execute(delete(racers).filter_by(race_id=race.id, seat=racer.seat))
-    end_at(conn, race, _end_of(race, others, now))
+    set_end(conn, race, _end_of(race, others, room.now))
     if room.is_public and len(others) == 1:
-        _seat_stand_in(conn, room, race, racer.seat, others[0])
+        _add_bot_for(conn, room, race, others[0], racer.seat)
 
 
-def leave(conn: Connection, room: Room, player_id: int, now: datetime) -> None:
-    """Takes the player out of the room and its race. If they have a game, it must be locked too."""
-    withdraw(conn, room, player_id, now, is_leaving=True)
+def free_unused_seat(conn: Connection, room: Room, player_id: int) -> bool:
+    """Deletes the player's seat if they have not opened its game, and says whether it did."""
+    race = room.unfinished_race
+    if race and (racer := race.racer(player_id)) and racer.state == RacerState.ABSENT:
+        remove_racer(conn, room, race, racer)
+        return True
+    return False
+
+
+def give_up(conn: Connection, room: Room, player_id: int) -> None:
+    """Ends the player's part in a running race, so that nobody waits for them."""
+    race = room.unfinished_race
+    racer = race.racer(player_id) if race and room.now >= race.starts_at else None
+    if race and racer and racer.state in (RacerState.PLAYING, RacerState.ABSENT):
+        _close_game(conn, racer, room.now)
+        update_racer(conn, race, racer._replace(state=RacerState.GAVE_UP.value), room.now)
+
+
+def leave(conn: Connection, room: Room, player_id: int) -> None:
+    """Takes a player out of the room by their own choice. They keep their points."""
+    if not free_unused_seat(conn, room, player_id):
+        give_up(conn, room, player_id)
     room_members.remove(conn, room.id, player_id)
 
 
-def withdraw(
-    conn: Connection, room: Room, player_id: int, now: datetime, *, is_leaving: bool
-) -> None:
-    """Ends the player's race, so that nobody waits for them. Their games must be locked too."""
-    race = latest_race(conn, room.id)
-    racer = race.racer(player_id) if race else None
-    if race is None or racer is None or now >= race.ends_at:
-        return
-    if is_leaving and racer.state == RacerState.ABSENT:
-        unseat(conn, room, race, racer, now)
-    elif now >= race.starts_at and racer.state in (RacerState.PLAYING, RacerState.ABSENT):
-        _close_game(conn, racer, now)
-        change_racer(conn, race, racer._replace(state=RacerState.GAVE_UP.value), now)
+def kick(conn: Connection, room: Room, player_id: int) -> None:
+    """Takes a player out of the room, and out of a race or match that is not decided yet."""
+    if (race := room.race) and room.is_undecided:
+        forfeit_points(conn, room.id, race, player_id)
+        racer = race.racer(player_id)
+        # A winner's seat stays, because later winners' places were counted from it.
+        if racer and not racer.place and room.phase.is_racing:
+            remove_racer(conn, room, race, racer)
+    room_members.remove(conn, room.id, player_id)
 
 
-def change_racer(
+def update_racer(
     conn: Connection, race: Race, racer: Racer, now: datetime, **values: object
 ) -> None:
-    """Stores a racer's new state, and the end of the race that follows from it."""
+    """Stores a racer's new state, and the race's end time that follows from it."""
     this_racer = update(racers).filter_by(race_id=race.id, seat=racer.seat)
     conn.execute(this_racer.values(state=racer.state, won_at=racer.won_at, **values))
     people = [racer if each.seat == racer.seat else each for each in race.people]
-    end_at(conn, race, _end_of(race, people, now))
+    set_end(conn, race, _end_of(race, people, now))
 
 
-def end_at(conn: Connection, race: Race, moment: datetime) -> None:
-    """Its deal's seal ends with it, and that is what closes its games."""
+def set_end(conn: Connection, race: Race, moment: datetime) -> None:
+    """Sets when the race ends. Its deal is unsealed then, which also closes its games."""
     conn.execute(update(races).filter_by(id=race.id).values(ends_at=moment))
     conn.execute(update(deals).filter_by(id=race.deal_id).values(sealed_until=moment))
 
 
 def _add_racers(conn: Connection, race_id: int, entrants: Mapping[int, Entrant]) -> None:
-    """Stores each entrant in its seat: a person as absent, and a computer rival with its run."""
+    """Stores entrants by seat: a person as absent, and a computer rival with its planned game."""
     row = conn.execute(select(deals).join(races).where(races.c.id == race_id)).mappings().one()
     deal = deal_in(row)
     line = parse_line(row["winning_line"])
@@ -145,18 +154,18 @@ def _add_racers(conn: Connection, race_id: int, entrants: Mapping[int, Entrant])
 
     conn.execute(
         insert(racers).values(race_id=race_id, shape=deal.variant.full_shape, moves=0, version=0),
-        [{"seat": at, **columns_of(entrant)} for at, entrant in entrants.items()],
+        [{"seat": seat, **columns_of(entrant)} for seat, entrant in entrants.items()],
     )
 
 
-def _seat_stand_in(conn: Connection, room: Room, race: Race, at: int, alone: Racer) -> None:
+def _add_bot_for(conn: Connection, room: Room, race: Race, alone: Racer, seat: int) -> None:
     """Gives a computer rival to the last person in a public race, unless they are done."""
     if alone.player_id is None or alone.state in (RacerState.WON, RacerState.GAVE_UP):
         return
     strength_of = strength_at_start if alone.game else next_strength
     bot = Bot(strength_of(conn, alone.player_id), 1).id
-    conn.execute(update(rooms).filter_by(id=room.id).values(bots=[bot]))
-    _add_racers(conn, race.id, {at: bot})
+    set_bots(conn, room, [bot])
+    _add_racers(conn, race.id, {seat: bot})
 
 
 def _close_game(conn: Connection, racer: Racer, now: datetime) -> None:
@@ -164,7 +173,7 @@ def _close_game(conn: Connection, racer: Racer, now: datetime) -> None:
 
 
 def _end_of(race: Race, people: Sequence[Racer], now: datetime) -> datetime:
-    """A race lasts while a person plays, up to its limit. The absent are not waited for long."""
+    """When the race will end if nothing more happens, given the state of its people."""
     if now >= race.ends_at:
         return race.ends_at
     states = {each.state for each in people}

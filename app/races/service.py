@@ -1,53 +1,37 @@
-"""Opening, finding, joining and arranging a room."""
+"""Opening and finding rooms, and changing their members and settings."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, select, update
+from sqlalchemy import Connection, delete, select, update
 
 from app.clock import Clock
 from app.db.database import Database, upsert
 from app.deals.recipes import Recipe
 from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.games.service import lock_games
 from app.players.rosters import stored_key
 from app.players.service import lock_player
+from app.races import seating
 from app.races.bots import Bot, Strength
+from app.races.room import LIFETIME, MOST_MEMBERS, Room, find_rooms, latest_of, lock_rooms
 from app.races.schemas import RoomView
-from app.races.seating import drop_no_shows, leave, seat, unseat
 from app.races.standings import forfeit_points
-from app.races.state import (
-    LIFETIME,
-    MOST_MEMBERS,
-    Phase,
-    RacerState,
-    Room,
-    find_room,
-    is_racing,
-    latest_rooms,
-    lock_rooms,
-    room_by_code,
-)
-from app.races.tables import races, room_bans, room_members, rooms
-from app.races.view import Snapshot, view_of_room
+from app.races.state import Phase
+from app.races.tables import room_bans, room_members, rooms
+from app.races.view import view_of_room
 from app.web.codes import SHORT, new_code, read_code
 from app.web.pubsub import PubSub
 from app.web.rate_limits import INVITATIONS, WRONG_CODES, Client, RateLimits
 
 _KEPT_WHEN_EXPIRED = timedelta(days=7)  # so that an old link says "expired" and not "unknown"
-_SEEN_LATELY = timedelta(seconds=3)  # a page that asks more often than this writes nothing
+_CHECK_IN_INTERVAL = timedelta(seconds=3)  # a page that polls faster writes only this often
 
 _UNKNOWN = Message("There is no room with that code. Check it, or ask for a new link.")
 _EXPIRED = Message("This room has closed: everyone has left, or nobody has raced here for a day.")
 _FULL = Message("This room is full: it holds {most} players.", most=MOST_MEMBERS)
-_HOSTLESS = Message("A public room has no host. Host your own race for that.")
-_NOTE_SEEN = update(room_members.table).filter_by(
-    player_id=bindparam("player"),
-    group_id=select(rooms.c.id)
-    .where(rooms.c.code == bindparam("room_code"), rooms.c.expires_at > bindparam("now"))
-    .scalar_subquery(),
-)
 
 
 class Rooms:
@@ -60,233 +44,224 @@ class Rooms:
         self._limits = limits
 
     def open(self, player_id: int, recipe: Recipe, rounds: int, request_key: str | None) -> str:
-        """The new room's code, or that of the room which this request has opened already."""
+        """Opens a private room and returns its code. A repeated request gets the same room."""
         self._limits.enforce(INVITATIONS, player_id)
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            if room := find_room(conn, room_members.made_by(player_id, request_key)):
-                return room.code
+            now = self._clock()
+            opened = select(rooms.c.code).where(room_members.made_by(player_id, request_key))
+            code: str | None = conn.scalar(opened)
             key = stored_key(player_id, request_key)
-            while room is None:
-                room = add_room(
-                    conn, player_id, recipe, self._clock(), rounds=rounds, request_key=key
-                )
-            return room.code
+            while code is None:
+                code = add_room(conn, player_id, recipe, now, rounds=rounds, request_key=key)
+            return code
 
-    def admit(self, typed: str, client: Client) -> str:
-        """The code of the room that was meant. Only those not yet in it count as guessing."""
+    def check_code(self, typed: str, client: Client) -> str:
+        """Normalises a typed room code. Guessing is rate limited, except for the room's members."""
         code = read_code(typed)
+        is_member = rooms.c.id.in_(room_members.groups_of(client.player_id)).label("is_member")
         with self._database.read() as conn:
-            room = room_by_code(conn, code)
-            is_member = room is not None and room_members.has(conn, room.id, client.player_id)
-        if not is_member:
+            row = conn.execute(select(rooms.c.expires_at, is_member).filter_by(code=code)).first()
+        if not (row and row.is_member):
             self._limits.refuse_if_spent(WRONG_CODES, client)
-        if room is None:
+        if row is None:
             self._limits.count_wrong_guess(WRONG_CODES, client, code)
-        return self._require_open(room).code
+            raise Problem(Code.NOT_FOUND, _UNKNOWN)
+        if row.expires_at <= self._clock():
+            raise Problem(Code.EXPIRED, _EXPIRED)
+        return code
 
-    def read(self, code: str) -> Snapshot:
-        """The room as it is now. No timer runs, so the first look at a no-show drops them."""
+    def read(self, code: str) -> Room:
+        """The room as it is now. No timer runs, so a read is what removes any no-shows."""
         with self._database.read() as conn:
-            snapshot = self.snapshot(conn, self._require_open(room_by_code(conn, code)))
-        if not snapshot.has_no_shows:
-            return snapshot
-        with self._database.write() as conn, self.changing(conn, code) as room:
-            drop_no_shows(conn, room, self._clock())
+            room = _require_open(find_rooms(conn, rooms.c.code == code, self._clock()))
+        if not room.no_shows:
+            return room
+        with self.changing(code) as (conn, room):
+            seating.remove_no_shows(conn, room.id, room.now)
         return self.read(code)
 
-    def snapshot(self, conn: Connection, room: Room) -> Snapshot:
-        snapshot = Snapshot.of(conn, room, self._clock())
-        if not snapshot.people:
-            raise Problem(Code.EXPIRED, _EXPIRED)
-        return snapshot
-
     def view(self, code: str, player_id: int | None) -> RoomView:
-        return self.read(code).view(player_id)
+        return view_of_room(self.read(code), player_id)
 
     def of(self, player_id: int | None) -> list[RoomView]:
-        """The open rooms that the player was in last."""
+        """The player's three latest private rooms, and then their latest public one."""
         now = self._clock()
+        private = latest_of(player_id, now, public=False, limit=3)
+        public = latest_of(player_id, now, public=True, limit=1)
         with self._database.read() as conn:
-            latest = latest_rooms(conn, player_id, now, is_public=False, limit=3)
-            latest += latest_rooms(conn, player_id, now, is_public=True, limit=1)
-            return [view_of_room(conn, room, player_id, now) for room in latest]
+            found = find_rooms(conn, private | public, now)
+        found.sort(key=lambda room: room.is_public)
+        return [view_of_room(room, player_id) for room in found]
 
     def check_in(self, code: str, player_id: int | None) -> RoomView:
-        """Notes that a member is here. The others learn of it with their own next look."""
-        snapshot = self.read(code)
-        for at, person in enumerate(snapshot.people):
-            is_known = person.seen_at and snapshot.now < person.seen_at + _SEEN_LATELY
-            if person.player_id == player_id and not is_known:
-                self.note_here(code, person.player_id)
-                snapshot.people[at] = person._replace(seen_at=snapshot.now)
-        return snapshot.view(player_id)
+        """Records that a member is here, and shows the room. Others see it at their next read."""
+        room = self.read(code)
+        for index, person in enumerate(room.people):
+            is_recent = person.seen_at and room.now < person.seen_at + _CHECK_IN_INTERVAL
+            if person.player_id == player_id and not is_recent:
+                self.mark_seen(code, person.player_id)
+                room.people[index] = person._replace(seen_at=room.now)
+        return view_of_room(room, player_id)
 
-    def note_here(self, typed: str, player_id: int) -> bool:
-        """A check-in that reads nothing. False if that is no open room of the player's."""
+    def mark_seen(self, typed: str, player_id: int) -> bool:
+        """Records that a member is here. Returns False if they are in no such open room."""
         now = self._clock()
-        who = {"room_code": read_code(typed), "player": player_id, "now": now, "seen_at": now}
+        room = select(rooms.c.id).where(rooms.c.code == read_code(typed), rooms.c.expires_at > now)
+        member = update(room_members.table).filter_by(
+            group_id=room.scalar_subquery(), player_id=player_id
+        )
         with self._database.write() as conn:
-            return bool(conn.execute(_NOTE_SEEN, who).rowcount)
+            return bool(conn.execute(member.values(seen_at=now)).rowcount)
 
     def join(self, code: str, player_id: int) -> None:
-        """Joining again does nothing but tell the others, who then see a changed name."""
-        with self._database.write() as conn:
-            lock_player(conn, player_id)
-            with self.changing(conn, code) as room:
-                add_member(conn, self.snapshot(conn, room), player_id)
+        """Adds a member. Joining again only refreshes the others' pages, for a changed name."""
+        with self.changing(code, player_id) as (conn, room):
+            add_member(conn, room, player_id)
+
+    def leave(self, code: str, player_id: int) -> None:
+        with self.changing(code, player_id) as (conn, room):
+            room.require_member(player_id)
+            seating.leave(conn, room, player_id)
 
     def set_sits_out(self, code: str, player_id: int, sits_out: bool) -> None:
-        """Sitting out also gives up a seat that has not been taken yet."""
-        with self._database.write() as conn, self.changing(conn, code) as room:
-            snapshot = self.snapshot(conn, room)
-            require_member(conn, room, player_id)
-            if room.is_public:
-                raise Problem(Code.NOT_ALLOWED, _HOSTLESS)
+        with self.changing(code) as (conn, room):
+            room.require_member(player_id)
+            room.require_private()
             member = update(room_members.table).filter_by(group_id=room.id, player_id=player_id)
             conn.execute(member.values(sits_out=sits_out))
-            race = snapshot.race if is_racing(snapshot.phase) else None
-            racer = race.racer(player_id) if race else None
-            if sits_out and race and racer and racer.state == RacerState.ABSENT:
-                unseat(conn, room, race, racer, snapshot.now)
+            if sits_out:
+                seating.free_unused_seat(conn, room, player_id)
 
-    def take_out(self, conn: Connection, code: str, player_id: int, *, shuts_out: bool) -> None:
-        """For a league that loses a member, who must be locked with their games.
+    def remove(self, code: str, host_id: int, member_id: str) -> None:
+        """Removes a person or a computer rival. A person is also banned, unless they are away."""
+        # Players are locked before rooms, so the member is looked up before the transaction.
+        person = next((each for each in self.read(code).people if str(each.id) == member_id), None)
+        with self.changing(code, person.player_id if person else None) as (conn, room):
+            room.require_host(host_id, Message("Only the host can remove someone."))
+            if member_id in room.bots:
+                _remove_bot(conn, room, member_id)
+                return
+            if person is None or not room.has(person.player_id):
+                raise Problem(Code.NOT_FOUND, Message("That player is no longer in the room."))
+            if not room.can_remove(host_id, person):
+                detail = Message("That player can be removed after two minutes away.")
+                raise Problem(Code.NOT_ALLOWED, detail)
+            seating.kick(conn, room, person.player_id)
+            if person.player_id != host_id and not person.is_away(room.now):
+                room_bans.add(conn, room.id, person.player_id, room.now)
 
-        This does not count as a use of the room, so an idle one is not offered again.
-        """
-        now = self._clock()
-        for room in lock_rooms(conn, (rooms.c.code == code) & (rooms.c.expires_at > now)):
-            snapshot = Snapshot.of(conn, room, now)
-            if shuts_out:
-                remove_member(conn, snapshot, player_id, shuts_out=snapshot.has(player_id))
+    def remove_for_league(self, conn: Connection, code: str, player_id: int, *, ban: bool) -> None:
+        """Takes a league's former member out of its room. They and their games must be locked."""
+        is_open = rooms.c.expires_at > self._clock()
+        for room in lock_rooms(conn, (rooms.c.code == code) & is_open, self._clock):
+            if not ban:
+                seating.leave(conn, room, player_id)
             else:
-                leave(conn, room, player_id, now)
-            self._announce(conn, room, room.expires_at)
+                seating.kick(conn, room, player_id)
+                if room.has(player_id):
+                    room_bans.add(conn, room.id, player_id, room.now)
+            # This is not activity, so the league's page must not offer an idle room again.
+            self.publish_change(conn, room, expires_at=room.expires_at)
 
-    def readmit(self, conn: Connection, code: str, player_id: int) -> None:
-        """Lets a player who was shut out join again."""
-        for room in lock_rooms(conn, rooms.c.code == code):
+    def unban(self, conn: Connection, code: str, player_id: int) -> None:
+        for room in lock_rooms(conn, rooms.c.code == code, self._clock):
             room_bans.remove(conn, room.id, player_id)
 
     def add_bot(self, code: str, player_id: int, strength: Strength) -> None:
-        with self._database.write() as conn, self.changing(conn, code) as room:
-            snapshot = self.snapshot(conn, room)
-            require_host(snapshot, player_id, Message("Only the host can add a computer rival."))
-            if is_racing(snapshot.phase):
-                raise Problem(
-                    Code.NOT_ALLOWED, Message("A race is on. Add the computer rival after it.")
-                )
-            if snapshot.is_full:
+        with self.changing(code) as (conn, room):
+            room.require_host(player_id, Message("Only the host can add a computer rival."))
+            if room.phase.is_racing:
+                detail = Message("A race is on. Add the computer rival after it.")
+                raise Problem(Code.NOT_ALLOWED, detail)
+            if room.is_full:
                 raise Problem(Code.FULL, _FULL)
-            bots = [*room.bots, Bot.beside(room.bots, strength).id]
-            conn.execute(update(rooms).filter_by(id=room.id).values(bots=bots))
+            seating.set_bots(conn, room, [*room.bots, Bot.new(strength, room.bots).id])
 
     def set_rounds(self, code: str, player_id: int, rounds: int) -> None:
-        with self._database.write() as conn, self.changing(conn, code) as room:
-            snapshot = self.snapshot(conn, room)
-            require_host(
-                snapshot, player_id, Message("Only the host can choose the number of races.")
-            )
-            if snapshot.is_undecided:
-                raise Problem(
-                    Code.NOT_ALLOWED, Message("Choose the number of races when these are over.")
-                )
+        with self.changing(code) as (conn, room):
+            room.require_host(player_id, Message("Only the host can choose the number of races."))
+            if room.is_undecided:
+                detail = Message("Choose the number of races when these are over.")
+                raise Problem(Code.NOT_ALLOWED, detail)
             conn.execute(update(rooms).filter_by(id=room.id).values(rounds=rounds))
 
-    def end_match(self, code: str, player_id: int) -> None:
-        """The races so far decide it."""
-        with self._database.write() as conn, self.changing(conn, code) as room:
-            snapshot = self.snapshot(conn, room)
-            require_host(snapshot, player_id, Message("Only the host can end a match."))
-            if race := snapshot.race:
-                this_race = update(races).filter_by(id=race.id)
-                conn.execute(this_race.values(match_rounds=race.match_round))
-
     @contextmanager
-    def changing(self, conn: Connection, code: str) -> Iterator[Room]:
-        """Locks the room, and afterwards tells everyone in it to look again."""
-        room = self._require_open(next(iter(lock_rooms(conn, rooms.c.code == code)), None))
-        yield room
-        self._announce(conn, room, self._clock() + LIFETIME)
+    def changing(
+        self, code: str, player_id: int | None = None
+    ) -> Iterator[tuple[Connection, Room]]:
+        """A transaction that locks an open room, and publishes the change at its end.
 
-    def discard(self, code: str) -> None:
+        Name the player who is joining, starting or losing a game, to lock them and their games too.
+        """
+        with self._database.write() as conn:
+            if player_id:
+                lock_player(conn, player_id)
+                lock_games(conn, player_id)
+            room = _require_open(lock_rooms(conn, rooms.c.code == code, self._clock))
+            yield conn, room
+            self.publish_change(conn, room)
+
+    def publish_change(
+        self, conn: Connection, room: Room, expires_at: datetime | None = None
+    ) -> None:
+        """Raises a locked room's version, renews it, and tells its sockets to read it again."""
+        change = {"version": room.version + 1, "expires_at": expires_at or room.now + LIFETIME}
+        conn.execute(update(rooms).filter_by(id=room.id), change)
+        self._pubsub.publish(conn, room.code)
+
+    def delete(self, code: str) -> None:
         with self._database.write() as conn:
             conn.execute(delete(rooms).filter_by(code=code))
 
     def forget_old_rooms(self) -> None:
-        """The games that were played in them stay with their players."""
+        """Deletes rooms that expired a while ago. Players keep the games that they played there."""
+        is_old = rooms.c.expires_at < self._clock() - _KEPT_WHEN_EXPIRED
         with self._database.write() as conn:
-            conn.execute(
-                delete(rooms).where(rooms.c.expires_at < self._clock() - _KEPT_WHEN_EXPIRED)
-            )
-
-    def _announce(self, conn: Connection, room: Room, expires_at: datetime) -> None:
-        change = {"version": room.version + 1, "expires_at": expires_at}
-        conn.execute(update(rooms).filter_by(id=room.id), change)
-        self._pubsub.publish(conn, room.code)
-
-    def _require_open(self, room: Room | None) -> Room:
-        if room is None:
-            raise Problem(Code.NOT_FOUND, _UNKNOWN)
-        if room.expires_at <= self._clock():
-            raise Problem(Code.EXPIRED, _EXPIRED)
-        return room
+            conn.execute(delete(rooms).where(is_old))
 
 
 def add_room(
     conn: Connection, player_id: int, recipe: Recipe, now: datetime, **columns: object
-) -> Room | None:
-    """A room with one member. None if another room has just taken a value that must be unique."""
+) -> str | None:
+    """Adds a room with one member and returns its code, or None if a unique value is taken."""
+    code = new_code(SHORT)
     row = upsert(conn, rooms).values(
-        code=new_code(SHORT), version=0, expires_at=now + LIFETIME, **recipe.rules, **columns
+        code=code, version=0, expires_at=now + LIFETIME, **recipe.rules, **columns
     )
-    added = conn.execute(row.on_conflict_do_nothing().returning(*rooms.c[Room._fields])).first()
-    if added is None:
+    room_id = conn.scalar(row.on_conflict_do_nothing().returning(rooms.c.id))
+    if room_id is None:
         return None
-    room_members.add(conn, added.id, player_id, now)
-    return Room(*added)
+    room_members.add(conn, room_id, player_id, now)
+    return code
 
 
-def add_member(conn: Connection, snapshot: Snapshot, player_id: int) -> None:
-    """Both the player and the room must be locked."""
-    room = snapshot.room
-    if snapshot.has(player_id):
+def add_member(conn: Connection, room: Room, player_id: int) -> None:
+    """Adds a locked player to a locked room, and to its race if that is still gathering players."""
+    if room.has(player_id):
         return
-    if player_id in snapshot.banned:
+    if player_id in room.banned:
         raise Problem(Code.NOT_ALLOWED, Message("You have been removed from this room."))
-    if snapshot.is_full:
+    if room.is_full:
         raise Problem(Code.FULL, _FULL)
-    room_members.add(conn, room.id, player_id, snapshot.now)
-    if snapshot.race and snapshot.phase is Phase.LOBBY:
-        seated = [person.player_id for person in snapshot.people]
-        seat(conn, room, snapshot.race.id, [*seated, player_id])
+    room_members.add(conn, room.id, player_id, room.now)
+    if room.race and room.phase is Phase.LOBBY:
+        members = [person.player_id for person in room.people]
+        seating.assign_seats(conn, room, room.race.id, [*members, player_id])
 
 
-def remove_member(conn: Connection, snapshot: Snapshot, player_id: int, *, shuts_out: bool) -> None:
-    """Takes a person out of the room, and out of a race or match that is not decided yet.
-
-    The player, their games and the room must be locked.
-    """
-    room = snapshot.room
-    if (race := snapshot.race) and snapshot.is_undecided:
-        forfeit_points(conn, room.id, race, player_id)
-        racer = race.racer(player_id)
-        # Later places were counted from a winner's, so that seat stands.
-        if racer and not racer.place and is_racing(snapshot.phase):
-            unseat(conn, room, race, racer, snapshot.now)
-    room_members.remove(conn, room.id, player_id)
-    if shuts_out:
-        room_bans.add(conn, room.id, player_id, snapshot.now)
+def _remove_bot(conn: Connection, room: Room, bot_id: str) -> None:
+    if room.phase.is_racing:
+        detail = Message("A race is on. Remove the computer rival after it.")
+        raise Problem(Code.NOT_ALLOWED, detail)
+    if room.race and room.is_undecided:
+        forfeit_points(conn, room.id, room.race, bot_id)
+    seating.set_bots(conn, room, [bot for bot in room.bots if bot != bot_id])
 
 
-def require_member(conn: Connection, room: Room, player_id: int) -> None:
-    if not room_members.has(conn, room.id, player_id):
-        raise Problem(Code.NOT_ALLOWED, Message("You are not in this room."))
-
-
-def require_host(snapshot: Snapshot, player_id: int, refusal: Message) -> None:
-    if snapshot.room.is_public:
-        raise Problem(Code.NOT_ALLOWED, _HOSTLESS)
-    if not snapshot.is_hosted_by(player_id):
-        raise Problem(Code.NOT_ALLOWED, refusal)
+def _require_open(found: list[Room]) -> Room:
+    if not found:
+        raise Problem(Code.NOT_FOUND, _UNKNOWN)
+    if not found[0].is_open:
+        raise Problem(Code.EXPIRED, _EXPIRED)
+    return found[0]

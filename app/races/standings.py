@@ -1,4 +1,4 @@
-"""Places and points: of a race at any moment, and of a room's races added up."""
+"""Computes the places in a race, and each racer's total wins and points in a room."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -26,12 +26,13 @@ _EARLIER_TOTALS = (
     .where(races.c.room_id == bindparam("room"), races.c.round < bindparam("latest"))
     .group_by(*_WHO)
 )
-_SETTLE = update(racers).filter_by(race_id=bindparam("race"), seat=bindparam("at"))
 
 Entrant = int | str  # a player's id, or a computer rival's
 
 
 class Total(NamedTuple):
+    """One entrant's score over several races."""
+
     player_id: int | None
     bot: str | None
     name: str | None
@@ -43,21 +44,21 @@ class Total(NamedTuple):
 def standings(race: Race, now: datetime) -> list[Racer]:
     """The racers by seat, with the computer rivals' progress and every place that is known."""
     is_over = now >= race.ends_at
-    # Nobody has to watch a computer rival play on alone: it is given the time it would have had.
+    # Once every person is done, a computer rival gets the time that it would have finished in.
     plays_out = is_over and not race.playing
     elapsed = TIME_LIMIT if plays_out else min(now, race.ends_at) - race.starts_at
-    field = [_bot_after(race, each, elapsed) if each.run else each for each in race.racers]
-    winners = sorted((each.won_at, each.place or 0, each.seat) for each in field if each.won_at)
+    everyone = [_bot_after(race, each, elapsed) if each.run else each for each in race.racers]
+    winners = sorted((each.won_at, each.place or 0, each.seat) for each in everyone if each.won_at)
     places = {seat: place for place, (_, _, seat) in enumerate(winners, start=1)}
-    cards_left = Counter(each.shape.bit_count() for each in field)
-    for each in field:
+    cards_left = Counter(each.shape.bit_count() for each in everyone)
+    for each in everyone:
         if is_over and each.state != RacerState.ABSENT:
             places.setdefault(each.seat, rank_among(each.shape.bit_count(), cards_left))
-    return [each._replace(place=places.get(each.seat)) for each in field]
+    return [each._replace(place=places.get(each.seat)) for each in everyone]
 
 
 def totals(conn: Connection, room_id: int, race: Race, now: datetime) -> dict[Entrant, Total]:
-    """Of all the room's races that have ended. An erased player has none."""
+    """Adds the latest race to the stored scores of earlier ones. Deleted players are left out."""
     added: dict[Entrant | None, Total] = {}
     if race.round > 1:
         rounds = {"latest": race.round, "before_match": race.round_before_match}
@@ -72,14 +73,15 @@ def totals(conn: Connection, room_id: int, race: Race, now: datetime) -> dict[En
     return {entrant: total for entrant, total in added.items() if entrant}
 
 
-def settle(conn: Connection, race: Race, now: datetime) -> None:
-    """Stores what an ended race adds to the totals, so that only the latest is worked out."""
+def store_scores(conn: Connection, race: Race, now: datetime) -> None:
+    """Stores an ended race's wins and points, so that reads compute only the latest race's."""
     for racer, wins, points in _scores(race, now):
-        conn.execute(_SETTLE, {"race": race.id, "at": racer.seat, "wins": wins, "points": points})
+        this_racer = update(racers).filter_by(race_id=race.id, seat=racer.seat)
+        conn.execute(this_racer.values(wins=wins, points=points))
 
 
 def forfeit_points(conn: Connection, room_id: int, race: Race, entrant: Entrant) -> None:
-    """Takes an entrant out of the points of this race's match. The others keep theirs."""
+    """Cancels an entrant's points in this race's match. The others' points do not change."""
     who = racers.c.bot if isinstance(entrant, str) else racers.c.player_id
     match = select(races.c.id).where(
         races.c.room_id == room_id, races.c.round > race.round_before_match
@@ -93,10 +95,10 @@ def entrant_of(who: Racer | Total) -> Entrant | None:
 
 
 def _scores(race: Race, now: datetime) -> Iterator[tuple[Racer, int, int]]:
-    """Each racer's wins and points so far: one for coming, and one for each racer not ahead."""
-    field = standings(race, now)
-    places = Counter(racer.place for racer in field if racer.place)
-    for racer in field:
+    """Each racer with their wins (0 or 1) and points. First of five gets 5 points, last gets 1."""
+    everyone = standings(race, now)
+    places = Counter(racer.place for racer in everyone if racer.place)
+    for racer in everyone:
         has_beaten_anyone = places.total() > 1 or racer.state == RacerState.WON
         has_won = racer.place == 1 and places[1] == 1 and has_beaten_anyone
         does_score = now >= race.ends_at and not racer.is_removed
@@ -105,6 +107,7 @@ def _scores(race: Race, now: datetime) -> Iterator[tuple[Racer, int, int]]:
 
 
 def _bot_after(race: Race, bot: Racer, elapsed: timedelta) -> Racer:
+    """A computer rival, with the progress that it has made in this time."""
     frames = frames_until(str(bot.run), elapsed // _MS)
     if not frames:
         return bot

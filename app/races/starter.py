@@ -12,21 +12,11 @@ from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 from app.players.service import lock_player
+from app.races.room import Room, find_rooms, latest_of, lock_rooms
 from app.races.seating import add_race
 from app.races.service import Rooms, add_member, add_room
-from app.races.standings import standings
-from app.races.state import (
-    COUNTDOWN,
-    GATHERING,
-    Phase,
-    RacerState,
-    is_racing,
-    latest_race,
-    latest_rooms,
-    lock_rooms,
-)
+from app.races.state import COUNTDOWN, GATHERING, Phase, RacerState
 from app.races.tables import rooms
-from app.races.view import Snapshot
 from app.web.rate_limits import INVITATIONS, SOLVER_WORK, RateLimits
 from app.web.waiting import KeyedLocks
 
@@ -58,12 +48,11 @@ class Starter:
             before = self._rooms.read(code)
             if not _may_start(before, player_id):
                 return
-            rules = (VARIANTS[before.room.variant], before.room.passes, before.room.level)
+            rules = (VARIANTS[before.variant], before.passes, before.level)
             checked = self._fresh_deal(Recipe.race(*rules), player_id)
-            with self._database.write() as conn, self._rooms.changing(conn, code) as room:
-                after = self._rooms.snapshot(conn, room)
+            with self._rooms.changing(code) as (conn, after):
                 if _round_of(after) == _round_of(before) and _may_start(after, player_id):
-                    add_race(conn, room, checked, after.now, after.now + COUNTDOWN)
+                    add_race(conn, after, checked, after.now + COUNTDOWN)
 
     def race_now(self, player_id: int, variant: Variant) -> str:
         """The code of the player's public room: one that they are in, the waiting one, or new."""
@@ -97,20 +86,19 @@ class Starter:
     def _seated_in(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
         """The public room in which the player has a race that can still be won."""
         now = self._clock()
-        for room in latest_rooms(conn, player_id, now, is_public=True, limit=len(VARIANTS)):
-            race = latest_race(conn, room.id) if room.variant == variant.name else None
-            if race and now < race.ends_at and not any(each.place for each in standings(race, now)):
+        latest = latest_of(player_id, now, public=True, limit=len(VARIANTS))
+        for room in find_rooms(conn, latest & (rooms.c.variant == variant.name), now):
+            if (race := room.unfinished_race) and not any(each.place for each in room.standings):
                 racer = race.racer(player_id)
                 if racer and racer.state != RacerState.GAVE_UP:
                     return room.code
         return None
 
     def _join_waiting(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
-        for room in lock_rooms(conn, rooms.c.waiting_for == variant.name):
-            snapshot = Snapshot.of(conn, room, self._clock())
-            if snapshot.race and snapshot.phase is Phase.LOBBY and not snapshot.is_full:
-                with self._rooms.changing(conn, room.code):
-                    add_member(conn, snapshot, player_id)
+        for room in lock_rooms(conn, rooms.c.waiting_for == variant.name, self._clock):
+            if room.race and room.phase is Phase.LOBBY and not room.is_full:
+                add_member(conn, room, player_id)
+                self._rooms.publish_change(conn, room)
                 return room.code
             conn.execute(update(rooms).filter_by(id=room.id).values(waiting_for=None))
         return None
@@ -121,32 +109,31 @@ class Starter:
         """Its race is made at once, and set to start later. None if another worker was first."""
         now = self._clock()
         variant = recipe.variant.name
-        room = add_room(conn, player_id, recipe, now, is_public=True, waiting_for=variant)
-        if room is None:
-            return None
-        add_race(conn, room, checked, now, now + GATHERING + COUNTDOWN)
-        return room.code
+        if code := add_room(conn, player_id, recipe, now, is_public=True, waiting_for=variant):
+            [room] = find_rooms(conn, rooms.c.code == code, now)
+            add_race(conn, room, checked, now + GATHERING + COUNTDOWN)
+        return code
 
 
 def _public_recipe(variant: Variant) -> Recipe:
     return Recipe.race(variant, None, "easy")
 
 
-def _round_of(snapshot: Snapshot) -> int:
-    return snapshot.race.round if snapshot.race else 0
+def _round_of(room: Room) -> int:
+    return room.race.round if room.race else 0
 
 
-def _may_start(snapshot: Snapshot, player_id: int) -> bool:
+def _may_start(room: Room, player_id: int) -> bool:
     """False while a race is on. Refuses someone who may not start one."""
-    if not snapshot.has(player_id):
+    if not room.has(player_id):
         raise Problem(Code.NOT_ALLOWED, Message("Join the room first."))
-    if snapshot.can_start(player_id) or is_racing(snapshot.phase):
-        return snapshot.can_start(player_id)
-    if snapshot.room.is_public:
+    if room.can_start(player_id) or room.phase.is_racing:
+        return room.can_start(player_id)
+    if room.is_public:
         raise Problem(
             Code.NOT_ALLOWED, Message("A public race starts by itself. Race now finds one.")
         )
-    if not snapshot.has_rivals:
+    if not room.has_rivals:
         detail = Message("A race needs two players. Share the link, or add a computer rival.")
         raise Problem(Code.NOT_ALLOWED, detail)
     raise Problem(Code.NOT_ALLOWED, Message("The host starts the race, unless they are away."))

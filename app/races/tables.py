@@ -1,3 +1,5 @@
+"""The tables of rooms, their races, and the racers in each."""
+
 from sqlalchemy import (
     JSON,
     Boolean,
@@ -23,13 +25,13 @@ rooms = Table(
     Column("passes", Integer),
     Column("level", String(16)),
     Column("is_public", Boolean, nullable=False, server_default=false()),
-    # The variant, on the one public room that Race now tries first.
+    # A variant's name, set on the one public room that is taking new players for it.
     Column("waiting_for", String(16), index=True, unique=True),
     # The ids of its computer rivals.
     Column("bots", JSON, nullable=False, server_default="[]"),
     # How many races the next match has.
     Column("rounds", Integer, nullable=False, server_default="1"),
-    # Rises with every change but a racer's step, so that a page can tell old news from new.
+    # Rises with every change except a racer's step, so that a page can ignore older messages.
     Column("version", Integer, nullable=False),
     Column("request_key", String(64)),
     Column("expires_at", UtcDateTime, nullable=False, index=True),
@@ -39,7 +41,7 @@ rooms = Table(
 room_members = Roster(
     "room_members",
     rooms,
-    # Null for a script, which never says that it is here.
+    # The last check-in. It stays null for a script that never checks in.
     Column("seen_at", UtcDateTime),
     Column("sits_out", Boolean, nullable=False, server_default=false()),
 )
@@ -51,7 +53,7 @@ races = Table(
     Column("id", Id, primary_key=True),
     Column("room_id", ForeignKey("rooms.id", ondelete="CASCADE"), nullable=False),
     Column("round", Integer, nullable=False),
-    # Not told by `match_rounds`, which is 1 for a match that was ended after its first race.
+    # Needed because `match_rounds` is also 1 for a match that was ended after its first race.
     Column("is_match", Boolean, nullable=False, server_default=false()),
     Column("match_round", Integer, nullable=False, server_default="1"),
     Column("match_rounds", Integer, nullable=False, server_default="1"),
@@ -68,29 +70,29 @@ racers = Table(
     metadata,
     Column("race_id", ForeignKey("races.id", ondelete="CASCADE"), primary_key=True),
     Column("seat", Integer, primary_key=True),
-    # An erased player's place stands, nameless.
+    # Null for a computer rival, and for a deleted player, whose place is kept.
     Column("player_id", ForeignKey("players.id", ondelete="SET NULL"), index=True),
     Column("game_id", ForeignKey("games.id", ondelete="SET NULL"), unique=True),
     Column("state", String(16), nullable=False),
-    # Copied from the game with each step: all that rivals may see of it.
+    # Copied from the game at each step. `shape` has a bit for each slot that holds a card.
     Column("shape", Integer, nullable=False),
     Column("moves", Integer, nullable=False),
     Column("version", Integer, nullable=False),
-    # Of a computer rival: its id, and its timed line, from which its progress follows.
+    # A computer rival's id and planned game: see `bots.py`.
     Column("bot", String(16)),
     Column("run", Text),
-    # Of a person's win.
+    # Set when a person wins. Other places are computed.
     Column("place", Integer),
     Column("won_at", UtcDateTime),
     # What the race adds to the room's totals. Stored once the next race starts.
     Column("wins", Integer, nullable=False, server_default="0"),
     Column("points", Integer, nullable=False, server_default="0"),
-    # Removed from the match: the place stands, and its points do not count.
+    # True if removed from the match. The place is kept, but its points do not count.
     Column("is_removed", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "place"),
 )
 
-# How strong a computer rival Race now gives each player.
+# The strength of each player's next computer rival: see `ladder.py`.
 ladder = Table(
     "ladder",
     metadata,
