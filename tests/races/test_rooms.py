@@ -106,6 +106,15 @@ def test_the_next_member_hosts_when_the_host_leaves_and_an_empty_room_closes(sit
     refusal(room.post(player, "join"), 410, "expired")
 
 
+def test_a_won_race_game_opens_after_everyone_has_left_its_room(site, player):
+    room = Room(player, site.visitor())
+    game, _ = room.begin(site)
+    site.win_quickly(player, game)
+    for member in room.players:
+        ok(room.post(member, "leave"))
+    assert player.page(f"/play/{game['id']}").status_code == 200
+
+
 def test_a_racer_who_signs_in_keeps_the_seat_and_one_who_is_erased_goes_nameless(site, player):
     site.visitor().sign_up()
     rival = site.visitor()
