@@ -104,7 +104,7 @@ class Services:
             partial(delete_expired, database, clock),
             self.rooms.forget_old_rooms,
             self.leagues.forget_empty_leagues,
-            self.leagues.settle_weeks,
+            self.leagues.store_winners,
             self.attempts.forget_old_dailies_in_hand,
             store.forget_unused_deals,
         )

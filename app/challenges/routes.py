@@ -12,10 +12,9 @@ router = APIRouter(tags=["challenges"])
 
 @router.post("/games/{game_id}/challenge")
 def send_challenge(game_id: str, visitor: CurrentVisitor, services: TheServices) -> ChallengeView:
-    """The challenge to beat this won game. Asking again gives the same one."""
-    return services.challenges.view(
-        services.challenges.send(visitor.player_id, game_id), visitor.player_id
-    )
+    """Makes a challenge to beat this won game. Asking again gives the same one."""
+    code = services.challenges.send(visitor.player_id, game_id)
+    return services.challenges.view(code, visitor.player_id)
 
 
 @router.get("/challenges/{challenge_code}")
@@ -34,8 +33,7 @@ def take_challenge(
     challenge_code: str, response: Response, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
     """Your game in the challenge. Your first win in it, or in a replay of it, is your result."""
-    # A wrong link must make no guest.
-    services.challenges.require_exists(challenge_code)
+    services.challenges.view(challenge_code, None)  # refuses a wrong link before a guest is created
     game, is_new = services.challenges.take(
         challenge_code, visitor.ensure_player().id, visitor.calendar.today()
     )

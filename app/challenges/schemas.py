@@ -1,4 +1,4 @@
-"""What a challenge shows."""
+"""The answers of the challenge routes."""
 
 import datetime
 
@@ -10,7 +10,7 @@ from app.engine.variants import Level
 class Score(BaseModel):
     name: str
     is_you: bool
-    moves: int | None = Field(default=None, description="Of the first win; null before one")
+    moves: int | None = Field(default=None, description="The moves of the first win, or null")
     assisted: bool = False
     played_ms: int | None = None
     game: str | None = Field(default=None, description="The id of that win, if it is yours")

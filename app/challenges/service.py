@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, insert, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, insert, literal, select
 
 from app.challenges.schemas import ChallengeView, Score
 from app.challenges.tables import challenge_games, challenges, takers
@@ -26,6 +26,8 @@ from app.players.tables import players
 from app.web.codes import LONG, new_code, read_code
 
 PLAYER_TABLES = (takers.table,)
+MOST_TAKERS = 100
+_FULL = Message("{most} players have taken this challenge already.", most=MOST_TAKERS)
 
 merge_players = takers.merge
 
@@ -39,20 +41,11 @@ _NEWEST_FIRST = (
     .select_from(challenges.join(games).join(players).join(deals))
     .order_by(challenges.c.id.desc())
 )
-_TAKEN_ON_DEAL = _NEWEST_FIRST.where(
-    challenges.c.id.in_(takers.groups_of(bindparam("player"))),
-    games.c.player_id != bindparam("player"),
-    games.c.deal_id == bindparam("deal"),
-)
-_COUNT_TOO = insert(challenge_games).from_select(
-    ["game_id", "challenge_id"],
-    select(bindparam("another", type_=Id), challenge_games.c.challenge_id).where(
-        challenge_games.c.game_id == bindparam("first")
-    ),
-)
 
 
 class Challenge(NamedTuple):
+    """A challenge, with the won game that was sent and its deal."""
+
     id: int
     code: str
     game_id: int
@@ -67,9 +60,6 @@ class Challenge(NamedTuple):
     par: int | None
 
 
-MOST_TAKERS = 100
-
-
 class Challenges:
     def __init__(self, database: Database, clock: Clock, attempts: Attempts) -> None:
         self._database = database
@@ -77,7 +67,7 @@ class Challenges:
         self._attempts = attempts
 
     def send(self, player_id: int | None, public_id: str) -> str:
-        """The code of the game's challenge. A game has one, however often it is asked for."""
+        """Makes the game's challenge, unless it has one already, and returns its code."""
         with self._database.write() as conn:
             now = self._clock()
             game = load_game(conn, player_id, public_id)
@@ -96,12 +86,8 @@ class Challenges:
         with self._database.read() as conn:
             return view_of_challenge(conn, load_challenge(conn, code), player_id)
 
-    def require_exists(self, code: str) -> None:
-        with self._database.read() as conn:
-            load_challenge(conn, code)
-
     def take(self, code: str, player_id: int, today: date) -> tuple[Game, bool]:
-        """The player's game in the challenge, or else a new one; and whether it is new."""
+        """Continues or starts the player's game in the challenge, and says whether it is new."""
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
@@ -109,18 +95,13 @@ class Challenges:
             challenge = load_challenge(conn, code)
             if player_id != challenge.sender_id and not takers.has(conn, challenge.id, player_id):
                 if len(takers.members(conn, challenge.id)) >= MOST_TAKERS:
-                    raise Problem(
-                        Code.FULL,
-                        Message(
-                            "{most} players have taken this challenge already.", most=MOST_TAKERS
-                        ),
-                    )
+                    raise Problem(Code.FULL, _FULL)
                 takers.add(conn, challenge.id, player_id, now)
-            # A daily is opened as the daily, so that a win there counts and its seal holds.
+            # A daily's deal opens as that daily, so that a win is ranked and its rules apply.
             variant = VARIANTS[challenge.variant]
             if daily := challenge.day and find_daily(conn, variant, challenge.day):
                 return self._attempts.open(conn, player_id, daily, today)
-            resumable = (_counts_for(challenge), games.c.mode != "race")
+            resumable = (_games_of(challenge), games.c.mode != "race")
             if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
                 return game, False
             typed = passes_on_typed(conn, challenge.game_id)
@@ -129,20 +110,22 @@ class Challenges:
             return game, True
 
 
-def count_too(conn: Connection, game: Game, another: Game) -> None:
+def copy_challenges(conn: Connection, game: Game, another: Game) -> None:
     """Lets another game on the deal count for the challenges that this one counts for."""
-    conn.execute(_COUNT_TOO, {"first": game.id, "another": another.id})
+    rows = select(literal(another.id, Id), challenge_games.c.challenge_id).filter_by(
+        game_id=game.id
+    )
+    conn.execute(insert(challenge_games).from_select(["game_id", "challenge_id"], rows))
 
 
 def find_challenges(
-    conn: Connection, which: ColumnElement[bool], limit: int | None
+    conn: Connection, which: ColumnElement[bool], limit: int | None = None
 ) -> list[Challenge]:
-    """Newest first."""
     return [Challenge._make(row) for row in conn.execute(_NEWEST_FIRST.where(which).limit(limit))]
 
 
 def load_challenge(conn: Connection, typed: str) -> Challenge:
-    for challenge in find_challenges(conn, challenges.c.code == read_code(typed), 1):
+    for challenge in find_challenges(conn, challenges.c.code == read_code(typed)):
         return challenge
     detail = Message(
         "There is no such challenge. The link may be cut short, or its sender has left."
@@ -151,17 +134,17 @@ def load_challenge(conn: Connection, typed: str) -> Challenge:
 
 
 def challenges_of(conn: Connection, player_id: int | None, limit: int | None) -> list[Challenge]:
-    """Those that the player has sent or taken."""
+    """The challenges that the player has sent or taken, newest first."""
     sent = select(challenges.c.id).join(games).where(games.c.player_id == player_id)
     return find_challenges(
         conn, challenges.c.id.in_(sent.union(takers.groups_of(player_id))), limit
     )
 
 
-def challenge_behind(conn: Connection, game: Game) -> Challenge | None:
-    """The latest that a win in this game counts for."""
-    for challenge in _taken_on_its_deal(conn, game):
-        if conn.scalar(select(games.c.id).where(games.c.id == game.id, _counts_for(challenge))):
+def challenge_of_game(conn: Connection, game: Game) -> Challenge | None:
+    """The newest challenge that a win in this game counts for."""
+    for challenge in _taken_on_same_deal(conn, game):
+        if conn.scalar(select(games.c.id).where(games.c.id == game.id, _games_of(challenge))):
             return challenge
     return None
 
@@ -169,16 +152,18 @@ def challenge_behind(conn: Connection, game: Game) -> Challenge | None:
 def is_challenge_at_stake(conn: Connection, game: Game) -> bool:
     """Whether the player has taken a challenge on this game's deal, and has no result in it yet."""
     own = games.c.player_id == game.player_id
-    return not all(_first_wins(conn, each, own) for each in _taken_on_its_deal(conn, game))
+    return not all(_first_wins(conn, each, own) for each in _taken_on_same_deal(conn, game))
 
 
-def _taken_on_its_deal(conn: Connection, game: Game) -> list[Challenge]:
-    rows = conn.execute(_TAKEN_ON_DEAL, {"player": game.player_id, "deal": game.deal_id})
-    return [Challenge._make(row) for row in rows]
+def _taken_on_same_deal(conn: Connection, game: Game) -> list[Challenge]:
+    """The challenges from others that the game's player has taken on its deal."""
+    taken = challenges.c.id.in_(takers.groups_of(game.player_id))
+    from_others = games.c.player_id != game.player_id
+    return find_challenges(conn, taken & from_others & (games.c.deal_id == game.deal_id))
 
 
-def _counts_for(challenge: Challenge) -> ColumnElement[bool]:
-    """The games in which the challenge is played. A daily's has none of its own."""
+def _games_of(challenge: Challenge) -> ColumnElement[bool]:
+    """Selects the games that count for a challenge. For a daily, that is any game on its deal."""
     own = select(challenge_games.c.game_id).filter_by(challenge_id=challenge.id)
     on_its_deal = games.c.deal_id == challenge.deal_id
     if challenge.day:
@@ -219,10 +204,10 @@ def view_of_challenge(
 def _first_wins(
     conn: Connection, challenge: Challenge, which: ColumnElement[bool]
 ) -> dict[int, RowMapping]:
-    """By player, among these games."""
+    """Each player's first win among these games. It is read last, so it stays in the dict."""
     query = (
         select(*games.c["player_id", "public_id", "moves", "played_ms"], ASSISTED.label("assisted"))
-        .where(_counts_for(challenge), games.c.won_at.is_not(None), which)
+        .where(_games_of(challenge), games.c.won_at.is_not(None), which)
         .order_by(games.c.won_at.desc(), games.c.id.desc())
     )
     return {row["player_id"]: row for row in conn.execute(query).mappings()}

@@ -1,9 +1,11 @@
+"""The tables of challenges, the players who have taken them, and their games."""
+
 from sqlalchemy import Column, ForeignKey, String, Table
 
 from app.db.schema import Id, UtcDateTime, metadata
 from app.players.rosters import Roster
 
-# The sender is whoever owns the game, so a challenge follows a merge and goes with an erasure.
+# The sender is the game's owner, so merging or deleting a player needs no change here.
 challenges = Table(
     "challenges",
     metadata,

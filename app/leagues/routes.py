@@ -1,4 +1,4 @@
-"""The routes of a league. All but founding and joining are for its members only."""
+"""The routes of leagues. Except for creating and joining, they are for members only."""
 
 from fastapi import APIRouter
 
@@ -22,30 +22,25 @@ router = APIRouter(prefix="/leagues", tags=["leagues"])
 
 
 @router.post("", status_code=201)
-def found_league(
+def create_league(
     body: NewLeagueRequest, visitor: CurrentVisitor, services: TheServices, key: RequestKey = None
 ) -> LeagueView:
     name = checked_name(body.name, LONGEST_NAME)
-    return view_of_league(
-        services.leagues.found(visitor.ensure_player().id, name, key), visitor.player_id
-    )
+    league = services.leagues.create(visitor.ensure_player().id, name, key)
+    return view_of_league(league, visitor.player_id)
 
 
 @router.get("")
 def list_leagues(visitor: CurrentVisitor, services: TheServices) -> list[LeagueView]:
-    return [
-        view_of_league(league, visitor.player_id)
-        for league in services.leagues.of(visitor.player_id)
-    ]
+    leagues = services.leagues.of(visitor.player_id)
+    return [view_of_league(league, visitor.player_id) for league in leagues]
 
 
 @router.post("/join")
 def join_league(body: JoinRequest, visitor: CurrentVisitor, services: TheServices) -> LeagueView:
-    # A wrong link must make no guest.
-    invite = services.leagues.invited_to(body.invite).invite
-    return view_of_league(
-        services.leagues.join(visitor.ensure_player().id, invite), visitor.player_id
-    )
+    services.leagues.invited_to(body.invite)  # refuses a wrong link before a guest is created
+    league = services.leagues.join(visitor.ensure_player().id, body.invite)
+    return view_of_league(league, visitor.player_id)
 
 
 @router.get("/{league_id}")
@@ -72,7 +67,7 @@ def get_day_table(
 def get_week_table(
     league_id: str, date: DateInPath, visitor: CurrentVisitor, services: TheServices
 ) -> WeekTable:
-    """The week, Monday to Sunday, in which the date falls."""
+    """The table of the week, Monday to Sunday, in which the date falls."""
     day = visitor.calendar.read_day(date)
     league = services.leagues.get(visitor.player_id, league_id)
     with services.database.read() as conn:
@@ -83,7 +78,7 @@ def get_week_table(
 def list_week_winners(
     league_id: str, visitor: CurrentVisitor, services: TheServices
 ) -> list[WonWeek]:
-    """Of the last year's weeks that are over, latest first."""
+    """The winners of the last 52 finished weeks, latest first."""
     league = services.leagues.get(visitor.player_id, league_id)
     with services.database.read() as conn:
         return won_weeks(conn, league, visitor.calendar, visitor.player_id)
@@ -93,25 +88,23 @@ def list_week_winners(
 def race_with_league(
     league_id: str, body: NewRoomRequest, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
-    """Joins the league's room if someone else is there or it has this game. Otherwise opens one."""
-    services.leagues.get(visitor.player_id, league_id)  # a wrong link must make no guest
+    """Joins the league's room if others are there or it has these rules. Otherwise opens one."""
+    services.leagues.get(visitor.player_id, league_id)  # refuses before a guest is created
     player_id = visitor.ensure_player().id
-    return services.rooms.view(
-        services.leagues.race(player_id, league_id, body.recipe(), body.rounds), player_id
-    )
+    code = services.leagues.race(player_id, league_id, body.recipe(), body.rounds)
+    return services.rooms.view(code, player_id)
 
 
 @router.post("/{league_id}/invite")
 def renew_invite(league_id: str, visitor: CurrentVisitor, services: TheServices) -> LeagueView:
-    """For the owner. The old link stops working."""
-    return view_of_league(
-        services.leagues.renew_invite(visitor.player_id, league_id), visitor.player_id
-    )
+    """Lets the owner make a new invitation link. The old one stops working."""
+    league = services.leagues.renew_invite(visitor.player_id, league_id)
+    return view_of_league(league, visitor.player_id)
 
 
 @router.delete("/{league_id}/members/{member_id}", status_code=204)
 def remove_member(
     league_id: str, member_id: int, visitor: CurrentVisitor, services: TheServices
 ) -> None:
-    """Leaves the league, or as its owner removes another. The member who joined first owns it."""
+    """Removes a member. You can remove yourself, and the owner can remove anyone."""
     services.leagues.remove(visitor.player_id, league_id, member_id)

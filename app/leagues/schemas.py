@@ -1,4 +1,4 @@
-"""What a league's routes are sent, and what they answer."""
+"""The requests and answers of the league routes."""
 
 import datetime
 
@@ -17,7 +17,7 @@ class JoinRequest(Body):
 
 
 class LeagueMember(BaseModel):
-    id: int = Field(description="Of the membership")
+    id: int = Field(description="The id of the membership, not of the player")
     name: str
     is_you: bool
     is_owner: bool
@@ -41,8 +41,8 @@ class WeekEntry(BaseModel):
     name: str
     is_you: bool
     days_won: int = Field(description="Days with a result in either game")
-    unassisted_wins: int = Field(description="In both games, so up to two a day")
-    wins: int = Field(description="With help or without")
+    unassisted_wins: int = Field(description="Counts both games, so up to two a day")
+    wins: int = Field(description="All wins, with or without help")
     over_par: int = Field(description="The moves over par of all the week's results")
 
 

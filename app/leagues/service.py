@@ -1,4 +1,4 @@
-"""Founding a league, finding one, and changing who is in it."""
+"""Creating and finding leagues, and changing their members."""
 
 from contextlib import suppress
 from datetime import datetime, timedelta
@@ -12,7 +12,7 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games.service import lock_games
 from app.leagues.schemas import LeagueMember, LeagueView
-from app.leagues.standings import first_open_week, settle_weeks
+from app.leagues.standings import first_open_week, store_winners
 from app.leagues.tables import League, league_members, leagues, week_winners
 from app.players.rosters import stored_key
 from app.players.service import lock_player, try_lock_player
@@ -26,7 +26,8 @@ PLAYER_TABLES = (league_members.table, week_winners)
 LONGEST_NAME = 40
 MOST_MEMBERS = 100
 MOST_LEAGUES = 20  # for one player
-_ROOM_KEPT = timedelta(minutes=10)  # its host may be in another app, calling the others
+_ROOM_IDLE_LIMIT = timedelta(minutes=10)  # the host may be in another app, inviting the others
+_TOO_MANY = Message("You are in {most} leagues already. Leave one first.", most=MOST_LEAGUES)
 _GONE = Message("That player is no longer in the league.")
 
 
@@ -52,7 +53,8 @@ class Leagues:
         with self._database.read() as conn:
             return load_invited(conn, invite)
 
-    def found(self, player_id: int, name: str, request_key: str | None) -> League:
+    def create(self, player_id: int, name: str, request_key: str | None) -> League:
+        """Creates a league. A repeated request gets the same one."""
         self._limits.enforce(INVITATIONS, player_id)
         public_id = new_code(LONG)
         with self._database.write() as conn:
@@ -72,41 +74,39 @@ class Leagues:
     def join(self, player_id: int, invite: str) -> League:
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            league = load_invited(conn, invite, locks=True)
+            league = load_invited(conn, invite, for_update=True)
             if league.has(player_id):
                 return league
             if len(league.members) >= MOST_MEMBERS:
-                raise Problem(
-                    Code.FULL,
-                    Message("This league is full: it holds {most} players.", most=MOST_MEMBERS),
-                )
+                detail = Message("This league is full: it holds {most} players.", most=MOST_MEMBERS)
+                raise Problem(Code.FULL, detail)
             if league.room_code:
                 self._rooms.unban(conn, league.room_code, player_id)
-            settle_weeks(conn, league, self._calendar)
+            store_winners(conn, league, self._calendar)
             self._add(conn, league.id, player_id)
             return load_league(conn, player_id, league.public_id)
 
     def remove(self, player_id: int | None, public_id: str, member_id: int) -> None:
-        """Anyone may remove themselves, and the owner anyone. They leave the league's room too."""
+        """Removes a member from the league and its room. Only the owner may remove someone else."""
         with self._database.write() as conn:
             # Players are locked before leagues, so the member is looked up twice.
             leaver = _removable(load_league(conn, player_id, public_id), player_id, member_id)
             try_lock_player(conn, leaver)
             lock_games(conn, leaver)
-            league = load_league(conn, player_id, public_id, locks=True)
+            league = load_league(conn, player_id, public_id, for_update=True)
             if _removable(league, player_id, member_id) != leaver:
                 raise Problem(Code.NOT_FOUND, _GONE)
-            # The room first: an erasure holds it while deleting a player who may have won a week.
+            # The room comes first, to avoid a deadlock with the deletion of a week's winner.
             if league.room_code:
                 ban = leaver != player_id
                 self._rooms.remove_for_league(conn, league.room_code, leaver, ban=ban)
-            settle_weeks(conn, league, self._calendar)
+            store_winners(conn, league, self._calendar)
             league_members.remove(conn, league.id, leaver)
 
     def renew_invite(self, player_id: int | None, public_id: str) -> League:
         invite = new_code(LONG)
         with self._database.write() as conn:
-            league = load_league(conn, player_id, public_id, locks=True)
+            league = load_league(conn, player_id, public_id, for_update=True)
             _require_owner(
                 league, player_id, Message("Only the league's owner can renew the link.")
             )
@@ -114,10 +114,10 @@ class Leagues:
         return league._replace(invite=invite)
 
     def room_in_use(self, league: League) -> Room | None:
-        """The room of the league's latest race, while someone has been there lately."""
+        """The room of the league's latest race, if someone has been there recently."""
         with suppress(Problem):
             room = self._rooms.read(league.room_code or "")
-            if room.was_in_use_within(_ROOM_KEPT):
+            if room.was_in_use_within(_ROOM_IDLE_LIMIT):
                 return room
         return None
 
@@ -133,19 +133,20 @@ class Leagues:
             unchanged = update(leagues).filter_by(id=league.id, room_code=league.room_code)
             if conn.execute(unchanged.values(room_code=code)).rowcount:
                 return code
-        # Another member has opened one in the same instant.
+        # Another member opened a room at the same time, so join that one.
         self._rooms.delete(code)
         return self.race(player_id, public_id, recipe, rounds)
 
-    def settle_weeks(self) -> None:
+    def store_winners(self) -> None:
+        """A background job: stores the winners of newly finished weeks in every league."""
         until = leagues.c.settled_until
         is_due = until.is_(None) | (until < first_open_week(self._calendar))
         with self._database.read() as conn:
             due = list(conn.scalars(select(leagues.c.id).where(is_due)))
         for league_id in due:
             with self._database.write() as conn:
-                for league in find_leagues(conn, leagues.c.id == league_id, locks=True):
-                    settle_weeks(conn, league, self._calendar)
+                for league in find_leagues(conn, leagues.c.id == league_id, for_update=True):
+                    store_winners(conn, league, self._calendar)
 
     def forget_empty_leagues(self) -> None:
         has_members = exists().where(league_members.table.c.group_id == leagues.c.id)
@@ -154,10 +155,7 @@ class Leagues:
 
     def _add(self, conn: Connection, league_id: int, player_id: int) -> None:
         if len(conn.execute(league_members.groups_of(player_id)).all()) >= MOST_LEAGUES:
-            raise Problem(
-                Code.FULL,
-                Message("You are in {most} leagues already. Leave one first.", most=MOST_LEAGUES),
-            )
+            raise Problem(Code.FULL, _TOO_MANY)
         league_members.add(conn, league_id, player_id, self._clock())
 
 
@@ -195,17 +193,18 @@ def view_of_league(league: League, player_id: int | None) -> LeagueView:
 
 
 def load_league(
-    conn: Connection, player_id: int | None, public_id: str, *, locks: bool = False
+    conn: Connection, player_id: int | None, public_id: str, *, for_update: bool = False
 ) -> League:
-    """The player's league. Another's is not told apart from one that does not exist."""
-    for league in find_leagues(conn, leagues.c.public_id == read_code(public_id), locks=locks):
+    """A league that the player is in. Any other gets the same error as one that does not exist."""
+    which = leagues.c.public_id == read_code(public_id)
+    for league in find_leagues(conn, which, for_update=for_update):
         if league.has(player_id):
             return league
     raise Problem(Code.NOT_FOUND, Message("There is no such league, or you are not in it."))
 
 
-def load_invited(conn: Connection, invite: str, *, locks: bool = False) -> League:
-    for league in find_leagues(conn, leagues.c.invite == read_code(invite), locks=locks):
+def load_invited(conn: Connection, invite: str, *, for_update: bool = False) -> League:
+    for league in find_leagues(conn, leagues.c.invite == read_code(invite), for_update=for_update):
         if league.members:
             return league
     detail = Message(
@@ -219,12 +218,13 @@ def leagues_of(conn: Connection, player_id: int | None) -> list[League]:
 
 
 def find_leagues(
-    conn: Connection, which: ColumnElement[bool], *, locks: bool = False
+    conn: Connection, which: ColumnElement[bool], *, for_update: bool = False
 ) -> list[League]:
     query = select(*leagues.c[League._fields[:-1]]).where(which)
-    rows = (
-        lock(conn, leagues, query) if locks else conn.execute(query.order_by("id")).mappings().all()
-    )
+    if for_update:
+        rows = lock(conn, leagues, query)
+    else:
+        rows = conn.execute(query.order_by("id")).mappings().all()
     return [League(**row, members=league_members.members(conn, row["id"])) for row in rows]
 
 

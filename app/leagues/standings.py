@@ -31,7 +31,7 @@ class _WeekScore(NamedTuple):
 
     @property
     def order(self) -> tuple[int, ...]:
-        """The lower the better. Wins come before moves, so that one more never costs a place."""
+        """A sort key, best first. Wins outrank moves, so another win never costs a place."""
         return -self.days_won, -self.unassisted_wins, -self.wins, self.over_par
 
 
@@ -42,16 +42,16 @@ def day_table(conn: Connection, league: League, daily: Daily, player_id: int | N
         .where(results.c.daily_id == daily.id, results.c.ranked, results.c.player_id.in_(names))
         .order_by(*results.c["assisted", "moves", "won_at", "id"])
     ).all()
-    scores = [(row.assisted, row.moves) for row in rows]
+    ranking = Counter((row.assisted, row.moves) for row in rows)
     entries = [
         Entry(
-            rank=rank_among(score, Counter(scores)),
+            rank=rank_among((row.assisted, row.moves), ranking),
             name=names[row.player_id],
             moves=row.moves,
             assisted=row.assisted,
             is_you=row.player_id == player_id,
         )
-        for row, score in zip(rows, scores, strict=True)
+        for row in rows
     ]
     return DayTable(date=daily.day, par=daily.par, entries=entries)
 
@@ -63,7 +63,7 @@ def week_table(
     today: datetime.date,
     player_id: int | None,
 ) -> WeekTable:
-    """Every member, for the week in which the day falls."""
+    """Ranks every member for the week in which the day falls."""
     if day > today:
         raise Problem(Code.NOT_FOUND, Message("{day} is still to come.", day=day))
     monday = monday_of(day)
@@ -84,7 +84,7 @@ def week_table(
 def won_weeks(
     conn: Connection, league: League, calendar: Calendar, player_id: int | None
 ) -> list[WonWeek]:
-    """The last year's weeks that are over and had a winner, latest first."""
+    """The last year's finished weeks that had a winner, latest first, stored yet or not."""
     stored = (
         select(*week_winners.c["first_day", "player_id"], players.c.name)
         .outerjoin(players)
@@ -92,7 +92,7 @@ def won_weeks(
         .where(week_winners.c.first_day >= first_open_week(calendar) - WEEKS_SHOWN * WEEK)
         .order_by(week_winners.c.id)
     )
-    newer = _unsettled_winners(conn, league, calendar)
+    newer = _unstored_winners(conn, league, calendar)
     rows = [*conn.execute(stored), *((day, each.player_id, each.name) for day, each in newer)]
     weeks: dict[datetime.date, dict[int | None, Winner]] = {}
     for monday, winner_id, name in rows:
@@ -103,19 +103,19 @@ def won_weeks(
     ]
 
 
-def settle_weeks(conn: Connection, league: League, calendar: Calendar) -> None:
-    """Stores a locked league's new winners, so that nobody who joins or leaves changes them."""
+def store_winners(conn: Connection, league: League, calendar: Calendar) -> None:
+    """Stores a locked league's new weekly winners, so that later joins and leaves keep them."""
     until = first_open_week(calendar)
     if league.settled_until and league.settled_until >= until:
         return
-    for monday, winner in _unsettled_winners(conn, league, calendar):
+    for monday, winner in _unstored_winners(conn, league, calendar):
         row = {"league_id": league.id, "first_day": monday, "player_id": winner.player_id}
         conn.execute(insert(week_winners), row)
     conn.execute(update(leagues).filter_by(id=league.id).values(settled_until=until))
 
 
 def first_open_week(calendar: Calendar) -> datetime.date:
-    """The Monday of the earliest week whose Sunday can still be won somewhere."""
+    """The Monday of the earliest week whose Sunday's dailies have not closed yet."""
     monday = monday_of(calendar.today())
     while calendar.now() < calendar.close_of(monday - ONE_DAY):
         monday -= WEEK
@@ -126,12 +126,12 @@ def monday_of(day: datetime.date) -> datetime.date:
     return day - day.weekday() * ONE_DAY
 
 
-def _unsettled_winners(
+def _unstored_winners(
     conn: Connection, league: League, calendar: Calendar
 ) -> list[tuple[datetime.date, Member]]:
     until = first_open_week(calendar)
-    founded = monday_of(league.created_at.date())
-    monday = max(founded, league.settled_until or founded, until - WEEKS_SHOWN * WEEK)
+    first = monday_of(league.created_at.date())
+    monday = max(league.settled_until or first, first, until - WEEKS_SHOWN * WEEK)
     winners = []
     while monday < until:
         scores = _week_scores(conn, league, monday)

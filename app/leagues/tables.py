@@ -1,3 +1,5 @@
+"""The tables of leagues, their members and their weekly winners."""
+
 from datetime import date, datetime
 from typing import NamedTuple
 
@@ -12,12 +14,12 @@ leagues = Table(
     Column("id", Id, primary_key=True),
     Column("public_id", String(32), nullable=False, unique=True),
     Column("name", Text, nullable=False),
-    # Apart from the id, so that renewing it leaves the members' own links as they are.
+    # Separate from `public_id`, so that a new invitation does not change the league's address.
     Column("invite", String(32), nullable=False, unique=True),
     Column("request_key", String(64)),
     # The room of its latest race.
     Column("room_code", String(16)),
-    # The Monday before which its weeks' winners are stored.
+    # A Monday. The winners of all earlier weeks are in `week_winners`.
     Column("settled_until", Date),
     Column("created_at", UtcDateTime, nullable=False),
     sqlite_autoincrement=True,
@@ -31,13 +33,15 @@ week_winners = Table(
     Column("id", Id, primary_key=True),
     Column("league_id", ForeignKey("leagues.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("first_day", Date, nullable=False),
-    # An erased player's week stands, nameless.
+    # Null for a deleted player, whose win is kept.
     Column("player_id", ForeignKey("players.id", ondelete="SET NULL"), index=True),
     sqlite_autoincrement=True,
 )
 
 
 class League(NamedTuple):
+    """A league with its members, in the order in which they joined. The first is the owner."""
+
     id: int
     public_id: str
     name: str

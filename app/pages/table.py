@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from app.api.variants import describe
 from app.calendar import Calendar
-from app.challenges.service import challenge_behind, is_challenge_at_stake
+from app.challenges.service import challenge_of_game, is_challenge_at_stake
 from app.coach.report import first_win, has_report
 from app.daily.results import days_to_mend, days_won
 from app.daily.service import Daily, find_daily, result_of
@@ -52,7 +52,7 @@ def play(game_id: str, page: ThePage, services: TheServices) -> Response:
             return RedirectResponse(f"/race/{room.code}" if room else "/statistics")
         race = room if replays_in_place(game, now) else None
         daily = services.attempts.daily_at_stake(conn, game)
-        challenge = challenge_behind(conn, game)
+        challenge = challenge_of_game(conn, game)
         is_to_beat = challenge and is_challenge_at_stake(conn, game)
         cost_of_help = _cost_of_help(conn, game, daily)
         is_current_daily = game.mode == "daily" or bool(game.day and game.is_sealed(now))

@@ -123,7 +123,7 @@ class Play:
                 public_id=public_id,
                 typed=typed,
             )
-        challenges.count_too(conn, game, new)
+        challenges.copy_challenges(conn, game, new)
         return new
 
     def _owner_of(self, game_id: str, visitor: Visitor) -> int | None:
