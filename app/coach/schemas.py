@@ -2,8 +2,9 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, computed_field
 
+from app.daily.sharing import squares_of
 from app.games.schemas import GameView, Why
 from app.web.fields import Body, Count
 
@@ -55,6 +56,11 @@ class Report(BaseModel):
     field_wins: int = Field(description="For a daily, how many other players' wins are ranked")
     field_moves: int | None = Field(description="The median of those")
     share: str | None = Field(description="For a daily, a few lines to post")
+
+    @computed_field(description="One for each tenth of the game, coloured by the moves it lost")  # type: ignore[prop-decorator]
+    @property
+    def squares(self) -> list[str]:
+        return list(squares_of([each.cost for each in self.steps]))
 
 
 class Progress(BaseModel):

@@ -40,7 +40,7 @@ def share_text(win: Win) -> str:
     title = Message("Daily {game}, {day}", game=win.variant.title, day=day)
     lines = (
         f"{win.variant.sign} {say(title)}",
-        _squares(win.costs),
+        squares_of(win.costs),
         "🏆 " * (win.moves == win.par and not win.assisted) + say(_score(win)),
         " · ".join(f"{sign} {say(badge)}" for sign, badge, is_earned in badges if is_earned),
     )
@@ -61,7 +61,7 @@ def _score(win: Win) -> Message:
     return Counted("{count} move, which is par", "{count} moves, which is par", count=count)
 
 
-def _squares(costs: Sequence[int]) -> str:
+def squares_of(costs: Sequence[int]) -> str:
     """One for each tenth of the game, coloured by the moves that it lost."""
     lost = [0] * _SQUARES if costs else []
     for index, cost in enumerate(costs):

@@ -96,11 +96,14 @@ class DealStore:
     ) -> list[int]:
         """The newest deals not yet had. Notes how far they fall short of the reserve."""
         fresh = list(conn.scalars(_newest(recipe.shelf, had, RESERVE + leaving), parameters))
-        shortfall = RESERVE + leaving - len(fresh)
-        if shortfall > self._shortfalls[recipe]:
-            self._shortfalls[recipe] = shortfall
-            self.needs_work.set()
+        self.note_stock(recipe, len(fresh) - leaving)
         return fresh
+
+    def note_stock(self, recipe: Recipe, left: int) -> None:
+        """Asks for a restock if a player has fewer new deals left on a shelf than the reserve."""
+        if RESERVE - left > self._shortfalls[recipe]:
+            self._shortfalls[recipe] = RESERVE - left
+            self.needs_work.set()
 
 
 @lru_cache(maxsize=64)

@@ -35,7 +35,7 @@ _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 
 PLAYER_TABLES = (games, helps)
 
-_WITH_DEAL = select(
+GAME_WITH_DEAL = select(
     *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
     *games.c["played_ms", "updated_at", "start_steps", "replaced_by", "in_hand", "closes_at"],
     *games.c["puzzle", "typed"],
@@ -44,11 +44,11 @@ _WITH_DEAL = select(
     *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
 ).join_from(games, deals)
 # These are built once, as building one takes longer than running it.
-_OWN_GAME = _WITH_DEAL.where(
+_OWN_GAME = GAME_WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
 )
 # As this lock never waits, it has no order to keep.
-_LOCK_BY_COOKIE = _WITH_DEAL.where(
+_LOCK_BY_COOKIE = GAME_WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"),
     games.c.player_id == RECENT_PLAYER,
     ~games.c.in_hand,
@@ -71,20 +71,20 @@ Owner = int | Cookie | None
 
 def load_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
     """The player's game. Another player's is not told apart from one that does not exist."""
-    parameters = {"public_id": _checked_id(public_id), "player_id": player_id}
+    parameters = {"public_id": checked_id(public_id), "player_id": player_id}
     return _the_game(conn, player_id, conn.execute(_OWN_GAME, parameters).mappings().all())
 
 
 def lock_game(conn: Connection, owner: Owner, public_id: str) -> Game:
     """By a cookie it never waits: it raises `WouldWait` if the game cannot be had at once."""
     if not isinstance(owner, Cookie):
-        parameters = {"public_id": _checked_id(public_id), "player_id": owner}
+        parameters = {"public_id": checked_id(public_id), "player_id": owner}
         return _the_game(conn, owner, lock(conn, games, _OWN_GAME, **parameters))
-    by_cookie = {"public_id": _checked_id(public_id), **recent_player_parameters(*owner)}
+    by_cookie = {"public_id": checked_id(public_id), **recent_player_parameters(*owner)}
     row = conn.execute(_LOCK_BY_COOKIE, by_cookie).mappings().first()
     if row is None:
         raise WouldWait
-    return _as_game(row)
+    return game_in(row)
 
 
 def lock_games(conn: Connection, *player_ids: int) -> None:
@@ -117,12 +117,14 @@ def last_played(
 ) -> list[Game]:
     """Games in hand are found only by asking for them, and then alone."""
     query = (
-        _WITH_DEAL.where(games.c.player_id == player_id, games.c.in_hand == in_hand, *conditions)
+        GAME_WITH_DEAL.where(
+            games.c.player_id == player_id, games.c.in_hand == in_hand, *conditions
+        )
         .order_by(games.c.updated_at.desc(), games.c.id.desc())
         .limit(limit)
         .offset(offset)
     )
-    return [_as_game(row) for row in conn.execute(query).mappings()]
+    return [game_in(row) for row in conn.execute(query).mappings()]
 
 
 def add_game(
@@ -216,17 +218,17 @@ def export_games(
     """Games go out as views, so that a download shows no card that play has not."""
     its_help = (helps.c.player_id == games.c.player_id) & (helps.c.deal_id == games.c.deal_id)
     helped_at = select(helps.c.first_at).where(its_help).scalar_subquery().label("helped_at")
-    query = _WITH_DEAL.add_columns(helped_at).where(games.c.id.in_(game_ids))
+    query = GAME_WITH_DEAL.add_columns(helped_at).where(games.c.id.in_(game_ids))
     rows = {row["id"]: row for row in conn.execute(query).mappings()}
     theirs = [rows[each] for each in game_ids if each in rows]
     return [
-        view_of(_as_game(row), now).model_dump()
+        view_of(game_in(row), now).model_dump()
         | {"last_played_at": row["updated_at"], "first_help_at": row["helped_at"]}
         for row in theirs
     ]
 
 
-def _checked_id(public_id: str) -> str:
+def checked_id(public_id: str) -> str:
     """Any other text, which the database might not take, finds no game."""
     return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
 
@@ -239,7 +241,7 @@ def _the_game(conn: Connection, player_id: int | None, rows: Sequence[RowMapping
         raise Problem(
             Code.NOT_FOUND, Message("There is no such game, or it belongs to another player.")
         )
-    return _as_game(rows[0])
+    return game_in(rows[0])
 
 
 def _line_columns(line: Line, state: Status) -> dict[str, object]:
@@ -254,7 +256,7 @@ def _close_of(row: RowMapping) -> datetime | None:
     return closes_at
 
 
-def _as_game(row: RowMapping) -> Game:
+def game_in(row: RowMapping) -> Game:
     line = parse_line(row["line"])
     return Game(
         id=row["id"],

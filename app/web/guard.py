@@ -63,6 +63,8 @@ class _Guard:
             "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
             "Referrer-Policy": "same-origin",
             "X-Content-Type-Options": "nosniff",
+            # The service worker tells the site's responses from a proxy's by this.
+            "X-App": "solitaire",
         }
         if settings.is_https:
             headers["Strict-Transport-Security"] = "max-age=31536000"

@@ -106,9 +106,9 @@ class RateLimits:
         """A limit on an address, at the operator's scale. It never shuts everyone out."""
         return max(1, round(most * self._scale))
 
-    def enforce(self, rate: Rate, who: str | int) -> None:
-        """Counts one use, and refuses it if it is over the rate."""
-        if self.enabled and self._count(rate, who) > self._most(rate):
+    def enforce(self, rate: Rate, who: str | int, uses: int = 1) -> None:
+        """Counts the uses, and refuses them if they are over the rate."""
+        if self.enabled and self._count(rate, who, uses) > self._most(rate):
             raise self._refusal(rate)
 
     def enforce_shared(self, shared: SharedRate, client: Client) -> None:
@@ -138,13 +138,13 @@ class RateLimits:
     def _most(self, rate: Rate) -> int:
         return self.scaled(rate.most) if rate.by_address else rate.most
 
-    def _count(self, rate: Rate, who: str | int) -> int:
+    def _count(self, rate: Rate, who: str | int, added: int = 1) -> int:
         with self._database.write() as conn:
             uses: int = conn.execute(
                 upsert(conn, rate_counters)
-                .values(**self._counter(rate, who), uses=1)
+                .values(**self._counter(rate, who), uses=added)
                 .on_conflict_do_update(
-                    index_elements=["key", "ends_at"], set_={"uses": rate_counters.c.uses + 1}
+                    index_elements=["key", "ends_at"], set_={"uses": rate_counters.c.uses + added}
                 )
                 .returning(rate_counters.c.uses)
             ).scalar_one()
