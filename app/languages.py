@@ -1,6 +1,7 @@
-"""The languages that the site speaks, and the one in which the present request is answered.
+"""Translation: the site's languages, and the choice of one for each request.
 
-Each is one gettext catalogue in `locales/`, which serves Python, the templates and the browser.
+A language is one gettext catalogue in `locales/`, which serves Python, the templates and the
+browser. docs/translating.md describes the placeholders.
 """
 
 import logging
@@ -27,7 +28,7 @@ from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from app import paths
-from app.engine.messages import PLACEHOLDER, Counted, InContext, Message, Wording
+from app.engine.messages import PLACEHOLDER, Counted, Formatter, InContext, Message
 
 _LONGEST_HEADER = 1000
 _DATE_PATTERNS = {
@@ -51,8 +52,8 @@ _FORMS = _FORMS_IN_SCRIPTS | {"a", "A"}
 logger = logging.getLogger(__name__)
 
 
-class Language(Wording):
-    """`code` is a tag such as `de` or `pt-BR`. English has no file, as the patterns are English."""
+class Language(Formatter):
+    """Formats messages, dates and numbers in one language, such as `de`. English has no file."""
 
     def __init__(self, code: str, file: Path | None = None) -> None:
         self.code = code
@@ -64,12 +65,12 @@ class Language(Wording):
 
     @cached_property
     def name(self) -> str:
-        """In the language itself."""
+        """Its own name for itself, such as "Deutsch"."""
         name = str(Locale.parse(self.code, sep="-").display_name)
         return name[0].upper() + name[1:]
 
     def catalogue(self) -> Catalog:
-        """Without the translations that could not be shown, which so stay English."""
+        """The parsed file. Faulty translations are logged and dropped, so they show in English."""
         catalogue = read_po(BytesIO(self.source), locale=self.locale)
         for entry in list(catalogue):
             if entry.id and (fault := fault_of(entry, catalogue.num_plurals)):
@@ -86,7 +87,7 @@ class Language(Wording):
         return GNUTranslations(BytesIO(compiled.getvalue()))
 
     def say(self, text: str) -> str:
-        """A message in this language. Any other text stays as it is."""
+        """Translates a `Message`. Any other string is returned as it is."""
         if not (self.source and isinstance(text, Message)):
             return str(text)
         if isinstance(text, Counted):
@@ -116,11 +117,12 @@ def texts_of(texts: object) -> list[str]:
 
 
 def is_for_scripts(entry: Entry) -> bool:
+    """Whether the browser's JavaScript uses this message."""
     return any(file.endswith(".js") for file, _ in entry.locations)
 
 
 def fault_of(entry: Entry, plurals: int) -> str | None:
-    """What would go wrong if this translation were shown."""
+    """The error in a translation's placeholders or date pattern, or None if it has none."""
     # A form for one may spell its count out, and any form may add it.
     optional = {"count"} if entry.pluralizable and plurals > 1 else set()
     names = {name for name, _ in PLACEHOLDER.findall(texts_of(entry.id)[-1])}
@@ -141,7 +143,7 @@ def fault_of(entry: Entry, plurals: int) -> str | None:
 
 
 def languages() -> Mapping[str, Language]:
-    """By their codes, English first."""
+    """Every language by its code, English first."""
     return _languages_in(paths.LOCALES)
 
 

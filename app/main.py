@@ -20,8 +20,8 @@ from app.pages.router import router as pages_router
 from app.players.visitor import PlayerCookie, find_reader
 from app.services import Services
 from app.settings import Settings, load_settings
-from app.web.guard import GuardedApp
 from app.web.metrics import serve_metrics
+from app.web.middleware import SiteApp
 from app.web.problems import MAX_BODY_BYTES, handle_problems
 from app.web.server import stop_with_supervisor
 from app.web.waiting import REQUEST_THREADS
@@ -65,7 +65,7 @@ def create_app(
                 resources.callback(services.upkeep.stop)
             yield
 
-    app = GuardedApp(
+    app = SiteApp(
         settings,
         title="Heart & Pyramid",
         summary="Fields and enum values may be added; none is renamed or removed.",

@@ -1,4 +1,4 @@
-"""Where the files that are not Python lie: inside the wheel, or else in the checkout."""
+"""The folders of data files: inside the installed wheel, or else in the checkout."""
 
 from pathlib import Path
 

@@ -4,12 +4,19 @@ import re
 from difflib import get_close_matches
 from ipaddress import ip_network
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
-from pydantic import EmailStr, Field, ValidationError, ValidationInfo, field_validator
+from pydantic import (
+    EmailStr,
+    Field,
+    PlainValidator,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import (
     BaseSettings,
     DotEnvSettingsSource,
@@ -40,6 +47,7 @@ def _default_database_url() -> str:
 
 
 def read_database_url(value: str | URL) -> URL:
+    """Parses the URL of a Postgres database or a SQLite file. Raises `ValueError` otherwise."""
     try:
         url = make_url(value.strip() if isinstance(value, str) else value)
     except ArgumentError as error:
@@ -65,7 +73,7 @@ def read_postgres_url(value: str | URL) -> URL:
 
 
 class Settings(BaseSettings):
-    """Each description completes the sentence "NAME must be …"."""
+    """The `SOLITAIRE_` settings. Each description completes the error "NAME must be …"."""
 
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
@@ -79,11 +87,13 @@ class Settings(BaseSettings):
         str_strip_whitespace=True,
     )
 
-    database_url: URL = Field(
+    database_url: Annotated[URL, PlainValidator(read_database_url)] = Field(
         default_factory=lambda: make_url(_default_database_url()),
         description=f"sqlite:///path/to/file.db or {POSTGRES_FORM}",
     )
-    direct_database_url: URL | None = Field(default=None, description=POSTGRES_FORM)
+    direct_database_url: Annotated[URL, PlainValidator(read_postgres_url)] | None = Field(
+        default=None, description=POSTGRES_FORM
+    )
     database_timeout: float = Field(
         default=4, ge=0.5, le=3600, description="a number of seconds from 0.5 to 3600"
     )
@@ -141,16 +151,6 @@ class Settings(BaseSettings):
             raise ValueError("no address for links")
         return value
 
-    @field_validator("database_url", mode="plain")
-    @classmethod
-    def _read_database_url(cls, value: str | URL) -> URL:
-        return read_database_url(value)
-
-    @field_validator("direct_database_url", mode="plain")
-    @classmethod
-    def _read_direct_database_url(cls, value: str | URL | None) -> URL | None:
-        return None if value is None else read_postgres_url(value)
-
     @field_validator("public_url")
     @classmethod
     def _read_public_url(cls, value: str | None) -> str | None:
@@ -186,6 +186,7 @@ class Settings(BaseSettings):
 
 
 def load_settings() -> Settings:
+    """Reads the settings. Raises `StartupError`, naming the setting, if one is wrong."""
     try:
         _refuse_unknown_names()
         return Settings()
@@ -199,7 +200,7 @@ def load_settings() -> Settings:
 
 
 def _refuse_unknown_names() -> None:
-    """A misspelt setting would leave its default in force, such as a new and empty database."""
+    """Refuses a misspelt setting, which would otherwise silently leave the default in force."""
     # Both sources give names in lower case, and leave out the empty ones.
     variables = {**DotEnvSettingsSource(Settings).env_vars, **EnvSettingsSource(Settings).env_vars}
     for variable, value in variables.items():

@@ -1,1 +1,1 @@
-"""Accounts: signing up and in, getting back in, and moving or removing what a player has."""
+"""Accounts: sign-up, sign-in and recovery, and merging, exporting or erasing a player."""

@@ -20,7 +20,7 @@ class Link(NamedTuple):
 
 
 def link_to(public_url: str, purpose: Purpose, token: str) -> str:
-    """The token goes after the #, which browsers keep out of logs and referrers."""
+    """The link's URL. The token goes after the #, which browsers never send to a server."""
     return f"{public_url}/account/{purpose}#{token}"
 
 
@@ -35,7 +35,7 @@ def store_link(
 
 
 def read_link(conn: Connection, purpose: Purpose, token: str, now: datetime) -> Link:
-    """Spend it by `void_links` in the same transaction, with its player locked."""
+    """Looks a token up. To use it up, call `revoke_links` with its player locked."""
     row = conn.execute(
         select(link_tokens)
         .filter_by(token_hash=hash_token(token.strip()))
@@ -50,7 +50,7 @@ def read_link(conn: Connection, purpose: Purpose, token: str, now: datetime) -> 
     raise Problem(Code.BAD_TOKEN, detail, field="token")
 
 
-def void_links(conn: Connection, player_id: int, *, but: str = "") -> None:
+def revoke_links(conn: Connection, player_id: int, *, but: str = "") -> None:
     others = link_tokens.c.token_hash != hash_token(but.strip())
     conn.execute(delete(link_tokens).filter_by(player_id=player_id).where(others))
 
@@ -61,7 +61,7 @@ def mark_verified(conn: Connection, token: str) -> None:
 
 
 def pending_address(conn: Connection, player_id: int, now: datetime) -> str | None:
-    """The address to which a link has gone that can still confirm it."""
+    """The address that is waiting to be confirmed, if its link has not expired."""
     query = select(link_tokens.c.email).filter_by(player_id=player_id, purpose="verify")
     email: str | None = conn.scalar(query.where(link_tokens.c.expires_at > now))
     return email

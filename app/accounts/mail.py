@@ -34,7 +34,7 @@ _ABOUT_THE_SITE = re.compile(r"relay|auth|sender", re.IGNORECASE)
 logger = logging.getLogger(__name__)
 
 
-class Letter(NamedTuple):
+class Mail(NamedTuple):
     to: str
     subject: str
     text: str
@@ -63,16 +63,16 @@ def _as_address(text: str) -> str | None:
     return str(address.ascii_email).lower()
 
 
-async def send(settings: Settings, letter: Letter) -> None:
-    """Hands the letter to the mail server. Logs the cause and raises `Problem` if that fails."""
+async def send(settings: Settings, mail: Mail) -> None:
+    """Hands the mail to the mail server. Logs the cause and raises `Problem` if that fails."""
     host = urlsplit(settings.public_url or "").hostname
     message = EmailMessage()
     message["From"] = settings.mail_from or f"solitaire@{host}"
-    message["To"] = letter.to
-    message["Subject"] = letter.subject
+    message["To"] = mail.to
+    message["Subject"] = mail.subject
     message["Date"] = formatdate()
     message["Message-ID"] = make_msgid(domain=host)
-    message.set_content(letter.text)
+    message.set_content(mail.text)
     try:
         with _SENDING:
             await _deliver(urlsplit(settings.smtp_url or ""), message)
@@ -89,10 +89,10 @@ async def send(settings: Settings, letter: Letter) -> None:
         raise Problem(Code.UNAVAILABLE, detail, retry_after=60) from None
 
 
-async def send_quietly(settings: Settings, letter: Letter) -> None:
+async def send_quietly(settings: Settings, mail: Mail) -> None:
     """Like `send`, but a failure is only logged, so the response cannot reveal it."""
     with suppress(Problem):
-        await send(settings, letter)
+        await send(settings, mail)
 
 
 async def _deliver(url: SplitResult, message: EmailMessage) -> None:

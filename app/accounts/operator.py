@@ -1,4 +1,4 @@
-"""What the operator can do to a player."""
+"""The work behind `solitaire players`: find, rename, hide, and make a reset link."""
 
 from datetime import datetime, timedelta
 from typing import NamedTuple

@@ -24,10 +24,11 @@ _TWO_AT_A_TIME = threading.Semaphore(2)
 _WAITING = WaitLimit(100)
 _COMMONEST = frozenset(word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST)
 
-_CODE_GROUPS = 6  # of four letters, which makes 120 bits
+_CODE_GROUPS = 6  # of four characters, which makes 120 bits
 
 
 def require_strong(password: str, name: str, field: str) -> None:
+    """Refuses a password that is too short or long, too common, or the player's name."""
     length = len(_normal(password))
     if not SHORTEST <= length <= LONGEST:
         reason = Message(
@@ -51,8 +52,8 @@ def hash_password(password: str) -> str:
 
 
 def is_password(password: str, stored_hash: str | None) -> bool:
-    """An unknown name takes as long to refuse as a wrong password."""
-    against = stored_hash or _hash_of_nothing()
+    """Checks a password. With no stored hash it checks a dummy, so that timing reveals no name."""
+    against = stored_hash or _dummy_hash()
     try:
         with _WAITING, _TWO_AT_A_TIME:
             return _HASHER.verify(against, _normal(password))
@@ -73,5 +74,5 @@ def _normal(password: str) -> str:
 
 
 @cache
-def _hash_of_nothing() -> str:
+def _dummy_hash() -> str:
     return hash_password(secrets.token_urlsafe())

@@ -1,4 +1,4 @@
-"""Everything that a player has, across the features: merged, downloaded or erased as one.
+"""Merges, exports or erases all of a player's data, across the features.
 
 A feature with a foreign key to `players` must be in `FEATURES`; a test checks that.
 """
@@ -11,7 +11,7 @@ from itertools import chain
 from fastapi.encoders import jsonable_encoder
 from sqlalchemy import Connection, delete, select
 
-from app.accounts.tables import accounts, link_tokens
+from app.accounts.tables import accounts
 from app.challenges import service as challenges
 from app.daily import results as daily
 from app.db.database import Database
@@ -19,14 +19,12 @@ from app.games import service as games
 from app.leagues import service as leagues
 from app.players.service import adopt_zone_and_language, load_player
 from app.players.sessions import sign_ins_of
-from app.players.tables import name_shapes, players, sessions
+from app.players.tables import players
 from app.puzzles import service as puzzles
 from app.races import player_data as races
 
 FEATURES = (daily, games, races, challenges, leagues, puzzles)  # in the order in which they merge
-# These identify a player, so a guest's are not carried into the account.
-IDENTITY_TABLES = (accounts, link_tokens, name_shapes, sessions)
-_GAMES_A_PIECE = 100
+_GAMES_PER_CHUNK = 100
 
 
 def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
@@ -40,23 +38,23 @@ def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> No
 
 
 def export(database: Database, player_id: int, now: datetime) -> Iterator[str]:
-    """The player's data as JSON, in pieces. Only the games are many, and they are read as it goes.
+    """Streams the player's data as JSON. The games, which can be many, are read in chunks.
 
-    If the player is erased meanwhile it breaks off, so that no file looks whole and is half empty.
+    If the player is erased meanwhile the stream fails, so that a partial file never looks whole.
     """
     with database.read() as conn:
         game_ids = games.game_ids_of(conn, player_id)
         head = _as_json(_all_but_games(conn, player_id, now), indent=1).removesuffix("\n}")
 
-    def piece(first: int) -> str:
+    def chunk(first: int) -> str:
         with database.read() as conn:
-            some = games.export_games(conn, game_ids[first : first + _GAMES_A_PIECE], now)
+            some = games.export_games(conn, game_ids[first : first + _GAMES_PER_CHUNK], now)
             load_player(conn, player_id)
         return "," * bool(first) + ",".join(f"\n  {_as_json(game)}" for game in some)
 
-    # The first is read before the answer begins, so that most players' file is whole or refused.
-    opening = f'{head},\n "games": [{piece(0)}'
-    rest = map(piece, range(_GAMES_A_PIECE, len(game_ids), _GAMES_A_PIECE))
+    # The first chunk is read before the response begins, so most failures get a proper error.
+    opening = f'{head},\n "games": [{chunk(0)}'
+    rest = map(chunk, range(_GAMES_PER_CHUNK, len(game_ids), _GAMES_PER_CHUNK))
     return chain([opening], rest, ["\n ]\n}"])
 
 
@@ -82,7 +80,7 @@ def _as_json(data: object, indent: int | None = None) -> str:
 
 
 def erase(conn: Connection, player_id: int, now: datetime) -> None:
-    """Erases a locked player. The foreign keys leave results, nameless, and take all else."""
+    """Erases a locked player. Foreign keys keep their results, nameless, and delete the rest."""
     games.lock_games(conn, player_id)
     races.withdraw_everywhere(conn, player_id, now)
     conn.execute(delete(players).filter_by(id=player_id))

@@ -1,4 +1,4 @@
-"""Getting back in: by recovery code, or by a link sent to a verified address."""
+"""Account recovery, by recovery code or by a mailed link, and the address that links go to."""
 
 from datetime import datetime, timedelta
 
@@ -12,12 +12,12 @@ from app.accounts.links import (
     mark_verified,
     pending_address,
     read_link,
+    revoke_links,
     store_link,
-    void_links,
 )
-from app.accounts.mail import Letter, checked_address, send
+from app.accounts.mail import Mail, checked_address, send
 from app.accounts.passwords import hash_password, hash_recovery_code, require_strong
-from app.accounts.schemas import LinkView, Regained
+from app.accounts.schemas import LinkView, NewRecoveryCode
 from app.accounts.service import (
     Account,
     accounts_where,
@@ -60,11 +60,11 @@ class Recovery:
         self._settings = settings
         self._limits = limits
 
-    def use_code(self, name: str, code: str, new_password: str, client: Client) -> Regained:
-        """Sets the password, and gives the code that replaces the spent one."""
+    def use_code(self, name: str, code: str, new_password: str, client: Client) -> NewRecoveryCode:
+        """Sets a new password by recovery code, and returns the code that replaces it."""
 
         def owner() -> Account:
-            # The code is too long to guess, and its owner has often just met the password's waits.
+            # No backoff: the code is too long to guess, and its owner may be locked out by one.
             self._limits.enforce_shared(PASSWORD_CHECKS, client)
             with self._database.read() as conn:
                 return _owner_of_code(conn, name, code)
@@ -79,7 +79,7 @@ class Recovery:
             return replace_recovery_code(conn, account.player_id)
 
     def propose_address(self, account: Account, email: str, client: Client) -> None:
-        """The link is stored once the mail server has taken it, so a failure changes nothing."""
+        """Mails a confirmation link. It is stored only once sent, so a failure changes nothing."""
         self._allow_mail_to(email, client)
         token = new_token()
         subject = Message("Confirm your address for Heart & Pyramid")
@@ -88,10 +88,10 @@ class Recovery:
             "Heart & Pyramid account:",
             minutes=LINK_MINUTES,
         )
-        from_thread.run(send, self._settings, self._letter(email, subject, text, "verify", token))
+        from_thread.run(send, self._settings, self._compose(email, subject, text, "verify", token))
         with self._database.write() as conn:
             lock_account(conn, account)
-            void_links(conn, account.player_id)
+            revoke_links(conn, account.player_id)
             store_link(conn, "verify", token, Link(account.player_id, email), self._expiry())
 
     def pending_address(self, player_id: int) -> str | None:
@@ -108,11 +108,11 @@ class Recovery:
             lock_account(conn, account)
             _set_address(conn, Link(account.player_id, None))
 
-    def ask_for_reset(self, typed: str, client: Client) -> list[Letter]:
-        """A letter for each account that has this address, which may be none."""
-        email = self.mailable(typed)
+    def ask_for_reset(self, typed: str, client: Client) -> list[Mail]:
+        """Stores a reset link for each account with this address, and returns the mails."""
+        email = self.checked_address(typed)
         self._allow_mail_to(email, client)
-        letters = []
+        mails = []
         with self._database.write() as conn:
             for account in accounts_where(conn, accounts.c.email == email):
                 player = try_lock_player(conn, account.player_id)
@@ -128,15 +128,15 @@ class Recovery:
                     name=account.name,
                 )
                 language = player.preferences.language
-                letters.append(self._letter(email, subject, text, "reset", token, language))
-        return letters
+                mails.append(self._compose(email, subject, text, "reset", token, language))
+        return mails
 
     def look_at_link(self, purpose: Purpose, token: str) -> LinkView:
         with self._database.read() as conn:
             link = read_link(conn, purpose, token, self._clock())
             return LinkView(name=load_player(conn, link.player_id).name, email=link.email)
 
-    def use_reset_link(self, token: str, new_password: str) -> Regained:
+    def use_reset_link(self, token: str, new_password: str) -> NewRecoveryCode:
         """Sets the password, and replaces the recovery code: whoever knew the old password could
         have taken the old code."""
         require_strong(new_password, self.look_at_link("reset", token).name, "new_password")
@@ -146,8 +146,8 @@ class Recovery:
             set_password(conn, player_id, password_hash)
             return replace_recovery_code(conn, player_id)
 
-    def mailable(self, typed: str) -> str:
-        """The address, if it is one and this site can write to it."""
+    def checked_address(self, typed: str) -> str:
+        """The address in its normal form, if it is valid and this site can send mail."""
         if self._settings.smtp_url is None:
             raise Problem(
                 Code.NOT_FOUND, Message("This site sends no mail. Use your recovery code.")
@@ -155,7 +155,7 @@ class Recovery:
         return checked_address(typed)
 
     def _lock_link(self, conn: Connection, purpose: Purpose, token: str) -> Link:
-        """Reads it again once its player is locked, in case another request has just spent it."""
+        """Locks the link's player and reads the link again, in case it has just been used."""
         lock_player(conn, read_link(conn, purpose, token, self._clock()).player_id)
         return read_link(conn, purpose, token, self._clock())
 
@@ -163,7 +163,7 @@ class Recovery:
         self._limits.enforce_shared(MAIL_BY_SENDER, client)
         self._limits.enforce(MAIL_BY_RECIPIENT, hash_token(email))
 
-    def _letter(
+    def _compose(
         self,
         to: str,
         subject: Message,
@@ -171,19 +171,19 @@ class Recovery:
         purpose: Purpose,
         token: str,
         language: str | None = None,
-    ) -> Letter:
-        """In the owner's chosen `language`, or else in that of whoever asked for it."""
+    ) -> Mail:
+        """Writes the mail in the account's `language`, or else in that of the request."""
         say = languages().get(language or "", readers_language()).say
         link = link_to(str(self._settings.public_url), purpose, token)
         ending = say(Message("If you did not ask for this, ignore it."))
-        return Letter(to, say(subject), f"{say(text)}\n\n{link}\n\n{ending}\n")
+        return Mail(to, say(subject), f"{say(text)}\n\n{link}\n\n{ending}\n")
 
     def _expiry(self) -> datetime:
         return self._clock() + timedelta(minutes=LINK_MINUTES)
 
 
 def _owner_of_code(conn: Connection, name: str, code: str) -> Account:
-    """The name may be the present one, or the one under which the code was saved."""
+    """The code's account. The name may be its present one, or the one it had with the code."""
     named = find_account(conn, name)
     for account in accounts_where(conn, accounts.c.recovery_hash == hash_recovery_code(code)):
         if account == named or account.recovery_name_key in (None, name_key(name)):
@@ -193,6 +193,6 @@ def _owner_of_code(conn: Connection, name: str, code: str) -> Account:
 
 
 def _set_address(conn: Connection, link: Link, *, keep_token: str = "") -> None:
-    """Links that went to the old address stop working."""
+    """Stores the address, and revokes the links that went to the old one."""
     conn.execute(update(accounts).filter_by(player_id=link.player_id).values(email=link.email))
-    void_links(conn, link.player_id, but=keep_token)
+    revoke_links(conn, link.player_id, but=keep_token)

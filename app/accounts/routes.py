@@ -1,4 +1,4 @@
-"""The routes that look after an account, and that get its owner back in."""
+"""The API's routes for sessions, account settings and recovery."""
 
 from fastapi import APIRouter, BackgroundTasks, Response
 from fastapi.responses import StreamingResponse
@@ -74,7 +74,7 @@ def change_password(
 @router.post("/account/recovery-code")
 def renew_recovery_code(
     body: schemas.NewCodeRequest, visitor: CurrentVisitor, services: TheServices
-) -> schemas.Regained:
+) -> schemas.NewRecoveryCode:
     return services.accounts.renew_recovery_code(visitor, body.name, body.password)
 
 
@@ -95,7 +95,7 @@ def change_address(
     """Mails a link to the address, which counts only once that link is used."""
     account, email = check_both(
         lambda: services.accounts.confirm(visitor, body.password),
-        lambda: body.email.strip() and services.recovery.mailable(body.email),
+        lambda: body.email.strip() and services.recovery.checked_address(body.email),
     )
     if email:
         services.recovery.propose_address(account, email, visitor.client)
@@ -119,14 +119,14 @@ def ask_for_reset_link(
     body: schemas.AddressRequest,
     visitor: CurrentVisitor,
     services: TheServices,
-    afterwards: BackgroundTasks,
+    background: BackgroundTasks,
 ) -> None:
     """The answer is the same whether or not the address is known."""
-    for letter in services.recovery.ask_for_reset(body.email, visitor.client):
-        afterwards.add_task(mail.send_quietly, services.settings, letter)
+    for each in services.recovery.ask_for_reset(body.email, visitor.client):
+        background.add_task(mail.send_quietly, services.settings, each)
 
 
 @router.post("/account/reset")
-def reset_password(body: schemas.ResetRequest, services: TheServices) -> schemas.Regained:
+def reset_password(body: schemas.ResetRequest, services: TheServices) -> schemas.NewRecoveryCode:
     """Sets a new password by link, and ends every sign-in."""
     return services.recovery.use_reset_link(body.token, body.new_password)

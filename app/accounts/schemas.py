@@ -1,4 +1,4 @@
-"""What the account routes are sent, and what they answer."""
+"""The request and response bodies of the account routes."""
 
 from typing import Literal
 
@@ -16,11 +16,11 @@ class SignInRequest(Credentials):
     merge: bool = Field(default=True, description="Bring this browser's guest into the account")
 
 
-class Confirmed(Body):
+class PasswordRequest(Body):
     password: Typed
 
 
-class NewCodeRequest(Confirmed):
+class NewCodeRequest(PasswordRequest):
     name: Typed | None = Field(default=None, description="Needed only without a sign-in")
 
 
@@ -28,7 +28,7 @@ class DeleteRequest(Body):
     password: Typed = Field(default="", description="A guest needs none")
 
 
-class NewPasswordRequest(Confirmed):
+class NewPasswordRequest(PasswordRequest):
     new_password: Typed
 
 
@@ -36,7 +36,7 @@ class AddressRequest(Body):
     email: Typed
 
 
-class NewAddressRequest(Confirmed):
+class NewAddressRequest(PasswordRequest):
     email: Typed = Field(description="Empty, to remove the address")
 
 
@@ -66,7 +66,7 @@ class NamedRecoveryCode(RecoveryCode):
     name: str
 
 
-class Regained(NamedRecoveryCode):
+class NewRecoveryCode(NamedRecoveryCode):
     email: str | None = Field(description="The address that can reset the password")
 
 

@@ -1,4 +1,4 @@
-"""Signing up and in, and the changes that need the password."""
+"""Sign-up, sign-in, and the account changes that need the password."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 from sqlalchemy import ColumnElement, Connection, insert, select, update
 
 from app.accounts import player_data
-from app.accounts.links import void_links
+from app.accounts.links import revoke_links
 from app.accounts.passwords import (
     hash_password,
     hash_recovery_code,
@@ -14,7 +14,7 @@ from app.accounts.passwords import (
     new_recovery_code,
     require_strong,
 )
-from app.accounts.schemas import Regained
+from app.accounts.schemas import NewRecoveryCode
 from app.accounts.tables import accounts
 from app.accounts.throttle import Throttle
 from app.clock import Clock
@@ -59,7 +59,7 @@ class Accounts:
         self._throttle = throttle
 
     def sign_up(self, visitor: Visitor, typed_name: str, password: str) -> str:
-        """Turns the guest, if there is one, into an account. Gives its recovery code."""
+        """Turns the guest, if there is one, into an account. Returns its recovery code."""
         before = visitor.visit
         guest_id = before.player.id if before and before.player.is_guest else None
         name, _ = self._check_name_and(
@@ -88,7 +88,7 @@ class Accounts:
         account = self._authenticate(visitor, name, password)
         keeps_guest = not merge and before is not None and before.player.is_guest
         with self._database.write() as conn:
-            # Guest first, as in every merge: an account is never a guest, so no two can cross.
+            # Every merge locks the guest before the account, so no two can deadlock.
             guest_id = _lock_guest(conn, before) if merge else None
             lock_account(conn, account)
             if guest_id:
@@ -99,7 +99,7 @@ class Accounts:
         visitor.become(visit)
 
     def sign_out(self, visitor: Visitor) -> None:
-        """A guest has nothing to sign out of, and would lose everything by it."""
+        """Ends an account's session. A guest keeps theirs, as they could never get it back."""
         visit = visitor.browsers_visit
         if visitor.was_signed_out:
             visitor.become(None)
@@ -110,7 +110,7 @@ class Accounts:
             visitor.become(None)
 
     def confirm(self, visitor: Visitor, password: str) -> Account:
-        """The signed-in account, if this is its password. Change it under `lock_account`."""
+        """Checks the signed-in account's password. Call `lock_account` before changing it."""
         player_id = visitor.require_account().player.id
         refusal = Problem(
             Code.BAD_CREDENTIALS, Message("That is not your password."), field="password"
@@ -120,18 +120,18 @@ class Accounts:
         if not found:
             raise refusal
         with self._throttle.guess(found[0].password_hash, visitor.client, is_owner=True):
-            return _if_right(found[0], password, refusal)
+            return _verify_password(found[0], password, refusal)
 
     def change_listing(
         self, visitor: Visitor, typed_name: str | None, password: str, anonymous: bool | None
     ) -> Player:
-        """Changes how the player appears to others."""
+        """Changes the player's name, or whether leaderboards show it."""
         is_account = visitor.player is not None and not visitor.player.is_guest
         if password:
             visitor.require_account()
         name = account = None
         if typed_name is not None:
-            # The name is half of the sign-in, so a passer-by could lock its owner out.
+            # An account signs in by name, so renaming it needs the password.
             name, account = self._check_name_and(
                 lambda: self.confirm(visitor, password) if is_account else None,
                 typed_name,
@@ -162,8 +162,10 @@ class Accounts:
             lock_account(conn, account)
             set_password(conn, account.player_id, password_hash, keep_token=visit.token)
 
-    def renew_recovery_code(self, visitor: Visitor, name: str | None, password: str) -> Regained:
-        """Of the signed-in account, or of the one that is named."""
+    def renew_recovery_code(
+        self, visitor: Visitor, name: str | None, password: str
+    ) -> NewRecoveryCode:
+        """Replaces the recovery code of the named account, or else of the signed-in one."""
         if name is None:
             account = self.confirm(visitor, password)
         else:
@@ -195,12 +197,12 @@ class Accounts:
             found = find_account(conn, name)
         secret_id = found.password_hash if found else f"nobody: {name_key(name)}"
         with self._throttle.guess(secret_id, visitor.client):
-            return _if_right(found, password, refusal)
+            return _verify_password(found, password, refusal)
 
     def _check_name_and(
         self, check_password: Callable[[], Checked], typed_name: str, player_id: int | None
     ) -> tuple[str, Checked]:
-        """The name, if it is allowed and free, and the outcome of the check of the password."""
+        """Checks that the name is valid and free, and runs `check_password`. Reports both."""
 
         def require_not_taken() -> None:
             with self._database.read() as conn:
@@ -219,7 +221,7 @@ class Accounts:
         return start_visit(conn, player_id, visitor.device, self._clock())
 
 
-def _if_right(account: Account | None, password: str, refusal: Problem) -> Account:
+def _verify_password(account: Account | None, password: str, refusal: Problem) -> Account:
     is_right = is_password(password, account.password_hash if account else None)
     if account is None or not is_right:
         raise refusal
@@ -233,7 +235,7 @@ def _no_longer_guest() -> Problem:
 
 
 def _lock_guest(conn: Connection, visit: Visit | None) -> int | None:
-    """The guest's id, if the visitor is still a guest once no other request can change that."""
+    """Locks the visitor's row and returns their id, if they are still a guest."""
     if visit is None or not visit.player.is_guest:
         return None
     player = try_lock_player(conn, visit.player.id)
@@ -264,16 +266,16 @@ def lock_account(conn: Connection, account: Account) -> None:
 def set_password(
     conn: Connection, player_id: int, password_hash: str, *, keep_token: str = ""
 ) -> None:
-    """Whoever knew the old one is signed out, and the links that they asked for are void."""
+    """Stores the hash, ends every other session, and revokes the links that were mailed."""
     lock_player(conn, player_id)
     conn.execute(
         update(accounts).filter_by(player_id=player_id).values(password_hash=password_hash)
     )
-    void_links(conn, player_id)
+    revoke_links(conn, player_id)
     close_sessions(conn, player_id, but=keep_token)
 
 
-def replace_recovery_code(conn: Connection, player_id: int) -> Regained:
+def replace_recovery_code(conn: Connection, player_id: int) -> NewRecoveryCode:
     code = new_recovery_code()
     account = update(accounts).filter_by(player_id=player_id)
     saved_under = select(players.c.name_key).filter_by(id=player_id).scalar_subquery()
@@ -281,4 +283,4 @@ def replace_recovery_code(conn: Connection, player_id: int) -> Regained:
         account.values(recovery_hash=hash_recovery_code(code), recovery_name_key=saved_under)
     )
     [found] = accounts_where(conn, players.c.id == player_id)
-    return Regained(recovery_code=code, name=found.name, email=found.email)
+    return NewRecoveryCode(recovery_code=code, name=found.name, email=found.email)

@@ -1,4 +1,4 @@
-"""What the commands share: options, the refusal of bad input, and a progress bar."""
+"""What the commands share: options, the error for bad input, and a progress bar."""
 
 import sys
 from collections.abc import Callable, Iterator

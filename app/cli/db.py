@@ -1,4 +1,4 @@
-"""`solitaire db`"""
+"""`solitaire db`: upgrades, backs up and copies the database."""
 
 from contextlib import closing
 from pathlib import Path

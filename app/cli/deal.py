@@ -1,4 +1,4 @@
-"""`solitaire deal`"""
+"""`solitaire deal`: prints random winnable deals."""
 
 from random import SystemRandom
 from typing import get_args

@@ -15,7 +15,7 @@ _EVERY_ADDRESS = "::"
 
 @contextmanager
 def listening(host: str, port: int) -> Iterator[list[socket.socket]]:
-    """Bound here, so that a failure is one sentence and the printed address works at once."""
+    """Binds the sockets before uvicorn starts, so a failure is one sentence and not a log."""
     with ExitStack() as stack:
         sockets = [stack.enter_context(_listen(host, port))]
         if host == _EVERY_ADDRESS:
@@ -25,6 +25,7 @@ def listening(host: str, port: int) -> Iterator[list[socket.socket]]:
 
 
 def announce(host: str, port: int) -> None:
+    """Prints the addresses at which the site can be opened."""
     is_open = host in (_EVERY_IPV4, _EVERY_ADDRESS)
     name = "localhost" if is_open else f"[{host}]" if ":" in host else host
     click.echo(f"Heart & Pyramid is at http://{name}:{port}")
@@ -48,7 +49,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _network_address() -> str:
-    """This machine's address as its neighbours see it."""
+    """This machine's address on the local network."""
     # Connecting a UDP socket only picks a route; no packet goes to this documentation address.
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         try:

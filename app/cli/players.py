@@ -1,4 +1,4 @@
-"""`solitaire players`"""
+"""`solitaire players`: the operator's commands for one player."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager

@@ -17,7 +17,10 @@ SUIT_NAMES = {
 
 
 class CardName(Message):
-    """A name that can take an article. It has the fact `number`, or a `rank` that has it."""
+    """The name of a rank or a card, which can take an article: "the Queen", "an 8 of clubs".
+
+    Each kind of rank has its own message for the article, since its gender varies by language.
+    """
 
     def in_form(self, form: str) -> Message:
         number = self.facts.get("rank", self).facts["number"]

@@ -1,7 +1,9 @@
-"""Reads deals as people type, paste and save them.
+"""Parses deals as people type, paste and save them. docs/commands.md lists the accepted forms.
 
-Labels say where cards go, and unlabelled cards fill the rest in order. Text that could be read in
-two ways is refused, and so is an unknown word that could change the reading.
+`deal_tokens` finds the cards and labels. Each 52 cards are one deal, which is checked to be a pack
+and then split into *parts*: the rows, and last the deck. A label such as "Row 3" says which part
+its cards go to, and unlabelled cards fill the rest in order. Text that could be read in two ways is
+refused, and so is an unknown word that could change the reading.
 """
 
 from collections import Counter
@@ -14,7 +16,7 @@ from app.engine.deal import Deal
 from app.engine.deal_tokens import LABELS, ORDERS, Token, tidy_lines, tokens_in
 from app.engine.errors import Unreadable, quoted
 from app.engine.messages import Message
-from app.engine.variants import VARIANTS, Variant
+from app.engine.variants import HEART, VARIANTS, Variant
 
 DeckOrder = Literal["top-first", "bottom-first"]
 
@@ -22,7 +24,9 @@ MOST_CARDS_NAMED = 6
 _TRI_PEAKS = (3, 6, 9, 10)
 
 
-class _Typed(NamedTuple):
+class _TypedCard(NamedTuple):
+    """A card, with the text that came before it."""
+
     card: Card
     line: int
     gap: str  # all that stands between it and the card before
@@ -31,11 +35,11 @@ class _Typed(NamedTuple):
     word: Token | None  # the first unknown word since the card before
 
 
-class _Run(NamedTuple):
-    """A label's cards, up to the next label. The deck is the part after the last row."""
+class _Section(NamedTuple):
+    """The cards from one label to the next. `part` is None if they are unlabelled."""
 
     part: int | None
-    cards: list[_Typed]
+    cards: list[_TypedCard]
 
 
 def read_deals(
@@ -43,11 +47,11 @@ def read_deals(
 ) -> list[Deal]:
     """Every deal in the text: each is the next 52 cards."""
     tokens = list(tokens_in(tidy_lines(text), variant.only_suit))
-    _check_words_of_order(tokens, deck_order)
+    _check_order_words(tokens, deck_order)
     deals = []
-    for typed in _packs(tokens, variant):
+    for typed in _split_into_packs(tokens, variant):
         _refuse_unknown_words(typed)
-        *rows, deck = _place(typed, variant)
+        *rows, deck = _split_into_parts(typed, variant)
         parts = [*rows, deck if deck_order == "top-first" else deck[::-1]]
         deals.append(Deal(variant, tuple(each.card for part in parts for each in part), passes))
     return deals
@@ -62,11 +66,11 @@ def read_deal(
     return deals[0]
 
 
-def _check_words_of_order(tokens: list[Token], deck_order: DeckOrder) -> None:
-    """Only a label's own phrase is understood, as in "Deck, bottom first"."""
-    spoken = [token for token in tokens if token.kind not in ("gap", "filler")]
-    for at, token in enumerate(spoken):
-        label = spoken[at - 1].kind if at else None
+def _check_order_words(tokens: list[Token], deck_order: DeckOrder) -> None:
+    """Refuses words such as "reversed", unless they follow a label and agree with the setting."""
+    significant = [token for token in tokens if token.kind not in ("gap", "filler")]
+    for at, token in enumerate(significant):
+        label = significant[at - 1].kind if at else None
         if token.kind not in ORDERS or (label, token.kind) == ("layout", "top_first"):
             continue
         if label != "deck" or token.kind == "order":
@@ -90,8 +94,8 @@ def _check_words_of_order(tokens: list[Token], deck_order: DeckOrder) -> None:
             )
 
 
-def _refuse_unknown_words(typed: list[_Typed]) -> None:
-    """One among a deal's cards may be a label, and so change where the next cards go."""
+def _refuse_unknown_words(typed: list[_TypedCard]) -> None:
+    """Refuses an unknown word between a deal's cards, as it may be meant as a label."""
     for each in typed[1:]:
         if each.word:
             raise Unreadable(
@@ -104,32 +108,32 @@ def _refuse_unknown_words(typed: list[_Typed]) -> None:
             )
 
 
-def _packs(tokens: list[Token], variant: Variant) -> list[list[_Typed]]:
+def _split_into_packs(tokens: list[Token], variant: Variant) -> list[list[_TypedCard]]:
     typed = _cards_among(tokens)
     if not typed:
         detail = Message("There is no deal here: expected 52 cards, such as 7h Td As.")
-        raise Unreadable(detail.then(_passed_over(tokens, [])))
+        raise Unreadable(detail.then(_ignored_words(tokens, [])))
     size = len(variant.pack)
     starts = range(0, len(typed), size)
     for start in starts:
         rest = len(typed) - start
         # A few cards after the last whole deal are that deal's extras, and not another deal.
         end = len(typed) if rest < size * 1.5 else start + size
-        if _faults(typed[start:end], variant):
+        if _misfits(typed[start:end], variant):
             faulty = typed[start:] if end == len(typed) else _likeliest_deal(typed[start:], variant)
-            raise Unreadable(_not_a_pack(faulty, variant).then(_passed_over(tokens, faulty)))
+            raise Unreadable(_pack_error(faulty, variant).then(_ignored_words(tokens, faulty)))
     return [typed[start : start + size] for start in starts]
 
 
-def _cards_among(tokens: Iterable[Token]) -> list[_Typed]:
-    typed: list[_Typed] = []
+def _cards_among(tokens: Iterable[Token]) -> list[_TypedCard]:
+    typed: list[_TypedCard] = []
     between: list[str] = []
     label = number = word = None
     for token in tokens:
         if token.card:
             new_line = "\n" if typed and typed[-1].line != token.line else ""
             gap = "".join(between) + new_line
-            typed.append(_Typed(token.card, token.line, gap, label, number, word))
+            typed.append(_TypedCard(token.card, token.line, gap, label, number, word))
             label = number = word = None
             between = []
             continue
@@ -143,22 +147,22 @@ def _cards_among(tokens: Iterable[Token]) -> list[_Typed]:
     return typed
 
 
-def _faults(typed: Sequence[_Typed], variant: Variant) -> int:
+def _misfits(typed: Sequence[_TypedCard], variant: Variant) -> int:
     """How many cards are missing or extra."""
     cards, pack = Counter(each.card for each in typed), Counter(variant.pack)
     return (cards - pack).total() + (pack - cards).total()
 
 
-def _likeliest_deal(typed: list[_Typed], variant: Variant) -> list[_Typed]:
-    """The first lines of several deals that come nearest to one pack."""
+def _likeliest_deal(typed: list[_TypedCard], variant: Variant) -> list[_TypedCard]:
+    """The leading lines that come nearest to one pack, so that an error names the right deal."""
     typed = typed[: 2 * len(variant.pack)]
     ends = [end for end, (a, b) in enumerate(pairwise(typed), start=1) if a.line != b.line]
-    return min((typed[:end] for end in [*ends, len(typed)]), key=lambda it: _faults(it, variant))
+    return min((typed[:end] for end in [*ends, len(typed)]), key=lambda it: _misfits(it, variant))
 
 
-def _not_a_pack(typed: list[_Typed], variant: Variant) -> Message:
+def _pack_error(typed: list[_TypedCard], variant: Variant) -> Message:
     where = _lines_of(typed)
-    if Counter(each.card for each in typed) == Counter(VARIANTS["heart"].pack):
+    if Counter(each.card for each in typed) == Counter(HEART.pack):
         return Message(
             "{lines}: these cards are all hearts, so this is a deal of Heart to Heart "
             "(the heart variant) and not of {game}.",
@@ -189,8 +193,8 @@ def _not_a_pack(typed: list[_Typed], variant: Variant) -> Message:
     )
 
 
-def _passed_over(tokens: list[Token], typed: list[_Typed]) -> Message | None:
-    """The words up to the deal's last line. Those among its cards are likeliest to be typos."""
+def _ignored_words(tokens: list[Token], typed: list[_TypedCard]) -> Message | None:
+    """Lists the words that were skipped, first those among the cards, which may be typos."""
     lines = {each.line for each in typed}
     words = [token for token in tokens if token.kind == "word"]
     if lines:
@@ -207,7 +211,7 @@ def _listed(names: list[str]) -> Message:
     return Message("{named:list}", named=named)
 
 
-def _lines_of(typed: list[_Typed]) -> Message:
+def _lines_of(typed: list[_TypedCard]) -> Message:
     first, last = typed[0].line, typed[-1].line
     if first == last:
         return Message("Line {line}", line=first)
@@ -220,15 +224,15 @@ def _name_of_part(part: int, variant: Variant) -> Message:
     return Message("the {deck}", deck=variant.deck_word)
 
 
-def _place(typed: list[_Typed], variant: Variant) -> list[list[_Typed]]:
+def _split_into_parts(typed: list[_TypedCard], variant: Variant) -> list[list[_TypedCard]]:
     """One pack's cards, by row and then the deck."""
     sizes = variant.part_sizes
-    runs = _runs(typed, variant)
-    parts: dict[int, list[_Typed]] = {}
-    loose: list[_Typed] = []
-    for (part, cards), following in zip(runs, [*runs[1:], None], strict=True):
+    sections = _sections(typed, variant)
+    parts: dict[int, list[_TypedCard]] = {}
+    unlabelled: list[_TypedCard] = []
+    for (part, cards), following in zip(sections, [*sections[1:], None], strict=True):
         if part is None:
-            loose += cards
+            unlabelled += cards
             continue
         name = _name_of_part(part, variant)
         if part in parts:
@@ -251,16 +255,16 @@ def _place(typed: list[_Typed], variant: Variant) -> list[list[_Typed]]:
                 )
             )
         parts[part] = cards[: sizes[part]]
-        loose += cards[sizes[part] :]
+        unlabelled += cards[sizes[part] :]
     # "Pyramid" after cards that had no label of ours shows that those are the deck.
-    if len(loose) == len(typed) and _has_label(loose[sizes[-1]], "layout"):
-        loose = loose[sizes[-1] :] + loose[: sizes[-1]]
-    _refuse_other_layouts(loose, variant)
-    rest = iter(loose)
+    if len(unlabelled) == len(typed) and _has_label(unlabelled[sizes[-1]], "layout"):
+        unlabelled = unlabelled[sizes[-1] :] + unlabelled[: sizes[-1]]
+    _refuse_other_layouts(unlabelled, variant)
+    rest = iter(unlabelled)
     return [parts.get(part) or [next(rest) for _ in range(size)] for part, size in enumerate(sizes)]
 
 
-def _runs(typed: list[_Typed], variant: Variant) -> list[_Run]:
+def _sections(typed: list[_TypedCard], variant: Variant) -> list[_Section]:
     deck = len(variant.part_sizes) - 1
     labels = [each.label for each in typed]
     if _numbers_are_rows(typed, variant):
@@ -268,9 +272,9 @@ def _runs(typed: list[_Typed], variant: Variant) -> list[_Run]:
     if _is_title(typed, labels, variant):
         labels[0] = None
     first = _first_number(label for label in labels if label and label.kind in ("row", "number"))
-    runs = [_Run(None, [])]
+    sections = [_Section(None, [])]
     for each, label in zip(typed, labels, strict=True):
-        part = runs[-1].part
+        part = sections[-1].part
         if label and label.kind == "waste":
             raise Unreadable(
                 Message(
@@ -281,13 +285,13 @@ def _runs(typed: list[_Typed], variant: Variant) -> list[_Run]:
             part = deck if label.kind == "deck" else None
         elif label and label.number - first <= deck:
             part = label.number - first
-        if part != runs[-1].part:
-            runs.append(_Run(part, []))
-        runs[-1].cards.append(each)
-    return runs
+        if part != sections[-1].part:
+            sections.append(_Section(part, []))
+        sections[-1].cards.append(each)
+    return sections
 
 
-def _has_label(typed: _Typed, kind: str) -> bool:
+def _has_label(typed: _TypedCard, kind: str) -> bool:
     return typed.label is not None and typed.label.kind == kind
 
 
@@ -296,8 +300,8 @@ def _first_number(labels: Iterable[Token]) -> int:
     return min([1, *(label.number for label in labels)])
 
 
-def _numbers_are_rows(typed: list[_Typed], variant: Variant) -> bool:
-    """Numbers may also count lines, cards or deals. They are rows if most have a row's cards."""
+def _numbers_are_rows(typed: list[_TypedCard], variant: Variant) -> bool:
+    """Whether "1." and "2." label rows, and not lines or deals: most must have a row's cards."""
     starts = [index for index, each in enumerate(typed) if each.number or each.label]
     numbered = [
         (number, typed[start:end])
@@ -307,7 +311,7 @@ def _numbers_are_rows(typed: list[_Typed], variant: Variant) -> bool:
     first = _first_number(number for number, _ in numbered)
     sizes = dict(enumerate(variant.part_sizes, start=first))
 
-    def fits(number: Token, cards: list[_Typed]) -> bool:
+    def fits(number: Token, cards: list[_TypedCard]) -> bool:
         is_deck = number.number == max(sizes)
         return sizes.get(number.number) in (len(cards), is_deck and _line_lengths(cards)[0])
 
@@ -327,7 +331,7 @@ def _numbers_are_rows(typed: list[_Typed], variant: Variant) -> bool:
     return False
 
 
-def _is_title(typed: list[_Typed], labels: list[Token | None], variant: Variant) -> bool:
+def _is_title(typed: list[_TypedCard], labels: list[Token | None], variant: Variant) -> bool:
     """Whether "Deck" before the first card means the whole pack, and not the cards to turn."""
     if not (labels[0] and labels[0].text.lower() == "deck"):
         return False
@@ -348,38 +352,39 @@ def _is_title(typed: list[_Typed], labels: list[Token | None], variant: Variant)
     )
 
 
-def _refuse_other_layouts(loose: list[_Typed], variant: Variant) -> None:
+def _refuse_other_layouts(unlabelled: list[_TypedCard], variant: Variant) -> None:
+    """Refuses unlabelled rows whose lengths show another layout, or the deck typed first."""
     own = variant.part_sizes[:-1]
     layouts = [each.part_sizes[:-1] for each in VARIANTS.values()]
     for rows in (_TRI_PEAKS, *layouts, *(layout[::-1] for layout in layouts)):
-        offsets = _offsets_of(rows, loose)
+        offsets = _offsets_of(rows, unlabelled)
         if rows != own and offsets:
             raise Unreadable(
                 Message(
                     "{lines}: rows of {typed} cards are another game's layout, or one that is "
                     "upside down. {game} has rows of {sizes} from the top. To type them in another "
                     "order, put Row 1 and so on before each.",
-                    lines=_lines_of(loose),
+                    lines=_lines_of(unlabelled),
                     typed=list(rows),
                     game=variant.title,
                     sizes=list(own),
                 )
             )
-        is_deck_first = _line_lengths(loose) == (variant.part_sizes[-1], sum(own))
+        is_deck_first = _line_lengths(unlabelled) == (variant.part_sizes[-1], sum(own))
         if rows == own and (offsets - {0} or is_deck_first):
             raise Unreadable(
                 Message(
                     "{lines}: other cards seem to come before the layout. If they are the {deck}, "
                     "put {label} before them.",
-                    lines=_lines_of(loose),
+                    lines=_lines_of(unlabelled),
                     deck=variant.deck_word,
                     label=variant.deck_word.capitalize(),
                 )
             )
 
 
-def _offsets_of(rows: tuple[int, ...], typed: list[_Typed]) -> set[int]:
-    """Wherever the cards are broken into rows of these sizes, how many cards come before.
+def _offsets_of(rows: tuple[int, ...], typed: list[_TypedCard]) -> set[int]:
+    """The offsets, in cards, at which the text has rows of these sizes.
 
     Rows end with their lines, or at anything but the usual gap, such as a slash or a bracket.
     """
@@ -394,5 +399,5 @@ def _offsets_of(rows: tuple[int, ...], typed: list[_Typed]) -> set[int]:
     }
 
 
-def _line_lengths(typed: list[_Typed]) -> tuple[int, ...]:
+def _line_lengths(typed: list[_TypedCard]) -> tuple[int, ...]:
     return tuple(len(list(cards)) for _, cards in groupby(typed, key=lambda each: each.line))

@@ -1,4 +1,7 @@
-"""Splits typed text into cards, labels and other words."""
+"""The tokenizer for typed deals: splits text into cards, labels and other words.
+
+"Row 2: 7♥ ten of clubs" gives a `row`, a `gap` and two `card` tokens.
+"""
 
 import re
 import unicodedata
@@ -99,7 +102,7 @@ def tidy_lines(text: str) -> list[str]:
 
 
 def tokens_in(lines: list[str], only_suit: str | None) -> Iterator[Token]:
-    """Given the `only_suit` of a pack, a rank alone is a card, and any suit is read as that one."""
+    """Every token. For a pack with `only_suit`, a bare rank is a card and suits are ignored."""
     found = [list(_with_list_marks(line)) for line in lines]
     marks = {"", ".", ")", ":"}
     if only_suit:
@@ -109,10 +112,12 @@ def tokens_in(lines: list[str], only_suit: str | None) -> Iterator[Token]:
         tokens = [
             token
             for match, mark in line
-            for token in _read(match, number, only_suit, mark in marks)
+            for token in _tokens_of_match(match, number, only_suit, mark in marks)
         ]
-        for _, phrase in groupby(_without_afterwords(tokens), key=lambda token: token.text == ":"):
-            yield from _without_false_cards(list(phrase))
+        for _, phrase in groupby(
+            _demote_trailing_labels(tokens), key=lambda token: token.text == ":"
+        ):
+            yield from _demote_false_cards(list(phrase))
 
 
 def _with_list_marks(line: str) -> Iterator[tuple[re.Match[str], str | None]]:
@@ -131,7 +136,9 @@ def _with_list_marks(line: str) -> Iterator[tuple[re.Match[str], str | None]]:
             before = match.lastgroup
 
 
-def _read(match: re.Match[str], line: int, only_suit: str | None, is_listed: bool) -> list[Token]:
+def _tokens_of_match(
+    match: re.Match[str], line: int, only_suit: str | None, is_listed: bool
+) -> list[Token]:
     kind = cast(Kind, match.lastgroup)
     text = match[kind]
     if match["cards"] or match["named"]:
@@ -156,8 +163,8 @@ def _cards_in(match: re.Match[str], only_suit: str | None) -> Iterator[Card]:
         yield Card(_RANKS[rank], only_suit or _SUITS[suit[0]])
 
 
-def _without_afterwords(line: list[Token]) -> list[Token]:
-    """In "7h 2s (deck) 9c (layout)" each label speaks of the cards before it, and takes none."""
+def _demote_trailing_labels(line: list[Token]) -> list[Token]:
+    """Makes plain words of labels that follow their cards, as in "7h 2s (deck) 9c (layout)"."""
     cards = [index for index, token in enumerate(line) if token.card]
     ends_in_label = cards and any(token.kind in LABELS for token in line[cards[-1] :])
     if not ends_in_label or line[-1].text == ":":
@@ -166,8 +173,8 @@ def _without_afterwords(line: list[Token]) -> list[Token]:
     return line[: cards[0]] + rest
 
 
-def _without_false_cards(phrase: list[Token]) -> list[Token]:
-    """In a phrase that is mostly words, such as "A deal as of May 3", none is a card."""
+def _demote_false_cards(phrase: list[Token]) -> list[Token]:
+    """Makes plain words of what only looks like cards, as in "A deal as of May 3"."""
     cards = [token for token in phrase if token.card]
     words = sum(token.kind in ("word", "layout", "filler") for token in phrase)
     doubtful = f"{_ANY_RANK}|a[dhs]" if words > 1 else _ANY_RANK

@@ -1,21 +1,21 @@
-"""The two ways in which the engine refuses. Each message is fit for a player to read."""
+"""The engine's two exceptions. Each carries a message that is fit for a player to read."""
 
 from app.engine.messages import Message
 
 LONGEST_QUOTE = 20
 
 
-class _Refusal(Exception):
+class _EngineError(Exception):
     def __init__(self, message: Message) -> None:
         super().__init__(message)
         self.message = message
 
 
-class Unreadable(_Refusal, ValueError):
+class Unreadable(_EngineError, ValueError):
     """The text is not a step or a deal."""
 
 
-class IllegalMove(_Refusal):
+class IllegalMove(_EngineError):
     """The step can be read, but a rule forbids it."""
 
 

@@ -1,6 +1,7 @@
-"""What the engine has to say: a sentence in English that keeps its pattern and its facts.
+"""Translatable messages: English strings that remember their pattern and its parameters.
 
-The engine knows no other language. `app.languages` words the same pattern and facts for a reader.
+`Message("Row {row}", row=3)` equals "Row 3". The engine knows no other language; `app.languages`
+looks the pattern up in a catalogue and fills in the same parameters, which are called `facts`.
 """
 
 import re
@@ -12,7 +13,7 @@ PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 
 
 class Message(str):
-    """As a `str` it is the English. Write its pattern as a literal, or it cannot be extracted."""
+    """A translatable string. Write its pattern as a literal, or Babel cannot extract it."""
 
     patterns: tuple[str, ...]
     facts: dict[str, Any]
@@ -31,10 +32,11 @@ class Message(str):
         return patterns[-1]
 
     def in_form(self, form: str) -> "Message":
+        """The message for a placeholder such as {card:the}. Only `CardName` has such forms."""
         return self
 
     def then(self, *others: "Message | None") -> "Message":
-        """This sentence, followed by those that are given."""
+        """This sentence followed by the others, skipping any that is None."""
         whole = self
         for other in filter(None, others):
             # Translators: what stands between two sentences.
@@ -43,7 +45,7 @@ class Message(str):
 
 
 class Counted(Message):
-    """A message with a pattern for one and a pattern for several, chosen by the fact `count`."""
+    """A message with a singular and a plural pattern, chosen by `count`, as in `ngettext`."""
 
     @staticmethod
     def _english(patterns: Sequence[str], facts: dict[str, object]) -> str:
@@ -51,11 +53,11 @@ class Counted(Message):
 
 
 class InContext(Message):
-    """A message whose pattern comes after a note that tells it from others with the same words."""
+    """A message with a context before its pattern, as in `pgettext`."""
 
 
-class Wording:
-    """Puts facts into patterns, in English."""
+class Formatter:
+    """Fills in a pattern's placeholders, in English. `Language` overrides it for the others."""
 
     def say(self, text: str) -> str:
         return str(text)
@@ -69,17 +71,17 @@ class Wording:
         return ", ".join(items)
 
     def parts(self, pattern: str, facts: dict[str, Any]) -> Iterator[str]:
-        """The pattern's own text and its facts, in turn. A fact is never read as a pattern."""
+        """Yields literal text and formatted values in turn. A value is never read as a pattern."""
         end = 0
         for match in PLACEHOLDER.finditer(pattern):
             yield pattern[end : match.start()]
-            yield self._fact(facts[match[1]], match[2] or "")
+            yield self._format(facts[match[1]], match[2] or "")
             end = match.end()
         yield pattern[end:]
 
-    def _fact(self, fact: object, form: str) -> str:
+    def _format(self, fact: object, form: str) -> str:
         if form.istitle():
-            text = self._fact(fact, form.lower())
+            text = self._format(fact, form.lower())
             return text[:1].upper() + text[1:]
         match fact:
             case Message():
@@ -89,9 +91,9 @@ class Wording:
             case int():
                 return self.number(fact)
             case list():
-                items = [self._fact(each, form) for each in fact]
+                items = [self._format(each, form) for each in fact]
                 return self.listed(items, with_and=form != "list")
         return str(fact)
 
 
-ENGLISH = Wording()
+ENGLISH = Formatter()

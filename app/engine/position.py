@@ -1,4 +1,4 @@
-"""Where every card lies."""
+"""A position: where every card is at one point of a game."""
 
 from typing import NamedTuple
 
@@ -9,10 +9,10 @@ from app.engine.variants import free_slots
 
 
 class Position(NamedTuple):
-    """An immutable value. Both piles run from the top; `cleared` runs from the first card out."""
+    """Immutable. `deck` and `waste` list the top card first; `cleared` is in order of removal."""
 
     deal: Deal
-    shape: int
+    shape: int  # a bit mask of the slots that still hold a card
     deck: tuple[Card, ...]
     waste: tuple[Card, ...] = ()
     cleared: tuple[Card, ...] = ()
@@ -34,14 +34,14 @@ class Position(NamedTuple):
 
     @property
     def shown_deck(self) -> tuple[Card | None, ...]:
-        """The deck, with None for each card that the line has not yet shown."""
+        """The deck, with None for each card that the player has not yet seen."""
         if self.recycles:
             return self.deck
         shown = self.deck[:1] if self.deal.variant.deck_is_face_up else ()
         return shown + (None,) * (len(self.deck) - len(shown))
 
     def free_cards(self) -> list[tuple[Place, Card]]:
-        """Every free card with its place, in written order."""
+        """Every card that can be played, with its place: slots ascending, then deck, then waste."""
         deal = self.deal
         free: list[tuple[Place, Card]] = [
             (slot, deal.cards[slot]) for slot in free_slots(deal.variant, self.shape)

@@ -1,6 +1,6 @@
 """Which steps are legal, and what they do."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from functools import reduce
 
@@ -19,7 +19,7 @@ class Status(StrEnum):
 
 
 def apply(position: Position, step: Step) -> Position:
-    """The position after the step. Raises `IllegalMove`, naming the rule, if there is none."""
+    """The position after the step. Raises `IllegalMove`, naming the rule, if it is illegal."""
     if position.is_won:
         raise IllegalMove(Message("The game is already won."))
     if isinstance(step, Removal):
@@ -39,7 +39,7 @@ def legal_steps(position: Position) -> list[Step]:
 
 
 def pile_step(position: Position) -> PileStep | None:
-    """The one step, if any, that moves the piles on."""
+    """A turn if the deck has a card, else a recycle if one is allowed, else None."""
     if position.deck:
         return TURN
     return RECYCLE if position.waste and position.has_pass_left else None
@@ -62,20 +62,22 @@ def removals(position: Position) -> list[Removal]:
 def status(position: Position) -> Status:
     if position.is_won:
         return Status.WON
-    return Status.STUCK if _is_stuck(position) else Status.PLAYING
+    can_remove = any(map(removals, positions_by_turning(position)))
+    return Status.PLAYING if can_remove else Status.STUCK
 
 
-def _is_stuck(position: Position) -> bool:
-    # The rest of this pass and one whole pass more show all that the piles can ever show.
+def positions_by_turning(position: Position) -> Iterator[Position]:
+    """This position, and each that follows by only turning and recycling.
+
+    It stops after the rest of this pass and one whole pass more, which show all the piles can.
+    """
     last_pass = position.recycles + 1
     while position.recycles <= last_pass:
-        if removals(position):
-            return False
-        onward = pile_step(position)
-        if onward is None:
-            break
-        position = apply(position, onward)
-    return True
+        yield position
+        step = pile_step(position)
+        if step is None:
+            return
+        position = apply(position, step)
 
 
 def _turn(position: Position) -> Position:

@@ -1,4 +1,8 @@
-"""Steps and lines, and their notation."""
+"""Steps and their notation. A *line* is a sequence of steps, such as "21+25 turn 4+w 0 recycle".
+
+A number is a slot of the layout, `d` is the deck's face-up card, and `w` is the top of the waste.
+Every step but a recycle counts as a *move*.
+"""
 
 import re
 from collections.abc import Iterable

@@ -6,7 +6,7 @@ from random import Random
 
 from app.engine.deal import Deal
 from app.engine.position import Position, start
-from app.engine.rules import apply, pile_step, removals
+from app.engine.rules import apply, pile_step, positions_by_turning, removals
 from app.engine.steps import Line, Removal, Step
 from app.solver.stopping import OutOfTime, ShouldStop, never
 
@@ -68,16 +68,13 @@ def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
     def wins(position: Position) -> bool:
         if should_stop():
             raise OutOfTime
-        last_useful_pass = position.recycles + 1
-        while not position.is_won:
-            if choices := favourites(position):
+        if position.is_won:
+            return True
+        for turned in positions_by_turning(position):
+            if choices := favourites(turned):
                 # The order in which cards left makes no difference.
-                return all(wins(apply(position, step)._replace(cleared=())) for step in choices)
-            onward = pile_step(position)
-            if onward is None or position.recycles > last_useful_pass:
-                return False
-            position = apply(position, onward)
-        return True
+                return all(wins(apply(turned, step)._replace(cleared=())) for step in choices)
+        return False
 
     return wins(position)
 

@@ -1,11 +1,12 @@
 """Finds a puzzle in a deal: a position where the tempting step loses, and a little thought wins."""
 
+from itertools import islice
 from random import Random
 from typing import NamedTuple
 
 from app.engine.deal import Deal
 from app.engine.position import Position, start
-from app.engine.rules import apply, pile_step
+from app.engine.rules import apply, positions_by_turning
 from app.engine.steps import Line, Removal
 from app.solver.plain_player import always_wins, favourites, plain_game
 from app.solver.solve import solve
@@ -58,12 +59,8 @@ def _trap_along(deal: Deal, line: Line, should_stop: ShouldStop) -> Trap | None:
 
 def _is_solved_by_turning(position: Position, should_stop: ShouldStop) -> bool:
     """Whether just turning cards leads to a sure win, which would make it no puzzle."""
-    last_pass = position.recycles + 1
-    while (step := pile_step(position)) and position.recycles <= last_pass:
-        position = apply(position, step)
-        if always_wins(position, should_stop):
-            return True
-    return False
+    turned = islice(positions_by_turning(position), 1, None)
+    return any(always_wins(each, should_stop) for each in turned)
 
 
 def _is_fair(loss: Loss) -> bool:

@@ -1,4 +1,4 @@
-"""Random codes, made to be read aloud and typed."""
+"""Random codes for rooms, invitations and recovery, made to be read aloud and typed."""
 
 import re
 import secrets
@@ -8,8 +8,8 @@ import unicodedata
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _MISREADINGS = str.maketrans("OIL", "011")
 
-SHORT = 8  # 40 bits, guarded by a limit on wrong codes
-LONG = 16  # 80 bits, which need no guard
+SHORT = 8  # 40 bits, so wrong guesses must be rate limited
+LONG = 16  # 80 bits, too many to guess
 
 
 def new_code(length: int) -> str:
@@ -17,6 +17,6 @@ def new_code(length: int) -> str:
 
 
 def read_code(typed: str) -> str:
-    """In any case, with spaces, dashes or a sentence's full stop. Always safe to look up."""
+    """Normalises a typed code to capitals and digits: "ab-1o." gives "AB10"."""
     text = unicodedata.normalize("NFKC", typed).upper().translate(_MISREADINGS)
     return re.sub("[^0-9A-Z]", "", text)

@@ -1,4 +1,4 @@
-"""The checked types of request bodies, paths and queries."""
+"""Validated types for request bodies, paths, queries and headers."""
 
 from typing import Annotated, Literal
 
@@ -14,7 +14,7 @@ LARGEST_INTEGER = 2**31 - 1
 MOST_ROWS = 100
 
 
-def _refuse_true(value: object) -> object:
+def _refuse_bool_and_float(value: object) -> object:
     """`true` and `1.0` equal 1 in Python, so a `Literal` alone would let them in."""
     return str(value) if isinstance(value, bool | float) else value
 
@@ -32,9 +32,9 @@ async def _variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) -> Va
 
 VariantInPath = Annotated[Variant, Depends(_variant)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
-# Roomier than any name, password or code, so that the check of those can give the better reason.
+# A name, password or code. The limit is loose, so that their own checks give the precise error.
 Typed = Annotated[str, Field(max_length=1024)]
-Passes = Annotated[Literal[1, 3], BeforeValidator(_refuse_true)]
+Passes = Annotated[Literal[1, 3], BeforeValidator(_refuse_bool_and_float)]
 RequestKey = Annotated[
     str | None,
     Header(

@@ -1,4 +1,4 @@
-"""Feeds one WebSocket with a topic's messages. A socket changes nothing: steps use the API."""
+"""Streams a pub/sub topic to a WebSocket. Clients only read and ping; steps use the API."""
 
 import asyncio
 import json
@@ -25,8 +25,8 @@ _PONG = json.dumps({"type": "pong"})
 
 State = TypeVar("State")
 
-# The reads that have not begun, by function and topic. Any reader who comes now can share one.
-_planned: dict[tuple[object, str], asyncio.Task[Any]] = {}
+# Loads that are scheduled but have not started, so their result is fresh for a socket that joins.
+_pending_loads: dict[tuple[object, str], asyncio.Task[Any]] = {}
 
 
 async def feed(
@@ -36,10 +36,10 @@ async def feed(
     load: Callable[[str], State],
     show: Callable[[State], str],
 ) -> None:
-    """Shows the topic's state at the start and on every change, and passes other messages on."""
+    """Sends `show(load(topic))` at the start and on every change, and forwards other messages."""
 
     async def read() -> str:
-        return show(await _load_together(load, topic))
+        return show(await _shared_load(load, topic))
 
     if pubsub.count_readers(topic) >= MOST_READERS:
         await socket.close()
@@ -48,8 +48,9 @@ async def feed(
         await socket.accept()
         record_socket("opened")
         tasks = [
-            asyncio.create_task(ending)
-            for ending in (_send(socket, inbox, read), _listen(socket, inbox), _fall_behind(inbox))
+            asyncio.create_task(_send(socket, inbox, read)),
+            asyncio.create_task(_answer_pings(socket, inbox)),
+            asyncio.create_task(_watch_overflow(inbox)),
         ]
         try:
             ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -59,26 +60,26 @@ async def feed(
                 task.cancel()
     codes = {task.result() for task in ended}
     if None not in codes and (code := codes.pop()):
-        # A reader who takes nothing in would not take the goodbye either.
+        # A client that has stopped reading would block the close frame too.
         with suppress(TimeoutError, WebSocketDisconnect):
             await asyncio.wait_for(socket.close(code), _CLOSING_SECONDS)
 
 
-async def _load_together(load: Callable[[str], State], topic: str) -> State:
-    """One change wakes all of a topic's readers, and they need only one look at the database."""
+async def _shared_load(load: Callable[[str], State], topic: str) -> State:
+    """Merges the loads of all the sockets that one change wakes into one database read."""
 
     async def begin() -> State:
-        del _planned[load, topic]
+        del _pending_loads[load, topic]
         return await run_in_threadpool(load, topic)
 
-    if (load, topic) not in _planned:
-        _planned[load, topic] = asyncio.create_task(begin())
-    state: State = await asyncio.shield(_planned[load, topic])
+    if (load, topic) not in _pending_loads:
+        _pending_loads[load, topic] = asyncio.create_task(begin())
+    state: State = await asyncio.shield(_pending_loads[load, topic])
     return state
 
 
 async def _send(socket: WebSocket, inbox: Inbox, read: Callable[[], Awaitable[str]]) -> int | None:
-    """Like the next two, it ends with a close code, or with None if the reader has gone."""
+    """Like the next two tasks, it returns a close code, or None if the client has gone."""
     try:
         while True:
             message = await inbox.get()
@@ -89,7 +90,7 @@ async def _send(socket: WebSocket, inbox: Inbox, read: Callable[[], Awaitable[st
         return None
 
 
-async def _listen(socket: WebSocket, inbox: Inbox) -> int | None:
+async def _answer_pings(socket: WebSocket, inbox: Inbox) -> int | None:
     while (message := await socket.receive())["type"] == "websocket.receive":
         if not _is_ping(message.get("text") or ""):
             return status.WS_1008_POLICY_VIOLATION
@@ -97,7 +98,7 @@ async def _listen(socket: WebSocket, inbox: Inbox) -> int | None:
     return None
 
 
-async def _fall_behind(inbox: Inbox) -> int | None:
+async def _watch_overflow(inbox: Inbox) -> int | None:
     await inbox.overflowed.wait()
     return status.WS_1013_TRY_AGAIN_LATER
 

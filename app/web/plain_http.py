@@ -1,6 +1,6 @@
-"""Tells when an https site is visited over plain http, where a browser drops its cookie.
+"""Detects a visit to an https site over plain http, where a browser drops the site's cookie.
 
-The request's scheme alone does not tell: a proxy that ends TLS may be untrusted, or say nothing.
+The request's scheme alone does not tell: a proxy that ends TLS may be untrusted, or send no header.
 """
 
 from fastapi.requests import HTTPConnection
@@ -10,7 +10,7 @@ from app.settings import Settings
 
 SECURE_PREFIX = "__Host-"
 
-_NAMING_THE_SCHEME = ("x-forwarded-proto", "forwarded", "origin", "referer")
+_HEADERS_WITH_SCHEME = ("x-forwarded-proto", "forwarded", "origin", "referer")
 
 
 def needs_https(settings: Settings) -> Message:
@@ -22,18 +22,18 @@ def needs_https(settings: Settings) -> Message:
 
 
 def seems_plain(request: HTTPConnection, settings: Settings) -> bool:
-    """Whether nothing in the request speaks of https. That is too little to refuse it."""
+    """Whether the request shows no sign of https: enough to explain an error, not to refuse it."""
     return (
         settings.is_https
         and request.scope["scheme"] == "http"
-        and not any("https" in request.headers.get(name, "") for name in _NAMING_THE_SCHEME)
+        and not any("https" in request.headers.get(name, "") for name in _HEADERS_WITH_SCHEME)
         and not any(name.startswith(SECURE_PREFIX) for name in request.cookies)
     )
 
 
 def is_from_plain_page(request: HTTPConnection, settings: Settings) -> bool:
-    """Whether a browser itself says so. It sends `Sec-Fetch-Site` to an address that it trusts
-    without TLS, such as localhost, and there it may well keep the cookie."""
+    """Whether a browser's `Origin` is plain http. One that also sends `Sec-Fetch-Site` trusts
+    the address without TLS, as with localhost, and may well keep the cookie."""
     return (
         settings.is_https
         and request.headers.get("origin", "").startswith("http:")

@@ -1,4 +1,4 @@
-"""Turns every error into an answer: RFC 9457 JSON for programs, a page for people."""
+"""Exception handlers. Every error becomes RFC 9457 JSON for the API, or an HTML error page."""
 
 import logging
 from collections.abc import Callable
@@ -17,9 +17,9 @@ from app.engine.errors import IllegalMove, Unreadable
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.languages import say
-from app.web.faults import explain_fault
 from app.web.plain_http import needs_https, seems_plain
 from app.web.services import services_of
+from app.web.validation import validation_message
 
 API_PREFIX = "/api/v1"
 MEDIA_TYPE = "application/problem+json"
@@ -65,9 +65,9 @@ _NOT_SAVED = {
         "The site's database is read-only, so this was not saved. Try again later."
     ),
 }
-_FOR_WANT_OF_A_COOKIE = (Code.NOT_FOUND, Code.NOT_SIGNED_IN, Code.NOT_ALLOWED)
+_CAUSED_BY_MISSING_COOKIE = (Code.NOT_FOUND, Code.NOT_SIGNED_IN, Code.NOT_ALLOWED)
 _PATHS_WITHOUT_PLAYERS = ("/healthz", "/metrics", "/static/")
-_PATHS_FOR_PROGRAMS = ("/api/", *_PATHS_WITHOUT_PLAYERS)
+_JSON_PATHS = ("/api/", *_PATHS_WITHOUT_PLAYERS)
 
 logger = logging.getLogger(__name__)
 
@@ -86,11 +86,11 @@ def handle_problems(
     error_page: Callable[[Request, int, Problem], Response],
     find_reader: Callable[[Request], object],
 ) -> None:
-    """`find_reader` looks up the player for their language, which a step has not yet done."""
+    """Installs the handlers. `find_reader` loads the player, so that their language applies."""
 
     async def answer(request: Request, error: Exception) -> Response:
         problem = _as_problem(request, error)
-        if request.scope["path"].startswith(_PATHS_FOR_PROGRAMS):
+        if request.scope["path"].startswith(_JSON_PATHS):
             if _STATUS[problem.code] < 500 and request.scope["path"].startswith("/api/"):
                 await run_in_threadpool(find_reader, request)
             response = problem_response(problem)
@@ -132,18 +132,22 @@ def _allowed_methods(request: Request) -> list[str]:
     """Every method of the path. The router names only those of the first route that has it."""
 
     def has_route(method: str) -> bool:
-        # The guard turns a HEAD into a GET.
+        # The middleware turns a HEAD into a GET.
         scope = {**request.scope, "method": "GET" if method == "HEAD" else method}
         return any(route.matches(scope)[0] is Match.FULL for route in request.app.routes)
 
     return sorted(filter(has_route, HTTPMethod))
 
 
-def _with_true_cause(request: Request, problem: Problem) -> Problem:
-    """Over plain http a player's own game seems missing, as their cookie was never kept."""
+def _explain_missing_cookie(request: Request, problem: Problem) -> Problem:
+    """Says "use https" in place of "not found", where plain http has cost the player's cookie."""
     settings = services_of(request).settings
     is_for_players = not request.scope["path"].startswith(_PATHS_WITHOUT_PLAYERS)
-    if is_for_players and problem.code in _FOR_WANT_OF_A_COOKIE and seems_plain(request, settings):
+    if (
+        is_for_players
+        and problem.code in _CAUSED_BY_MISSING_COOKIE
+        and seems_plain(request, settings)
+    ):
         return Problem(problem.code, needs_https(settings), retry_after=None, **problem.members)
     return problem
 
@@ -151,7 +155,7 @@ def _with_true_cause(request: Request, problem: Problem) -> Problem:
 def _as_problem(request: Request, error: Exception) -> Problem:
     match error:
         case Problem():
-            return _with_true_cause(request, error)
+            return _explain_missing_cookie(request, error)
         case Unreadable():
             return Problem(Code.BAD_REQUEST, error.message)
         case IllegalMove():
@@ -160,7 +164,7 @@ def _as_problem(request: Request, error: Exception) -> Problem:
             in_list = [part for part in error.errors()[0]["loc"][2:] if isinstance(part, int)]
             where = {"index": in_list[0]} if in_list else {}
             return Problem(
-                Code.BAD_REQUEST, explain_fault(request, error), retry_after=None, **where
+                Code.BAD_REQUEST, validation_message(request, error), retry_after=None, **where
             )
         case HTTPException():
             unreadable = Problem(Code.BAD_REQUEST, Message("The body cannot be read as JSON."))

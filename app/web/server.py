@@ -41,7 +41,7 @@ def server_config(
 
 
 def stop_with_supervisor() -> None:
-    """In a worker. One that outlived its supervisor would hold the port, and have no solvers."""
+    """Makes a worker process exit when its supervisor does. An orphan would keep the port."""
     supervisor = multiprocessing.parent_process()
     if supervisor is None:
         return

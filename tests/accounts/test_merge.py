@@ -7,8 +7,10 @@ from random import Random
 import pytest
 from sqlalchemy import event
 
-from app.accounts.player_data import FEATURES, IDENTITY_TABLES
+from app.accounts.player_data import FEATURES
+from app.accounts.tables import accounts, link_tokens
 from app.db.schema import metadata
+from app.players.tables import name_shapes, sessions
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import both_databases, only_postgres
 
@@ -25,7 +27,8 @@ def test_every_table_that_names_a_player_is_merged_exported_and_erased():
     keys = [key for table in metadata.tables.values() for key in table.foreign_keys]
     to_players = [key for key in keys if key.column.table.name == "players"]
     covered = {
-        *IDENTITY_TABLES,
+        # These identify a player, so a guest's are not carried into the account.
+        *(accounts, link_tokens, name_shapes, sessions),
         *(table for feature in FEATURES for table in feature.PLAYER_TABLES),
     }
     assert {key.parent.table for key in to_players} == covered

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from app.cli.drawing import draw
+from app.cli.solve import draw
 from app.engine.deal_text import read_deal, read_deals
 from app.engine.errors import Unreadable
 from app.engine.variants import HEART, PYRAMID

@@ -12,7 +12,7 @@ from aiosmtpd.smtp import AuthResult
 from anyio.from_thread import start_blocking_portal
 from pydantic import ValidationError
 
-from app.accounts.mail import Letter, send, send_quietly
+from app.accounts.mail import Mail, send, send_quietly
 from app.errors import Code, Problem
 from app.settings import Settings
 from benchmarks.postgres import free_port
@@ -21,7 +21,7 @@ from tests.support.inbox import Inbox
 THIS_MACHINE = "127.0.0.1"
 # On loopback too, but not an address that the site knows to be this machine, so it asks for TLS.
 ELSEWHERE = "127.0.0.2"
-LETTER = Letter("ann@example.org", "A link", "/reset#token")
+MAIL = Mail("ann@example.org", "A link", "/reset#token")
 
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH while not requiring TLS")
 
@@ -53,7 +53,7 @@ def mail_server(handler, host, port, **options):
 
 @pytest.fixture(scope="module")
 def loop():
-    """An event loop that outlasts each letter, as the server's does, so TLS can finish closing."""
+    """An event loop that outlasts each mail, as the server's does, so TLS can finish closing."""
     with start_blocking_portal() as portal:
         yield portal
 
@@ -61,10 +61,10 @@ def loop():
 @pytest.fixture
 def arrives(loop):
     def arrives(url, **options):
-        """Whether a letter to that URL, less its port, reaches a server with those options."""
+        """Whether a mail to that URL, less its port, reaches a server with those options."""
         inbox, port = Inbox(), free_port()
         with mail_server(inbox, url.rpartition("/")[2].rpartition("@")[2], port, **options):
-            loop.call(send_quietly, settings_with(f"{url}:{port}"), LETTER)
+            loop.call(send_quietly, settings_with(f"{url}:{port}"), MAIL)
         return inbox.letters.qsize() == 1
 
     return arrives
@@ -151,7 +151,7 @@ def test_a_refusal_is_logged_by_its_codes_and_blames_only_a_bad_address(
     port = free_port()
     settings = settings_with(f"smtp://{THIS_MACHINE}:{port}")
     with mail_server(handler, THIS_MACHINE, port), pytest.raises(Problem) as refused:
-        loop.call(send, settings, LETTER)
+        loop.call(send, settings, MAIL)
     assert refused.value.code == problem
     [line] = [each.message for each in caplog.records if each.name.startswith("app")]
     error = {"RCPT": "SMTPRecipientsRefused", "DATA": "SMTPDataError"}[command]
@@ -163,7 +163,7 @@ def test_a_server_that_never_answers_is_given_up_on(loop, monkeypatch, caplog):
     with socket.create_server((THIS_MACHINE, 0)) as silent:
         settings = settings_with(f"smtp://{THIS_MACHINE}:{silent.getsockname()[1]}")
         with pytest.raises(Problem) as refused:
-            loop.call(send, settings, LETTER)
+            loop.call(send, settings, MAIL)
     assert refused.value.code == Code.UNAVAILABLE
     assert "Timed out" in caplog.text
 

@@ -1,4 +1,4 @@
-"""What is wrong with a request that does not fit its schema. Pydantic says it only in English."""
+"""Translatable messages for a request that fails validation. Pydantic's are English only."""
 
 from typing import Any, Literal, get_args, get_origin
 
@@ -10,8 +10,8 @@ from app.engine.errors import quoted
 from app.engine.messages import Message
 
 
-def explain_fault(request: Request, error: RequestValidationError) -> Message:
-    """Names the first fault. It repeats no value, as one may be a secret or unprintable."""
+def validation_message(request: Request, error: RequestValidationError) -> Message:
+    """Describes the first error. It quotes no value, as one may be secret or unprintable."""
     fault = error.errors()[0]
     source, *path = fault["loc"]
     if fault["type"] == "json_invalid":
@@ -29,7 +29,7 @@ def explain_fault(request: Request, error: RequestValidationError) -> Message:
         return Message(
             "{field} should be {choices} or {last}.", field=field, choices=choices, last=last
         )
-    return _of_field(field, fault["type"], fault.get("ctx", {}))
+    return _field_message(field, fault["type"], fault.get("ctx", {}))
 
 
 def _literal_values(annotation: object, path: list[str]) -> list[object]:
@@ -41,7 +41,7 @@ def _literal_values(annotation: object, path: list[str]) -> list[object]:
     return [value for member in get_args(annotation) for value in _literal_values(member, path)]
 
 
-def _of_field(field: str, kind: str, limits: dict[str, Any]) -> Message:
+def _field_message(field: str, kind: str, limits: dict[str, Any]) -> Message:
     match kind:
         case "missing":
             return Message("The field {field} is missing.", field=field)
