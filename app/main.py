@@ -14,10 +14,10 @@ from fastapi.middleware.gzip import GZipMiddleware
 from app.api.router import add_api
 from app.clock import Clock, system_clock
 from app.db.database import DATABASE_FAILURES
-from app.deals.solver_pool import SolverPool
 from app.pages.rendering import error_page
 from app.pages.router import router as pages_router
 from app.players.visitor import PlayerCookie, find_reader
+from app.search.pool import SolverPool
 from app.services import Services
 from app.settings import Settings, load_settings
 from app.web.metrics import serve_metrics

@@ -1,7 +1,6 @@
 """Builds the long-lived objects: the one place where the features are joined together."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from functools import partial
 from random import Random
 
@@ -19,7 +18,6 @@ from app.coach.service import Coach
 from app.daily.service import Attempts, Dailies
 from app.db.database import Database
 from app.deals.service import DealStore, Pars
-from app.deals.solver_pool import SolverPool
 from app.languages import languages
 from app.leagues.service import Leagues
 from app.play.practice import Practice
@@ -30,14 +28,14 @@ from app.puzzles.stock import PuzzleStock
 from app.races.referee import Referee
 from app.races.service import Rooms
 from app.races.starter import Starter
+from app.search.pool import SolverPool
+from app.search.service import Searches
 from app.settings import Settings
 from app.upkeep import Upkeep
 from app.web.pubsub import PubSub
 from app.web.rate_limits import RateLimits
 from app.web.static_files import files_in
 from app.web.templates import Templates
-
-_REVIEWS_AT_ONCE = 32  # more wait their turn in order
 
 
 class Services:
@@ -64,14 +62,20 @@ class Services:
         resources.callback(database.close)
         self.pubsub = PubSub(database, settings.direct_database_url)
         resources.callback(self.pubsub.close)
-        reviewing = resources.enter_context(ThreadPoolExecutor(_REVIEWS_AT_ONCE))
-        pool, upkeep_pool = (pool, pool) if pool else _own_pools(resources)
+        # Both run below the server's priority, so that a step never waits for a search.
+        quick_pool = pool or resources.enter_context(
+            closing(SolverPool(2, search_seconds=5, niceness=5))
+        )
+        long_pool = pool or resources.enter_context(
+            closing(SolverPool(2, search_seconds=15, niceness=15))
+        )
 
         self.static_files = files_in(paths.STATIC, *languages().values())
         self.templates = Templates(settings, self.static_files)
         self.limits = limits = RateLimits(
             database, clock, enabled=settings.rate_limits, scale=settings.rate_scale
         )
+        searches = Searches(quick_pool, limits)
         is_fixed = "timezone" in settings.model_fields_set
         self.calendar = Calendar(settings.timezone, clock, is_fixed=is_fixed)
 
@@ -82,21 +86,21 @@ class Services:
 
         store = DealStore(database, clock, rng)
         stock = PuzzleStock(database, clock, rng, store.needs_work)
-        self.practice = Practice(database, clock, store, pool, limits)
-        self.puzzles = Puzzles(database, clock, stock, pool, limits)
-        self.dailies = Dailies(database, self.calendar, pool, rng)
+        self.practice = Practice(database, clock, store, searches, limits)
+        self.puzzles = Puzzles(database, clock, stock, searches, limits)
+        self.dailies = Dailies(database, self.calendar, searches, rng)
         self.attempts = Attempts(database, self.calendar)
 
         self.rooms = Rooms(database, clock, self.pubsub, limits)
         self.referee = Referee(clock, self.rooms, self.pubsub)
-        self.starter = Starter(database, clock, self.rooms, pool, limits, rng)
+        self.starter = Starter(database, clock, self.rooms, searches, limits, rng)
         self.leagues = Leagues(database, self.calendar, limits, self.rooms)
         self.challenges = Challenges(database, clock, self.attempts)
 
         self.play = Play(database, clock, self.attempts, self.referee, self.puzzles, limits)
-        self.coach = Coach(database, clock, pool, limits, self.play, self.attempts)
-        self.reviewer = Reviewer(database, clock, pool, limits, reviewing)
-        self.reporter = Reporter(database, self.calendar, self.reviewer, pool, limits)
+        self.coach = Coach(database, clock, searches, limits, self.play, self.attempts)
+        self.reviewer = Reviewer(database, clock, Searches(long_pool, limits))
+        self.reporter = Reporter(database, self.calendar, self.reviewer, searches)
 
         tidying = (
             limits.forget_old_counts,
@@ -109,11 +113,4 @@ class Services:
             store.forget_unused_deals,
         )
         pars = Pars(database, clock)
-        self.upkeep = Upkeep(clock, upkeep_pool, self.dailies, store, stock, pars, tidying)
-
-
-def _own_pools(resources: ExitStack) -> tuple[SolverPool, SolverPool]:
-    pools = SolverPool.of_a_site()
-    for pool in pools:
-        resources.callback(pool.close)
-    return pools
+        self.upkeep = Upkeep(clock, long_pool, self.dailies, store, stock, pars, tidying)

@@ -9,8 +9,8 @@ from functools import partial
 from app.clock import Clock
 from app.daily.service import Dailies
 from app.deals.service import DealStore, Pars
-from app.deals.solver_pool import SolverPool
 from app.puzzles.stock import PuzzleStock
+from app.search.pool import SolverPool
 
 _REST_SECONDS = 60
 _RETRY_SECONDS = 10
@@ -23,7 +23,7 @@ logger = logging.getLogger(__name__)
 
 
 class Upkeep:
-    """Runs background jobs on one thread. Its solver pool is its own, so no player waits for it."""
+    """Runs background jobs on one thread, so they take one of the pool's processes at most."""
 
     def __init__(
         self,

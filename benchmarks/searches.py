@@ -10,7 +10,6 @@ from random import Random
 from sqlalchemy import text
 
 from app.db.database import Database
-from app.deals.solvers import IDLE_SECONDS
 from app.engine.deal import Deal
 from app.engine.position import start
 from app.engine.rules import apply, legal_steps
@@ -96,8 +95,7 @@ async def fair_turns(site: LiveSite, database: Database, slow: list[Deal]) -> No
     report("Beside four slow reviews, against alone", beside / alone, "x", 3)
     report("All of the site's processes during hard searches: peak", peak, "MB")
     await asyncio.to_thread(until_idle, site)
-    await asyncio.sleep(IDLE_SECONDS + 2)
-    report("All of the site's processes after them", site.megabytes(), "MB", 450)
+    report("All of the site's processes after them", site.megabytes(), "MB", 550)
 
 
 async def downloads(site: LiveSite, database: Database) -> None:

@@ -11,7 +11,6 @@ from uvicorn.supervisors import Multiprocess
 
 from app.cli.listening import announce, listening
 from app.db.migrate import describe, migrate
-from app.deals.solvers import shared_solvers
 from app.errors import StartupError
 from app.settings import PREFIX, USUAL_POOL_SIZE, Settings, load_settings
 from app.web.metrics import FOLDER_VARIABLE
@@ -44,7 +43,7 @@ def serve(host: str, port: int, workers: int) -> None:
         with suppress(KeyboardInterrupt):
             if workers > 1:
                 _share_connections(settings, workers)
-                with TemporaryDirectory(prefix="solitaire-metrics-") as folder, shared_solvers():
+                with TemporaryDirectory(prefix="solitaire-metrics-") as folder:
                     if settings.metrics_token:
                         os.environ[FOLDER_VARIABLE] = folder
                     Multiprocess(config, sockets=sockets).run()

@@ -7,15 +7,13 @@ from sqlalchemy import Connection, select
 
 from app.calendar import Calendar
 from app.coach.review import Reviewer, review_of
-from app.coach.review_cache import load_proofs
+from app.coach.review_cache import load_analysis
 from app.coach.schemas import Progress, Report, StepCost
 from app.daily.leaderboard import others_median
 from app.daily.results import days_won, streak_of
 from app.daily.service import daily_of, result_of
 from app.daily.sharing import Win, share_text
 from app.db.database import Database
-from app.deals import jobs
-from app.deals.solver_pool import SolverPool, busy
 from app.engine.messages import Message
 from app.engine.steps import count_moves
 from app.errors import Code, Problem
@@ -23,25 +21,21 @@ from app.games.allowed import is_allowed, require
 from app.games.game import Game
 from app.games.service import load_game
 from app.games.tables import games
-from app.solver.stopping import OutOfTime
-from app.web.rate_limits import SOLVER_WORK, RateLimits
+from app.search import jobs
+from app.search.service import Searches
 
 
 class Reporter:
+    """Works out reports, from the same search as a review."""
+
     def __init__(
-        self,
-        database: Database,
-        calendar: Calendar,
-        reviewer: Reviewer,
-        pool: SolverPool,
-        limits: RateLimits,
+        self, database: Database, calendar: Calendar, reviewer: Reviewer, searches: Searches
     ) -> None:
         self._database = database
         self._calendar = calendar
         self._clock = calendar.now
         self._reviewer = reviewer
-        self._pool = pool
-        self._limits = limits
+        self._searches = searches
 
     def report(self, player_id: int | None, public_id: str) -> Report | Progress:
         with self._database.read() as conn:
@@ -51,15 +45,13 @@ class Reporter:
                 raise Problem(
                     Code.SEALED, Message("While a deal is sealed, only its first win has a report.")
                 )
-        proofs = self._reviewer.prove(game)
-        if isinstance(proofs, Progress):
-            return proofs
-        self._limits.enforce(SOLVER_WORK, game.player_id)
-        try:
-            plain = self._pool.run(jobs.plain_moves, game.position.deal, owner=game.player_id)
-        except OutOfTime:
-            raise busy(Message("The report could not be worked out in time.")) from None
-        review = review_of(game, proofs)
+        analysis = self._reviewer.analyse(game)
+        if isinstance(analysis, Progress):
+            return analysis
+        failure = Message("The report could not be worked out in time.")
+        with self._searches.for_player(game.player_id, failure) as pool:
+            plain = pool.run(jobs.plain_moves, game.position.deal)
+        review = review_of(game, analysis)
         with self._database.read() as conn:
             daily = daily_of(conn, game)
             field_wins, field_moves = others_median(conn, daily, player_id) if daily else (0, None)
@@ -99,8 +91,8 @@ def share_of(conn: Connection, game: Game, calendar: Calendar) -> str | None:
     daily = daily_of(conn, game)
     if daily is None:
         return None
-    proofs = load_proofs(conn, game)
-    steps = review_of(game, proofs).steps if proofs.cover(game.line) else []
+    analysis = load_analysis(conn, game)
+    steps = review_of(game, analysis).steps if analysis.covers(game.line) else []
     result = result_of(conn, game.player_id, daily)
     streak = 0
     if result and result.game == game.public_id:

@@ -1,4 +1,4 @@
-"""What is known about the positions along a game's line, and where that is kept."""
+"""Stores the evaluations of the positions along a game's line, so that no search is repeated."""
 
 from datetime import datetime
 from itertools import takewhile
@@ -15,36 +15,36 @@ from app.games.tables import games
 from app.solver.evaluation import Evaluation
 
 
-class Proofs(NamedTuple):
+class Analysis(NamedTuple):
     par_line: Line | None
-    outlooks: dict[int, Evaluation]  # by the number of steps taken
+    evaluations: dict[int, Evaluation]  # by the number of steps taken
 
-    def cover(self, line: Line) -> bool:
-        return self.par_line is not None and len(self.outlooks) > len(line)
+    def covers(self, line: Line) -> bool:
+        return self.par_line is not None and len(self.evaluations) > len(line)
 
 
-def load_proofs(conn: Connection, game: Game) -> Proofs:
-    """If the game has moved on since, what was proven up to the parting of the lines holds."""
-    outlooks = {}
+def load_analysis(conn: Connection, game: Game) -> Analysis:
+    """If the line has changed since, the evaluations of the start that both share still hold."""
+    evaluations = {}
     if saved := conn.execute(select(reviews).filter_by(game_id=game.id)).first():
         shared = _shared_length(parse_line(saved.line), game.line)
-        outlooks = {
+        evaluations = {
             index: Evaluation(moves_left, parse_step(best) if best else None)
             for index, moves_left, best in saved.outlooks
             if index <= shared
         }
     par_line = parse_line(conn.scalar(select(deals.c.par_line).filter_by(id=game.deal_id)) or "")
     if par_line:
-        outlooks[0] = Evaluation(count_moves(par_line), par_line[0])
-    return Proofs(par_line or None, outlooks)
+        evaluations[0] = Evaluation(count_moves(par_line), par_line[0])
+    return Analysis(par_line or None, evaluations)
 
 
-def save_outlooks(
-    conn: Connection, game: Game, outlooks: dict[int, Evaluation], now: datetime
+def save_evaluations(
+    conn: Connection, game: Game, evaluations: dict[int, Evaluation], now: datetime
 ) -> None:
     rows = [
         [index, moves_left, str(best) if best else None]
-        for index, (moves_left, best) in sorted(outlooks.items())
+        for index, (moves_left, best) in sorted(evaluations.items())
     ]
     values = {
         reviews.c.line: format_line(game.line),

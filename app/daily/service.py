@@ -12,8 +12,7 @@ from app.daily.tables import dailies, results
 from app.daily.tallies import count_scores, count_try, is_hidden
 from app.db.database import Database, upsert
 from app.deals.recipes import Recipe
-from app.deals.service import store_deal
-from app.deals.solver_pool import SolverPool
+from app.deals.service import NO_DEAL, find_deal, store_deal
 from app.deals.tables import deals
 from app.engine.messages import Message
 from app.engine.steps import count_moves
@@ -24,6 +23,8 @@ from app.games.game import Game, Mode
 from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
 from app.players.service import lock_player
+from app.search.pool import SolverPool
+from app.search.service import Searches
 from app.web.waiting import KeyedLocks
 
 _MOST_WAITING = 32  # requests, for dailies that are being dealt
@@ -62,11 +63,11 @@ class Dailies:
     """Finds and deals each date's dailies."""
 
     def __init__(
-        self, database: Database, calendar: Calendar, pool: SolverPool, rng: Random
+        self, database: Database, calendar: Calendar, searches: Searches, rng: Random
     ) -> None:
         self._database = database
         self._calendar = calendar
-        self._pool = pool
+        self._searches = searches
         self._rng = rng
         self._making = KeyedLocks(_MOST_WAITING)
 
@@ -82,12 +83,13 @@ class Dailies:
             raise Problem(Code.NOT_FOUND, Message("There was no daily deal on {day}.", day=day))
         return daily or self.make(variant, day)
 
-    def make(self, variant: Variant, day: date) -> Daily:
+    def make(self, variant: Variant, day: date, player_id: int | None = None) -> Daily:
+        """Deals the daily unless that is done. The search counts against the player, if given."""
         # The lock only spares searches; the unique constraint is what keeps a day to one deal.
         with self._making.holding((variant, day)):
-            self._make_if_missing(variant, day, self._pool)
-        daily = self.find(variant, day)
-        assert daily
+            while not (daily := self.find(variant, day)):
+                with self._searches.for_player(player_id, NO_DEAL) as pool:
+                    self._deal(variant, day, pool)
         return daily
 
     def make_ahead(self, pool: SolverPool) -> None:
@@ -95,7 +97,8 @@ class Dailies:
         today = self._calendar.today()
         for variant in VARIANTS.values():
             for day in (today, today + ONE_DAY):
-                self._make_if_missing(variant, day, pool)
+                if not self.find(variant, day):
+                    self._deal(variant, day, pool)
 
     def find(self, variant: Variant, day: date) -> Daily | None:
         with self._database.read() as conn:
@@ -117,10 +120,8 @@ class Dailies:
                 with self._database.write() as conn:
                     conn.execute(update(deals).filter_by(id=deal_id).values(sealed_until=close))
 
-    def _make_if_missing(self, variant: Variant, day: date, pool: SolverPool) -> None:
-        if self.find(variant, day):
-            return
-        checked = pool.find(Recipe.daily(variant), self._rng)
+    def _deal(self, variant: Variant, day: date, pool: SolverPool) -> None:
+        checked = find_deal(pool, Recipe.daily(variant), self._rng)
         closes_at = self._calendar.close_of(day)
         with self._database.write() as conn:
             deal_id = store_deal(conn, checked, self._calendar.now(), sealed_until=closes_at)

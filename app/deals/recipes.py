@@ -1,5 +1,6 @@
-"""What is asked of a deal, and the check of a shuffle against it."""
+"""Recipes, which say what kind of deal is wanted, and the check of a shuffle against one."""
 
+from collections.abc import Iterable
 from statistics import mean
 from typing import NamedTuple, Self
 
@@ -66,6 +67,7 @@ class Recipe(NamedTuple):
 
     @property
     def shelf(self) -> str:
+        """The name under which such deals are kept in stock."""
         return f"{self.variant.name}-{self.level or self.passes}"
 
 
@@ -112,3 +114,11 @@ def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> Checke
     par_line = shortest_win(start(deal), should_stop)
     over_par = mean(map(count_moves, wins)) - count_moves(par_line)
     return checked._replace(par_line=par_line) if over_par >= recipe.moves_over_par else None
+
+
+def first_fit(
+    should_stop: ShouldStop, shuffles: Iterable[Deal], recipe: Recipe
+) -> CheckedDeal | None:
+    """A job for the solver pool: the first of the shuffles that fits the recipe."""
+    checked = (check(deal, recipe, should_stop) for deal in shuffles)
+    return next(filter(None, checked), None)

@@ -1,6 +1,8 @@
-"""Stored deals: the stock that keeps New deal from waiting, and the queue for unproven pars."""
+"""Finds and stores deals, keeps a stock for New deal, and proves the pars that are missing."""
 
 import threading
+import time
+from contextlib import suppress
 from datetime import datetime, timedelta
 from functools import lru_cache
 from random import Random
@@ -10,9 +12,11 @@ from sqlalchemy import (
     Connection,
     RowMapping,
     Select,
+    case,
     delete,
     exists,
     false,
+    func,
     select,
     update,
 )
@@ -20,24 +24,44 @@ from sqlalchemy import (
 from app.clock import Clock
 from app.db.database import Database, upsert
 from app.db.schema import metadata
-from app.deals import jobs
 from app.deals.copies import layout_key
-from app.deals.recipes import CheckedDeal, Recipe, practice_recipes
-from app.deals.solver_pool import SolverPool
+from app.deals.recipes import CheckedDeal, Recipe, first_fit, practice_recipes
 from app.deals.tables import ENDLESS_PASSES, deals
 from app.engine.deal import Deal
+from app.engine.messages import Message
 from app.engine.steps import Line, count_moves, format_line
 from app.engine.variants import VARIANTS
+from app.search import jobs
+from app.search.pool import SolverPool
 from app.solver.stopping import OutOfTime
 
-RESERVE = 12  # deals of each kind kept ahead of even the keenest player
+RESERVE = 12  # deals on each shelf that even the keenest player has not had
+NO_DEAL = Message("No deal could be found in time.")
 
+_FIND_SECONDS = 30
+_SHUFFLES_A_JOB = 8
 _KEPT_UNUSED = timedelta(days=1)
 _FORGOTTEN_A_ROUND = 1000
 _CLAIM = timedelta(minutes=2)  # longer than a search, so another worker takes over only if we die
 
 
+def find_deal(pool: SolverPool, recipe: Recipe, rng: Random) -> CheckedDeal:
+    """Shuffles until a deal fits the recipe and has its par proven. Raises `OutOfTime`."""
+    give_up = time.monotonic() + _FIND_SECONDS
+    while not pool.is_closed and time.monotonic() < give_up:
+        shuffles = [
+            Deal.shuffled(recipe.variant, recipe.passes, rng) for _ in range(_SHUFFLES_A_JOB)
+        ]
+        with suppress(OutOfTime):
+            if checked := pool.run(first_fit, shuffles, recipe):
+                par_line = checked.par_line or pool.run(jobs.par_line, checked.deal)
+                return checked._replace(par_line=par_line)
+    raise OutOfTime
+
+
 class DealStore:
+    """The stock of practice deals. A shelf holds the deals of one recipe, for all players."""
+
     def __init__(self, database: Database, clock: Clock, rng: Random) -> None:
         self._database = database
         self._clock = clock
@@ -52,8 +76,8 @@ class DealStore:
         fresh = self._count_stock(conn, recipe, had, leaving=1, **parameters)
         return self._rng.choice(fresh) if fresh else None
 
-    def add(self, recipe: Recipe, pool: SolverPool, owner: int | None = None) -> None:
-        checked = pool.find(recipe, self._rng, owner)
+    def add(self, recipe: Recipe, pool: SolverPool) -> None:
+        checked = find_deal(pool, recipe, self._rng)
         with self._database.write() as conn:
             store_deal(conn, checked, self._clock(), shelf=recipe.shelf)
 
@@ -70,7 +94,7 @@ class DealStore:
                 self._shortfalls[recipe] -= 1
 
     def forget_unused_deals(self) -> None:
-        """Those on no shelf that nothing refers to: of an erased player, or a race called off."""
+        """Deletes unused deals that are on no shelf, as after an erasure or a cancelled race."""
         unused = [
             ~exists().where(key.parent == deals.c.id)
             for table in metadata.tables.values()
@@ -108,12 +132,13 @@ class DealStore:
 
 @lru_cache(maxsize=64)
 def _newest(shelf: str, had: ColumnElement[bool], most: int) -> Select[int]:
-    # Release 1.0.0 shelved deals before their par was proven.
-    ready = (deals.c.shelf == shelf) & deals.c.par.is_not(None)
-    return select(deals.c.id).where(ready, ~had).order_by(deals.c.id.desc()).limit(most)
+    fresh = select(deals.c.id).where(deals.c.shelf == shelf, ~had)
+    return fresh.order_by(deals.c.id.desc()).limit(most)
 
 
 class Pars:
+    """The queue of typed deals that wait for a par. It is a column, so it outlasts a restart."""
+
     def __init__(self, database: Database, clock: Clock) -> None:
         self._database = database
         self._clock = clock
@@ -126,7 +151,7 @@ class Pars:
         try:
             par_line = pool.run(jobs.par_line, deal_in(row))
         except OutOfTime:
-            # The waits double: a busy moment costs little, and a hard deal is seldom tried.
+            # Retried with exponential backoff: it waits as long as it has waited so far.
             wait = max(_CLAIM, self._clock() - row["created_at"])
             self._put_off(row["id"], timedelta() if pool.is_closed else wait)
             return True
@@ -161,24 +186,26 @@ def store_deal(
 ) -> int:
     """The deal's id. A deal has one row, so help taken on it is known wherever it appears."""
     deal = checked.deal
-    identity = {"cards": str(deal), "passes": deal.passes or ENDLESS_PASSES}
-    conn.execute(
-        upsert(conn, deals)
-        .values(
-            **identity,
-            variant=deal.variant.name,
-            level=checked.level,
-            layout_key=layout_key(deal),
-            shelf=shelf,
-            kindness=checked.kindness,
-            winning_line=format_line(checked.winning_line),
-            par_due_at=now if needs_par else None,
-            sealed_until=sealed_until,
-            created_at=now,
-        )
-        .on_conflict_do_nothing()
+    row = upsert(conn, deals).values(
+        cards=str(deal),
+        passes=deal.passes or ENDLESS_PASSES,
+        variant=deal.variant.name,
+        level=checked.level,
+        layout_key=layout_key(deal),
+        shelf=shelf,
+        kindness=checked.kindness,
+        winning_line=format_line(checked.winning_line),
+        par_due_at=now if needs_par else None,
+        sealed_until=sealed_until,
+        created_at=now,
     )
-    deal_id: int = conn.execute(select(deals.c.id).filter_by(**identity)).scalar_one()
+    # A puzzle's deal is stored without a par, and needs one once somebody types it in.
+    due_at = func.coalesce(deals.c.par_due_at, row.excluded.par_due_at)
+    stored = row.on_conflict_do_update(
+        index_elements=["cards", "passes"],
+        set_={"par_due_at": case((deals.c.par.is_(None), due_at))},
+    )
+    deal_id: int = conn.execute(stored.returning(deals.c.id)).scalar_one()
     if checked.par_line:
         store_par(conn, deal_id, checked.par_line)
     return deal_id

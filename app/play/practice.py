@@ -6,9 +6,8 @@ from app.clock import Clock
 from app.daily.tables import dailies
 from app.db.database import Database
 from app.deals.copies import near_copies, same_layout
-from app.deals.recipes import Recipe
-from app.deals.service import DealStore, store_deal
-from app.deals.solver_pool import SolverPool
+from app.deals.recipes import Recipe, first_fit
+from app.deals.service import NO_DEAL, DealStore, store_deal
 from app.deals.tables import deals
 from app.engine.deal import Deal
 from app.engine.messages import Counted, Message
@@ -17,7 +16,8 @@ from app.games.game import Game
 from app.games.service import add_game, last_played
 from app.games.tables import games
 from app.players.service import lock_player
-from app.web.rate_limits import NEW_GAMES, SOLVER_WORK, RateLimits
+from app.search.service import Searches
+from app.web.rate_limits import NEW_GAMES, RateLimits
 
 MOST_IN_HAND = 30  # of one kind, for all of a player's devices
 
@@ -30,13 +30,13 @@ class Practice:
         database: Database,
         clock: Clock,
         store: DealStore,
-        pool: SolverPool,
+        searches: Searches,
         limits: RateLimits,
     ) -> None:
         self._database = database
         self._clock = clock
         self._store = store
-        self._pool = pool
+        self._searches = searches
         self._limits = limits
 
     def new_deal(self, player_id: int, recipe: Recipe, *, in_hand: bool) -> Game:
@@ -49,17 +49,17 @@ class Practice:
                 deal_id = self._store.pick(conn, recipe, _HAD, player=player_id)
                 if deal_id is not None:
                     return add_game(conn, player_id, deal_id, self._clock(), in_hand=in_hand)
-            self._limits.enforce(SOLVER_WORK, player_id)
-            self._store.add(recipe, self._pool, player_id)
+            with self._searches.for_player(player_id, NO_DEAL) as pool:
+                self._store.add(recipe, pool)
 
     def own_deal(self, player_id: int, deal: Deal) -> Game:
         self._limits.enforce(NEW_GAMES, player_id)
-        self._limits.enforce(SOLVER_WORK, player_id)
-        with self._database.read() as conn:
-            if self._looks_sealed(conn, player_id, deal):
+        failure = Message("That deal could not be checked in time.")
+        with self._searches.for_player(player_id, failure) as pool:
+            if self._looks_sealed(player_id, deal):
                 detail = Message("That is too like a daily deal or a race that is still sealed.")
                 raise Problem(Code.SEALED, detail)
-        checked = self._pool.check(deal, player_id)
+            checked = pool.run(first_fit, [deal], Recipe(deal.variant, deal.passes))
         if checked is None:
             raise Problem(Code.UNWINNABLE, _unwinnable(deal.passes))
         with self._database.write() as conn:
@@ -69,14 +69,15 @@ class Practice:
         self._store.needs_work.set()
         return game
 
-    def _looks_sealed(self, conn: Connection, player_id: int, deal: Deal) -> bool:
+    def _looks_sealed(self, player_id: int, deal: Deal) -> bool:
         """Only the sealed deals that the player could have seen are compared card by card."""
         is_sealed = deals.c.sealed_until > self._clock()
-        if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
-            return True
         is_daily = exists().where(dailies.c.deal_id == deals.c.id)
         is_own = exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
-        return bool(near_copies(conn, deal, is_sealed & (is_daily | is_own)))
+        with self._database.read() as conn:
+            if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
+                return True
+            return bool(near_copies(conn, deal, is_sealed & (is_daily | is_own)))
 
     def _lend_again(self, conn: Connection, player_id: int, recipe: Recipe) -> Game | None:
         """Past the limit, the game that was handed out longest ago. Its device may be gone."""

@@ -28,7 +28,6 @@ from app.players.visitor import CurrentVisitor, Visitor
 from app.puzzles.lessons import find_lesson
 from app.puzzles.service import Puzzles
 from app.web.fields import Limit, Offset, RequestKey
-from app.web.rate_limits import SOLVER_WORK
 from app.web.services import TheServices, services_of
 
 router = APIRouter(prefix="/games", tags=["games"])
@@ -61,8 +60,7 @@ def start_game(
     day = calendar.read_day("today" if body.date is None else body.date)
     variant, today = VARIANTS[body.variant], calendar.today()
     if day < today and calendar.is_in_archive(day) and not services.dailies.find(variant, day):
-        services.limits.enforce(SOLVER_WORK, visitor.ensure_player().id)
-        services.dailies.make(variant, day)
+        services.dailies.make(variant, day, visitor.ensure_player().id)
     daily = services.dailies.get(variant, day, today, visitor.player_id)
     player_id = visitor.ensure_player().id
     game, is_new = services.attempts.resume_or_start(player_id, daily, today, in_hand=body.in_hand)

@@ -7,9 +7,7 @@ from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select
 
 from app.clock import Clock
 from app.db.database import Database, lock, upsert
-from app.deals import jobs
 from app.deals.service import store_deal
-from app.deals.solver_pool import SolverPool, busy
 from app.engine.messages import Message
 from app.engine.steps import Line, parse_line
 from app.engine.variants import VARIANTS, Variant
@@ -23,9 +21,10 @@ from app.puzzles.lessons import Lesson
 from app.puzzles.ratings import Skill, after_attempt, rating_of, skill_of
 from app.puzzles.stock import PuzzleStock
 from app.puzzles.tables import lessons_done, puzzle_attempts, puzzles
-from app.solver.stopping import OutOfTime
+from app.search import jobs
+from app.search.service import Searches
 from app.solver.why import Loss
-from app.web.rate_limits import NEW_GAMES, PUZZLE_STEPS, SOLVER_WORK, RateLimits
+from app.web.rate_limits import NEW_GAMES, PUZZLE_STEPS, RateLimits
 
 PLAYER_TABLES = (puzzle_attempts, lessons_done)
 
@@ -36,13 +35,13 @@ class Puzzles:
         database: Database,
         clock: Clock,
         stock: PuzzleStock,
-        pool: SolverPool,
+        searches: Searches,
         limits: RateLimits,
     ) -> None:
         self._database = database
         self._clock = clock
         self._stock = stock
-        self._pool = pool
+        self._searches = searches
         self._limits = limits
 
     def next(self, player_id: int, variant: Variant) -> tuple[Game, bool]:
@@ -61,11 +60,9 @@ class Puzzles:
                     return load_game(conn, player_id, public_id), False
                 if game := self._first_attempt(conn, player_id, variant):
                     return game, True
-            self._limits.enforce(SOLVER_WORK, player_id)
-            try:
-                self._stock.mine(variant, self._pool)
-            except OutOfTime:
-                raise busy(Message("No puzzle could be found in time.")) from None
+            failure = Message("No puzzle could be found in time.")
+            with self._searches.for_player(player_id, failure) as pool:
+                self._stock.mine(variant, pool)
 
     def start_lesson(self, player_id: int, lesson: Lesson) -> Game:
         self._limits.enforce(NEW_GAMES, player_id)
@@ -94,13 +91,9 @@ class Puzzles:
             return None
         steps = changed(game, version, changes, self._clock()).line[len(game.line) :]
         lesson = game.puzzle["lesson"]
-        self._limits.enforce(PUZZLE_STEPS, game.player_id)
-        try:
-            outcome = self._pool.run(
-                jobs.judge_puzzle, game.position, steps, lesson is not None, owner=game.player_id
-            )
-        except OutOfTime:
-            raise busy(Message("That step could not be judged in time.")) from None
+        failure = Message("That step could not be judged in time.")
+        with self._searches.for_player(game.player_id, failure, PUZZLE_STEPS) as pool:
+            outcome = pool.run(jobs.judge_puzzle, game.position, steps, lesson is not None)
         if isinstance(outcome, Loss):
             why = why_of(outcome._replace(at=len(game.line) + outcome.at), shows_every_card=True)
             return PuzzleView(state="failed", lesson=lesson, why=why)

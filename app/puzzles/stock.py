@@ -7,15 +7,15 @@ from sqlalchemy import Connection, RowMapping, exists, func, select
 
 from app.clock import Clock
 from app.db.database import Database, upsert
-from app.deals import jobs
 from app.deals.recipes import CheckedDeal
 from app.deals.service import store_deal
-from app.deals.solver_pool import SolverPool
 from app.engine.deal import Deal
 from app.engine.steps import format_line
 from app.engine.variants import VARIANTS, Variant
 from app.puzzles.ratings import Skill, guessed_skill
 from app.puzzles.tables import puzzle_attempts, puzzles
+from app.search import jobs
+from app.search.pool import SolverPool
 
 _LEAST = 40  # of each game, before anyone asks
 _RESERVE = 24  # kept ahead of even the keenest player

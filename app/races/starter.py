@@ -7,7 +7,7 @@ from sqlalchemy import Connection, update
 from app.clock import Clock
 from app.db.database import Database
 from app.deals.recipes import CheckedDeal, Recipe
-from app.deals.solver_pool import SolverPool
+from app.deals.service import NO_DEAL, find_deal
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
@@ -17,7 +17,8 @@ from app.races.seating import add_race
 from app.races.service import Rooms, add_member, add_room
 from app.races.state import COUNTDOWN, GATHERING, Phase, RacerState
 from app.races.tables import rooms
-from app.web.rate_limits import INVITATIONS, SOLVER_WORK, RateLimits
+from app.search.service import Searches
+from app.web.rate_limits import INVITATIONS, RateLimits
 from app.web.waiting import KeyedLocks
 
 _MOST_WAITING = 48  # requests, for races that are being dealt
@@ -29,14 +30,14 @@ class Starter:
         database: Database,
         clock: Clock,
         rooms: Rooms,
-        pool: SolverPool,
+        searches: Searches,
         limits: RateLimits,
         rng: Random,
     ) -> None:
         self._database = database
         self._clock = clock
         self._rooms = rooms
-        self._pool = pool
+        self._searches = searches
         self._limits = limits
         self._rng = rng
         # These only spare searches. The database is what keeps to one race, and one waiting room.
@@ -80,8 +81,8 @@ class Starter:
 
     def _fresh_deal(self, recipe: Recipe, player_id: int) -> CheckedDeal:
         """Never from a shelf, where a deal may have been played by one of the racers."""
-        self._limits.enforce(SOLVER_WORK, player_id)
-        return self._pool.find(recipe, self._rng, player_id)
+        with self._searches.for_player(player_id, NO_DEAL) as pool:
+            return find_deal(pool, recipe, self._rng)
 
     def _seated_in(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
         """The public room in which the player has a race that can still be won."""

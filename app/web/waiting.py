@@ -41,10 +41,11 @@ class KeyedLocks:
     @contextmanager
     def holding(self, key: Hashable) -> Iterator[None]:
         lock = self._locks.setdefault(key, threading.Lock())
-        with self._limit:
-            if not lock.acquire(timeout=_LOCK_SECONDS):
-                raise overloaded()
-            try:
-                yield
-            finally:
-                lock.release()
+        if not lock.acquire(blocking=False):
+            with self._limit:
+                if not lock.acquire(timeout=_LOCK_SECONDS):
+                    raise overloaded()
+        try:
+            yield
+        finally:
+            lock.release()

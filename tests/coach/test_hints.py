@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from app.deals.solver_pool import SolverPool
 from app.engine.variants import HEART, PYRAMID
+from app.search.pool import SolverPool
 from tests.support.client import refusal
 from tests.support.deals import RULES, line_into_stuck, seeded_deal
 from tests.support.engines import both_databases, only_sqlite

@@ -4,10 +4,10 @@ from statistics import mean
 import pytest
 
 from app.deals.service import Pars
-from app.deals.solver_pool import SolverPool
 from app.engine.position import start
 from app.engine.steps import count_moves
 from app.engine.variants import PYRAMID
+from app.search.pool import SolverPool
 from app.solver.plain_player import plain_wins
 from app.solver.solve import shortest_win
 from tests.support.deals import RULES, seeded_deal
@@ -61,3 +61,12 @@ def test_statistics_hold_wins_against_par(site, player):
     assert won["moves"] > review["par"]
     assert record["average_over_par"] == (won["moves"] - review["par"]) / 2
     assert record["wins_at_par"] == 0
+
+
+@both_databases
+def test_a_typed_deal_that_is_stored_already_as_a_puzzles_gets_its_par(site, player):
+    lesson = player.start(mode="puzzle", lesson="basics")
+    game = player.start_deal(site.deal_of(lesson["id"]))
+    assert site.count("deals") == 1
+    site.prove_pars()
+    assert player.reload(game)["par"]

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
-from app.deals.solver_pool import SolverPool
 from app.engine.variants import HEART, PYRAMID
+from app.search.pool import SolverPool
 from app.solver.plain_player import play_plainly
 from tests.support.client import ok, refusal
 from tests.support.deals import line_into_stuck, seeded_deal

@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from app.deals.solver_pool import SolverPool
 from app.engine.rules import replay
 from app.engine.steps import parse_line
+from app.search.pool import SolverPool
 from app.solver.solve import solve
 from tests.support.client import refusal
 from tests.support.deals import RULES, line_into_stuck, seeded_deal

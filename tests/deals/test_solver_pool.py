@@ -1,147 +1,103 @@
-"""The solver processes. The jobs here say what they do over a socket, so no test needs a clock."""
+"""The solver's processes, and each player's share of them."""
 
-import multiprocessing.connection
-import os
 import socket
-import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import closing
+from itertools import islice
 
 import psutil
 import pytest
 
-from app.deals import jobs
-from app.deals.solver_pool import SolverPool
-from app.deals.solver_process import GaveUp
-from app.deals.solvers import Solvers
-from app.engine.position import start
+from app.engine.messages import Message
 from app.engine.variants import PYRAMID
-from app.solver.solve import solve
+from app.errors import Problem
+from app.search.pool import SolverPool
+from app.search.service import Searches
 from app.solver.stopping import OutOfTime
-from tests.deals.toy_jobs import process_id, work
-from tests.support.client import Client
+from tests.deals.toy_jobs import process_id, run_out_of_memory, wait_for_word, work
+from tests.support.client import Client, refusal
 from tests.support.deals import seeded_deal
 from tests.support.server import serving
 
-
-@pytest.fixture
-def submit():
-    """Starts a search in a pool of one process, and returns once it has begun there."""
-    with ExitStack() as stack:
-        threads = stack.enter_context(ThreadPoolExecutor(20))
-        pool = stack.enter_context(closing(SolverPool(1, search_seconds=600)))
-        signals = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
-        signals.settimeout(60)
-
-        def begin(seconds, owner, *, waits=True):
-            search = threads.submit(pool.run, work, seconds, signals.getsockname(), owner=owner)
-            if waits:
-                signals.accept()[0].close()
-            return search
-
-        begin.pool = pool
-        yield begin
+FAILED = Message("The report could not be worked out in time.")
 
 
-def process_of(pool):
-    """The one process of this pool. Other tests' pools have children here too, and replace them."""
-    pid = pool.run(process_id)
-    return next(child for child in multiprocessing.active_children() if child.pid == pid)
+def have_ended(*processes):
+    return psutil.wait_procs(processes, timeout=60)[1] == []
 
 
-def test_the_pool_outlives_a_killed_process_and_leaves_none_behind():
-    position = start(seeded_deal(PYRAMID))
+@pytest.mark.parametrize(("fault", "logged"), [("kill", "died"), ("suspend", "stopped answering")])
+def test_a_dead_or_stopped_process_gives_a_503_and_is_replaced(
+    open_site, player, caplog, fault, logged
+):
+    game = player.play(player.start(), *["turn"] * 20)
+    with closing(SolverPool(1, search_seconds=1, grace_seconds=2)) as pool:
+        elsewhere = open_site(pool=pool).visitor()
+        elsewhere.cookies = player.cookies
+        first = psutil.Process(pool.run(process_id))
+        getattr(first, fault)()
+        answer = elsewhere.act(game, "hint")
+        refusal(answer, 503, "unavailable")
+        assert answer.headers["Retry-After"]
+        assert logged in caplog.text
+        assert not elsewhere.reload(game)["assisted"]
+        second = psutil.Process(pool.run(process_id))
+        assert have_ended(first)
+    assert have_ended(second)
+
+
+def test_a_process_that_has_searched_hard_is_replaced_to_give_its_memory_back():
     with closing(SolverPool(1, search_seconds=60)) as pool:
-        assert pool.run(jobs.way_on, position, 0).steps == solve(position)
-        first = process_of(pool)
-        first.kill()
-        assert pool.run(jobs.way_on, position, 0).steps == solve(position)
-        second = process_of(pool)
-    assert not psutil.pid_exists(first.pid)
-    assert not psutil.pid_exists(second.pid)
+        first = psutil.Process(pool.run(process_id))
+        pool.run(work, 0.01)
+        assert pool.run(process_id) == first.pid
+        pool.run(work, 1.05)
+        assert have_ended(first)
 
 
-def test_a_short_search_passes_long_ones_which_keep_their_work_and_their_order(submit):
-    first, second = submit(0.7, owner=1), submit(0.7, owner=2)
-    endless = submit(600, owner=3)
-    short = submit(0.03, owner=4).result()
-    assert short < first.result() < second.result()
-    assert not endless.done()
-    submit.pool.close()
-    with pytest.raises(OutOfTime):
-        endless.result()
+def test_a_search_that_hit_the_memory_limit_is_refused_for_a_while(site, solver_pool, tmp_path):
+    searches = Searches(solver_pool, site.services.limits)
+    for _ in range(2):
+        with pytest.raises(Problem) as refused, searches.for_player(1, FAILED) as pool:
+            pool.run(run_out_of_memory, tmp_path / "log")
+        assert refused.value.retry_after == 600
+    assert (tmp_path / "log").read_text() == "ran "
 
 
-def test_a_short_search_passes_its_owners_long_one(submit):
-    endless = submit(600, owner=1)
-    submit(0.1, owner=2).result()
-    submit(0.01, owner=1, waits=False).result(timeout=60)
-    assert not endless.done()
+def test_a_player_has_one_search_at_a_time_and_cannot_fill_the_queue(site):
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        ThreadPoolExecutor(100) as threads,
+        closing(SolverPool(2, search_seconds=60)) as two_processes,
+    ):
+        searches = Searches(two_processes, site.services.limits)
+
+        def search(player_id, *job):
+            with searches.for_player(player_id, FAILED) as pool:
+                return pool.run(*job)
+
+        flood = [
+            threads.submit(search, 1, wait_for_word, listener.getsockname()) for _ in range(100)
+        ]
+        for surplus in islice(as_completed(flood), 60):
+            assert surplus.exception().retry_after
+        assert search(2, process_id)
 
 
-def test_a_process_that_cannot_be_started_is_tried_again(monkeypatch):
-    process = multiprocessing.get_context("spawn").Process
-    start_process = process.start
-
-    def fail_once(self):
-        monkeypatch.setattr(process, "start", start_process)
-        raise BlockingIOError
-
-    monkeypatch.setattr(process, "start", fail_once)
-    position = start(seeded_deal(PYRAMID))
-    with closing(SolverPool(1)) as pool:
-        assert pool.run(jobs.way_on, position, 0).steps == solve(position)
+def test_closing_the_pool_ends_a_search_under_way():
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as threads:
+        with closing(SolverPool(1, search_seconds=600)) as pool:
+            search = threads.submit(pool.run, wait_for_word, listener.getsockname())
+            line, _ = listener.accept()
+        with line, pytest.raises(OutOfTime):
+            search.result()
 
 
-def test_workers_do_not_outlive_the_process_that_keeps_their_solvers(tmp_path, postgres_url):
+def test_no_worker_or_solver_outlives_a_killed_server(tmp_path, postgres_url):
     with serving(tmp_path, "--workers", "2", database_url=postgres_url) as server:
         with Client(server.url) as player:
             player.start_deal(seeded_deal(PYRAMID))
         supervisor = psutil.Process(server.pid)
         family = supervisor.children(recursive=True)
         supervisor.kill()
-        assert psutil.wait_procs(family, timeout=60)[1] == []
-
-
-def test_one_players_many_searches_do_not_hold_up_anothers(submit):
-    submit(0.1, owner=1)
-    flood = [submit(0.05, owner=1, waits=False) for _ in range(12)]
-    submit.pool.run(work, 0, None, owner=3)
-    other = submit.pool.run(work, 0.05, None, owner=2)
-    assert sum(each.result() > other for each in flood) >= 6
-
-
-def test_a_search_that_gave_up_is_not_run_again():
-    with closing(SolverPool(1, search_seconds=0.05)) as pool:
-        with socket.create_server(("127.0.0.1", 0)) as signals:
-            arguments = (600, signals.getsockname())
-            with pytest.raises(GaveUp):
-                pool.run(work, *arguments)
-        # If it ran now, it would be refused its signal.
-        with pytest.raises(GaveUp):
-            pool.run(work, *arguments)
-        with pytest.raises(ConnectionRefusedError):
-            pool.run(work, 601, arguments[1])
-
-
-def test_an_idle_process_that_has_searched_hard_is_replaced_and_strangers_get_no_answer():
-    with closing(Solvers(1, niceness=0, idle_seconds=0.05)) as solvers:
-        pool = SolverPool(solvers.address)
-        with socket.create_connection(("127.0.0.1", solvers.address.port), timeout=60) as stranger:
-            stranger.sendall(bytes(32))
-            assert stranger.recv(1) == b""
-        first = process_of(pool)
-        pool.run(work, 1.05, None)
-        assert multiprocessing.connection.wait([first.sentinel], timeout=60)
-        assert pool.run(work, 0, None) <= time.monotonic()
-
-
-def test_three_workers_share_the_solver_processes_of_one(tmp_path, postgres_url):
-    with serving(tmp_path, "--workers", "3", database_url=postgres_url) as server:
-        for _ in range(6):
-            with Client(server.url) as player:
-                player.start_deal(seeded_deal(PYRAMID))
-        family = psutil.Process(server.pid).children(recursive=True)
-        solvers = [each for each in family if each.nice() > os.nice(0)]
-        assert 1 <= len(solvers) <= max(2, min(os.cpu_count() // 2, 4)) + 1
-        assert {each.ppid() for each in family} == {server.pid}
+        assert have_ended(*family)

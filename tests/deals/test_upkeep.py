@@ -2,8 +2,6 @@ from contextlib import closing
 from random import Random
 
 from app.accounts.operator import reset_link
-from app.calendar import Calendar
-from app.daily.service import Dailies
 from app.db.database import Database
 from app.deals.service import DealStore
 from tests.support.client import refusal
@@ -12,9 +10,7 @@ from tests.support.engines import both_databases
 
 @both_databases
 def test_tomorrows_dailies_are_made_ahead_and_kept_secret(site, player, solver_pool):
-    calendar = Calendar(site.settings.timezone, site.clock)
-    with closing(Database(site.settings.database_url)) as database:
-        Dailies(database, calendar, solver_pool, Random(3)).make_ahead(solver_pool)
+    site.services.dailies.make_ahead(solver_pool)
     assert site.count("dailies") == 4
     refusal(player.get("/daily/heart/2026-03-15"), 404, "not_found")
     site.clock.advance(days=1)

@@ -4,15 +4,27 @@ import os
 import socket
 import time
 
+from app.solver.stopping import OutOfTime
 
-def work(should_stop, seconds, signal_to):
-    """Uses this much CPU time, and gives the moment at which it ended."""
-    if signal_to:
-        socket.create_connection(signal_to).close()
-    until = time.thread_time() + seconds
-    while time.thread_time() < until:
-        should_stop()
-    return time.monotonic()
+
+def wait_for_word(should_stop, address):
+    """Connects to the test, and runs until the test hangs up."""
+    with socket.create_connection(address) as line:
+        line.recv(1)
+
+
+def work(should_stop, cpu_seconds):
+    until = time.process_time() + cpu_seconds
+    while time.process_time() < until:
+        if should_stop():
+            raise OutOfTime
+
+
+def run_out_of_memory(should_stop, log):
+    """Ends as the solver does at its limit of states: early, and without an answer."""
+    with log.open("a") as file:
+        file.write("ran ")
+    raise OutOfTime
 
 
 def process_id(should_stop):

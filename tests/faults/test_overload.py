@@ -1,34 +1,19 @@
 """More requests wait for slow work than the server has threads."""
 
-import threading
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from datetime import date, timedelta
 from itertools import islice
 
+import psutil
 import pytest
 
-from app.deals.solver_pool import SolverPool
+from app.search.pool import SolverPool
 from app.web.waiting import REQUEST_THREADS
+from tests.deals.toy_jobs import process_id
 from tests.support.client import ok, refusal
 
 CROWD = REQUEST_THREADS + 10
 MOST_LEFT_WAITING = 80
-
-
-class StalledPool(SolverPool):
-    """Its processes do not answer until it is closed."""
-
-    def __init__(self):
-        super().__init__(1)
-        self._closing = threading.Event()
-
-    def _ask(self, order):
-        self._closing.wait()
-        return super()._ask(order)
-
-    def close(self):
-        super().close()
-        self._closing.set()
 
 
 def archive_day(player, number, _game):
@@ -49,11 +34,10 @@ def review(player, _number, game):
 
 
 @pytest.mark.parametrize("ask", [archive_day, race_now, rewind, review])
-def test_the_surplus_is_refused_and_play_goes_on(open_site, player, ask, monkeypatch):
-    # On a slow machine, no deadline may pass before the whole crowd has arrived.
-    monkeypatch.setattr("app.coach.review._PATIENCE_SECONDS", 600)
+def test_the_surplus_is_refused_and_play_goes_on(open_site, player, ask):
     game, other = player.play(player.start("heart"), "turn"), player.start()
-    pool = StalledPool()
+    pool = SolverPool(1, search_seconds=600)
+    psutil.Process(pool.run(process_id)).suspend()
     site = open_site(pool, rate_limits=False, database_timeout=60)
     crowd = [site.visitor() for _ in range(CROWD + 1)]
     for each in crowd:

@@ -1,7 +1,8 @@
 """The real solver processes, with a memory."""
 
-from app.deals import jobs
-from app.deals.solver_pool import SolverPool
+from app.deals.recipes import first_fit
+from app.search import jobs
+from app.search.pool import SolverPool
 
 
 class RememberingPool(SolverPool):
@@ -12,10 +13,10 @@ class RememberingPool(SolverPool):
         super().__init__(2, search_seconds=60)
         self._answers = {}
 
-    def run(self, job, *arguments, **options):
-        if job not in (jobs.first_fit, jobs.par_line, jobs.traps_in):
-            return super().run(job, *arguments, **options)
+    def run(self, job, *arguments):
+        if job not in (first_fit, jobs.par_line, jobs.traps_in):
+            return super().run(job, *arguments)
         key = (job, *(tuple(each) if isinstance(each, list) else each for each in arguments))
         if key not in self._answers:
-            self._answers[key] = super().run(job, *arguments, **options)
+            self._answers[key] = super().run(job, *arguments)
         return self._answers[key]

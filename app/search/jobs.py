@@ -1,14 +1,10 @@
-"""What runs in a solver process. It imports little, so that the process stays small.
-
-Each job is handed a way to ask whether its time is up, and then its own arguments.
-"""
+"""The jobs that a solver pool runs. Each takes `should_stop`, and then its own arguments."""
 
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from app.deals.recipes import CheckedDeal, Recipe, check
 from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import apply, replay
@@ -23,39 +19,30 @@ from app.solver.why import Loss, explain, find_loss
 _REPORT_SECONDS = 1.5  # a review saves and shows its progress about this often
 
 
-class Way(NamedTuple):
+class Solution(NamedTuple):
     """Steps that win from some position."""
 
     steps: Line
     is_shortest: bool
 
 
-def first_fit(
-    should_stop: ShouldStop, shuffles: Iterable[Deal], recipe: Recipe
-) -> CheckedDeal | None:
-    checked = (check(deal, recipe, should_stop) for deal in shuffles)
-    return next(filter(None, checked), None)
-
-
 def par_line(should_stop: ShouldStop, deal: Deal) -> Line:
     return shortest_win(start(deal), should_stop)
 
 
-def shortest_way(should_stop: ShouldStop, position: Position) -> Way:
-    """For a position that is known to be winnable."""
-    return Way(shortest_win(position, should_stop), is_shortest=True)
-
-
-def way_on(should_stop: ShouldStop, position: Position, shortest_within: float) -> Way | None:
-    """A shortest way if one is found within that many seconds, else any way; None if lost."""
+def solution(
+    should_stop: ShouldStop, position: Position, shortest_within: float
+) -> Solution | None:
+    """A shortest one if that is found within so many seconds, else any; None if lost."""
     hurry_at = time.monotonic() + shortest_within
     steps = solve(position, should_stop)
     if steps is None:
         return None
     with suppress(OutOfTime):
         if shortest_within:
-            return shortest_way(lambda: time.monotonic() >= hurry_at, position)
-    return Way(steps, is_shortest=False)
+            steps = shortest_win(position, lambda: time.monotonic() >= hurry_at)
+            return Solution(steps, is_shortest=True)
+    return Solution(steps, is_shortest=False)
 
 
 def loss_along(should_stop: ShouldStop, deal: Deal, line: Line) -> Loss | None:
@@ -67,7 +54,7 @@ def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:
 
 
 def plain_moves(should_stop: ShouldStop, deal: Deal) -> list[int]:
-    """Of each of the plain player's wins."""
+    """The number of moves in each of the plain player's wins."""
     return [count_moves(line) for line in plain_wins(deal)]
 
 
@@ -89,15 +76,15 @@ def judge_puzzle(
     return False
 
 
-def more_outlooks(
+def more_evaluations(
     should_stop: ShouldStop, deal: Deal, line: Line, known: Mapping[int, Evaluation]
 ) -> dict[int, Evaluation]:
-    """At least one more outlook along the line, and as many as there is time for."""
+    """Evaluates at least one more position of the line, and as many as there is time for."""
     report_at = time.monotonic() + _REPORT_SECONDS
     found: dict[int, Evaluation] = {}
     try:
-        for index, outlook in evaluate_line(deal, line, known, should_stop):
-            found[index] = outlook
+        for index, evaluation in evaluate_line(deal, line, known, should_stop):
+            found[index] = evaluation
             if time.monotonic() >= report_at:
                 break
     except OutOfTime:

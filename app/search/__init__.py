@@ -1,0 +1,1 @@
+"""Runs the solver in other processes, within limits."""
