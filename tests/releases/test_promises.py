@@ -15,7 +15,6 @@ from app.settings import read_database_url
 from tests.releases.interface import broken_promises, other_facts
 from tests.releases.snapshot import RELEASES
 from tests.support.client import ok
-from tests.support.engines import both_databases
 from tests.support.history import read_history
 from tests.support.races import Room, hear
 from tests.support.site import Site
@@ -118,7 +117,6 @@ def as_that_release_left_it(sqlite_url, postgres_url):
     return postgres_url
 
 
-@both_databases
 @pytest.mark.parametrize("engine", ["sqlite", "postgres"])
 def test_its_database_opens_whole(release, engine, tmp_path, request, solver_pool):
     url = read_database_url(f"sqlite:///{shutil.copy(release / 'solitaire.db', tmp_path)}")
