@@ -81,9 +81,13 @@ class Card(NamedTuple):
 
     @property
     def name(self) -> CardName:
-        return CardName("{rank} of {suit}", rank=self.rank_name, suit=SUIT_NAMES[self.suit])
+        return _NAMES[self]
 
 
 ORDINARY_PACK = tuple(Card(rank, suit) for suit in SUIT_NAMES for rank in RANKS)
 CARDS_BY_TEXT = {str(card): card for card in ORDINARY_PACK}
 TEXT_OF_CARD = {card: text for text, card in CARDS_BY_TEXT.items()}
+_NAMES = {
+    card: CardName("{rank} of {suit}", rank=card.rank_name, suit=SUIT_NAMES[card.suit])
+    for card in ORDINARY_PACK
+}

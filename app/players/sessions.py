@@ -4,8 +4,8 @@ import hashlib
 import secrets
 from datetime import datetime, timedelta
 
-import ua_parser
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from ua_parser import parse_os, parse_user_agent
 
 from app.engine.messages import Message
 from app.languages import say
@@ -50,10 +50,12 @@ def recent_player_parameters(token: str, now: datetime) -> dict[str, object]:
 
 def device_of(user_agent: str) -> str:
     """A name such as "Firefox on Windows", by which a player tells their sign-ins apart."""
-    parsed = ua_parser.parse(user_agent[:_LONGEST_USER_AGENT])
+    header = user_agent[:_LONGEST_USER_AGENT]
+    browser = parse_user_agent(header)
+    system = parse_os(header)
     # A family's name can be copied from the header, and the column holds 64 characters.
-    browser = parsed.user_agent.family[:30] if parsed.user_agent else _A_PROGRAM
-    return f"{browser} on {parsed.os.family[:30]}" if parsed.os else browser
+    name = browser.family[:30] if browser else _A_PROGRAM
+    return f"{name} on {system.family[:30]}" if system else name
 
 
 def _translated(device: str) -> str:

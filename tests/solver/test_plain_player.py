@@ -36,8 +36,7 @@ def test_chooses_at_random_but_measures_a_deal_the_same_each_time():
     deals = (deal_with(HEART, {}, seed=seed) for seed in range(500))
     winnable = (deal for deal in deals if 0.4 < kindness(deal) < 0.6)
     # On many deals the stock's order leaves no choice, and all 100 games go alike.
-    deal = next((deal for deal in winnable if 0 < len(plain_wins(deal)) < 100), None)
-    assert deal, "no deal was sometimes won and sometimes lost"
-    wins = plain_wins(deal)
+    played = ((deal, plain_wins(deal)) for deal in winnable)
+    deal, wins = next((deal, wins) for deal, wins in played if 0 < len(wins) < 100)
     assert all(replay(deal, line).is_won for line in wins)
     assert plain_wins(deal) == wins
