@@ -112,9 +112,8 @@ class Challenges:
 
 def copy_challenges(conn: Connection, game: Game, another: Game) -> None:
     """Lets another game on the deal count for the challenges that this one counts for."""
-    rows = select(literal(another.id, Id), challenge_games.c.challenge_id).filter_by(
-        game_id=game.id
-    )
+    rows = select(literal(another.id, Id), challenge_games.c.challenge_id)
+    rows = rows.where(challenge_games.c.game_id == game.id)
     conn.execute(insert(challenge_games).from_select(["game_id", "challenge_id"], rows))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, bindparam, delete, select, update
 
 from app.clock import Clock
 from app.db.database import Database, upsert
@@ -32,6 +32,13 @@ _CHECK_IN_INTERVAL = timedelta(seconds=3)  # a page that polls faster writes onl
 _UNKNOWN = Message("There is no room with that code. Check it, or ask for a new link.")
 _EXPIRED = Message("This room has closed: everyone has left, or nobody has raced here for a day.")
 _FULL = Message("This room is full: it holds {most} players.", most=MOST_MEMBERS)
+# This is built once, because every racer's page runs it every few seconds.
+_MARK_SEEN = update(room_members.table).filter_by(
+    player_id=bindparam("player"),
+    group_id=select(rooms.c.id)
+    .where(rooms.c.code == bindparam("room_code"), rooms.c.expires_at > bindparam("now"))
+    .scalar_subquery(),
+)
 
 
 class Rooms:
@@ -107,12 +114,9 @@ class Rooms:
     def mark_seen(self, typed: str, player_id: int) -> bool:
         """Records that a member is here. Returns False if they are in no such open room."""
         now = self._clock()
-        room = select(rooms.c.id).where(rooms.c.code == read_code(typed), rooms.c.expires_at > now)
-        member = update(room_members.table).filter_by(
-            group_id=room.scalar_subquery(), player_id=player_id
-        )
+        who = {"room_code": read_code(typed), "player": player_id, "now": now, "seen_at": now}
         with self._database.write() as conn:
-            return bool(conn.execute(member.values(seen_at=now)).rowcount)
+            return bool(conn.execute(_MARK_SEEN, who).rowcount)
 
     def join(self, code: str, player_id: int) -> None:
         """Adds a member. Joining again only refreshes the others' pages, for a changed name."""
