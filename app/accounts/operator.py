@@ -10,7 +10,6 @@ from app.accounts.tables import accounts
 from app.daily import tallies
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.games.service import lock_games
 from app.players.names import checked_name, give_name, name_key
 from app.players.service import Player, try_lock_player
 from app.players.sessions import new_token
@@ -53,7 +52,6 @@ def rename(conn: Connection, player_id: int, typed: str) -> str:
 
 def set_hidden(conn: Connection, player_id: int, *, is_hidden: bool) -> Player:
     player = _lock(conn, player_id)
-    lock_games(conn, player_id)
     if is_hidden:
         tallies.hide(conn, player_id)
     else:

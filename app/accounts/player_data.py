@@ -29,7 +29,6 @@ _GAMES_PER_CHUNK = 100
 
 def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
     """Moves all that the guest has into the account. Both players must be locked."""
-    games.lock_games(conn, guest_id, account_id)
     races.keep_one_seat(conn, guest_id, account_id, now)
     for feature in FEATURES:
         feature.merge_players(conn, guest_id, account_id)
@@ -81,6 +80,5 @@ def _as_json(data: object, indent: int | None = None) -> str:
 
 def erase(conn: Connection, player_id: int, now: datetime) -> None:
     """Erases a locked player. Foreign keys keep their results, nameless, and delete the rest."""
-    games.lock_games(conn, player_id)
     races.withdraw_everywhere(conn, player_id, now)
     conn.execute(delete(players).filter_by(id=player_id))

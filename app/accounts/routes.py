@@ -22,23 +22,23 @@ def sign_out(visitor: CurrentVisitor, services: TheServices) -> None:
 
 @router.get("/sessions")
 def list_sign_ins(visitor: CurrentVisitor, services: TheServices) -> list[SignIn]:
-    visit = visitor.require_account()
+    session = visitor.require_account()
     with services.database.read() as conn:
-        return sign_ins_of(conn, visit.player.id, visit.token)
+        return sign_ins_of(conn, session.player.id, session.token)
 
 
 @router.delete("/sessions", status_code=204)
 def end_other_sign_ins(visitor: CurrentVisitor, services: TheServices) -> None:
-    visit = visitor.require_account()
+    session = visitor.require_account()
     with services.database.write() as conn:
-        close_sessions(conn, visit.player.id, but=visit.token)
+        close_sessions(conn, session.player.id, but=session.token)
 
 
 @router.delete("/sessions/{session_id}", status_code=204)
 def end_sign_in(session_id: str, visitor: CurrentVisitor, services: TheServices) -> None:
-    visit = visitor.require_account()
+    session = visitor.require_account()
     with services.database.write() as conn:
-        if not (session_id.isalnum() and close_session_by_id(conn, visit.player.id, session_id)):
+        if not (session_id.isalnum() and close_session_by_id(conn, session.player.id, session_id)):
             raise Problem(Code.NOT_FOUND, Message("That sign-in has ended already."))
 
 

@@ -24,11 +24,11 @@ from app.errors import Code, Problem, check_both
 from app.players.names import checked_name, give_name, name_key, owners_of_look_alikes, require_free
 from app.players.service import (
     Player,
-    Visit,
+    Session,
     add_player,
     load_player,
     lock_player,
-    start_visit,
+    start_session,
     try_lock_player,
 )
 from app.players.sessions import close_session, close_sessions
@@ -60,7 +60,7 @@ class Accounts:
 
     def sign_up(self, visitor: Visitor, typed_name: str, password: str) -> str:
         """Turns the guest, if there is one, into an account. Returns its recovery code."""
-        before = visitor.visit
+        before = visitor.verified_session
         guest_id = before.player.id if before and before.player.is_guest else None
         name, _ = self._check_name_and(
             lambda: require_strong(password, typed_name, "password"), typed_name, guest_id
@@ -79,12 +79,12 @@ class Accounts:
             conn.execute(update(players).filter_by(id=player_id).values(signed_up_at=now))
             conn.execute(insert(accounts).values(player_id=player_id, **secrets))
             close_sessions(conn, player_id)
-            visit = self._replace_visit(conn, visitor, player_id)
-        visitor.become(visit)
+            session = self._replace_session(conn, visitor, player_id)
+        visitor.become(session)
         return code
 
     def sign_in(self, visitor: Visitor, name: str, password: str, *, merge: bool) -> None:
-        before = visitor.browsers_visit
+        before = visitor.cookie_session
         account = self._authenticate(visitor, name, password)
         keeps_guest = not merge and before is not None and before.player.is_guest
         with self._database.write() as conn:
@@ -93,17 +93,17 @@ class Accounts:
             lock_account(conn, account)
             if guest_id:
                 player_data.merge(conn, guest_id, account.player_id, self._clock())
-            visit = self._replace_visit(conn, visitor, account.player_id, keep_old=keeps_guest)
+            session = self._replace_session(conn, visitor, account.player_id, keep_old=keeps_guest)
         if keeps_guest:
             visitor.set_guest_aside()
-        visitor.become(visit)
+        visitor.become(session)
 
     def sign_out(self, visitor: Visitor) -> None:
         """Ends an account's session. A guest keeps theirs, as they could never get it back."""
-        visit = visitor.browsers_visit
+        session = visitor.cookie_session
         if visitor.was_signed_out:
             visitor.become(None)
-        elif visit and not visit.player.is_guest:
+        elif session and not session.player.is_guest:
             token = visitor.require_account().token
             with self._database.write() as conn:
                 close_session(conn, token)
@@ -143,7 +143,7 @@ class Accounts:
                 lock_account(conn, account)
             elif name is None:
                 lock_player(conn, player_id)
-            elif _lock_guest(conn, visitor.visit) is None:
+            elif _lock_guest(conn, visitor.verified_session) is None:
                 raise _no_longer_guest()
             if name is not None:
                 give_name(conn, player_id, name)
@@ -152,15 +152,15 @@ class Accounts:
             return load_player(conn, player_id)
 
     def change_password(self, visitor: Visitor, password: str, new_password: str) -> None:
-        visit = visitor.require_account()
+        session = visitor.require_account()
         _, account = check_both(
-            lambda: require_strong(new_password, visit.player.name, "new_password"),
+            lambda: require_strong(new_password, session.player.name, "new_password"),
             lambda: self.confirm(visitor, password),
         )
         password_hash = hash_password(new_password)
         with self._database.write() as conn:
             lock_account(conn, account)
-            set_password(conn, account.player_id, password_hash, keep_token=visit.token)
+            set_password(conn, account.player_id, password_hash, keep_token=session.token)
 
     def renew_recovery_code(
         self, visitor: Visitor, name: str | None, password: str
@@ -184,7 +184,7 @@ class Accounts:
         with self._database.write() as conn:
             if account:
                 lock_account(conn, account)
-            elif _lock_guest(conn, visitor.visit) is None:
+            elif _lock_guest(conn, visitor.verified_session) is None:
                 raise _no_longer_guest()
             player_data.erase(conn, player.id, self._clock())
         visitor.become(None)
@@ -213,12 +213,12 @@ class Accounts:
 
         return check_both(lambda: checked_name(typed_name), check_the_rest)
 
-    def _replace_visit(
+    def _replace_session(
         self, conn: Connection, visitor: Visitor, player_id: int, *, keep_old: bool = False
-    ) -> Visit:
-        if visitor.browsers_visit and not keep_old:
-            close_session(conn, visitor.browsers_visit.token)
-        return start_visit(conn, player_id, visitor.device, self._clock())
+    ) -> Session:
+        if visitor.cookie_session and not keep_old:
+            close_session(conn, visitor.cookie_session.token)
+        return start_session(conn, player_id, visitor.device, self._clock())
 
 
 def _verify_password(account: Account | None, password: str, refusal: Problem) -> Account:
@@ -234,11 +234,11 @@ def _no_longer_guest() -> Problem:
     )
 
 
-def _lock_guest(conn: Connection, visit: Visit | None) -> int | None:
+def _lock_guest(conn: Connection, session: Session | None) -> int | None:
     """Locks the visitor's row and returns their id, if they are still a guest."""
-    if visit is None or not visit.player.is_guest:
+    if session is None or not session.player.is_guest:
         return None
-    player = try_lock_player(conn, visit.player.id)
+    player = try_lock_player(conn, session.player.id)
     return player.id if player and player.is_guest else None
 
 

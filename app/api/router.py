@@ -10,7 +10,6 @@ from app.api import me, variants
 from app.challenges import routes as challenges
 from app.coach import routes as coach
 from app.daily import routes as daily
-from app.games.schemas import GameView
 from app.leagues import routes as leagues
 from app.play import routes as play
 from app.players.tables import players
@@ -28,9 +27,6 @@ _FEATURES = (variants, play, coach, daily, races, challenges, leagues, me, accou
 
 
 def add_api(app: FastAPI) -> None:
-    for name, endpoint in play.CHANGE_ROUTES.items():
-        path = f"{API_PREFIX}/games/{{game_id}}/{name}"
-        app.post(path, response_model=GameView, responses=_REFUSALS, tags=["games"])(endpoint)
     for feature in _FEATURES:
         app.include_router(feature.router, prefix=API_PREFIX, responses=_REFUSALS)
     app.get("/healthz", responses=_REFUSALS, tags=["health"])(health)

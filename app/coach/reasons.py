@@ -13,7 +13,7 @@ from app.engine.position import Position
 from app.engine.rules import apply, removals
 from app.engine.steps import DECK, TURN, Line, Place, Removal
 from app.engine.variants import free_slots
-from app.games.wording import name_at
+from app.losses.wording import name_at
 
 PLAIN_REASON = Message("This keeps the deal winnable.")
 

@@ -14,8 +14,9 @@ from app.engine.steps import Step, count_moves
 from app.games.allowed import require
 from app.games.game import Game
 from app.games.help import helping
-from app.games.schemas import Why, why_in
+from app.games.schemas import why_in
 from app.games.service import load_game
+from app.losses.schemas import Why
 from app.search import jobs
 from app.search.pool import SolverPool
 from app.search.service import Searches

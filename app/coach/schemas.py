@@ -5,7 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, Field, computed_field
 
 from app.daily.sharing import squares_of
-from app.games.schemas import GameView, Why
+from app.games.schemas import GameView
+from app.losses.schemas import Why
 from app.web.fields import Body, Count
 
 

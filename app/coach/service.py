@@ -18,10 +18,11 @@ from app.games.allowed import Request, is_allowed, require
 from app.games.changes import require_version
 from app.games.game import Game, Undo
 from app.games.help import helping
-from app.games.schemas import Why, why_in
-from app.games.service import give_head_start, lock_game
+from app.games.schemas import why_in
+from app.games.service import give_head_start, load_game
 from app.games.tables import games
 from app.languages import say
+from app.losses.schemas import Why
 from app.play.service import Play
 from app.search import jobs
 from app.search.jobs import Solution
@@ -69,7 +70,7 @@ class Coach:
         except TimedOut:
             return Hint(status="unknown")
         with helping(self._database, game, self._clock()) as conn:
-            self._lock_unchanged("hint", conn, game)
+            self._unchanged("hint", conn, game)
             if solution is None:
                 return Hint(status="none")
             if solution != stored:
@@ -100,10 +101,10 @@ class Coach:
         game = self._checked("rewind", self._play.game(player_id, public_id), version)
         loss = self._loss_in(game)
         with helping(self._database, game, self._clock()) as conn:
-            game = self._lock_unchanged("rewind", conn, game)
+            game = self._unchanged("rewind", conn, game)
             if loss is None:
                 return game, None
-            rewound = self._play.play(conn, player_id, public_id, version, [Undo(loss.at)])
+            rewound = self._play.play(conn, game, version, [Undo(loss.at)])
         return rewound, why_in(game, loss)
 
     def try_from(
@@ -136,9 +137,9 @@ class Coach:
         require(action, game, self._clock())
         return game
 
-    def _lock_unchanged(self, action: Request, conn: Connection, game: Game) -> Game:
-        """Gives the locked game, or refuses if it has moved on during the search."""
-        return self._checked(action, lock_game(conn, game.player_id, game.public_id), game.version)
+    def _unchanged(self, action: Request, conn: Connection, game: Game) -> Game:
+        """Loads the game again, and refuses if it has moved on during the search."""
+        return self._checked(action, load_game(conn, game.player_id, game.public_id), game.version)
 
     def _best_solution(
         self, game: Game, stored: Solution | None, *, is_sealed: bool

@@ -4,7 +4,7 @@ from datetime import date, datetime, timedelta
 from random import Random
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, select, update
 
 from app.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Result
@@ -22,7 +22,7 @@ from app.games.continuing import game_to_continue
 from app.games.game import Game, Mode
 from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
-from app.players.service import lock_player
+from app.players.tables import players
 from app.search.pool import SolverPool
 from app.search.service import Searches
 from app.web.waiting import KeyedLocks
@@ -42,11 +42,17 @@ _RESULT = (
     .outerjoin(games)
     .where(results.c.player_id == bindparam("player"), results.c.daily_id == bindparam("daily"))
 )
-_ANY_ATTEMPT = (
-    select(games.c.id)
-    .filter_by(**{name: bindparam(name) for name in ("player_id", "deal_id", "day", "in_hand")})
-    .limit(1)
+_ATTEMPT = exists().where(
+    games.c.player_id == players.c.id,
+    games.c.deal_id == bindparam("deal"),
+    games.c.day == bindparam("day"),
 )
+_PARTICIPATION = select(
+    _ATTEMPT.where(~games.c.in_hand),
+    _ATTEMPT.where(games.c.in_hand),
+    exists().where(results.c.player_id == players.c.id, results.c.daily_id == bindparam("daily")),
+    players.c.hidden,
+).where(players.c.id == bindparam("player"))
 
 
 class Daily(NamedTuple):
@@ -54,9 +60,18 @@ class Daily(NamedTuple):
     variant: str
     day: date
     deal_id: int
-    tried: int
+    tried: int  # how many players began it in time
     par: int | None
     closes_at: datetime
+
+
+class _Participation(NamedTuple):
+    """What a player has done on a daily so far."""
+
+    has_attempt: bool = False
+    has_one_in_hand: bool = False
+    has_result: bool = False
+    is_hidden: bool = False
 
 
 class Dailies:
@@ -151,56 +166,34 @@ class Attempts:
         self._database = database
         self._calendar = calendar
 
-    def resume_or_start(
-        self, player_id: int, daily: Daily, today: date, *, in_hand: bool
-    ) -> tuple[Game, bool]:
-        """The attempt to go on with, or else a new one; and whether it is new."""
-        with self._database.write() as conn:
-            lock_player(conn, player_id)
-            return self.open(conn, player_id, daily, today, in_hand=in_hand)
-
     def open(
         self, conn: Connection, player_id: int, daily: Daily, today: date, *, in_hand: bool = False
     ) -> tuple[Game, bool]:
-        """As `resume_or_start`, for a locked player."""
-        if game := last_attempt(conn, player_id, daily):
+        """A locked player's attempt to go on with, or else a new one; and whether it is new."""
+        so_far = _participation(conn, player_id, daily)
+        if so_far.has_attempt and (game := last_attempt(conn, player_id, daily)):
             return game, False
         if daily.day > today:
             raise still_to_come(daily.day)
-        if _has_attempt(conn, player_id, daily, in_hand=True):
+        if so_far.has_one_in_hand:
             [held] = last_played(conn, player_id, *_attempts_at(daily), in_hand=True)
             return (held, False) if in_hand else (self.begin(conn, held), True)
-        return self.add(conn, player_id, daily, in_hand=in_hand), True
+        return self._add(conn, player_id, daily, so_far, in_hand=in_hand), True
 
     def add(
-        self,
-        conn: Connection,
-        player_id: int,
-        daily: Daily,
-        *,
-        in_hand: bool = False,
-        public_id: str | None = None,
+        self, conn: Connection, player_id: int, daily: Daily, public_id: str | None = None
     ) -> Game:
-        """A locked player's new attempt."""
-        in_time = None if in_hand else self._count_try(conn, player_id, daily)
-        return add_game(
-            conn,
-            player_id,
-            daily.deal_id,
-            self._calendar.now(),
-            self._mode_for(conn, player_id, daily),
-            daily.day,
-            in_hand=in_hand,
-            public_id=public_id,
-            begun_in_time=in_time,
-        )
+        """A locked player's further attempt."""
+        so_far = _participation(conn, player_id, daily)
+        return self._add(conn, player_id, daily, so_far, public_id=public_id)
 
     def begin(self, conn: Connection, game: Game) -> Game:
         """Starts a locked player's game in hand, as if it had been dealt at this moment."""
         in_time = None
         if daily := daily_of(conn, game):
-            in_time = self._count_try(conn, game.player_id, daily)
-            game = game._replace(mode=self._mode_for(conn, game.player_id, daily))
+            so_far = _participation(conn, game.player_id, daily)
+            in_time = self._count_try(conn, daily, so_far)
+            game = game._replace(mode=self._mode_for(daily, so_far))
         return take_from_hand(conn, game, self._calendar.now(), begun_in_time=in_time)
 
     def forget_old_dailies_in_hand(self) -> None:
@@ -236,34 +229,52 @@ class Attempts:
     def daily_at_stake(self, conn: Connection, game: Game) -> Daily | None:
         """The daily of this game's deal, if its player can still get a result there."""
         daily = daily_of(conn, game)
-        return daily if daily and self._mode_for(conn, game.player_id, daily) == "daily" else None
+        if daily and self._mode_for(daily, _participation(conn, game.player_id, daily)) == "daily":
+            return daily
+        return None
 
-    def _count_try(self, conn: Connection, player_id: int, daily: Daily) -> bool:
+    def _add(
+        self,
+        conn: Connection,
+        player_id: int,
+        daily: Daily,
+        so_far: _Participation,
+        *,
+        in_hand: bool = False,
+        public_id: str | None = None,
+    ) -> Game:
+        return add_game(
+            conn,
+            player_id,
+            daily.deal_id,
+            self._calendar.now(),
+            self._mode_for(daily, so_far),
+            daily.day,
+            in_hand=in_hand,
+            public_id=public_id,
+            begun_in_time=None if in_hand else self._count_try(conn, daily, so_far),
+        )
+
+    def _count_try(self, conn: Connection, daily: Daily, so_far: _Participation) -> bool:
         """Counts the player's first attempt, if the day is still open; and says whether it is."""
         in_time = self._calendar.now() < daily.closes_at
-        is_first = not _has_attempt(conn, player_id, daily)
-        if is_first and in_time and not is_hidden(conn, player_id):
+        if in_time and not (so_far.has_attempt or so_far.is_hidden):
             count_try(conn, daily.id)
         return in_time
 
-    def _mode_for(self, conn: Connection, player_id: int, daily: Daily) -> Mode:
+    def _mode_for(self, daily: Daily, so_far: _Participation) -> Mode:
         """An attempt is practice once it can give no result."""
         in_time = self._calendar.now() < self._calendar.late_until(daily.day)
-        return "daily" if in_time and not result_of(conn, player_id, daily) else "practice"
+        return "daily" if in_time and not so_far.has_result else "practice"
 
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
-    if not _has_attempt(conn, player_id, daily):
-        return None
     return game_to_continue(conn, player_id, *_attempts_at(daily), or_untouched=True)
 
 
-def _has_attempt(
-    conn: Connection, player_id: int | None, daily: Daily, *, in_hand: bool = False
-) -> bool:
-    """Far cheaper than finding it, and in the rush for a new daily nobody has one."""
-    which = {"player_id": player_id, "deal_id": daily.deal_id, "day": daily.day, "in_hand": in_hand}
-    return conn.scalar(_ANY_ATTEMPT, which) is not None
+def _participation(conn: Connection, player_id: int, daily: Daily) -> _Participation:
+    which = {"player": player_id, "daily": daily.id, "deal": daily.deal_id, "day": daily.day}
+    return _Participation(*conn.execute(_PARTICIPATION, which).first() or ())
 
 
 def _attempts_at(daily: Daily) -> tuple[ColumnElement[bool], ...]:

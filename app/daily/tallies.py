@@ -55,7 +55,7 @@ def tried_by(player_id: int) -> ColumnElement[bool]:
 
 
 def hide(conn: Connection, *player_ids: int) -> None:
-    """Takes the players off the leaderboards. They must be locked, and their games too."""
+    """Takes the players off the leaderboards. They must be locked."""
     for player_id in player_ids:
         count_tries(conn, tried_by(player_id), -1)
     theirs = results.c.player_id.in_(player_ids)

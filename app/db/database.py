@@ -1,13 +1,16 @@
-"""Transactions. Open and close each one inside a single synchronous call: a connection that is
-held across an `await` or a dependency starves the pool, and commits after the answer has gone."""
+"""The database's connections, transactions and row locks.
+
+Open and close each transaction inside one synchronous call. A connection that is held across an
+`await` or by a dependency starves the pool, and commits after the response has gone.
+"""
 
 import selectors
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 import psycopg
 from sqlalchemy import URL, Connection, Engine, RowMapping, Select, Table, create_engine, event
@@ -15,20 +18,20 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError, DisconnectionError, InternalError, OperationalError
 from sqlalchemy.exc import TimeoutError as WaitTimeout
 
-from app.db.postgres import Connector, PostgresConnection
+from app.db.postgres import Connector
 from app.errors import StartupError
 from app.settings import USUAL_POOL_SIZE
 
 COMMANDS_WAIT_SECONDS = 60  # for SQLite's one writer, when there is no deadline
-_WAITS_IN_A_RUSH = 3
-_TURNS_OF_A_RUSH = 20  # in the time of one wait
+_MOST_WAITS = 3
+_LEAST_PROGRESS = 20  # writes that end during one wait
 _OLDEST_SQLITE = (3, 35)  # the first with RETURNING
 # The default one costs three more system calls, and `select` cannot take every file number.
 _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _AFTER_COMMIT = "after_commit"
 _LAST_LOCKED = "last_locked"
 # Rows of these tables are locked in this order, against deadlocks. Any other row that players
-# share, such as a leaderboard's counts, is updated only after its player's or game's lock.
+# share, such as a leaderboard's counts, is updated only after its player's lock.
 LOCK_ORDER = ("players", "games", "challenges", "leagues", "rooms", "puzzles")
 
 # Postgres's refusal to write when it is read-only is an `InternalError`.
@@ -43,8 +46,10 @@ _STATES = {
 
 
 class Database:
-    """`timeout` is the seconds after which any one wait fails: for a connection, a lock, a query
-    or a commit. A command has none, as its work may be long."""
+    """A pool of connections. They are in autocommit, so only `write` begins a transaction.
+
+    Any one wait, for a connection, a lock, a query or a commit, fails after `timeout` seconds.
+    """
 
     def __init__(
         self, url: URL, *, timeout: float | None = None, pool_size: int = USUAL_POOL_SIZE
@@ -55,11 +60,14 @@ class Database:
         pooling = {"pool_size": pool_size, "max_overflow": 0, "pool_timeout": self._queue_seconds}
         if self.is_sqlite:
             self.engine = _sqlite_engine(url, self._queue_seconds, pooling)
+            # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
+            self._begin = "BEGIN IMMEDIATE"
         else:
-            self.engine = _postgres_engine(url, Connector(timeout), pooling)
-        # A lock is fairer and faster than SQLite's own polling for its one writer.
-        self._writers_turn = threading.Lock()
-        self._turns_ended = 0
+            self.engine = _postgres_engine(url, Connector(url, timeout), pooling)
+            # Or a wait for a lock would go on in the server after we have given up.
+            self._begin = f"BEGIN; SET LOCAL statement_timeout = {int((timeout or 0) * 1000)}"
+        self._writer = threading.Lock()
+        self._writes_ended = 0
 
     def read(self) -> Connection:
         """A connection for a `with` block that changes nothing."""
@@ -69,7 +77,8 @@ class Database:
     def write(self) -> Iterator[Connection]:
         """A transaction that has committed by the time the block is left."""
         callbacks: list[Callable[[], None]] = []
-        with self._begin_sqlite() if self.is_sqlite else self._begin_postgres() as conn:
+        with self._write_lock() if self.is_sqlite else nullcontext(), self.engine.begin() as conn:
+            conn.exec_driver_sql(self._begin)
             conn.info[_AFTER_COMMIT] = callbacks
             conn.info[_LAST_LOCKED] = 0
             yield conn
@@ -80,35 +89,24 @@ class Database:
         self.engine.dispose()
 
     @contextmanager
-    def _begin_sqlite(self) -> Iterator[Connection]:
-        self._wait_for_turn()
+    def _write_lock(self) -> Iterator[None]:
+        """SQLite has one writer at a time. A lock is fairer and faster than its own polling."""
+        self._acquire_writer()
         try:
-            with self.engine.begin() as conn:
-                # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
-                conn.exec_driver_sql("BEGIN IMMEDIATE")
-                yield conn
+            yield
         finally:
-            self._turns_ended += 1
-            self._writers_turn.release()
+            self._writes_ended += 1
+            self._writer.release()
 
-    def _wait_for_turn(self) -> None:
-        """A queue that moves is a rush and no fault, so it is worth a longer wait."""
-        for _ in range(_WAITS_IN_A_RUSH):
-            before = self._turns_ended
-            if self._writers_turn.acquire(timeout=self._queue_seconds):
+    def _acquire_writer(self) -> None:
+        """Waits longer while other writers make progress."""
+        for _ in range(_MOST_WAITS):
+            before = self._writes_ended
+            if self._writer.acquire(timeout=self._queue_seconds):
                 return
-            if self._turns_ended - before < _TURNS_OF_A_RUSH:
+            if self._writes_ended - before < _LEAST_PROGRESS:
                 break
         raise WaitTimeout(f"no turn to write within {self._queue_seconds:g} seconds")
-
-    @contextmanager
-    def _begin_postgres(self) -> Iterator[Connection]:
-        with self.engine.begin() as conn:
-            connection = cast(PostgresConnection, conn.connection.dbapi_connection)
-            if connection.is_pooled and connection.seconds:
-                # Or a wait for a lock would go on in the server after we have given up.
-                conn.exec_driver_sql(connection.statement_limit())
-            yield conn
 
 
 def after_commit(conn: Connection, callback: Callable[[], None]) -> None:
@@ -121,7 +119,7 @@ def lock(
 ) -> Sequence[RowMapping]:
     """Runs the query, and locks the rows that it reads from the table until the commit.
 
-    A table out of `LOCK_ORDER` is a fault. It is raised on SQLite too, which has no row locks.
+    Locking out of `LOCK_ORDER` raises, on SQLite too, which has no row locks.
     """
     rank = LOCK_ORDER.index(table.name)
     if rank < conn.info[_LAST_LOCKED]:
@@ -142,24 +140,12 @@ def upsert(conn: Connection, table: Table) -> postgresql.Insert | sqlite.Insert:
 
 def _postgres_engine(url: URL, connector: Connector, pooling: dict[str, Any]) -> Engine:
     engine = create_engine(
-        url,
-        pool_use_lifo=True,
-        hide_parameters=True,
-        connect_args=connector.options(url),
-        **pooling,
+        url, creator=connector.connect, pool_use_lifo=True, hide_parameters=True, **pooling
     )
-
-    @event.listens_for(engine, "do_connect")
-    def connect(
-        _dialect: object, _record: object, _arguments: object, options: dict[str, Any]
-    ) -> PostgresConnection:
-        connection = connector.connect(**options)
-        connection.autocommit = False
-        return connection
 
     @event.listens_for(engine, "checkout")
     def replace_if_closed(connection: psycopg.Connection, _record: object, _proxy: object) -> None:
-        """An idle connection has nothing to read unless the server has said goodbye.
+        """Discards a connection that the server has closed, which is when an idle one is readable.
 
         This spares each request the round trip of `pool_pre_ping`.
         """

@@ -1,4 +1,4 @@
-"""Hears Postgres's notifications, and keeps its connection up."""
+"""Listens for Postgres's notifications, and reconnects when it must."""
 
 import logging
 import threading
@@ -9,12 +9,12 @@ import psycopg
 from psycopg.sql import SQL, Identifier
 from sqlalchemy import URL
 
-from app.db.postgres import Connector, PostgresConnection
+from app.db.postgres import Connector
 
 _RETRY_SECONDS = 0.5
 _STOP_CHECK_SECONDS = 0.2
 _STOP_SECONDS = 1
-_PULSE_SECONDS = 5
+_HEARTBEAT_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
@@ -34,8 +34,7 @@ class Listener(threading.Thread):
         on_payload: Callable[[str], None],
     ) -> None:
         super().__init__(name="listener", daemon=True)
-        self._connector = Connector(timeout)
-        self._options = self._connector.options(url)
+        self._connector = Connector(url, timeout)
         self._channel = channel
         self._on_connect = on_connect
         self._on_payload = on_payload
@@ -50,29 +49,26 @@ class Listener(threading.Thread):
         was_connected = True
         while not self._stopping.is_set():
             try:
-                with self._connector.connect(**self._options) as conn:
+                with self._connector.connect() as conn:
                     was_connected = True
                     self._listen(conn)
             except psycopg.Error as error:
                 if was_connected:
-                    logger.warning("Live news is cut off until the database answers: %s", error)
+                    logger.warning(
+                        "Live updates have stopped until the database answers: %s", error
+                    )
                 was_connected = False
                 self._stopping.wait(_RETRY_SECONDS)
 
-    def _listen(self, conn: PostgresConnection) -> None:
-        if conn.is_pooled:
-            logger.warning(
-                "Live news is heard through a connection pooler. If that is in transaction mode, "
-                "races will hear nothing: set SOLITAIRE_DIRECT_DATABASE_URL to Postgres itself."
-            )
+    def _listen(self, conn: psycopg.Connection) -> None:
         listen = SQL("LISTEN {}").format(Identifier(self._channel))
         conn.execute(listen)
         self._on_connect()
-        next_pulse = time.monotonic() + _PULSE_SECONDS
+        next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
         while not self._stopping.is_set():
             for notification in conn.notifies(timeout=_STOP_CHECK_SECONDS):
                 self._on_payload(notification.payload)
-            if time.monotonic() >= next_pulse:
+            if time.monotonic() >= next_heartbeat:
                 # This changes nothing, but tells a frozen server from one that has no news.
                 conn.execute(listen)
-                next_pulse = time.monotonic() + _PULSE_SECONDS
+                next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS

@@ -24,10 +24,10 @@ def migrate(url: URL, revision: str = "head") -> None:
     with explaining(url), closing(Database(url)) as database:
         if database.is_sqlite:
             _create_private_file(Path(describe(url)))
-        with database.engine.begin() as conn:
-            if database.is_sqlite:
+            with database.engine.begin() as conn:
                 _migrate_sqlite(conn, revision)
-            else:
+        else:
+            with database.write() as conn:
                 _migrate_postgres(conn, revision)
 
 
@@ -81,10 +81,9 @@ def _create_private_file(file: Path) -> None:
 def _migrate_postgres(conn: Connection, revision: str) -> None:
     """The settings and the lock all end with the transaction, so a pooler may be in between."""
     conn.exec_driver_sql("SET LOCAL lock_timeout = 0")
-    conn.exec_driver_sql("SET LOCAL statement_timeout = 0")
     conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
     encoding = conn.scalar(select(func.current_setting("server_encoding")))
-    # One that is in use already must still open.
+    # A database that is already in use must still open.
     if encoding != "UTF8" and MigrationContext.configure(conn).get_current_revision() is None:
         raise StartupError(
             f"The database at {describe(conn.engine.url)} has the encoding {encoding}, and "
@@ -106,7 +105,7 @@ def _migrate_sqlite(conn: Connection, revision: str) -> None:
 
 
 def _turn_on_wal(conn: Connection) -> None:
-    """Unlike other statements, this fails at once if another process is at it too."""
+    """Retries, because this pragma fails at once if another process is running it too."""
     give_up = time.monotonic() + COMMANDS_WAIT_SECONDS
     while True:
         try:

@@ -1,25 +1,33 @@
-"""Opens connections to Postgres on which no wait is endless.
+"""Connections to Postgres on which no wait is endless.
 
-A frozen server still answers TCP's keepalives, and fires none of its own timeouts. So the deadline
-is kept on this side.
+A frozen server still answers TCP's keepalives, and fires none of its own timeouts. So a watchdog
+thread on this side shuts the socket of any connection whose answer is overdue.
+
+Nothing is kept in a session, neither a setting nor a prepared statement, so a pooler such as
+PgBouncer may be in between.
 """
 
 import math
+import socket
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Self
 
 import psycopg
-from psycopg.abc import PQGen
-from psycopg.errors import ConnectionTimeout, _WaitTimeout
+from psycopg.errors import ConnectionTimeout
 from sqlalchemy import URL
 
 _CONNECT_SECONDS = 5  # for work that has no deadline of its own
-# A server that is merely slow gets time to give up first, which drops the work and keeps the
-# connection.
+# A server that is merely slow gets time to cancel the query itself, which keeps the connection.
 _GRACE_SECONDS = 0.5
-_OPTIONS = {
+_FAIL_FAST_SECONDS = 2
+_WATCH_SECONDS = 0.2
+_OPTIONS: dict[str, Any] = {
+    "autocommit": True,
+    "prepare_threshold": None,
     # Whatever the database's encoding, so that a wrong one can be named.
     "client_encoding": "utf8",
     # Without these, a connection that a firewall has dropped would look merely quiet.
@@ -29,104 +37,99 @@ _OPTIONS = {
     "tcp_user_timeout": 30_000,
 }
 
-Result = TypeVar("Result")
+
+class _Connection(psycopg.Connection):
+    deadline: Callable[[], AbstractContextManager[None]]
+
+    def commit(self) -> None:
+        with self.deadline():
+            super().commit()
+
+    def rollback(self) -> None:
+        with self.deadline():
+            super().rollback()
 
 
-class _Silence(psycopg.OperationalError):
-    """The server has not answered in time."""
+class _Cursor(psycopg.Cursor):
+    connection: _Connection
 
+    def execute(self, *arguments: Any, **options: Any) -> Self:  # noqa: ANN401
+        with self.connection.deadline():
+            return super().execute(*arguments, **options)
 
-class PostgresConnection(psycopg.Connection):
-    """A connection that closes itself when an answer is overdue."""
-
-    seconds: float | None = None
-    on_silence: Callable[[], None]
-    is_pooled = False  # by PgBouncer or its like: each transaction may be in another session
-
-    def wait(
-        self, gen: PQGen[Result], interval: float = 0.1, timeout: float | None = None
-    ) -> Result:
-        """psycopg does all its waiting here: for a query, a commit or a rollback."""
-        if timeout is not None or self.seconds is None:
-            return super().wait(gen, interval, timeout)
-        try:
-            return super().wait(gen, interval, self.seconds + _GRACE_SECONDS)
-        except _WaitTimeout:
-            self.on_silence()
-            self.close()
-            raise _Silence(f"no answer within {self.seconds:g} seconds") from None
-
-    def statement_limit(self) -> str:
-        """The SQL that has the server keep the deadline too: if pooled, for one transaction."""
-        scope = "LOCAL" if self.is_pooled else "SESSION"
-        return f"SET {scope} statement_timeout = {int((self.seconds or 0) * 1000)}"
+    def executemany(self, *arguments: Any, **options: Any) -> None:  # noqa: ANN401
+        with self.connection.deadline():
+            super().executemany(*arguments, **options)
 
 
 class Connector:
-    """Opens connections whose every wait ends after `seconds`; with None, they wait for good.
+    """Opens connections, and ends their waits after `seconds`. With None, they wait for good.
 
-    Once a wait has run out, it refuses at once until a probe of its own is answered. Otherwise
-    each request in every queue would, in its turn, wait out a deadline of its own.
+    After a timeout it refuses to connect for a moment, like a circuit breaker. Otherwise each
+    queued request would wait out a deadline of its own, one after the other.
     """
 
-    def __init__(self, seconds: float | None) -> None:
-        self._seconds = seconds
-        self._probing = threading.Lock()
-
-    def options(self, url: URL) -> dict[str, Any]:
-        """For `connect`: the URL's address and options, and ours where it has none."""
-        connect_timeout = math.ceil(self._seconds or _CONNECT_SECONDS)
+    def __init__(self, url: URL, seconds: float | None) -> None:
         _, in_url = url.get_dialect()().create_connect_args(url)
-        return _OPTIONS | {"connect_timeout": connect_timeout} | dict(in_url)
+        connect_timeout = math.ceil(seconds or _CONNECT_SECONDS)
+        self._options: dict[str, Any] = (
+            _OPTIONS | {"connect_timeout": connect_timeout} | dict(in_url)
+        )
+        self._seconds = seconds
+        self._refuses_until = 0.0
+        self._lock = threading.Lock()
+        self._deadlines: dict[psycopg.Connection, float] = {}
+        self._watchdog: threading.Thread | None = None
 
-    def connect(self, **options: Any) -> PostgresConnection:  # noqa: ANN401
+    def connect(self) -> _Connection:
         """The connection is in autocommit."""
-        if self._probing.locked():
+        if time.monotonic() < self._refuses_until:
             raise psycopg.OperationalError("it has stopped answering")
-        return self._open(options)
-
-    def _open(self, options: dict[str, Any]) -> PostgresConnection:
-        on_silence = partial(self._start_probing, dict(options))
         try:
-            conn = PostgresConnection.connect(autocommit=True, **options)
+            conn = _Connection.connect(cursor_factory=_Cursor, **self._options)
         except ConnectionTimeout:
-            on_silence()
+            self._refuses_until = time.monotonic() + _FAIL_FAST_SECONDS
             raise
-        conn.seconds = self._seconds
-        conn.on_silence = on_silence
-        try:
-            _adapt_to_pooler(conn)
-        except psycopg.Error:
-            conn.close()
-            raise
+        conn.deadline = partial(self._deadline, conn)
         return conn
 
-    def _start_probing(self, options: dict[str, Any]) -> None:
-        if self._probing.acquire(blocking=False):
-            threading.Thread(target=self._probe, args=[options], name="probe", daemon=True).start()
-
-    def _probe(self, options: dict[str, Any]) -> None:
+    @contextmanager
+    def _deadline(self, conn: psycopg.Connection) -> Iterator[None]:
+        """Surrounds one wait for the server: a query, a commit or a rollback."""
+        if self._seconds is None:
+            yield
+            return
+        deadline = time.monotonic() + self._seconds + _GRACE_SECONDS
+        with self._lock:
+            self._deadlines[conn] = deadline
+            if self._watchdog is None:
+                self._watchdog = threading.Thread(target=self._watch, name="watchdog", daemon=True)
+                self._watchdog.start()
         try:
-            while self._is_silent(options):
-                pass
+            yield
+        except psycopg.OperationalError:
+            if not (conn.broken and time.monotonic() >= deadline):
+                raise
+            self._refuses_until = time.monotonic() + _FAIL_FAST_SECONDS
+            raise psycopg.OperationalError(f"no answer within {self._seconds:g} seconds") from None
         finally:
-            self._probing.release()
+            with self._lock:
+                del self._deadlines[conn]
 
-    def _is_silent(self, options: dict[str, Any]) -> bool:
-        try:
-            self._open(options).close()
-        except psycopg.Error as error:
-            # A refusal is an answer: it keeps nobody waiting.
-            return isinstance(error, ConnectionTimeout | _Silence)
-        return False
+    def _watch(self) -> None:
+        """Runs for as long as any connection is waiting."""
+        while True:
+            time.sleep(_WATCH_SECONDS)
+            with self._lock:
+                if not self._deadlines:
+                    self._watchdog = None
+                    return
+                for conn, deadline in self._deadlines.items():
+                    if time.monotonic() >= deadline:
+                        _shut_down(conn)
 
 
-def _adapt_to_pooler(conn: PostgresConnection) -> None:
-    """Behind a pooler nothing may be kept in the session: no setting, no prepared statement."""
-    # A pooler greets its client with a process id of its own making.
-    greeted_as = (conn.info.backend_pid,)
-    conn.is_pooled = conn.execute("SELECT pg_backend_pid()").fetchone() != greeted_as
-    if conn.is_pooled:
-        conn.prepare_threshold = None
-    elif conn.seconds:
-        conn.execute(conn.statement_limit())
+def _shut_down(conn: psycopg.Connection) -> None:
+    """Wakes the thread that waits on the connection, with an error."""
+    with suppress(OSError, psycopg.Error), socket.socket(fileno=socket.dup(conn.fileno())) as line:
+        line.shutdown(socket.SHUT_RDWR)

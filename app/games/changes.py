@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from itertools import accumulate
 
-from sqlalchemy import Connection
-
 from app.engine.errors import IllegalMove
 from app.engine.messages import Message
 from app.engine.position import Position, start
@@ -14,7 +12,6 @@ from app.errors import Code, Problem
 from app.games.allowed import require
 from app.games.game import Change, Game, Move, Undo
 from app.games.schemas import view_of
-from app.games.service import save_game
 
 LONGEST_LINE = 2000
 _LONGEST_GAP_MS = 60_000  # a longer pause is a break, not thought
@@ -28,17 +25,8 @@ def require_version(game: Game, version: int, now: datetime) -> None:
         )
 
 
-def apply_changes(
-    conn: Connection, game: Game, version: int, changes: Sequence[Change], now: datetime
-) -> Game:
-    """Checks every change to a locked game with the engine, and then stores them all."""
-    game = changed(game, version, changes, now)
-    save_game(conn, game)
-    return game
-
-
-def changed(game: Game, version: int, changes: Sequence[Change], now: datetime) -> Game:
-    """The game as the changes would leave it."""
+def apply_changes(game: Game, version: int, changes: Sequence[Change], now: datetime) -> Game:
+    """The game as the changes leave it. The engine checks each, and nothing is stored."""
     positions = [game.position]
     if any(isinstance(change, Undo) for change in changes):
         positions = list(accumulate(game.line, apply, initial=start(game.position.deal)))
@@ -55,7 +43,7 @@ def changed(game: Game, version: int, changes: Sequence[Change], now: datetime) 
 
 
 def _after(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
-    """`positions` ends with the game's own, reaches back as far as undo needs, and is kept so."""
+    """Also updates `positions`, the game's history as far back as an undo needs it."""
     require("change", game, now)
     if isinstance(change, Move):
         if len(game.line) >= LONGEST_LINE:
@@ -67,16 +55,16 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
         line = (*game.line, change.step)
     else:
         require("undo", game, now)
-        if len(game.line) <= game.shortest_line:
+        if len(game.line) <= game.undo_limit:
             raise IllegalMove(Message("There is nothing to undo."))
         line = game.line[: -1 if change.to is None else change.to]
         if line == game.line:
             raise IllegalMove(
                 Message("Undo only goes back: the line's length is {length}.", length=len(line))
             )
-        if len(line) < game.shortest_line:
+        if len(line) < game.undo_limit:
             raise IllegalMove(
-                Message("This puzzle starts at a length of {length}.", length=game.shortest_line)
+                Message("This puzzle starts at a length of {length}.", length=game.undo_limit)
             )
         del positions[len(line) + 1 :]
     gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms

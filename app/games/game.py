@@ -49,7 +49,7 @@ class Game(NamedTuple):
     replaced_by: int | None
     sealed_until: datetime | None
     closes_at: datetime | None
-    puzzle: dict[str, Any] | None  # as `save_puzzle` stores a `PuzzleView`
+    puzzle: dict[str, Any] | None  # the fields of a `PuzzleView`, and the facts of its `loss`
 
     @property
     def is_open_puzzle(self) -> bool:
@@ -62,8 +62,8 @@ class Game(NamedTuple):
         return is_par and not (self.assisted or self.typed)
 
     @property
-    def shortest_line(self) -> int:
-        """How far Undo can go back."""
+    def undo_limit(self) -> int:
+        """The length of line below which Undo cannot go."""
         return self.start_steps if self.puzzle else 0
 
     def is_sealed(self, now: datetime) -> bool:

@@ -1,4 +1,4 @@
-"""The one way in which a game is shown. But for a puzzle, it holds only cards that were shown."""
+"""A game as the API shows it. Except in a puzzle, it holds only cards that the player has seen."""
 
 import datetime
 from collections.abc import Sequence
@@ -6,16 +6,14 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from app.engine.cards import CARDS_BY_TEXT, TEXT_OF_CARD, Card
-from app.engine.rules import Status, legal_steps, replay
-from app.engine.steps import count_moves, count_pairs, parse_line, parse_place, parse_step
+from app.engine.cards import TEXT_OF_CARD, Card
+from app.engine.rules import Status, legal_steps
+from app.engine.steps import count_moves, count_pairs
 from app.engine.variants import Level
 from app.games.allowed import Action, allowed_actions
 from app.games.game import Game, Mode
-from app.games.wording import explanation_of, hindsight_on
-from app.languages import say
-from app.solver.counting import Scene
-from app.solver.why import Kind, Loss
+from app.losses.schemas import Why, loss_from, why_of
+from app.solver.why import Loss
 
 
 class PileView(BaseModel):
@@ -24,49 +22,10 @@ class PileView(BaseModel):
     cards: list[str | None] = Field(description="From the top; null for a card not yet shown")
 
 
-class Why(BaseModel):
-    kind: Kind = Field(description="What shows the loss: counting, or the order of the piles")
-    text: str
-    slots: list[int] = Field(description="For `counting`, the cards that cannot be cleared")
-    at: int = Field(description="How many steps came before the fatal one")
-    step: str = Field(description="The fatal step")
-    instead: str = Field(description="A step that would have left a win")
-    missed: list[str] = Field(description="For `order`, the pair or King that the step spoilt")
-    buried: str | None = Field(description="For `order`, a needed card that those will cover")
-    reserved: list[str] = Field(description="For `order`, a later pair that the step spoils")
-    needy: int | None = Field(description="The slot that needed a card which the step spoilt")
-    spared: str | None = Field(description="For `counting`, the place of that card, if it is named")
-    scenes: list[Scene] = Field(description="How it ends, where that can be shown")
-
-
 def why_in(game: Game, loss: Loss) -> Why:
-    """Of a loss along the game's line."""
+    """A loss along the game's line, as its player may see it."""
     is_deck_seen = None not in game.position.shown_deck
     return why_of(loss, shows_every_card=game.mode == "puzzle", is_deck_seen=is_deck_seen)
-
-
-def why_of(loss: Loss, *, shows_every_card: bool = False, is_deck_seen: bool = False) -> Why:
-    """`is_deck_seen` is by now; a reason names no card that the player has yet to see."""
-    if loss.kind == "unseen" and shows_every_card:
-        loss = loss._replace(kind="order")
-    is_withheld = loss.kind == "unseen" and not is_deck_seen
-    if is_withheld:
-        shown = tuple(card for card in loss.missed if card not in loss.before.deck[1:])
-        loss = loss._replace(missed=shown, buried=None, reserved=(), scenes=())
-    return Why(
-        kind=loss.kind,
-        text=say(hindsight_on(loss) if is_withheld else explanation_of(loss)),
-        slots=list(loss.slots),
-        at=loss.at,
-        step=str(loss.step),
-        instead=str(loss.instead),
-        missed=[TEXT_OF_CARD[card] for card in loss.missed],
-        buried=TEXT_OF_CARD[loss.buried] if loss.buried else None,
-        reserved=[TEXT_OF_CARD[card] for card in loss.reserved],
-        needy=loss.needy,
-        spared=None if loss.spared is None else str(loss.spared),
-        scenes=list(loss.scenes),
-    )
 
 
 class PuzzleView(BaseModel):
@@ -117,7 +76,7 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
     position = game.position
     variant = position.deal.variant
     deck = position.deck if game.puzzle else position.shown_deck
-    is_at_its_start = len(game.line) <= game.shortest_line
+    is_at_its_start = len(game.line) <= game.undo_limit
     return GameView(
         id=game.public_id,
         variant=variant.name,
@@ -156,23 +115,8 @@ def _puzzle_of(game: Game) -> PuzzleView | None:
     if game.puzzle is None:
         return None
     puzzle = PuzzleView(**game.puzzle)
-    if why := puzzle.why:
-        # Its stored text is in the language of whoever failed it, at that time.
-        loss = Loss(
-            at=why.at,
-            before=replay(game.position.deal, parse_line(game.puzzle["line_before"])),
-            step=parse_step(why.step),
-            instead=parse_step(why.instead),
-            kind=why.kind,
-            slots=tuple(why.slots),
-            missed=tuple(CARDS_BY_TEXT[text] for text in why.missed),
-            buried=CARDS_BY_TEXT[why.buried] if why.buried else None,
-            reserved=tuple(CARDS_BY_TEXT[text] for text in why.reserved),
-            needy=why.needy,
-            spared=parse_place(why.spared) if why.spared else None,
-            scenes=tuple(why.scenes),
-        )
-        puzzle.why = why_of(loss)
+    if facts := game.puzzle.get("loss"):
+        puzzle.why = why_of(loss_from(facts, game.position.deal), shows_every_card=True)
     return puzzle
 
 

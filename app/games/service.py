@@ -4,7 +4,6 @@ import re
 import secrets
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -17,7 +16,6 @@ from sqlalchemy import (
 )
 
 from app.db.database import lock
-from app.db.group_commit import WouldWait
 from app.deals.service import deal_in
 from app.deals.tables import deals
 from app.engine.messages import Message
@@ -28,8 +26,10 @@ from app.games.game import Game, Mode, position_after
 from app.games.help import ASSISTED, FIRST_TRY, merge_help
 from app.games.schemas import PuzzleView, view_of
 from app.games.tables import games, helps
-from app.players.service import load_player
-from app.players.sessions import RECENT_PLAYER, hash_token, recent_player_parameters
+from app.losses.schemas import facts_of
+from app.players.service import load_player, lock_player
+from app.players.sessions import hash_token
+from app.solver.why import Loss
 
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
 
@@ -47,50 +47,22 @@ GAME_WITH_DEAL = select(
 _OWN_GAME = GAME_WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
 )
-# As this lock never waits, it has no order to keep.
-_LOCK_BY_COOKIE = GAME_WITH_DEAL.where(
-    games.c.public_id == bindparam("public_id"),
-    games.c.player_id == RECENT_PLAYER,
-    ~games.c.in_hand,
-    games.c.mode != "puzzle",  # its steps are judged first
-    games.c.won_at.is_(None),  # a merge moves won games without locking them first
-).with_for_update(of=games, key_share=True, skip_locked=True)
 _ADD = insert(games)
 _SAVE = update(games).where(games.c.id == bindparam("game_id"))
-
-
-class Cookie(NamedTuple):
-    """Stands for its player, who is then found by the same query as the game."""
-
-    token: str
-    now: datetime
-
-
-Owner = int | Cookie | None
 
 
 def load_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
     """The player's game. Another player's is not told apart from one that does not exist."""
     parameters = {"public_id": checked_id(public_id), "player_id": player_id}
-    return _the_game(conn, player_id, conn.execute(_OWN_GAME, parameters).mappings().all())
+    return _found(conn, player_id, conn.execute(_OWN_GAME, parameters).mappings().all())
 
 
-def lock_game(conn: Connection, owner: Owner, public_id: str) -> Game:
-    """By a cookie it never waits: it raises `WouldWait` if the game cannot be had at once."""
-    if not isinstance(owner, Cookie):
-        parameters = {"public_id": checked_id(public_id), "player_id": owner}
-        return _the_game(conn, owner, lock(conn, games, _OWN_GAME, **parameters))
-    by_cookie = {"public_id": checked_id(public_id), **recent_player_parameters(*owner)}
-    row = conn.execute(_LOCK_BY_COOKIE, by_cookie).mappings().first()
-    if row is None:
-        raise WouldWait
-    return game_in(row)
-
-
-def lock_games(conn: Connection, *player_ids: int) -> None:
-    """Waits for the players' changes under way, and keeps new ones out until the commit."""
-    unwon = select(games.c.id).where(games.c.player_id.in_(player_ids), games.c.won_at.is_(None))
-    lock(conn, games, unwon)
+def lock_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
+    """Locks the player and then their game, as every change to a game does."""
+    if player_id:
+        lock_player(conn, player_id)
+    rows = lock(conn, games, _OWN_GAME, public_id=checked_id(public_id), player_id=player_id)
+    return _found(conn, player_id, rows)
 
 
 def save_game(conn: Connection, game: Game) -> None:
@@ -187,11 +159,10 @@ def give_head_start(conn: Connection, game: Game, line: Line) -> Game:
     return load_game(conn, game.player_id, game.public_id)
 
 
-def save_puzzle(conn: Connection, game: Game, puzzle: PuzzleView) -> Game:
-    stored = puzzle.model_dump()
-    if puzzle.why:
-        # The reason is worded anew at each look, when an undo may have changed the game's line.
-        stored["line_before"] = " ".join(map(str, game.line[: puzzle.why.at]))
+def save_puzzle(conn: Connection, game: Game, puzzle: PuzzleView, loss: Loss | None = None) -> Game:
+    stored = puzzle.model_dump(exclude={"why"})
+    if loss:
+        stored["loss"] = facts_of(loss, game.line)
     conn.execute(_SAVE, {"game_id": game.id, "puzzle": stored})
     return game._replace(puzzle=stored)
 
@@ -233,15 +204,15 @@ def checked_id(public_id: str) -> str:
     return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
 
 
-def _the_game(conn: Connection, player_id: int | None, rows: Sequence[RowMapping]) -> Game:
-    if not rows:
-        if player_id:
-            # A merge may have just moved the game, and this refuses in a way that says so.
-            load_player(conn, player_id)
-        raise Problem(
-            Code.NOT_FOUND, Message("There is no such game, or it belongs to another player.")
-        )
-    return game_in(rows[0])
+def _found(conn: Connection, player_id: int | None, rows: Sequence[RowMapping]) -> Game:
+    if rows:
+        return game_in(rows[0])
+    if player_id:
+        # A merge may have just moved the game, and this refuses in a way that says so.
+        load_player(conn, player_id)
+    raise Problem(
+        Code.NOT_FOUND, Message("There is no such game, or it belongs to another player.")
+    )
 
 
 def _line_columns(line: Line, state: Status) -> dict[str, object]:

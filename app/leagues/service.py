@@ -10,7 +10,6 @@ from app.db.database import Database, lock
 from app.deals.recipes import Recipe
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.games.service import lock_games
 from app.leagues.schemas import LeagueMember, LeagueView
 from app.leagues.standings import first_open_week, store_winners
 from app.leagues.tables import League, league_members, leagues, week_winners
@@ -92,7 +91,6 @@ class Leagues:
             # Players are locked before leagues, so the member is looked up twice.
             leaver = _removable(load_league(conn, player_id, public_id), player_id, member_id)
             try_lock_player(conn, leaver)
-            lock_games(conn, leaver)
             league = load_league(conn, player_id, public_id, for_update=True)
             if _removable(league, player_id, member_id) != leaver:
                 raise Problem(Code.NOT_FOUND, _GONE)

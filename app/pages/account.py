@@ -13,17 +13,17 @@ router = APIRouter(prefix="/account")
 
 @router.get("")
 def account(page: ThePage, services: TheServices) -> Response:
-    visit = page.visitor.visit
-    if visit is None or visit.player.is_guest:
+    session = page.visitor.verified_session
+    if session is None or session.player.is_guest:
         return page.render("account/guest.html")
     with services.database.read() as conn:
-        sign_ins = sign_ins_of(conn, visit.player.id, visit.token)
-        found = find_account(conn, visit.player.name)
+        sign_ins = sign_ins_of(conn, session.player.id, session.token)
+        found = find_account(conn, session.player.name)
     return page.render(
         "account/account.html",
         sign_ins=sign_ins,
         email=found.email if found else None,
-        pending_email=services.recovery.pending_address(visit.player.id),
+        pending_email=services.recovery.pending_address(session.player.id),
         sends_mail=bool(services.settings.smtp_url),
     )
 

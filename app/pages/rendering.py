@@ -82,13 +82,13 @@ TheOffer = Annotated[Offer, Depends(offer_for)]
 def error_page(request: Request, status: int, problem: Problem) -> Response:
     visitor = Visitor(request)
     # The database may be the very thing that failed; then the page has the default look.
-    visit = None
+    session = None
     was_signed_out = False
     if status < 500:
         with suppress(SQLAlchemyError):
-            visit = visitor.browsers_visit
+            session = visitor.cookie_session
             was_signed_out = visitor.was_signed_out
-    visitor.visit = visitor.browsers_visit = visit
+    visitor.verified_session = visitor.cookie_session = session
     response = Page(request, visitor).render(
         "error.html",
         status=status,

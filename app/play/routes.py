@@ -1,7 +1,5 @@
 """The routes that start, show and change a game."""
 
-from collections.abc import Awaitable, Callable
-
 from fastapi import APIRouter, Request, Response
 
 from app.deals.recipes import Recipe
@@ -62,8 +60,8 @@ def start_game(
     if day < today and calendar.is_in_archive(day) and not services.dailies.find(variant, day):
         services.dailies.make(variant, day, visitor.ensure_player().id)
     daily = services.dailies.get(variant, day, today, visitor.player_id)
-    player_id = visitor.ensure_player().id
-    game, is_new = services.attempts.resume_or_start(player_id, daily, today, in_hand=body.in_hand)
+    with visitor.locked_player() as (conn, player):
+        game, is_new = services.attempts.open(conn, player.id, daily, today, in_hand=body.in_hand)
     response.status_code = 201 if is_new else 200
     return view_of(game, calendar.now())
 
@@ -109,30 +107,33 @@ def replay(
     return view_of(game, services.clock())
 
 
-async def take_step(game_id: str, body: StepRequest, request: Request) -> Response:
-    return await _submit(request, game_id, body.version, [Move(parse_step(body.step))])
+@router.post("/{game_id}/steps", response_model=GameView)
+def take_step(game_id: str, body: StepRequest, request: Request) -> Response:
+    return _submit(request, game_id, body.version, [Move(parse_step(body.step))])
 
 
-async def undo(game_id: str, body: UndoRequest, request: Request) -> Response:
-    return await _submit(request, game_id, body.version, [Undo(body.to)])
+@router.post("/{game_id}/undo", response_model=GameView)
+def undo(game_id: str, body: UndoRequest, request: Request) -> Response:
+    return _submit(request, game_id, body.version, [Undo(body.to)])
 
 
-async def make_changes(game_id: str, body: ChangesRequest, request: Request) -> Response:
+@router.post("/{game_id}/changes", response_model=GameView)
+def make_changes(game_id: str, body: ChangesRequest, request: Request) -> Response:
     """Applies steps and undos, all or none. A refusal has the `index` of the change at fault."""
-    return await _submit(request, game_id, body.version, read_changes(body.changes))
+    return _submit(request, game_id, body.version, read_changes(body.changes))
 
 
-# Nearly all of the site's load. `api/router.py` mounts them directly, as each router costs time.
-CHANGE_ROUTES: dict[str, Callable[..., Awaitable[Response]]] = {
-    "steps": take_step,
-    "changes": make_changes,
-    "undo": undo,
-}
-
-
-async def _submit(request: Request, game_id: str, version: int, changes: list[Change]) -> Response:
-    # Dependencies, and FastAPI's own check of the answer, would cost as much as the change.
-    view = await services_of(request).play.submit(Visitor(request), game_id, version, changes)
+def _submit(request: Request, game_id: str, version: int, changes: list[Change]) -> Response:
+    """Nearly all of the site's load, so it does without dependencies and response validation."""
+    services, visitor = services_of(request), Visitor(request)
+    # X-Meant-For is checked only if the game is not found, so a guest's table outlasts a sign-in.
+    try:
+        game = services.play.submit(visitor.cookie_player_id, game_id, version, changes)
+    except Problem as problem:
+        if problem.code is Code.NOT_FOUND:
+            visitor.require_meant_for()
+        raise
+    view = view_of(game, services.clock())
     return Response(view.model_dump_json(), media_type="application/json")
 
 

@@ -41,7 +41,9 @@ _SECOND_WORDS = Message(
     "Lark Lynx Magpie Marten Newt Ocelot Oriole Otter Owl Panda Pelican Puffin Robin Seal Sparrow "
     "Swan Tortoise Wren"
 )
-_OWNERS = select(name_shapes.c.player_id).where(name_shapes.c.shape.in_(bindparam("shapes")))
+OWNERS_OF_SHAPES = select(name_shapes.c.player_id).where(
+    name_shapes.c.shape.in_(bindparam("shapes"))
+)
 
 # `regex` brings its own Unicode tables, which are years ahead of Python's.
 _SPACES = regex.compile(r"[\p{Zs}\u2800]+")
@@ -59,8 +61,7 @@ _SHAPING = regex.compile(
 )
 _LEFT_BY_KEYBOARDS = regex.compile(rf"(?:{_SHAPING.pattern})(*SKIP)(*FAIL)|[\u200c\ufe0e\ufe0f]")
 _INVISIBLE = regex.compile(r"[\p{DI}\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{NChar}]")
-# Stored keys keep the joiner after a virama, where RFC 8266 allows it.
-_IGNORED_IN_KEYS = regex.compile(r"(?<=\p{ccc=Virama})\u200d(*SKIP)(*FAIL)|\p{DI}")
+_IGNORED_IN_KEYS = regex.compile(r"\p{DI}")
 _READABLE = regex.compile(rf"[\p{{L}}\p{{N}}\u20e3]|{_EMOJI}")
 _WHOLE_WORD = regex.compile(rf"[\p{{Han}}\p{{Hangul}}]|{_EMOJI}")
 # Burmese and Tibetan put five or six marks of their own on a letter.
@@ -97,24 +98,20 @@ def checked_name(typed: str, longest: int = LONGEST) -> str:
         raise _refusal(Message("A name needs at least one letter or digit, or an emoji."))
     if _PILED_MARKS.search(name):
         raise _refusal(Message("That name stacks too many accents on one letter."))
-    if any(is_abusive(spelling) for spelling in (_comparable(name), *_shapes(name))):
+    if any(is_abusive(spelling) for spelling in (_comparable(name), *shapes_of(name))):
         raise _refusal(Message("That name could offend other players. Please choose another."))
-    if any(_shapes(name) & _reserved_shapes(language) for language in languages().values()):
+    if any(shapes_of(name) & _reserved_shapes(language) for language in languages().values()):
         raise _refusal(Message("That name is reserved for the site itself."))
     return name
 
 
-def guest_name(conn: Connection, rng: Random) -> str:
-    """A made-up name that nobody has chosen. Two guests may share one."""
-    while True:
-        name = " ".join(rng.choice(words) for words in _guest_name_parts(readers_language()))
-        if conn.scalar(_OWNERS, {"shapes": list(_shapes(name))}) is None:
-            return name
+def guest_name(rng: Random) -> str:
+    return " ".join(rng.choice(words) for words in _guest_name_parts(readers_language()))
 
 
 def owners_of_look_alikes(typed: str) -> Select[int]:
-    shapes = _shapes(_tidy(typed)) if name_key(typed) else set()
-    return _OWNERS.params(shapes=list(shapes))
+    shapes = shapes_of(_tidy(typed)) if name_key(typed) else set()
+    return OWNERS_OF_SHAPES.params(shapes=list(shapes))
 
 
 def require_free(conn: Connection, player_id: int | None, name: str) -> None:
@@ -133,7 +130,7 @@ def give_name(conn: Connection, player_id: int, name: str) -> None:
     """Takes a checked name for the player, unless it or its look-alike is another's."""
     require_free(conn, player_id, name)
     conn.execute(delete(name_shapes).where(name_shapes.c.player_id == player_id))
-    for shape in sorted(_shapes(name)):
+    for shape in sorted(shapes_of(name)):
         claim = upsert(conn, name_shapes).values(shape=shape, player_id=player_id)
         # Another request may have taken it since the check.
         if not conn.scalar(claim.on_conflict_do_nothing().returning(name_shapes.c.player_id)):
@@ -155,7 +152,7 @@ def _has_invisible(name: str) -> bool:
 
 
 def _comparable(name: str) -> str:
-    """The name as RFC 8266 compares it. That RFC would not admit every name, so it is not asked."""
+    """The name as RFC 8266 compares it. That RFC's rules for valid names are too strict to use."""
     return _single_spaced(unicodedata.normalize("NFKC", _IGNORED_IN_KEYS.sub("", name)))
 
 
@@ -171,7 +168,7 @@ def _taken(*, is_same: bool) -> Problem:
 
 def _made_up_look_alikes(name: str) -> set[str]:
     found = set()
-    for shape, language in product(_shapes(name), languages().values()):
+    for shape, language in product(shapes_of(name), languages().values()):
         words, part_shapes = shape.split(" "), _part_shapes(language)
         parts = [by_shape.get(word) for by_shape, word in zip(part_shapes, words, strict=False)]
         if len(words) == len(part_shapes) and all(parts):
@@ -188,15 +185,15 @@ def _guest_name_parts(language: Language) -> list[list[str]]:
 @cache
 def _part_shapes(language: Language) -> list[dict[str, str]]:
     parts = _guest_name_parts(language)
-    return [{shape: word for word in part for shape in _shapes(word)} for part in parts]
+    return [{shape: word for word in part for shape in shapes_of(word)} for part in parts]
 
 
 @cache
 def _reserved_shapes(language: Language) -> set[str]:
-    return {shape for name in _RESERVED for shape in _shapes(language.say(name))}
+    return {shape for name in _RESERVED for shape in shapes_of(language.say(name))}
 
 
-def _shapes(name: str) -> set[str]:
+def shapes_of(name: str) -> set[str]:
     """How the name looks as typed, and in lower case.
 
     One shape would not do: I looks like l and is the capital of i, yet Kai is not Kal.

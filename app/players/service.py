@@ -10,9 +10,16 @@ from app.clock import Clock
 from app.db.database import DATABASE_FAILURES, Database, lock
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.players.names import guest_name
+from app.players.names import OWNERS_OF_SHAPES, guest_name, shapes_of
 from app.players.schemas import Preferences
-from app.players.sessions import LIFETIME, RENEW_AFTER, close_session, hash_token, open_session
+from app.players.sessions import (
+    LIFETIME,
+    RENEW_AFTER,
+    close_session,
+    close_surplus_sessions,
+    hash_token,
+    open_session,
+)
 from app.players.tables import players, sessions
 
 _BY_TOKEN = (
@@ -21,7 +28,14 @@ _BY_TOKEN = (
     .where(sessions.c.token_hash == bindparam("token_hash"))
 )
 _BY_ID = select(players).filter_by(id=bindparam("player"))
-_ADD = insert(players).returning(players.c.id)
+_NEW_GUEST = select(
+    bindparam("name", type_=players.c.name.type),
+    bindparam("settings", type_=players.c.settings.type),
+    bindparam("now", type_=players.c.created_at.type),
+).where(~OWNERS_OF_SHAPES.exists())
+_ADD_GUEST = (
+    insert(players).from_select(["name", "settings", "created_at"], _NEW_GUEST).returning(players)
+)
 
 
 class Player(NamedTuple):
@@ -33,7 +47,9 @@ class Player(NamedTuple):
     preferences: Preferences
 
 
-class Visit(NamedTuple):
+class Session(NamedTuple):
+    """A player, and the token of the cookie that names them."""
+
     player: Player
     token: str
     needs_cookie: bool = True  # the token is new, or its cookie is due for renewal
@@ -45,16 +61,16 @@ class Players:
         self._clock = clock
         self._rng = rng
 
-    def recognise(self, token: str) -> Visit | None:
+    def find_session(self, token: str) -> Session | None:
         now = self._clock()
         row = self._row_of(token)
         if row is None or now - row["last_used_at"] > LIFETIME:
             return None
         is_due = now - row["last_used_at"] >= RENEW_AFTER
-        return Visit(_as_player(row), token, needs_cookie=is_due and self._renew(token, now))
+        return Session(_as_player(row), token, needs_cookie=is_due and self._renew(token, now))
 
     def find(self, token: str) -> Player | None:
-        """Only looks, so the token is neither checked for age nor renewed."""
+        """The token's player. Unlike `find_session`, it neither checks its age nor renews it."""
         row = self._row_of(token)
         return _as_player(row) if row else None
 
@@ -63,7 +79,7 @@ class Players:
             return conn.execute(_BY_TOKEN, {"token_hash": hash_token(token)}).mappings().first()
 
     def _renew(self, token: str, now: datetime) -> bool:
-        """It can wait, so that a database which takes no writes still shows players their games."""
+        """False if that failed: a read-only database should still show players their games."""
         renewal = update(sessions).filter_by(token_hash=hash_token(token)).values(last_used_at=now)
         try:
             with self._database.write() as conn:
@@ -76,16 +92,24 @@ class Players:
         with self._database.read() as conn:
             return conn.scalar(select(players.c.id).filter_by(id=player_id)) is not None
 
-    def add_guest(self, device: str, zone: str | None) -> Visit:
-        with self._database.write() as conn:
-            now = self._clock()
-            player_id = add_player(conn, guest_name(conn, self._rng), now, zone)
-            return start_visit(conn, player_id, device, now)
+    def add_guest(self, conn: Connection, device: str, zone: str | None) -> Session:
+        """A new guest, under a made-up name that nobody has chosen. Two guests may share one."""
+        now = self._clock()
+        row = None
+        while row is None:
+            name = guest_name(self._rng)
+            guest = {"name": name, "settings": {"timezone": zone} if zone else {}, "now": now}
+            row = (
+                conn.execute(_ADD_GUEST, guest | {"shapes": list(shapes_of(name))})
+                .mappings()
+                .first()
+            )
+        return Session(_as_player(row), open_session(conn, row["id"], device, now))
 
     def new_token(self, player_id: int, device: str) -> str:
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            return open_session(conn, player_id, device, self._clock())
+            return start_session(conn, player_id, device, self._clock()).token
 
     def revoke(self, token: str) -> None:
         with self._database.write() as conn:
@@ -100,9 +124,9 @@ class Players:
         return Preferences(**settings)
 
 
-def add_player(conn: Connection, name: str, now: datetime, zone: str | None = None) -> int:
-    row = {"name": name, "settings": {"timezone": zone} if zone else {}, "created_at": now}
-    player_id: int = conn.execute(_ADD, row).scalar_one()
+def add_player(conn: Connection, name: str, now: datetime) -> int:
+    row = insert(players).values(name=name, settings={}, created_at=now)
+    player_id: int = conn.execute(row.returning(players.c.id)).scalar_one()
     return player_id
 
 
@@ -123,12 +147,13 @@ def adopt_zone_and_language(conn: Connection, guest_id: int, account_id: int) ->
     conn.execute(update(players).filter_by(id=account_id).values(settings=settings))
 
 
-def start_visit(conn: Connection, player_id: int, device: str, now: datetime) -> Visit:
-    return Visit(load_player(conn, player_id), open_session(conn, player_id, device, now))
+def start_session(conn: Connection, player_id: int, device: str, now: datetime) -> Session:
+    close_surplus_sessions(conn, player_id)
+    return Session(load_player(conn, player_id), open_session(conn, player_id, device, now))
 
 
 def try_lock_player(conn: Connection, player_id: int) -> Player | None:
-    """Makes one player's read-then-write transactions take turns.
+    """Locks the player until the commit, so that their transactions take turns.
 
     None if the player was merged or deleted while this request waited.
     """
@@ -137,7 +162,7 @@ def try_lock_player(conn: Connection, player_id: int) -> Player | None:
 
 
 def lock_player(conn: Connection, player_id: int) -> None:
-    if try_lock_player(conn, player_id) is None:
+    if not lock(conn, players, _BY_ID, player=player_id):
         raise _gone()
 
 

@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, delete, func, insert, select
 from ua_parser import parse_os, parse_user_agent
 
 from app.engine.messages import Message
@@ -15,22 +15,7 @@ from app.players.tables import sessions
 LIFETIME = timedelta(days=400)  # the longest that browsers keep a cookie
 RENEW_AFTER = timedelta(days=1)
 MOST_SIGN_INS = 100
-# The player of a cookie that is not yet due for renewal, for use inside another query.
-RECENT_PLAYER = (
-    select(sessions.c.player_id)
-    .where(sessions.c.token_hash == bindparam("token_hash"))
-    .where(sessions.c.last_used_at > bindparam("used_after"))
-    .scalar_subquery()
-)
 
-_SURPLUS = (
-    select(sessions.c.token_hash)
-    .filter_by(player_id=bindparam("player"))
-    .order_by(sessions.c.last_used_at.desc())
-    .offset(MOST_SIGN_INS - 1)
-)
-_CLOSE_SURPLUS = delete(sessions).where(sessions.c.token_hash.in_(_SURPLUS))
-_OPEN = insert(sessions)
 _ID_LENGTH = 16
 _A_PROGRAM = Message("A program")
 _LONGEST_USER_AGENT = 500
@@ -42,10 +27,6 @@ def new_token() -> str:
 
 def hash_token(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-def recent_player_parameters(token: str, now: datetime) -> dict[str, object]:
-    return {"token_hash": hash_token(token), "used_after": now - RENEW_AFTER}
 
 
 def device_of(user_agent: str) -> str:
@@ -68,12 +49,22 @@ def _translated(device: str) -> str:
 
 
 def open_session(conn: Connection, player_id: int, device: str, now: datetime) -> str:
-    """Past the limit, the sign-in that has been unused for longest ends."""
-    conn.execute(_CLOSE_SURPLUS, {"player": player_id})
+    """Returns its token."""
     token = new_token()
     row = {"token_hash": hash_token(token), "player_id": player_id, "device": device}
-    conn.execute(_OPEN, row | {"created_at": now, "last_used_at": now})
+    conn.execute(insert(sessions), row | {"created_at": now, "last_used_at": now})
     return token
+
+
+def close_surplus_sessions(conn: Connection, player_id: int) -> None:
+    """Makes room for one more, by ending the one that has been unused for longest."""
+    surplus = (
+        select(sessions.c.token_hash)
+        .filter_by(player_id=player_id)
+        .order_by(sessions.c.last_used_at.desc())
+        .offset(MOST_SIGN_INS - 1)
+    )
+    conn.execute(delete(sessions).where(sessions.c.token_hash.in_(surplus)))
 
 
 def close_session(conn: Connection, token: str) -> None:

@@ -1,13 +1,15 @@
 """The player behind a request, and the cookies that name them."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from http.cookies import SimpleCookie
 from typing import Annotated
 
 from fastapi import Depends
 from fastapi.requests import HTTPConnection
+from sqlalchemy import Connection
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
@@ -19,7 +21,7 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.languages import choose_language
 from app.players.schemas import Preferences
-from app.players.service import Player, Visit
+from app.players.service import Player, Session, lock_player
 from app.players.sessions import LIFETIME, device_of
 from app.web.plain_http import SECURE_PREFIX, seems_plain
 from app.web.rate_limits import NEW_GUESTS, Client, client_address
@@ -41,36 +43,43 @@ _NOT_MEANT = {
 
 
 class Visitor:
-    """Reads the database on first use: do that in a synchronous route, and before opening a
-    connection, since a request that holds one and waits for another can jam the pool."""
+    """Whoever sent a request.
+
+    It reads the database on first use. Do that in a synchronous route, and before opening a
+    connection: a request that holds one connection and waits for another can jam the pool.
+    """
 
     def __init__(self, request: HTTPConnection) -> None:
         self._request = request
-        self._players = services_of(request).players
-        is_https_site = services_of(request).settings.is_https
+        self._services = services_of(request)
+        self._players = self._services.players
+        is_https_site = self._services.settings.is_https
         self._prefix = SECURE_PREFIX if is_https_site else ""
         self._is_secure = is_https_site or request.scope["scheme"] == "https"
 
     @cached_property
-    def visit(self) -> Visit | None:
-        """Refuses a request that says it is meant for someone else."""
-        visit = self.browsers_visit
-        self._require_meant_for(visit.player if visit else None)
-        return visit
+    def verified_session(self) -> Session | None:
+        """The cookie's session, unless `X-Meant-For` names someone else, which is refused."""
+        self.require_meant_for()
+        return self.cookie_session
 
     @cached_property
-    def browsers_visit(self) -> Visit | None:
+    def cookie_session(self) -> Session | None:
         """Whoever the cookies name, whether or not the request is meant for them."""
         for cookie in (_PLAYER, _WAITING_GUEST):
-            if visit := self._recognise(self._prefix + cookie):
-                self._revoke_plain_cookies(visit.player)
+            if session := self._session_in(self._prefix + cookie):
+                self._revoke_plain_cookies(session.player)
                 if cookie == _WAITING_GUEST and not self.token:
-                    self._restore_guest(visit)
-                elif visit.needs_cookie:
-                    self._set_cookie(cookie, visit.token)
-                choose_language(visit.player.preferences.language)
-                return visit
+                    self._restore_guest(session)
+                elif session.needs_cookie:
+                    self._set_cookie(cookie, session.token)
+                choose_language(session.player.preferences.language)
+                return session
         return self._guest_from_before_https()
+
+    @property
+    def cookie_player_id(self) -> int | None:
+        return self.cookie_session.player.id if self.cookie_session else None
 
     @property
     def token(self) -> str:
@@ -79,7 +88,7 @@ class Visitor:
 
     @property
     def player(self) -> Player | None:
-        return self.visit.player if self.visit else None
+        return self.verified_session.player if self.verified_session else None
 
     @property
     def player_id(self) -> int | None:
@@ -92,8 +101,8 @@ class Visitor:
     @property
     def was_signed_out(self) -> bool:
         """Whether the browser still holds a cookie that has been revoked."""
-        visit = self.browsers_visit
-        return bool(self.token) and (visit is None or visit.token != self.token)
+        session = self.cookie_session
+        return bool(self.token) and (session is None or session.token != self.token)
 
     @property
     def identity(self) -> str:
@@ -102,8 +111,7 @@ class Visitor:
 
     @property
     def client(self) -> Client:
-        visit = self.browsers_visit
-        return Client(client_address(self._request), visit.player.id if visit else None)
+        return Client(client_address(self._request), self.cookie_player_id)
 
     @property
     def device(self) -> str:
@@ -112,17 +120,17 @@ class Visitor:
     @property
     def zone(self) -> str | None:
         """The device's time zone, or else the player's. So no device changes another's date."""
-        visit = self.browsers_visit
-        saved = visit.player.preferences.timezone if visit else None
+        session = self.cookie_session
+        saved = session.player.preferences.timezone if session else None
         named = (self._request.cookies.get(_ZONE), saved)
         return next((zone for zone in named if zone in known_zones()), None)
 
     @property
     def calendar(self) -> Calendar:
-        return services_of(self._request).calendar.in_zone(self.zone)
+        return self._services.calendar.in_zone(self.zone)
 
     def follow_language(self) -> None:
-        """Unlike `visit`, it changes no cookie and refuses nothing."""
+        """Switches to the player's language. It changes no cookie and refuses nothing."""
         if player := self._players.find(self.token) if self.token else None:
             choose_language(player.preferences.language)
 
@@ -130,26 +138,41 @@ class Visitor:
         """The player, who is made as a guest if there is none. Never call this for a GET."""
         if self.player:
             return self.player
-        services_of(self._request).limits.enforce(NEW_GUESTS, self.client.address)
-        visit = self._players.add_guest(self.device, self.zone)
-        self.become(visit)
-        return visit.player
+        with self.locked_player() as (_, player):
+            return player
 
-    def require_account(self) -> Visit:
-        if self.visit is None or self.visit.player.is_guest:
+    @contextmanager
+    def locked_player(self) -> Iterator[tuple[Connection, Player]]:
+        """A transaction in which the player is locked, or is made as by `ensure_player`."""
+        player = self.player
+        with self._services.database.write() as conn:
+            if player:
+                lock_player(conn, player.id)
+                yield conn, player
+                return
+            guest = self._players.add_guest(conn, self.device, self.zone)
+            yield conn, guest.player
+            # Last, as everyone at one address waits for this row until the commit.
+            self._services.limits.enforce_in(conn, NEW_GUESTS, self.client.address)
+        self.become(guest)
+
+    def require_account(self) -> Session:
+        if self.verified_session is None or self.verified_session.player.is_guest:
             raise Problem(Code.NOT_SIGNED_IN, Message("Sign in first."))
-        return self.visit
+        return self.verified_session
 
-    def become(self, visit: Visit | None) -> None:
-        self.visit = self.browsers_visit = visit
-        self._set_cookie(_PLAYER, visit.token if visit else None)
+    def become(self, session: Session | None) -> None:
+        self.verified_session = self.cookie_session = session
+        self._set_cookie(_PLAYER, session.token if session else None)
 
     def set_guest_aside(self) -> None:
         """Keeps this browser's guest, who comes back when the next sign-in ends."""
-        if (visit := self.browsers_visit) and visit.player.is_guest:
-            self._set_cookie(_WAITING_GUEST, visit.token)
+        if (session := self.cookie_session) and session.player.is_guest:
+            self._set_cookie(_WAITING_GUEST, session.token)
 
-    def _require_meant_for(self, player: Player | None) -> None:
+    def require_meant_for(self) -> None:
+        """Refuses the request if its `X-Meant-For` header names another player than its cookie."""
+        player = self.cookie_session.player if self.cookie_session else None
         meant = self._request.headers.get("x-meant-for")
         actual = identity_of(player)
         if meant in (None, actual, actual.partition(":")[0]):
@@ -166,32 +189,34 @@ class Visitor:
             raise _not_meant("gone" if kind == "guest" else "deleted")
         raise _not_meant("signed_out")
 
-    def _restore_guest(self, visit: Visit) -> None:
-        self._set_cookie(_PLAYER, visit.token)
+    def _restore_guest(self, session: Session) -> None:
+        self._set_cookie(_PLAYER, session.token)
         self._set_cookie(_WAITING_GUEST, None)
 
-    def _guest_from_before_https(self) -> Visit | None:
+    def _guest_from_before_https(self) -> Session | None:
         """Takes a guest's plain cookie, and issues a secure one. An account signs in again."""
         if not self._prefix or self.token:
             return None
         for name in (_PLAYER, _WAITING_GUEST):
-            if (visit := self._recognise(name)) and visit.player.is_guest:
-                if not seems_plain(self._request, services_of(self._request).settings):
-                    self._set_cookie(_PLAYER, self._players.new_token(visit.player.id, self.device))
-                choose_language(visit.player.preferences.language)
-                return visit
+            if (session := self._session_in(name)) and session.player.is_guest:
+                if not seems_plain(self._request, self._services.settings):
+                    self._set_cookie(
+                        _PLAYER, self._players.new_token(session.player.id, self.device)
+                    )
+                choose_language(session.player.preferences.language)
+                return session
         return None
 
     def _revoke_plain_cookies(self, player: Player) -> None:
         """Only once the secure one has come back, as the answer that held it may have been lost."""
         for name in (_PLAYER, _WAITING_GUEST) if self._prefix else ():
-            if (plain := self._recognise(name)) and plain.player.id == player.id:
+            if (plain := self._session_in(name)) and plain.player.id == player.id:
                 self._players.revoke(plain.token)
                 self._write_cookie(name, None)
 
-    def _recognise(self, name: str) -> Visit | None:
+    def _session_in(self, name: str) -> Session | None:
         token = self._request.cookies.get(name)
-        return self._players.recognise(token) if token else None
+        return self._players.find_session(token) if token else None
 
     def _set_cookie(self, cookie: str, token: str | None) -> None:
         self._write_cookie(self._prefix + cookie, token)

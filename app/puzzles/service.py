@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
@@ -11,9 +12,9 @@ from app.deals.service import store_deal
 from app.engine.messages import Message
 from app.engine.steps import Line, parse_line
 from app.engine.variants import VARIANTS, Variant
-from app.games.changes import changed
+from app.games.changes import apply_changes
 from app.games.game import Change, Game
-from app.games.schemas import PuzzleView, why_of
+from app.games.schemas import PuzzleView
 from app.games.service import add_game, give_head_start, load_game, save_puzzle
 from app.games.tables import games
 from app.players.service import lock_player
@@ -28,8 +29,12 @@ from app.web.rate_limits import NEW_GAMES, PUZZLE_STEPS, RateLimits
 
 PLAYER_TABLES = (puzzle_attempts, lessons_done)
 
+Verdict = Loss | Literal["solved"] | None  # None while the puzzle stays open
+
 
 class Puzzles:
+    """Starts and judges puzzles. A lesson is a fixed puzzle that must be played to the win."""
+
     def __init__(
         self,
         database: Database,
@@ -74,42 +79,20 @@ class Puzzles:
 
     def try_again(self, conn: Connection, game: Game, public_id: str | None) -> Game:
         """A locked player's new attempt, which is not rated."""
-        puzzle = PuzzleView(lesson=(game.puzzle or {})["lesson"])
+        puzzle = PuzzleView(lesson=_lesson_of(game))
         lead_in = game.line[: game.start_steps]
         return self._add(conn, game.player_id, game.deal_id, lead_in, puzzle, public_id)
 
-    def judge(
-        self, player_id: int | None, public_id: str, version: int, changes: Sequence[Change]
-    ) -> PuzzleView | None:
-        """How these changes would end an open puzzle, if they would.
-
-        It searches, so it runs before the transaction. The version ties the two together.
-        """
-        with self._database.read() as conn:
-            game = load_game(conn, player_id, public_id)
-        if not (game.puzzle and game.is_open_puzzle):
-            return None
-        steps = changed(game, version, changes, self._clock()).line[len(game.line) :]
-        lesson = game.puzzle["lesson"]
+    def judge(self, game: Game, version: int, changes: Sequence[Change]) -> Verdict:
+        """How these changes would end an open puzzle. The version ties the verdict to them."""
+        steps = apply_changes(game, version, changes, self._clock()).line[len(game.line) :]
+        must_clear = _lesson_of(game) is not None
         failure = Message("That step could not be judged in time.")
         with self._searches.for_player(game.player_id, failure, PUZZLE_STEPS) as pool:
-            outcome = pool.run(jobs.judge_puzzle, game.position, steps, lesson is not None)
+            outcome = pool.run(jobs.judge_puzzle, game.position, steps, must_clear)
         if isinstance(outcome, Loss):
-            why = why_of(outcome._replace(at=len(game.line) + outcome.at), shows_every_card=True)
-            return PuzzleView(state="failed", lesson=lesson, why=why)
-        return PuzzleView(state="solved", lesson=lesson) if outcome else None
-
-    def record_end(self, conn: Connection, game: Game, end: PuzzleView) -> Game:
-        """For a locked player, in the transaction of the step that ended it."""
-        if end.lesson and end.state == "solved":
-            done = upsert(conn, lessons_done).values(
-                player_id=game.player_id,
-                variant=game.position.deal.variant.name,
-                lesson=end.lesson,
-                done_at=game.updated_at,
-            )
-            conn.execute(done.on_conflict_do_nothing())
-        return save_puzzle(conn, game, _rated(conn, game, end))
+            return outcome._replace(at=len(game.line) + outcome.at)
+        return outcome
 
     def _first_attempt(self, conn: Connection, player_id: int, variant: Variant) -> Game | None:
         row = self._stock.pick(conn, player_id, variant, skill_of(conn, player_id, variant.name))
@@ -134,8 +117,29 @@ class Puzzles:
         return save_puzzle(conn, give_head_start(conn, game, lead_in), puzzle)
 
 
+def record_verdict(conn: Connection, game: Game, verdict: Verdict) -> Game:
+    """Ends a locked player's puzzle, if there is a verdict."""
+    if verdict is None:
+        return game
+    loss = verdict if isinstance(verdict, Loss) else None
+    end = PuzzleView(state="failed" if loss else "solved", lesson=_lesson_of(game))
+    if end.lesson and not loss:
+        done = upsert(conn, lessons_done).values(
+            player_id=game.player_id,
+            variant=game.position.deal.variant.name,
+            lesson=end.lesson,
+            done_at=game.updated_at,
+        )
+        conn.execute(done.on_conflict_do_nothing())
+    return save_puzzle(conn, game, _rated(conn, game, end), loss)
+
+
+def _lesson_of(game: Game) -> str | None:
+    return game.puzzle["lesson"] if game.puzzle else None
+
+
 def _rated(conn: Connection, game: Game, end: PuzzleView) -> PuzzleView:
-    """Ends a first attempt. Help on a typed copy of the deal leaves a solution unrated."""
+    """Rates a first attempt. Help on a typed copy of the deal leaves a solution unrated."""
     attempt = conn.execute(select(puzzle_attempts).filter_by(game_id=game.id)).first()
     if attempt is None:
         return end
@@ -154,7 +158,7 @@ def _rated(conn: Connection, game: Game, end: PuzzleView) -> PuzzleView:
 
 
 def lessons_done_by(conn: Connection, player_id: int | None) -> set[tuple[str, str]]:
-    """Each as its variant's name and its own."""
+    """The finished lessons, as pairs of a variant's name and a lesson's."""
     done = select(*lessons_done.c["variant", "lesson"]).filter_by(player_id=player_id)
     return {(variant, lesson) for variant, lesson in conn.execute(done)}
 
@@ -184,7 +188,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
 
 
 def _drop_attempts(conn: Connection, which: ColumnElement[bool]) -> None:
-    """They turn out to be second attempts, so those still open are no longer rated."""
+    """Deletes attempts that a merge has made second ones. Open ones go on unrated."""
     still_open = select(puzzle_attempts.c.game_id).where(which, puzzle_attempts.c.solved.is_(None))
     unrated = update(games).values(puzzle=PuzzleView().model_dump())
     conn.execute(unrated.where(games.c.id.in_(still_open)))

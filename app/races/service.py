@@ -11,7 +11,6 @@ from app.db.database import Database, upsert
 from app.deals.recipes import Recipe
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.games.service import lock_games
 from app.players.rosters import stored_key
 from app.players.service import lock_player
 from app.races import seating
@@ -196,12 +195,11 @@ class Rooms:
     ) -> Iterator[tuple[Connection, Room]]:
         """A transaction that locks an open room, and publishes the change at its end.
 
-        Name the player who is joining, starting or losing a game, to lock them and their games too.
+        Name the player who is joining, starting or losing a game, to lock them first.
         """
         with self._database.write() as conn:
             if player_id:
                 lock_player(conn, player_id)
-                lock_games(conn, player_id)
             room = _require_open(lock_rooms(conn, rooms.c.code == code, self._clock))
             yield conn, room
             self.publish_change(conn, room)

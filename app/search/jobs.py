@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from app.engine.deal import Deal
 from app.engine.position import Position, start
@@ -65,15 +65,15 @@ def traps_in(should_stop: ShouldStop, shuffles: Iterable[Deal]) -> list[Trap]:
 
 def judge_puzzle(
     should_stop: ShouldStop, position: Position, steps: Line, must_clear: bool
-) -> Loss | bool:
-    """The step that fails it, or else whether it is solved. Later steps change nothing."""
+) -> Loss | Literal["solved"] | None:
+    """The first step that fails or solves the puzzle decides. None if no step does."""
     for at, step in enumerate(steps):
         before, position = position, apply(position, step)
         if solve(position, should_stop) is None:
             return explain(at, before, step, should_stop)
         if position.is_won or (not must_clear and always_wins(position, should_stop)):
-            return True
-    return False
+            return "solved"
+    return None
 
 
 def more_evaluations(

@@ -1,4 +1,4 @@
-"""What counting shows of a lost position: the cards to blame, and the dead end that they make."""
+"""Explains a position that is lost even with every pile card at hand: which cards block it."""
 
 from dataclasses import dataclass
 from functools import cache, reduce
@@ -12,7 +12,7 @@ from app.solver.shapes import Shapes, bits_in, covered_masks
 
 @dataclass(frozen=True)
 class Scene:
-    """A moment after a fatal step."""
+    """One frame of the playback that shows how a lost game ends."""
 
     layout: tuple[int, ...]  # the slots that still hold a card
     next: tuple[int, ...] = ()  # a pair that goes now, or one card that wants a pile card
@@ -21,9 +21,9 @@ class Scene:
 
 
 def blocked_slots(position: Position) -> tuple[int, ...]:
-    """The cards of the fewest families that cannot be cleared, even with every pile card at hand.
+    """The slots of the smallest set of ranks that cannot be cleared. Empty if there is none.
 
-    A family is a rank and its partner. There are none if counting allows a win.
+    Ranks are tried as families: a rank together with its partner.
     """
     deal = position.deal
     relaxed = RelaxedGame(deal)

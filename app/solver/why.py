@@ -1,4 +1,7 @@
-"""Why a step lost the game, as facts."""
+"""Finds the step that lost a game, and the facts that explain it.
+
+The facts come from comparing the fatal step with a line that would have won instead.
+"""
 
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
@@ -17,6 +20,13 @@ Kind = Literal["counting", "order", "unseen"]
 
 
 class Loss(NamedTuple):
+    """A fatal step. docs/coach.md has an example of each kind.
+
+    `counting`: some cards cannot be cleared, even with every pile card at hand.
+    `order`: there are enough partners, but the piles bring them up at the wrong times.
+    `unseen`: the same, while the player had not yet seen the whole deck.
+    """
+
     at: int  # how many steps came before the fatal one
     before: Position
     step: Step
@@ -24,12 +34,14 @@ class Loss(NamedTuple):
     slots: tuple[int, ...]  # for `counting`, the cards that cannot be cleared
     instead: Step  # a step that would have left a win
     # Unless `counting`: a card that the step used or turned past, then any partner of it in a win.
-    missed: tuple[Card, ...] = ()
-    buried: Card | None = None  # what the last of those will cover in the waste when it is needed
-    # That card, or else the next twin of the first of `missed`; then its partner in the win.
-    reserved: tuple[Card, ...] = ()
-    needy: int | None = None  # the slot that needed a card which the step used or turned past
-    spared: Place | None = None  # where that card lay, if no card is stranded and counting shows it
+    missed_pair: tuple[Card, ...] = ()
+    # A needed card, which the last card of `missed_pair` will now cover in the waste.
+    buried_card: Card | None = None
+    # A later pair of the win: the buried card, or else the substitute for the missed card, and then
+    # the card that needs it.
+    reserved_pair: tuple[Card, ...] = ()
+    blocked_slot: int | None = None  # it needed a card which the step used or turned past
+    card_to_save: Place | None = None  # for `counting` with no stranded card, where that card lay
     scenes: tuple[Scene, ...] = ()  # how it ends
 
 
@@ -43,7 +55,7 @@ def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -
 
 
 def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = never) -> Loss:
-    """For a step that is known to be fatal."""
+    """The facts of a step that is known to be fatal."""
     after = apply(before, step)
     slots = blocked_slots(after)
     win = _win_instead(before, step, should_stop)
@@ -56,19 +68,19 @@ def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = nev
 def _by_counting(loss: Loss, after: Position, win: Line) -> Loss:
     loss = loss._replace(scenes=way_to_dead_end(after, loss.slots))
     if (stranded := stranded_slot(after, loss.slots)) is not None:
-        return loss._replace(needy=stranded)
-    spared, needy = _spared(loss.before, loss.step, win)
-    return loss._replace(needy=needy, spared=spared)
+        return loss._replace(blocked_slot=stranded)
+    card_to_save, slot = _card_to_save(loss.before, loss.step, win)
+    return loss._replace(blocked_slot=slot, card_to_save=card_to_save)
 
 
 def _by_order(loss: Loss, after: Position, win: Line) -> Loss:
     before = loss.before
     cleared = _cleared_by(win, before)
-    missed, buried = _missed(before, loss.step, win, cleared)
-    reserved = _reserved(buried or next_twin(missed[0], after), missed, after, cleared)
-    loss = loss._replace(missed=missed, buried=buried, reserved=reserved)
+    missed, buried = _missed_pair(before, loss.step, win, cleared)
+    reserved = _reserved_pair(buried or next_of_rank(missed[0], after), missed, after, cleared)
+    loss = loss._replace(missed_pair=missed, buried_card=buried, reserved_pair=reserved)
     if missed[-1] in before.layout:
-        return loss._replace(needy=before.layout.index(missed[-1]))
+        return loss._replace(blocked_slot=before.layout.index(missed[-1]))
     if buried and reserved and reserved[1] in after.layout:
         slot = before.layout.index(reserved[1])
         positions = accumulate(win, apply, initial=before)
@@ -78,20 +90,23 @@ def _by_order(loss: Loss, after: Position, win: Line) -> Loss:
 
 
 def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line:
-    """It begins with another use of the same card, else a pair, else a turn, else a King."""
+    """A line that wins from before the fatal step, with the most instructive first step.
+
+    That is another use of the same card, or else a pair, or else a turn, or else a King.
+    """
     used = set(_places_of(fatal))
 
-    def dullness(step: Step) -> int:
+    def preference(step: Step) -> int:
         if not isinstance(step, Removal):
             return 2
         return 3 if len(step.places) == 1 else 0 if used & set(step.places) else 1
 
-    others = sorted((step for step in legal_steps(before) if step != fatal), key=dullness)
+    others = sorted((step for step in legal_steps(before) if step != fatal), key=preference)
     lines = ((step, solve(apply(before, step), should_stop)) for step in others)
     return next((step, *line) for step, line in lines if line is not None)
 
 
-def _spared(before: Position, fatal: Step, win: Line) -> tuple[Place, int]:
+def _card_to_save(before: Position, fatal: Step, win: Line) -> tuple[Place, int]:
     """A place of the step, and the other card of the layout that the win clears with it.
 
     There must be one, or the win would do for the relaxed game after the step as well.
@@ -114,10 +129,10 @@ def _places_of(step: Step) -> tuple[Place, ...]:
     return step.places if isinstance(step, Removal) else ()
 
 
-def _missed(
+def _missed_pair(
     before: Position, fatal: Step, win: Line, cleared: list[tuple[Card, ...]]
 ) -> tuple[tuple[Card, ...], Card | None]:
-    """The removal of the win that the step spoilt, and the card that gets buried for want of it.
+    """The pair of the win that the step spoilt, and any card that gets buried as a result.
 
     There must be one: a pair made early never hurts, nor does a turn that passes nothing of use.
     It matters for clearing a card of the layout, or else for getting one out of the piles.
@@ -147,7 +162,7 @@ def _cleared_by(win: Line, before: Position) -> list[tuple[Card, ...]]:
     return [after.cleared[len(each.cleared) :] for each, after in pairwise(positions)]
 
 
-def _reserved(
+def _reserved_pair(
     card: Card | None, missed: tuple[Card, ...], after: Position, cleared: list[tuple[Card, ...]]
 ) -> tuple[Card, ...]:
     """This card, and the card in play that the win pairs with it."""
@@ -157,7 +172,7 @@ def _reserved(
     return ()
 
 
-def next_twin(card: Card, position: Position) -> Card | None:
+def next_of_rank(card: Card, position: Position) -> Card | None:
     """A card of its rank that is free, or else the next that this pass will bring up."""
     free = (each for _, each in position.free_cards())
     return next((each for each in (*free, *position.deck[1:]) if each.rank == card.rank), None)

@@ -1,4 +1,4 @@
-"""Rate limits, counted in the database so that all workers agree. No step is ever counted."""
+"""Rate limits, counted in the database so that all workers agree. Only a puzzle's steps count."""
 
 import hashlib
 import math
@@ -7,7 +7,7 @@ from ipaddress import IPv6Address, ip_address, ip_network
 from typing import NamedTuple
 
 from fastapi.requests import HTTPConnection
-from sqlalchemy import Column, Integer, String, Table, delete, select
+from sqlalchemy import Column, Connection, Integer, String, Table, delete, select
 
 from app.clock import Clock
 from app.db.database import Database, upsert
@@ -108,7 +108,13 @@ class RateLimits:
 
     def enforce(self, rate: Rate, who: str | int, uses: int = 1) -> None:
         """Counts the uses, and refuses them if they are over the rate."""
-        if self.enabled and self._count(rate, who, uses) > self._most(rate):
+        if self.enabled:
+            with self._database.write() as conn:
+                self.enforce_in(conn, rate, who, uses)
+
+    def enforce_in(self, conn: Connection, rate: Rate, who: str | int, uses: int = 1) -> None:
+        """The same, within the caller's transaction."""
+        if self.enabled and self._count(conn, rate, who, uses) > self._most(rate):
             raise self._refusal(rate)
 
     def enforce_shared(self, shared: SharedRate, client: Client) -> None:
@@ -116,9 +122,13 @@ class RateLimits:
             self.enforce(rate, who)
 
     def count_wrong_guess(self, shared: SharedRate, client: Client, guess: str) -> None:
-        """The same slip made again is no new guess."""
+        """Repeating the same wrong guess counts only once."""
+        if not self.enabled:
+            return
         digest = hashlib.sha256(f"{client.key} {guess}".encode()).hexdigest()
-        if self.enabled and self._count(Rate("guess", 1, _HOUR, shared.refusal), digest) == 1:
+        with self._database.write() as conn:
+            is_new = self._count(conn, Rate("guess", 1, _HOUR, shared.refusal), digest) == 1
+        if is_new:
             self.enforce_shared(shared, client)
 
     def refuse_if_spent(self, shared: SharedRate, client: Client) -> None:
@@ -138,17 +148,14 @@ class RateLimits:
     def _most(self, rate: Rate) -> int:
         return self.scaled(rate.most) if rate.by_address else rate.most
 
-    def _count(self, rate: Rate, who: str | int, added: int = 1) -> int:
-        with self._database.write() as conn:
-            uses: int = conn.execute(
-                upsert(conn, rate_counters)
-                .values(**self._counter(rate, who), uses=added)
-                .on_conflict_do_update(
-                    index_elements=["key", "ends_at"], set_={"uses": rate_counters.c.uses + added}
-                )
-                .returning(rate_counters.c.uses)
-            ).scalar_one()
-        return uses
+    def _count(self, conn: Connection, rate: Rate, who: str | int, added: int = 1) -> int:
+        """Adds uses to the counter, and returns its total."""
+        row = self._counter(rate, who) | {"uses": added}
+        counted = upsert(conn, rate_counters).on_conflict_do_update(
+            index_elements=["key", "ends_at"], set_={"uses": rate_counters.c.uses + added}
+        )
+        total: int = conn.execute(counted.returning(rate_counters.c.uses), row).scalar_one()
+        return total
 
     def _counter(self, rate: Rate, who: str | int) -> dict[str, object]:
         return {"key": f"{rate.name}:{who}", "ends_at": self._window_end(rate)}

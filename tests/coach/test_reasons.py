@@ -11,7 +11,7 @@ from app.engine.position import start
 from app.engine.rules import apply, legal_steps, removals
 from app.engine.steps import TURN, parse_line
 from app.engine.variants import HEART, PYRAMID
-from app.games.wording import name_at
+from app.losses.wording import name_at
 from app.solver.solve import solve
 from tests.support.deals import RULES, deal_with, position_with
 

@@ -13,7 +13,7 @@ from app.engine.position import start
 from app.engine.rules import apply, legal_steps, replay
 from app.engine.steps import parse_line, parse_place, parse_step
 from app.engine.variants import HEART, PYRAMID
-from app.games.schemas import why_of
+from app.losses.schemas import why_of
 from app.solver.plain_player import plain_game
 from app.solver.solve import solve
 from app.solver.why import find_loss

@@ -2,7 +2,6 @@
 
 import os
 import subprocess
-import threading
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,7 +10,6 @@ from urllib.parse import urlsplit
 import psycopg
 import pytest
 
-from app.db.listener import Listener
 from app.db.migrate import migrate
 from app.settings import PREFIX, read_database_url
 from benchmarks.postgres import free_port
@@ -95,13 +93,3 @@ def test_postgres_gives_up_on_a_lock_when_the_site_does(settings, solver_pool):
             holder.execute("SELECT 1 FROM games FOR UPDATE")
             refusal(player.act(game, "steps", step="turn"), 503, "unavailable")
             assert holder.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchall() == []
-
-
-def test_a_listener_that_goes_through_it_names_the_setting(settings, caplog):
-    connected = threading.Event()
-    url = read_database_url(settings["database_url"])
-    listener = Listener(url, 4, "unused", connected.set, print)
-    listener.start()
-    assert connected.wait(timeout=30)
-    listener.stop()
-    assert "set SOLITAIRE_DIRECT_DATABASE_URL" in caplog.text

@@ -1,4 +1,4 @@
-"""Cards and losses, in words."""
+"""The sentences that explain a loss, and the names of the cards in them."""
 
 from app.engine.cards import CardName
 from app.engine.messages import Message
@@ -6,7 +6,7 @@ from app.engine.position import Position
 from app.engine.rules import apply, removals
 from app.engine.steps import RECYCLE, Place, Removal
 from app.solver.counting import partners_in
-from app.solver.why import Loss, next_twin
+from app.solver.why import Loss, next_of_rank
 
 
 def name_at(position: Position, place: Place) -> CardName:
@@ -18,13 +18,13 @@ def name_at(position: Position, place: Place) -> CardName:
     if not isinstance(place, int):
         return CardName("{rank} on the waste", rank=card.rank_name)
     row = deal.variant.slots[place].row
-    twins = [
+    same_in_row = [
         slot
         for slot, other in enumerate(position.layout)
         if other == card and deal.variant.slots[slot].row == row
     ]
     facts = {"rank": card.rank_name, "row": row + 1}
-    match len(twins), twins.index(place):
+    match len(same_in_row), same_in_row.index(place):
         case 1, _:
             return CardName("{rank} in row {row}", **facts)
         case 2, 0:
@@ -41,17 +41,18 @@ def name_at(position: Position, place: Place) -> CardName:
 
 
 def explanation_of(loss: Loss) -> Message:
-    if loss.needy is not None and loss.spared is not None:
-        return _for_a_tangle(loss, loss.spared, loss.needy)
-    if loss.needy is not None and loss.kind == "counting":
-        return _for_stranded(apply(loss.before, loss.step), loss.needy)
+    """One or two sentences: the chance that the step missed, and what that costs."""
+    if loss.blocked_slot is not None and loss.card_to_save is not None:
+        return _for_blocking_ranks(loss, loss.card_to_save, loss.blocked_slot)
+    if loss.blocked_slot is not None and loss.kind == "counting":
+        return _for_stranded(apply(loss.before, loss.step), loss.blocked_slot)
     chance = hindsight_on(loss) if loss.kind == "unseen" else _chance_missed(loss)
     return chance.then(_cost_of(loss))
 
 
 def hindsight_on(loss: Loss) -> Message:
     """What an `unseen` loss called for, without blame."""
-    card, other = loss.missed[0].name, loss.missed[-1].name
+    card, other = loss.missed_pair[0].name, loss.missed_pair[-1].name
     if isinstance(loss.step, Removal):
         if card == other:
             return Message(
@@ -81,13 +82,13 @@ def hindsight_on(loss: Loss) -> Message:
 
 def _chance_missed(loss: Loss) -> Message:
     before = loss.before
-    card, other = loss.missed[0], loss.missed[-1]
+    card, other = loss.missed_pair[0], loss.missed_pair[-1]
     names = {"card": card.name, "other": other.name}
     free = {each: place for place, each in before.free_cards()}
     if isinstance(loss.step, Removal):
-        needy = free.get(other, loss.needy)
-        if needy is not None:
-            return _for_another_pair(before, free[card], needy)
+        blocked = free.get(other, loss.blocked_slot)
+        if blocked is not None:
+            return _for_another_pair(before, free[card], blocked)
         if other in before.deck:
             return Message(
                 "You could have won by saving {card:the} for {other:the}, further on in the deck.",
@@ -112,9 +113,13 @@ def _chance_missed(loss: Loss) -> Message:
 
 
 def _cost_of(loss: Loss) -> Message:
-    card, left = loss.missed[0], loss.missed[-1]
-    if loss.buried and loss.reserved:
-        names = {"card": left.name, "buried": loss.buried.name, "other": loss.reserved[1].name}
+    card, left = loss.missed_pair[0], loss.missed_pair[-1]
+    if loss.buried_card and loss.reserved_pair:
+        names = {
+            "card": left.name,
+            "buried": loss.buried_card.name,
+            "other": loss.reserved_pair[1].name,
+        }
         if not loss.before.has_pass_left:
             return Message(
                 "Your step leaves {card:the} in the waste on top of {buried:the}, which "
@@ -126,22 +131,22 @@ def _cost_of(loss: Loss) -> Message:
             "just when {other:the} needs it.",
             **names,
         )
-    if loss.buried:
+    if loss.buried_card:
         return Message(
             "Your step leaves {card:the} in play, and it will lie on {buried:the} in the waste "
             "just when you need that card.",
             card=left.name,
-            buried=loss.buried.name,
+            buried=loss.buried_card.name,
         )
-    if loss.reserved:
+    if loss.reserved_pair:
         return Message(
             "{twin:The} also pairs with {card:the}, but you need it for {other:the}.",
-            twin=loss.reserved[0].name,
+            twin=loss.reserved_pair[0].name,
             card=left.name,
-            other=loss.reserved[1].name,
+            other=loss.reserved_pair[1].name,
         )
     after = apply(loss.before, loss.step)
-    if next_twin(card, after) is None:
+    if next_of_rank(card, after) is None:
         if not after.has_pass_left:
             return Message(
                 "The deck has no other {rank} for {card:the}, and this is the last pass.",
@@ -155,7 +160,9 @@ def _cost_of(loss: Loss) -> Message:
                 rank=card.rank_name,
                 card=left.name,
             )
-    if loss.needy is not None and all(loss.needy not in pair.places for pair in removals(after)):
+    if loss.blocked_slot is not None and all(
+        loss.blocked_slot not in pair.places for pair in removals(after)
+    ):
         return Message(
             "After your step, {card:the} must wait for another chance, and the passes run out "
             "before you can clear the rest.",
@@ -167,9 +174,9 @@ def _cost_of(loss: Loss) -> Message:
     )
 
 
-def _for_a_tangle(loss: Loss, spared: Place, needy: int) -> Message:
+def _for_blocking_ranks(loss: Loss, to_save: Place, blocked: int) -> Message:
     ranks = sorted({loss.before.deal.cards[slot].rank for slot in loss.slots})
-    return _for_another_pair(loss.before, spared, needy).then(
+    return _for_another_pair(loss.before, to_save, blocked).then(
         Message(
             "After your step, the {ranks} block each other, however you pair them.",
             ranks=[_several(rank) for rank in ranks],
@@ -177,9 +184,9 @@ def _for_a_tangle(loss: Loss, spared: Place, needy: int) -> Message:
     )
 
 
-def _for_another_pair(position: Position, spared: Place, needy: Place) -> Message:
-    names = {"card": name_at(position, spared), "other": name_at(position, needy)}
-    if needy in dict(position.free_cards()):
+def _for_another_pair(position: Position, to_save: Place, blocked: Place) -> Message:
+    names = {"card": name_at(position, to_save), "other": name_at(position, blocked)}
+    if blocked in dict(position.free_cards()):
         return Message("You could have won by pairing {card:the} with {other:the}.", **names)
     return Message("You could have won by saving {card:the} for {other:the}.", **names)
 
