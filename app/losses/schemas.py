@@ -1,9 +1,8 @@
 """A loss as the API shows it, and as a failed puzzle stores it."""
 
-from dataclasses import asdict
 from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, TypeAdapter
 
 from app.engine.cards import CARDS_BY_TEXT
 from app.engine.deal import Deal
@@ -13,6 +12,8 @@ from app.languages import say
 from app.losses.wording import explanation_of, hindsight_on
 from app.solver.counting import Scene
 from app.solver.why import Kind, Loss
+
+_SCENES = TypeAdapter(tuple[Scene, ...])
 
 
 class Why(BaseModel):
@@ -67,7 +68,7 @@ def facts_of(loss: Loss, line: Line) -> dict[str, object]:
         "reserved_pair": [str(card) for card in loss.reserved_pair],
         "blocked_slot": loss.blocked_slot,
         "card_to_save": None if loss.card_to_save is None else str(loss.card_to_save),
-        "scenes": [asdict(scene) for scene in loss.scenes],
+        "scenes": _SCENES.dump_python(loss.scenes),
     }
 
 
@@ -85,5 +86,5 @@ def loss_from(facts: dict[str, Any], deal: Deal) -> Loss:
         reserved_pair=tuple(CARDS_BY_TEXT[text] for text in facts["reserved_pair"]),
         blocked_slot=facts["blocked_slot"],
         card_to_save=facts["card_to_save"] and parse_place(facts["card_to_save"]),
-        scenes=tuple(Scene(**scene) for scene in facts["scenes"]),
+        scenes=_SCENES.validate_python(facts["scenes"]),
     )

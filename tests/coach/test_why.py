@@ -1,6 +1,10 @@
-"""Why a game was lost, held against a check that shares nothing with the solver."""
+"""Why a game was lost.
 
-import re
+Its facts are held against a search that shares nothing with the solver. Its sentences are checked
+apart from them, by their patterns and parameters.
+"""
+
+import json
 from collections import Counter
 from functools import cache
 from itertools import accumulate, combinations, count, islice
@@ -8,21 +12,18 @@ from random import Random
 
 import pytest
 
-from app.engine.cards import CARDS_BY_TEXT
 from app.engine.position import start
 from app.engine.rules import apply, legal_steps, replay
-from app.engine.steps import parse_line, parse_place, parse_step
+from app.engine.steps import RECYCLE, Removal, parse_line
 from app.engine.variants import HEART, PYRAMID
-from app.losses.schemas import why_of
+from app.losses.schemas import facts_of, loss_from, why_of
+from app.losses.wording import explanation_of, hindsight_on, name_at
 from app.solver.plain_player import plain_game
 from app.solver.solve import solve
 from app.solver.why import find_loss
 from tests.browser.deals import DEAL_P, HEART_DEAL
 from tests.support.client import ok, refusal
 from tests.support.deals import deal_with, line_into_stuck, random_line
-
-RANK = r"(?:Ace|Jack|Queen|King|\d+)"
-CARD = rf"(?:left |right |first |second |third |fourth )?{RANK} (?:of \w+s|in row \d)"
 
 
 @cache
@@ -67,25 +68,6 @@ def families_in(position):
     return list(families.values())
 
 
-def slot_named(position, name):
-    """The one card of the layout that a reader could take for it."""
-    which, rank, suit, row = re.fullmatch(
-        rf"(?:(left|right|first|second|third|fourth) )?({RANK}) (?:of (\w+)|in row (\d))", name
-    ).groups()
-    fits = [
-        slot
-        for slot, card in enumerate(position.layout)
-        if card and card.rank_name == rank
-        if (
-            card.name.endswith(suit)
-            if suit
-            else position.deal.variant.slots[slot].row == int(row) - 1
-        )
-    ]
-    assert (len(fits) == 1) == (which is None), name
-    return fits[{"right": 1, "second": 1, "third": 2, "fourth": 3}.get(which, 0)]
-
-
 def check_scenes(after, why):
     """Plays them through, and finds no play that gets further."""
     variant, cards = after.deal.variant, after.deal.cards
@@ -114,185 +96,203 @@ def check_scenes(after, why):
     assert {wanted[slot] for slot in free} <= {cards[slot].rank for slot in left - set(free)}
 
 
-def check_spared(before, why):
-    """Gives the card's place, once a win is replayed that pairs it with the needy one."""
-    place = parse_place(why.spared)
-    assert place in parse_step(why.step).places
-    assert why.needy not in parse_step(why.step).places
-    instead = parse_step(why.instead)
-    win = (instead, *solve(apply(before, instead)))
-    positions = accumulate(win, apply, initial=before)
-    [(position, pair)] = [
-        (position, step)
-        for position, step in zip(positions, win, strict=False)
-        if why.needy in getattr(step, "places", ())
-    ]
-    [other] = set(pair.places) - {why.needy}
+def cards_taken(position, step):
+    return set(apply(position, step).cleared[len(position.cleared) :])
+
+
+def win_instead(loss):
+    """The steps of the win, and the position before each."""
+    win = (loss.instead, *solve(apply(loss.before, loss.instead)))
+    return win, list(accumulate(win, apply, initial=loss.before))
+
+
+def partners_of(position, slot):
+    """Its partners in the layout, by how they lie, and how many are in the piles."""
+    variant = position.deal.variant
+    wanted = variant.partners[position.deal.cards[slot].rank]
+    lying = {"on it": [], "under it": [], "apart": []}
+    for other, card in enumerate(position.layout):
+        if card and card.rank == wanted and other != slot:
+            is_on, is_under = other in above(variant, slot), slot in above(variant, other)
+            lying["on it" if is_on else "under it" if is_under else "apart"].append(other)
+    return lying, sum(card.rank == wanted for card in position.deck + position.waste)
+
+
+def check_facts(loss):
+    after = apply(loss.before, loss.step)
+    assert solve(after) is None
+    assert replay_wins(apply(loss.before, loss.instead))
+    families = families_in(after)
+    if loss.kind != "counting":
+        assert can_clear(after, set().union(*families))
+        assert loss.slots == ()
+        has_unseen = not loss.before.recycles and loss.before.deck[1:]
+        assert loss.kind == ("unseen" if has_unseen else "order")
+        check_facts_of_order(loss, after)
+        return
+    blamed = [family for family in families if family & set(loss.slots)]
+    assert set().union(*blamed) == set(loss.slots)
+    assert not can_clear(after, loss.slots)
+    for fewer in combinations(families, len(blamed) - 1):
+        assert can_clear(after, set().union(*fewer))
+    check_scenes(after, loss)
+    if loss.card_to_save is None:
+        lying, in_piles = partners_of(after, loss.blocked_slot)
+        assert (lying["apart"], in_piles) == ([], 0)
+        assert {loss.blocked_slot, *lying["on it"], *lying["under it"]} <= set(loss.slots)
+    else:
+        check_card_to_save(loss)
+
+
+def check_card_to_save(loss):
+    """The step used it, and the win pairs it with the blocked slot."""
+    place, slot = loss.card_to_save, loss.blocked_slot
+    assert place in loss.step.places
+    assert slot not in loss.step.places
+    win, positions = win_instead(loss)
+    [at] = [at for at, step in enumerate(win) if slot in getattr(step, "places", ())]
+    [other] = set(win[at].places) - {slot}
     if isinstance(place, int):
         assert other == place
     else:
         assert isinstance(other, str)
-        assert dict(position.free_cards())[other] == dict(before.free_cards())[place]
-    return place
+        assert dict(positions[at].free_cards())[other] == dict(loss.before.free_cards())[place]
 
 
-def check_counting_words(before, after, why):
-    """Gives the kind of sentence, once all that it says is found true."""
-    variant, cards = after.deal.variant, after.deal.cards
-    check_scenes(after, why)
-    if said := re.match(r"You could .* (\w+) the (.*) (?:for|with) the (.*)\. (.*)", why.text):
-        place, free = check_spared(before, why), dict(before.free_cards())
-        assert (said[1] == "pairing") == (why.needy in free)
-        if isinstance(place, int):
-            assert slot_named(before, said[2]) == place
-        else:
-            assert said[2] in (free[place].name, f"{free[place].rank_name} on the waste")
-        assert slot_named(before, said[3]) == why.needy
-        assert set(re.findall(RANK, said[4])) == {cards[each].rank_name for each in why.slots}
-        return "tangle"
-    names = re.findall(CARD, re.sub("needed the .* that your step used", "", why.text))
-    named = [slot_named(after, name) for name in names]
-    assert named == [slot_named(before, name) for name in names]
-    assert set(named) <= set(why.slots)
-    in_piles = Counter(card.rank for card in after.deck + after.waste)
-
-    def partners_of(slot):
-        """Those in the layout by how they lie, and those in the piles."""
-        wanted = variant.partners[cards[slot].rank]
-        lying = {
-            other: "on"
-            if other in above(variant, slot)
-            else "under"
-            if slot in above(variant, other)
-            else "apart"
-            for other, card in enumerate(after.layout)
-            if card and card.rank == wanted and other != slot
-        }
-        return lying | {f"pile {index}": "apart" for index in range(in_piles[wanted])}
-
-    if said := re.match(rf"Your step leaves just two ({RANK})s", why.text):
-        first, second = why.slots
-        assert why.needy in why.slots
-        assert cards[first].rank_name == said[1]
-        assert partners_of(first) in ({second: "on"}, {second: "under"})
-        return "stranded"
-    said = re.search(r"needed the (.*) that your step used\. (.*)", why.text)
-    assert named[0] == why.needy
-    partners = partners_of(why.needy)
-    claimed = {
-        slot_named(after, name): "on" if index or "not free until" in clause else "under"
-        for index, clause in enumerate(said[2].split(" lies on ")[-1].split(" and under "))
-        for name in re.findall(CARD, clause)
-    }
-    assert claimed == partners
-    [used] = [card for card in after.cleared[len(before.cleared) :] if card.name == said[1]]
-    assert {cards[slot].rank for slot in partners} == {used.rank}
-    return "stranded"
-
-
-def check(loss):
-    before, why = loss.before, why_of(loss)
-    step, instead = parse_step(why.step), parse_step(why.instead)
-    after = apply(before, step)
-    assert solve(after) is None
-    assert replay_wins(apply(before, instead))
-    assert len(re.findall(r"\.( |$)", why.text)) <= 2
-    families = families_in(after)
-    if why.kind == "counting":
-        blamed = [family for family in families if family & set(why.slots)]
-        assert set().union(*blamed) == set(why.slots)
-        assert not can_clear(after, why.slots)
-        for fewer in combinations(families, len(blamed) - 1):
-            assert can_clear(after, set().union(*fewer))
-        return check_counting_words(before, after, why)
-    assert can_clear(after, set().union(*families))
-    assert why.slots == []
-    unseen = 0 if before.recycles else len(before.deck[1:])
-    assert why.kind == ("unseen" if unseen else "order")
-    if unseen:
-        assert (why.buried, why.reserved, why.scenes) == (None, [], [])
-        later = why_of(loss, is_deck_seen=True)
-        assert later.kind == "unseen"
-        check_order_words(before, step, instead, later)
-        missed = [CARDS_BY_TEXT[text] for text in later.missed]
-        shown = [card for card in missed if card not in before.deck[1:]]
-        assert [CARDS_BY_TEXT[text] for text in why.missed] == shown
-        assert re.findall(CARD, why.text) == [card.name for card in shown]
-        return "unseen"
-    return check_order_words(before, step, instead, why)
-
-
-def check_order_words(before, step, instead, why):
-    """Gives the kind of reason, once a win is replayed that takes the cards which it names."""
-    missed = [CARDS_BY_TEXT[text] for text in why.missed]
-    card, left = missed[0], missed[-1]
-    chance, cost = why.text.split(". ")
-    names = re.findall(CARD, chance)
-    assert ("recycled" in chance) == (why.step == "recycle")
-    assert names == [each.name for each in (missed[:1] if "recycled" in chance else missed)]
-    names = [each.name for each in missed]
-    win = (instead, *solve(apply(before, instead)))
-    positions = list(accumulate(win, apply, initial=before))
-    taken = list(map(names_taken, positions, win))
-    assert set(names) in taken
-    assert why.needy == (before.layout.index(left) if left in before.layout else None)
-    if "You could have won" in chance:
-        assert ("by pairing" in chance) == (left in dict(before.free_cards()).values())
-        assert set(names) & names_taken(before, step) == {card.name}
-        hidden = {"deck": before.deck[1:], "waste": before.waste[1:]}
-        assert re.findall("deck|waste", chance) == [pile for pile in hidden if left in hidden[pile]]
-    elif "know to save" in chance:
-        assert set(names) & names_taken(before, step) == {card.name}
+def check_facts_of_order(loss, after):
+    """The win takes the pairs that the loss names, and the step spoils the missed one."""
+    before, missed, buried = loss.before, set(loss.missed_pair), loss.buried_card
+    card, left = loss.missed_pair[0], loss.missed_pair[-1]
+    win, positions = win_instead(loss)
+    taken = list(map(cards_taken, positions, win))
+    assert missed in taken
+    assert loss.blocked_slot == (before.layout.index(left) if left in before.layout else None)
+    if isinstance(loss.step, Removal):
+        assert missed & cards_taken(before, loss.step) == {card}
     else:
         assert card in before.deck[:1] + before.waste[:1]
-        assert all(taken[: taken.index(set(names))]), "the win turns no card before it takes these"
-        is_open = set(names) in [names_taken(before, each) for each in legal_steps(before)]
-        assert "You turned" not in chance or is_open == ("uncovered" not in chance)
-    after = apply(before, step)
-    ahead = [*dict(after.free_cards()).values(), *after.deck]
-    twins = [each for each in ahead if each.rank == card.rank]
-    reserved = [CARDS_BY_TEXT[text] for text in why.reserved]
+        assert all(taken[: taken.index(missed)]), "the win turns no card before it takes these"
+    if loss.reserved_pair:
+        assert loss.reserved_pair[0] == (buried or substitutes_for(card, after)[0])
+        assert loss.reserved_pair[1] not in (left, *after.cleared)
+        assert set(loss.reserved_pair) in taken
+    if buried:
+        [needed] = [at for at, cards in enumerate(taken) if buried in cards]
+        then = positions[needed]
+        assert needed > taken.index(missed)
+        assert then.waste[0] == buried
+        layout = tuple(at for at, each in enumerate(then.layout) if each and each in after.layout)
+        slots = tuple(place for place in win[needed].places if isinstance(place, int))
+        scenes = [(scene.layout, scene.next) for scene in loss.scenes]
+        assert scenes == ([(layout, slots)] if slots and loss.reserved_pair else [])
+        piles = before.waste[::-1] + before.deck
+        next_up = [*map(piles.index, then.deck), len(piles)][0]
+        assert piles.index(buried) < piles.index(left) < next_up
+
+
+def substitutes_for(card, position):
+    ahead = [*dict(position.free_cards()).values(), *position.deck]
+    return [each for each in ahead if each.rank == card.rank]
+
+
+def sentences_of(loss):
+    """Each as its pattern and its parameters."""
+    text = explanation_of(loss)
+    parts = text.facts.values() if "first" in text.facts else [text]
+    return [(part.patterns[-1], part.facts) for part in parts]
+
+
+def check_words(loss):
+    """Gives the kind of reason, once all that its sentences say is found true."""
+    after = apply(loss.before, loss.step)
+    if loss.kind != "counting":
+        chance, cost = sentences_of(loss)
+        check_words_of_chance(loss, *chance)
+        return check_words_of_cost(loss, after, *cost)
+    if loss.card_to_save is None:
+        check_words_of_stranded(loss, after)
+        return "stranded"
+    (advice, cards), (_, blocking) = sentences_of(loss)
+    assert cards["card"] == name_at(loss.before, loss.card_to_save)
+    assert cards["other"] == name_at(loss.before, loss.blocked_slot)
+    assert ("by pairing" in advice) == (loss.blocked_slot in dict(loss.before.free_cards()))
+    assert set(blocking["ranks"]) == {f"{after.layout[slot].rank_name}s" for slot in loss.slots}
+    return "blocking ranks"
+
+
+def check_words_of_stranded(loss, after):
+    slot = loss.blocked_slot
+    lying, _ = partners_of(after, slot)
+    (first, named), *more = sentences_of(loss)
+    if "just two" in first:
+        [twin] = lying["on it"] + lying["under it"]
+        assert set(loss.slots) == {slot, twin}
+        assert named == {"ranks": f"{after.layout[slot].rank_name}s"}
+        return
+    [used] = [card for card in cards_taken(loss.before, loss.step) if card.name == named["used"]]
+    assert used.rank == after.deal.variant.partners[after.layout[slot].rank]
+    assert named["card"] == name_at(after, slot) == name_at(loss.before, slot)
+    [(second, facts)] = more
+    names = {how: [name_at(after, each) for each in slots] for how, slots in lying.items()}
+    assert names == {how: [name_at(loss.before, each) for each in lying[how]] for how in lying}
+    listed = facts.get("cards") or [facts["card"]]
+    if "lies on" in second:
+        assert (facts["covers"], listed) == (names["on it"], names["under it"])
+    elif "not free until" in second:
+        assert (listed, []) == (names["on it"], names["under it"])
+    else:
+        assert ([], listed) == (names["on it"], names["under it"])
+
+
+def check_words_of_chance(loss, pattern, facts):
+    before, left = loss.before, loss.missed_pair[-1]
+    is_recycle = "recycled" in pattern
+    assert is_recycle == (loss.step is RECYCLE)
+    named = loss.missed_pair[:1] if is_recycle else loss.missed_pair
+    assert list(facts.values()) == [card.name for card in named]
+    is_advice = "You could have won" in pattern
+    assert (is_advice or "know to save" in pattern) == isinstance(loss.step, Removal)
+    if is_advice:
+        assert ("by pairing" in pattern) == (left in dict(before.free_cards()).values())
+        assert ("in the deck" in pattern) == (left in before.deck[1:])
+        assert ("in the waste" in pattern) == (left in before.waste[1:])
+    if "You turned" in pattern:
+        legal = [cards_taken(before, each) for each in legal_steps(before)]
+        assert ("uncovered" in pattern) == (set(loss.missed_pair) not in legal)
+
+
+def check_words_of_cost(loss, after, pattern, facts):
+    card, left = loss.missed_pair[0], loss.missed_pair[-1]
+    reserved = [each.name for each in loss.reserved_pair]
+    if loss.buried_card:
+        assert list(facts.values()) == [left.name, *(reserved or [loss.buried_card.name])]
+        assert ("last pass" in pattern) == (bool(reserved) and not loss.before.has_pass_left)
+        return "buried"
     if reserved:
-        assert reserved[1] not in (left, *after.cleared)
-        assert {each.name for each in reserved} in taken
-    if reserved and not why.buried:
-        twin, other = reserved
-        assert re.findall(CARD, cost) == [twin.name, left.name, other.name]
-        assert twin == twins[0]
+        assert facts == {"twin": reserved[0], "card": left.name, "other": reserved[1]}
         return "reserved"
-    if cost.startswith("The deck has no other"):
-        assert cost.startswith(f"The deck has no other {card.rank_name} for the {left.name}")
-        assert twins == []
+    if "has no other" in pattern:
+        assert facts == {"rank": card.rank_name, "card": left.name}
+        assert substitutes_for(card, after) == []
         assert left in after.layout
-        assert ("last pass" in cost) != after.has_pass_left
-        assert "last pass" in cost or card.rank in {each.rank for each in after.waste}
+        assert ("last pass" in pattern) != after.has_pass_left
+        assert "last pass" in pattern or card.rank in {each.rank for each in after.waste}
         return "too late"
-    if why.buried is None:
-        can_go = any(left.name in names_taken(after, each) for each in legal_steps(after))
-        must_wait = left in after.layout and not can_go
-        assert re.findall(CARD, cost) == ([left.name] if must_wait else [])
-        return "general"
-    buried = CARDS_BY_TEXT[why.buried]
-    assert re.findall(CARD, cost) == [each.name for each in (left, *(reserved or [buried]))]
-    assert reserved[:1] in ([], [buried])
-    assert ("last pass" in cost) == (bool(reserved) and not before.has_pass_left)
-    [needed] = [at for at, cards in enumerate(taken) if buried.name in cards]
-    assert needed > taken.index(set(names))
-    assert positions[needed].waste[0] == buried
-    at_need = [
-        slot for slot, card in enumerate(positions[needed].layout) if card and card in after.layout
-    ]
-    needing = tuple(place for place in win[needed].places if isinstance(place, int))
-    scenes = [(list(scene.layout), scene.next) for scene in why.scenes]
-    assert scenes == ([(at_need, needing)] if needing and reserved else [])
-    piles = before.waste[::-1] + before.deck
-    next_up = [*map(piles.index, positions[needed].deck), len(piles)][0]
-    assert piles.index(buried) < piles.index(left) < next_up
-    return "buried"
+    can_go = any(left in cards_taken(after, each) for each in legal_steps(after))
+    assert facts == ({"card": left.name} if left in after.layout and not can_go else {})
+    return "general"
 
 
-def names_taken(position, step):
-    return {card.name for card in apply(position, step).cleared[len(position.cleared) :]}
+def check_withheld(loss):
+    """Until the deck has been seen, the reason names no card that is still face down."""
+    why = why_of(loss)
+    shown = tuple(card for card in loss.missed_pair if card not in loss.before.deck[1:])
+    assert (why.buried, why.reserved, why.scenes) == (None, [], [])
+    assert why.missed == [str(card) for card in shown]
+    hindsight = hindsight_on(loss._replace(missed_pair=shown))
+    assert why.text == hindsight
+    assert list(hindsight.facts.values()) == [card.name for card in shown]
+    assert why_of(loss, is_deck_seen=True).text == explanation_of(loss)
 
 
 def replay_wins(position):
@@ -302,7 +302,7 @@ def replay_wins(position):
 
 
 def losses(variant, passes):
-    """Of plain play and of random play, by turns."""
+    """Of plain play and of random play, by turns. Each comes with its line."""
     for seed in count():
         deal = deal_with(variant, {}, passes, seed)
         for attempt in range(4) if solve(start(deal)) else ():
@@ -310,30 +310,45 @@ def losses(variant, passes):
             line = random_line(deal, rng, 60) if attempt % 2 else plain_game(deal, rng)[0]
             if loss := find_loss(start(deal), tuple(line)):
                 assert loss.before == replay(deal, line[: loss.at])
-                yield loss
+                yield loss, tuple(line)
 
 
 @pytest.mark.parametrize(
     ("variant", "passes", "games", "met"),
     [
-        (PYRAMID, 3, 280, {"stranded", "tangle", "too late", "buried", "unseen"}),
-        (PYRAMID, 1, 20, {"unseen"}),
-        (HEART, None, 200, {"stranded", "tangle"}),
+        (PYRAMID, 3, 280, {"stranded", "blocking ranks", "too late", "buried", "unseen"}),
+        (PYRAMID, 1, 40, {"unseen", "too late", "reserved", "buried", "general"}),
+        (HEART, None, 200, {"stranded", "blocking ranks"}),
     ],
     ids=["three passes", "one pass", "heart"],
 )
 def test_every_reason_is_true_in_500_lost_games(variant, passes, games, met):
-    found = [check(loss) for loss in islice(losses(variant, passes), games)]
-    assert set(found) >= met
+    found = set()
+    for loss, line in islice(losses(variant, passes), games):
+        check_facts(loss)
+        found |= {loss.kind, check_words(loss)}
+        if loss.kind == "unseen":
+            check_withheld(loss)
+            # As in a puzzle, where every card is shown.
+            check_words(loss._replace(kind="order"))
+        stored = json.loads(json.dumps(facts_of(loss, line)))
+        assert why_of(loss_from(stored, loss.before.deal)) == why_of(loss)
+    assert found >= met
 
 
-def test_every_reason_is_true_when_every_card_is_shown():
-    found = {
-        check_order_words(loss.before, loss.step, loss.instead, why_of(loss, shows_every_card=True))
-        for loss in islice(losses(PYRAMID, 1), 40)
-        if loss.kind != "counting"
-    }
-    assert found == {"too late", "reserved", "buried", "general"}
+def test_a_card_of_the_one_suit_is_named_by_its_row_and_its_place_among_its_twins():
+    ordinals = {1: [""], 2: ["left ", "right "], 3: ["first ", "second ", "third "]}
+    met = set()
+    for seed in range(30):
+        position = start(deal_with(HEART, {}, None, seed))
+        twins = {}
+        for slot, card in enumerate(position.layout):
+            twins.setdefault((card.rank_name, HEART.slots[slot].row + 1), []).append(slot)
+        for (rank, row), slots in twins.items():
+            expected = [f"{which}{rank} in row {row}" for which in ordinals[len(slots)]]
+            assert [name_at(position, slot) for slot in slots] == expected
+            met.add(len(slots))
+    assert met == set(ordinals)
 
 
 def test_the_review_and_the_rewind_say_the_same_and_a_win_has_no_why(site, player):
@@ -355,9 +370,10 @@ def test_a_hints_reason_names_its_cards_in_full(player):
     )
     reason = player.hint(player.start_deal(DEAL_P, *line.split()))["reason"]
     position = replay(DEAL_P, parse_line(line))
-    kept, needy = (slot_named(position, name) for name in re.findall(CARD, reason))
-    assert any(kept in getattr(step, "places", ()) for step in legal_steps(position))
-    assert position.layout[kept].rank + position.layout[needy].rank == 13
+    named = [card for card in position.layout if card and card.name in reason]
+    kept, needy = sorted(named, key=lambda card: reason.index(card.name))
+    assert any(kept in cards_taken(position, step) for step in legal_steps(position))
+    assert kept.rank + needy.rank == 13
 
 
 def test_the_guard_is_help_and_only_for_practice(site, player):
