@@ -16,7 +16,7 @@ from app.clock import Clock, system_clock
 from app.db.database import DATABASE_FAILURES
 from app.pages.rendering import error_page
 from app.pages.router import router as pages_router
-from app.players.visitor import PlayerCookie, find_reader
+from app.players.visitor import PlayerCookie, use_players_language
 from app.search.pool import SolverPool
 from app.services import Services
 from app.settings import Settings, load_settings
@@ -35,10 +35,10 @@ def production_app() -> FastAPI:
     """What each worker of `solitaire serve` runs."""
     app = create_app(load_settings(), system_clock, SystemRandom())
     stop_with_supervisor()
-    # All that is loaded by now stays. Sweeping it again would stall every request for a moment.
+    # What is loaded by now lives for good, and collecting it would stall every request.
     gc.freeze()
     gc.set_threshold(20_000)
-    # The thread that commits steps waits this long for the interpreter after each of its queries.
+    # A thread that holds a lock in the database waits this long for the GIL after each query.
     sys.setswitchinterval(0.0005)
     return app
 
@@ -77,7 +77,7 @@ def create_app(
         redoc_url=None,
     )
     app.state.services = services
-    handle_problems(app, error_page, find_reader)
+    handle_problems(app, error_page, use_players_language)
     app.add_middleware(PlayerCookie)
     app.add_middleware(
         GZipMiddleware,

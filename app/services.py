@@ -103,14 +103,14 @@ class Services:
         self.reporter = Reporter(database, self.calendar, self.reviewer, searches)
 
         tidying = (
-            limits.forget_old_counts,
+            limits.delete_old_counts,
             throttle.forget_old_guesses,
             partial(delete_expired, database, clock),
             self.rooms.forget_old_rooms,
             self.leagues.forget_empty_leagues,
             self.leagues.store_winners,
-            self.attempts.forget_old_dailies_in_hand,
-            store.forget_unused_deals,
+            self.attempts.delete_old_dailies_in_hand,
+            store.delete_unused_deals,
         )
         pars = Pars(database, clock)
         self.upkeep = Upkeep(clock, long_pool, self.dailies, store, stock, pars, tidying)

@@ -1,4 +1,4 @@
-"""Work done in the background: the coming dailies, par, deals, puzzles and tidying."""
+"""Background jobs: tomorrow's dailies, missing pars, new deals and puzzles, and clean-up."""
 
 import logging
 import threading
@@ -14,10 +14,10 @@ from app.search.pool import SolverPool
 
 _REST_SECONDS = 60
 _RETRY_SECONDS = 10
-_PARS_A_ROUND = 5  # then the shelves have their turn
+_PARS_A_ROUND = 5  # so that restocking is not starved
 _TIDY_EVERY = timedelta(minutes=10)
 
-Chore = Callable[[], None]
+Job = Callable[[], None]
 
 logger = logging.getLogger(__name__)
 
@@ -33,13 +33,13 @@ class Upkeep:
         store: DealStore,
         puzzles: PuzzleStock,
         pars: Pars,
-        tidying: Sequence[Chore],
+        tidying: Sequence[Job],
     ) -> None:
         self._clock = clock
         self._pool = pool
         self._store = store
         self._pars = pars
-        self._searching: Sequence[Chore] = (
+        self._searching: Sequence[Job] = (
             partial(dailies.make_ahead, pool),
             partial(puzzles.restock, pool),
             self._prove_pars,
@@ -64,12 +64,12 @@ class Upkeep:
         self._next_tidying = self._clock() + _TIDY_EVERY
         return self._run(self._tidying)
 
-    def _run(self, chores: Sequence[Chore]) -> bool:
-        """Whether every chore succeeded. One that fails does not hold up the others."""
+    def _run(self, jobs: Sequence[Job]) -> bool:
+        """Whether every job succeeded. One that fails does not hold up the others."""
         succeeded = True
-        for chore in chores:
+        for job in jobs:
             try:
-                chore()
+                job()
             except Exception:
                 succeeded = False
                 if not self._stopping.is_set():

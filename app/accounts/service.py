@@ -95,7 +95,7 @@ class Accounts:
                 player_data.merge(conn, guest_id, account.player_id, self._clock())
             session = self._replace_session(conn, visitor, account.player_id, keep_old=keeps_guest)
         if keeps_guest:
-            visitor.set_guest_aside()
+            visitor.save_guest_cookie()
         visitor.become(session)
 
     def sign_out(self, visitor: Visitor) -> None:

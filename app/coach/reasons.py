@@ -18,13 +18,13 @@ from app.losses.wording import name_at
 PLAIN_REASON = Message("This keeps the deal winnable.")
 
 
-def reason_for(position: Position, way: Line) -> Message:
-    """Why to take the first step of a way that wins from the position."""
-    step = way[0]
+def reason_for(position: Position, solution: Line) -> Message:
+    """Why to take the first step of a line that wins from the position."""
+    step = solution[0]
     if isinstance(step, Removal):
         reasons = _for_removal(position, step)
     else:
-        reasons = chain(_for_keeping(position), _for_turning(position, way))
+        reasons = chain(_for_keeping(position), _for_turning(position, solution))
     return next(reasons, PLAIN_REASON)
 
 
@@ -62,16 +62,16 @@ def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
 
 
 def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[Message]:
-    """A pair on show that would use up a covered card's only partner, instead of this step."""
+    """Warns of another legal pair that would use up a covered card's only partner."""
     others = [
         other
         for other in removals(position)
         if other != step and (step is None or set(other.places) & set(step.places))
     ]
     tempting = {place for other in others for place in other.places}
-    spared = tempting - set(step.places if step else ())
+    to_save = tempting - set(step.places if step else ())
     for slot, card in enumerate(position.layout):
-        if card and slot not in tempting and (sole := _sole_partner(position, slot)) in spared:
+        if card and slot not in tempting and (sole := _sole_partner(position, slot)) in to_save:
             yield Message(
                 "{card:The} is needed for {other:the}.",
                 card=name_at(position, sole),
@@ -101,9 +101,9 @@ def _for_freeing(position: Position, after: Position) -> Iterator[Message]:
         yield Message("It frees {ranks:a}.", ranks=[_rank_at(after, slot) for slot in freed])
 
 
-def _for_turning(position: Position, way: Line) -> Iterator[Message]:
-    turns = next(index for index, step in enumerate(way) if step is not TURN)
-    following = way[turns]
+def _for_turning(position: Position, solution: Line) -> Iterator[Message]:
+    turns = next(index for index, step in enumerate(solution) if step is not TURN)
+    following = solution[turns]
     # After a recycle, every card of the deck has been seen.
     if position.recycles and isinstance(following, Removal):
         ahead = position

@@ -1,4 +1,4 @@
-"""The report on a win: what the player's own steps cost, with no better step. It is no help."""
+"""The report on a win: what the player's own steps cost, but no better step. It is not help."""
 
 from datetime import datetime
 from statistics import mean
@@ -68,7 +68,7 @@ class Reporter:
 
 
 def has_report(conn: Connection, game: Game, now: datetime) -> bool:
-    """Reports on win after win would give a sealed deal's best line away."""
+    """Whether it may be asked for. On a sealed deal, many reports would reveal the best line."""
     if not is_allowed("report", game, now):
         return False
     return (
@@ -77,7 +77,7 @@ def has_report(conn: Connection, game: Game, now: datetime) -> bool:
 
 
 def first_win(conn: Connection, player_id: int | None, deal_id: int) -> str | None:
-    """The id of that game."""
+    """The public id of the player's first won game on the deal."""
     wins = select(games.c.public_id).filter_by(player_id=player_id, deal_id=deal_id)
     in_order = wins.where(games.c.won_at.is_not(None)).order_by(
         games.c.won_at, games.c.assisted, games.c.id
@@ -87,7 +87,7 @@ def first_win(conn: Connection, player_id: int | None, deal_id: int) -> str | No
 
 
 def share_of(conn: Connection, game: Game, calendar: Calendar) -> str | None:
-    """A won daily as it stood at the win. It has the steps' costs if they have been worked out."""
+    """The share text of a won daily. It has the steps' costs if they have been worked out."""
     daily = daily_of(conn, game)
     if daily is None:
         return None

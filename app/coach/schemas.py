@@ -1,4 +1,4 @@
-"""What the coach's routes are sent, and what they answer."""
+"""The requests and responses of the coach's routes."""
 
 from typing import Literal
 

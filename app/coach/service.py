@@ -1,4 +1,4 @@
-"""Hints, the guard, rewind and "Try from here". Each counts as help."""
+"""Hints, the guard (a warning once a game is lost), rewind and "Try from here". All are help."""
 
 from contextlib import suppress
 
@@ -19,7 +19,7 @@ from app.games.changes import require_version
 from app.games.game import Game, Undo
 from app.games.help import helping
 from app.games.schemas import why_in
-from app.games.service import give_head_start, load_game
+from app.games.service import load_game, start_from_line
 from app.games.tables import games
 from app.languages import say
 from app.losses.schemas import Why
@@ -126,7 +126,7 @@ class Coach:
             raise IllegalMove(Message("The game is won there, so nothing is left to try."))
         with helping(self._database, game, self._clock()) as conn:
             new = self._play.add_another_game(conn, game, self._attempts.daily_at_stake(conn, game))
-            return give_head_start(conn, new, game.line[:length])
+            return start_from_line(conn, new, game.line[:length])
 
     def _loss_in(self, game: Game) -> Loss | None:
         with self._searches.for_player(game.player_id, _NO_WAY) as pool:

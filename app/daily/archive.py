@@ -15,7 +15,7 @@ from app.games.tables import games
 
 
 class Marks(NamedTuple):
-    """Of all of a player's wins on one daily."""
+    """What the calendar shows for all of a player's wins on one daily."""
 
     moves: int  # of the win on the day, or else the fewest
     on_the_day: bool
@@ -24,7 +24,7 @@ class Marks(NamedTuple):
 
 
 def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Marks]]:
-    """By day and variant."""
+    """The player's marks, by day and then by variant."""
     on_time = (
         select(dailies.c.day, dailies.c.variant, results.c.moves)
         .join_from(results, dailies)
@@ -53,7 +53,7 @@ def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Ma
     return marks
 
 
-def finished_months(days_won: Iterable[date]) -> list[date]:
+def complete_months(days_won: Iterable[date]) -> list[date]:
     """The first day of each month with a win on every date, latest first."""
     counts = Counter(day.replace(day=1) for day in days_won)
     whole = (

@@ -14,7 +14,7 @@ PLAYER_TABLES = (results,)
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     """Where both won a daily, the earlier win stands as it was. Run it before the games move."""
-    # Signing in must be no way round being hidden.
+    # A hidden player must not become visible by signing in.
     if is_hidden(conn, guest_id) or is_hidden(conn, account_id):
         hide(conn, guest_id, account_id)
     count_tries(conn, tried_by(guest_id) & tried_by(account_id), -1)

@@ -1,4 +1,4 @@
-"""What the routes of a daily answer."""
+"""The responses of a daily's routes."""
 
 import datetime
 

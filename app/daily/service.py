@@ -30,7 +30,7 @@ from app.web.waiting import KeyedLocks
 _MOST_WAITING = 32  # requests, for dailies that are being dealt
 _LONGEST_OPEN = timedelta(days=3)  # from a date, in any zone, to its close in any other
 _KEPT_IN_HAND = timedelta(days=7)
-_FORGOTTEN_AT_ONCE = 500
+_DELETED_AT_ONCE = 500
 
 _DAILY = (
     select(dailies, *deals.c["par", "sealed_until"])
@@ -100,7 +100,7 @@ class Dailies:
 
     def make(self, variant: Variant, day: date, player_id: int | None = None) -> Daily:
         """Deals the daily unless that is done. The search counts against the player, if given."""
-        # The lock only spares searches; the unique constraint is what keeps a day to one deal.
+        # The lock only avoids duplicate searches. A unique constraint keeps a day to one deal.
         with self._making.holding((variant, day)):
             while not (daily := self.find(variant, day)):
                 with self._searches.for_player(player_id, NO_DEAL) as pool:
@@ -120,7 +120,7 @@ class Dailies:
             return find_daily(conn, variant, day)
 
     def set_closes(self) -> None:
-        """Gives every date that is not yet over the close that the site's settings call for."""
+        """Recomputes the close of each date that is not yet over, as the zone may have changed."""
         now = self._calendar.now()
         recent = (
             select(dailies.c.day, *deals.c["id", "sealed_until"])
@@ -196,12 +196,12 @@ class Attempts:
             game = game._replace(mode=self._mode_for(daily, so_far))
         return take_from_hand(conn, game, self._calendar.now(), begun_in_time=in_time)
 
-    def forget_old_dailies_in_hand(self) -> None:
-        """A browser that has played one after all sends its moves to a new attempt."""
+    def delete_old_dailies_in_hand(self) -> None:
+        """Deletes dailies that were dealt ahead and never played. Late moves get a new attempt."""
         is_old = games.c.in_hand & (games.c.day < self._calendar.today() - _KEPT_IN_HAND)
         while True:
             with self._database.read() as conn:
-                ids = conn.scalars(select(games.c.id).where(is_old).limit(_FORGOTTEN_AT_ONCE)).all()
+                ids = conn.scalars(select(games.c.id).where(is_old).limit(_DELETED_AT_ONCE)).all()
             if not ids:
                 return
             with self._database.write() as conn:

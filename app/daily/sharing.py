@@ -1,4 +1,4 @@
-"""A daily win as a few lines to post. They spoil nothing, and the reader adds the link."""
+"""The share text of a daily win. It spoils nothing, and the browser adds the link."""
 
 from collections.abc import Sequence
 from datetime import date

@@ -49,7 +49,7 @@ def is_hidden(conn: Connection, player_id: int) -> bool:
 
 
 def tried_by(player_id: int) -> ColumnElement[bool]:
-    """Picks out the dailies in whose `tried` the player is counted."""
+    """A condition for the dailies in whose `tried` the player is counted."""
     begun = select(games.c.deal_id).join(players).where(players.c.id == player_id)
     return dailies.c.deal_id.in_(begun.where(games.c.begun_in_time, ~players.c.hidden))
 

@@ -20,9 +20,9 @@ logger = logging.getLogger(__name__)
 
 
 class Listener(threading.Thread):
-    """A thread, as psycopg's async connection does not run on every event loop.
+    """A thread that listens on one channel. psycopg's async API does not suit every event loop.
 
-    What is sent while the connection is down is lost, so `on_connect` is the cue to read afresh.
+    What is sent while the connection is down is lost, so `on_connect` should read the state again.
     """
 
     def __init__(

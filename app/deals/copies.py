@@ -21,7 +21,7 @@ _LEAST_SHARED_PAIRS = 29
 
 
 def same_layout(deal: Deal) -> ColumnElement[bool]:
-    """Picks out, by an index, the stored deals whose layout plays like this one's."""
+    """An indexed condition for the stored deals whose layout plays like this one's."""
     return deals.c.layout_key == layout_key(deal)
 
 
@@ -37,7 +37,7 @@ def near_copies(conn: Connection, deal: Deal, among: ColumnElement[bool]) -> lis
 
 
 class Original:
-    """A deal in each of its disguises, ready to be compared with many others.
+    """Every rearrangement of a deal that counts as a copy, ready to be compared with others.
 
     The layout may be mirrored, and the deck cut: moving one card would else misplace all the rest.
     """
@@ -105,7 +105,10 @@ def _can_agree(first: list[int], second: list[int], places: int) -> bool:
 
 
 def _pattern(variant: Variant, ranks: list[int]) -> str:
-    """A letter for each rank in the order of its coming, and the capital for its partner."""
+    """A letter for each rank as it first appears, and its capital for the partner.
+
+    In Pyramid, 4 9 K 2 4 becomes "aA-ba", and so does 6 7 K 3 6.
+    """
     letters = iter(ascii_lowercase)
     names: dict[int, str] = {}
     for rank in ranks:

@@ -41,7 +41,7 @@ NO_DEAL = Message("No deal could be found in time.")
 _FIND_SECONDS = 30
 _SHUFFLES_A_JOB = 8
 _KEPT_UNUSED = timedelta(days=1)
-_FORGOTTEN_A_ROUND = 1000
+_DELETED_AT_ONCE = 1000
 _CLAIM = timedelta(minutes=2)  # longer than a search, so another worker takes over only if we die
 
 
@@ -93,7 +93,7 @@ class DealStore:
                 self.add(recipe, pool)
                 self._shortfalls[recipe] -= 1
 
-    def forget_unused_deals(self) -> None:
+    def delete_unused_deals(self) -> None:
         """Deletes unused deals that are on no shelf, as after an erasure or a cancelled race."""
         unused = [
             ~exists().where(key.parent == deals.c.id)
@@ -104,7 +104,7 @@ class DealStore:
         is_old = deals.c.created_at < self._clock() - _KEPT_UNUSED
         query = select(deals.c.id).where(deals.c.shelf.is_(None), is_old, *unused)
         with self._database.read() as conn:
-            found = conn.scalars(query.limit(_FORGOTTEN_A_ROUND)).all()
+            found = conn.scalars(query.limit(_DELETED_AT_ONCE)).all()
         if found:
             with self._database.write() as conn:
                 conn.execute(delete(deals).where(deals.c.id.in_(found), *unused))
@@ -153,7 +153,7 @@ class Pars:
         except OutOfTime:
             # Retried with exponential backoff: it waits as long as it has waited so far.
             wait = max(_CLAIM, self._clock() - row["created_at"])
-            self._put_off(row["id"], timedelta() if pool.is_closed else wait)
+            self._postpone(row["id"], timedelta() if pool.is_closed else wait)
             return True
         with self._database.write() as conn:
             store_par(conn, row["id"], par_line)
@@ -169,7 +169,7 @@ class Pars:
                 conn.execute(update(deals).filter_by(id=row["id"]).values(par_due_at=now + _CLAIM))
         return row
 
-    def _put_off(self, deal_id: int, wait: timedelta) -> None:
+    def _postpone(self, deal_id: int, wait: timedelta) -> None:
         unproven = update(deals).filter_by(id=deal_id, par=None)
         with self._database.write() as conn:
             conn.execute(unproven.values(par_due_at=self._clock() + wait))

@@ -2,7 +2,7 @@ from sqlalchemy import Column, Double, Index, Integer, String, Table, Text, Uniq
 
 from app.db.schema import Id, UtcDateTime, metadata
 
-ENDLESS_PASSES = 0  # not null, which a unique constraint would pass over
+ENDLESS_PASSES = 0  # rather than null, which a unique constraint would ignore
 
 deals = Table(
     "deals",
@@ -13,7 +13,7 @@ deals = Table(
     Column("level", String(16)),
     Column("cards", Text, nullable=False),
     Column("layout_key", String(64), nullable=False, index=True),
-    # Which New deal hands it out; null for a daily and for a player's own deal.
+    # The kind of practice deal that it is stocked as; null for a daily, race, puzzle or typed deal.
     Column("shelf", String(32)),
     Column("kindness", Double),
     Column("winning_line", Text, nullable=False),

@@ -34,7 +34,7 @@ _NO_HELP = (Code.HELP_REFUSED, Message("There is no help in a race. The review o
 
 
 def refusals(game: Game, now: datetime) -> Refusals:
-    """Whatever is not listed is allowed. A new mode is a new case here."""
+    """Each request that is refused now, with its reason. Whatever is not listed is allowed."""
     refused: Refusals = {}
     match game.mode:
         case "race":

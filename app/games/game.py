@@ -27,6 +27,8 @@ Change = Move | Undo
 
 
 class Game(NamedTuple):
+    """One player's line of steps on one deal. `tables.py` describes the stored fields."""
+
     id: int
     public_id: str
     player_id: int
@@ -57,7 +59,7 @@ class Game(NamedTuple):
 
     @property
     def at_par(self) -> bool:
-        """Whether it has that honour. `help.AT_PAR` says the same to the database."""
+        """Whether it was won in par moves, unaided. `help.AT_PAR` is the same rule in SQL."""
         is_par = self.position.is_won and count_moves(self.line) == self.par
         return is_par and not (self.assisted or self.typed)
 
@@ -67,6 +69,7 @@ class Game(NamedTuple):
         return self.start_steps if self.puzzle else 0
 
     def is_sealed(self, now: datetime) -> bool:
+        """Whether its deal is still being competed on, so that the best line is secret."""
         return self.sealed_until is not None and now < self.sealed_until
 
     def is_closed(self, now: datetime) -> bool:
@@ -74,16 +77,16 @@ class Game(NamedTuple):
 
 
 def position_after(game_id: int, deal: Deal, line: Line) -> Position:
-    """Replays the line, from where this game was last seen if the line still leads through it."""
-    last_seen = _last_seen(game_id, deal)
-    known, position = last_seen[0]
+    """Replays the line. Each game's latest position is cached, so a step costs only that step."""
+    cached = _cache_of(game_id, deal)
+    known, position = cached[0]
     if line[: len(known)] != known:
         known, position = (), start(deal)
     position = reduce(apply, line[len(known) :], position)
-    last_seen[0] = (line, position)
+    cached[0] = (line, position)
     return position
 
 
 @lru_cache(maxsize=1024)
-def _last_seen(game_id: int, deal: Deal) -> list[tuple[Line, Position]]:
+def _cache_of(game_id: int, deal: Deal) -> list[tuple[Line, Position]]:
     return [((), start(deal))]

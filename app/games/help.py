@@ -1,4 +1,4 @@
-"""Help, and the honours that a win without it can earn.
+"""Help, and the honours that a win without it can earn: "first try" and "at par".
 
 Help is what the player asked for: a hint, a rewind, a review, "Try from here", or the guard. It
 marks their later wins on that deal as assisted. Earlier wins stay as they were.
@@ -58,7 +58,8 @@ def was_helped(conn: Connection, game: Game) -> bool:
 def passes_on_typed(conn: Connection, game_id: int) -> bool:
     """Whether a game that is started from this one is flagged as typed.
 
-    The site's own deals have a shelf or a seal. A win from before the flag existed lacks it.
+    Wins from before the flag existed lack it, so the deal is asked too: the site's own deals have
+    a shelf or a seal.
     """
     is_foreign = deals.c.shelf.is_(None) & deals.c.sealed_until.is_(None)
     query = select(games.c.typed | is_foreign).join_from(games, deals)
@@ -66,7 +67,7 @@ def passes_on_typed(conn: Connection, game_id: int) -> bool:
 
 
 def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
-    """Run it before the games move. Where both played a deal, the older game was the first try."""
+    """Merges help and first tries, before the games move. The older game was the first try."""
     helped = select(helps.c.deal_id).where(helps.c.player_id == account_id).correlate(None)
     conn.execute(delete(helps).filter_by(player_id=guest_id).where(helps.c.deal_id.in_(helped)))
     conn.execute(update(helps).filter_by(player_id=guest_id).values(player_id=account_id))
@@ -86,7 +87,7 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
 
 
 def _copies_of(conn: Connection, game: Game) -> list[int]:
-    """The deals that much the same line wins. A typed one may imitate any of its player's."""
+    """The stored copies of the game's deal. A typed deal is compared with all of its player's."""
     deal = game.position.deal
     copies = near_copies(conn, deal, same_layout(deal))
     if game.typed:

@@ -87,7 +87,7 @@ def last_played(
     offset: int = 0,
     in_hand: bool = False,
 ) -> list[Game]:
-    """Games in hand are found only by asking for them, and then alone."""
+    """The player's games, last played first: either those in hand, or all the others."""
     query = (
         GAME_WITH_DEAL.where(
             games.c.player_id == player_id, games.c.in_hand == in_hand, *conditions
@@ -146,13 +146,13 @@ def id_for_request(game: Game, request_key: str) -> str:
 def take_from_hand(
     conn: Connection, game: Game, now: datetime, *, begun_in_time: bool | None
 ) -> Game:
-    """From now on it is a game like any other, which was started at this moment."""
+    """Turns a game that was dealt ahead into an ordinary one, started at this moment."""
     begun = {"created_at": now, "updated_at": now, "begun_in_time": begun_in_time}
     conn.execute(_SAVE, {"game_id": game.id, "in_hand": False, "mode": game.mode, **begun})
     return game._replace(in_hand=False, updated_at=now)
 
 
-def give_head_start(conn: Connection, game: Game, line: Line) -> Game:
+def start_from_line(conn: Connection, game: Game, line: Line) -> Game:
     """Lets a new game begin after these steps."""
     columns = _line_columns(line, status(replay(game.position.deal, line)))
     conn.execute(_SAVE, {"game_id": game.id, "start_steps": len(line), **columns})
@@ -178,7 +178,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
 
 
 def game_ids_of(conn: Connection, player_id: int) -> Sequence[int]:
-    """Last played first. A game in hand is no game until it is played."""
+    """The player's games, last played first, without those in hand."""
     query = select(games.c.id).filter_by(player_id=player_id, in_hand=False)
     return conn.scalars(query.order_by(games.c.updated_at.desc(), games.c.id.desc())).all()
 
@@ -200,7 +200,7 @@ def export_games(
 
 
 def checked_id(public_id: str) -> str:
-    """Any other text, which the database might not take, finds no game."""
+    """The id, or one that finds nothing if the text is no id. The database might reject it."""
     return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
 
 
@@ -220,7 +220,7 @@ def _line_columns(line: Line, state: Status) -> dict[str, object]:
 
 
 def _close_of(row: RowMapping) -> datetime | None:
-    """A race's game closes with its deal's seal, which a rival's win or the host can bring on."""
+    """When a race's game closes. A rival's win or the host can end the deal's seal sooner."""
     closes_at: datetime | None = row["closes_at"]
     if closes_at and row["status"] != Status.WON:
         return min(closes_at, row["sealed_until"] or closes_at)

@@ -67,7 +67,7 @@ games = Table(
     sqlite_autoincrement=True,
 )
 
-# That a player has been shown the solver's output for a deal.
+# The deals on which each player has had help.
 helps = Table(
     "helps",
     metadata,

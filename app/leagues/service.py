@@ -13,7 +13,7 @@ from app.errors import Code, Problem
 from app.leagues.schemas import LeagueMember, LeagueView
 from app.leagues.standings import first_open_week, store_winners
 from app.leagues.tables import League, league_members, leagues, week_winners
-from app.players.rosters import stored_key
+from app.players.rosters import hashed_request_key
 from app.players.service import lock_player, try_lock_player
 from app.races.room import Room
 from app.races.service import Rooms
@@ -61,7 +61,7 @@ class Leagues:
             for league in find_leagues(conn, league_members.made_by(player_id, request_key)):
                 return league
             row = insert(leagues).values(
-                request_key=stored_key(player_id, request_key),
+                request_key=hashed_request_key(player_id, request_key),
                 public_id=public_id,
                 name=name,
                 invite=new_code(LONG),

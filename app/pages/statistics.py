@@ -4,7 +4,7 @@ from datetime import date
 
 from fastapi import APIRouter, Response
 
-from app.daily.archive import finished_months, marks_of
+from app.daily.archive import complete_months, marks_of
 from app.daily.results import days_won, streak_of
 from app.deals.tables import deals
 from app.engine.steps import count_moves
@@ -36,7 +36,7 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
     with services.database.read() as conn:
         records = records_of(conn, player_id)
         streak = streak_of(days_won(conn, player_id), calendar.today())
-        trophies = finished_months(marks_of(conn, player_id))
+        trophies = complete_months(marks_of(conn, player_id))
         ratings = {name: rating_of(conn, player_id, name) for name in VARIANTS}
         was_played = (games.c.version > 0) & (games.c.mode != "puzzle")
         history = last_played(conn, player_id, was_played, limit=_ROWS + 1, offset=offset)

@@ -1,4 +1,4 @@
-"""What the routes of a game are sent."""
+"""The requests of a game's routes."""
 
 from typing import Annotated, Literal
 

@@ -32,13 +32,13 @@ class Member(NamedTuple):
     name: str
 
 
-def stored_key(player_id: int, request_key: str | None) -> str | None:
+def hashed_request_key(player_id: int, request_key: str | None) -> str | None:
     """An idempotency key, tied to its player so that another member's cannot match it."""
     return hash_token(f"{player_id} {request_key}") if request_key else None
 
 
 class Roster:
-    """The first member leads, so a group has a leader however the last one left."""
+    """The members' table of one kind of group. The earliest member is the group's leader."""
 
     def __init__(self, name: str, groups: Table, *columns: Column[Any]) -> None:
         self._groups = groups
@@ -79,9 +79,9 @@ class Roster:
         return select(self.table.c.group_id).where(self.table.c.player_id == player_id)
 
     def made_by(self, player_id: int, request_key: str | None) -> ColumnElement[bool]:
-        """Picks out the player's group that an earlier request with this key has made."""
+        """A condition for the player's group that an earlier request with this key has made."""
         has_key = (
-            self._groups.c.request_key == stored_key(player_id, request_key)
+            self._groups.c.request_key == hashed_request_key(player_id, request_key)
             if request_key
             else false()
         )

@@ -28,7 +28,7 @@ from app.web.rate_limits import NEW_GUESTS, Client, client_address
 from app.web.services import services_of
 
 _PLAYER = "player"
-_WAITING_GUEST = "guest"  # the phone's owner, while someone else is signed in on it
+_SAVED_GUEST = "guest"  # the device's guest, while someone else is signed in on it
 _ZONE = "timezone"  # set by the page's script
 _COOKIES_TO_SET = "solitaire.cookies"
 _MEANT_FOR = re.compile("(account|guest)(?::([0-9]{1,18}))?")
@@ -66,10 +66,10 @@ class Visitor:
     @cached_property
     def cookie_session(self) -> Session | None:
         """Whoever the cookies name, whether or not the request is meant for them."""
-        for cookie in (_PLAYER, _WAITING_GUEST):
+        for cookie in (_PLAYER, _SAVED_GUEST):
             if session := self._session_in(self._prefix + cookie):
                 self._revoke_plain_cookies(session.player)
-                if cookie == _WAITING_GUEST and not self.token:
+                if cookie == _SAVED_GUEST and not self.token:
                     self._restore_guest(session)
                 elif session.needs_cookie:
                     self._set_cookie(cookie, session.token)
@@ -83,7 +83,7 @@ class Visitor:
 
     @property
     def token(self) -> str:
-        """As the browser sent it, and so not yet known to be anyone's."""
+        """The session cookie as the browser sent it, unchecked."""
         return self._request.cookies.get(self._prefix + _PLAYER, "")
 
     @property
@@ -119,7 +119,7 @@ class Visitor:
 
     @property
     def zone(self) -> str | None:
-        """The device's time zone, or else the player's. So no device changes another's date."""
+        """The device's time zone, or else the one in the player's settings."""
         session = self.cookie_session
         saved = session.player.preferences.timezone if session else None
         named = (self._request.cookies.get(_ZONE), saved)
@@ -162,13 +162,14 @@ class Visitor:
         return self.verified_session
 
     def become(self, session: Session | None) -> None:
+        """Switches this request, and the browser's cookie, to another session."""
         self.verified_session = self.cookie_session = session
         self._set_cookie(_PLAYER, session.token if session else None)
 
-    def set_guest_aside(self) -> None:
+    def save_guest_cookie(self) -> None:
         """Keeps this browser's guest, who comes back when the next sign-in ends."""
         if (session := self.cookie_session) and session.player.is_guest:
-            self._set_cookie(_WAITING_GUEST, session.token)
+            self._set_cookie(_SAVED_GUEST, session.token)
 
     def require_meant_for(self) -> None:
         """Refuses the request if its `X-Meant-For` header names another player than its cookie."""
@@ -191,13 +192,13 @@ class Visitor:
 
     def _restore_guest(self, session: Session) -> None:
         self._set_cookie(_PLAYER, session.token)
-        self._set_cookie(_WAITING_GUEST, None)
+        self._set_cookie(_SAVED_GUEST, None)
 
     def _guest_from_before_https(self) -> Session | None:
         """Takes a guest's plain cookie, and issues a secure one. An account signs in again."""
         if not self._prefix or self.token:
             return None
-        for name in (_PLAYER, _WAITING_GUEST):
+        for name in (_PLAYER, _SAVED_GUEST):
             if (session := self._session_in(name)) and session.player.is_guest:
                 if not seems_plain(self._request, self._services.settings):
                     self._set_cookie(
@@ -208,8 +209,8 @@ class Visitor:
         return None
 
     def _revoke_plain_cookies(self, player: Player) -> None:
-        """Only once the secure one has come back, as the answer that held it may have been lost."""
-        for name in (_PLAYER, _WAITING_GUEST) if self._prefix else ():
+        """Ends sessions from before https, now that the browser has sent the secure cookie."""
+        for name in (_PLAYER, _SAVED_GUEST) if self._prefix else ():
             if (plain := self._session_in(name)) and plain.player.id == player.id:
                 self._players.revoke(plain.token)
                 self._write_cookie(name, None)
@@ -236,8 +237,8 @@ def identity_of(player: Player | None) -> str:
     return f"{'guest' if player.is_guest else 'account'}:{player.id}"
 
 
-def find_reader(request: HTTPConnection) -> None:
-    """Lets a refusal be in the language that the player has chosen, if the database can tell."""
+def use_players_language(request: HTTPConnection) -> None:
+    """Lets an error be in the language that the player has chosen, if the database can tell."""
     with suppress(*DATABASE_FAILURES):
         Visitor(request).follow_language()
 

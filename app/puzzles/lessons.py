@@ -17,6 +17,8 @@ from app.solver.solve import solve
 
 
 class Lesson(NamedTuple):
+    """The last few cards of a game, and the words that go with them."""
+
     variant: Variant
     name: str
     title: Message
@@ -29,7 +31,7 @@ class Lesson(NamedTuple):
     guide: tuple[tuple[str, Message], ...] = ()  # each step to take, and what to say before it
 
     def staged(self) -> tuple[CheckedDeal, Line]:
-        """A whole deal, and the steps that clear all of it but this lesson's cards."""
+        """Builds a whole deal, and the steps that clear all of it but this lesson's cards."""
         variant = self.variant
         layout = {slot: CARDS_BY_TEXT[text] for slot, text in self.layout.items()}
         piles = [CARDS_BY_TEXT[text] for text in self.piles.split()]

@@ -18,6 +18,8 @@ _POINTS_KEPT = 100
 
 
 class Skill(NamedTuple):
+    """A rating as openskill keeps it: an estimate, and its uncertainty."""
+
     mu: float = _MODEL.mu
     sigma: float = _MODEL.sigma
 

@@ -15,7 +15,7 @@ from app.engine.variants import VARIANTS, Variant
 from app.games.changes import apply_changes
 from app.games.game import Change, Game
 from app.games.schemas import PuzzleView
-from app.games.service import add_game, give_head_start, load_game, save_puzzle
+from app.games.service import add_game, load_game, save_puzzle, start_from_line
 from app.games.tables import games
 from app.players.service import lock_player
 from app.puzzles.lessons import Lesson
@@ -114,7 +114,7 @@ class Puzzles:
         public_id: str | None = None,
     ) -> Game:
         game = add_game(conn, player_id, deal_id, self._clock(), "puzzle", public_id=public_id)
-        return save_puzzle(conn, give_head_start(conn, game, lead_in), puzzle)
+        return save_puzzle(conn, start_from_line(conn, game, lead_in), puzzle)
 
 
 def record_verdict(conn: Connection, game: Game, verdict: Verdict) -> Game:

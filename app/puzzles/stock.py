@@ -17,10 +17,10 @@ from app.puzzles.tables import puzzle_attempts, puzzles
 from app.search import jobs
 from app.search.pool import SolverPool
 
-_LEAST = 40  # of each game, before anyone asks
-_RESERVE = 24  # kept ahead of even the keenest player
+_LEAST = 40  # puzzles of each game, before anyone asks
+_RESERVE = 24  # puzzles that even the keenest player has not had
 _SHUFFLES_A_JOB = 20
-_LOTS_FOR_A_PLAYER = 10
+_BATCHES_WHEN_LOW = 10
 
 
 class PuzzleStock:
@@ -54,15 +54,15 @@ class PuzzleStock:
             with self._database.read() as conn:
                 count = select(func.count()).where(puzzles.c.variant == variant.name)
                 is_new = conn.execute(count).scalar_one() < _LEAST
-            # A player's need comes before the shelves that share the background's time.
-            lots = _LOTS_FOR_A_PLAYER if variant in self._running_low else int(is_new)
+            # A player who is running out comes before the other background jobs.
+            batches = _BATCHES_WHEN_LOW if variant in self._running_low else int(is_new)
             self._running_low.discard(variant)
-            for _ in range(lots):
+            for _ in range(batches):
                 self.mine(variant, pool)
                 self._needs_work.set()
 
     def mine(self, variant: Variant, pool: SolverPool) -> None:
-        """Searches one lot of shuffles. Raises `OutOfTime` if that takes too long."""
+        """Searches one batch of shuffles for puzzles. Raises `OutOfTime` if that takes too long."""
         passes = variant.default_passes
         shuffles = [Deal.shuffled(variant, passes, self._rng) for _ in range(_SHUFFLES_A_JOB)]
         traps = pool.run(jobs.traps_in, shuffles)

@@ -11,7 +11,7 @@ from app.db.database import Database, upsert
 from app.deals.recipes import Recipe
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.players.rosters import stored_key
+from app.players.rosters import hashed_request_key
 from app.players.service import lock_player
 from app.races import seating
 from app.races.bots import Bot, Strength
@@ -57,7 +57,7 @@ class Rooms:
             now = self._clock()
             opened = select(rooms.c.code).where(room_members.made_by(player_id, request_key))
             code: str | None = conn.scalar(opened)
-            key = stored_key(player_id, request_key)
+            key = hashed_request_key(player_id, request_key)
             while code is None:
                 code = add_room(conn, player_id, recipe, now, rounds=rounds, request_key=key)
             return code

@@ -1,4 +1,4 @@
-"""Starts races: at a member's word, or in a public room by itself."""
+"""Starts races: when a member asks, or on a timer in a public room."""
 
 from random import Random
 
@@ -25,6 +25,8 @@ _MOST_WAITING = 48  # requests, for races that are being dealt
 
 
 class Starter:
+    """Finds each race a new deal, outside any transaction, and then adds the race."""
+
     def __init__(
         self,
         database: Database,
@@ -40,11 +42,11 @@ class Starter:
         self._searches = searches
         self._limits = limits
         self._rng = rng
-        # These only spare searches. The database is what keeps to one race, and one waiting room.
+        # These only avoid duplicate searches. The database allows one race and one waiting room.
         self._dealing = KeyedLocks(_MOST_WAITING)
 
     def start(self, code: str, player_id: int) -> None:
-        """If a race is on already nothing happens, so two taps on Rematch start one."""
+        """Starts the room's next race, unless one is on. So two taps on Rematch start one."""
         with self._dealing.holding(code):
             before = self._rooms.read(code)
             if not _may_start(before, player_id):
@@ -80,7 +82,7 @@ class Starter:
             return code
 
     def _fresh_deal(self, recipe: Recipe, player_id: int) -> CheckedDeal:
-        """Never from a shelf, where a deal may have been played by one of the racers."""
+        """A new shuffle, as a racer may have played any deal in the practice stock."""
         with self._searches.for_player(player_id, NO_DEAL) as pool:
             return find_deal(pool, recipe, self._rng)
 
@@ -107,7 +109,7 @@ class Starter:
     def _open_waiting(
         self, conn: Connection, player_id: int, recipe: Recipe, checked: CheckedDeal
     ) -> str | None:
-        """Its race is made at once, and set to start later. None if another worker was first."""
+        """Opens a public room whose race starts later. None if another worker was first."""
         now = self._clock()
         variant = recipe.variant.name
         if code := add_room(conn, player_id, recipe, now, is_public=True, waiting_for=variant):

@@ -63,7 +63,7 @@ def stranded_slot(position: Position, blocked: tuple[int, ...]) -> int | None:
     return min(stranded, key=lambda slot: blockers[slot].bit_count(), default=None)
 
 
-def way_to_dead_end(position: Position, blocked: tuple[int, ...]) -> tuple[Scene, ...]:
+def scenes_to_dead_end(position: Position, blocked: tuple[int, ...]) -> tuple[Scene, ...]:
     """The play that gets furthest if only these need partners, with every pile card at hand.
 
     No real line leaves fewer cards than its last scene.

@@ -10,7 +10,7 @@ from app.engine.cards import Card
 from app.engine.position import Position
 from app.engine.rules import apply, legal_steps
 from app.engine.steps import DECK, RECYCLE, TURN, WASTE, Line, Place, Removal, Step
-from app.solver.counting import Scene, blocked_slots, stranded_slot, way_to_dead_end
+from app.solver.counting import Scene, blocked_slots, scenes_to_dead_end, stranded_slot
 from app.solver.evaluation import first_lost
 from app.solver.shapes import bits_in
 from app.solver.solve import solve
@@ -66,7 +66,7 @@ def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = nev
 
 
 def _by_counting(loss: Loss, after: Position, win: Line) -> Loss:
-    loss = loss._replace(scenes=way_to_dead_end(after, loss.slots))
+    loss = loss._replace(scenes=scenes_to_dead_end(after, loss.slots))
     if (stranded := stranded_slot(after, loss.slots)) is not None:
         return loss._replace(blocked_slot=stranded)
     card_to_save, slot = _card_to_save(loss.before, loss.step, win)

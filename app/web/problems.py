@@ -84,15 +84,15 @@ class ProblemView(BaseModel):
 def handle_problems(
     app: FastAPI,
     error_page: Callable[[Request, int, Problem], Response],
-    find_reader: Callable[[Request], object],
+    use_players_language: Callable[[Request], object],
 ) -> None:
-    """Installs the handlers. `find_reader` loads the player, so that their language applies."""
+    """Installs the handlers. They answer in the language that `use_players_language` selects."""
 
     async def answer(request: Request, error: Exception) -> Response:
         problem = _as_problem(request, error)
         if request.scope["path"].startswith(_JSON_PATHS):
             if _STATUS[problem.code] < 500 and request.scope["path"].startswith("/api/"):
-                await run_in_threadpool(find_reader, request)
+                await run_in_threadpool(use_players_language, request)
             response = problem_response(problem)
         else:
             status = _STATUS[problem.code]

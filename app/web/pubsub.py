@@ -10,7 +10,7 @@ from sqlalchemy import URL, Connection, bindparam, func, select
 from app.db.database import Database, after_commit
 from app.db.listener import Listener
 
-CHANGED = ""  # the message that means "read it afresh"
+CHANGED = ""  # the refresh message: read the topic's state again
 LONGEST_BACKLOG = 100
 
 _CHANNEL = "news"
@@ -22,14 +22,14 @@ class Inbox:
 
     def __init__(self) -> None:
         self._messages: asyncio.Queue[str] = asyncio.Queue(LONGEST_BACKLOG)
-        self._must_read = False
+        self._has_refresh = False
         self.overflowed = asyncio.Event()
 
     def put(self, message: str) -> None:
-        """A read that is still to come will see this change too."""
-        if message == CHANGED and self._must_read:
+        """Merges duplicate refresh messages."""
+        if message == CHANGED and self._has_refresh:
             return
-        self._must_read |= message == CHANGED
+        self._has_refresh |= message == CHANGED
         try:
             self._messages.put_nowait(message)
         except asyncio.QueueFull:
@@ -37,12 +37,12 @@ class Inbox:
 
     async def get(self) -> str:
         message = await self._messages.get()
-        self._must_read &= message != CHANGED
+        self._has_refresh &= message != CHANGED
         return message
 
 
 class PubSub:
-    """`publish` is for any thread, and the rest for the event loop.
+    """Topics and their subscribers. Any thread may publish; the rest is for the event loop.
 
     `direct_url` is where to listen, if the database's own address is that of a pooler.
     """
@@ -89,11 +89,15 @@ class PubSub:
         self._loop = asyncio.get_running_loop()
         if self._listener is None and not self._database.is_sqlite:
             self._listener = Listener(
-                self._listening_url, self._database.timeout, _CHANNEL, self._catch_up, self._receive
+                self._listening_url,
+                self._database.timeout,
+                _CHANNEL,
+                self._refresh_all,
+                self._receive,
             )
             self._listener.start()
 
-    def _catch_up(self) -> None:
+    def _refresh_all(self) -> None:
         for topic in list(self._inboxes):
             self._receive(f"{topic} {CHANGED}")
 

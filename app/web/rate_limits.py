@@ -27,6 +27,8 @@ _HOUR = 3600
 
 
 class Rate(NamedTuple):
+    """At most so many uses in each fixed window of time."""
+
     name: str
     most: int
     seconds: int
@@ -36,12 +38,14 @@ class Rate(NamedTuple):
 
 
 class Client(NamedTuple):
+    """Whom a request is counted against."""
+
     address: str
     player_id: int | None
 
     @property
     def key(self) -> str:
-        """One browser; or, for want of a cookie, all those at its address that have none."""
+        """The player; or, with no cookie, everyone at the address who has none."""
         return f"player {self.player_id}" if self.player_id else f"unknown at {self.address}"
 
 
@@ -55,7 +59,7 @@ class SharedRate(NamedTuple):
     refusal: Message
 
     def counters(self, client: Client) -> list[tuple[Rate, str]]:
-        """The share first, so that a use which it refuses costs the address nothing."""
+        """The browser's counter and then the address's, so a refused use spares the second."""
         share = self.by_player if client.player_id else self.without_cookie
         is_unknown = not client.player_id
         own = Rate(
@@ -141,7 +145,7 @@ class RateLimits:
                 if (conn.scalar(uses) or 0) >= self._most(rate):
                     raise self._refusal(rate)
 
-    def forget_old_counts(self) -> None:
+    def delete_old_counts(self) -> None:
         with self._database.write() as conn:
             conn.execute(delete(rate_counters).where(rate_counters.c.ends_at <= self._clock()))
 
