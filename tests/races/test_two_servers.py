@@ -41,13 +41,14 @@ def test_racers_on_two_servers_agree_through_a_cut_listener_and_a_restart(tmp_pa
 
         anns_socket = stack.enter_context(room.socket(ann))
         bobs_socket = stack.enter_context(room.socket(bob))
+        # After its first message, a socket hears only what comes through its server's listener.
+        hear_room(anns_socket)
+        hear_room(bobs_socket)
         anns, bobs = ann.play(anns, lead_up[0]), bob.play(bobs, lead_up[0])
         moves_heard(anns_socket, 1, 1)
         moves_heard(bobs_socket, 0, 1)
 
-        counts = (sql(f"SELECT count(*) {LISTENERS}").fetchone() for _ in range(50_000))
-        assert (2,) in counts
-        sql(f"SELECT pg_terminate_backend(pid) {LISTENERS}")
+        assert sql(f"SELECT pg_terminate_backend(pid) {LISTENERS}").fetchall() == [(True,)] * 2
         bobs = bob.play(bobs, lead_up[1])
         moves_heard(anns_socket, 1, 2)
 

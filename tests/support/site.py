@@ -22,9 +22,9 @@ from app.settings import Settings
 from app.solver.solve import solve
 from app.web.server import server_config
 from tests.support.client import Client
+from tests.support.reuse import reuse_compiled_sql, reuse_routers
 
 NOON = datetime(2026, 3, 14, 12, tzinfo=UTC)
-_ROUTERS = {}
 
 
 @cache
@@ -63,10 +63,8 @@ class Site:
         app = create_app(self.settings, self.clock, self._rng, self._pool)
         self.app = app
         self.services = app.state.services
-        # FastAPI analyses an included router on its first use, which takes longer than most tests.
-        for at, route in enumerate(app.router.routes):
-            if not hasattr(route, "path"):
-                app.router.routes[at] = _ROUTERS.setdefault(at, route)
+        reuse_routers(app)
+        reuse_compiled_sql(self.services.database.engine)
         # The socket listens already, so requests simply queue until the server is up.
         listener = socket.create_server(("127.0.0.1", self._port))
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
