@@ -1,4 +1,3 @@
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import psycopg
@@ -46,8 +45,9 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
 
 
 def test_a_migration_and_a_copy_may_take_longer_than_the_sites_deadline(
-    database_url, postgres, monkeypatch
+    database_url, player, postgres, monkeypatch
 ):
+    player.start()
     monkeypatch.setenv("SOLITAIRE_DATABASE_TIMEOUT", "0.5")
     target = postgres.new_database(migrated=False)
     with psycopg.connect(target, autocommit=True) as conn:
@@ -58,13 +58,14 @@ def test_a_migration_and_a_copy_may_take_longer_than_the_sites_deadline(
             "CREATE EVENT TRIGGER slow ON ddl_command_end EXECUTE FUNCTION slow_once()"
         )
         assert "is new and empty" in db(target, "upgrade").stdout
-        with ThreadPoolExecutor() as thread:
-            conn.execute("BEGIN; LOCK TABLE players")
-            copying = thread.submit(db, database_url, "copy", target)
-            waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted"
-            has_waited = (1,) in (conn.execute(waiting).fetchone() for _ in range(50_000))
-            conn.execute("SELECT pg_sleep(0.6); COMMIT")
-    assert (has_waited, copying.result().exit_code) == (True, 0)
+        conn.execute(
+            "CREATE SEQUENCE inserts; CREATE FUNCTION slow_insert() RETURNS trigger AS "
+            "$$ BEGIN PERFORM nextval('inserts'), pg_sleep(0.6); RETURN NULL; END $$ "
+            "LANGUAGE plpgsql;"
+            "CREATE TRIGGER slow AFTER INSERT ON players EXECUTE FUNCTION slow_insert()"
+        )
+        assert db(database_url, "copy", target).exit_code == 0
+        assert conn.execute("SELECT is_called FROM inserts").fetchone() == (True,)
 
 
 def test_a_backup_taken_under_load_is_whole(tmp_path, site, player, database_url, solver_pool):
