@@ -14,6 +14,9 @@ def browser():
     arguments = [f"--host-resolver-rules=MAP {HOST} 127.0.0.1", "--no-proxy-server"]
     # With no GPU, emulating one costs more than drawing the page.
     arguments += ["--disable-gpu", "--disable-gpu-compositing", "--in-process-gpu"]
+    # No test reads pixels, so none are filled in, and the warnings about that are muted.
+    # Take these two out to get a screenshot.
+    arguments += ["--force-gpu-mem-available-mb=0", "--log-level=3"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=arguments)
 

@@ -21,12 +21,16 @@ function centreOf(element) {
   return [x + width / 2, y + height / 2];
 }
 
-function topCardOn(place) {
-  const spot = placeNamed(place);
-  const [x, y] = spot ? centreOf(spot) : [];
+/** Every card with its measurements, the topmost first. */
+function measureCards() {
   return every(".card")
-    .filter((card) => Math.hypot(centreOf(card)[0] - x, centreOf(card)[1] - y) < 2)
-    .sort((first, second) => heightOf(second) - heightOf(first))[0];
+    .map((card) => ({ card, box: boxOf(card), centre: centreOf(card), height: heightOf(card) }))
+    .sort((first, second) => second.height - first.height);
+}
+
+function topCardOn(spot, cards) {
+  const [x, y] = spot ? centreOf(spot) : [];
+  return cards.find(({ centre }) => Math.hypot(centre[0] - x, centre[1] - y) < 2);
 }
 
 /** The ink of a rank, which is lower and narrower than its line of text. */
@@ -107,7 +111,7 @@ window.inspector = {
   },
 
   cardOn(place) {
-    const card = topCardOn(place);
+    const card = topCardOn(placeNamed(place), measureCards())?.card;
     return card?.matches(".is-face-up") ? card.dataset.card : null;
   },
 
@@ -121,6 +125,18 @@ window.inspector = {
     return { across: scrollWidth > clientWidth, down: scrollHeight > clientHeight };
   },
 
+  /** All that is wrong with the page's fit, once it is at rest. A table may not scroll at all. */
+  async screenFaults() {
+    await this.atRest();
+    const isTable = document.querySelector("#table") !== null;
+    const { across, down } = this.isScrollable();
+    return [
+      ...this.textFaults(),
+      ...(isTable ? this.layoutFaults() : []),
+      ...(across || (isTable && down) ? ["it scrolls"] : []),
+    ];
+  },
+
   /** Everything on the table that is cut off, lies on something else, or hides a rank. */
   layoutFaults() {
     const parts = every(
@@ -128,24 +144,24 @@ window.inspector = {
     ).filter(isShown);
     const slots = every(".slot").filter(isShown);
     const faults = [];
-    for (const part of [...parts, ...slots]) {
-      const { left, top, right, bottom } = boxOf(part);
+    const boxes = new Map([...parts, ...slots].map((each) => [each, boxOf(each)]));
+    for (const [part, { left, top, right, bottom }] of boxes) {
       if (left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5) {
         faults.push(`${nameOf(part)} is off screen`);
       }
     }
     parts.forEach((part, index) => {
       for (const other of [...parts.slice(index + 1), ...slots]) {
-        if (overlaps(boxOf(part), boxOf(other))) {
+        if (overlaps(boxes.get(part), boxes.get(other))) {
           faults.push(`${nameOf(part)} overlaps ${nameOf(other)}`);
         }
       }
     });
+    const cards = measureCards();
     for (const slot of slots) {
-      const card = topCardOn(slot.dataset.place);
+      const { card, height } = topCardOn(slot, cards);
       const ink = inkOf(card.querySelector(".rank"));
-      const hides = (other) => heightOf(other) > heightOf(card) && overlaps(boxOf(other), ink);
-      if (every(".card").some(hides)) {
+      if (cards.some((other) => other.height > height && overlaps(other.box, ink))) {
         faults.push(`the rank of ${nameOf(slot)} is hidden`);
       }
     }

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
@@ -27,6 +27,7 @@ SIZES = [
     (2560, 1440),
 ]
 UNDER_A_BROWSERS_BARS = [(320, 454), (568, 232)]
+LOOKS = {"light": (320, 568), "dark": (1440, 900)}
 AXE_TAGS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 PAGES = [
     "/",
@@ -57,6 +58,11 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def font_size_of(tab, selector):
+    script = "(element) => parseFloat(getComputedStyle(element).fontSize)"
+    return tab.page.locator(selector).first.evaluate(script)
+
+
 @pytest.fixture(params=[16, 32], ids=["normal text", "doubled text"])
 def reader(open_tab, request):
     tab = open_tab()
@@ -67,14 +73,23 @@ def reader(open_tab, request):
 
 def faults_at_every_size(tab, sizes=SIZES):
     faults = {}
-    is_table = tab.page.locator("#table").count() > 0
-    for size in sizes:
-        tab.resize(*size)
-        found = tab.inspect("textFaults") + (tab.inspect("layoutFaults") if is_table else [])
-        scrolls = tab.inspect("isScrollable")
-        found += ["it scrolls"] * (scrolls["across"] or (is_table and scrolls["down"]))
-        faults |= {size: found} if found else {}
+    for width, height in sizes:
+        tab.page.set_viewport_size({"width": width, "height": height})
+        if found := tab.inspect("screenFaults"):
+            faults[width, height] = found
     return faults
+
+
+def audit(tab):
+    """Asserts that axe finds nothing, and that the page does not scroll sideways."""
+    tab.inspect("atRest")
+    if not tab.page.evaluate("'axe' in window"):
+        tab.page.evaluate(f"{AXE_SCRIPT}; null")
+    # Describing all that passed would cost as much as the audit.
+    options = {"runOnly": AXE_TAGS, "resultTypes": ["violations"]}
+    found = tab.page.evaluate("async (options) => (await axe.run(options)).violations", options)
+    assert not found, f"{tab.page.url}\n{AxeResults({'violations': found}).generate_report()}"
+    assert not tab.inspect("isScrollable")["across"], tab.page.url
 
 
 @pytest.mark.parametrize("variant", ["pyramid", "heart"])
@@ -90,8 +105,7 @@ def test_the_whole_table_fits_every_screen(reader, mode, variant, left_handed):
     assert faults_at_every_size(reader) == {}
     reader.resize(390, 750)
     for words in (".counts dt", ".pile-label", ".controls span", "#message", ".ranks dt"):
-        size = reader.page.locator(words).first.evaluate("e => getComputedStyle(e).fontSize")
-        assert float(size.removesuffix("px")) >= 0.75 * reader.font_size, words
+        assert font_size_of(reader, words) >= 0.75 * reader.font_size, words
 
 
 @pytest.mark.parametrize(("variant", "laptop"), [("pyramid", 105), ("heart", 95)])
@@ -168,52 +182,54 @@ def every_page(tab, site):
     ]
 
 
-def test_every_page_fits_every_screen(reader, site):
+def test_every_page_fits_every_screen_and_axe_finds_nothing(tab, site):
     """Scenario: the browser's font is large."""
+    reviewed = tab.api.start_deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
+    tab.api.review(reviewed)
+    *pages, race, won = every_page(tab, site)
     faults = {}
-    reviewed = reader.api.start_deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
-    reader.api.review(reviewed)
-    for path in [*every_page(reader, site)[:-2], f"/review/{reviewed['id']}"]:
-        reader.visit(path)
-        reader.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
-        faults |= {path: found} if (found := faults_at_every_size(reader)) else {}
+    # A page is loaded once, as that costs as much as several sizes.
+    for path in [*pages, f"/review/{reviewed['id']}", race, won]:
+        tab.visit(path)
+        for theme, size in LOOKS.items():
+            tab.page.emulate_media(color_scheme=theme)
+            tab.resize(*size)
+            audit(tab)
+        if path in (race, won):  # their fit has tests of its own
+            continue
+        tab.page.evaluate("document.querySelectorAll('details').forEach(d => d.open = true)")
+        for font_size in (32, 16):
+            tab.set_font_size(font_size)
+            assert font_size_of(tab, "html") >= font_size
+            if found := faults_at_every_size(tab):
+                faults[path, font_size] = found
     assert faults == {}
 
 
-@pytest.mark.parametrize(("theme", "size"), [("light", (320, 568)), ("dark", (1440, 900))])
-def test_axe_finds_nothing_and_no_page_scrolls_sideways(open_tab, site, theme, size):
+@pytest.mark.parametrize(("theme", "size"), LOOKS.items())
+def test_axe_finds_nothing_in_play_in_large_print_or_signed_in(open_tab, site, theme, size):
     tab = open_tab(color_scheme=theme, size=size)
-    paths = every_page(tab, site)
-    stuck = tab.api.play(tab.api.start("heart", deal=str(HEART_DEAL)), *line_into_stuck(HEART_DEAL))
-    games = [stuck, tab.api.start("heart"), tab.api.start(deal=str(PYRAMID_DEAL))]
-
-    def audit():
-        results = Axe().run(tab.page, options={"runOnly": AXE_TAGS})
-        assert results.violations_count == 0, f"{tab.page.url}\n{results.generate_report()}"
-        assert not tab.inspect("isScrollable")["across"], tab.page.url
-
-    for path in [*paths, *(f"/play/{game['id']}" for game in games)]:
-        tab.visit(path)
-        tab.inspect("atRest")
-        audit()
+    every_page(tab, site)
+    stuck = tab.api.start_deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
     tab.visit(f"/review/{stuck['id']}")
-    tab.inspect("atRest")
-    audit()
+    audit(tab)
     tab.press("Review")
     expect(tab.page.get_by_role("button", name="Fatal")).to_be_visible()
-    audit()
-    tab.sit_at(games[-1])
+    audit(tab)
+    for game in (stuck, tab.api.start("heart"), tab.api.start_deal(PYRAMID_DEAL)):
+        tab.sit_at(game)
+        audit(tab)
     tab.tap(22)
     for button in ("Count", "Replay", "Keep playing", "New deal", "Close", "Menu", "Keyboard"):
         tab.press(button)
-        audit()
+        audit(tab)
     ok(tab.api.patch("/me/settings", json={"large_print": True}))
     for path in ("/", "/settings", f"/play/{stuck['id']}"):
         tab.visit(path)
-        audit()
+        audit(tab)
         assert faults_at_every_size(tab, [size]) == {}
     tab.api.sign_up("W" * 24)
     tab.visit("/account")
     for summary in tab.page.locator("summary").all():
         summary.click()
-    audit()
+    audit(tab)
