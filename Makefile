@@ -15,8 +15,9 @@ run: setup
 
 setup: .venv/installed
 
+# Bytecode is kept, or each of the tests' many processes would compile the site again.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses 4 --dist worksteal $(ARGS)
 
 check: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check

@@ -12,6 +12,8 @@ from tests.support.pool import RememberingPool
 from tests.support.postgres import Postgres
 from tests.support.site import Site
 
+LONGEST_TESTS = ("every_page_fits", "ten_kills", "5xx")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -35,7 +37,7 @@ def pytest_collection_finish():
 
 def pytest_collection_modifyitems(items):
     """The longest tests go first, or one worker would end the run alone."""
-    items.sort(key=lambda item: not ("ten_kills" in item.name or "5xx" in item.name))
+    items.sort(key=lambda item: not any(words in item.name for words in LONGEST_TESTS))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -53,8 +55,12 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def solver_pool():
-    with closing(RememberingPool()) as pool:
+def solver_pool(tmp_path_factory, worker_id):
+    # Under xdist, each worker's temporary folder lies in that of the run.
+    own = tmp_path_factory.getbasetemp()
+    answers = (own if worker_id == "master" else own.parent) / "searches"
+    answers.mkdir(exist_ok=True)
+    with closing(RememberingPool(answers)) as pool:
         yield pool
 
 

@@ -1,10 +1,8 @@
 import pytest
 
 from app.deals.recipes import Recipe, check
-from app.engine.position import start
 from app.engine.variants import PYRAMID
 from app.solver.plain_player import plain_wins
-from app.solver.solve import solve
 from tests.support.client import at_once, ok, refusal
 from tests.support.deals import deal_with
 from tests.support.engines import both_databases
@@ -44,8 +42,8 @@ def test_all_get_one_fresh_deal_that_nobody_sees_before_the_start(site, player, 
 
 def test_a_race_of_three_passes_needs_five_plain_wins():
     """A deal with one to four would pass any test that waits for the site to deal it."""
-    deals = (deal_with(PYRAMID, {}, seed=seed) for seed in range(1000))
-    nearly = next(deal for deal in deals if solve(start(deal)) and 0 < len(plain_wins(deal)) < 5)
+    nearly = deal_with(PYRAMID, {}, seed=101)
+    assert 0 < len(plain_wins(nearly)) < 5
     assert check(nearly, Recipe.practice(PYRAMID, 3, None))
     assert check(nearly, Recipe.race(PYRAMID, 3, None)) is None
 

@@ -19,7 +19,7 @@ RELEASES = Path(__file__).parent
 
 def record(folder):
     folder.mkdir()
-    with TemporaryDirectory() as scratch, closing(RememberingPool()) as pool:
+    with TemporaryDirectory() as scratch, closing(RememberingPool(scratch)) as pool:
         file = Path(scratch, "site.db")
         migrate(read_database_url(f"sqlite:///{file}"))
         with closing(Site(f"sqlite:///{file}", pool)) as site:

@@ -19,7 +19,7 @@ def make_history(site):
     for _ in range(2):
         site.clock.advance(days=1, microseconds=1)
         guest.hint(guest.daily())
-        wins = [site.win(player, player.daily()) for player in (member, guest, leaver)]
+        wins = [site.win_quickly(player, player.daily()) for player in (member, guest, leaver)]
     member.review(member.start_deal(seeded_deal(HEART), "turn", "turn"))
     guest.play(guest.start("heart"), "turn")
     for lesson in (None, "covers"):
@@ -28,7 +28,7 @@ def make_history(site):
     ok(room.remove(member, 2))
     room.add_bots("regular")
     room.players.pop()
-    site.win(member, room.begin(site)[0])
+    site.win_quickly(member, room.begin(site)[0])
     challenge = ok(member.post(f"/games/{wins[0]['id']}/challenge"))
     ok(guest.post(f"/challenges/{challenge['code']}/game"))
     practice = site.win_quickly(member, member.start())

@@ -12,9 +12,7 @@ SOLITAIRE = Path(sys.executable).with_name("solitaire")
 
 
 def _environment(settings):
-    # With their bytecode kept, the many servers start a good deal sooner.
-    inherited = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
-    return inherited | {f"SOLITAIRE_{name.upper()}": value for name, value in settings.items()}
+    return os.environ | {f"SOLITAIRE_{name.upper()}": value for name, value in settings.items()}
 
 
 def run_command(*arguments, **settings):

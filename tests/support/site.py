@@ -111,7 +111,11 @@ class Site:
     def snapshot(self, *, without=()):
         """Every row of every table."""
         tables = set(metadata.tables) - set(without)
-        return {table: sorted(map(str, self.query(f"SELECT * FROM {table}"))) for table in tables}
+        with self._engine.connect() as conn:
+            return {
+                table: sorted(map(str, conn.execute(text(f"SELECT * FROM {table}"))))
+                for table in tables
+            }
 
     def almost_win(self, player, game, *, detour=0):
         """The game one step from a win, and that step. A detour costs 27 moves of Heart."""
