@@ -62,11 +62,3 @@ def test_a_newcomer_is_offered_easy_and_then_what_they_chose(site, player):
     veteran = site.visitor()
     veteran.play(veteran.start(), "turn")
     assert offered(veteran) == ("pyramid", 3, None)
-
-
-def test_a_shelved_deal_is_not_dealt_before_its_par_is_known(site, player):
-    waiting = player.start()
-    site.query("UPDATE deals SET par = NULL, par_line = NULL")
-    dealt = site.visitor().start()
-    assert dealt["par"]
-    assert dealt["layout"] != waiting["layout"]

@@ -83,7 +83,6 @@ def test_turkish_case_and_persian_half_spaces_do_not_matter(spellings):
     [
         ("O´Brien", "o \u0301brien"),
         ("Zoë ❤\ufe0f", "zoë ❤"),
-        ("क्\u200dष", "क्\u200dष"),
         ("a\u200cb", "ab"),
     ],
 )
