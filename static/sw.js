@@ -1,134 +1,130 @@
 /**
- * The service worker. It keeps copies of some pages, each with its files, and answers with one only
- * when the server does not. So an upgrade arrives with the next page, and never changes an open one.
+ * The service worker. It stores one edition of the offline pages, with their files, and serves a
+ * stored page when the site does not answer. An edition is one version, language, player and set of
+ * display settings. `app/pages/offline.py` lists what it holds.
  */
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
-const PAGES = "pages";
-const FILES = "files";
-const COPIED = /^\/($|offline$|play\/|how-to-play\/)/;
-const FILE = /\/static\/[0-9a-f]{12}\/[^"]+/g;
-const GONE = [401, 403, 404, 410];
-const PATIENCE_MS = 3000;
+const BUNDLE = "/offline.json";
+const FALLBACK_PAGE = "/offline";
+/** Every response of the site has it. That of a proxy or a captive portal does not. */
+const SITE_HEADER = "X-App";
+const TIMEOUT_MS = { storedPage: 3000, otherPage: 10_000, download: 60_000 };
 
-/**
- * @typedef {object} Order what a page wants kept
- * @property {string[]} paths
- * @property {string[]} outdated
- * @property {string} player
- * @property {string} look changes with the site's version and the player's settings
- */
+/** Updates run one at a time, so that none deletes the cache that another is filling. */
+let updates = Promise.resolve();
 
-/** Work on the caches goes one job at a time, so that none deletes what another is about to need. */
-let jobs = Promise.resolve();
-
-worker.addEventListener("install", () => worker.skipWaiting());
+worker.addEventListener("install", (event) => {
+  event.waitUntil(storeEdition().then(() => worker.skipWaiting()));
+});
 worker.addEventListener("activate", (event) => event.waitUntil(worker.clients.claim()));
-worker.addEventListener("message", (event) => event.waitUntil(inTurn(() => follow(event.data))));
 worker.addEventListener("fetch", (event) => {
   const { request } = event;
-  const { pathname } = new URL(request.url);
-  if (request.method !== "GET" || pathname.startsWith("/api/")) {
+  const url = new URL(request.url);
+  if (request.method !== "GET" || url.pathname.startsWith("/api/")) {
     return;
   }
   if (request.mode === "navigate") {
-    event.respondWith(pageOrCopy(event));
-  } else if (pathname.match(FILE)) {
-    event.respondWith(stored(pathname).then((file) => file ?? fetch(request)));
+    event.respondWith(navigate(request, url));
+  } else if (url.pathname.startsWith("/static/")) {
+    event.respondWith(fromCache(url.pathname).then((file) => file ?? fetch(request)));
+  } else if (url.pathname === BUNDLE) {
+    // A failed update is tried again when the next page asks.
+    updates = updates.then(() => update(url.searchParams.get("edition"))).catch(() => {});
+    event.respondWith(updates.then(() => new Response()));
   }
 });
 
-/** @param {string} path a damaged cache counts as an empty one */
-function stored(path) {
-  return caches.match(path).catch(() => undefined);
-}
-
-/** @param {() => Promise<void>} job one that fails is done by the next page's order */
-function inTurn(job) {
-  jobs = jobs.then(job).catch(() => {});
-  return jobs;
-}
-
-/** @param {FetchEvent} event */
-async function pageOrCopy(event) {
-  const { pathname, search } = new URL(event.request.url);
-  const fresh = fetch(event.request).then((response) => {
-    if (COPIED.test(pathname) && !search) {
-      const clone = response.clone();
-      event.waitUntil(inTurn(() => copyPage(pathname, clone)));
-    }
-    return response;
-  });
-  const copy = await stored(pathname === "/how-to-play" ? `${pathname}/pyramid` : pathname);
-  /** @type {Promise<null>} */
-  const tooSlow = new Promise((resolve) => copy && setTimeout(resolve, PATIENCE_MS, null));
-  const response = await Promise.race([fresh, tooSlow]).catch(() => null);
-  if (response && (response.status < 500 || !copy)) {
+/**
+ * Network first, and then the stored page.
+ * @param {Request} request
+ * @param {URL} url
+ */
+async function navigate(request, url) {
+  const abort = new AbortController();
+  const fetching = fetchPage(request, abort.signal).catch(() => null);
+  const stored = url.searchParams.has("online") ? undefined : await fromCache(storedPathOf(url));
+  const timeoutMs = stored ? TIMEOUT_MS.storedPage : TIMEOUT_MS.otherPage;
+  const timer = setTimeout(() => abort.abort(), timeoutMs);
+  const response = await fetching;
+  clearTimeout(timer);
+  if (response && (response.status < 500 || !stored)) {
     return response;
   }
-  return copy ?? (await stored("/offline")) ?? Response.error();
+  return stored ?? (await fromCache(FALLBACK_PAGE)) ?? fetch(request);
 }
 
 /**
- * The files go in first, so a copy never lacks them, though the server may have moved on.
- * @param {string} path
- * @param {Response} response
+ * The response to a navigation, or null if it did not come from the site.
+ * @param {Request} request
+ * @param {AbortSignal} signal
  */
-async function copyPage(path, response) {
-  const pages = await caches.open(PAGES);
-  if (GONE.includes(response.status)) {
-    await pages.delete(path);
+async function fetchPage(request, signal) {
+  const response = await fetch(request, { signal });
+  // A redirect's headers cannot be read, so the page that it leads to is checked instead.
+  const isRedirect = response.type === "opaqueredirect";
+  const page = isRedirect ? await fetch(request.url, { mode: "same-origin", signal }) : response;
+  return page.headers.has(SITE_HEADER) ? response : null;
+}
+
+/** @param {URL} url */
+function storedPathOf({ pathname }) {
+  if (pathname.startsWith("/play/")) {
+    return "/play/";
   }
-  if (!response.ok || response.redirected) {
-    return;
+  return pathname === "/how-to-play" ? "/how-to-play/pyramid" : pathname;
+}
+
+/**
+ * A damaged cache counts as an empty one.
+ * @param {string} path
+ */
+function fromCache(path) {
+  return caches.match(path).catch(() => undefined);
+}
+
+/** @param {string | null} edition that the asking page belongs to */
+async function update(edition) {
+  const names = await caches.keys();
+  const isCurrent = names.length === 1 && names[0] === edition;
+  if (!(isCurrent && (await fromCache(FALLBACK_PAGE)))) {
+    await storeEdition();
   }
-  const html = await response.text();
-  const attribute = (/** @type {string} */ name) => html.match(` data-${name}="([^"]+)"`)?.[1];
-  // A hotel's sign-in page, say, has answered in the server's place.
-  if (!attribute("look")) {
-    return;
-  }
-  const files = await caches.open(FILES);
-  const held = new Set((await files.keys()).map(({ url }) => new URL(url).pathname));
-  await files.addAll([...new Set(html.match(FILE))].filter((file) => !held.has(file)));
+}
+
+/**
+ * Downloads the server's current edition into a cache of its own. `caches.match` looks in the
+ * oldest cache first, so the new pages take over together when the old caches are deleted.
+ */
+async function storeEdition() {
+  const response = await download(BUNDLE);
+  /** @type {{edition: string, files: string[], pages: Record<string, string>}} */
+  const { edition, files, pages } = await response.json();
+  const cache = await caches.open(edition);
+  await Promise.all(
+    files.map(async (file) => cache.put(file, (await fromCache(file)) ?? (await download(file)))),
+  );
   const headers = {
     "Content-Type": "text/html; charset=utf-8",
-    "Content-Security-Policy": response.headers.get("Content-Security-Policy") ?? "",
-    "X-Player": String(attribute("meant-for")),
-    "X-Look": String(attribute("look")),
+    "Content-Security-Policy": String(response.headers.get("Content-Security-Policy")),
   };
-  const marked = html.replace("<html ", `<html data-copied-at="${Date.now()}" `);
-  await pages.put(path, new Response(marked, { headers }));
+  // The fallback page comes last, and so marks a cache as complete.
+  for (const [path, html] of Object.entries(pages)) {
+    await cache.put(path, new Response(html, { headers }));
+  }
+  for (const name of await caches.keys()) {
+    if (name !== edition) {
+      await caches.delete(name);
+    }
+  }
 }
 
-/** @param {Order} order */
-async function follow({ paths, outdated, player, look }) {
-  const pages = await caches.open(PAGES);
-  for (const request of await pages.keys()) {
-    const isTheirs = (await pages.match(request))?.headers.get("X-Player") === player;
-    if (!isTheirs || !paths.includes(new URL(request.url).pathname)) {
-      await pages.delete(request);
-    }
+/** @param {string} path */
+async function download(path) {
+  const response = await fetch(path, { signal: AbortSignal.timeout(TIMEOUT_MS.download) });
+  if (!(response.ok && response.headers.has(SITE_HEADER))) {
+    throw new Error(`The site did not supply ${path}`);
   }
-  for (const path of paths) {
-    const isCurrent = (await pages.match(path))?.headers.get("X-Look") === look;
-    if (!isCurrent || outdated.includes(path)) {
-      await copyPage(path, await fetch(path));
-    }
-  }
-  await dropUnusedFiles(pages);
-}
-
-/** @param {Cache} pages */
-async function dropUnusedFiles(pages) {
-  // A look begins with the version under which its page's files are served.
-  const looks = (await pages.matchAll()).map(({ headers }) => String(headers.get("X-Look")));
-  const files = await caches.open(FILES);
-  for (const request of await files.keys()) {
-    const [, , version] = new URL(request.url).pathname.split("/");
-    if (!looks.some((look) => look.startsWith(version))) {
-      await files.delete(request);
-    }
-  }
+  return response;
 }

@@ -71,17 +71,6 @@ def leaderboard_of(
     )
 
 
-def winners_and_rank(
-    conn: Connection, daily: Daily, player_id: int | None
-) -> tuple[int, int | None]:
-    own = None
-    if player_id is not None:
-        query = select(results).filter_by(daily_id=daily.id, player_id=player_id, ranked=True)
-        own = conn.execute(query).mappings().first()
-    tally = _tally(conn, daily)
-    return sum(tally.values()), rank_among(_score(own), tally) if own else None
-
-
 def others_median(conn: Connection, daily: Daily, player_id: int | None) -> tuple[int, int | None]:
     """How many others have a ranked win, and the moves of the middle one."""
     own = select(results.c.moves).filter_by(daily_id=daily.id, player_id=player_id, ranked=True)

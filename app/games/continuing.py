@@ -2,8 +2,6 @@
 
 from sqlalchemy import ColumnElement, Connection
 
-from app.deals.tables import deals
-from app.engine.variants import VARIANTS
 from app.games.game import Game
 from app.games.service import last_played
 from app.games.tables import games
@@ -31,18 +29,3 @@ def game_to_continue(
     while game.replaced_by:
         [game] = last_played(conn, player_id, games.c.id == game.replaced_by)
     return game
-
-
-def unfinished_games(
-    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool], or_untouched: bool
-) -> list[Game]:
-    """For each variant, the game to continue unless it is won. Races and won dailies hide none."""
-    is_open_daily = (games.c.mode == "daily") & games.c.won_at.is_(None)
-    which = (*conditions, (games.c.mode == "practice") | is_open_daily)
-    latest = (
-        game_to_continue(
-            conn, player_id, deals.c.variant == name, *which, or_untouched=or_untouched
-        )
-        for name in VARIANTS
-    )
-    return [game for game in latest if game and not game.position.is_won]

@@ -138,6 +138,10 @@ def add_game(
     return load_game(conn, player_id, public_id)
 
 
+def id_exists(conn: Connection, public_id: str) -> bool:
+    return conn.scalar(select(games.c.id).filter_by(public_id=public_id)) is not None
+
+
 def id_for_request(game: Game, request_key: str) -> str:
     """The public id of what a request makes from this game: the same each time that it is sent."""
     return hash_token(f"{game.public_id} {request_key}")[:20]

@@ -10,7 +10,7 @@ from app.daily.service import find_daily
 from app.engine.variants import VARIANTS
 from app.leagues.service import view_of_league
 from app.leagues.standings import day_table, week_table, won_weeks
-from app.pages.rendering import Page, TheOffer, ThePage
+from app.pages.rendering import Page, ThePage
 from app.races.room import MOST_MEMBERS
 from app.races.schemas import RoomView
 from app.races.view import view_of_room
@@ -22,13 +22,13 @@ _CHALLENGES_LISTED = 20
 
 
 @router.get("/friends")
-def friends(page: ThePage, offer: TheOffer, services: TheServices) -> Response:
+def friends(page: ThePage, services: TheServices) -> Response:
     player_id = page.visitor.player_id
     with services.database.read() as conn:
         challenges = challenges_of(conn, player_id, _CHALLENGES_LISTED)
     return page.render(
         "friends.html",
-        offer=offer,
+        usual=page.load_profile().usual,
         rooms=[
             room for room in services.rooms.of(player_id) if room.is_racing or not room.is_public
         ],
@@ -65,9 +65,7 @@ def _room_page(page: Page, template: str, view: RoomView) -> Response:
 
 
 @router.get("/challenge/{challenge_code}")
-def challenge(
-    challenge_code: str, page: ThePage, offer: TheOffer, services: TheServices
-) -> Response:
+def challenge(challenge_code: str, page: ThePage, services: TheServices) -> Response:
     view = services.challenges.view(challenge_code, page.visitor.player_id)
     is_in_it = view.sender.is_you or any(taker.is_you for taker in view.takers)
     if view.date and view.date > page.visitor.calendar.today() and not is_in_it:
@@ -77,7 +75,7 @@ def challenge(
     return page.render(
         "challenge.html",
         challenge=view,
-        offer=offer,
+        usual=page.load_profile().usual,
         variant=VARIANTS[view.variant],
     )
 
@@ -91,9 +89,7 @@ def invitation(invite: str, page: ThePage, services: TheServices) -> Response:
 
 
 @router.get("/league/{league_id}")
-def league(
-    league_id: str, page: ThePage, offer: TheOffer, services: TheServices, date: str = "today"
-) -> Response:
+def league(league_id: str, page: ThePage, services: TheServices, date: str = "today") -> Response:
     calendar = page.visitor.calendar
     player_id = page.visitor.player_id
     day = calendar.read_day(date)
@@ -116,7 +112,7 @@ def league(
         tables=tables,
         week=week,
         weeks=weeks,
-        offer=offer,
+        usual=page.load_profile().usual,
         room=view_of_room(room, player_id) if room else None,
         can_open_room=not (room and room.has_others_here(player_id)),
         earlier=day - ONE_DAY if any(dailies.values()) else None,

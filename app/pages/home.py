@@ -1,121 +1,154 @@
-"""The home page: today's deals, the streak, games to go on with, and the ways to play more."""
+"""The home page: today's deals, the streak, games to continue, and the ways to play more."""
 
-from datetime import date, datetime, timedelta
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from itertools import takewhile
+from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Response
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, RowMapping, case, func, select, tuple_
 
+from app.api.table import load_table_games
 from app.calendar import ONE_DAY
-from app.daily.leaderboard import winners_and_rank
-from app.daily.results import days_to_mend, days_won, streak_of
-from app.daily.schemas import Result
-from app.daily.service import find_daily, last_attempt, result_of
+from app.daily.results import streak_of
+from app.daily.tables import dailies, results, score_counts
 from app.deals.tables import deals
-from app.engine.steps import count_moves
-from app.engine.variants import VARIANTS, Variant
-from app.games.continuing import unfinished_games
+from app.engine.variants import VARIANTS
 from app.games.game import Game
-from app.games.schemas import view_of
-from app.games.service import load_game
 from app.games.tables import games
 from app.languages import say
-from app.pages.rendering import TheOffer, ThePage
+from app.pages.profile import PLAYER, PROFILE_QUERY, TODAY, of_last_played, profile_in
+from app.pages.rendering import ThePage
 from app.puzzles.service import lessons_done_by
+from app.races.tables import races, room_members
 from app.web.services import TheServices
 
 router = APIRouter()
 
+# Races, puzzles and won dailies are not continued, and hide no game that is.
+CAN_BE_CONTINUED = (games.c.mode == "practice") | (
+    (games.c.mode == "daily") & games.c.won_at.is_(None)
+)
+
 
 class DailyCard(NamedTuple):
-    variant: Variant
+    """One of today's dailies. The last four fields are of the player's result, if they have one."""
+
     par: int | None = None
-    moves_so_far: int = 0
-    result: Result | None = None
+    sealed_until: datetime | None = None
     winners: int = 0
-    rank: int | None = None
-    review_opens_at: datetime | None = None
+    moves: int | None = None
+    assisted: bool = False
+    ranked: bool = False
+    better: int = 0  # how many results rank above it
+
+
+def _count_results(*conditions: ColumnElement[bool]) -> ColumnElement[Any]:
+    total = select(func.coalesce(func.sum(score_counts.c.players), 0))
+    of_daily = total.where(score_counts.c.daily_id == dailies.c.id, *conditions)
+    return case((dailies.c.day == TODAY, of_daily.scalar_subquery()))
+
+
+def _last_deal(name: str) -> ColumnElement[Any]:
+    """Today's daily is left out, as it has a card of its own."""
+    not_todays = (games.c.mode != "daily") | (games.c.day != TODAY)
+    conditions = (deals.c.variant == name, games.c.line != "", CAN_BE_CONTINUED, not_todays)
+    return of_last_played(games.c.deal_id, *conditions).label(f"{name}_last_deal")
+
+
+_IS_BETTER = tuple_(*score_counts.c["assisted", "moves"]) < tuple_(*results.c["assisted", "moves"])
+_HOME_QUERY = PROFILE_QUERY.outerjoin(deals, deals.c.id == dailies.c.deal_id).add_columns(
+    *deals.c["par", "sealed_until"],
+    *results.c["assisted", "ranked"],
+    _count_results().label("winners"),
+    _count_results(_IS_BETTER).label("better"),
+    *map(_last_deal, VARIANTS),
+    select(func.max(races.c.ends_at))
+    .where(races.c.room_id.in_(room_members.groups_of(PLAYER)))
+    .label("last_race_ends_at"),
+)
 
 
 @router.get("/")
-def home(page: ThePage, offer: TheOffer, services: TheServices) -> Response:
-    calendar = page.visitor.calendar
-    player_id = page.visitor.player_id
+def home(page: ThePage, services: TheServices) -> Response:
+    player_id, calendar = page.visitor.player_id, page.visitor.calendar
     now, today = calendar.now(), calendar.today()
-    yesterday = today - ONE_DAY
-    day_ends_at = calendar.end_of(today)
     with services.database.read() as conn:
-        won = days_won(conn, player_id)
-        cards = [_daily_card(conn, player_id, variant, today) for variant in VARIANTS.values()]
-        # Each is offered for a day after its seal ends, which far to the east is two days on.
-        reviews = [
-            view_of(game, now)
-            for variant in VARIANTS.values()
-            for day in (yesterday, yesterday - ONE_DAY)
-            if (game := _game_to_review(conn, player_id, variant, day))
-            and game.sealed_until
-            and game.sealed_until <= now < game.sealed_until + ONE_DAY
-        ]
-        played = (
-            select(deals.c.variant)
-            .join(games)
-            .where(games.c.player_id == player_id, games.c.version > 0)
-            .where(games.c.mode != "puzzle")
-            .group_by(deals.c.variant)
-            .order_by(func.max(games.c.updated_at).desc())
-        )
-        variants_played = list(conn.scalars(played))
-        done = lessons_done_by(conn, player_id)
-        to_learn = [each for each in VARIANTS.values() if (each.name, "basics") not in done]
-        not_todays = (games.c.mode != "daily") | (games.c.day != today)
-        unfinished = unfinished_games(conn, player_id, not_todays, or_untouched=False)
+        rows = conn.execute(_HOME_QUERY, {"player": player_id, "today": today}).mappings().all()
+        profile = profile_in(rows, page.visitor.preferences, calendar)
+        last_deals = [deal for name in VARIANTS if (deal := rows[0][f"{name}_last_deal"])]
+        # Far to the east, a daily's seal ends two dates later.
+        is_recent = games.c.day.between(today - 2 * ONE_DAY, today)
+        wanted = ~games.c.in_hand & (games.c.deal_id.in_(last_deals) | is_recent)
+        loaded = load_table_games(conn, player_id, calendar, wanted) if player_id else []
+        done = set() if profile.played else lessons_done_by(conn, player_id)
+    table_games = {game.id: table_game for game, table_game in loaded}
+    by_deal = _by_deal(game for game, _ in loaded)
+    to_continue = [
+        table_games[game.id].model_dump(mode="json")
+        for deal_id, attempts in by_deal.items()
+        if deal_id in last_deals or attempts[0].day == today
+        for game in _unfinished(attempts)
+    ]
+    to_review = (_to_review(attempts, now) for attempts in by_deal.values())
+    cards = {row["variant"]: _card_in(row) for row in rows if row["day"] == today}
+    may_be_racing = (rows[0]["last_race_ends_at"] or now) > now
+    rooms = services.rooms.of(player_id) if may_be_racing else []
     return page.render(
         "home.html",
-        today=today,
-        day_ends_at=day_ends_at,
-        ms_left=(day_ends_at - now) // timedelta(milliseconds=1),
-        cards=cards,
-        streak=streak_of(won, today),
-        rescues={day: calendar.late_until(day) for day in days_to_mend(won, calendar)},
-        unfinished=[view_of(game, now) for game in unfinished],
-        reviews=reviews,
-        offer=offer,
-        to_learn=[] if variants_played else to_learn,
-        last_variant=next(iter(variants_played or VARIANTS)),
-        home_data={
-            "today": today.isoformat(),
-            "practice": [offer.usual[name].rules for name in variants_played],
-            "titles": {name: say(variant.title) for name, variant in VARIANTS.items()},
-            "unfinished": [view_of(game, now).model_dump(mode="json") for game in unfinished],
-        },
-        races=[room for room in services.rooms.of(player_id) if room.is_racing],
+        **home_context(cards, profile=profile.model_dump(mode="json"), games=to_continue),
+        profile=profile,
+        streak=streak_of(profile.days_won, today),
+        rescues={day: calendar.late_until(day) for day in profile.days_to_mend},
+        reviews=[table_games[game.id].game for game in to_review if game],
+        to_learn=[each for each in VARIANTS.values() if (each.name, "basics") not in done],
+        races=[room for room in rooms if room.is_racing],
     )
 
 
-def _daily_card(conn: Connection, player_id: int | None, variant: Variant, day: date) -> DailyCard:
-    daily = find_daily(conn, variant, day)
-    if daily is None:
-        return DailyCard(variant)
-    attempt = last_attempt(conn, player_id, daily)
-    return DailyCard(
-        variant,
-        daily.par,
-        count_moves(attempt.line) if attempt else 0,
-        result_of(conn, player_id, daily),
-        *winners_and_rank(conn, daily, player_id),
-        attempt.sealed_until if attempt else None,
-    )
+def home_context(cards: dict[str, DailyCard], **data: object) -> dict[str, object]:
+    """What both the server's Home and the service worker's need."""
+    cards = {name: cards.get(name, DailyCard()) for name in VARIANTS}
+    dailies = {
+        name: {
+            "title": say(VARIANTS[name].title),
+            "par": card.par,
+            "winners": card.winners,
+            "result": {"moves": card.moves, "assisted": card.assisted} if card.moves else None,
+        }
+        for name, card in cards.items()
+    }
+    return {"cards": cards, "home_data": {"dailies": dailies, **data}}
 
 
-def _game_to_review(
-    conn: Connection, player_id: int | None, variant: Variant, day: date
-) -> Game | None:
-    """The win that is the player's result, or else their last attempt."""
-    daily = find_daily(conn, variant, day)
-    if daily is None:
+def _card_in(row: RowMapping) -> DailyCard:
+    card = DailyCard._make(row[field] for field in DailyCard._fields)
+    return card._replace(winners=int(card.winners), better=int(card.better))
+
+
+def _by_deal(loaded: Iterable[Game]) -> dict[int, list[Game]]:
+    by_deal: dict[int, list[Game]] = {}
+    for game in loaded:
+        if game.mode in ("practice", "daily"):
+            by_deal.setdefault(game.deal_id, []).append(game)
+    return by_deal
+
+
+def _unfinished(attempts: Sequence[Game]) -> list[Game]:
+    """Of a deal's games, last played first, those to offer.
+
+    There are several if two devices went different ways. A game that has no move is offered only if
+    no other has one.
+    """
+    since_last_win = takewhile(lambda game: not game.position.is_won, attempts)
+    unfinished = [game for game in since_last_win if not game.replaced_by]
+    return [game for game in unfinished if game.line] or unfinished[:1]
+
+
+def _to_review(attempts: Sequence[Game], now: datetime) -> Game | None:
+    """A daily's first win, or else its last attempt, for a day after its seal ends."""
+    opens_at = attempts[0].sealed_until
+    if not (attempts[0].day and opens_at and opens_at <= now < opens_at + ONE_DAY):
         return None
-    result = result_of(conn, player_id, daily)
-    if result and result.game:
-        return load_game(conn, player_id, result.game)
-    attempt = last_attempt(conn, player_id, daily)
-    return attempt if attempt and attempt.line else None
+    wins = [game for game in attempts if game.position.is_won]
+    return wins[-1] if wins else next((game for game in attempts if game.line), None)

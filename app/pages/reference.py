@@ -1,4 +1,4 @@
-"""The pages that need little or nothing from the database."""
+"""Settings, the guides, Solve, privacy, the web app manifest and the API's documentation."""
 
 from contextlib import suppress
 from importlib.resources import files
@@ -13,9 +13,10 @@ from app.deals.tables import deals
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 from app.errors import Problem
-from app.games.continuing import unfinished_games
+from app.games.continuing import game_to_continue
 from app.games.service import load_game
 from app.languages import say
+from app.pages.home import CAN_BE_CONTINUED
 from app.pages.rendering import Page, ThePage
 from app.web.fields import VariantInPath
 from app.web.services import TheServices, services_of
@@ -34,10 +35,9 @@ def _your_game(
     with database.read() as conn:
         with suppress(Problem):
             return load_game(conn, player_id, left or "").public_id
-        of_its_kind = deals.c.variant == variant.name if variant else true()
-        found = unfinished_games(conn, player_id, of_its_kind, or_untouched=True)
-    latest = max(found, key=lambda game: (bool(game.line), game.updated_at), default=None)
-    return latest.public_id if latest else None
+        of_variant = deals.c.variant == variant.name if variant else true()
+        latest = game_to_continue(conn, player_id, of_variant, CAN_BE_CONTINUED, or_untouched=True)
+    return latest.public_id if latest and not latest.position.is_won else None
 
 
 @router.get("/settings")
@@ -59,7 +59,7 @@ def privacy(page: ThePage, services: TheServices) -> Response:
 
 
 @router.get("/how-to-play")
-async def first_rules(request: Request) -> Response:
+async def first_guide(request: Request) -> Response:
     return RedirectResponse(f"/how-to-play/pyramid?{request.url.query}".removesuffix("?"))
 
 
@@ -73,18 +73,6 @@ def how_to_play(
         your_game=_your_game(page, services.database, game, variant),
         left_game=game,
     )
-
-
-@router.get("/offline")
-def offline(page: ThePage) -> Response:
-    """What the service worker shows for a page that it has no copy of."""
-    return page.render("offline.html")
-
-
-@router.get("/sw.js")
-async def service_worker(request: Request) -> Response:
-    """At a fixed address, as browsers look there for its next version."""
-    return services_of(request).static_files.response("sw.js")
 
 
 @router.get("/favicon.ico")

@@ -1,31 +1,65 @@
-"""Renders a page in its visitor's own look, and the page for an error."""
+"""Renders a page with its visitor's settings, and the page for an error."""
 
+import hashlib
 import re
 from contextlib import suppress
-from typing import Annotated, NamedTuple
+from typing import Annotated
 from urllib.parse import quote
 
 from fastapi import Depends, Request, Response
+from fastapi.responses import HTMLResponse
 from sqlalchemy.exc import SQLAlchemyError
 
-from app.deals.recipes import Recipe, recipes_of
+from app.deals.recipes import recipes_of
 from app.engine.variants import VARIANTS
 from app.errors import Problem
-from app.games.usual import offered_recipe
+from app.languages import readers_language
+from app.pages.profile import Profile, load_profile
 from app.players.visitor import CurrentVisitor, Visitor
-from app.web.services import TheServices, services_of
+from app.web.services import services_of
 
 # A browser would read //host and /\host as another site, and drops tabs and line ends first.
 _ON_THIS_SITE = re.compile(r"/(?![/\\])[!-~]{0,500}")
+_RECIPES = {name: recipes_of(variant) for name, variant in VARIANTS.items()}
+# Settings that do not change how a stored page looks or acts.
+_NOT_IN_EDITION = {"passes", "level", "pyramid_level", "timezone", "sign_up_prompt"}
 
 
 class Page:
     def __init__(self, request: Request, visitor: Visitor) -> None:
         self._request = request
+        self._services = services_of(request)
         self.visitor = visitor
 
     @property
-    def way_back(self) -> str:
+    def edition(self) -> str:
+        """A digest of all that the service worker's stored pages depend on."""
+        player = self.visitor.player
+        parts = (
+            self._services.static_files.version,
+            self.visitor.identity,
+            player and player.name,
+            readers_language().code,
+            self.visitor.preferences.model_dump_json(exclude=_NOT_IN_EDITION),
+        )
+        return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
+
+    def load_profile(self) -> Profile:
+        visitor = self.visitor
+        player_id, settings, calendar = visitor.player_id, visitor.preferences, visitor.calendar
+        with self._services.database.read() as conn:
+            return load_profile(conn, player_id, settings, calendar)
+
+    def render(self, template: str, **context: object) -> Response:
+        path = self._request.scope["path"]
+        html = self._html(template, path, self._after_sign_in(), {"is_stored": False} | context)
+        return HTMLResponse(html, headers={"Content-Language": readers_language().code})
+
+    def render_stored(self, path: str, template: str, context: dict[str, object]) -> str:
+        """A page for the service worker to store under `path`."""
+        return self._html(template, path, "/", {"is_stored": True} | context)
+
+    def _after_sign_in(self) -> str:
         """Where signing in leads: to this page, or from an account's pages to the one before."""
         path, query = self._request.scope["path"], self._request.query_params
         if path.startswith("/account"):
@@ -34,22 +68,26 @@ class Page:
             wanted = f"{quote(path)}?{query}".removesuffix("?")
         return wanted if _ON_THIS_SITE.fullmatch(wanted) else "/"
 
-    def render(self, template: str, **context: object) -> Response:
-        and_back = "" if self.way_back == "/" else f"?next={quote(self.way_back)}"
-        is_account_page = self._request.scope["path"] == "/account"
-        surroundings = {
+    def _html(
+        self, template: str, path: str, after_sign_in: str, context: dict[str, object]
+    ) -> str:
+        next_query = "" if after_sign_in == "/" else f"?next={quote(after_sign_in)}"
+        # After a sign-in has ended, the account's own page is also a place to come back to.
+        sign_in_query = next_query or ("?next=/account" if path == "/account" else "")
+        shared = {
+            "path": path,
             "player": self.visitor.player,
             "preferences": self.visitor.preferences,
             "zone": self.visitor.zone,
             "identity": self.visitor.identity,
+            "edition": self.edition,
             "was_signed_out": self.visitor.was_signed_out,
-            "after_sign_in": self.way_back,
-            "and_back": and_back,
-            # After an ended sign-in, even the account's own page is the place to come back to.
-            "sign_in_link": f"/account/sign-in{and_back or '?next=/account' * is_account_page}",
+            "after_sign_in": after_sign_in,
+            "next_query": next_query,
+            "sign_in_link": f"/account/sign-in{sign_in_query}",
+            "recipes": _RECIPES,
         }
-        templates = services_of(self._request).templates
-        return templates.page(self._request, template, surroundings | context)
+        return self._services.templates.render(self._request, template, shared | context)
 
 
 async def _page(request: Request, visitor: CurrentVisitor) -> Page:
@@ -59,29 +97,9 @@ async def _page(request: Request, visitor: CurrentVisitor) -> Page:
 ThePage = Annotated[Page, Depends(_page)]
 
 
-class Offer(NamedTuple):
-    """The kinds of practice deal that a page offers, and the one to start with, by variant."""
-
-    choices: dict[str, list[Recipe]]
-    usual: dict[str, Recipe]
-
-
-def offer_for(visitor: CurrentVisitor, services: TheServices) -> Offer:
-    player_id, settings = visitor.player_id, visitor.preferences
-    with services.database.read() as conn:
-        usual = {
-            name: offered_recipe(conn, player_id, settings, variant)
-            for name, variant in VARIANTS.items()
-        }
-    return Offer({name: recipes_of(variant) for name, variant in VARIANTS.items()}, usual)
-
-
-TheOffer = Annotated[Offer, Depends(offer_for)]
-
-
 def error_page(request: Request, status: int, problem: Problem) -> Response:
     visitor = Visitor(request)
-    # The database may be the very thing that failed; then the page has the default look.
+    # If the database is what has failed, the page is drawn with the default settings.
     session = None
     was_signed_out = False
     if status < 500:

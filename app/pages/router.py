@@ -2,9 +2,9 @@
 
 from fastapi import APIRouter
 
-from app.pages import account, daily, friends, home, puzzles, reference, statistics, table
+from app.pages import account, daily, friends, home, offline, puzzles, reference, statistics, table
 
-PAGES = (home, table, daily, puzzles, friends, statistics, account, reference)
+PAGES = (home, table, daily, puzzles, friends, statistics, account, reference, offline)
 
 router = APIRouter(include_in_schema=False)
 for page in PAGES:

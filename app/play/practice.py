@@ -1,6 +1,6 @@
 """Starts practice games: on a deal from the store, or on the player's own."""
 
-from sqlalchemy import Connection, bindparam, exists, select, update
+from sqlalchemy import bindparam, exists, select
 
 from app.clock import Clock
 from app.daily.tables import dailies
@@ -13,13 +13,12 @@ from app.engine.deal import Deal
 from app.engine.messages import Counted, Message
 from app.errors import Code, Problem
 from app.games.game import Game
-from app.games.service import add_game, last_played
+from app.games.service import add_game, load_game
 from app.games.tables import games
+from app.play.hand import Hand
 from app.players.service import lock_player
 from app.search.service import Searches
 from app.web.rate_limits import NEW_GAMES, RateLimits
-
-MOST_IN_HAND = 30  # of one kind, for all of a player's devices
 
 _HAD = exists().where(games.c.player_id == bindparam("player"), games.c.deal_id == deals.c.id)
 
@@ -38,14 +37,15 @@ class Practice:
         self._store = store
         self._searches = searches
         self._limits = limits
+        self.hand = Hand(clock, store)
 
     def new_deal(self, player_id: int, recipe: Recipe, *, in_hand: bool) -> Game:
         self._limits.enforce(NEW_GAMES, player_id)
         while True:
             with self._database.write() as conn:
                 lock_player(conn, player_id)
-                if in_hand and (held := self._lend_again(conn, player_id, recipe)):
-                    return held
+                if in_hand and (dealt := self.hand.deal(conn, player_id, {recipe: 1})):
+                    return load_game(conn, player_id, dealt[0])
                 deal_id = self._store.pick(conn, recipe, _HAD, player=player_id)
                 if deal_id is not None:
                     return add_game(conn, player_id, deal_id, self._clock(), in_hand=in_hand)
@@ -78,15 +78,6 @@ class Practice:
             if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
                 return True
             return bool(near_copies(conn, deal, is_sealed & (is_daily | is_own)))
-
-    def _lend_again(self, conn: Connection, player_id: int, recipe: Recipe) -> Game | None:
-        """Past the limit, the game that was handed out longest ago. Its device may be gone."""
-        of_its_kind = deals.c.shelf == recipe.shelf
-        held = last_played(conn, player_id, of_its_kind, limit=MOST_IN_HAND, in_hand=True)
-        if len(held) < MOST_IN_HAND:
-            return None
-        conn.execute(update(games).filter_by(id=held[-1].id).values(updated_at=self._clock()))
-        return held[-1]
 
 
 def _unwinnable(passes: int | None) -> Message:

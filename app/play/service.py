@@ -9,7 +9,8 @@ from app.challenges import service as challenges
 from app.clock import Clock
 from app.daily.service import Attempts, Daily, daily_of
 from app.db.database import Database
-from app.errors import Problem
+from app.engine.messages import Message
+from app.errors import Code, Problem
 from app.games import service as games
 from app.games.allowed import replays_in_place, require
 from app.games.changes import apply_changes
@@ -98,6 +99,28 @@ class Play:
             new = self.add_another_game(conn, game, daily_of(conn, game), new_id)
             games.mark_replaced(conn, game, new)
             return new, True
+
+    def replay_as(
+        self, player_id: int | None, game_id: str, new_id: str, *, replaces: bool
+    ) -> bool:
+        """Starts the deal again under an id that the client chose. False if that id exists."""
+        if player_id:
+            self._limits.enforce(NEW_GAMES, player_id)
+        with self._database.write() as conn:
+            now = self._clock()
+            game = games.lock_game(conn, player_id, game_id)
+            if games.id_exists(conn, new_id):
+                return False
+            require("replay", game, now)
+            if game.puzzle or replays_in_place(game, now):
+                detail = Message(
+                    "A puzzle, or a race that is still on, cannot be replayed this way."
+                )
+                raise Problem(Code.BAD_REQUEST, detail)
+            new = self.add_another_game(conn, game, daily_of(conn, game), new_id)
+            if replaces:
+                games.mark_replaced(conn, game, new)
+            return True
 
     def add_another_game(
         self, conn: Connection, game: Game, daily: Daily | None, public_id: str | None = None

@@ -1,4 +1,4 @@
-"""Renders pages."""
+"""The Jinja environments, with their translations and filters."""
 
 from collections.abc import Mapping
 from functools import cache, partial
@@ -6,7 +6,6 @@ from functools import cache, partial
 import segno
 from babel.numbers import format_decimal, format_percent
 from fastapi import Request
-from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
@@ -31,12 +30,10 @@ class Templates:
         self._public_url = settings.public_url
         self._static_files = static_files
 
-    def page(self, request: Request, name: str, context: Mapping[str, object]) -> HTMLResponse:
+    def render(self, request: Request, name: str, context: Mapping[str, object]) -> str:
         origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
-        language = readers_language()
-        template = _environment(self._static_files, language).get_template(name)
-        html = template.render(context, origin=origin, path=request.scope["path"])
-        return HTMLResponse(html, headers={"Content-Language": language.code})
+        template = _environment(self._static_files, readers_language()).get_template(name)
+        return template.render(context, origin=origin)
 
 
 @cache
@@ -55,8 +52,7 @@ def _environment(static_files: StaticFiles, language: Language) -> Environment:
     _install_translations(environment, language)
     environment.globals.update(
         static=static_files.url,
-        static_version=static_files.version,
-        module_urls=static_files.module_urls,
+        static_urls=static_files.urls,
         variants=VARIANTS,
         language=language,
         languages=languages(),
@@ -76,7 +72,7 @@ def _environment(static_files: StaticFiles, language: Language) -> Environment:
 
 def _install_translations(environment: Environment, language: Language) -> None:
     """Jinja's own functions would trust a translation as HTML. Here it is escaped, and so is each
-    fact that is not markup."""
+    parameter that is not markup."""
     translations = language.translations
 
     def filled(pattern: str, facts: dict[str, object]) -> Markup:
@@ -104,5 +100,5 @@ def _clock(milliseconds: float) -> str:
 
 
 def _qr_code(link: str) -> str:
-    """As the address of an image."""
+    """The link's QR code, as a data URL."""
     return segno.make_qr(link).svg_data_uri(dark="#1c2622", light="#fff", omitsize=True)

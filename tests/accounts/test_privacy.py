@@ -16,6 +16,7 @@ FIELDS = {
     "at": 0,
     "changes": [{"step": "turn"}],
     "invite": "x",
+    "replay_of": "x",
     "variant": "pyramid",
     "name": "Victim",
     "password": PASSWORD,

@@ -8,7 +8,13 @@ from tests.support.client import ok
 from tests.support.engines import both_databases
 
 
+def offered_on_home(player):
+    return [each["game"] for each in player.page_data("/")["games"]]
+
+
 def continued(player, path="/"):
+    if path == "/":
+        return [game["id"] for game in offered_on_home(player) if game["mode"] == "practice"]
     return re.findall(r'href="/play/(\w+)"', player.page(path).text)
 
 
@@ -27,7 +33,7 @@ def test_a_game_that_was_only_opened_hides_none_with_progress(site, player, open
 
     for device in (player, other):
         assert device.daily()["id"] == daily["id"]
-        assert "You are 1 move in" in device.page("/").text
+        assert [game["id"] for game in offered_on_home(device) if game["date"]] == [daily["id"]]
         assert continued(device) == continued(device, "/settings") == [practice["id"]]
 
 

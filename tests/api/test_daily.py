@@ -195,11 +195,12 @@ def test_start_up_sets_the_close_of_every_date_that_is_not_yet_over(site, player
 
 
 @both_databases
-def test_the_table_says_that_a_win_counts_only_while_it_does(site, player):
-    table = f"/play/{player.daily()['id']}"
-    assert "Your first win counts" in player.page(table).text
-    site.clock.advance(days=2)
-    assert "Your first win counts" not in player.page(table).text
+def test_the_table_is_told_until_when_a_win_gives_a_result(site, player):
+    game = player.daily()
+    table = f"/play/{game['id']}"
+    assert player.page_data(table)["table"]["details"]["counts_until"] == "2026-03-16T12:00:00Z"
+    site.win_quickly(player, game)
+    assert player.page_data(table)["table"]["details"]["counts_until"] is None
 
 
 def test_a_sealed_layout_is_refused_as_an_own_deal_until_its_day_closes(site, player):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from app import paths
 from tests.support.client import refusal
 from tests.support.engines import only_sqlite
 
@@ -143,3 +144,12 @@ def test_a_request_repeated_with_its_key_makes_one_room_or_league(site, player):
             for client, key in ((player, "a"), (player, "a"), (player, "b"), (site.visitor(), "a"))
         ]
         assert (made[0], len(set(made))) == (made[1], 3)
+
+
+def test_minifying_leaves_every_template_literal_as_it_was(player):
+    """The minifier removes spaces from a template literal that is nested in another."""
+    for file in paths.STATIC.rglob("*.js"):
+        served = player.page(f"/static/{file.relative_to(paths.STATIC).as_posix()}").text
+        code = re.sub(r"(?s)/\*.*?\*/|\s// [^\n]*", "", file.read_text())
+        assert re.findall(r"\$\{[^}`]*`[^`]* ", code) == [], file.name
+        assert served.split("`")[1::2] == code.split("`")[1::2], file.name

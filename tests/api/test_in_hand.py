@@ -1,8 +1,9 @@
 """Games that are dealt ahead, for play with no signal."""
 
 import pytest
+from sqlalchemy import event
 
-from app.play.practice import MOST_IN_HAND
+from app.play.hand import MOST_IN_HAND
 from tests.support.client import at_once, ok, refusal
 from tests.support.engines import both_databases
 from tests.support.races import Room
@@ -119,3 +120,91 @@ def test_a_dailys_challenge_opens_the_attempt_in_hand(site, player):
     friend = site.visitor()
     held = friend.daily(in_hand=True)
     assert ok(friend.post(f"/challenges/{code}/game"))["id"] == held["id"]
+
+
+def stock_shelf(site, count):
+    other = site.visitor()
+    return [other.start("heart")["layout"] for _ in range(count)]
+
+
+def ask_for_hand(player, count, dailies=("pyramid", "heart")):
+    body = {"dailies": dailies, "practice": [{"variant": "heart", "count": count}]}
+    return ok(player.post("/hand", json=body))["games"]
+
+
+@both_databases
+def test_one_request_deals_the_dailies_and_as_many_new_deals_as_the_shelf_has(site, player):
+    layouts = stock_shelf(site, 3)
+    begun = player.play(player.daily(), "turn")
+    hand = ask_for_hand(player, 2) + ask_for_hand(player, 5, dailies=[])
+    games = [each["game"] for each in hand]
+    assert sorted(game["layout"] for game in games if not game["date"]) == sorted(layouts)
+    assert [game for game in games if not game["in_hand"]] == [begun]
+    assert player.daily("heart")["id"] in [game["id"] for game in games]
+    assert len(games) == 5
+    for each in hand:
+        assert each["details"]["cards"] == str(site.deal_of(each["game"]["id"])).split()
+
+
+def test_an_empty_shelf_gives_one_deal_and_each_deal_counts_against_the_limit(site, player):
+    assert len(ask_for_hand(player, 10, dailies=[])) == 1
+    stock_shelf(site, 3)
+    site.query("UPDATE rate_counters SET uses = 999 WHERE key LIKE 'games:%'")
+    body = {"practice": [{"variant": "heart", "count": 2}]}
+    refusal(player.post("/hand", json=body), 429, "rate_limited")
+
+
+@both_databases
+def test_a_replay_under_the_clients_id_is_made_once_and_only_from_its_own_game(site, player):
+    game = player.play(player.start(), "turn")
+    path, body = f"/games/{'a' * 20}", {"replay_of": game["id"], "replaces": False}
+    stranger = site.visitor()
+    theirs = stranger.start()
+    refusal(stranger.put(path, json=body), 404, "not_found")
+    assert [player.put(path, json=body).status_code for _ in range(2)] == [201, 200]
+    refusal(stranger.put(path, json={"replay_of": theirs["id"]}), 404, "not_found")
+    refusal(player.put("/games/mine", json=body), 422, "bad_request")
+
+    player.play(player.read(path), "turn", "turn")
+    assert [each["game"]["moves"] for each in player.page_data("/")["games"]] == [2, 1]
+
+
+def test_a_race_that_is_on_gets_no_second_game(site, player):
+    race, _ = Room(player, site.visitor()).begin(site)
+    refusal(player.put(f"/games/{'a' * 20}", json={"replay_of": race["id"]}), 422, "bad_request")
+
+
+def record_statements(site):
+    """SQLite's `BEGIN` is left out, as Postgres's is."""
+    statements = []
+
+    @event.listens_for(site.app.state.services.database.engine, "before_cursor_execute")
+    def record(_conn, _cursor, statement, *_):
+        if not statement.startswith("BEGIN"):
+            statements.append(statement)
+
+    return statements
+
+
+@both_databases
+def test_a_returning_players_home_and_hand_take_ten_statements(site, player):
+    stock_shelf(site, 4)
+    site.win_quickly(player, player.daily())
+    player.play(player.daily("heart"), "turn")
+    player.play(player.start("heart"), "turn")
+    site.clock.advance(hours=27)
+    for variant in ("pyramid", "heart"):
+        site.visitor().daily(variant)
+
+    statements = record_statements(site)
+    assert player.page("/").text.count('href="/review/') == 2
+    assert len(ask_for_hand(player, 3)) == 5
+    assert len(statements) <= 10
+
+
+@both_databases
+def test_the_table_of_a_daily_takes_three_statements(site, player):
+    game = player.daily()
+    statements = record_statements(site)
+    assert player.page(f"/play/{game['id']}").is_success
+    assert len(statements) <= 3

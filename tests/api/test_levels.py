@@ -1,8 +1,5 @@
 """Pyramid's levels, and the kind of deal that a player is offered."""
 
-import json
-import re
-
 import pytest
 
 from app.engine.position import start
@@ -16,8 +13,8 @@ from tests.support.races import Room
 
 def offered(player):
     """What Home's New deal has selected."""
-    [rules] = re.findall(r"name=\"pyramid\" value='([^']+)'[^>]* checked", player.page("/").text)
-    return tuple(json.loads(rules)[name] for name in ("variant", "passes", "level"))
+    rules = player.page_data("/")["profile"]["usual"]["pyramid"]
+    return rules["variant"], rules["passes"], rules["level"]
 
 
 @pytest.mark.parametrize(

@@ -240,7 +240,7 @@ def test_a_streak_that_can_be_saved_has_one_message(site, player):
     site.clock.advance(days=2)
     page = player.page("/").text
     assert "Your streak can still be saved" in page
-    assert '<p class="streak" data-for-today hidden>' in page
+    assert '<p class="streak" hidden>' in page
 
 
 def test_a_tie_is_called_a_tie(site):

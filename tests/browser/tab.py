@@ -1,6 +1,5 @@
 """A browser profile, driven as a player would: by real pointer and key events."""
 
-import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -15,13 +14,23 @@ INSPECTOR = Path(__file__).with_name("inspector.js")
 
 class Tab:
     def __init__(
-        self, browser, site, *, pointer="mouse", size=None, motion="reduce", host=HOST, **options
+        self,
+        browser,
+        site,
+        *,
+        pointer="mouse",
+        size=None,
+        motion="reduce",
+        host=HOST,
+        origin=None,
+        **options,
     ):
         """On the host `localhost`, as on https, the browser allows a service worker."""
         self.host = host
+        self.origin = origin or site.url.replace("127.0.0.1", host)
         width, height = size or (PHONE if pointer == "touch" else DESKTOP)
         context = browser.new_context(
-            base_url=site.url.replace("127.0.0.1", host),
+            base_url=self.origin,
             viewport={"width": width, "height": height},
             has_touch=pointer == "touch",
             is_mobile=pointer == "touch",
@@ -50,7 +59,7 @@ class Tab:
             self.faults.append(message.text)
 
     def _on_request(self, request):
-        if not request.url.removeprefix("blob:").startswith(f"http://{self.host}:"):
+        if not request.url.removeprefix("blob:").startswith(self.origin):
             self.faults.append(f"asked for {request.url}")
 
     def visit(self, path):
@@ -80,9 +89,16 @@ class Tab:
 
     def arrive(self, button):
         """Presses a button that leads to a table, and gives that game's id."""
-        with self.page.expect_navigation(url=re.compile("/play/")):
-            self.press(button)
+        self.go_to_table(button)
         self.settle()
+        return self.game_id
+
+    def go_to_table(self, button):
+        """As `arrive`, but it waits for no server."""
+        before = self.page.url
+        self.press(button)
+        self.page.wait_for_url(lambda url: url != before and "/play/" in url)
+        self.inspect("atRest")
         return self.game_id
 
     def choose_deal(self, title, level, opener=None):

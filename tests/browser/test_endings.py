@@ -23,7 +23,7 @@ def test_a_tangle_is_played_out_even_after_more_steps_and_the_game_stays_as_it_w
     tab.deal(TANGLED, *INTO_THE_TANGLE[:-1])
     tab.play(INTO_THE_TANGLE[-1])
     expect(tab.page.locator("#why-text")).to_contain_text("the 4s and 9s block each other")
-    assert tab.marked("needy") == ["4d"]
+    assert tab.marked("blocked") == ["4d"]
     tab.play("17+21")
     words = tab.page.locator("#ending-text")
     tab.press(SHOW)

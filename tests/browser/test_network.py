@@ -99,15 +99,17 @@ def test_the_word_of_a_lost_connection_clears_when_it_is_back(hand):
     expect(hand.message).not_to_contain_text("connection")
 
 
-def test_with_no_connection_replay_undoes_to_the_start(tab):
+def test_while_requests_hang_replay_acts_at_once_and_its_moves_stay(tab):
     tab.expects_failed_requests = True
     game = tab.deal(PYRAMID_DEAL, "22", "turn")
-    tab.page.context.set_offline(True)
+    held = []
+    tab.page.route("**/api/**", lambda route: held.append(route))
     tab.press("Replay")
-    tab.press("Replay", within="#question")
-    expect(tab.count("moves")).to_have_text("0")
-    tab.page.context.set_offline(False)
-    assert (tab.on_server()["line"], tab.game_id) == ([], game["id"])
+    tab.go_to_table(tab.button("Replay", within="#question"))
+    tab.tap(*["deck"] * 5)
+    tab.page.unroute("**/api/**")
+    assert tab.assert_shows_the_servers_game()["line"] == ["turn"] * 5
+    assert tab.api.reload(game)["line"] == ["22", "turn"]
 
 
 def test_changes_go_in_one_batch_within_five_seconds_and_at_once_from_a_hidden_page(tab):
@@ -158,15 +160,20 @@ def test_unsent_steps_survive_a_reload_and_are_sent_by_any_page(tab):
 
 
 @pytest.mark.parametrize(
-    "failure", [{"status": 500}, {"status": 403, "body": "<h1>No</h1>"}], ids=str
+    ("failure", "told"),
+    [
+        ({"status": 500, "json": {"code": "internal_error"}}, "has not taken your moves yet"),
+        ({"status": 502, "body": "<h1>No</h1>"}, "No connection"),
+    ],
+    ids=["the site's", "a proxy's"],
 )
-def test_changes_that_the_server_fails_to_take_are_tried_again(tab, failure):
+def test_changes_that_the_server_fails_to_take_are_tried_again(tab, failure, told):
     tab.expects_failed_requests = True
     tab.deal(PYRAMID_DEAL)
     tab.page.route("**/changes", lambda route: route.fulfill(**failure))
     tab.tap(*["deck"] * 5)
     send_now(tab)
-    expect(tab.message).to_contain_text("has not taken your moves yet")
+    expect(tab.message).to_contain_text(told)
     tab.page.unroute("**/changes")
     expect(tab.page.locator("#table")).to_have_attribute("data-saved", "true")
     assert tab.on_server()["line"] == ["turn"] * 5
@@ -182,15 +189,28 @@ def test_a_batch_whose_answer_is_lost_is_recognised_as_delivered(tab, site):
     assert site.count("games") == 1
 
 
-def test_a_line_that_was_overtaken_is_kept_as_another_attempt(tab):
+@pytest.mark.parametrize("is_daily", [False, True])
+def test_two_devices_that_diverge_keep_both_games_even_on_a_flickering_signal(tab, is_daily):
     tab.expects_failed_requests = True
-    game = tab.api.play(tab.deal(PYRAMID_DEAL, "turn"), "23+24")
-    tab.tap(22)
-    with tab.page.expect_navigation():
-        send_now(tab)
+    game = tab.sit_at(tab.api.daily() if is_daily else tab.api.start_deal(PYRAMID_DEAL))
+    elsewhere = tab.api.play_at_once(game, "turn", 0, "turn", "turn")
+    cut_off(tab)
+    tab.tap(*["deck"] * 5)
+    # The signal lasts only for the answer that shows the conflict.
+    tab.page.route("**/games/*", lambda route: route.abort())
+    reconnect(tab)
+    send_now(tab)
     expect(tab.message).to_contain_text("kept as another attempt")
-    assert tab.assert_shows_the_servers_game()["line"] == ["turn", "22"]
-    assert tab.api.reload(game)["line"] == ["turn", "23+24"]
+    tab.tap("deck")
+    tab.page.unroute_all()
+    assert tab.assert_shows_the_servers_game()["line"] == ["turn"] * 6
+    assert tab.api.reload(game)["line"] == elsewhere["line"]
+
+    tab.from_menu("Home")
+    other = tab.page.get_by_role("link", name="The other device’s attempt · 2 moves")
+    expect(other).to_be_visible()
+    own = "You are 6 moves in" if is_daily else "This device’s attempt · 6 moves"
+    expect(tab.page.get_by_text(own)).to_be_visible()
 
 
 def test_a_race_never_forks(tab, site):
@@ -357,11 +377,8 @@ def test_moves_on_a_daily_in_hand_arrive_after_it_has_been_tidied_away(tab, site
     site.clock.advance(days=9)
     site.tidy()
     reconnect(tab)
-    with tab.page.expect_navigation():
-        send_now(tab)
     game = tab.on_server()
     assert (game["date"], game["mode"], game["line"]) == (held["date"], "practice", ["turn"] * 2)
-    assert game["id"] != held["id"]
 
 
 def test_an_open_page_goes_on_through_a_restart_of_postgres(
@@ -414,7 +431,7 @@ def test_a_page_that_was_drawn_before_a_batch_arrived_takes_no_move_back(open_ta
 def test_a_fork_whose_answer_is_lost_makes_one_attempt(tab):
     game = tab.deal(PYRAMID_DEAL, "turn")
     tab.api.play(game, "22")
-    tab.lose_next_answer("/games/*/replay")
+    tab.lose_next_answer("/games/*", "PUT")
     tab.play("23+24")
     send_now(tab)
     expect(tab.message).to_contain_text("kept as another attempt")

@@ -58,12 +58,13 @@ def test_a_table_that_is_destroyed_leaves_its_root_free_for_another(tab):
         const { replay } = await import("/static/js/game/rules.js");
         const { createTable } = await import("/static/js/table/table.js");
         const data = document.querySelector("#table-data").textContent;
-        const { variant, cards, settings } = JSON.parse(data);
+        const { variants, table, settings } = JSON.parse(data);
+        const deal = { variant: variants.pyramid, cards: table.details.cards, passes: 3 };
         const root = document.body.appendChild(document.querySelector(".room").cloneNode(true));
         root.querySelectorAll(".slot, .card").forEach((each) => each.remove());
         const asked = [];
         const open = (name) => createTable(root, {
-            position: replay({ variant, cards, passes: 3 }, []),
+            position: replay(deal, []),
             settings,
             controls: { onSteps: (steps) => asked.push(`${name} ${steps}`), onUndo() {} },
         });

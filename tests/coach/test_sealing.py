@@ -53,7 +53,7 @@ def test_nothing_gives_away_a_sealed_deals_shortest_line(site, player, variant):
         words = " ".join(text.translate(str.maketrans('",', "  ")).split())
         assert par_line not in words
         # The table holds the deal, so that it can be played with no signal.
-        assert (str(deal) in words) == ('id="table-data"' in text)
+        assert (str(deal) in words) == ('"details"' in text)
 
     site.clock.set("2026-03-15T14:00Z")
     assert player.review(won)["par_line"] == par_line.split()

@@ -1,5 +1,7 @@
 """A script with a cookie jar."""
 
+import json
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -13,6 +15,11 @@ class Client(httpx.Client):
         # Loading the system's certificates would take longer than most tests.
         super().__init__(base_url=f"{url}/api/v1", timeout=60, trust_env=False, verify=False)
         self.origin = url
+
+    def page_data(self, path):
+        """The JSON that a page gives its script."""
+        [data] = re.findall(r'type="application/json">(.*?)</script>', self.page(path).text)
+        return json.loads(data)
 
     def page(self, path, **options):
         return self.get(self.origin + path, **options)

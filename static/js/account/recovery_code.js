@@ -1,27 +1,27 @@
-/** The screen that shows a recovery code, and the reminder for one that was not kept. */
+/** The screen that shows a recovery code, and the reminder for one that the player may not have saved. */
 
-import { all, one, targetOf } from "../ui/dom.js";
+import { all, closestTarget, one } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
-import { recall, remember } from "../ui/storage.js";
+import { readJson, writeJson } from "../ui/storage.js";
 
-const UNKEPT = "unkept-code";
+const UNCONFIRMED_KEY = "unkept-code";
 
-/** Whether a code may have been issued that the player has not said they have kept. */
-export function isCodeUnkept() {
-  return Boolean(recall("localStorage", UNKEPT));
+/** Whether a code may have been issued that the player has not confirmed saving. */
+export function isCodeUnconfirmed() {
+  return Boolean(readJson("localStorage", UNCONFIRMED_KEY));
 }
 
-/** @param {boolean} isUnkept */
-export function setCodeUnkept(isUnkept) {
-  remember("localStorage", UNKEPT, isUnkept || null);
+/** @param {boolean} isUnconfirmed */
+export function setCodeUnconfirmed(isUnconfirmed) {
+  writeJson("localStorage", UNCONFIRMED_KEY, isUnconfirmed || null);
 }
 
-export function remindOfUnkeptCode() {
+export function remindOfUnconfirmedCode() {
   const reminder = document.querySelector("#unkept-code");
-  reminder?.toggleAttribute("hidden", !isCodeUnkept());
+  reminder?.toggleAttribute("hidden", !isCodeUnconfirmed());
   document.addEventListener("click", (event) => {
-    if (targetOf(event, "[data-keeps-code]")) {
-      setCodeUnkept(false);
+    if (closestTarget(event, "[data-keeps-code]")) {
+      setCodeUnconfirmed(false);
       reminder?.toggleAttribute("hidden", true);
     }
   });

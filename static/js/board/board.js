@@ -11,15 +11,15 @@ import { Places } from "./places.js";
 import { posesOf } from "./poses.js";
 
 /**
- * What is picked out on the table.
+ * The highlights on the table.
  * @typedef {object} Marks
  * @property {Place | null} selected
  * @property {Place[]} hinted
  * @property {Place[]} blocking
  * @property {Place[]} fatal the step that lost the game
  * @property {Place[]} [played] in a review, the step that was taken here
- * @property {Place[]} [needy] wanted a card that the losing step used
- * @property {Position} [ahead] is pictured instead of the position, and cannot be played
+ * @property {Place[]} [blocked] needed a card that the losing step used
+ * @property {Position} [preview] is drawn instead of the position, and cannot be played
  */
 
 /** Draws positions. All motion is the difference between one position and the next. */
@@ -27,7 +27,7 @@ export class Board {
   #layer;
   #cards;
   #isFanned;
-  #pictured;
+  #drawn;
   /** @type {Animation[]} */
   #spreading = [];
   /** @type {string[]} of the table and of its parts with words, when the cards were last fitted */
@@ -41,7 +41,7 @@ export class Board {
   constructor(root, position, { isDealt, signal }) {
     this.element = one("#table", root);
     this.position = position;
-    this.#pictured = position;
+    this.#drawn = position;
     this.#layer = one("#cards", root);
     this.#isFanned = position.isWon;
     this.places = new Places(this.element, position.variant);
@@ -73,8 +73,8 @@ export class Board {
   show(position, marks) {
     const before = this.position;
     this.position = position;
-    this.#pictured = marks.ahead ?? position;
-    this.element.toggleAttribute("data-ahead", Boolean(marks.ahead));
+    this.#drawn = marks.preview ?? position;
+    this.element.toggleAttribute("data-preview", Boolean(marks.preview));
     this.#isFanned &&= position.isWon;
     if (!isSameLine(position.line, before.line)) {
       this.#finishSpreading();
@@ -84,7 +84,7 @@ export class Board {
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
     this.#mark("is-fatal", marks.fatal);
-    this.#mark("is-needy", marks.needy ?? []);
+    this.#mark("is-blocked", marks.blocked ?? []);
     this.focus.follow(position);
     this.places.show(position, marks.selected);
     this.focus.restore();
@@ -139,23 +139,23 @@ export class Board {
     this.#layer.classList.remove("is-still");
   }
 
-  /** The cards set off in this frame. All else about them takes time to style, and waits one. */
+  /** Starts the cards moving in this frame. Their faces are slower to style, and wait a frame. */
   async #travel() {
-    const position = this.#pictured;
+    const position = this.#drawn;
     // In quick play a flip would only hide the rank that is being looked for.
-    const isUnhurried = !this.#cards.some((card) => card.isFlying);
+    const showsFlips = !this.#cards.some((card) => card.isFlying);
     this.#poses().forEach((pose, number) => {
       this.#cards[number].flyTo(pose);
     });
     await afterNextPaint();
-    if (position === this.#pictured) {
-      this.#pose(isUnhurried);
+    if (position === this.#drawn) {
+      this.#pose(showsFlips);
     }
   }
 
   #poses() {
-    const isAhead = this.#pictured !== this.position;
-    return posesOf(this.#pictured, this.places, { isFanned: this.#isFanned, isAhead });
+    const isPreview = this.#drawn !== this.position;
+    return posesOf(this.#drawn, this.places, { isFanned: this.#isFanned, isPreview });
   }
 
   #pose(showsFlips = false) {
@@ -172,7 +172,7 @@ export class Board {
    * @param {Place[]} places
    */
   #mark(className, places) {
-    const marked = places.map((place) => this.#cards[this.#pictured.cardAt(place) ?? -1]);
+    const marked = places.map((place) => this.#cards[this.#drawn.cardAt(place) ?? -1]);
     for (const card of this.#cards) {
       card.element.classList.toggle(className, marked.includes(card));
     }

@@ -1,6 +1,6 @@
 /** @import { Place } from "../game/types.js" */
 /** @import { Board } from "./board.js" */
-import { targetOf } from "../ui/dom.js";
+import { closestTarget } from "../ui/dom.js";
 
 /**
  * @typedef {object} Keys
@@ -18,7 +18,7 @@ import { targetOf } from "../ui/dom.js";
  */
 export function listenToKeys(board, keys, signal) {
   const onKeyDown = (/** @type {KeyboardEvent} */ event) => {
-    const action = targetOf(event, "dialog") ? null : actionFor(event, board, keys);
+    const action = closestTarget(event, "dialog") ? null : actionFor(event, board, keys);
     if (action) {
       event.preventDefault();
       action();
@@ -26,7 +26,7 @@ export function listenToKeys(board, keys, signal) {
   };
   // Firefox clicks a button as Space comes up, even if its going down was prevented.
   const onKeyUp = (/** @type {KeyboardEvent} */ event) => {
-    if (event.key === " " && targetOf(event, "[data-place]")) {
+    if (event.key === " " && closestTarget(event, "[data-place]")) {
       event.preventDefault();
     }
   };
@@ -41,8 +41,8 @@ export function listenToKeys(board, keys, signal) {
  * @returns {(() => void) | null | undefined}
  */
 function actionFor(event, board, keys) {
-  const place = targetOf(event, "[data-place]")?.dataset.place;
-  const isOnOtherControl = !place && targetOf(event, "button, a");
+  const place = closestTarget(event, "[data-place]")?.dataset.place;
+  const isOnOtherControl = !place && closestTarget(event, "button, a");
   if (event.ctrlKey || event.metaKey || event.altKey) {
     const chords = {
       z: event.shiftKey ? keys.redo : keys.undo,

@@ -4,7 +4,7 @@
 /** @import { Board } from "./board.js" */
 /** @import { Card } from "./card.js" */
 /** @import { Box } from "./places.js" */
-import { targetOf } from "../ui/dom.js";
+import { closestTarget } from "../ui/dom.js";
 
 const DRAG_FROM_PX = 8;
 const CLICK_ECHO_MS = 500;
@@ -35,11 +35,11 @@ export function listenToPointers(board, gestures, signal) {
   let releasedAt = -Infinity;
 
   on("pointerdown", (event) => {
-    const button = targetOf(event, "button[data-place]");
+    const button = closestTarget(event, "button[data-place]");
     if (button?.dataset.place && event.button === 0) {
       button.setPointerCapture(event.pointerId);
       presses.set(event.pointerId, { place: button.dataset.place, x: event.x, y: event.y });
-    } else if (!targetOf(event, "button, a, .panel")) {
+    } else if (!closestTarget(event, "button, a, .panel")) {
       gestures.tapFelt();
     }
   });
@@ -91,7 +91,7 @@ export function listenToPointers(board, gestures, signal) {
 
   // Screen readers and switches click without a pointer. A real tap's own click is ignored.
   on("click", (event) => {
-    const place = targetOf(event, "button[data-place]")?.dataset.place;
+    const place = closestTarget(event, "button[data-place]")?.dataset.place;
     if (place && event.timeStamp - releasedAt > CLICK_ECHO_MS) {
       gestures.tap(place);
     }
@@ -99,7 +99,7 @@ export function listenToPointers(board, gestures, signal) {
 
   // The tap is handled by now; the mouse events that would mimic it only delay its first frame.
   on("touchend", (event) => {
-    if (event.cancelable && targetOf(event, "button[data-place]")) {
+    if (event.cancelable && closestTarget(event, "button[data-place]")) {
       event.preventDefault();
     }
   });

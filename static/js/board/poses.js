@@ -13,9 +13,9 @@ const FAN_LEAVES = 7;
  * How every card should lie, by its number.
  * @param {Position} position
  * @param {Places} places
- * @param {{isFanned: boolean, isAhead: boolean}} look `isAhead` spreads the waste out
+ * @param {{isFanned: boolean, isPreview: boolean}} look `isPreview` spreads the waste out
  */
-export function posesOf(position, places, { isFanned, isAhead }) {
+export function posesOf(position, places, { isFanned, isPreview }) {
   const { layout, deck, waste, cleared } = position.cards;
   /** @type {Pose[]} */
   const poses = [];
@@ -30,7 +30,7 @@ export function posesOf(position, places, { isFanned, isAhead }) {
     fromBottom.forEach((card, index) => {
       const isBuried = index < fromBottom.length - SHOWN_IN_A_PILE;
       // In a scene the cleared pile also takes the cards that are yet to be seen.
-      const isFaceUp = place !== "deck" && !(isAhead && place === "cleared");
+      const isFaceUp = place !== "deck" && !(isPreview && place === "cleared");
       poses[card] = { x, y, z: z + index, isFaceUp, isBuried, isSpent: place === "cleared" };
     });
   };
@@ -47,7 +47,7 @@ export function posesOf(position, places, { isFanned, isAhead }) {
   }
   stack(waste.toReversed(), "w", PILE_Z.waste);
   stack(cleared, "cleared", PILE_Z.cleared);
-  if (isAhead) {
+  if (isPreview) {
     spreadOut(poses, waste, places);
   }
   if (isFanned) {

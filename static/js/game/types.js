@@ -24,6 +24,33 @@
  * @property {number} start_steps
  * @property {Puzzle | null} puzzle
  *
+ * @typedef {object} Details what the table needs besides the game
+ * @property {string[]} cards
+ * @property {string | null} counts_until of a daily on which the player has no result yet
+ * @property {{code: string, moves: number, is_open: boolean} | null} challenge
+ * @property {boolean} is_first the player's first game of its variant
+ * @property {boolean} allows_guard
+ *
+ * @typedef {{game: Game, details: Details}} TableGame
+ * @typedef {{variant: string, passes: number | null, level: string | null}} Rules of a practice deal
+ * @typedef {{now: string, today: string, day_ends_at: string}} Today
+ *
+ * @typedef {object} Habits
+ * @property {Record<string, Rules>} usual by variant
+ * @property {string[]} played the variants that the player has played
+ * @property {Record<string, string>} last_won by variant, the date of the last daily result
+ * @property {string[]} days_to_mend missed dates that can still save the streak
+ *
+ * @typedef {Today & Habits} Profile
+ *
+ * @typedef {object} GameRequest the body of `POST /games`
+ * @property {string} variant
+ * @property {"daily" | "puzzle"} [mode] practice, if there is none
+ * @property {string} [date]
+ * @property {number | null} [passes]
+ * @property {string | null} [level]
+ * @property {boolean} [remember]
+ *
  * @typedef {object} Puzzle
  * @property {"open" | "solved" | "failed"} state
  * @property {boolean} rated
@@ -48,6 +75,7 @@
  *
  * @typedef {object} Variant
  * @property {string} name
+ * @property {string} title
  * @property {{slot: number, row: number, left: number, covered_by: number[]}[]} slots
  * @property {number} deck_size
  * @property {string} deck_word
@@ -56,7 +84,7 @@
  * @property {string} pairing_rule
  * @property {boolean} keeps_selection
  *
- * @typedef {{sound: boolean, letter_keys: boolean, one_tap_pairs: boolean}} Settings
+ * @typedef {{sound: boolean, guard: boolean, letter_keys: boolean, one_tap_pairs: boolean}} Settings
  * @typedef {{status: "step", step: string, reason: string} | {status: "none" | "unknown"}} Hint
  * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null, why?: Why | null}} StepReview
  * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
@@ -68,9 +96,10 @@
  * @property {number} field_wins
  * @property {number | null} field_moves
  * @property {string} share
+ * @property {string[]} squares
  *
  * @typedef {{done: number, total: number}} Progress
- * @typedef {{date: string, now: string, closes_at: string, late_until: string, result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
+ * @typedef {{date: string, now: string, ends_at: string, result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
  * @typedef {{total: number, tied_with: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
  * @typedef {{moves: number | null, is_you: boolean, game: string | null}} Score
  * @typedef {{sender: Score, takers: Score[]}} Challenge

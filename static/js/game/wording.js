@@ -1,10 +1,13 @@
-/** The game in words, for the message line and for screen readers. */
+/** The game in words, for the status line and for screen readers. */
 
-/** @import { Place } from "./types.js" */
+/** @import { Game, Place } from "./types.js" */
 /** @import { Position } from "./rules.js" */
 import { _, clockLocale, locale, ngettext, sentences } from "../ui/language.js";
 import { cardName, nameAt } from "./card_names.js";
 import { isPair, isPileStep, isSlot, placesOf } from "./notation.js";
+
+/** @type {Intl.DateTimeFormat | undefined} made on first use, as that is slow */
+let dayAndMonth;
 
 /** @param {number} count */
 export function movesInWords(count) {
@@ -12,7 +15,7 @@ export function movesInWords(count) {
 }
 
 /** @param {number} ms */
-export function asClock(ms) {
+export function formatDuration(ms) {
   const seconds = Math.floor(ms / 1000);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
 }
@@ -129,7 +132,7 @@ export function hintFor(position, step) {
  * @param {Position} position
  * @param {string} step
  */
-export function whereAre(position, step) {
+export function describePlaces(position, step) {
   return !step || isPileStep(step) ? "" : `${cardsWithPlaces(position, placesOf(step))}.`;
 }
 
@@ -203,6 +206,37 @@ export function wholeLayout(position) {
         : _("Row {row}: cleared.", { row });
     }),
   );
+}
+
+/** @param {Game} game */
+export function rulesInWords({ level, passes }) {
+  /** @type {Record<string, string>} */
+  const names = {
+    easy: _("Easy"),
+    medium: _("Medium"),
+    hard: _("Hard"),
+    1: _("One pass"),
+    3: _("Three passes"),
+  };
+  return names[String(level ?? passes)] ?? _("Own deal");
+}
+
+/**
+ * A daily's date, or another game's level.
+ * @param {Game} game
+ */
+export function kindInWords(game) {
+  return game.date ? dateInWords(game.date) : rulesInWords(game);
+}
+
+/** @param {string} date such as 2026-03-14 */
+export function dateInWords(date) {
+  dayAndMonth ??= new Intl.DateTimeFormat(locale, {
+    day: "numeric",
+    month: "long",
+    timeZone: "UTC",
+  });
+  return dayAndMonth.format(new Date(date));
 }
 
 /** @param {Date} moment shown in the device's time zone */

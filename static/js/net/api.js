@@ -1,15 +1,30 @@
+/** The client of the JSON API. */
+
 /** @import { Game, Progress } from "../game/types.js" */
-import { leaveFor } from "../ui/dom.js";
+import { navigateTo } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 import { hideSignedOut, showSignedOut } from "../ui/signed_out.js";
 
 const NO_ANSWER = 0;
-const PASSING_STATUSES = [NO_ANSWER, 429, 502, 503, 504];
-const PATIENCE_MS = 40_000;
-const NOBODY_YET = "guest";
+const TEMPORARY_STATUSES = [NO_ANSWER, 429, 503];
+const TIMEOUT_MS = 40_000;
+const NO_PLAYER = "guest";
 
-/** What this page was drawn with. The server lets it act on nobody but `meantFor`. */
+/** The data attributes of `<html>`. `meantFor` is the only player for whom this page may act. */
 export const page = document.documentElement.dataset;
+
+/** Whether the service worker supplied this page, because the server did not. */
+export const isStoredPage = "stored" in page;
+
+/** Whether the server has made a guest or an account for this browser. */
+export function hasPlayer() {
+  return String(page.meantFor).includes(":");
+}
+
+/** The id of the game whose table is on screen, or an empty string. */
+export function gameIdInAddress() {
+  return location.pathname.split("/play/")[1] ?? "";
+}
 
 /**
  * @typedef {object} Problem
@@ -24,42 +39,40 @@ export const page = document.documentElement.dataset;
  * @property {Game} [game]
  *
  * @typedef {object} Options
- * @property {number} [patienceMs]
+ * @property {number} [timeoutMs]
  * @property {Record<string, string>} [headers]
  * @property {string | null} [meantFor] if not for this page's player; null is for anyone
- * @property {boolean} [isQuiet] the caller itself deals with a sign-in that has ended
+ * @property {boolean} [handlesSignOut] the caller itself deals with a sign-in that has ended
  */
 
 export class ApiError extends Error {
   /**
-   * @param {number} status 0 if no answer came
+   * @param {number} status 0 if the site did not answer
    * @param {Problem} problem
    */
   constructor(status, problem = {}) {
-    const fallback =
-      status === NO_ANSWER
-        ? _("The server cannot be reached. Check your connection and try again.")
-        : _("The server answered with error {status}.", { status });
-    super(problem.detail ?? fallback);
+    super(
+      problem.detail ?? _("The server cannot be reached. Check your connection and try again."),
+    );
     this.status = status;
     this.code = problem.code;
     this.reason = problem.reason;
     this.index = problem.index;
     this.game = problem.game;
     this.guestHelps = problem.guest_helps;
-    this.mayBeSaved = problem.in_doubt ?? false;
+    this.serverIsUnsure = problem.in_doubt ?? false;
     this.fields = problem.fields ?? { [problem.field ?? ""]: this.message };
   }
 
   /** Whether the same request may well succeed later. */
-  get isPassing() {
-    return PASSING_STATUSES.includes(this.status);
+  get isTemporary() {
+    return TEMPORARY_STATUSES.includes(this.status);
   }
 
-  /** Whether the request may have been carried out all the same. A proxy's error has no code. */
-  get isInDoubt() {
+  /** Whether the request may have been carried out all the same. */
+  get mayHaveSucceeded() {
     const isUnexplained = this.status >= 500 && this.code !== "unavailable";
-    return this.status === NO_ANSWER || isUnexplained || this.mayBeSaved;
+    return this.status === NO_ANSWER || isUnexplained || this.serverIsUnsure;
   }
 
   get isSignedOut() {
@@ -83,35 +96,35 @@ export async function request(method, path, body, options = {}) {
     hideSignedOut();
     return answer;
   } catch (error) {
-    const refusal = asApiError(error);
-    if (refusal.guestHelps && (page.meantFor === NOBODY_YET || path === "/session")) {
-      // Others at this address have spent what browsers without a cookie share.
-      page.meantFor = NOBODY_YET;
-      await becomeGuest();
+    const apiError = asApiError(error);
+    if (apiError.guestHelps && (page.meantFor === NO_PLAYER || path === "/session")) {
+      // Browsers with no cookie share one rate limit for their address. A guest has their own.
+      page.meantFor = NO_PLAYER;
+      await ensurePlayer();
       return send(method, path, body, options);
     }
-    if (refusal.isSignedOut && !options.isQuiet) {
-      showSignedOut(refusal.reason);
+    if (apiError.isSignedOut && !options.handlesSignOut) {
+      showSignedOut(apiError.reason);
     }
-    throw refusal;
+    throw apiError;
   }
 }
 
 /**
- * Gets a newcomer their cookie before anything is made in their name. If that answer were lost
- * with the cookie in it, the name or seat would stay with a guest whom nobody can be.
+ * Makes a guest for a newcomer, before a request that creates something. If that request made the
+ * guest and its response were lost, so would be the only cookie for what it created.
  */
-export async function becomeGuest() {
-  if (page.meantFor === NOBODY_YET) {
+export async function ensurePlayer() {
+  if (page.meantFor === NO_PLAYER) {
     /** @type {{identity: string}} */
     const { identity } = await send("PATCH", "/me", {}, {});
     page.meantFor = identity;
   }
 }
 
-/** Forgets a sign-in that has ended. Meant for a guest, this can never end a newer one. */
-export function dropDeadCookie() {
-  return request("DELETE", "/session", undefined, { meantFor: NOBODY_YET });
+/** Clears the cookie of an ended sign-in. As it is meant for a guest, it cannot end a newer one. */
+export function clearRevokedCookie() {
+  return request("DELETE", "/session", undefined, { meantFor: NO_PLAYER });
 }
 
 /**
@@ -120,7 +133,7 @@ export function dropDeadCookie() {
  * @param {object | undefined} body
  * @param {Options} options
  */
-async function send(method, path, body, { patienceMs = PATIENCE_MS, headers, meantFor }) {
+async function send(method, path, body, { timeoutMs = TIMEOUT_MS, headers, meantFor }) {
   let response;
   let answer;
   try {
@@ -132,9 +145,9 @@ async function send(method, path, body, { patienceMs = PATIENCE_MS, headers, mea
         ...headers,
       },
       body: body && JSON.stringify(body),
-      // A change goes on its way even if the page is left.
+      // A change is still sent if the page is closed.
       keepalive: method !== "GET",
-      signal: AbortSignal.timeout(patienceMs),
+      signal: AbortSignal.timeout(timeoutMs),
     });
     const isJson =
       response.headers.get("Content-Type")?.includes("json") && response.status !== 204;
@@ -142,18 +155,19 @@ async function send(method, path, body, { patienceMs = PATIENCE_MS, headers, mea
   } catch {
     throw new ApiError(NO_ANSWER);
   }
+  // The site's errors have a code, and its successes are JSON. Anything else is a proxy's page.
+  const isFromSite = response.ok ? answer !== undefined || response.status === 204 : answer?.code;
+  if (!isFromSite) {
+    throw new ApiError(NO_ANSWER);
+  }
   if (!response.ok) {
     throw new ApiError(response.status, answer);
-  }
-  if (answer === undefined && response.status !== 204) {
-    // A hotel's sign-in page, say, has answered in the server's place.
-    throw new ApiError(NO_ANSWER);
   }
   return answer;
 }
 
 /**
- * What to tell the player about a failed request. Any other error is a fault, and is thrown on.
+ * Returns the error if it is a failed request. Any other error is a bug, and is rethrown.
  * @param {unknown} error
  */
 export function asApiError(error) {
@@ -170,7 +184,7 @@ export function asApiError(error) {
  * @param {(progress: Progress) => void} [onProgress]
  * @returns {Promise<Answer>}
  */
-export async function workOut(path, onProgress) {
+export async function pollUntilDone(path, onProgress) {
   for (;;) {
     /** @type {Answer & Progress} */
     const answer = await request("POST", path);
@@ -187,8 +201,8 @@ export async function workOut(path, onProgress) {
  * @param {object} [body]
  * @param {"play" | "review"} [screen]
  */
-export async function openGame(path, body, screen = "play") {
+export async function requestAndOpen(path, body, screen = "play") {
   /** @type {Game} */
   const game = await request("POST", path, body);
-  await leaveFor(`/${screen}/${game.id}`);
+  await navigateTo(`/${screen}/${game.id}`);
 }

@@ -1,7 +1,7 @@
-/** Saves switches and choices as they change. What is not yet saved outlasts the page. */
+/** Saves settings as they change. Unsaved changes go to `sessionStorage`, for the next page. */
 
-import { recall, remember } from "../ui/storage.js";
-import { asApiError, becomeGuest, page, request } from "./api.js";
+import { readJson, writeJson } from "../ui/storage.js";
+import { asApiError, ensurePlayer, page, request } from "./api.js";
 
 const RETRY_MS = 3000;
 const SIGNED_OUT = "account";
@@ -11,7 +11,7 @@ const SIGNED_OUT = "account";
  * @typedef {object} Listener
  * @property {(changes: Changes) => void} onSaved
  * @property {(changes: Changes, reason: string) => void} onRefused
- * @property {() => void} onDoubt no answer came, and it will be tried again
+ * @property {() => void} onNoAnswer no answer came, and it will be tried again
  */
 
 export class Autosave {
@@ -30,14 +30,14 @@ export class Autosave {
     this.#listener = listener;
     addEventListener("pagehide", () => {
       if (this.#hasUnsaved) {
-        request("PATCH", path, this.#unsaved, { isQuiet: true }).catch(asApiError);
+        request("PATCH", path, this.#unsaved, { handlesSignOut: true }).catch(asApiError);
       }
     });
   }
 
   /** @param {Changes} changes */
   save(changes) {
-    this.#keep({ ...this.#unsaved, ...changes });
+    this.#setUnsaved({ ...this.#unsaved, ...changes });
     this.#send();
   }
 
@@ -54,7 +54,7 @@ export class Autosave {
     const wasOnline = navigator.onLine;
     this.#isSending = true;
     try {
-      await becomeGuest();
+      await ensurePlayer();
       await request("PATCH", this.#path, changes);
       this.#listener.onSaved(changes);
     } catch (error) {
@@ -62,8 +62,8 @@ export class Autosave {
       if (refusal.isSignedOut) {
         return;
       }
-      if (refusal.isInDoubt && wasOnline) {
-        this.#listener.onDoubt();
+      if (refusal.mayHaveSucceeded && wasOnline) {
+        this.#listener.onNoAnswer();
         setTimeout(() => this.#send(), RETRY_MS);
         return;
       }
@@ -72,22 +72,22 @@ export class Autosave {
       this.#isSending = false;
     }
     const newer = Object.entries(this.#unsaved).filter(([name, value]) => changes[name] !== value);
-    this.#keep(Object.fromEntries(newer));
+    this.#setUnsaved(Object.fromEntries(newer));
     this.#send();
   }
 
   /** @param {Changes} changes */
-  #keep(changes) {
+  #setUnsaved(changes) {
     this.#unsaved = changes;
-    const kept = { meantFor: page.meantFor, path: this.#path, changes };
-    remember("sessionStorage", "unsaved", this.#hasUnsaved ? kept : null);
+    const pending = { meantFor: page.meantFor, path: this.#path, changes };
+    writeJson("sessionStorage", "unsaved", this.#hasUnsaved ? pending : null);
   }
 }
 
-/** Saves what the page before left unsaved, and redraws this one if it came too soon to show it. */
-export async function saveLeftovers() {
+/** Sends what the previous page left unsaved, and reloads if this page was drawn without it. */
+export async function resendUnsaved() {
   /** @type {{meantFor: string, path: string, changes: Changes} | null} */
-  const left = recall("sessionStorage", "unsaved");
+  const left = readJson("sessionStorage", "unsaved");
   // "guest" and "account" alone stand for whichever one the visitor has become.
   const isTheirs = `${page.meantFor}:`.startsWith(`${left?.meantFor}:`);
   if (!left || !isTheirs || page.meantFor === SIGNED_OUT) {
@@ -100,8 +100,8 @@ export async function saveLeftovers() {
     asApiError(error);
     return;
   }
-  if (JSON.stringify(recall("sessionStorage", "unsaved")) === JSON.stringify(left)) {
-    remember("sessionStorage", "unsaved", null);
+  if (JSON.stringify(readJson("sessionStorage", "unsaved")) === JSON.stringify(left)) {
+    writeJson("sessionStorage", "unsaved", null);
     const shown = (/** @type {string} */ name) =>
       document.documentElement.getAttribute(attributeOf(name));
     if (Object.entries(left.changes).some(([name, value]) => shown(name) !== String(value))) {

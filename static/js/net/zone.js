@@ -1,8 +1,8 @@
 /** Tells the server this device's time zone, which says what date it is today. */
 
 import { all } from "../ui/dom.js";
-import { recall, remember } from "../ui/storage.js";
-import { asApiError, page, request } from "./api.js";
+import { readJson, writeJson } from "../ui/storage.js";
+import { asApiError, hasPlayer, isStoredPage, page, request } from "./api.js";
 
 const YEAR_SECONDS = 365 * 24 * 3600;
 const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
@@ -10,23 +10,22 @@ const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 // biome-ignore lint/suspicious/noDocumentCookie: plain http has no Cookie Store API
 document.cookie = `timezone=${timeZone}; path=/; samesite=lax; max-age=${YEAR_SECONDS}`;
 
-if (page.zone !== timeZone && !("copiedAt" in page)) {
-  followMove();
+if (page.zone !== timeZone && !isStoredPage) {
+  updateZone();
 }
 
-/** Saves the zone for the player's other clients, and draws again a page that shows a date. */
-async function followMove() {
-  const hasPlayer = String(page.meantFor).includes(":");
-  if (hasPlayer) {
-    const options = { isQuiet: true };
+/** Saves the zone for the player's other clients, and reloads a page that shows a date. */
+async function updateZone() {
+  if (hasPlayer()) {
+    const options = { handlesSignOut: true };
     await request("PATCH", "/me/settings", { timezone: timeZone }, options).catch(asApiError);
   }
   // Once only, as the server may not know the zone, or the cookie may be blocked.
   const move = `${page.zone} ${timeZone}`;
-  const isDated = all("[data-shows-games]").length > 0 && all("[aria-busy]").length === 0;
-  const isNews = clockIn(page.zone || "UTC") !== clockIn(timeZone);
-  if (isDated && isNews && recall("sessionStorage", "move") !== move) {
-    if (remember("sessionStorage", "move", move)) {
+  const showsDate = all("[data-shows-games]").length > 0 && all("[aria-busy]").length === 0;
+  const changesClock = clockIn(page.zone || "UTC") !== clockIn(timeZone);
+  if (showsDate && changesClock && readJson("sessionStorage", "move") !== move) {
+    if (writeJson("sessionStorage", "move", move)) {
       location.reload();
     }
   }

@@ -1,46 +1,53 @@
-/** Sends the kept games' changes to the server: in order, in batches, and from one tab at a time. */
+/** Sends the stored games' changes to the server: in order, in batches, from one tab at a time. */
 
-/** @import { Game, Me } from "../game/types.js" */
+/** @import { Game, Me, TableGame } from "../game/types.js" */
 /** @import { ApiError } from "../net/api.js" */
-/** @import { Kept } from "./store.js" */
+/** @import { StoredGame } from "./store.js" */
 import { isSameLine } from "../game/notation.js";
-import { asApiError, page, request } from "../net/api.js";
-import { sentWinNotice } from "../play/results.js";
-import { _, sentences } from "../ui/language.js";
-import { recall, remember } from "../ui/storage.js";
-import { addNotice, keep, keptGame, keptGames, lineOf, playedMsOf, tellOfChange } from "./store.js";
+import { asApiError, gameIdInAddress, page, request } from "../net/api.js";
+import { readJson, writeJson } from "../ui/storage.js";
+import {
+  emitChange,
+  isUnsent,
+  lineOf,
+  loadGame,
+  loadGames,
+  newAttempt,
+  playedMsOf,
+  saveGame,
+} from "./store.js";
 
 const BATCH_MS = 4500;
-const MOST_CHANGES = 200;
-const PATIENCE_MS = 6000;
+const MAX_CHANGES = 200;
+const TIMEOUT_MS = 6000;
 const FIRST_RETRY_MS = 400;
 const LONGEST_RETRY_MS = 5000;
-const TURN_MS = PATIENCE_MS + 2000;
-const WAIT_FOR_TURN_MS = 300;
-/** The server has judged a change, so sending it again would not help. */
-const JUDGEMENTS = ["illegal_move", "bad_request", "line_too_long", "finished"];
+const LOCK_MS = TIMEOUT_MS + 2000;
+const LOCK_RETRY_MS = 300;
+/** Errors that sending the same changes again would only repeat. */
+const PERMANENT_ERRORS = ["illegal_move", "bad_request", "line_too_long", "finished"];
 
-const MOVED_ON = _("A game moved on elsewhere, and this device has caught up.");
-const OVERRULED = _("This game went on in another place, so the last moves here did not count.");
-const FORKED = _(
-  "One of your games also went on elsewhere. Your moves here are kept as another attempt on its deal.",
-);
-const GONE = _("The server no longer has one of your games, so its last moves could not be saved.");
+/**
+ * What the outbox can report about a game.
+ * - `delivered`: the server has confirmed some of its changes.
+ * - `caught-up`: it had gone further elsewhere, and the stored game now has too.
+ * - `overruled`: a race or a puzzle went another way elsewhere, so the changes were dropped.
+ * - `forked`: it is a new attempt, which holds changes that conflicted with play elsewhere.
+ * - `refused`: the server refused a change, for the given reason.
+ * - `gone`: the server no longer has it.
+ * @typedef {"delivered" | "caught-up" | "overruled" | "forked" | "refused" | "gone"} OutboxEvent
+ * @typedef {{game: Game, reason?: string}} EventDetail
+ */
 
-export const outbox = {
-  /** @type {Map<string, ApiError>} why a game's changes are still here, by its id */
-  troubles: new Map(),
-  /** @type {string | null} the game on this page, whose table shows its own result */
-  atTable: null,
-  /** How many batches this page has seen arrive. */
-  delivered: 0,
-};
+/** @type {Map<string, ApiError>} by game id, why the last try to send it failed */
+export let sendErrors = new Map();
 
-const tab = String(Math.random());
-let round = Promise.resolve();
+const events = new EventTarget();
+const tabId = String(Math.random());
+let sending = Promise.resolve();
 let timer = 0;
 let retryMs = FIRST_RETRY_MS;
-let isLeaving = false;
+let isUnloading = false;
 
 addEventListener("online", sendNow);
 addEventListener(
@@ -49,22 +56,30 @@ addEventListener(
 );
 document.addEventListener("visibilitychange", sendNow);
 addEventListener("pagehide", () => {
-  // This page will hear no answer, so the next must not wait for it.
-  isLeaving = true;
-  endTurn();
+  // This page will get no response, so the next one must not wait for its lock.
+  isUnloading = true;
+  releaseLock();
   sendNow();
 });
 
-/** The games with changes that this page may send, oldest first. */
+/**
+ * @param {OutboxEvent} type
+ * @param {(detail: EventDetail) => void} listener
+ */
+export function onOutbox(type, listener) {
+  events.addEventListener(type, (event) => listener(/** @type {CustomEvent} */ (event).detail));
+}
+
+/** The unsent games that this page may send, oldest first. */
 export function unsentGames() {
-  const maySend = (/** @type {Kept} */ { owner, game }) =>
-    !owner.startsWith("account") || owner === page.meantFor || game.id === outbox.atTable;
-  return keptGames()
-    .filter((kept) => kept.changes.length > 0 && maySend(kept))
+  const maySend = (/** @type {StoredGame} */ { owner, game }) =>
+    !owner.startsWith("account") || owner === page.meantFor || game.id === gameIdInAddress();
+  return loadGames()
+    .filter((stored) => isUnsent(stored) && maySend(stored))
     .sort((first, second) => (first.changedAt ?? 0) - (second.changedAt ?? 0));
 }
 
-/** Sends within five seconds, with whatever else has gathered by then. */
+/** Sends within five seconds, with any changes that are made by then. */
 export function sendSoon(ms = BATCH_MS) {
   timer ||= setTimeout(sendNow, ms);
 }
@@ -73,8 +88,8 @@ export function sendSoon(ms = BATCH_MS) {
 export function sendNow() {
   clearTimeout(timer);
   timer = 0;
-  round = round.then(sendAll, sendAll);
-  return round;
+  sending = sending.then(sendAll, sendAll);
+  return sending;
 }
 
 /**
@@ -85,54 +100,61 @@ export function sendNow() {
 export async function deliver(id) {
   for (;;) {
     await sendNow();
-    if (outbox.troubles.has(id) || !unsentGames().some(({ game }) => game.id === id)) {
-      return outbox.troubles.get(id);
+    if (sendErrors.has(id) || !unsentGames().some(({ game }) => game.id === id)) {
+      return sendErrors.get(id);
     }
-    await new Promise((resolve) => setTimeout(resolve, WAIT_FOR_TURN_MS));
+    await new Promise((resolve) => setTimeout(resolve, LOCK_RETRY_MS));
   }
 }
 
 /**
- * Takes in the server's word on a game, unless it is older or there are changes to send first.
+ * Replaces a stored game by the server's, unless that is older or there are changes to send first.
  * @param {Game} game
- * @param {{isExpected?: boolean}} [options] whether this device has asked for what changed
+ * @param {{isExpected?: boolean}} [options] whether this device asked for what has changed
  */
-export function hear(game, { isExpected = false } = {}) {
-  const kept = keptGame(game.id);
-  if (kept && kept.changes.length === 0 && game.version >= kept.game.version) {
-    if (!isExpected && game.version > kept.game.version) {
-      addNotice({ game: game.id, text: MOVED_ON });
+export function applyServerGame(game, { isExpected = false } = {}) {
+  const stored = loadGame(game.id);
+  if (stored && stored.changes.length === 0 && game.version >= stored.game.version) {
+    if (!isExpected && game.version > stored.game.version) {
+      emit("caught-up", { game });
     }
-    keep({ ...kept, game });
-    tellOfChange();
+    saveGame({ ...stored, game });
+    emitChange();
   }
 }
 
+/**
+ * @param {OutboxEvent} type
+ * @param {EventDetail} detail
+ */
+function emit(type, detail) {
+  events.dispatchEvent(new CustomEvent(type, { detail }));
+}
+
 async function sendAll() {
-  const waiting = unsentGames();
-  const troubles = new Map();
-  for (const { game } of waiting) {
-    if (!takeTurn()) {
-      sendSoon(WAIT_FOR_TURN_MS);
+  const errors = new Map();
+  for (const { game } of unsentGames()) {
+    if (!acquireLock()) {
+      sendSoon(LOCK_RETRY_MS);
       return;
     }
-    const cutOff = [...troubles.values()].find(({ status }) => status === 0);
-    const trouble = cutOff ?? (await sendGame(game.id).catch(asApiError));
-    if (trouble) {
-      troubles.set(game.id, trouble);
+    const noConnection = [...errors.values()].find(({ status }) => status === 0);
+    const error = noConnection ?? (await sendGame(game.id).catch(asApiError));
+    if (error) {
+      errors.set(loadGame(game.id)?.forkedTo ?? game.id, error);
     }
   }
-  endTurn();
-  outbox.troubles = troubles;
-  // Changes that wait for their owner to sign in are tried again only when something happens.
-  if ([...troubles.values()].some((trouble) => !trouble.isSignedOut)) {
+  releaseLock();
+  sendErrors = errors;
+  // There is no point in retrying on a timer for a player who must first sign in.
+  if ([...errors.values()].some((error) => !error.isSignedOut)) {
     clearTimeout(timer);
     timer = setTimeout(sendNow, retryMs);
     retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
   } else {
     retryMs = FIRST_RETRY_MS;
   }
-  tellOfChange();
+  emitChange();
 }
 
 /**
@@ -141,168 +163,161 @@ async function sendAll() {
  * @returns {Promise<void>}
  */
 async function sendGame(id) {
-  const kept = keptGame(id);
-  if (!kept || kept.changes.length === 0) {
+  const stored = loadGame(id);
+  if (!stored || !isUnsent(stored)) {
     return;
   }
-  const body = { version: kept.game.version, changes: kept.changes.slice(0, MOST_CHANGES) };
+  if (stored.origin) {
+    await sendGame(stored.origin.replay_of);
+  }
   try {
-    await settle(await post(kept, "changes", body), { wasAccepted: true });
-    if (body.changes.length < MOST_CHANGES) {
-      return;
+    if (stored.origin) {
+      await createOnServer(stored);
+    } else {
+      const body = { version: stored.game.version, changes: stored.changes.slice(0, MAX_CHANGES) };
+      reconcile(await sendAsOwner(stored, "POST", `/games/${id}/changes`, body), true);
+      if (body.changes.length < MAX_CHANGES) {
+        return;
+      }
     }
   } catch (error) {
-    await handleRefusal(kept, asApiError(error));
+    await handleError(stored, asApiError(error));
   }
-  return sendGame(keptGame(id)?.forkedTo ?? id);
+  return sendGame(loadGame(id)?.forkedTo ?? id);
+}
+
+/** @param {StoredGame} sent a Replay or a fork */
+async function createOnServer(sent) {
+  /** @type {TableGame} */
+  const { game, details } = await sendAsOwner(sent, "PUT", `/games/${sent.game.id}`, sent.origin);
+  const stored = loadGame(game.id);
+  if (stored?.origin) {
+    // Another tab may have sent its first changes already. The next batch will find that out.
+    const base = game.version === 0 ? game : stored.game;
+    saveGame({ ...stored, game: base, details, origin: undefined });
+    emit("delivered", { game });
+  }
 }
 
 /**
- * Throws the refusal on if the changes are to be kept as they are.
- * @param {Kept} sent
- * @param {ApiError} refusal
+ * Rethrows the error if the same changes should be sent again later.
+ * @param {StoredGame} sent
+ * @param {ApiError} error
  */
-async function handleRefusal(sent, refusal) {
-  const { id } = sent.game;
-  const kept = keptGame(id) ?? sent;
-  if (refusal.game) {
-    await settle(refusal.game, { wasAccepted: false });
-  } else if (JUDGEMENTS.includes(refusal.code ?? "")) {
-    if (kept.game.version === sent.game.version) {
-      keep({ ...kept, changes: kept.changes.slice(0, refusal.index ?? 0), isWon: false });
-      addNotice({
-        game: id,
-        text: sentences(_("Your last moves could not be saved."), refusal.message),
-      });
+async function handleError(sent, error) {
+  const { game } = sent;
+  const latest = () => loadGame(game.id) ?? sent;
+  if (error.game) {
+    reconcile(error.game, false);
+  } else if (PERMANENT_ERRORS.includes(error.code ?? "")) {
+    if (latest().game.version === game.version) {
+      const changes = latest().changes.slice(0, error.index ?? 0);
+      saveGame({ ...latest(), changes, isWon: false, origin: undefined });
+      emit("refused", { game, reason: error.message });
     }
-  } else if (refusal.code !== "not_found") {
-    throw refusal;
-  } else if (!(await isSignedInAs(kept.owner))) {
-    // It is another player's game, and waits for them.
-    throw Object.assign(refusal, { code: "not_signed_in" });
-  } else if (kept.game.in_hand && kept.game.date) {
-    await moveToNewAttempt(kept, await dealAgain(kept.game));
+  } else if (error.code !== "not_found") {
+    throw error;
+  } else if (!(await isSignedInAs(sent.owner))) {
+    // It is another player's game, and waits until they sign in.
+    throw Object.assign(error, { code: "not_signed_in" });
+  } else if (game.date && (game.in_hand || sent.origin)) {
+    // The server deletes an unplayed daily in hand after a week, so it is created again.
+    const wanted = { variant: game.variant, date: game.date, mode: "daily", in_hand: true };
+    /** @type {Game} */
+    const { id } = await sendAsOwner(sent, "POST", "/games", wanted);
+    saveGame({ ...latest(), origin: { replay_of: id, replaces: false } });
   } else {
-    keep({ ...(keptGame(id) ?? kept), changes: [] });
-    addNotice({ game: id, text: GONE });
+    saveGame({ ...latest(), changes: [], origin: undefined });
+    emit("gone", { game });
   }
 }
 
-/**
- * Only if the cookie is still its owner's does a game that is not found count as gone.
- * @param {string} identity
- */
+/** @param {string} identity */
 async function isSignedInAs(identity) {
-  const options = { patienceMs: PATIENCE_MS, meantFor: null };
+  const options = { timeoutMs: TIMEOUT_MS, meantFor: null };
   return /** @type {Me} */ (await request("GET", "/me", undefined, options)).identity === identity;
 }
 
 /**
- * The server tidies away a daily in hand that it has not heard of for a week.
- * @param {Game} game
- * @returns {Promise<Game>} a game on the same deal
+ * Drops the changes that the server's game already has, and deals with any that conflict with it.
+ * @param {Game} game the server's
+ * @param {boolean} wasAccepted whether it came with a success, and not with a `stale` error
  */
-function dealAgain({ variant, date }) {
-  const wanted = { variant, date, mode: "daily", in_hand: true };
-  return request("POST", "/games", wanted, { patienceMs: PATIENCE_MS, isQuiet: true });
-}
-
-/**
- * Drops the changes that the server's game holds. Those that it rules out are kept as a fork.
- * @param {Game} game
- * @param {{wasAccepted: boolean}} answer
- */
-async function settle(game, { wasAccepted }) {
-  const kept = keptGame(game.id);
-  const arrived = game.version - (kept?.game.version ?? 0);
-  // Another tab has heard something newer meanwhile.
-  if (!kept || (arrived < 0 && wasAccepted)) {
+function reconcile(game, wasAccepted) {
+  const stored = loadGame(game.id);
+  const arrived = game.version - (stored?.game.version ?? 0);
+  // Another tab has stored a newer version meanwhile.
+  if (!stored || (arrived < 0 && wasAccepted)) {
     return;
   }
-  outbox.delivered += 1;
-  if (
-    arrived >= 0 &&
-    arrived <= kept.changes.length &&
-    isSameLine(lineOf(kept, arrived), game.line)
-  ) {
-    keep({ ...kept, game, changes: kept.changes.slice(arrived) });
-    if (arrived > 0 && game.status === "won" && !game.puzzle && outbox.atTable !== game.id) {
-      addNotice({ game: null, text: await sentWinNotice(game) });
+  const isOurs = arrived >= 0 && arrived <= stored.changes.length;
+  const line = lineOf(stored);
+  if (isOurs && isSameLine(lineOf(stored, arrived), game.line)) {
+    saveGame({ ...stored, game, changes: stored.changes.slice(arrived) });
+    if (arrived > 0) {
+      emit("delivered", { game });
     }
-    return;
-  }
-  // What was done elsewhere was also undone, so these changes still fit.
-  if (arrived > 0 && isSameLine(kept.game.line, game.line)) {
-    keep({ ...kept, game });
-    return;
-  }
-  const line = lineOf(kept);
-  const isHeld = isSameLine(line, game.line.slice(0, line.length));
-  if (isHeld || ["race", "puzzle"].includes(game.mode)) {
-    keep({ ...kept, game, changes: [] });
-    addNotice({ game: game.id, text: isHeld ? MOVED_ON : OVERRULED });
+  } else if (arrived > 0 && isSameLine(stored.game.line, game.line)) {
+    // What was done elsewhere was also undone, so the changes still apply.
+    saveGame({ ...stored, game });
+  } else if (isSameLine(line, game.line.slice(0, line.length))) {
+    saveGame({ ...stored, game, changes: [] });
+    emit("caught-up", { game });
+  } else if (["race", "puzzle"].includes(game.mode)) {
+    saveGame({ ...stored, game, changes: [] });
+    emit("overruled", { game });
   } else {
-    await moveToNewAttempt(kept, game);
+    fork(stored, game);
   }
 }
 
 /**
- * Keeps an unsent line as another attempt on its deal.
- * @param {Kept} sent
- * @param {Game} game the server's, on that deal: the same game as it went on elsewhere, or another
+ * Moves an unsent line to a new attempt on its deal.
+ * @param {StoredGame} stored
+ * @param {Game} game the server's, which went another way elsewhere
  */
-async function moveToNewAttempt(sent, game) {
-  const { id } = sent.game;
-  const isFork = game.id === id;
-  const headers = { "Idempotency-Key": `${id}-${sent.game.version}-${sent.changedAt}` };
-  const attempt = await post({ ...sent, game }, "replay", undefined, headers);
-  // Meanwhile the player may have gone on, or another tab may have done the rest.
-  const kept = keptGame(id) ?? sent;
-  if (kept.game.version !== sent.game.version || kept.changes.length === 0) {
-    return;
-  }
-  const line = lineOf(kept);
-  const ms = Math.floor(playedMsOf(kept) / Math.max(line.length - 1, 1));
+function fork(stored, game) {
+  const line = lineOf(stored);
+  const ms = Math.floor(playedMsOf(stored) / Math.max(line.length - 1, 1));
   const changes = line.map((step, index) => ({ step, ms: index > 0 ? ms : 0 }));
-  const left = { changes: [], usedAt: kept.usedAt - 1, forkedTo: attempt.id };
-  keep({ ...kept, game: attempt, changes });
-  keep({ ...kept, ...left, game: isFork ? game : kept.game });
-  if (isFork) {
-    addNotice({ game: attempt.id, text: FORKED });
-  }
-  tellOfChange();
+  const remote = { ...stored, game, changes: [] };
+  const attempt = newAttempt(remote, { replaces: false });
+  saveGame({ ...attempt, changes, isWon: stored.isWon, forkSide: "here" });
+  saveGame({ ...remote, forkedTo: attempt.game.id, forkSide: "elsewhere" });
+  emit("forked", { game: attempt.game });
+  emitChange();
 }
 
 /**
- * @param {Kept} kept
- * @param {string} action
+ * @template Answer
+ * @param {StoredGame} stored
+ * @param {string} method
+ * @param {string} path
  * @param {object} [body]
- * @param {Record<string, string>} [headers]
- * @returns {Promise<Game>}
+ * @returns {Promise<Answer>}
  */
-function post({ owner, game }, action, body, headers = {}) {
-  // A guest's games go with them into an account, and the server knows whose each is.
+function sendAsOwner({ owner }, method, path, body) {
+  // A guest's games go with them into an account, and the server knows whose each one is.
   const meantFor = owner.startsWith("account") ? owner : page.meantFor;
-  const options = { patienceMs: PATIENCE_MS, isQuiet: true, meantFor, headers };
-  return request("POST", `/games/${game.id}/${action}`, body, options);
+  return request(method, path, body, { timeoutMs: TIMEOUT_MS, handlesSignOut: true, meantFor });
 }
 
-/** Web Locks would do, but plain http has none. Should two tabs both win a turn, no harm is done. */
-function takeTurn() {
+/** A best-effort lock across tabs, as plain http has no Web Locks. Two holders do no harm. */
+function acquireLock() {
   /** @type {{tab: string, at: number} | null} */
-  const turn = recall("localStorage", "sending");
-  if (isLeaving) {
+  const lock = readJson("localStorage", "sending");
+  if (isUnloading) {
     return true;
   }
-  if (turn && turn.tab !== tab && Math.abs(Date.now() - turn.at) < TURN_MS) {
+  if (lock && lock.tab !== tabId && Math.abs(Date.now() - lock.at) < LOCK_MS) {
     return false;
   }
-  remember("localStorage", "sending", { tab, at: Date.now() });
+  writeJson("localStorage", "sending", { tab: tabId, at: Date.now() });
   return true;
 }
 
-function endTurn() {
-  if (recall("localStorage", "sending")?.tab === tab) {
-    remember("localStorage", "sending", null);
+function releaseLock() {
+  if (readJson("localStorage", "sending")?.tab === tabId) {
+    writeJson("localStorage", "sending", null);
   }
 }

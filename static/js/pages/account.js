@@ -1,17 +1,20 @@
+/** The forms of the account's pages. */
+
 import "./site.js";
 import {
-  isCodeUnkept,
-  remindOfUnkeptCode,
-  setCodeUnkept,
+  isCodeUnconfirmed,
+  remindOfUnconfirmedCode,
+  setCodeUnconfirmed,
   showRecoveryCode,
 } from "../account/recovery_code.js";
-import { SENDERS } from "../account/senders.js";
+import { SENDERS } from "../account/retries.js";
+import { forgetPlayer } from "../account/sign_out.js";
+import { hasUnansweredRequest, onSubmit, submit } from "../forms/forms.js";
 import { asApiError, page, request } from "../net/api.js";
-import { forgetPlayer } from "../offline/copies.js";
 import { deliver, unsentGames } from "../offline/outbox.js";
+import { updateStoredPages } from "../offline/worker.js";
 import { ask } from "../ui/dialogs.js";
-import { all, listenToActions, one, targetOf, untilGone, whileBusy } from "../ui/dom.js";
-import { isInDoubt, onSubmit, submit } from "../ui/forms.js";
+import { all, closestTarget, listenToActions, one, untilUnload, whileBusy } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 import { copy } from "../ui/share.js";
 import { toast, toastOnNextPage } from "../ui/toast.js";
@@ -31,11 +34,11 @@ const SIGNED_IN = {
 for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-request]"))) {
   onSubmit(form, () => send(form));
   if (form.elements.namedItem("token")) {
-    lookAtLink(form);
+    checkLink(form);
     addEventListener("hashchange", () => location.reload());
   }
 }
-remindOfUnkeptCode();
+remindOfUnconfirmedCode();
 
 listenToActions({
   download: (button) => whileBusy(button, download),
@@ -46,7 +49,7 @@ listenToActions({
 });
 
 document.addEventListener("click", async (event) => {
-  const { reveal, copy: source } = targetOf(event, "button")?.dataset ?? {};
+  const { reveal, copy: source } = closestTarget(event, "button")?.dataset ?? {};
   if (reveal) {
     /** @type {HTMLInputElement} */
     const input = one(`#${reveal}`);
@@ -64,12 +67,12 @@ async function send(form) {
   if (request === "DELETE /session" && !((await hasSentMoves()) || (await ask(DISCARD)))) {
     return;
   }
-  const wasCodeUnkept = isCodeUnkept();
+  const wasCodeUnconfirmed = isCodeUnconfirmed();
   // Noted beforehand, as the player may leave before the code arrives.
-  setCodeUnkept(wasCodeUnkept || then === "code");
+  setCodeUnconfirmed(wasCodeUnconfirmed || then === "code");
   const sent = await submit(form, { sender: SENDERS[form.id] });
   if (!sent) {
-    setCodeUnkept(wasCodeUnkept || (then === "code" && isInDoubt(form)));
+    setCodeUnconfirmed(wasCodeUnconfirmed || (then === "code" && hasUnansweredRequest(form)));
     return;
   }
   if (LEAVING.includes(request)) {
@@ -80,11 +83,13 @@ async function send(form) {
     toast(done);
   } else if (then === "code" && sent.answer.recovery_code) {
     showRecoveryCode(sent.answer, done);
+    // Who is signed in has changed, and no page load follows.
+    updateStoredPages();
   } else {
     const here = location.pathname + location.search;
     toastOnNextPage(done);
     location.replace({ reload: here, code: "/account" }[then] ?? then);
-    await untilGone();
+    await untilUnload();
   }
 }
 
@@ -114,7 +119,7 @@ async function hasSentMoves() {
  * Says what a mailed link is for, or that it no longer works, before anything is typed.
  * @param {HTMLFormElement} form its id is the link's purpose
  */
-async function lookAtLink(form) {
+async function checkLink(form) {
   const token = location.hash.slice(1);
   /** @type {HTMLInputElement} */ (one('[name="token"]', form)).value = token;
   try {
@@ -130,7 +135,7 @@ async function lookAtLink(form) {
       form.hidden = true;
       one("h1").textContent =
         refusal.reason === "verified" ? _("Nothing left to do") : _("This link no longer works");
-      one("#link-refusal .button").hidden = form.id === "reset" && isCodeUnkept();
+      one("#link-refusal .button").hidden = form.id === "reset" && isCodeUnconfirmed();
       one("#link-refusal p").textContent = refusal.message;
       one("#link-refusal").hidden = false;
     }

@@ -1,11 +1,11 @@
 /** The forms on the pages of friends, challenges and leagues. */
 
 import "./site.js";
-import { chosenRules } from "../play/starting.js";
+import { onSubmit, submit } from "../forms/forms.js";
+import { listenToNickname, saveNickname } from "../forms/nickname.js";
+import { chosenRules } from "../site/starting.js";
 import { ask, showDialog } from "../ui/dialogs.js";
-import { all, leaveFor, listenToActions } from "../ui/dom.js";
-import { onSubmit, submit } from "../ui/forms.js";
-import { listenToNickname, saveNickname } from "../ui/nickname.js";
+import { all, listenToActions, navigateTo } from "../ui/dom.js";
 
 const INVITATION = /\/(race|challenge|league\/join)\/[\w-]+/;
 /** @type {Record<string, (form: HTMLFormElement) => Promise<void>>} */
@@ -28,7 +28,7 @@ async function send(form, options) {
   }
   const sent = (await saveNickname()) && (await submit(form, options));
   if (sent) {
-    await leaveFor(then.replace(/\{(\w+)\}/, (_, field) => sent.answer[field]));
+    await navigateTo(then.replace(/\{(\w+)\}/, (_, field) => sent.answer[field]));
   }
 }
 
@@ -42,5 +42,5 @@ function join(form) {
   const typed = String(new FormData(form).get("code"));
   const pastedLink = typed.match(INVITATION);
   const code = encodeURIComponent(typed.replace(/[./]/g, "")) || "-";
-  return pastedLink ? leaveFor(pastedLink[0]) : send(form, { path: `/races/${code}/join` });
+  return pastedLink ? navigateTo(pastedLink[0]) : send(form, { path: `/races/${code}/join` });
 }

@@ -1,148 +1,192 @@
-/** @import { Game } from "../game/types.js" */
-/** @import { Wanted } from "../offline/copies.js" */
-/** @import { Kept } from "../offline/store.js" */
-import "./site.js";
-import { asApiError, page, request } from "../net/api.js";
-import { fillHand, isCopy, ownGames } from "../offline/copies.js";
-import { unsentGames } from "../offline/outbox.js";
-import { isWon, lineOf } from "../offline/store.js";
-import { chooseDeal } from "../play/starting.js";
-import { closeDialogsOnOutsideTap } from "../ui/dialogs.js";
-import { all, dataIn, fromTemplate, listenToActions, one } from "../ui/dom.js";
+/**
+ * Home. The template draws what only the server knows. This draws the progress on today's dailies
+ * and the games to continue, from the stored games, so they include moves that are not yet sent.
+ */
+
+/** @import { Profile, TableGame } from "../game/types.js" */
+/** @import { PlayableGame } from "../offline/store.js" */
+import { kindInWords } from "../game/wording.js";
+import { isStoredPage } from "../net/api.js";
+import { refillHand } from "../offline/hand.js";
+import { msUntil, profile, today, updateProfile } from "../offline/profile.js";
+import {
+  isSameDeal,
+  isUnfinished,
+  isUnsent,
+  isWon,
+  lineOf,
+  playableGames,
+  saveServerGame,
+  store,
+} from "../offline/store.js";
+import { firstDelivery } from "../site/common.js";
+import { chooseDeal } from "../site/starting.js";
+import { all, fromTemplate, listenToActions, one, readPageData, setText } from "../ui/dom.js";
 import { _, ngettext } from "../ui/language.js";
-import { toast } from "../ui/toast.js";
-import { firstDelivery } from "./common.js";
+import { launcher } from "./site.js";
 
-const LOOK_EVERY_MS = 10_000;
-const QUICK_MS = 1500;
+const FORK_SIDES = { here: _("This device’s attempt"), elsewhere: _("The other device’s attempt") };
 
-/** @type {{today: string, practice: Wanted[], titles: Record<string, string>, unfinished: Game[]}} */
-const home = dataIn("#home-data");
-const countdown = one("#countdown");
-// The server says how long is left, so a wrong clock here changes nothing. Unlike
-// `performance.now`, the date goes on while a phone sleeps.
-const endsAt = Number(page.copiedAt ?? Date.now()) + Number(countdown.dataset.msLeft);
+/**
+ * @typedef {object} Daily
+ * @property {string} title of its variant
+ * @property {number | null} par
+ * @property {number} winners
+ * @property {{moves: number, assisted: boolean} | null} result
+ */
+
+/** @type {{profile: Profile | null, dailies: Record<string, Daily>, games: TableGame[]}} */
+const data = readPageData("#home-data");
+const idsFromServer = data.games.map(({ game }) => game.id);
 const timer = setInterval(tick, 1000);
 
-page.today = home.today;
-if (isCopy) {
-  drawFromThisDevice();
-  setInterval(lookForServer, LOOK_EVERY_MS);
+if (data.profile) {
+  updateProfile(data.profile);
 }
+data.games.forEach(saveServerGame);
+draw();
 tick();
-listenToActions({ practise: (door) => chooseDeal(door, toast) });
-closeDialogsOnOutsideTap();
-firstDelivery.then(() => fillHand(home));
-
-/** No event says that a server is back. One that is still slow would only bring this copy again. */
-function lookForServer() {
-  if (!document.hidden && unsentGames().length === 0) {
-    const options = { patienceMs: QUICK_MS, meantFor: null };
-    request("GET", "/me", undefined, options).then(() => location.reload(), asApiError);
-  }
+store.addEventListener("change", draw);
+listenToActions({ practise: (button) => chooseDeal(button, launcher) });
+if (profile.played.length > 0) {
+  firstDelivery.then(refillHand);
 }
 
 function tick() {
-  const seconds = Math.ceil((endsAt - Date.now()) / 1000);
-  if (seconds > 0) {
+  if (today()) {
+    const seconds = Math.ceil(msUntil(profile.day_ends_at) / 1000);
     const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60];
-    countdown.textContent = parts
-      .map((part) => String(Math.floor(part)).padStart(2, "0"))
-      .join(":");
+    const digits = parts.map((part) => String(Math.floor(part)).padStart(2, "0"));
+    document.querySelector("#countdown")?.replaceChildren(digits.join(":"));
     return;
   }
   clearInterval(timer);
-  if (isCopy) {
-    drawFromThisDevice();
+  if (isStoredPage) {
+    draw();
   } else {
     location.reload();
   }
 }
 
-/** A copy is as old as the last visit with a signal, so what it says of games is put right. */
-function drawFromThisDevice() {
-  const isDayOver = Date.now() >= endsAt;
-  const begun = ownGames().filter(
-    (kept) => lineOf(kept).length > 0 && ["practice", "daily"].includes(kept.game.mode),
-  );
-  const isTodays = (/** @type {Kept} */ { game }) =>
-    !isDayOver && game.mode === "daily" && game.date === home.today;
-  for (const part of all(
-    isDayOver ? "[data-from-server], [data-for-today]" : "[data-from-server]",
-  )) {
-    part.hidden = true;
+function draw() {
+  const games = playableGames().filter((stored) => {
+    const isBegun = lineOf(stored).length > 0;
+    return idsFromServer.includes(stored.game.id) || isUnsent(stored) || (isStoredPage && isBegun);
+  });
+  const tiles = Object.keys(data.dailies).flatMap((variant) => {
+    const ofVariant = games.filter(({ game }) => game.variant === variant);
+    const todays = ofVariant.filter(({ game }) => game.mode === "daily" && game.date === today());
+    const [attempt, ...otherAttempts] = todays.filter(isUnfinished);
+    const win = todays.findLast(isWon);
+    drawDaily(variant, win ?? attempt);
+    const earlier = ofVariant.filter((stored) => !todays.includes(stored));
+    return [...(win ? [] : otherAttempts), ...attemptsToContinue(earlier)].map(tileOf);
+  });
+  const list = one("#continuing .tiles");
+  list.replaceChildren(...tiles, ...all("[data-review]", list));
+  one("#continuing").hidden = list.childElementCount === 0;
+  if (isStoredPage) {
+    drawOfflineNotice(games.filter((stored) => isWon(stored) && isUnsent(stored)).length);
   }
-  if (isDayOver) {
-    one("h1").textContent = _("No connection");
-  }
-  const waitingWins = begun.filter((kept) => isWon(kept) && kept.changes.length > 0).length;
-  one("#offline").hidden = false;
-  one(".streak").hidden ||= waitingWins > 0;
-  one("#offline-dailies").hidden = !isDayOver;
-  one("#offline-wins").textContent = waitingWins
-    ? ngettext(
-        "{count} win is waiting to be sent.",
-        "{count} wins are waiting to be sent.",
-        waitingWins,
-      )
-    : "";
-
-  const tiles = [];
-  for (const variant of Object.keys(home.titles)) {
-    const ofVariant = begun.filter(({ game }) => game.variant === variant);
-    const attempts = ofVariant.filter(isTodays);
-    drawDaily(one(`.daily[data-variant="${variant}"]`), attempts.findLast(isWon) ?? attempts[0]);
-    const latest = ofVariant.find((kept) => !isTodays(kept) && !(kept.game.date && isWon(kept)));
-    tiles.push(...(latest && !isWon(latest) ? [tileOf(latest)] : []));
-  }
-  one("#continuing .tiles").replaceChildren(...tiles);
-  one("#continuing").hidden = tiles.length === 0;
 }
 
 /**
- * @param {HTMLElement} card
- * @param {Kept | undefined} attempt
+ * The unfinished attempts on the deal that was played last, unless that ended in a win.
+ * @param {PlayableGame[]} games last used first
  */
-function drawDaily(card, attempt) {
-  const progress = card.querySelector(".daily-progress");
-  if (!attempt || !progress) {
-    return;
+function attemptsToContinue(games) {
+  const latest = games.find((stored) => !(stored.game.date && isWon(stored)));
+  if (!latest || isWon(latest)) {
+    return [];
   }
-  const moves = movesIn(attempt);
-  const won =
-    attempt.changes.length > 0
+  return games.filter((stored) => isSameDeal(stored, latest) && isUnfinished(stored));
+}
+
+/** @param {number} unsentWins */
+function drawOfflineNotice(unsentWins) {
+  const waiting = ngettext(
+    "{count} win is waiting to be sent.",
+    "{count} wins are waiting to be sent.",
+    unsentWins,
+  );
+  setText(one("#offline-wins"), unsentWins > 0 ? waiting : "");
+  setText(one("h1"), today() ? _("Today’s deals") : _("No connection"));
+  one("#offline-dailies").hidden = Boolean(today());
+  one(".dailies").hidden = !today();
+}
+
+/**
+ * @param {string} variant
+ * @param {PlayableGame | undefined} attempt
+ */
+function drawDaily(variant, attempt) {
+  const card = one(`.daily[data-variant="${variant}"]`);
+  const daily = data.dailies[variant];
+  const hasWon = Boolean(daily.result || (attempt && isWon(attempt)));
+  setText(one(".daily-progress", card), progressInWords(daily, attempt));
+  one(".daily-progress", card).classList.toggle("daily-won", hasWon);
+  // With a result, the card has a link to the leaderboard instead.
+  const button = card.querySelector("button");
+  if (button) {
+    const facts = { game: daily.title };
+    const unwon =
+      attempt && movesIn(attempt) > 0
+        ? [_("Continue"), _("Continue today’s {game}", facts)]
+        : [_("Play"), _("Play today’s {game}", facts)];
+    const [text, label] = hasWon ? [_("Open"), _("Open today’s {game}", facts)] : unwon;
+    setText(one(".daily-action", button), text);
+    button.ariaLabel = label;
+  }
+}
+
+/**
+ * @param {Daily} daily
+ * @param {PlayableGame | undefined} attempt
+ */
+function progressInWords({ result, par, winners }, attempt) {
+  const moves = attempt ? movesIn(attempt) : 0;
+  if (result) {
+    const won = ngettext(
+      "Won in {count} move (par {par})",
+      "Won in {count} moves (par {par})",
+      result.moves,
+      { par: par ?? "–" },
+    );
+    return result.assisted ? [won, _("Assisted")].join(" · ") : won;
+  }
+  if (attempt && isWon(attempt)) {
+    return isUnsent(attempt)
       ? ngettext(
           "Won in {count} move, and waiting to be sent.",
           "Won in {count} moves, and waiting to be sent.",
           moves,
         )
       : ngettext("Won in {count} move.", "Won in {count} moves.", moves);
-  progress.textContent = isWon(attempt)
-    ? won
-    : ngettext("You are {count} move in.", "You are {count} moves in.", moves);
-  progress.classList.toggle("daily-won", isWon(attempt));
-  one(".daily-action", card).textContent = isWon(attempt) ? _("Open") : _("Continue");
-  const game = home.titles[attempt.game.variant];
-  one("button", card).ariaLabel = isWon(attempt)
-    ? _("Open today’s {game}", { game })
-    : _("Continue today’s {game}", { game });
+  }
+  if (moves > 0) {
+    return ngettext("You are {count} move in.", "You are {count} moves in.", moves);
+  }
+  return winners > 0 ? ngettext("{count} winner so far.", "{count} winners so far.", winners) : "";
 }
 
-/** @param {Kept} kept */
-function tileOf(kept) {
+/** @param {PlayableGame} stored */
+function tileOf(stored) {
+  const { game, forkSide } = stored;
+  const moves = movesIn(stored);
+  const progress =
+    moves > 0
+      ? ngettext("{count} move so far", "{count} moves so far", moves)
+      : _("From the start");
+  const details = [kindInWords(game), forkSide && FORK_SIDES[forkSide], progress];
   const tile = fromTemplate("#continue-tile");
-  tile.setAttribute("href", `/play/${kept.game.id}`);
-  one(".game-mark", tile).dataset.variant = kept.game.variant;
-  one("strong", tile).textContent = home.titles[kept.game.variant];
-  one("small", tile).textContent = ngettext(
-    "{count} move so far",
-    "{count} moves so far",
-    movesIn(kept),
-  );
+  tile.setAttribute("href", `/play/${game.id}`);
+  one(".game-mark", tile).dataset.variant = game.variant;
+  one("strong", tile).textContent = data.dailies[game.variant].title;
+  one("small", tile).textContent = details.filter(Boolean).join(" · ");
   return tile;
 }
 
-/** @param {Kept} kept */
-function movesIn(kept) {
-  return lineOf(kept).filter((step) => step !== "recycle").length;
+/** @param {PlayableGame} stored */
+function movesIn(stored) {
+  return lineOf(stored).filter((step) => step !== "recycle").length;
 }

@@ -1,3 +1,5 @@
+/** Refreshes the leaderboard of a daily that is still open. */
+
 import "./site.js";
 import { all } from "../ui/dom.js";
 
@@ -13,7 +15,7 @@ async function refresh() {
   if (document.hidden || !document.querySelector("[data-open]")) {
     return;
   }
-  // A failure needs no word: what is shown stays true, and the next try is soon.
+  // A failure needs no message: what is shown stays true, and the next try is soon.
   const html = await fetch(location.href)
     .then((response) => response.text())
     .catch(() => "");
@@ -32,7 +34,7 @@ async function refresh() {
 }
 
 /**
- * Replaces a part if it has news, and keeps the reader's place in it.
+ * Replaces a part if it has changed, and keeps the reader's place in it.
  * @param {HTMLElement} fresh
  */
 function redraw(fresh) {

@@ -1,17 +1,29 @@
 /** The table of a puzzle or a lesson. The server judges each step, and this shows its verdict. */
 
-/** @import { Puzzle } from "../game/types.js" */
-/** @import { PageData } from "../play/game_table.js" */
-import "./common.js";
+/** @import { Profile, Puzzle, TableGame } from "../game/types.js" */
+/** @import { TablePageData } from "../play/game_table.js" */
+import "../site/common.js";
 import { isPileStep, placesToLight } from "../game/notation.js";
 import { replay } from "../game/rules.js";
-import { asApiError, openGame } from "../net/api.js";
-import { keepInStep, showDelivery } from "../play/seat.js";
+import { asApiError, requestAndOpen } from "../net/api.js";
+import { updateProfile } from "../offline/profile.js";
+import { saveServerGame } from "../offline/store.js";
 import { Session } from "../play/session.js";
+import { Sync } from "../play/sync.js";
+import { listenToStarts } from "../site/starting.js";
+import { linkMenu } from "../table/menu.js";
 import { createTable } from "../table/table.js";
-import { showWhy } from "../table/why.js";
-import { showDialog } from "../ui/dialogs.js";
-import { all, dataIn, listenToActions, one, setText, shownText, whileBusy } from "../ui/dom.js";
+import { Legend } from "../table/why.js";
+import {
+  all,
+  listenToActions,
+  navigateTo,
+  one,
+  readPageData,
+  setText,
+  visibleText,
+  whileBusy,
+} from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
 const TASK = _("The tempting step loses. Find a way to win, with no undo.");
@@ -20,26 +32,33 @@ const SOLVED = _("You have found the way past the trap, and the hard part is ove
 
 /** @typedef {{task: string, moral: string, guide: [string, string][]}} Lesson */
 
-/** @type {PageData & {lesson: Lesson | null}} */
-const { game, cards, variant, settings, lesson } = dataIn("#table-data");
+/** @type {TablePageData & {table: TableGame, profile: Profile, lesson: Lesson | null}} */
+const data = readPageData("#table-data");
+const { lesson, settings } = data;
+const { game } = data.table;
 const guide = lesson?.guide ?? [];
-const deal = { variant, cards, passes: game.passes, showsEveryCard: guide.length === 0 };
-const session = new Session(deal, game);
+updateProfile(data.profile);
+saveServerGame(data.table);
+const rules = { variant: data.variants[game.variant], showsEveryCard: guide.length === 0 };
+const session = new Session(game.id, rules);
+const root = one(".room");
 const panel = one("#puzzle-panel");
-const table = createTable(one(".room"), {
-  position: session.position,
-  settings,
-  controls: { onSteps, letters: { "?": () => showDialog("#keys") } },
-});
+const table = createTable(root, { position: session.position, settings, controls: { onSteps } });
+const legend = new Legend(root, table);
+const sync = new Sync(session, table, { draw, say: table.say });
 let spoken = "";
 
 listenToActions({
   replay: (button) =>
     whileBusy(button, () =>
-      openGame(`/games/${game.id}/replay`).catch((error) => table.say(asApiError(error).message)),
+      requestAndOpen(`/games/${game.id}/replay`).catch((error) =>
+        table.say(asApiError(error).message),
+      ),
     ),
 });
-keepInStep(session, { draw, say: table.say });
+listenToStarts({ open: (id) => navigateTo(`/play/${id}`), say: table.say });
+linkMenu(root, game);
+sync.update();
 
 function puzzle() {
   return /** @type {Puzzle} */ (session.game.puzzle);
@@ -67,16 +86,16 @@ function onSteps(steps) {
 function draw() {
   const { state, why, rating, change } = puzzle();
   const { position } = session;
-  const hasJustEnded = one("#table").dataset.status === "open" && state !== "open";
+  const hasJustEnded = table.element.dataset.status === "open" && state !== "open";
   // A failed puzzle is shown as it stood before the step that failed it.
-  table.show(why ? replay(deal, position.line.slice(0, why.at)) : position);
+  table.show(why ? replay(position.deal, position.line.slice(0, why.at)) : position);
   if (why) {
-    showWhy(table, why);
+    legend.showLoss(why);
   } else {
-    table.keepMarks({ hinted: placesToLight(guide[stepsTaken()]?.[0] ?? "") });
+    table.pinMarks({ hinted: placesToLight(guide[stepsTaken()]?.[0] ?? "") });
   }
-  showDelivery(session, table);
-  one("#table").dataset.status = state;
+  sync.showStatus();
+  table.element.dataset.status = state;
   for (const actions of all("[data-when]")) {
     actions.hidden = actions.dataset.when !== state;
   }
@@ -89,14 +108,14 @@ function draw() {
     change: signed(Number(change)),
   });
   setText(one("#puzzle-rating"), rating === null ? "" : moved);
-  if (shownText("#puzzle-panel") !== spoken) {
-    spoken = shownText("#puzzle-panel");
+  if (visibleText(panel) !== spoken) {
+    spoken = visibleText(panel);
     table.announce(spoken);
   }
   if (hasJustEnded) {
     panel.focus({ preventScroll: true });
     if (state === "solved") {
-      table.cheer(1);
+      table.celebrateHonours(1);
     }
   }
 }

@@ -1,18 +1,21 @@
 /** The table during a race: ordinary play, with the rivals and the clock beside it. */
 
-/** @import { PageData } from "../play/game_table.js" */
+/** @import { Profile, TableGame } from "../game/types.js" */
+/** @import { TablePageData } from "../play/game_table.js" */
 /** @import { Racer, Room } from "../race/types.js" */
-import "./common.js";
-import { asClock } from "../game/wording.js";
+import "../site/common.js";
+import { formatDuration } from "../game/wording.js";
 import { request } from "../net/api.js";
-import { openGameTable } from "../play/game_table.js";
+import { updateProfile } from "../offline/profile.js";
+import { saveServerGame } from "../offline/store.js";
+import { GameTable } from "../play/game_table.js";
 import { withServer } from "../play/server_actions.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawRows, leadersFirst } from "../race/lists.js";
 import { drawOutline } from "../race/outline.js";
 import { nameOf, ordinal, placeInWords, shortNameOf, standInWords } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
-import { dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
+import { listenToActions, navigateTo, one, readPageData, setText, whileBusy } from "../ui/dom.js";
 import { _, ngettext, pgettext, sentences } from "../ui/language.js";
 
 const TICK_MS = 250;
@@ -30,30 +33,33 @@ const GIVE_UP = {
   yes: _("Give up"),
 };
 
-/** @type {PageData} */
-const data = dataIn("#table-data");
-const play = openGameTable(data);
-const { table, panels } = play;
-const first = /** @type {Room} */ (data.room);
+/** @type {TablePageData & {table: TableGame, profile: Profile, room: Room}} */
+const data = readPageData("#table-data");
+const first = data.room;
+const variant = data.variants[first.variant];
+updateProfile(data.profile);
+saveServerGame(data.table);
+const play = new GameTable(one(".room"), data.table.game.id, { ...data, variant });
+const { table } = play;
 const roomPage = `/race/${first.code}`;
-const feed = new RoomFeed(first, follow, { isAtTable: true });
+const feed = new RoomFeed(first, draw, { isAtTable: true });
 const hasColumn = matchMedia("(width >= 1000px) and (height >= 560px) and (aspect-ratio > 1)");
 const usualTitle = document.title;
 const winners = new Set(first.racers.filter(({ place }) => place).map(({ seat }) => seat));
 let hasBot = first.racers.some(({ is_bot }) => is_bot);
 let isLeaving = false;
 
-hasColumn.addEventListener("change", () => follow(feed.room));
-document.addEventListener("visibilitychange", callBack);
-callBack();
+hasColumn.addEventListener("change", () => draw(feed.room));
+document.addEventListener("visibilitychange", flagTitleIfMissed);
+flagTitleIfMissed();
 setInterval(drawClock, TICK_MS);
 listenToActions({
-  restart: async () => (!panels.hasGameToLose || (await ask(RESTART))) && table.undoTo(0),
+  restart: async () => (!play.isInProgress || (await ask(RESTART))) && table.undoTo(0),
   "give-up": (button) => whileBusy(button, giveUp),
 });
 
 /** @param {Room} room */
-function follow(room) {
+function draw(room) {
   const you = room.racers.find(({ is_you }) => is_you);
   // The next race has begun, the host has removed this player, or they have given up elsewhere.
   if (room.game !== first.game || (you?.state === "gave_up" && room.phase !== "finished")) {
@@ -108,7 +114,7 @@ function drawRivals({ racers }, you) {
     // Translators: follows a rival's cards left, where there is little room.
     const movesSoFar = ngettext("· {count} move", "· {count} moves", moves);
     setText(one(".moves", row), state === "absent" ? "" : ` ${movesSoFar}`);
-    drawOutline(one("svg", row), data.variant, racer.layout);
+    drawOutline(one("svg", row), variant, racer.layout);
   });
 }
 
@@ -130,7 +136,7 @@ function announceWins({ racers, phase }) {
       name: nameOf(racer),
       place: ordinal(Number(racer.place)),
     });
-    const duration = asClock(Math.ceil(feed.msLeft / 1000) * 1000);
+    const duration = formatDuration(Math.ceil(feed.msLeft / 1000) * 1000);
     const warning = _("You have {duration} left.", { duration });
     if (!racer.is_you && phase === "running") {
       table.say(sentences(news, isFirstPerson && !racer.is_bot && warning));
@@ -138,14 +144,14 @@ function announceWins({ racers, phase }) {
   }
 }
 
-function callBack() {
+function flagTitleIfMissed() {
   const isMissed = document.hidden && play.session.position.line.length === 0;
   document.title = isMissed ? _("▶ The race has begun!") : usualTitle;
 }
 
 function drawClock() {
   if (!isLeaving && Number.isFinite(feed.msLeft)) {
-    setText(one("#race-clock"), asClock(feed.msLeft));
+    setText(one("#race-clock"), formatDuration(feed.msLeft));
   }
 }
 
@@ -153,7 +159,7 @@ async function giveUp() {
   if (await ask(GIVE_UP)) {
     await withServer(play, _("Giving up needs a connection."), async () => {
       await request("POST", `/races/${first.code}/give-up`);
-      await leaveFor(roomPage);
+      await navigateTo(roomPage);
     });
   }
 }

@@ -2,11 +2,11 @@
 
 import "./review.js";
 import { RoomFeed } from "../race/feed.js";
-import { cueStart } from "../race/stage.js";
-import { dataIn, one } from "../ui/dom.js";
+import { alertToStart } from "../race/stage.js";
+import { one, readPageData } from "../ui/dom.js";
 
-const { room: first } = dataIn("#table-data");
+const { room: first } = readPageData("#table-data");
 
 new RoomFeed(first, (room) => {
-  one("#rematch").hidden = !cueStart(room);
+  one("#rematch").hidden = !alertToStart(room);
 });

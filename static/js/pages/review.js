@@ -1,24 +1,27 @@
-/** @import { Game, Review } from "../game/types.js" */
-/** @import { PageData } from "../play/game_table.js" */
-import "./common.js";
+/** The review or the report of a game: steps through its line, with the solver's verdicts. */
+
+/** @import { Game, Review, Settings, Variant } from "../game/types.js" */
+import "../site/common.js";
 import { letterOf } from "../board/keyboard.js";
 import { isSameLine } from "../game/notation.js";
 import { replay } from "../game/rules.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
-import { asApiError, openGame, workOut } from "../net/api.js";
+import { asApiError, pollUntilDone, requestAndOpen } from "../net/api.js";
 import { deliver } from "../offline/outbox.js";
-import { Tour } from "../review/tour.js";
+import { ReviewedLine } from "../review/line.js";
 import { Viewer } from "../review/viewer.js";
+import { linkMenu } from "../table/menu.js";
 import { createTable } from "../table/table.js";
-import { closeDialogsOnOutsideTap, showDialog } from "../ui/dialogs.js";
-import { dataIn, listenToActions, one, targetOf, whileBusy } from "../ui/dom.js";
+import { Legend } from "../table/why.js";
+import { closestTarget, listenToActions, one, readPageData, whileBusy } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
-/** @type {PageData & {is_report: boolean}} */
-const { game, variant, cards, settings, is_report } = dataIn("#table-data");
+/** @type {{game: Game, variant: Variant, cards: string[], settings: Settings, is_report: boolean}} */
+const { game, variant, cards, settings, is_report } = readPageData("#table-data");
 const deal = { variant, cards, passes: game.passes };
-const table = createTable(one(".room"), { position: replay(deal, []), settings });
-const viewer = new Viewer(table);
+const root = one(".room");
+const table = createTable(root, { position: replay(deal, []), settings });
+const viewer = new Viewer(table, new Legend(root, table));
 one("#table").dataset.status = "review";
 table.setFigure("par", game.par ?? "–");
 /** @type {HTMLProgressElement} */
@@ -27,8 +30,8 @@ const progress = one("#progress");
 const slider = one("#position");
 /** @type {Review} */
 let review;
-/** @type {{own: Tour, par: Tour}} each keeps its place while the other is shown */
-let tours;
+/** @type {{own: ReviewedLine, par: ReviewedLine}} each keeps its place while the other is shown */
+let lines;
 
 const back = () => viewer.goTo(viewer.index - 1);
 const next = () => viewer.goTo(viewer.index + 1);
@@ -40,12 +43,11 @@ listenToActions({
   next,
   watch,
   ending: () => viewer.pause(),
-  own: () => viewer.follow(tours.own),
+  own: () => viewer.follow(lines.own),
   par: watchPar,
   try: (button) => whileBusy(button, tryFromHere),
-  menu: () => showDialog("#menu"),
 });
-closeDialogsOnOutsideTap();
+linkMenu(root, game);
 
 /** @type {Record<string, () => void>} */
 const letters = {
@@ -64,7 +66,7 @@ const keys = {
 
 document.addEventListener("keydown", (event) => {
   const owners = event.key === " " ? "dialog, button" : "dialog";
-  const isOthers = targetOf(event, owners) || event.ctrlKey || event.metaKey || event.altKey;
+  const isOthers = closestTarget(event, owners) || event.ctrlKey || event.metaKey || event.altKey;
   const action = keys[letterOf(event)];
   if (action && !isOthers) {
     event.preventDefault();
@@ -73,10 +75,10 @@ document.addEventListener("keydown", (event) => {
 });
 slider.addEventListener("input", () => viewer.goTo(slider.valueAsNumber));
 one("#moments").addEventListener("click", (event) => {
-  const moment = targetOf(event, "[data-index]");
+  const moment = closestTarget(event, "[data-index]");
   if (moment) {
     viewer.goTo(Number(moment.dataset.index));
-    one(".room").scrollIntoView();
+    root.scrollIntoView();
   }
 });
 
@@ -92,13 +94,13 @@ async function load() {
     showWaiting(_("No review yet"), asApiError(error).message, true);
     return;
   }
-  tours = { own: new Tour(deal, review, false), par: new Tour(deal, review, true) };
+  lines = { own: new ReviewedLine(deal, review, false), par: new ReviewedLine(deal, review, true) };
   one("#waiting").hidden = true;
   table.setFigure("par", review.par);
   if (review.steps.length === 0) {
     watchPar();
   } else {
-    viewer.follow(tours.own);
+    viewer.follow(lines.own);
   }
 }
 
@@ -107,7 +109,7 @@ async function finishedReview() {
   await deliver(game.id);
   // A report is a review without its better steps.
   const kind = is_report ? "report" : "review";
-  const answer = await workOut(`/games/${game.id}/${kind}`, ({ done, total }) => {
+  const answer = await pollUntilDone(`/games/${game.id}/${kind}`, ({ done, total }) => {
     progress.max = total;
     progress.value = done;
   });
@@ -127,7 +129,7 @@ function showWaiting(title, note, hasFailed = false) {
 }
 
 function watchPar() {
-  viewer.follow(tours.par);
+  viewer.follow(lines.par);
   viewer.togglePlaying();
 }
 
@@ -136,7 +138,7 @@ async function tryFromHere() {
     table.say(_("There is no game left to win from here. Go back a little."));
     return;
   }
-  const at = viewer.tour?.isPar ? 0 : viewer.index;
+  const at = viewer.line?.isPar ? 0 : viewer.index;
   await branch(at, review.version).catch((error) => table.say(asApiError(error).message));
 }
 
@@ -147,7 +149,7 @@ async function tryFromHere() {
  */
 async function branch(at, version) {
   try {
-    await openGame(`/games/${game.id}/branch`, { at, version });
+    await requestAndOpen(`/games/${game.id}/branch`, { at, version });
   } catch (error) {
     /** @type {Game | undefined} */
     const present = asApiError(error).game;

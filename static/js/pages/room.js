@@ -1,14 +1,22 @@
 /** A race's room: who is here, the host's choices, the countdown and the results. */
 
-import { asApiError, becomeGuest, openGame, request } from "../net/api.js";
+import { listenToNickname, saveNickname } from "../forms/nickname.js";
+import { asApiError, ensurePlayer, request, requestAndOpen } from "../net/api.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawMatch, drawMembers, drawStandings } from "../race/lists.js";
-import { cueStart, drawClock } from "../race/stage.js";
+import { alertToStart, drawClock } from "../race/stage.js";
 import { headlinesOf } from "../race/wording.js";
 import { ask } from "../ui/dialogs.js";
-import { all, dataIn, leaveFor, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
+import {
+  all,
+  listenToActions,
+  navigateTo,
+  one,
+  readPageData,
+  setText,
+  whileBusy,
+} from "../ui/dom.js";
 import { _, sentences } from "../ui/language.js";
-import { listenToNickname, saveNickname } from "../ui/nickname.js";
 import { toast } from "../ui/toast.js";
 /** @import { Variant } from "../game/types.js" */
 /** @import { Room } from "../race/types.js" */
@@ -32,7 +40,7 @@ const END_MATCH = {
 };
 
 /** @type {{room: Room, variant: Variant, most_members: number}} */
-const data = dataIn("#room-data");
+const data = readPageData("#room-data");
 const path = `/races/${data.room.code}`;
 const feed = new RoomFeed(data.room, draw);
 const sitOut = /** @type {HTMLInputElement} */ (one("#sitting-out input"));
@@ -42,29 +50,29 @@ let wasMember = false;
 let isLeaving = false;
 
 listenToActions({
-  join: (button) => attempt(button, join),
-  start: (button) => attempt(button, () => change("POST", "/start")),
-  "race-again": (button) => attempt(button, raceAgain),
-  sit: (button) => attempt(button, sit),
-  challenge: (button) => attempt(button, challenge),
-  "add-bot": (button) => attempt(button, () => addBot(String(button.dataset.strength))),
-  remove: (button) => attempt(button, () => remove(String(button.dataset.member))),
-  end: (button) => attempt(button, () => changeIfSure(END, "/end")),
-  "end-match": (button) => attempt(button, () => changeIfSure(END_MATCH, "/end-match")),
-  leave: (button) => attempt(button, leave),
+  join: (button) => runAction(button, join),
+  start: (button) => runAction(button, () => change("POST", "/start")),
+  "race-again": (button) => runAction(button, raceAgain),
+  sit: (button) => runAction(button, openTable),
+  challenge: (button) => runAction(button, challenge),
+  "add-bot": (button) => runAction(button, () => addBot(String(button.dataset.strength))),
+  remove: (button) => runAction(button, () => remove(String(button.dataset.member))),
+  end: (button) => runAction(button, () => changeIfSure(END, "/end")),
+  "end-match": (button) => runAction(button, () => changeIfSure(END_MATCH, "/end-match")),
+  leave: (button) => runAction(button, leave),
 });
 one("#rounds").addEventListener("change", ({ target }) => {
   const rounds = Number(/** @type {HTMLInputElement} */ (target).value);
-  attempt(one("#rounds"), () => change("PATCH", "", { rounds }));
+  runAction(one("#rounds"), () => change("PATCH", "", { rounds }));
 });
 sitOut.addEventListener("change", async () => {
-  await attempt(sitOut, () => change("PATCH", "/me", { sits_out: sitOut.checked }));
-  offerSittingOut(feed.room);
+  await runAction(sitOut, () => change("PATCH", "/me", { sits_out: sitOut.checked }));
+  drawSittingOut(feed.room);
 });
 // Joining again is what shows a member's new name to the others.
 listenToNickname(async () => {
   if (wasMember) {
-    await attempt(buttonFor("join"), join);
+    await runAction(buttonFor("join"), join);
   }
 });
 setInterval(() => drawClock(feed), TICK_MS);
@@ -81,9 +89,9 @@ function draw(room) {
   one("#room").dataset.inviting = String(member === members[0] && !room.round);
   setText(one("#headline"), headline);
   setText(one("#subline"), subline);
-  offerActions(room, isFull);
-  offerSittingOut(room);
-  offerHostsChoices(room, Boolean(member?.is_host) && !isRacing, isFull);
+  drawActions(room, isFull);
+  drawSittingOut(room);
+  drawHostControls(room, Boolean(member?.is_host) && !isRacing, isFull);
   drawStandings(room, data.variant);
   drawMatch(room);
   drawMembers(
@@ -99,8 +107,8 @@ function draw(room) {
   }
   shownPhase = phase;
   wasMember = Boolean(member);
-  if (cueStart(room) && phase === "running") {
-    attempt(buttonFor("sit"), sit);
+  if (alertToStart(room) && phase === "running") {
+    runAction(buttonFor("sit"), openTable);
   }
 }
 
@@ -108,7 +116,7 @@ function draw(room) {
  * @param {Room} room
  * @param {boolean} isFull
  */
-function offerActions(room, isFull) {
+function drawActions(room, isFull) {
   const { phase, members, match } = room;
   const member = members.find(({ is_you }) => is_you);
   const state = room.racers.find(({ is_you }) => is_you)?.state;
@@ -119,22 +127,26 @@ function offerActions(room, isFull) {
   const isNewMatch = room.rounds > 1 && (!match || match.is_over);
   const canJoin = !member && !isFull && !room.is_public && !room.was_removed;
 
-  offer(buttonFor("join"), canJoin, phase === "lobby" ? _("Join the race") : _("Join the room"));
-  offer(buttonFor("start"), room.can_start, isNewMatch ? _("Start a match") : next);
-  offer(buttonFor("race-again"), room.is_public && (!member || (isDone && !room.can_start)));
-  offer(buttonFor("sit"), phase === "running" && (state === "absent" || state === "playing"));
-  offer(one("#review"), isOver && room.game);
-  offer(buttonFor("challenge"), isOver && state === "won");
-  offer(buttonFor("end"), room.can_end && phase === "running");
-  offer(one("#elsewhere"), !member && (!canJoin || phase !== "lobby"));
-  offer(buttonFor("leave"), member);
+  showControl(
+    buttonFor("join"),
+    canJoin,
+    phase === "lobby" ? _("Join the race") : _("Join the room"),
+  );
+  showControl(buttonFor("start"), room.can_start, isNewMatch ? _("Start a match") : next);
+  showControl(buttonFor("race-again"), room.is_public && (!member || (isDone && !room.can_start)));
+  showControl(buttonFor("sit"), phase === "running" && (state === "absent" || state === "playing"));
+  showControl(one("#review"), isOver && room.game);
+  showControl(buttonFor("challenge"), isOver && state === "won");
+  showControl(buttonFor("end"), room.can_end && phase === "running");
+  showControl(one("#elsewhere"), !member && (!canJoin || phase !== "lobby"));
+  showControl(buttonFor("leave"), member);
   one("#review").setAttribute("href", `/review/${room.game}`);
 }
 
 /** @param {Room} room */
-function offerSittingOut(room) {
+function drawSittingOut(room) {
   const member = room.members.find(({ is_you }) => is_you);
-  offer(one("#sitting-out"), member && !room.is_public && !isPlaying(room));
+  showControl(one("#sitting-out"), member && !room.is_public && !isPlaying(room));
   if (!sitOut.hasAttribute("aria-busy")) {
     sitOut.checked = Boolean(member?.sits_out);
   }
@@ -147,15 +159,15 @@ function isPlaying({ phase, racers }) {
 
 /**
  * @param {Room} room
- * @param {boolean} isOffered
+ * @param {boolean} isShown
  * @param {boolean} isFull
  */
-function offerHostsChoices({ match, rounds }, isOffered, isFull) {
+function drawHostControls({ match, rounds }, isShown, isFull) {
   const isMidMatch = match && !match.is_over;
-  offer(one("#hosting"), isOffered);
-  offer(one("#ending"), isMidMatch);
-  offer(one("#bots"), !isFull);
-  offer(one("#rounds"), !isMidMatch);
+  showControl(one("#hosting"), isShown);
+  showControl(one("#ending"), isMidMatch);
+  showControl(one("#bots"), !isFull);
+  showControl(one("#rounds"), !isMidMatch);
   for (const input of /** @type {HTMLInputElement[]} */ (all("#rounds:not([aria-busy]) input"))) {
     input.checked = Number(input.value) === rounds;
   }
@@ -163,12 +175,12 @@ function offerHostsChoices({ match, rounds }, isOffered, isFull) {
 
 /**
  * @param {HTMLElement} element
- * @param {unknown} isOffered
+ * @param {unknown} isShown
  * @param {string} [text]
  */
-function offer(element, isOffered, text) {
-  element.hidden = !isOffered;
-  if (isOffered && text) {
+function showControl(element, isShown, text) {
+  element.hidden = !isShown;
+  if (isShown && text) {
     setText(element, text);
   }
 }
@@ -179,26 +191,26 @@ function offer(element, isOffered, text) {
  * @param {object} [body]
  */
 async function change(method, action, body) {
-  feed.take(await request(method, `${path}${action}`, body));
+  feed.update(await request(method, `${path}${action}`, body));
 }
 
 async function join() {
   if (!(await saveNickname())) {
     return;
   }
-  await becomeGuest();
+  await ensurePlayer();
   await change("POST", "/join");
   feed.connect();
 }
 
-function sit() {
-  return openGame(`${path}/game`);
+function openTable() {
+  return requestAndOpen(`${path}/game`);
 }
 
 async function challenge() {
   /** @type {{code: string}} */
   const { code } = await request("POST", `/games/${feed.room.game}/challenge`);
-  await leaveFor(`/challenge/${code}`);
+  await navigateTo(`/challenge/${code}`);
 }
 
 /** @param {string} strength */
@@ -239,20 +251,20 @@ async function leave() {
   if (isPlaying(feed.room) && !(await ask(LEAVE))) {
     return;
   }
-  await goOut();
-  await leaveFor(feed.room.is_public ? "/" : "/friends");
+  await leaveRoom();
+  await navigateTo(feed.room.is_public ? "/" : "/friends");
 }
 
-/** The new seat comes first, as an empty room closes and this page would then say so. */
+/** Joins the new room before leaving this one, which closes when it is empty. */
 async function raceAgain() {
   const code = await raceNow(feed.room.variant);
   if (code !== feed.room.code) {
-    await goOut();
+    await leaveRoom();
   }
-  await leaveFor(`/race/${code}`);
+  await navigateTo(`/race/${code}`);
 }
 
-async function goOut() {
+async function leaveRoom() {
   isLeaving = true;
   await request("POST", `${path}/leave`).catch((error) => {
     // Not in the room: an earlier try went through.
@@ -266,6 +278,6 @@ async function goOut() {
  * @param {HTMLElement} control
  * @param {() => Promise<void>} work
  */
-function attempt(control, work) {
+function runAction(control, work) {
   return whileBusy(control, () => work().catch((error) => toast(asApiError(error).message)));
 }

@@ -1,104 +1,130 @@
-/** What every page around the table does: start games, share, and show notices. */
+/** What every page but the table does: start games, share, and show notices. */
 
-import { asApiError, becomeGuest, openGame, request } from "../net/api.js";
-import { isCopy } from "../offline/copies.js";
-import { outbox, unsentGames } from "../offline/outbox.js";
+/** @import { Launcher } from "../site/starting.js" */
+import { saveOnChange } from "../forms/switches.js";
+import { asApiError, ensurePlayer, isStoredPage, request, requestAndOpen } from "../net/api.js";
+import { onOutbox, sendErrors, unsentGames } from "../offline/outbox.js";
 import { store, takeNotices } from "../offline/store.js";
-import { listenToStarts } from "../play/starting.js";
+import { isServerBack } from "../offline/worker.js";
+import { firstDelivery } from "../site/common.js";
+import { noticeText } from "../site/notices.js";
+import { listenToStarts } from "../site/starting.js";
 import {
   all,
+  closestTarget,
   fromTemplate,
-  leaveFor,
   listenToActions,
+  navigateTo,
   one,
-  targetOf,
   whileBusy,
 } from "../ui/dom.js";
 import { share } from "../ui/share.js";
 import { restoreDraft } from "../ui/signed_out.js";
-import { saveAsItChanges } from "../ui/switches.js";
 import { showWaitingToast, toast } from "../ui/toast.js";
-import { firstDelivery } from "./common.js";
 
-showWaitingToast();
-firstDelivery.then(() => {
-  followOutbox();
-  store.addEventListener("change", followOutbox);
-});
-if (isCopy) {
-  addEventListener("online", () => location.reload());
-  leadBackToGame();
+const CHECK_SERVER_EVERY_MS = 10_000;
+
+/** @type {Launcher} */
+export const launcher = { open: (id) => navigateTo(`/play/${id}`), say: toast };
+const showsGames = Boolean(document.querySelector("[data-shows-games]"));
+/** Whether the server has taken moves since it drew this page. */
+let isOutdated = false;
+
+for (const type of /** @type {const} */ (["delivered", "caught-up", "forked"])) {
+  onOutbox(type, () => {
+    isOutdated = showsGames;
+  });
 }
+firstDelivery.then(() => {
+  afterSending();
+  store.addEventListener("change", afterSending);
+});
+if (isStoredPage) {
+  linkBackToGame();
+}
+if (isStoredPage && showsGames) {
+  addEventListener("online", reloadIfIdle);
+  setInterval(() => unsentGames().length === 0 && reloadIfIdle(), CHECK_SERVER_EVERY_MS);
+}
+showWaitingToast();
 restoreDraft();
 for (const form of /** @type {HTMLFormElement[]} */ (all("form[data-saves-to]"))) {
-  saveAsItChanges(form);
+  saveOnChange(form);
 }
 
-// The invitation to sign up is made once. If this fails, it is simply made again.
+// The invitation to sign up is shown once. If this fails, it is simply shown again.
 if (document.querySelector("#invitation")) {
-  request("PATCH", "/me/settings", { sign_up_prompt: false }, { isQuiet: true }).catch(asApiError);
+  const options = { handlesSignOut: true };
+  request("PATCH", "/me/settings", { sign_up_prompt: false }, options).catch(asApiError);
 }
 
-listenToStarts(toast);
+listenToStarts(launcher);
 listenToActions({
   "race-now": (button) =>
     whileBusy(button, () =>
       raceNow(String(button.dataset.game)).then(
-        (code) => leaveFor(`/race/${code}`),
+        (code) => navigateTo(`/race/${code}`),
         (error) => toast(asApiError(error).message),
       ),
     ),
 });
 
 document.addEventListener("click", (event) => {
-  const button = targetOf(event, "[data-replay]");
+  const button = closestTarget(event, "[data-replay]");
   if (button) {
     const path = `/games/${button.dataset.replay}/replay`;
-    whileBusy(button, () => openGame(path).catch((error) => toast(asApiError(error).message)));
+    whileBusy(button, () =>
+      requestAndOpen(path).catch((error) => toast(asApiError(error).message)),
+    );
   }
 });
 
 document.addEventListener("click", async (event) => {
-  const { share: words, path } = targetOf(event, "[data-share]")?.dataset ?? {};
-  if (words && path) {
-    toast(await share(words, path));
+  const { share: text, path } = closestTarget(event, "[data-share]")?.dataset ?? {};
+  if (text && path) {
+    toast(await share(text, path));
   }
 });
 
 /**
- * Takes a seat in a public room, and gives that room's code.
+ * Joins a public room, and returns its code.
  * @param {string} variant
  */
 export async function raceNow(variant) {
-  await becomeGuest();
+  await ensurePlayer();
   /** @type {{code: string}} */
   const { code } = await request("POST", "/races/quick", { variant });
   return code;
 }
 
-/** Draws the page again if games have arrived since it was drawn, and says what came of them. */
-function followOutbox() {
-  const isOutdated =
-    outbox.delivered > 0 && (isCopy || document.querySelector("[data-shows-games]"));
-  if (document.hidden || (isOutdated && unsentGames().length > outbox.troubles.size)) {
+/** Reloads an outdated page once the outbox has finished. Otherwise shows the notices. */
+async function afterSending() {
+  const isStillSending = unsentGames().length > sendErrors.size;
+  if (document.hidden || (isOutdated && (isStillSending || (await reloadIfIdle())))) {
     return;
   }
-  if (isOutdated) {
-    location.reload();
-    return;
-  }
-  for (const words of takeNotices(() => true)) {
-    const notice = fromTemplate("#notice");
-    notice.textContent = words;
-    one("#notices").append(notice);
+  for (const notice of takeNotices(() => true)) {
+    const element = fromTemplate("#notice");
+    element.textContent = await noticeText(notice);
+    one("#notices").append(element);
   }
 }
 
-/** A copy's link is to whichever game was in play when it was made. */
-function leadBackToGame() {
-  const left = new URLSearchParams(location.search).get("game");
+/** Reloads, unless that would interrupt the player or only bring this stored page again. */
+async function reloadIfIdle() {
+  const isFresh = !document.hidden && (!isStoredPage || (await isServerBack()));
+  const canReload = isFresh && !document.querySelector("dialog[open], [aria-busy]");
+  if (canReload) {
+    location.reload();
+  }
+  return canReload;
+}
+
+/** A stored guide was drawn for no game, so its way back is read from the address. */
+function linkBackToGame() {
+  const id = new URLSearchParams(location.search).get("game");
   for (const link of all("[data-your-game]")) {
-    link.hidden = !left;
-    link.setAttribute("href", `/play/${encodeURIComponent(String(left))}`);
+    link.hidden = !id;
+    link.setAttribute("href", `/play/${encodeURIComponent(String(id))}`);
   }
 }

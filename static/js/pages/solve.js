@@ -1,9 +1,11 @@
+/** "Solve any deal": draws a typed deal as the server reads it, and then starts it. */
+
 /** @import { Variant } from "../game/types.js" */
 import "./site.js";
+import { clearErrors, onSubmit, showErrors } from "../forms/forms.js";
 import { cardName, rankOnCard } from "../game/card_names.js";
-import { asApiError, openGame, request } from "../net/api.js";
-import { all, dataIn, fromTemplate, one, setAttribute } from "../ui/dom.js";
-import { clearRefusals, onSubmit, showRefusals } from "../ui/forms.js";
+import { asApiError, request, requestAndOpen } from "../net/api.js";
+import { all, fromTemplate, one, readPageData, setAttribute } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
 const PAUSE_MS = 300;
@@ -14,7 +16,7 @@ const DECK_CARDS_A_ROW = 8;
 /** @typedef {{layout: string[], deck: string[]}} Reading */
 
 /** @type {Record<string, Variant["slots"]>} */
-const layouts = dataIn("#layouts");
+const layouts = readPageData("#layouts");
 /** @type {HTMLFormElement} */
 const form = one("#solve");
 const verdict = one("#verdict");
@@ -36,7 +38,7 @@ onSubmit(form, async (button) => {
   const body = { ...chosenRules(), deal: [...reading.layout, ...reading.deck].join(" ") };
   const editsBefore = edits;
   try {
-    await openGame("/games", body, button.value === "watch" ? "review" : "play");
+    await requestAndOpen("/games", body, button.value === "watch" ? "review" : "play");
   } catch (error) {
     const { code, message } = asApiError(error);
     if (edits !== editsBefore) {
@@ -46,7 +48,7 @@ onSubmit(form, async (button) => {
     verdict.hidden = code !== "unwinnable";
     verdict.textContent = message;
     if (verdict.hidden) {
-      showRefusals(form, { deal: message });
+      showErrors(form, { deal: message });
     }
   }
 });
@@ -55,7 +57,7 @@ function readSoon() {
   const edit = ++edits;
   reading = null;
   verdict.hidden = true;
-  clearRefusals(form);
+  clearErrors(form);
   setWaiting(true);
   setTimeout(() => edit === edits && read(false), PAUSE_MS);
 }
@@ -82,14 +84,14 @@ async function read(isAsked) {
   progress.textContent =
     fault || _("All 52 cards are read. Check the drawing below before you start.");
   progress.hidden = !answer && (isAsked || !deal);
-  clearRefusals(form);
+  clearErrors(form);
   if (answer) {
     draw(variant, answer);
     if (isAsked) {
       figure.scrollIntoView({ block: "nearest" });
     }
   } else if (isAsked) {
-    showRefusals(form, { deal: fault });
+    showErrors(form, { deal: fault });
   }
 }
 

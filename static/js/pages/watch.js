@@ -1,4 +1,4 @@
-/** A room on a big screen. It takes no seat, but a member who has it open is here. */
+/** A room on a big screen. It does not join, but a member who has it open counts as present. */
 
 /** @import { Variant } from "../game/types.js" */
 /** @import { Room } from "../race/types.js" */
@@ -6,7 +6,7 @@ import { RoomFeed } from "../race/feed.js";
 import { drawMatch, drawMembers, drawStandings } from "../race/lists.js";
 import { drawClock } from "../race/stage.js";
 import { headlinesForAll } from "../race/wording.js";
-import { dataIn, one, setText } from "../ui/dom.js";
+import { one, readPageData, setText } from "../ui/dom.js";
 
 const TICK_MS = 250;
 const FEWEST_ROWS = 7; // before another column begins
@@ -14,7 +14,7 @@ const MOST_COLUMNS = 3;
 const SCALES = [1, 0.94, 0.88, 0.8, 0.7, 0.6];
 
 /** @type {{room: Room, variant: Variant, most_members: number}} */
-const data = dataIn("#room-data");
+const data = readPageData("#room-data");
 const feed = new RoomFeed(data.room, draw);
 
 setInterval(() => drawClock(feed), TICK_MS);

@@ -3,10 +3,10 @@ import { isPair, isPileStep, isSlot, placesOf } from "../game/notation.js";
 import { _ } from "../ui/language.js";
 
 /**
- * A pointer for someone's first game. Each stops for good once they have done what it teaches.
+ * A tip for someone's first game. Each tip stops once they have done what it teaches.
  * @param {Position} position
  */
-export function firstGamePointer(position) {
+export function firstGameTip(position) {
   const { variant, line, steps } = position;
   const removals = steps.filter((step) => !isPileStep(step));
   const hasNever = (/** @type {(step: string) => boolean} */ isSuch) => !line.some(isSuch);

@@ -1,134 +1,246 @@
-/** Joins a table to a player's game: its session, its panels and its buttons. */
-
-/** @import { Game, Settings, Variant } from "../game/types.js" */
-/** @import { Room } from "../race/types.js" */
-/** @import { Table } from "../table/table.js" */
+/** @import { Profile, Settings, TableGame, Variant } from "../game/types.js" */
+/** @import { Launcher } from "../site/starting.js" */
 import { isPair } from "../game/notation.js";
-import { asClock } from "../game/wording.js";
-import { isCopy } from "../offline/copies.js";
+import { formatDuration } from "../game/wording.js";
+import { lineOf, playableGames, versionOf } from "../offline/store.js";
+import { chooseDeal } from "../site/starting.js";
+import { linkMenu } from "../table/menu.js";
 import { createTable } from "../table/table.js";
-import { showDialog } from "../ui/dialogs.js";
-import { all, listenToActions, one, setAttribute, whileBusy } from "../ui/dom.js";
+import { ask } from "../ui/dialogs.js";
+import { all, listenToActions, one, setAttribute, setText, whileBusy } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { _ } from "../ui/language.js";
-import { firstGamePointer } from "./first_game.js";
+import { firstGameTip } from "./first_game.js";
+import { LossPanels } from "./loss_panels.js";
 import { watchForNewDay } from "./new_day.js";
-import { Panels } from "./panels.js";
-import { keepInStep, showDelivery } from "./seat.js";
-import { challenge, guard, lookBack, replay, rewind, showHint } from "./server_actions.js";
+import { challenge, guard, openReview, rewind, showHint } from "./server_actions.js";
 import { Session } from "./session.js";
-import { chooseDeal } from "./starting.js";
+import { Stakes } from "./stakes.js";
+import { Sync } from "./sync.js";
+import { WonPanel } from "./won_panel.js";
 
 /**
- * @typedef {object} PageData
- * @property {Game} game
- * @property {string[]} cards
- * @property {Variant} variant
+ * The JSON in a table's page. The service worker's stored page has no game and no profile.
+ * @typedef {object} TablePageData
+ * @property {Record<string, Variant>} variants
  * @property {Settings} settings
- * @property {Room | null} room of a race
- * @property {boolean} is_first_game
- * @property {boolean} has_guard
- * @property {string | null} ranked_until of a daily that can still give a result
- * @property {string | null} cost_of_help what to say before the first help, if it marks a result
- * @property {string | null} challenge the code of the one that this game counts for
+ * @property {TableGame | null} table
+ * @property {Profile | null} profile
  *
- * @typedef {{table: Table, session: Session, panels: Panels, costOfHelp: string | null}} GameTable
+ * @typedef {object} Navigation how the page moves to another game. A race has none
+ * @property {Launcher} [launcher]
+ * @property {(id: string) => void} [onFork]
  */
 
 const TICK_MS = 250;
+const REPLAY = {
+  title: _("Start this deal again?"),
+  text: _("You get the same cards, with the moves back at zero."),
+  yes: _("Replay"),
+};
 
-/**
- * @param {PageData} data
- * @returns {GameTable}
- */
-export function openGameTable(data) {
-  const { game, cards, variant, settings } = data;
-  const session = new Session({ variant, cards, passes: game.passes }, game);
-  const hint = () => whileBusy(one('[data-action="hint"]'), () => showHint(play));
-  const listKeys = () => showDialog("#keys");
-  const table = createTable(one(".room"), {
-    position: session.position,
-    settings,
-    isDealt: session.game.version === 0 && session.position.line.length === 0,
-    controls: {
-      onSteps(steps) {
-        session.play(steps);
-        draw();
-        if (data.has_guard) {
-          afterNextPaint().then(() => guard(play));
-        }
+/** A stored game on a table, with its caption, clock, panels and buttons. */
+export class GameTable {
+  #life = new AbortController();
+  #settings;
+  #launcher;
+  #sync;
+  #won;
+  #isFirstGame;
+
+  /**
+   * @param {HTMLElement} root holds the markup of `play/table.html`
+   * @param {string} id of a stored game
+   * @param {TablePageData & Navigation & {variant: Variant}} options
+   */
+  constructor(root, id, { variants, variant, settings, launcher, onFork }) {
+    const { signal } = this.#life;
+    this.root = root;
+    this.signal = signal;
+    this.variants = variants;
+    this.#settings = settings;
+    this.#launcher = launcher;
+    this.session = new Session(id, { variant }, signal);
+    const { game, stored, position } = this.session;
+    this.stakes = new Stakes(stored);
+    this.#isFirstGame = stored.details.is_first && !hasPlayedAnother(game);
+    // The cards are sized to the room that the words leave, so the words come first.
+    setText(one("h1", root), titleOf(game, variant));
+    this.#drawCaption();
+    this.#showControls();
+    linkMenu(root, game);
+    this.table = createTable(root, {
+      position,
+      settings,
+      isDealt: versionOf(stored) === 0 && position.line.length === 0,
+      controls: {
+        onSteps: (steps) => this.#play(steps),
+        onUndo: (length) => this.#undoTo(length),
+        letters: game.allowed.includes("hint") ? { h: () => this.#hint() } : {},
       },
-      onUndo(length) {
-        session.undoTo(length);
-        draw();
-      },
-      letters: { "?": listKeys, ...(game.allowed.includes("hint") && { h: hint }) },
-    },
-  });
-  const panels = new Panels(table, session, data);
-  const play = { table, session, panels, costOfHelp: data.cost_of_help };
-  function draw() {
-    table.show(session.position);
-    showDelivery(session, table);
-    // The cards go first: finding out whether the game is stuck takes a moment.
-    afterNextPaint().then(drawSurroundings);
+    });
+    this.lossPanels = new LossPanels(root, this.table, signal);
+    this.#won = new WonPanel(this);
+    const view = { draw: () => this.draw(), say: this.say.bind(this), onFork };
+    this.#sync = new Sync(this.session, this.table, view, signal);
+    this.#listenToButtons();
+    const clock = setInterval(() => this.#drawClock(), TICK_MS);
+    signal.addEventListener("abort", () => clearInterval(clock));
+    if (this.stakes.wasAtStake) {
+      watchForNewDay(this);
+    }
+    this.#drawPanels();
+    this.#sync.update();
   }
 
-  function drawSurroundings() {
-    const { position } = session;
-    drawClock();
-    panels.draw();
-    table.setFigure("par", session.game.par ?? "–");
-    const isGuided = data.is_first_game && !panels.isOpen;
-    table.setResting(isGuided ? firstGamePointer(position) : "");
-    setAttribute(
-      one('.controls [data-action="undo"]'),
-      "aria-disabled",
-      position.line.length === 0,
-    );
-    for (const control of all("[data-needs]")) {
-      control.hidden = !session.game.allowed.includes(String(control.dataset.needs));
+  destroy() {
+    this.#life.abort();
+    this.table.destroy();
+  }
+
+  /** Whether to ask before leaving the game. */
+  get isInProgress() {
+    const { line, isWon } = this.session.position;
+    return line.length > 0 && !isWon && !this.lossPanels.isStuck;
+  }
+
+  /**
+   * Shows a message where the player is looking: the won panel hides the status line.
+   * @param {string} text
+   */
+  say(text) {
+    if (this.session.position.isWon) {
+      setText(one("#won-notice", this.root), text);
+    } else {
+      this.table.say(text);
     }
   }
 
-  function drawClock() {
-    table.setFigure("time", asClock(session.playedMs));
+  async draw() {
+    this.table.show(this.session.position);
+    this.#sync.showStatus();
+    // The cards go first: finding out whether the game is stuck takes a moment.
+    await afterNextPaint();
+    if (!this.signal.aborted) {
+      this.#drawPanels();
+    }
   }
 
-  const busy =
-    (/** @type {(play: GameTable) => Promise<void>} */ action) =>
-    (/** @type {HTMLElement} */ button) => {
-      button.closest("dialog")?.close();
-      return whileBusy(button, () => action(play));
+  /** Draws everything but the cards. */
+  #drawPanels() {
+    const { position, game } = this.session;
+    const hasPanel = this.lossPanels.draw(position) || position.isWon;
+    setAttribute(this.table.element, "data-status", position.status);
+    this.#won.draw();
+    this.#drawClock();
+    this.#drawCaption();
+    this.#showControls();
+    this.table.setFigure("par", game.par ?? "–");
+    this.table.setTip(this.#isFirstGame && !hasPanel ? firstGameTip(position) : "");
+  }
+
+  /** @param {string[]} steps */
+  #play(steps) {
+    this.session.play(steps);
+    this.draw();
+    // The guard is help, so it stays off where that would mark a result without asking.
+    const mayGuard = this.session.stored.details.allows_guard && !this.stakes.costOfHelp;
+    if (this.#settings.guard && mayGuard) {
+      afterNextPaint().then(() => guard(this));
+    }
+  }
+
+  /** @param {number} length */
+  #undoTo(length) {
+    this.session.undoTo(length);
+    this.draw();
+  }
+
+  #hint() {
+    return whileBusy(one('[data-action="hint"]', this.root), () => showHint(this));
+  }
+
+  async #replay() {
+    if (!this.isInProgress || (await ask(REPLAY))) {
+      this.#launcher?.open(this.session.replay());
+    }
+  }
+
+  #drawClock() {
+    this.table.setFigure("time", formatDuration(this.session.playedMs));
+  }
+
+  #drawCaption() {
+    const [kind, goal] = this.stakes.caption(this.session.position.isWon);
+    setText(one("#kind", this.root), kind);
+    setText(one("#goal", this.root), goal);
+    one("#goal", this.root).toggleAttribute("hidden", !goal);
+  }
+
+  /** Shows each control whose `data-if` names something that is true of the game. */
+  #showControls() {
+    const { game, position } = this.session;
+    const isSealed = !game.allowed.includes("review");
+    const facts = [...game.allowed, game.mode, isSealed && "sealed"];
+    for (const control of all("[data-if]", this.root)) {
+      control.toggleAttribute("hidden", !facts.includes(String(control.dataset.if)));
+    }
+    one('[data-action="last-pair"]', this.root).classList.toggle("primary", isSealed);
+    const undo = one('.controls [data-action="undo"]', this.root);
+    setAttribute(undo, "aria-disabled", position.line.length === 0);
+  }
+
+  #listenToButtons() {
+    const { root, signal, table, session } = this;
+    const run =
+      (/** @type {(play: GameTable) => Promise<void>} */ action) =>
+      (/** @type {HTMLElement} */ button) => {
+        button.closest("dialog")?.close();
+        return whileBusy(button, () => action(this));
+      };
+    /** @type {Parameters<typeof listenToActions>[0]} */
+    const actions = {
+      "last-pair": () => {
+        table.undoTo(session.position.line.findLastIndex(isPair));
+        table.say(_("Back before your last pair. Try another, or undo further."));
+      },
+      "take-back": () => table.undoTo(this.lossPanels.why?.at ?? 0),
+      hint: () => this.#hint(),
+      rewind: run(rewind),
+      review: run(() => openReview(this, "review")),
+      report: run(() => openReview(this, "report")),
+      replay: run(() => this.#replay()),
+      challenge: run(challenge),
+      new: (button) => {
+        one("#new-deal-note", root).hidden = !this.isInProgress;
+        return this.#launcher && chooseDeal(button, this.#launcher);
+      },
     };
-  listenToActions({
-    "last-pair": () => {
-      table.undoTo(session.position.line.findLastIndex(isPair));
-      table.say(_("Back before your last pair. Try another, or undo further."));
-    },
-    "take-back": () => table.undoTo(panels.why?.at ?? 0),
-    hint,
-    rewind: busy(rewind),
-    review: busy(() => lookBack(play, "review")),
-    report: busy(() => lookBack(play, "report")),
-    replay: busy(replay),
-    new: (button) => {
-      one("#new-deal-note").hidden = !panels.hasGameToLose;
-      chooseDeal(button, (words) => panels.say(words));
-    },
-    challenge: busy(challenge),
-  });
-  // A button that a click left focused would take the next Space, which is meant for the deck.
-  for (const button of all(".controls button, .skip, .term")) {
-    button.addEventListener("mousedown", (event) => event.preventDefault());
+    listenToActions(actions, { root, signal });
+    // A button that a click left focused would take the next Space, which is meant for the deck.
+    for (const button of all(".controls button, .skip, .term", root)) {
+      button.addEventListener("mousedown", (event) => event.preventDefault(), { signal });
+    }
   }
-  setInterval(drawClock, TICK_MS);
-  for (const promise of isCopy ? all("[data-true-until]") : []) {
-    promise.hidden = Date.now() >= Date.parse(String(promise.dataset.trueUntil));
+}
+
+/**
+ * @param {TableGame["game"]} game
+ * @param {Variant} variant
+ */
+function titleOf({ mode, date }, { title: game }) {
+  if (mode === "race") {
+    return _("{game} race", { game });
   }
-  keepInStep(session, { draw, say: (words) => panels.say(words) });
-  if (data.ranked_until) {
-    watchForNewDay(play);
-  }
-  return play;
+  return date ? _("Daily {game}", { game }) : game;
+}
+
+/**
+ * The server's `is_first` is as old as the deal, which may have been in hand for a while.
+ * @param {TableGame["game"]} game
+ */
+function hasPlayedAnother({ id, variant }) {
+  return playableGames().some(
+    (other) => other.game.variant === variant && other.game.id !== id && lineOf(other).length > 0,
+  );
 }

@@ -3,50 +3,44 @@
 /** @import { Daily } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
 import { asApiError, request } from "../net/api.js";
-import { all, listenToActions, one, shownText } from "../ui/dom.js";
+import { updateProfile } from "../offline/profile.js";
+import { listenToActions, one, visibleText } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
-const LOOK_EVERY_MS = 10 * 60_000;
+const CHECK_EVERY_MS = 10 * 60_000;
 const LATE = _("Ranking has closed, but a win on this deal still counts for a streak.");
 const OVER = _("This deal’s day is over, so a win on it is not ranked, and keeps no streak.");
 
 /** @param {GameTable} play */
-export function watchForNewDay({ session, table }) {
-  const { variant, date } = session.game;
-  const panel = one("#new-day");
-  let told = "";
+export function watchForNewDay(play) {
+  const { root, signal, session, table, stakes } = play;
+  const panel = one("#new-day", root);
+  const note = one("#new-day-text", panel);
 
-  // Only the server's clock can say what day it is.
-  async function look() {
+  async function check() {
     if (document.hidden || session.position.isWon) {
       return;
     }
-    /** @type {[Daily, Daily]} */
-    const [own, today] = await Promise.all([
-      request("GET", `/daily/${variant}/${date}`),
-      request("GET", `/daily/${variant}/today`),
-    ]);
-    const hasPassed = (/** @type {string} */ moment) => Date.parse(moment) <= Date.parse(today.now);
-    const isOver = hasPassed(own.late_until);
-    const words = isOver ? OVER : LATE;
-    for (const promise of all("[data-true-until]")) {
-      promise.hidden = hasPassed(own.closes_at);
-    }
-    if (today.date > String(date) && words !== told && (isOver || hasPassed(own.closes_at))) {
-      told = words;
-      one("#new-day-text").textContent = words;
+    /** @type {Daily} */
+    const { now, date, ends_at } = await request("GET", `/daily/${session.game.variant}/today`);
+    updateProfile({ now, today: date, day_ends_at: ends_at });
+    const text = stakes.countsForStreak ? LATE : OVER;
+    if (!stakes.isRanked && text !== note.textContent) {
+      note.textContent = text;
       panel.hidden = false;
-      table.announce(shownText("#new-day"));
+      table.announce(visibleText(panel));
+      play.draw();
     }
   }
 
-  const lookQuietly = () => look().catch(asApiError);
-  document.addEventListener("visibilitychange", lookQuietly);
-  setInterval(lookQuietly, LOOK_EVERY_MS);
-  listenToActions({
-    "play-on": () => {
-      panel.hidden = true;
-      table.focus();
-    },
-  });
+  function playOn() {
+    panel.hidden = true;
+    table.focus();
+  }
+
+  const checkQuietly = () => check().catch(asApiError);
+  const timer = setInterval(checkQuietly, CHECK_EVERY_MS);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  document.addEventListener("visibilitychange", checkQuietly, { signal });
+  listenToActions({ "play-on": playOn }, { root, signal });
 }

@@ -1,23 +1,18 @@
-/** The table's buttons that ask the server, and what each does when there is none. */
+/** The table's buttons that ask the server, and what each says with no connection. */
 
 /** @import { Game, Hint, Why } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
 import { isPileStep, isSameLine, placesToLight } from "../game/notation.js";
-import { hintFor, whereAre } from "../game/wording.js";
-import { asApiError, openGame, request } from "../net/api.js";
-import { hear } from "../offline/outbox.js";
+import { describePlaces, hintFor } from "../game/wording.js";
+import { asApiError, request } from "../net/api.js";
+import { applyServerGame } from "../offline/outbox.js";
 import { ask } from "../ui/dialogs.js";
-import { leaveFor } from "../ui/dom.js";
+import { navigateTo } from "../ui/dom.js";
 import { _, sentences } from "../ui/language.js";
 import { showSignedOut } from "../ui/signed_out.js";
 
 const FIRST_HINT = { title: _("Take a hint?"), yes: _("Show the hint") };
 const FIRST_REWIND = { title: _("Rewind the game?"), yes: _("Rewind") };
-const REPLAY = {
-  title: _("Start this deal again?"),
-  text: _("You get the same cards, with the moves back at zero."),
-  yes: _("Replay"),
-};
 
 /** @param {GameTable} play */
 export async function showHint(play) {
@@ -36,7 +31,7 @@ export async function showHint(play) {
       session.markAssisted();
     }
     if (isSameLine(line, session.position.line)) {
-      lightUp(play, hint);
+      displayHint(play, hint);
     } else {
       table.say(_("You moved on before the hint came. Ask again: it costs nothing more."));
     }
@@ -45,7 +40,7 @@ export async function showHint(play) {
 
 /** @param {GameTable} play */
 export async function rewind(play) {
-  const { session, panels } = play;
+  const { session, lossPanels } = play;
   await withServer(play, _("That needs a connection. Undo works without one."), async () => {
     if (!(await agreesToHelp(play, FIRST_REWIND))) {
       return;
@@ -53,9 +48,9 @@ export async function rewind(play) {
     const { id, version, line } = session.game;
     /** @type {Game & {why: Why | null}} */
     const { why, ...game } = await request("POST", `/games/${id}/rewind`, { version });
-    hear(game, { isExpected: true });
+    applyServerGame(game, { isExpected: true });
     if (why) {
-      panels.explain(why, line);
+      lossPanels.explain(why, line);
     }
   });
 }
@@ -64,10 +59,10 @@ export async function rewind(play) {
  * Asks whether the last step has lost the game. If that fails, the next step asks again.
  * @param {GameTable} play
  */
-export async function guard({ session, panels }) {
+export async function guard({ session, lossPanels }) {
   const asked = session.position;
   const cannotLose = asked.deal.passes === null && isPileStep(String(asked.line.at(-1)));
-  if (cannotLose || asked.isWon || panels.why || (await session.deliver())) {
+  if (cannotLose || asked.isWon || lossPanels.why || (await session.deliver())) {
     return;
   }
   const { id, version, line } = session.game;
@@ -78,7 +73,7 @@ export async function guard({ session, panels }) {
       session.markAssisted();
     }
     if (why) {
-      panels.explain(why, line);
+      lossPanels.explain(why, line);
     }
   } catch (error) {
     asApiError(error);
@@ -89,26 +84,12 @@ export async function guard({ session, panels }) {
  * @param {GameTable} play
  * @param {"review" | "report"} screen
  */
-export function lookBack(play, screen) {
+export function openReview(play, screen) {
   return withServer(play, _("The review needs a connection."), async () => {
-    // Asked first, as without a service worker a dead link would lose the table.
+    // Checks the connection first: with no service worker, a failed page load would lose the table.
     await request("GET", `/games/${play.session.game.id}`);
-    await leaveFor(`/${screen}/${play.session.game.id}`);
+    await navigateTo(`/${screen}/${play.session.game.id}`);
   });
-}
-
-/** @param {GameTable} play */
-export async function replay(play) {
-  const { table, session, panels } = play;
-  if (panels.hasGameToLose && !(await ask(REPLAY))) {
-    return;
-  }
-  const undoAll = () => {
-    table.undoTo(0);
-    table.say(_("With no connection, Replay has undone this game. Its clock goes on."));
-  };
-  const otherwise = session.position.isWon ? _("Replaying a win needs a connection.") : undoAll;
-  await withServer(play, otherwise, () => openGame(`/games/${session.game.id}/replay`));
 }
 
 /** @param {GameTable} play */
@@ -116,31 +97,26 @@ export function challenge(play) {
   return withServer(play, _("A challenge needs a connection."), async () => {
     /** @type {{code: string}} */
     const { code } = await request("POST", `/games/${play.session.game.id}/challenge`);
-    await leaveFor(`/challenge/${code}`);
+    await navigateTo(`/challenge/${code}`);
   });
 }
 
 /**
- * Runs a request once every earlier change has reached the server, and reports its refusal.
+ * Runs a request once the game's changes have reached the server, and reports a failure.
  * @param {GameTable} play
- * @param {string | (() => void)} otherwise what to say or do if the server cannot be reached
+ * @param {string} offlineMessage
  * @param {() => Promise<void>} action
  */
-export async function withServer({ session, panels }, otherwise, action) {
-  const refusal = (await session.deliver()) ?? (await action().catch(asApiError));
-  if (!refusal) {
-    return;
-  }
-  if (refusal.game) {
-    hear(refusal.game);
-  } else if (refusal.isSignedOut) {
-    showSignedOut(refusal.reason);
-  } else if (refusal.status !== 0) {
-    panels.say(refusal.message);
-  } else if (typeof otherwise === "string") {
-    panels.say(otherwise);
-  } else {
-    otherwise();
+export async function withServer(play, offlineMessage, action) {
+  const sendError = await play.session.deliver();
+  // The player may have moved on to another game meanwhile.
+  const error = play.signal.aborted ? undefined : (sendError ?? (await action().catch(asApiError)));
+  if (error?.game) {
+    applyServerGame(error.game);
+  } else if (error?.isSignedOut) {
+    showSignedOut(error.reason);
+  } else if (error) {
+    play.say(error.status === 0 ? offlineMessage : error.message);
   }
 }
 
@@ -148,27 +124,31 @@ export async function withServer({ session, panels }, otherwise, action) {
  * @param {GameTable} play
  * @param {{title: string, yes: string}} question
  */
-async function agreesToHelp({ costOfHelp, session }, question) {
+async function agreesToHelp({ stakes, session, signal }, question) {
+  const { costOfHelp } = stakes;
   if (!costOfHelp || session.game.assisted) {
     return true;
   }
-  // Nobody is asked to accept the cost of help that cannot be had.
+  // With no connection this fails, and the player is spared the question.
   await request("GET", `/games/${session.game.id}`);
-  return ask({ ...question, text: costOfHelp });
+  return !signal.aborted && ask({ ...question, text: costOfHelp });
 }
 
 /**
  * @param {GameTable} play
  * @param {Hint} hint
  */
-function lightUp({ table, session, panels }, hint) {
+function displayHint({ table, session, lossPanels }, hint) {
   const { position } = session;
   if (hint.status === "step") {
     table.mark({ hinted: placesToLight(hint.step) });
-    table.say(sentences(hintFor(position, hint.step), hint.reason), whereAre(position, hint.step));
+    table.say(
+      sentences(hintFor(position, hint.step), hint.reason),
+      describePlaces(position, hint.step),
+    );
   } else if (hint.status === "none") {
     table.announce(_("No way to win is left from here."));
-    panels.showLost(position);
+    lossPanels.showLost(position);
   } else {
     table.say(
       _("The search ran out of time, so there may still be a way. Ask again after your next step."),

@@ -1,57 +1,67 @@
 /** @import { Deal, Position } from "../game/rules.js" */
-/** @import { Change, Game } from "../game/types.js" */
-/** @import { Kept } from "../offline/store.js" */
+/** @import { Change } from "../game/types.js" */
+/** @import { PlayableGame } from "../offline/store.js" */
 import { isSameLine } from "../game/notation.js";
 import { replay } from "../game/rules.js";
-import { asApiError, page, request } from "../net/api.js";
-import { isCopy } from "../offline/copies.js";
-import { deliver, hear, outbox, sendNow, sendSoon } from "../offline/outbox.js";
-import { addNotice, isUnstored, keep, keptGame, lineOf, playedMsOf } from "../offline/store.js";
+import { asApiError, request } from "../net/api.js";
+import { refillHand } from "../offline/hand.js";
+import { applyServerGame, deliver, sendErrors, sendNow, sendSoon } from "../offline/outbox.js";
+import { profile, updateProfile } from "../offline/profile.js";
+import {
+  addNotice,
+  isOnlyInMemory,
+  isUnsent,
+  isWon,
+  lineOf,
+  loadGame,
+  newAttempt,
+  playedMsOf,
+  saveGame,
+  versionOf,
+} from "../offline/store.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { _ } from "../ui/language.js";
 
 const LONGEST_GAP_MS = 60_000;
 const NOT_LEGAL = _("Some moves that were kept on this device did not fit the deal, and are lost.");
 
-/** One game on this device: its kept changes, the position that they lead to, and its clock. */
+/** A stored game while it is being played: its position, its changes and its clock. */
 export class Session {
   #deal;
-  /** @type {Kept} */
-  #kept;
+  /** @type {PlayableGame} */
+  #stored;
   #position;
+  #hasChanged = false;
   /** @type {number | null} when the table came into view or was last played on; null out of view */
   #since = document.hidden ? null : performance.now();
 
   /**
-   * @param {Deal} deal
-   * @param {Game} game as the page was drawn, perhaps before a batch arrived, or long ago
+   * @param {string} id of a stored game that has its details
+   * @param {Pick<Deal, "variant" | "showsEveryCard">} rules
+   * @param {AbortSignal} [signal] ends the session
    */
-  constructor(deal, game) {
-    const stored = keptGame(game.id);
-    const lead = (stored?.game.version ?? -1) - game.version;
-    const isAhead = stored && (stored.changes.length > 0 || lead > 0 || (isCopy && lead === 0));
-    this.#deal = deal;
-    this.#kept = {
-      ...stored,
-      owner: String(page.meantFor),
-      game: isAhead ? { ...game, ...stored.game } : game,
-      changes: stored?.changes ?? [],
-      usedAt: Date.now(),
-      forkedTo: undefined,
-    };
-    this.#position = replay(deal, lineOf(this.#kept));
-    if (!isSameLine(this.#position.line, lineOf(this.#kept))) {
-      this.#dropIllegalChanges(game);
+  constructor(id, rules, signal) {
+    const stored = /** @type {PlayableGame} */ (loadGame(id));
+    this.#deal = { ...rules, cards: stored.details.cards, passes: stored.game.passes };
+    this.#stored = { ...stored, usedAt: Date.now(), forkedTo: undefined };
+    this.#position = replay(this.#deal, lineOf(stored));
+    if (!isSameLine(this.#position.line, lineOf(stored))) {
+      this.#dropIllegalChanges();
     }
-    keep(this.#kept);
-    outbox.atTable = game.id;
-    document.addEventListener("visibilitychange", () => this.#setInView(!document.hidden));
-    addEventListener("pagehide", () => this.#setInView(false));
+    saveGame(this.#stored);
+    const onVisibilityChange = () => this.#setInView(!document.hidden);
+    document.addEventListener("visibilitychange", onVisibilityChange, { signal });
+    addEventListener("pagehide", () => this.#setInView(false), { signal });
+    signal?.addEventListener("abort", () => this.#setInView(false));
   }
 
-  /** The server's last word. */
+  get stored() {
+    return this.#stored;
+  }
+
+  /** The server's last version. */
   get game() {
-    return this.#kept.game;
+    return this.#stored.game;
   }
 
   /** @returns {Position} */
@@ -60,23 +70,22 @@ export class Session {
   }
 
   get isSaved() {
-    return this.#kept.changes.length === 0;
+    return !isUnsent(this.#stored);
   }
 
   /** Why the changes have not reached the server, if a try has failed. */
-  get trouble() {
-    return this.isSaved ? undefined : outbox.troubles.get(this.game.id);
+  get sendError() {
+    return this.isSaved ? undefined : sendErrors.get(this.game.id);
   }
 
   get playedMs() {
-    return playedMsOf(this.#kept) + (this.#position.isWon ? 0 : this.#gapMs());
+    return playedMsOf(this.#stored) + (this.#position.isWon ? 0 : this.#gapMs());
   }
 
   /** Reads the store again, which the outbox or another tab may have changed. */
-  reread() {
-    const stored = keptGame(this.game.id);
-    this.#kept = (stored?.forkedTo && keptGame(stored.forkedTo)) || stored || this.#kept;
-    const line = lineOf(this.#kept);
+  reload() {
+    this.#stored = { ...this.#stored, origin: undefined, ...loadGame(this.game.id) };
+    const line = lineOf(this.#stored);
     if (!isSameLine(line, this.#position.line)) {
       this.#position = replay(this.#deal, line);
     }
@@ -96,11 +105,23 @@ export class Session {
     this.#add([{ undo_to: length }], replay(this.#deal, this.#position.line.slice(0, length)));
   }
 
-  /** Help changes the game but not its version, so no answer brings this news. */
+  /** Stores a new game on this deal, which replaces this one, and returns its id. */
+  replay() {
+    this.reload();
+    const stored = this.#stored;
+    const attempt = newAttempt(stored, { replaces: true });
+    // A challenge's result is the first win.
+    const challenge = isWon(stored) ? null : stored.details.challenge;
+    saveGame({ ...stored, replacedAt: versionOf(stored) });
+    saveGame({ ...attempt, details: { ...stored.details, challenge } });
+    return attempt.game.id;
+  }
+
+  /** Help does not change a game's version, so the outbox would not learn of it. */
   markAssisted() {
-    this.reread();
-    this.#kept = { ...this.#kept, game: { ...this.game, assisted: true, first_try: false } };
-    keep(this.#kept);
+    this.reload();
+    this.#stored = { ...this.#stored, game: { ...this.game, assisted: true, first_try: false } };
+    saveGame(this.#stored);
   }
 
   deliver() {
@@ -110,7 +131,7 @@ export class Session {
   /** Catches up with play elsewhere. A failure is left for the next change to report. */
   async refresh() {
     if (!(await this.deliver())) {
-      await request("GET", `/games/${this.game.id}`).then(hear, asApiError);
+      await request("GET", `/games/${this.game.id}`).then(applyServerGame, asApiError);
     }
   }
 
@@ -121,61 +142,70 @@ export class Session {
    */
   #add(added, position) {
     const before = this.#position;
-    this.reread();
-    // Another tab has just played, and the tap was meant for what this one still showed.
+    this.reload();
+    // Another tab has just played, and the tap was meant for the position that was on screen.
     if (this.#position !== before) {
       return;
     }
-    const { changes, changedAt } = this.#kept;
+    const { changes, changedAt } = this.#stored;
     const ms = Math.round(this.#gapMs());
     this.#since &&= performance.now();
     this.#position = position;
-    this.#kept = {
-      ...this.#kept,
+    this.#stored = {
+      ...this.#stored,
       changes: [...changes, ...added.map((change, index) => ({ ...change, ms: index ? 0 : ms }))],
-      changedAt: changes.length > 0 ? changedAt : Date.now(),
+      changedAt: this.isSaved ? Date.now() : changedAt,
       usedAt: Date.now(),
       idleMs: 0,
       isWon: position.isWon,
     };
-    keep(this.#kept);
-    const isWatched = ["race", "puzzle"].includes(this.game.mode);
-    const isUrgent = position.isWon || isWatched || isUnstored(this.game.id);
-    if (isUrgent || this.trouble?.isSignedOut) {
+    saveGame(this.#stored);
+    const isLive = ["race", "puzzle"].includes(this.game.mode);
+    const isUrgent = position.isWon || isLive || isOnlyInMemory(this.game.id);
+    if (isUrgent || this.sendError?.isSignedOut) {
       afterNextPaint().then(sendNow);
     } else {
       sendSoon();
     }
+    if (!this.#hasChanged) {
+      this.#hasChanged = true;
+      afterNextPaint().then(() => this.#afterFirstChange());
+    }
+  }
+
+  #afterFirstChange() {
+    updateProfile({ played: [...new Set([this.game.variant, ...profile.played])] });
+    refillHand();
   }
 
   /** The time at the table since the last change. The clock starts with the first. */
   #gapMs() {
-    const { game, changes, idleMs = 0 } = this.#kept;
     const inView = this.#since === null ? 0 : performance.now() - this.#since;
-    return game.version + changes.length > 0 ? Math.min(idleMs + inView, LONGEST_GAP_MS) : 0;
+    const gap = Math.min((this.#stored.idleMs ?? 0) + inView, LONGEST_GAP_MS);
+    return versionOf(this.#stored) > 0 ? gap : 0;
   }
 
   /** @param {boolean} isInView */
   #setInView(isInView) {
-    const stored = keptGame(this.game.id);
+    const stored = loadGame(this.game.id);
     if (!isInView && stored) {
-      this.#kept = { ...stored, idleMs: this.#gapMs() };
-      keep(this.#kept);
+      this.#stored = { ...this.#stored, idleMs: this.#gapMs() };
+      saveGame({ ...stored, idleMs: this.#stored.idleMs });
     }
     this.#since = isInView ? performance.now() : null;
   }
 
-  /** @param {Game} game as the page was drawn */
-  #dropIllegalChanges(game) {
-    const kept = this.#kept;
+  /** Repairs a stored game that has been damaged. */
+  #dropIllegalChanges() {
+    const stored = this.#stored;
     const isLegal = (/** @type {number} */ count) =>
-      isSameLine(replay(this.#deal, lineOf(kept, count)).line, lineOf(kept, count));
-    const changes = kept.changes.slice(
-      0,
-      kept.changes.findIndex((_, index) => !isLegal(index + 1)),
-    );
-    this.#kept = isLegal(0) ? { ...kept, changes, isWon: false } : { ...kept, game, changes: [] };
-    this.#position = replay(this.#deal, lineOf(this.#kept));
-    addNotice({ game: game.id, text: NOT_LEGAL });
+      isSameLine(replay(this.#deal, lineOf(stored, count)).line, lineOf(stored, count));
+    const firstIllegal = stored.changes.findIndex((_, index) => !isLegal(index + 1));
+    // With no version and no line, it takes the server's at the next refresh.
+    const emptied = { game: { ...stored.game, version: 0, line: [] }, changes: [] };
+    const repair = isLegal(0) ? { changes: stored.changes.slice(0, firstIllegal) } : emptied;
+    this.#stored = { ...stored, ...repair, isWon: false };
+    this.#position = replay(this.#deal, lineOf(this.#stored));
+    addNotice({ game: this.game.id, text: NOT_LEGAL });
   }
 }

@@ -1,8 +1,8 @@
-/** A room's clock, and the cue that its race is starting. */
+/** A room's clock, and the alert that its race is starting. */
 
 /** @import { RoomFeed } from "./feed.js" */
 /** @import { Room } from "./types.js" */
-import { asClock } from "../game/wording.js";
+import { formatDuration } from "../game/wording.js";
 import { page } from "../net/api.js";
 import { Sound } from "../table/sound.js";
 import { one, setText } from "../ui/dom.js";
@@ -14,17 +14,18 @@ const usualTitle = document.title;
 /** @param {RoomFeed} feed */
 export function drawClock({ msLeft, room }) {
   const seconds = Math.ceil(msLeft / 1000);
-  const words = room.phase === "countdown" ? String(seconds || _("Go!")) : asClock(seconds * 1000);
+  const words =
+    room.phase === "countdown" ? String(seconds || _("Go!")) : formatDuration(seconds * 1000);
   one("#race-clock").hidden = !Number.isFinite(msLeft);
   setText(one("#race-clock"), Number.isFinite(msLeft) ? words : "");
 }
 
 /**
- * Calls a racer who is in another tab: by the title, and once by a sound if sound is on.
+ * Alerts a racer who is in another tab: by the title, and once by a sound if sound is on.
  * @param {Room} room
  * @returns {boolean} whether the race is waiting for this player
  */
-export function cueStart({ phase, racers }) {
+export function alertToStart({ phase, racers }) {
   const isAwaited =
     phase !== "finished" && racers.some(({ is_you, state }) => is_you && state === "absent");
   if (isAwaited && document.title === usualTitle) {

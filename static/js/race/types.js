@@ -37,7 +37,7 @@
  * @property {number | null} time_ms
  *
  * @typedef {Progress & Standing} Racer
- * @typedef {{type: "room", room: Room} | ({type: "progress", round: number} & Progress) | {type: "pong"}} News
+ * @typedef {{type: "room", room: Room} | ({type: "progress", round: number} & Progress) | {type: "pong"}} Message
  */
 
 export {};

@@ -1,7 +1,7 @@
 /** A race in words. */
 
 /** @import { Match, Member, Racer, Room } from "./types.js" */
-import { asClock, movesInWords } from "../game/wording.js";
+import { formatDuration, movesInWords } from "../game/wording.js";
 import { _, locale, ngettext, pgettext, sentences } from "../ui/language.js";
 
 const ORDINALS = new Intl.PluralRules(locale, { type: "ordinal" });
@@ -60,7 +60,7 @@ export function standingOf(racer, { phase, starts_at, ends_at }) {
   if (racer.state === "won") {
     const ms = Number(racer.time_ms);
     const wasCutShort = racer.is_bot && Date.parse(`${starts_at}`) + ms > Date.parse(`${ends_at}`);
-    const duration = asClock(ms);
+    const duration = formatDuration(ms);
     return wasCutShort
       ? _("Would clear it in {duration}", { duration })
       : _("Cleared in {duration}", { duration });

@@ -1,7 +1,7 @@
 /** The review in words. */
 
 /** @import { Position } from "../game/rules.js" */
-/** @import { Tour } from "./tour.js" */
+/** @import { ReviewedLine } from "./line.js" */
 import { stepInWords } from "../game/wording.js";
 import { _, ngettext, sentences } from "../ui/language.js";
 
@@ -19,15 +19,15 @@ export function moveInWords(position, step) {
 
 /**
  * What is about to be played, and how good it is.
- * @param {Tour} tour
+ * @param {ReviewedLine} line
  * @param {Position} position
  */
-export function commentOn(tour, position) {
+export function commentOn(line, position) {
   const index = position.line.length;
-  if (index === tour.length) {
-    return endOf(tour, position);
+  if (index === line.length) {
+    return endOf(line, position);
   }
-  const { step, cost, why } = tour.steps[index];
+  const { step, cost, why } = line.steps[index];
   const move = moveInWords(position, step);
   if (why) {
     return why.text;
@@ -39,19 +39,19 @@ export function commentOn(tour, position) {
       cost,
     );
   }
-  if (tour.isPar) {
+  if (line.isPar) {
     return move;
   }
   return sentences(move, cost === null ? _("The game was already lost.") : _("Best."));
 }
 
 /**
- * @param {Tour} tour
+ * @param {ReviewedLine} line
  * @param {Position} position
  */
-function endOf(tour, position) {
+function endOf(line, position) {
   if (position.isWon) {
-    return tour.movesLost
+    return line.movesLost
       ? ngettext("Won in {count} move.", "Won in {count} moves.", position.moves)
       : ngettext(
           "Won in {count} move, which is par.",
@@ -59,42 +59,42 @@ function endOf(tour, position) {
           position.moves,
         );
   }
-  return tour.fatalIndex < 0
+  return line.fatalIndex < 0
     ? _("You stopped here. The deal can still be won.")
     : _("You stopped here, with no way left to win.");
 }
 
-/** @param {Tour} tour */
-export function verdictOn(tour) {
-  const end = tour.positionAt(tour.length);
-  if (tour.isPar) {
+/** @param {ReviewedLine} line */
+export function verdictOn(line) {
+  const end = line.positionAt(line.length);
+  if (line.isPar) {
     return ngettext("Par is {count} move", "Par is {count} moves", end.moves);
   }
-  if (tour.fatalIndex >= 0) {
-    return _("Lost at move {move}", { move: tour.positionAt(tour.fatalIndex + 1).moves });
+  if (line.fatalIndex >= 0) {
+    return _("Lost at move {move}", { move: line.positionAt(line.fatalIndex + 1).moves });
   }
   if (!end.isWon) {
     return _("Still winnable");
   }
-  return tour.movesLost ? _("{over} over par", { over: tour.movesLost }) : _("A perfect game");
+  return line.movesLost ? _("{over} over par", { over: line.movesLost }) : _("A perfect game");
 }
 
-/** @param {Tour} tour */
-export function summaryOf(tour) {
-  if (tour.isPar) {
+/** @param {ReviewedLine} line */
+export function summaryOf(line) {
+  if (line.isPar) {
     return sentences(
       _("The solver has proven that no line wins this deal in fewer moves."),
       LATER_WINS,
     );
   }
-  const moves = tour.steps.filter(
+  const moves = line.steps.filter(
     ({ step, cost, fatal }) => step !== "recycle" && (cost !== null || fatal),
   );
   const best = moves.filter(({ cost }) => cost === 0).length;
-  const caveat = tour.slips.length > 0 && _("The solver sees the face-down cards; you did not.");
+  const caveat = line.mistakes.length > 0 && _("The solver sees the face-down cards; you did not.");
   return sentences(
     _("Best moves: {best} of {moves}.", { best, moves: moves.length }),
-    !tour.isReport && LATER_WINS,
+    !line.isReport && LATER_WINS,
     caveat,
   );
 }

@@ -1,31 +1,36 @@
+/** @import { Legend } from "../table/why.js" */
 /** @import { Table } from "../table/table.js" */
-/** @import { Tour } from "./tour.js" */
-import { whereAre } from "../game/wording.js";
-import { compare, showWhy } from "../table/why.js";
-import { one, setAttribute, shownText } from "../ui/dom.js";
+/** @import { ReviewedLine } from "./line.js" */
+import { describePlaces } from "../game/wording.js";
+import { one, setAttribute, visibleText } from "../ui/dom.js";
 import { commentOn } from "./commentary.js";
-import { drawSidebar, pointAt } from "./sidebar.js";
+import { drawSidebar, moveCursor } from "./sidebar.js";
 
-const STEP_MS = { turn: 550, removal: 1100, slip: 2800 };
+const STEP_MS = { turn: 550, removal: 1100, mistake: 2800 };
 
-/** Shows one position of a tour on the board, with its next step picked out. */
+/** Shows one position of a line on the board, with its next step highlighted. */
 export class Viewer {
   index = 0;
-  /** @type {Tour | null} */
-  tour = null;
+  /** @type {ReviewedLine | null} */
+  line = null;
   #table;
+  #legend;
   #timer = 0;
 
-  /** @param {Table} table */
-  constructor(table) {
+  /**
+   * @param {Table} table
+   * @param {Legend} legend
+   */
+  constructor(table, legend) {
+    this.#legend = legend;
     this.#table = table;
   }
 
-  /** @param {Tour} tour */
-  follow(tour) {
-    this.tour = tour;
-    drawSidebar(tour);
-    this.goTo(tour.index);
+  /** @param {ReviewedLine} line */
+  follow(line) {
+    this.line = line;
+    drawSidebar(line);
+    this.goTo(line.index);
   }
 
   /** @param {number} index */
@@ -41,30 +46,30 @@ export class Viewer {
   togglePlaying() {
     if (this.#timer) {
       this.pause();
-    } else if (this.tour) {
-      this.#playFrom(this.tour, this.index === this.tour.length ? 0 : this.index);
+    } else if (this.line) {
+      this.#playFrom(this.line, this.index === this.line.length ? 0 : this.index);
     }
   }
 
   /** Whether a practice game could start here and be won. */
   get canTry() {
-    const { tour, index } = this;
-    return tour !== null && (tour.isPar || !(tour.isLostAt(index) || this.#table.position().isWon));
+    const { line, index } = this;
+    return line !== null && (line.isPar || !(line.isLostAt(index) || this.#table.position().isWon));
   }
 
   /**
-   * @param {Tour} tour
+   * @param {ReviewedLine} line
    * @param {number} index
    */
-  #playFrom(tour, index) {
+  #playFrom(line, index) {
     this.#show(index);
-    const next = tour.steps[index];
+    const next = line.steps[index];
     if (!next) {
       this.pause();
       return;
     }
-    const pace = next.cost || next.fatal ? "slip" : next.step === "turn" ? "turn" : "removal";
-    this.#setTimer(setTimeout(() => this.#playFrom(tour, index + 1), STEP_MS[pace]));
+    const pace = next.cost || next.fatal ? "mistake" : next.step === "turn" ? "turn" : "removal";
+    this.#setTimer(setTimeout(() => this.#playFrom(line, index + 1), STEP_MS[pace]));
   }
 
   /** @param {number} timer */
@@ -76,27 +81,27 @@ export class Viewer {
 
   /** @param {number} wanted */
   #show(wanted) {
-    const { tour } = this;
-    if (!tour) {
+    const { line } = this;
+    if (!line) {
       return;
     }
-    this.index = Math.max(0, Math.min(wanted, tour.length));
-    tour.index = this.index;
-    const position = tour.positionAt(this.index);
-    const { step = "", better = null, why = null } = tour.steps[this.index] ?? {};
+    this.index = Math.max(0, Math.min(wanted, line.length));
+    line.index = this.index;
+    const position = line.positionAt(this.index);
+    const { step = "", better = null, why = null } = line.steps[this.index] ?? {};
     this.#table.show(position);
     if (why) {
-      showWhy(this.#table, why);
+      this.#legend.showLoss(why);
     } else {
-      compare(this.#table, { played: step, hinted: better ?? "" });
+      this.#legend.showSteps({ played: step, hinted: better ?? "" });
     }
-    const detail = better ? shownText("#legend") : whereAre(position, step);
-    this.#table.say(commentOn(tour, position), detail);
-    pointAt(tour, this.index);
+    const detail = better ? visibleText(this.#legend.element) : describePlaces(position, step);
+    this.#table.say(commentOn(line, position), detail);
+    moveCursor(line, this.index);
     const disabled = {
       back: this.index === 0,
       watch: false,
-      next: this.index === tour.length,
+      next: this.index === line.length,
       try: !this.canTry,
     };
     for (const [action, isDisabled] of Object.entries(disabled)) {

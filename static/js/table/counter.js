@@ -2,7 +2,7 @@
 import { rankName, rankOnCard } from "../game/card_names.js";
 import { all, one, setAttribute, setText } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
-import { recall, remember } from "../ui/storage.js";
+import { readJson, writeJson } from "../ui/storage.js";
 
 /** The card counter. Once opened, it stays open on this device. */
 export class Counter {
@@ -16,7 +16,7 @@ export class Counter {
   constructor(root, position) {
     this.#element = one("#counter", root);
     this.#button = root.querySelector('[data-action="counter"]');
-    const wasOpen = this.#button && recall("localStorage", "counter");
+    const wasOpen = this.#button && readJson("localStorage", "counter");
     this.#setOpen(Boolean(wasOpen || position.deal.showsEveryCard));
     this.draw(position);
   }
@@ -25,7 +25,7 @@ export class Counter {
   toggle(position) {
     const isOpen = Boolean(this.#element.hidden);
     this.#setOpen(isOpen);
-    remember("localStorage", "counter", isOpen || null);
+    writeJson("localStorage", "counter", isOpen || null);
     this.draw(position);
   }
 

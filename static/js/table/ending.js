@@ -1,5 +1,3 @@
-/** "Show how it ends": the scenes of a loss, one for each press. They change nothing in the game. */
-
 /** @import { Marks } from "../board/board.js" */
 /** @import { Position } from "../game/rules.js" */
 /** @import { Place, Scene, Why } from "../game/types.js" */
@@ -7,67 +5,79 @@
 import { nameAt, nameOf, rankName } from "../game/card_names.js";
 import { replay } from "../game/rules.js";
 import { namesAt } from "../game/wording.js";
-import { listenToActions, one, setText, targetOf } from "../ui/dom.js";
+import { closestTarget, listenToActions, one, setText } from "../ui/dom.js";
 import { _, ngettext, sentences } from "../ui/language.js";
 
 /** @typedef {{marks: Partial<Marks>, words: string}} Picture */
 
-let shown = 0;
-/** @type {{table: Table, why: Why} | null} */
-let offer = null;
+/** "Show how it ends": previews the scenes of a loss, one for each press. The game is unchanged. */
+export class Ending {
+  #button;
+  #text;
+  #table;
+  /** @type {Why | null} */
+  #why = null;
+  #index = 0;
 
-const isShowing = () => one("#table").hasAttribute("data-ahead");
-
-listenToActions({ ending: () => offer && showNext(offer.table, offer.why) });
-// A key would act on cards that are out of sight, so it only brings them back.
-document.addEventListener(
-  "keydown",
-  (event) => {
-    const isForButton = event.key === " " && targetOf(event, "button");
-    const isShortcut = event.key === "Escape" || event.key?.length === 1;
-    if (offer && isShowing() && isShortcut && !isForButton) {
-      event.stopPropagation();
-      offer.table.mark({});
-    }
-  },
-  { capture: true },
-);
-
-/**
- * @param {Table} table
- * @param {Why | null} why
- */
-export function offerEnding(table, why) {
-  offer = why?.scenes.length ? { table, why } : null;
-  one('[data-action="ending"]').hidden = !offer;
-}
-
-/**
- * @param {Table} table
- * @param {Why} why
- */
-function showNext(table, why) {
-  // A tap on the felt, Escape or a hint may have brought the position back.
-  shown = isShowing() ? shown + 1 : 0;
-  const scene = why.scenes[shown];
-  if (!scene) {
-    table.mark({});
-    return;
+  /**
+   * @param {HTMLElement} root
+   * @param {Table} table
+   * @param {AbortSignal} [signal]
+   */
+  constructor(root, table, signal) {
+    this.#button = one('[data-action="ending"]', root);
+    this.#text = one("#ending-text", root);
+    this.#table = table;
+    listenToActions({ ending: () => this.#why && this.#showNext(this.#why) }, { root, signal });
+    const onKeyDown = (/** @type {KeyboardEvent} */ event) => this.#closeOnShortcut(event);
+    root.ownerDocument.addEventListener("keydown", onKeyDown, { capture: true, signal });
   }
-  const { deal, line } = table.position();
-  const position = replay(deal, line.slice(0, why.at));
-  const picture = why.buried ? buriedCard : scene.next.length > 0 ? nextPair : deadEnd;
-  const { marks, words } = picture(position, scene, why);
-  const isFirst = shown === 0 && !why.buried;
-  const text = sentences(
-    isFirst && _("Suppose that you make your step, and clear every other card that you can."),
-    words,
-  );
-  const isLast = shown === why.scenes.length - 1;
-  setText(one("#ending-text"), text);
-  setText(one("#ending-next"), isLast ? _("Back to the position") : _("And then?"));
-  table.mark({ needy: scene.layout.filter((slot) => slot === why.needy).map(String), ...marks });
-  table.announce(text);
+
+  /** @param {Why | null} why */
+  offer(why) {
+    this.#why = why?.scenes.length ? why : null;
+    this.#button.hidden = !this.#why;
+  }
+
+  /**
+   * A shortcut would act on cards that are out of sight, so it only brings them back.
+   * @param {KeyboardEvent} event
+   */
+  #closeOnShortcut(event) {
+    const isForButton = event.key === " " && closestTarget(event, "button");
+    const isShortcut = event.key === "Escape" || event.key?.length === 1;
+    if (this.#table.isPreviewing() && isShortcut && !isForButton) {
+      event.stopPropagation();
+      this.#table.mark({});
+    }
+  }
+
+  /** @param {Why} why */
+  #showNext(why) {
+    const table = this.#table;
+    // A tap on the felt, Escape or a hint may have ended the preview.
+    this.#index = table.isPreviewing() ? this.#index + 1 : 0;
+    const scene = why.scenes[this.#index];
+    if (!scene) {
+      table.mark({});
+      return;
+    }
+    const { deal, line } = table.position();
+    const position = replay(deal, line.slice(0, why.at));
+    const picture = why.buried ? buriedCard : scene.next.length > 0 ? nextPair : deadEnd;
+    const { marks, words } = picture(position, scene, why);
+    const isFirst = this.#index === 0 && !why.buried;
+    const text = sentences(
+      isFirst && _("Suppose that you make your step, and clear every other card that you can."),
+      words,
+    );
+    const isLast = this.#index === why.scenes.length - 1;
+    setText(this.#text, text);
+    setText(one("#ending-next", this.#button), isLast ? _("Back to the position") : _("And then?"));
+    const blocked = scene.layout.filter((slot) => slot === why.needy).map(String);
+    table.mark({ blocked, ...marks });
+    table.announce(text);
+  }
 }
 
 /**
@@ -76,23 +86,27 @@ function showNext(table, why) {
  * @param {Why} why
  * @returns {Picture}
  */
-function nextPair(position, { layout, next, is_forced, is_last_in_piles }, { needy }) {
-  const ahead = position.leavingOnly(layout, []);
+function nextPair(position, { layout, next, is_forced, is_last_in_piles }, { needy: blockedSlot }) {
+  const preview = position.leavingOnly(layout, []);
   const hinted = next.map(String);
-  const [card, other] = namesAt(ahead, hinted);
-  const facts = { card, rank: rankName(wantedBy(ahead, hinted[0])), deck: ahead.variant.deck_word };
+  const [card, other] = namesAt(preview, hinted);
+  const facts = {
+    card,
+    rank: rankName(partnerRankOf(preview, hinted[0])),
+    deck: preview.variant.deck_word,
+  };
   const fromPiles = is_last_in_piles
     ? _("{card:The} takes the only {rank} that is left in the {deck} or waste.", facts)
     : _("{card:The} takes one {rank} from the {deck} or waste.", facts);
   const words = sentences(
-    next.some((slot) => slot === needy) &&
+    next.some((slot) => slot === blockedSlot) &&
       _("Your step used the partner that {card:the} needed, so it has to take another.", {
-        card: nameAt(ahead, String(needy)),
+        card: nameAt(preview, String(blockedSlot)),
       }),
     other ? _("{card:The} pairs with {other:the}.", { card, other }) : fromPiles,
     is_forced ? _("There is no other way on.") : _("No other choice gets further."),
   );
-  return { marks: { ahead, hinted }, words };
+  return { marks: { preview, hinted }, words };
 }
 
 /**
@@ -101,28 +115,28 @@ function nextPair(position, { layout, next, is_forced, is_last_in_piles }, { nee
  * @param {Why} why
  * @returns {Picture}
  */
-function deadEnd(position, { layout }, { needy }) {
-  const ahead = position.leavingOnly(layout, []);
-  const stuck = ahead.freePlaces.map((place) => partnersOf(ahead, place));
+function deadEnd(position, { layout }, { needy: blockedSlot }) {
+  const preview = position.leavingOnly(layout, []);
+  const stuck = preview.freePlaces.map((place) => partnersOf(preview, place));
   // One card that blocks its own partners is reason enough.
   const culprit = stuck.find(({ blocksThem }) => blocksThem);
   const told = culprit ? [culprit] : stuck;
   const words = sentences(
     _("Now you are stuck."),
-    ...told.map((each) => whereThePartnersLie(ahead, each)),
+    ...told.map((each) => whereThePartnersLie(preview, each)),
     _("All this follows from using up the partner that {card:the} needed.", {
-      card: nameAt(position, String(needy)),
+      card: nameAt(position, String(blockedSlot)),
     }),
   );
   const blocking = told.flatMap(({ place, partners }) => [place, ...partners]);
-  return { marks: { ahead, blocking }, words };
+  return { marks: { preview, blocking }, words };
 }
 
 /**
  * @param {Position} position
  * @param {Place} place
  */
-function wantedBy(position, place) {
+function partnerRankOf(position, place) {
   return position.variant.partners[position.faceAt(place)[0]];
 }
 
@@ -139,7 +153,9 @@ function partnersOf(position, place) {
   };
   const partners = [...position.cards.layout.keys()]
     .map(String)
-    .filter((other) => other !== place && position.faceAt(other)[0] === wantedBy(position, place));
+    .filter(
+      (other) => other !== place && position.faceAt(other)[0] === partnerRankOf(position, place),
+    );
   const covers = [...new Set(partners.flatMap(freeOver))];
   const blocksThem = partners.every((partner) => freeOver(partner).includes(place));
   return { place, partners, covers, blocksThem };
@@ -182,11 +198,11 @@ function buriedCard(position, { layout, next }, { step, missed, buried }) {
   const isStacked = step === "turn" && position.faceAt("w") === missed.at(-1);
   const faces = [...missed.slice(isStacked ? 0 : -1), String(buried)];
   const waste = faces.map((face) => position.deal.cards.indexOf(face));
-  const ahead = position.leavingOnly(layout, waste);
-  const needy = next.map(String);
+  const preview = position.leavingOnly(layout, waste);
+  const blocked = next.map(String);
   const words = sentences(
     _("{card:The} needs {buried:the}, which is in the waste.", {
-      card: nameAt(ahead, needy[0]),
+      card: nameAt(preview, blocked[0]),
       buried: nameOf(String(buried)),
     }),
     _("It is buried under {covers:the}, which your step left in play.", {
@@ -194,5 +210,5 @@ function buriedCard(position, { layout, next }, { step, missed, buried }) {
     }),
     position.recyclesLeft === 0 && _("That was the last pass."),
   );
-  return { marks: { ahead, needy }, words };
+  return { marks: { preview, blocked }, words };
 }

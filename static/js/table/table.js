@@ -8,13 +8,14 @@ import { listenToKeys } from "../board/keyboard.js";
 import { listenToPointers } from "../board/pointer.js";
 import { isSameLine } from "../game/notation.js";
 import { freeCards, outcome, wholeLayout } from "../game/wording.js";
-import { all, listenToActions, setAttribute, setText } from "../ui/dom.js";
+import { showDialog } from "../ui/dialogs.js";
+import { all, listenToActions, one, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { _, pgettext } from "../ui/language.js";
 import { Counter } from "./counter.js";
-import { Hand } from "./hand.js";
+import { Input } from "./input.js";
 import { Sound } from "./sound.js";
-import { Voice } from "./voice.js";
+import { StatusLine } from "./status_line.js";
 
 /**
  * @typedef {object} TableOptions
@@ -23,23 +24,25 @@ import { Voice } from "./voice.js";
  * @property {Controls} [controls] without them, the table is only for looking at
  * @property {boolean} [isDealt] whether the cards fly in from the deck
  *
- * @typedef {object} Controls what the player asks for. The table changes only by `show`
+ * @typedef {object} Controls callbacks for the player's input. The table changes only by `show`
  * @property {(steps: string[]) => void} onSteps legal ones, taken in one go
  * @property {(length: number) => void} [onUndo]
  * @property {Record<string, () => void>} [letters] more keys
  *
  * @typedef {object} Table
+ * @property {HTMLElement} element
  * @property {() => Position} position
+ * @property {() => boolean} isPreviewing whether another position is drawn in its place
  * @property {(position: Position) => void} show
  * @property {(marks: Partial<Marks>) => void} mark those left out are cleared
- * @property {(marks: Partial<Marks>) => void} keepMarks these stay through taps, until the next step
+ * @property {(marks: Partial<Marks>) => void} pinMarks these stay through taps, until the next step
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
- * @property {(honours: number) => void} cheer for a win that is more than a win
+ * @property {(honours: number) => void} celebrateHonours for a win at par or a first try
  * @property {(message: string, spokenOnly?: string) => void} say until the next action
  * @property {(words: string) => void} announce to screen readers only
- * @property {(words: string) => void} setResting shown while there is nothing else to say
- * @property {(words: string) => void} setTrouble shown until it is set to nothing
+ * @property {(words: string) => void} setTip shown while there is nothing else to say
+ * @property {(words: string) => void} setWarning shown until it is set to nothing
  * @property {() => void} focus
  * @property {() => void} destroy
  */
@@ -60,18 +63,18 @@ export function createTable(root, { position: first, settings, controls, isDealt
   const { signal } = life;
   const counter = controls && new Counter(root, first);
   const board = new Board(root, first, { isDealt, signal });
-  const voice = new Voice(root);
+  const statusLine = new StatusLine(root);
   const sound = new Sound(settings.sound);
   const figures = all("[data-count]", root);
   let marks = NO_MARKS;
-  let kept = NO_MARKS;
+  let pinned = NO_MARKS;
 
   /** @param {Position} position */
   function draw(position) {
-    const hinted = [...kept.hinted, ...marks.hinted];
-    const blocking = [...kept.blocking, ...marks.blocking];
-    const joined = { ...kept, selected: marks.selected, hinted, blocking };
-    board.show(position, marks.ahead ? marks : joined);
+    const hinted = [...pinned.hinted, ...marks.hinted];
+    const blocking = [...pinned.blocking, ...marks.blocking];
+    const joined = { ...pinned, selected: marks.selected, hinted, blocking };
+    board.show(position, marks.preview ? marks : joined);
   }
 
   /** @type {Table["mark"]} */
@@ -93,12 +96,12 @@ export function createTable(root, { position: first, settings, controls, isDealt
     const hasMoved = !isSameLine(before.line, position.line);
     if (hasMoved) {
       marks = NO_MARKS;
-      kept = NO_MARKS;
+      pinned = NO_MARKS;
     }
     draw(position);
     if (controls && hasMoved) {
-      voice.hush();
-      voice.announce(outcome(before, position));
+      statusLine.clear();
+      statusLine.announce(outcome(before, position));
     }
     if (controls && position.isWon && !before.isWon) {
       sound.play("win");
@@ -112,65 +115,71 @@ export function createTable(root, { position: first, settings, controls, isDealt
     });
   }
 
-  const feedback = { board, voice, sound, mark, marks: () => marks };
-  const hand = controls && new Hand(feedback, controls, settings.one_tap_pairs);
-  listenToActions({ "explain-par": () => voice.say(PAR) }, signal);
-  if (hand) {
-    const undo = () => hand.undo();
+  const feedback = { board, statusLine, sound, mark, marks: () => marks };
+  const input = controls && new Input(feedback, controls, settings.one_tap_pairs);
+  const showKeys = () => showDialog(one("#keys", root));
+  const showMenu = () => showDialog(one("#menu", root));
+  const explainPar = () => statusLine.say(PAR);
+  listenToActions({ menu: showMenu, keys: showKeys, "explain-par": explainPar }, { root, signal });
+  if (input) {
+    const undo = () => input.undo();
     const toggleCounter = () => counter?.toggle(board.position);
-    const turnOn = () => hand.turnToNextMatch();
+    const nextMatch = () => input.turnToNextMatch();
     const letters = {
-      f: () => voice.announce(freeCards(board.position)),
-      l: () => voice.announce(wholeLayout(board.position)),
+      f: () => statusLine.announce(freeCards(board.position)),
+      l: () => statusLine.announce(wholeLayout(board.position)),
       u: undo,
+      "?": showKeys,
       c: toggleCounter,
-      ...(first.deal.passes === null && { n: turnOn }),
+      ...(first.deal.passes === null && { n: nextMatch }),
       ...controls.letters,
     };
     const keys = {
-      tap: (/** @type {string} */ place) => hand.tap(place),
-      escape: () => hand.tapFelt(),
+      tap: (/** @type {string} */ place) => input.tap(place),
+      escape: () => input.tapFelt(),
       undo,
-      redo: () => hand.redo(),
+      redo: () => input.redo(),
       letters: settings.letter_keys ? letters : {},
     };
-    listenToActions({ undo, counter: toggleCounter, "next-match": turnOn }, signal);
-    listenToPointers(board, hand, signal);
+    listenToActions({ undo, counter: toggleCounter, "next-match": nextMatch }, { root, signal });
+    listenToPointers(board, input, signal);
     listenToKeys(board, keys, signal);
   }
-  // Where nothing can be played, the cards are no buttons to stop at.
+  // On a table that is only looked at, the cards take no focus.
   for (const part of all("#layout, .tray", root)) {
     setAttribute(part, "inert", controls ? null : "");
   }
   show(first);
 
   return {
+    element: board.element,
     position: () => board.position,
+    isPreviewing: () => Boolean(marks.preview),
     show,
     mark,
-    keepMarks(wanted) {
+    pinMarks(wanted) {
       const next = { ...NO_MARKS, ...wanted };
-      if (JSON.stringify(next) !== JSON.stringify(kept)) {
-        kept = next;
+      if (JSON.stringify(next) !== JSON.stringify(pinned)) {
+        pinned = next;
         draw(board.position);
       }
     },
     setFigure,
-    undoTo: (length) => hand?.undoTo(length),
-    cheer(honours) {
+    undoTo: (length) => input?.undoTo(length),
+    celebrateHonours(honours) {
       sound.play("honour");
       board.sparkle(honours * SPARKS_FOR_AN_HONOUR);
     },
     say(message, spokenOnly) {
-      // A scene hides the message line.
-      if (marks.ahead) {
+      // A preview hides the status line.
+      if (marks.preview) {
         mark({});
       }
-      voice.say(message, spokenOnly);
+      statusLine.say(message, spokenOnly);
     },
-    announce: (words) => voice.announce(words),
-    setResting: (words) => voice.setResting(words),
-    setTrouble: (words) => voice.setTrouble(words),
+    announce: (words) => statusLine.announce(words),
+    setTip: (words) => statusLine.setTip(words),
+    setWarning: (words) => statusLine.setWarning(words),
     focus: () => board.focus.enter(),
     destroy: () => life.abort(),
   };

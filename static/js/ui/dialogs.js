@@ -1,12 +1,12 @@
 import { all, one } from "./dom.js";
 
-/** @param {string} selector */
-export function showDialog(selector) {
+/** @param {string | HTMLDialogElement} target a dialog or its selector */
+export function showDialog(target) {
   for (const open of /** @type {HTMLDialogElement[]} */ (all("dialog[open]"))) {
     open.close();
   }
   /** @type {HTMLDialogElement} */
-  const dialog = one(selector);
+  const dialog = typeof target === "string" ? one(target) : target;
   dialog.returnValue = "";
   dialog.showModal();
   return dialog;
@@ -20,14 +20,14 @@ export async function ask({ title, text, yes }) {
   one("#question-title").textContent = title;
   one("#question-text").textContent = text;
   one("#question-yes").textContent = yes;
-  return (await answerTo("#question")) === "yes";
+  return (await showAndWait("#question")) === "yes";
 }
 
 /**
  * @param {string} selector of a dialog
  * @returns {Promise<string>} the value of the button that closed it, if one did
  */
-export function answerTo(selector) {
+export function showAndWait(selector) {
   const dialog = showDialog(selector);
   return new Promise((resolve) => {
     dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true });
@@ -36,13 +36,12 @@ export function answerTo(selector) {
 
 /** A tap outside a dialog closes it, as on a phone's own sheets. */
 export function closeDialogsOnOutsideTap() {
-  for (const dialog of /** @type {HTMLDialogElement[]} */ (all("dialog:not([role=alertdialog])"))) {
-    dialog.addEventListener("click", (event) => {
-      const { left, right, top, bottom } = dialog.getBoundingClientRect();
-      const isOutside = event.x < left || event.x > right || event.y < top || event.y > bottom;
-      if (event.target === dialog && isOutside) {
-        dialog.close();
+  document.addEventListener("click", ({ target, x, y }) => {
+    if (target instanceof HTMLDialogElement && target.role !== "alertdialog") {
+      const { left, right, top, bottom } = target.getBoundingClientRect();
+      if (x < left || x > right || y < top || y > bottom) {
+        target.close();
       }
-    });
-  }
+    }
+  });
 }

@@ -1,5 +1,5 @@
 /**
- * The element that the page must have.
+ * `querySelector`, for an element that must be there.
  * @template {Element} [T=HTMLElement]
  * @param {string} selector
  * @param {ParentNode} [root]
@@ -26,7 +26,7 @@ export function all(selector, root = document) {
  * What the server has put into the page as JSON.
  * @param {string} selector
  */
-export function dataIn(selector) {
+export function readPageData(selector) {
   return JSON.parse(one(selector).textContent ?? "");
 }
 
@@ -36,23 +36,23 @@ export function dataIn(selector) {
  * @param {string} selector
  * @returns {HTMLElement | null}
  */
-export function targetOf(event, selector) {
+export function closestTarget(event, selector) {
   return event.target instanceof Element ? event.target.closest(selector) : null;
 }
 
 /**
  * Runs the action that a pressed control names in its `data-action`.
  * @param {Record<string, (control: HTMLElement) => unknown>} actions
- * @param {AbortSignal} [signal]
+ * @param {{root?: EventTarget, signal?: AbortSignal}} [scope]
  */
-export function listenToActions(actions, signal) {
+export function listenToActions(actions, { root = document, signal } = {}) {
   const onClick = (/** @type {Event} */ event) => {
-    const control = targetOf(event, "[data-action]");
+    const control = closestTarget(event, "[data-action]");
     if (control) {
       actions[String(control.dataset.action)]?.(control);
     }
   };
-  document.addEventListener("click", onClick, { signal });
+  root.addEventListener("click", onClick, { signal });
 }
 
 /**
@@ -70,7 +70,7 @@ export function setAttribute(element, name, value) {
 }
 
 /**
- * Unchanged words are left alone, or a screen reader would say them again.
+ * Unchanged text is left alone, or a screen reader would say it again.
  * @param {Element} element
  * @param {string} text
  */
@@ -101,9 +101,9 @@ export async function whileBusy(control, work) {
  * Goes to another page.
  * @param {string} path
  */
-export function leaveFor(path) {
+export function navigateTo(path) {
   location.assign(path);
-  return untilGone();
+  return untilUnload();
 }
 
 /**
@@ -117,15 +117,15 @@ export function fromTemplate(selector) {
 }
 
 /** Keeps a button busy while the next page loads, or a second tap would do its work again. */
-export function untilGone() {
+export function untilUnload() {
   return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
 }
 
 /**
- * What an element says, without its hidden parts.
- * @param {string} selector
+ * An element's text, without its hidden parts.
+ * @param {HTMLElement} element
  */
-export function shownText(selector) {
+export function visibleText(element) {
   // biome-ignore lint/performance/useDomNodeTextContent: `textContent` has the hidden parts too
-  return one(selector).innerText;
+  return element.innerText;
 }

@@ -1,11 +1,14 @@
-/** The notice that a page is no longer its player's, and what was typed on it meanwhile. */
+/** The dialog that says the sign-in has ended, and drafts, which carry typing over a page load. */
 
 import { showDialog } from "./dialogs.js";
 import { all, one } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { readJson, writeJson } from "./storage.js";
 
 /** @type {HTMLDialogElement} */
 const dialog = one("#signed-out");
+
+/** Tells this browser's other tabs that the player has signed out. */
+export const signOuts = new BroadcastChannel("sign-outs");
 
 /** @param {string} reason as the server gives it */
 export function showSignedOut(reason = "changed") {
@@ -13,7 +16,7 @@ export function showSignedOut(reason = "changed") {
     part.hidden = !part.dataset.reasons?.split(" ").includes(reason);
   }
   if (!dialog.open) {
-    keepDraft();
+    saveDraft();
     showDialog("#signed-out");
   }
 }
@@ -21,40 +24,46 @@ export function showSignedOut(reason = "changed") {
 export function hideSignedOut() {
   if (dialog.open) {
     dialog.close();
-    remember("sessionStorage", "draft", null);
+    writeJson("sessionStorage", "draft", null);
   }
 }
 
-/** Fills in again what was typed here before the player went to sign in. */
+/** Fills in again what was typed here before a sign-in or a change of language. */
 export function restoreDraft() {
-  /** @type {{path: string, typed: [string, string][]} | null} */
-  const draft = recall("sessionStorage", "draft");
+  /** @type {{path: string, typed: [string, string | boolean][]} | null} */
+  const draft = readJson("sessionStorage", "draft");
   if (draft?.path !== location.pathname) {
     return;
   }
-  remember("sessionStorage", "draft", null);
+  writeJson("sessionStorage", "draft", null);
   const typed = new Map(draft.typed);
   for (const input of draftInputs().filter((each) => typed.has(keyOf(each)))) {
-    Object.assign(
-      input,
-      input.type === "radio" ? { checked: true } : { value: typed.get(keyOf(input)) },
-    );
+    const value = typed.get(keyOf(input));
+    Object.assign(input, isCheckable(input) ? { checked: value } : { value });
     input.closest("details")?.setAttribute("open", "");
     input.dispatchEvent(new Event("input", { bubbles: true }));
   }
 }
 
-function keepDraft() {
+export function saveDraft() {
   const changed = draftInputs().filter((input) =>
-    input.type === "radio"
-      ? input.checked && !input.defaultChecked
+    isCheckable(input)
+      ? input.checked !== input.defaultChecked
       : input.value !== input.defaultValue,
   );
-  const typed = changed.map((input) => [keyOf(input), input.value]);
-  remember("sessionStorage", "draft", { path: location.pathname, typed });
+  const typed = changed.map((input) => [
+    keyOf(input),
+    isCheckable(input) ? input.checked : input.value,
+  ]);
+  writeJson("sessionStorage", "draft", { path: location.pathname, typed });
 }
 
-/** No secret is among them, not even a password that is being shown. */
+/** @param {HTMLInputElement} input */
+function isCheckable({ type }) {
+  return type === "radio" || type === "checkbox";
+}
+
+/** Secrets are left out, even a password that is being shown. */
 function draftInputs() {
   const secrets = '[autocomplete$="password"], [name="recovery_code"], [name="token"]';
   return /** @type {HTMLInputElement[]} */ (all(`main :is(input[name], textarea):not(${secrets})`));

@@ -7,7 +7,7 @@
  * @param {string} key
  * @returns {any} null if nothing is stored, or nothing that can be read
  */
-export function recall(area, key) {
+export function readJson(area, key) {
   return attempt(() => JSON.parse(window[area].getItem(key) ?? "null"));
 }
 
@@ -17,7 +17,7 @@ export function recall(area, key) {
  * @param {unknown} value null removes it
  * @returns {boolean} whether that worked
  */
-export function remember(area, key, value) {
+export function writeJson(area, key, value) {
   const store = () =>
     value === null
       ? window[area].removeItem(key)
@@ -29,7 +29,7 @@ export function remember(area, key, value) {
  * @param {Area} area
  * @returns {string[]}
  */
-export function keysIn(area) {
+export function storageKeys(area) {
   return attempt(() => Object.keys(window[area])) ?? [];
 }
 

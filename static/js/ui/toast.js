@@ -1,5 +1,5 @@
 import { one } from "./dom.js";
-import { recall, remember } from "./storage.js";
+import { readJson, writeJson } from "./storage.js";
 
 const SHORTEST_MS = 1500;
 const MS_PER_LETTER = 60;
@@ -19,10 +19,10 @@ export function toast(text) {
 
 /** @param {string} text */
 export function toastOnNextPage(text) {
-  remember("sessionStorage", "toast", text);
+  writeJson("sessionStorage", "toast", text);
 }
 
 export function showWaitingToast() {
-  toast(recall("sessionStorage", "toast") ?? "");
-  remember("sessionStorage", "toast", null);
+  toast(readJson("sessionStorage", "toast") ?? "");
+  writeJson("sessionStorage", "toast", null);
 }

@@ -2,15 +2,15 @@ import { one, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { _, sentences } from "../ui/language.js";
 
-const KEPT_ANNOUNCEMENTS = 6;
+const MAX_ANNOUNCEMENTS = 6;
 
-/** The table's one message line, and what it says to screen readers. */
-export class Voice {
+/** The table's line of text, and its announcements to screen readers. */
+export class StatusLine {
   #line;
   #announcer;
   #message = "";
-  #resting = "";
-  #trouble = "";
+  #tip = "";
+  #warning = "";
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -29,26 +29,26 @@ export class Voice {
     this.announce(sentences(message, spokenOnly));
   }
 
-  hush() {
+  clear() {
     this.#message = "";
     this.#draw();
   }
 
   /** @param {string} text shown while there is nothing else to say */
-  setResting(text) {
-    if (text && text !== this.#resting) {
+  setTip(text) {
+    if (text && text !== this.#tip) {
       this.announce(text);
     }
-    this.#resting = text;
+    this.#tip = text;
     this.#draw();
   }
 
   /** @param {string} text shown until it is set to nothing */
-  setTrouble(text) {
-    if (text !== this.#trouble) {
+  setWarning(text) {
+    if (text !== this.#warning) {
       this.announce(text || _("Your moves are saved."));
     }
-    this.#trouble = text;
+    this.#warning = text;
     this.#draw();
   }
 
@@ -61,14 +61,14 @@ export class Voice {
     const paragraph = document.createElement("p");
     paragraph.textContent = text;
     this.#announcer.append(paragraph);
-    if (this.#announcer.childElementCount > KEPT_ANNOUNCEMENTS) {
+    if (this.#announcer.childElementCount > MAX_ANNOUNCEMENTS) {
       this.#announcer.firstElementChild?.remove();
     }
   }
 
   async #draw() {
     await afterNextPaint();
-    setText(this.#line, this.#message || this.#trouble || this.#resting);
+    setText(this.#line, this.#message || this.#warning || this.#tip);
     setAttribute(this.#line, "data-tone", this.#message ? "notice" : "quiet");
   }
 }

@@ -1,15 +1,15 @@
-/** How the account's forms find out whether a try went through although its answer was lost. */
+/** Safe retries for the account's forms: did a request succeed although its response was lost? */
 
+import { isSameBody, unlessRepeated } from "../forms/forms.js";
 /** @import { Me } from "../game/types.js" */
-/** @import { Body, Sender } from "../ui/forms.js" */
-import { asApiError, dropDeadCookie, page, request } from "../net/api.js";
+/** @import { Body, Sender } from "../forms/forms.js" */
+import { asApiError, clearRevokedCookie, page, request } from "../net/api.js";
 import { transferGames } from "../offline/store.js";
-import { isSameBody, unlessRepeated } from "../ui/forms.js";
 import { _ } from "../ui/language.js";
-import { isCodeUnkept } from "./recovery_code.js";
+import { isCodeUnconfirmed } from "./recovery_code.js";
 
 /** An earlier page has sent a form that gives a code, and may never have heard back. */
-const MAY_HAVE_SIGNED_UP = isCodeUnkept();
+const MAY_HAVE_SIGNED_UP = isCodeUnconfirmed();
 
 /** @type {Record<string, Sender>} by the id of the form */
 export const SENDERS = {
@@ -25,7 +25,10 @@ export const SENDERS = {
     ({ code }) => code === "bad_token",
     ({ new_password }) => newCode(page.linkIsFor ?? "", new_password),
   ),
-  delete: unlessRepeated(({ reason }) => reason === "deleted" || reason === "gone", dropDeadCookie),
+  delete: unlessRepeated(
+    ({ reason }) => reason === "deleted" || reason === "gone",
+    clearRevokedCookie,
+  ),
   verify: unlessRepeated(({ reason }) => reason === "verified"),
 };
 
@@ -104,7 +107,7 @@ async function signsIn({ name, password }) {
     page.meantFor = identity;
     return true;
   } catch (error) {
-    if (asApiError(error).isInDoubt) {
+    if (asApiError(error).mayHaveSucceeded) {
       throw error;
     }
     return false;

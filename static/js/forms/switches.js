@@ -1,15 +1,15 @@
 /** A form of switches and choices that is saved as it changes. */
 
 import { Autosave, attributeOf } from "../net/autosave.js";
-import { all } from "./dom.js";
-import { _, sentences } from "./language.js";
-import { toast } from "./toast.js";
+import { all } from "../ui/dom.js";
+import { _, sentences } from "../ui/language.js";
+import { toast } from "../ui/toast.js";
 
 /**
  * Each control's default state is what the server holds, to fall back on after a refusal.
  * @param {HTMLFormElement} form its `data-saves-to` is a path of the API
  */
-export function saveAsItChanges(form) {
+export function saveOnChange(form) {
   /** @param {object} changes */
   const inputsOf = (changes) =>
     /** @type {HTMLInputElement[]} */ (all("input", form)).filter(({ name }) => name in changes);
@@ -29,14 +29,14 @@ export function saveAsItChanges(form) {
       }
       inputsOf(changes)
         .filter(({ type, checked }) => checked || type === "checkbox")
-        .forEach(wear);
+        .forEach(applySetting);
       toast(sentences(_("Not saved."), reason));
     },
-    onDoubt: () => toast(_("The server has not answered yet. Trying again.")),
+    onNoAnswer: () => toast(_("The server has not answered yet. Trying again.")),
   });
   form.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLInputElement) {
-      wear(target);
+      applySetting(target);
       autosave.save({ [target.name]: valueIn(target) });
     }
   });
@@ -48,6 +48,6 @@ function valueIn(input) {
 }
 
 /** @param {HTMLInputElement} input */
-function wear(input) {
+function applySetting(input) {
   document.documentElement.setAttribute(attributeOf(input.name), String(valueIn(input)));
 }

@@ -2,7 +2,7 @@
 /** @import { Place } from "../game/types.js" */
 /** @import { Sound } from "./sound.js" */
 /** @import { Controls } from "./table.js" */
-/** @import { Voice } from "./voice.js" */
+/** @import { StatusLine } from "./status_line.js" */
 
 import { nameAt } from "../game/card_names.js";
 import { isPileStep, placesOf } from "../game/notation.js";
@@ -14,22 +14,22 @@ import { History } from "./history.js";
 const SECOND_TAP_MS = 700;
 
 /**
- * @typedef {object} Feedback the ways in which a table answers a gesture
+ * @typedef {object} Feedback how the table responds to input
  * @property {Board} board
- * @property {Voice} voice
+ * @property {StatusLine} statusLine
  * @property {Sound} sound
  * @property {() => Marks} marks
  * @property {(marks: Partial<Marks>) => void} mark
  */
 
-/** What the player's taps and drops mean. */
-export class Hand {
+/** Turns the player's taps and drops into steps, or says why they are none. */
+export class Input {
   #feedback;
   #controls;
   #pairsWithOneTap;
   #history = new History();
   /** @type {{place?: Place, until: number}} the partner that one tap has just taken */
-  #taken = { until: 0 };
+  #autoPaired = { until: 0 };
 
   /**
    * @param {Feedback} feedback
@@ -48,9 +48,10 @@ export class Hand {
 
   /** @param {Place} place */
   tap(place) {
-    const isHabit = place === this.#taken.place && performance.now() < this.#taken.until;
-    this.#taken = { until: 0 };
-    if (this.#position.isWon || isHabit) {
+    const isStrayTap =
+      place === this.#autoPaired.place && performance.now() < this.#autoPaired.until;
+    this.#autoPaired = { until: 0 };
+    if (this.#position.isWon || isStrayTap) {
       return;
     }
     if (place === "deck") {
@@ -77,26 +78,26 @@ export class Hand {
     } else if (other) {
       this.#refusePair(from, other);
     } else {
-      this.#feedback.voice.hush();
+      this.#feedback.statusLine.clear();
     }
   }
 
   tapFelt() {
-    const { marks, mark, voice } = this.#feedback;
+    const { marks, mark, statusLine } = this.#feedback;
     if (marks().selected) {
-      voice.announce(_("Nothing selected."));
+      statusLine.announce(_("Nothing selected."));
     }
-    voice.hush();
+    statusLine.clear();
     mark({});
   }
 
   /** @param {number} length */
   undoTo(length) {
-    const { sound, voice } = this.#feedback;
+    const { sound, statusLine } = this.#feedback;
     if (!this.#controls.onUndo) {
-      voice.say(_("There is no undo here."));
+      statusLine.say(_("There is no undo here."));
     } else if (this.#position.line.length === 0) {
-      voice.say(_("There is nothing to undo."));
+      statusLine.say(_("There is nothing to undo."));
     } else if (!this.#position.isWon) {
       sound.play("undo");
       this.#history.undid(this.#position.line, length);
@@ -113,30 +114,30 @@ export class Hand {
     if (steps.length > 0) {
       this.#play(...steps);
     } else {
-      this.#feedback.voice.say(_("There is nothing to redo."));
+      this.#feedback.statusLine.say(_("There is nothing to redo."));
     }
   }
 
   turnToNextMatch() {
-    const { sound, voice } = this.#feedback;
+    const { sound, statusLine } = this.#feedback;
     const before = this.#position;
     const steps = before.stepsToNextMatch();
     if (steps) {
       this.#play(...steps);
       if (this.#position !== before) {
         const turned = this.#position.moves - before.moves;
-        voice.say(ngettext("Turned {count} card.", "Turned {count} cards.", turned));
+        statusLine.say(ngettext("Turned {count} card.", "Turned {count} cards.", turned));
       }
     } else if (before.steps.some((step) => placesOf(step).includes("w"))) {
-      voice.say(_("The card on the waste matches already, and no other does."));
+      statusLine.say(_("The card on the waste matches already, and no other does."));
     } else if (!before.isWon) {
       sound.play("refuse");
-      voice.say(_("No card in the stock or the waste matches a free card."));
+      statusLine.say(_("No card in the stock or the waste matches a free card."));
     }
   }
 
   #tapDeck() {
-    const { sound, voice } = this.#feedback;
+    const { sound, statusLine } = this.#feedback;
     const { pileStep, cards } = this.#position;
     if (pileStep) {
       this.#play(pileStep);
@@ -144,12 +145,14 @@ export class Hand {
     }
     sound.play("refuse");
     const isLastPass = cards.waste.length > 0;
-    voice.say(isLastPass ? _("That was the last pass.") : _("There are no cards left to turn."));
+    statusLine.say(
+      isLastPass ? _("That was the last pass.") : _("There are no cards left to turn."),
+    );
   }
 
   /** @param {Place} place */
   #tapCard(place) {
-    const { board, marks, mark, voice } = this.#feedback;
+    const { board, marks, mark, statusLine } = this.#feedback;
     const position = this.#position;
     const { selected } = marks();
     const withSelected = selected ? position.removalOf(selected, place) : undefined;
@@ -159,13 +162,13 @@ export class Hand {
       this.#play(step);
     } else if (onlyPair) {
       const partner = placesOf(onlyPair).find((other) => other !== place);
-      this.#taken = { place: partner, until: performance.now() + SECOND_TAP_MS };
+      this.#autoPaired = { place: partner, until: performance.now() + SECOND_TAP_MS };
       this.#play(onlyPair);
     } else if (position.cardAt(place) === null || place === selected) {
       this.tapFelt();
     } else if (position.coversOf(place).length > 0) {
       mark({ selected, blocking: position.coversOf(place) });
-      voice.say(whatCovers(position, place));
+      statusLine.say(whatCovers(position, place));
     } else if (selected) {
       mark({ selected: position.variant.keeps_selection ? selected : place });
       board.cardAt(place)?.wiggle();
@@ -183,14 +186,14 @@ export class Hand {
 
   /** @param {Place} place */
   #select(place) {
-    const { marks, mark, sound, voice } = this.#feedback;
+    const { marks, mark, sound, statusLine } = this.#feedback;
     const { hinted } = marks();
     const followsHint = hinted.includes(place);
     mark({ selected: place, hinted: followsHint ? hinted : [] });
     if (!followsHint) {
-      voice.hush();
+      statusLine.clear();
     }
-    voice.announce(_("{card} selected.", { card: nameAt(this.#position, place) }));
+    statusLine.announce(_("{card} selected.", { card: nameAt(this.#position, place) }));
     sound.play("select");
   }
 
@@ -199,13 +202,16 @@ export class Hand {
    * @param {Place} second
    */
   #refusePair(first, second) {
-    const { marks, sound, voice } = this.#feedback;
+    const { marks, sound, statusLine } = this.#feedback;
     const position = this.#position;
     const { selected } = marks();
     const [card, other] = namesAt(position, [first, second]);
     const rule = position.variant.pairing_rule;
     const held = selected ? _("{card} selected.", { card: nameAt(position, selected) }) : "";
-    voice.say(_("{card:The} and {other:the} don’t pair: {rule}.", { card, other, rule }), held);
+    statusLine.say(
+      _("{card:The} and {other:the} don’t pair: {rule}.", { card, other, rule }),
+      held,
+    );
     sound.play("refuse");
   }
 

@@ -2,8 +2,8 @@
 /** @import { Review, StepReview } from "../game/types.js" */
 import { replay } from "../game/rules.js";
 
-/** A judged line to step through. Position `index` is the one before step `index`. */
-export class Tour {
+/** A reviewed line to step through. Position `index` is the one before step `index`. */
+export class ReviewedLine {
   #deal;
 
   /**
@@ -21,7 +21,7 @@ export class Tour {
       : review.steps;
     this.length = this.steps.length;
     this.fatalIndex = this.steps.findIndex(({ fatal }) => fatal);
-    /** Where the viewer last was on this tour. */
+    /** Where the viewer last was on this line. */
     this.index = this.worstFirst[0] ?? 0;
     this.movesLost = this.steps.reduce((sum, { cost }) => sum + (cost ?? 0), 0);
   }
@@ -37,14 +37,14 @@ export class Tour {
     return this.fatalIndex >= 0 && index > this.fatalIndex;
   }
 
-  /** The slips, with the fatal one first and then by their cost. */
+  /** The mistakes, with the fatal one first and then by their cost. */
   get worstFirst() {
     const harm = (/** @type {number} */ index) => this.steps[index].cost ?? Number.MAX_VALUE;
-    return this.slips.toSorted((first, second) => harm(second) - harm(first));
+    return this.mistakes.toSorted((first, second) => harm(second) - harm(first));
   }
 
   /** The indexes of the steps that were not best. */
-  get slips() {
+  get mistakes() {
     return this.steps.flatMap(({ cost, fatal }, index) => (cost || fatal ? [index] : []));
   }
 }

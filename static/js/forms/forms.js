@@ -1,13 +1,13 @@
 /** Sends a form to the API as JSON. A refusal appears beside its field, and the typing stays. */
 
 /** @import { ApiError } from "../net/api.js" */
-import { asApiError, becomeGuest, request } from "../net/api.js";
-import { all, one, whileBusy } from "./dom.js";
-import { _ } from "./language.js";
-import { showSignedOut } from "./signed_out.js";
-import { toast } from "./toast.js";
+import { asApiError, ensurePlayer, request } from "../net/api.js";
+import { all, one, whileBusy } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
+import { showSignedOut } from "../ui/signed_out.js";
+import { toast } from "../ui/toast.js";
 
-const IN_DOUBT = _(
+const NO_ANSWER = _(
   "No answer came, so it is not known whether this went through. It is safe to try again.",
 );
 const NEEDS_NO_PLAYER = /^\/(account|session)/;
@@ -35,32 +35,32 @@ const unanswered = new WeakMap();
 export async function submit(form, options = {}) {
   const [method, ownPath] = String(form.dataset.request).split(" ");
   const { path = ownPath, body = bodyOf(form) } = options;
-  const sender = options.sender ?? (method === "DELETE" ? removing : ({ send }) => send());
+  const sender = options.sender ?? (method === "DELETE" ? deleteSender : ({ send }) => send());
   const earlier = unanswered.get(form) ?? [];
   const repeated = earlier.find((each) => isSameBody(each.body, body));
   const key = repeated?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
   const headers = { "Idempotency-Key": key };
   const wasOnline = navigator.onLine;
-  clearRefusals(form);
-  if (refuseEmptyFields(form)) {
+  clearErrors(form);
+  if (flagEmptyFields(form)) {
     return null;
   }
   try {
     if (!NEEDS_NO_PLAYER.test(path)) {
-      await becomeGuest();
+      await ensurePlayer();
     }
-    const send = () => request(method, path, body, { headers, isQuiet: true });
+    const send = () => request(method, path, body, { headers, handlesSignOut: true });
     const answer = await sender({ send, body, earlier: earlier.map((each) => each.body) });
     unanswered.delete(form);
     return { answer };
   } catch (error) {
     const refusal = asApiError(error);
-    if (refusal.isInDoubt && wasOnline) {
+    if (refusal.mayHaveSucceeded && wasOnline) {
       unanswered.set(form, repeated ? earlier : [...earlier, { body, key }]);
-      showRefusals(form, { "": IN_DOUBT });
+      showErrors(form, { "": NO_ANSWER });
       return null;
     }
-    showRefusals(form, refusal.fields);
+    showErrors(form, refusal.fields);
     if (refusal.isSignedOut) {
       showSignedOut(refusal.reason);
     }
@@ -69,7 +69,7 @@ export async function submit(form, options = {}) {
 }
 
 /** @param {HTMLFormElement} form */
-export function isInDoubt(form) {
+export function hasUnansweredRequest(form) {
   return unanswered.has(form);
 }
 
@@ -98,7 +98,7 @@ export function unlessRepeated(isRepeat, check = async () => ({})) {
 
 /** @param {ApiError} failure */
 function nullIfRefused(failure) {
-  if (failure.isPassing) {
+  if (failure.isTemporary) {
     throw failure;
   }
   return null;
@@ -112,25 +112,22 @@ export function isSameBody(first, second) {
   return JSON.stringify(first) === JSON.stringify(second);
 }
 
-const removing = unlessRepeated(({ code }) => code === "not_found");
+const deleteSender = unlessRepeated(({ code }) => code === "not_found");
 
 /**
  * The browser's own check would name only the first.
  * @param {HTMLFormElement} form
  */
-function refuseEmptyFields(form) {
+function flagEmptyFields(form) {
   /** @type {HTMLInputElement[]} */
   const inputs = all("input[required]", form);
   const empty = inputs.filter(({ value }) => value === "");
-  showRefusals(
-    form,
-    Object.fromEntries(empty.map(({ name }) => [name, _("Please fill this in.")])),
-  );
+  showErrors(form, Object.fromEntries(empty.map(({ name }) => [name, _("Please fill this in.")])));
   return empty.length > 0;
 }
 
 /** @param {HTMLFormElement} form */
-export function clearRefusals(form) {
+export function clearErrors(form) {
   for (const message of all("[data-error-for]", form)) {
     message.textContent = "";
   }
@@ -152,7 +149,7 @@ function bodyOf(form) {
  * @param {HTMLFormElement} form
  * @param {Record<string, string>} messages by field; the empty name stands for the whole form
  */
-export function showRefusals(form, messages) {
+export function showErrors(form, messages) {
   for (const [field, message] of Object.entries(messages)) {
     const place =
       form.querySelector(`[data-error-for="${field}"]`) ??

@@ -1,13 +1,12 @@
-/** What a win came to, in words. Only the server can say whether it is ranked, late or practice. */
+/** The result of a win, in words. Only the server can say whether it is ranked, late or practice. */
 
-/** @import { Challenge, Daily, Game, Leaderboard, Me, Report } from "../game/types.js" */
-import { timeAndWeekday } from "../game/wording.js";
+/** @import { Challenge, Daily, Game, Leaderboard, Me } from "../game/types.js" */
 import { asApiError, request } from "../net/api.js";
 import { _, ngettext, sentences } from "../ui/language.js";
 
 /**
  * @typedef {object} Result
- * @property {string} words
+ * @property {string} text
  * @property {string | null} [share] the player's result on that daily, for sharing
  * @property {string | null} [firstWin] the id of the game that is that result, if it is another
  */
@@ -25,51 +24,11 @@ export async function resultOf(game, { challenge, wasAtStake }) {
     if (daily) {
       return daily;
     }
-    return { words: challenge ? await challengeResult(game, challenge) : practiceResult(game) };
+    return { text: challenge ? await challengeResult(game, challenge) : practiceResult(game) };
   } catch (error) {
     asApiError(error);
-    return { words: _("Your win is saved.") };
+    return { text: _("Your win is saved.") };
   }
-}
-
-/**
- * It promises no mark, since the game may have gone on elsewhere.
- * @param {string | null} rankedUntil of a daily that can still give a result
- */
-export function waitingWin(rankedUntil) {
-  const waiting = _("Your win is kept on this device, and is waiting to be sent.");
-  if (!rankedUntil) {
-    return waiting;
-  }
-  const time = timeAndWeekday(new Date(rankedUntil));
-  return sentences(waiting, _("It can be ranked only if it arrives by {time}.", { time }));
-}
-
-/**
- * How a win compares, and when there will be more to learn from it.
- * @param {Report} report
- * @param {Game} game
- */
-export function comparison({ plain_wins, plain_moves, field_wins, field_moves }, game) {
-  const plain = plain_moves
-    ? ngettext(
-        "Playing with no plan wins once in 100, in about {moves} moves.",
-        "Playing with no plan wins {count} times in 100, in about {moves} moves.",
-        plain_wins,
-        { moves: plain_moves },
-      )
-    : _("Playing with no plan never wins this deal.");
-  const field =
-    field_wins === 1
-      ? _("The one other winner took {moves}.", { moves: field_moves })
-      : _("The other winners typically took {moves}.", { moves: field_moves });
-  const opens = game.allowed.includes("review") ? null : game.sealed_until;
-  const time = opens && timeAndWeekday(new Date(opens));
-  return sentences(
-    plain,
-    field_wins && field,
-    time && _("The full review opens at {time}.", { time }),
-  );
 }
 
 /** @param {Game} win */
@@ -83,23 +42,6 @@ function practiceResult({ moves, par, assisted, typed }) {
     : _("All your own work.");
   const help = assisted ? _("You had a little help.") : unaided;
   return sentences(par !== null && againstPar, help);
-}
-
-/** @param {Game} game a win that was sent while the player was away from its table */
-export async function sentWinNotice(game) {
-  if (!game.date) {
-    return ngettext(
-      "Your win in {count} move has been sent.",
-      "Your win in {count} moves has been sent.",
-      game.moves,
-    );
-  }
-  const sent = ngettext(
-    "Your daily win in {count} move has been sent.",
-    "Your daily win in {count} moves has been sent.",
-    game.moves,
-  );
-  return sentences(sent, (await resultOf(game, { wasAtStake: true })).words);
 }
 
 /**
@@ -155,11 +97,11 @@ async function dailyResult(game, wasAtStake) {
     request("GET", "/me"),
   ]);
   if (!result) {
-    const words = _("Its day was over when the win arrived, so it counts as practice.");
-    return wasAtStake ? { words } : null;
+    const text = _("Its day was over when the win arrived, so it counts as practice.");
+    return wasAtStake ? { text } : null;
   }
   if (result.game !== game.id) {
-    return { words: firstWinStands(result.moves), share, firstWin: result.game };
+    return { text: firstWinStands(result.moves), share, firstWin: result.game };
   }
   const unranked = result.late && _("It arrived too late to be ranked, but it counts.");
   const days = ngettext(
@@ -168,7 +110,7 @@ async function dailyResult(game, wasAtStake) {
     streak.current,
   );
   return {
-    words: sentences(rankInWords(board, game.assisted) || unranked, streak.current && days),
+    text: sentences(rankInWords(board, game.assisted) || unranked, streak.current && days),
     share,
   };
 }

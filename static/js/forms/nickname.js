@@ -1,9 +1,9 @@
 /** The name field that a guest sees beside an invitation. */
 
-import { one } from "./dom.js";
+import { one } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
+import { toast } from "../ui/toast.js";
 import { onSubmit, submit } from "./forms.js";
-import { _ } from "./language.js";
-import { toast } from "./toast.js";
 
 /** @type {HTMLFormElement | null} */
 const form = document.querySelector("#nickname");

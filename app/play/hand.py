@@ -1,0 +1,117 @@
+"""Games in hand: games that are dealt ahead, for play with no signal.
+
+However many are asked for, one query finds their deals and one statement inserts them.
+"""
+
+import secrets
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date, datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, exists, insert, select, union, update
+
+from app.clock import Clock
+from app.daily.tables import dailies
+from app.deals.recipes import Recipe
+from app.deals.service import RESERVE, DealStore
+from app.deals.tables import deals
+from app.engine.rules import Status
+from app.games.tables import games
+
+MOST_IN_HAND = 30  # of one kind, for all of a player's devices
+
+
+class Hand:
+    def __init__(self, clock: Clock, store: DealStore) -> None:
+        self._clock = clock
+        self._store = store
+
+    def deal(
+        self,
+        conn: Connection,
+        player_id: int,
+        practice: Mapping[Recipe, int],
+        daily_variants: Collection[str] = (),
+        day: date | None = None,
+    ) -> list[str]:
+        """Deals games to a locked player, and returns their public ids.
+
+        A short shelf gives fewer than were asked for. A daily that the player has attempts at gives
+        those attempts.
+        """
+        now = self._clock()
+        rows = _find_deals(conn, player_id, practice, daily_variants, day)
+        of_dailies = [row for row in rows if row.shelf is None]
+        attempts = [row.public_id for row in of_dailies if row.public_id and not row.replaced_by]
+        new = [_new_game(player_id, row.id, day, now) for row in of_dailies if not row.public_id]
+        lent_again: list[str] = []
+        for recipe, count in practice.items():
+            on_shelf = [row for row in rows if row.shelf == recipe.shelf]
+            held = [row.public_id for row in on_shelf if row.in_hand]
+            unplayed = [row.id for row in on_shelf if not row.public_id]
+            room = max(MOST_IN_HAND - len(held), 0)
+            taken = unplayed[: min(count, room)]
+            new += [_new_game(player_id, deal_id, None, now) for deal_id in taken]
+            self._store.note_stock(recipe, len(unplayed) - len(taken))
+            # Past the limit, the oldest are handed out again, as their device may be gone.
+            lent_again += held[: max(count - room, 0)]
+        if new:
+            conn.execute(insert(games).values(new))
+        if lent_again:
+            to_renew = games.c.public_id.in_(lent_again)
+            conn.execute(update(games).where(to_renew).values(updated_at=now))
+        return [*attempts, *lent_again, *(game["public_id"] for game in new)]
+
+
+def _find_deals(
+    conn: Connection,
+    player_id: int,
+    practice: Mapping[Recipe, int],
+    daily_variants: Collection[str],
+    day: date | None,
+) -> Sequence[Row[Any]]:
+    """The dailies, the newest unplayed deals of each kind, and the practice deals in hand.
+
+    Each row has one of the player's games on that deal, if there is any. The oldest come first.
+    """
+    is_own = (games.c.player_id == player_id) & (games.c.deal_id == deals.c.id)
+    unplayed = [
+        select(deals.c.id)
+        .where(deals.c.shelf == recipe.shelf, ~exists().where(is_own))
+        .order_by(deals.c.id.desc())
+        .limit(RESERVE + count)
+        .subquery()
+        for recipe, count in practice.items()
+    ]
+    wanted = union(
+        select(dailies.c.deal_id).filter_by(day=day).where(dailies.c.variant.in_(daily_variants)),
+        select(games.c.deal_id).filter_by(player_id=player_id, in_hand=True, day=None),
+        *map(select, unplayed),
+    )
+    query = (
+        select(*deals.c["id", "shelf"], *games.c["public_id", "in_hand", "replaced_by"])
+        .outerjoin_from(deals, games, is_own)
+        .where(deals.c.id.in_(wanted))
+        .order_by(games.c.updated_at, games.c.id, deals.c.id)
+    )
+    return conn.execute(query).all()
+
+
+def _new_game(player_id: int, deal_id: int, day: date | None, now: datetime) -> dict[str, Any]:
+    """Its first step decides whether a daily still counts: see `Attempts.begin`."""
+    return {
+        "public_id": secrets.token_hex(10),
+        "player_id": player_id,
+        "deal_id": deal_id,
+        "mode": "daily" if day else "practice",
+        "day": day,
+        "line": "",
+        "moves": 0,
+        "version": 0,
+        "status": Status.PLAYING.value,
+        "assisted": False,
+        "in_hand": True,
+        "played_ms": 0,
+        "created_at": now,
+        "updated_at": now,
+    }

@@ -1,0 +1,20 @@
+/** Clears the browser of a player who has signed out, or deleted their account. */
+
+import { page } from "../net/api.js";
+import { isUnsent, loadGames, saveGame } from "../offline/store.js";
+import { deleteStoredPages } from "../offline/worker.js";
+import { signOuts } from "../ui/signed_out.js";
+import { storageKeys, writeJson } from "../ui/storage.js";
+
+/** Another player's unsent moves stay, until that player signs in again. */
+export async function forgetPlayer() {
+  const others = loadGames().filter((stored) => isUnsent(stored) && stored.owner !== page.meantFor);
+  for (const area of /** @type {const} */ (["localStorage", "sessionStorage"])) {
+    for (const key of storageKeys(area)) {
+      writeJson(area, key, null);
+    }
+  }
+  others.forEach(saveGame);
+  signOuts.postMessage(null);
+  await deleteStoredPages();
+}

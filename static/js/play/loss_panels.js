@@ -1,0 +1,117 @@
+/** @import { Position } from "../game/rules.js" */
+/** @import { Why } from "../game/types.js" */
+/** @import { Table } from "../table/table.js" */
+import { isPair, isSameLine } from "../game/notation.js";
+import { Legend } from "../table/why.js";
+import { one, setText, visibleText } from "../ui/dom.js";
+import { _ } from "../ui/language.js";
+
+/** The two panels of a lost game: one says that it is stuck, and the other which step lost it. */
+export class LossPanels {
+  #stuckPanel;
+  #whyPanel;
+  #table;
+  #legend;
+  /** @type {string[] | null} a line from which a hint has found no way to win */
+  #lostLine = null;
+  /** @type {{why: Why, lineBefore: string[]} | null} */
+  #loss = null;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Table} table
+   * @param {AbortSignal} signal
+   */
+  constructor(root, table, signal) {
+    this.#stuckPanel = one("#stuck-panel", root);
+    this.#whyPanel = one("#why-panel", root);
+    this.#table = table;
+    this.#legend = new Legend(root, table, signal);
+  }
+
+  /** The loss that is being explained. */
+  get why() {
+    return this.#loss?.why;
+  }
+
+  get isStuck() {
+    return !this.#stuckPanel.hidden;
+  }
+
+  /**
+   * @param {Position} position
+   * @returns {boolean} whether either panel is open
+   */
+  draw({ status, line }) {
+    // A lost game stays lost until an undo goes back past that point.
+    const lost = this.#lostLine;
+    const isLost = lost !== null && isSameLine(lost, line.slice(0, lost.length));
+    if (!isLost) {
+      this.#lostLine = null;
+    }
+    const isStuck = status === "stuck" || isLost;
+    if (isStuck) {
+      const title = status === "stuck" ? _("No more pairs") : _("No way left");
+      setText(one("h2", this.#stuckPanel), title);
+    }
+    const hasWhy = this.#drawWhy(line);
+    one('[data-action="last-pair"]', this.#stuckPanel).hidden = !line.some(isPair);
+    this.#showStuck(isStuck && !hasWhy);
+    return isStuck || hasWhy;
+  }
+
+  /** @param {Position} position from which no way to win is left */
+  showLost(position) {
+    this.#lostLine = position.line;
+    this.draw(position);
+  }
+
+  /**
+   * @param {Why} why
+   * @param {string[]} line that contains the fatal step
+   */
+  explain(why, line) {
+    this.#loss = { why, lineBefore: line.slice(0, why.at) };
+    this.draw(this.#table.position());
+    if (this.#loss) {
+      this.#table.announce(visibleText(this.#whyPanel));
+    }
+  }
+
+  /**
+   * The explanation stays until the game takes another step than the one that lost.
+   * @param {string[]} line
+   */
+  #drawWhy(line) {
+    if (this.#loss) {
+      const { why, lineBefore } = this.#loss;
+      const isBefore = isSameLine(line, lineBefore);
+      const isAfter = isSameLine(line.slice(0, why.at + 1), [...lineBefore, why.step]);
+      const move = lineBefore.filter((step) => step !== "recycle").length + 1;
+      const title = isBefore
+        ? _("Just before move {move}, which lost the game", { move })
+        : _("Move {move} lost the game", { move });
+      setText(one("#why-title", this.#whyPanel), title);
+      setText(one("#why-text", this.#whyPanel), why.text);
+      one("#why-actions", this.#whyPanel).hidden = isBefore;
+      this.#loss = isBefore || isAfter ? this.#loss : null;
+      this.#legend.showLoss(this.why);
+    }
+    this.#whyPanel.hidden = !this.#loss;
+    return Boolean(this.#loss);
+  }
+
+  /** @param {boolean} isShown */
+  #showStuck(isShown) {
+    if (isShown === this.isStuck) {
+      return;
+    }
+    const hadFocus = this.#stuckPanel.contains(document.activeElement);
+    this.#stuckPanel.hidden = !isShown;
+    if (isShown) {
+      this.#stuckPanel.focus({ preventScroll: true });
+    } else if (hadFocus) {
+      this.#table.focus();
+    }
+  }
+}

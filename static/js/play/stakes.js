@@ -1,0 +1,70 @@
+/** What a win in a stored game would count for, and the words that say so. */
+
+/** @import { PlayableGame } from "../offline/store.js" */
+import { kindInWords } from "../game/wording.js";
+import { msUntil } from "../offline/profile.js";
+import { isSameDeal, isWon, playableGames } from "../offline/store.js";
+import { _, ngettext } from "../ui/language.js";
+
+const DAILY_HELP = _(
+  "Your result on this daily deal will be marked as assisted. If it is ranked, that is after every win without help. It still keeps your streak.",
+);
+const CHALLENGE_HELP = _("Your result in this challenge will be marked as assisted.");
+
+export class Stakes {
+  #game;
+  #challenge;
+  /** @type {string | null} */
+  #countsUntil;
+
+  /** @param {PlayableGame} stored */
+  constructor(stored) {
+    const { game, details } = stored;
+    // The server may not know yet that another attempt has won this daily.
+    const isEarlierWin = (/** @type {PlayableGame} */ other) =>
+      other.game.id !== game.id && isSameDeal(other, stored) && isWon(other);
+    this.#game = game;
+    this.#challenge = details.challenge?.is_open ? details.challenge : null;
+    this.#countsUntil =
+      game.date && !playableGames().some(isEarlierWin) ? details.counts_until : null;
+    /** Whether a win could give a daily result when the table was opened. */
+    this.wasAtStake = this.countsForStreak;
+  }
+
+  get countsForStreak() {
+    return this.#countsUntil !== null && msUntil(this.#countsUntil) > 0;
+  }
+
+  get isRanked() {
+    return this.countsForStreak && msUntil(String(this.#game.sealed_until)) > 0;
+  }
+
+  /** What the player must agree to before their first help, if it would mark a result. */
+  get costOfHelp() {
+    if (this.countsForStreak) {
+      return DAILY_HELP;
+    }
+    return this.#challenge && CHALLENGE_HELP;
+  }
+
+  /**
+   * The kind of game, and what is at stake if anything is.
+   * @param {boolean} isWon
+   */
+  caption(isWon) {
+    const day = kindInWords(this.#game);
+    const isUnranked = this.#game.date && !this.countsForStreak && !isWon;
+    return [isUnranked ? _("{day}, unranked", { day }) : day, this.#goal(isWon)];
+  }
+
+  /** @param {boolean} isWon */
+  #goal(isWon) {
+    if (this.#challenge) {
+      return ngettext("To beat: {count} move", "To beat: {count} moves", this.#challenge.moves);
+    }
+    if (this.countsForStreak && !isWon) {
+      return this.isRanked ? _("Your first win counts") : _("Not ranked, but keeps your streak");
+    }
+    return this.#game.start_steps > 0 ? _("Begun mid-way") : "";
+  }
+}
