@@ -27,6 +27,7 @@ PAUSE_MS = 300
 SLOW_GAME_STEPS = 60
 SLOW_GAP_SECONDS = 2
 OFFLINE_VISITS = 10
+NEXT_DEALS = 8
 
 
 class Phone:
@@ -70,8 +71,8 @@ class Phone:
     def rest(self) -> None:
         self.page.wait_for_timeout(PAUSE_MS)
 
-    def wait_for_its_copy(self) -> None:
-        while not self.page.evaluate("caches.match(location.pathname).then(Boolean)"):
+    def wait_until(self, condition: str) -> None:
+        while not self.page.evaluate(condition):
             self.rest()
 
     def take_delays(self, expected: int) -> list[float]:
@@ -103,8 +104,26 @@ def play_to_a_win(phone: Phone, deal: Deal) -> list[float]:
     return phone.take_delays(steps)
 
 
+def next_deals(phone: Phone, deal: Deal) -> list[float]:
+    """From each tap on Next deal to the first frame in which the new cards move.
+
+    Back returns to the won game each time, so one win is enough.
+    """
+    for _ in play(phone, deal):
+        pass
+    delays = []
+    for _ in range(NEXT_DEALS):
+        phone.wait_until("probe.hasGameInHand()")
+        phone.page.get_by_role("button", name="Next deal").tap()
+        phone.wait_until("probe.dealDelays.length > 0")
+        delays.append(phone.page.evaluate("probe.dealDelays.pop()"))
+        phone.rest()
+        phone.page.go_back()
+    return delays
+
+
 def requests_of_a_slow_game(phone: Phone, deal: Deal) -> int:
-    phone.wait_for_its_copy()
+    phone.wait_until("probe.hasStoredPages()")
     asked: list[str] = []
     phone.page.on("request", lambda request: asked.append(request.url))
     began = time.monotonic()
@@ -175,6 +194,11 @@ def main() -> None:
             phone = Phone(browser, live.url, deal)
             bursts += turn_in_bursts(phone, BURSTS // len(deals))
             shifts.append(phone.leave())
+        dealing: list[float] = []
+        for deal in deals:
+            phone = Phone(browser, live.url, deal)
+            dealing += next_deals(phone, deal)
+            phone.leave()
         sizes = {code: first_visit_bytes(browser, live.url, deals, code) for code in languages()}
         phone = Phone(browser, live.url, deals[0])
         phone.go_to_bare_page()
@@ -186,7 +210,7 @@ def main() -> None:
         # A throttled page keeps a core busy for as long as it is open.
         phone.leave()
         phone = Phone(browser, live.url, deals[1])
-        phone.wait_for_its_copy()
+        phone.wait_until("probe.hasStoredPages()")
         server.close()
         offline = visits_with_no_server(phone)
         faces = faces_turned_with_no_server(phone)
@@ -203,6 +227,8 @@ def main() -> None:
         p95 = percentile(delays, 0.95)
         report(f"{name}: p95 of {len(delays)}", p95, "ms")
         report(f"{name}: against the floor", p95 / floor_p95, "x", 1.15)
+    report("Next deal, tap to first movement: median", percentile(dealing, 0.5), "ms", 150)
+    report(f"Next deal: worst of {len(dealing)}", max(dealing), "ms")
     report("Layout shift, worst of four whole visits", max(shifts), "", 0)
     for code, size in sizes.items():
         report(f"First visit to the table, headers included: {code}", size / 1000, "KB", 140)

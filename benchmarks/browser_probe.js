@@ -1,6 +1,6 @@
 /** Runs in the page before its own scripts, and records what `browser.py` reports. */
 
-const probe = { delays: [], layoutShift: 0 };
+const probe = { delays: [], dealDelays: [], layoutShift: 0 };
 globalThis.probe = probe;
 
 probe.centres = () => {
@@ -11,6 +11,11 @@ probe.centres = () => {
   }
   return centres;
 };
+
+probe.hasStoredPages = () => caches.match("/offline").then(Boolean);
+
+probe.hasGameInHand = () =>
+  Object.values(localStorage).some((stored) => stored.includes('"usedAt":0'));
 
 new PerformanceObserver((list) => {
   for (const shift of list.getEntries()) {
@@ -37,6 +42,17 @@ addEventListener(
   },
   true,
 );
+
+// The new cards are seen to move in the frame after the one that first paints them.
+addEventListener("pointerup", ({ target, timeStamp }) => {
+  if (!target.closest("[data-next-deal]")) {
+    return;
+  }
+  const [oldCard] = cards();
+  const record = () => probe.dealDelays.push(performance.now() - timeStamp);
+  const watch = () => requestAnimationFrame(oldCard.isConnected ? watch : record);
+  requestAnimationFrame(watch);
+});
 
 // Added to the window's bubbling phase, so the table has handled the tap by now.
 addEventListener("pointerup", (event) => {
