@@ -55,10 +55,10 @@ def postgres():
 
 
 @pytest.fixture(scope="session")
-def solver_pool(tmp_path_factory, worker_id):
+def solver_pool(tmp_path_factory):
     # Under xdist, each worker's temporary folder lies in that of the run.
     own = tmp_path_factory.getbasetemp()
-    answers = (own if worker_id == "master" else own.parent) / "searches"
+    answers = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "searches"
     answers.mkdir(exist_ok=True)
     with closing(RememberingPool(answers)) as pool:
         yield pool
