@@ -31,6 +31,7 @@ const launcher = {
   open(id) {
     history.pushState(null, "", `/play/${id}`);
     openFromStore();
+    ignoreSecondTap(one(".room"));
   },
 };
 
@@ -80,7 +81,6 @@ function show(id, variant) {
   one('meta[name="theme-color"]').setAttribute("content", String(root.dataset.themeColour));
   one("#signed-out a").setAttribute("href", `/account/sign-in?next=/play/${id}`);
   if (previous) {
-    ignoreSecondTap(root);
     current.table.announce(String(title));
   }
   if (hadFocus) {
