@@ -53,8 +53,9 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.leaderboard
 	$(BIN)/python -m benchmarks.browser
 
-# The icons, the link preview and the README's screenshot.
+# The deck, the icons, the link preview and the README's screenshot.
 pictures: .venv/installed-dev
+	$(BIN)/python -m scripts.deck
 	$(BIN)/python -m scripts.pictures
 
 # Records this version's database and interface, which later versions are tested against.

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, RowMapping, select, true, tuple_
 from app.daily.schemas import Bar, Entry, Leaderboard
 from app.daily.service import Daily
 from app.daily.tables import results, score_counts
+from app.games.game import stars_for
 from app.players.tables import players
 
 NEIGHBOURS = 2
@@ -52,6 +53,7 @@ def leaderboard_of(
             rank=rank_among(_score(row), tally),
             name=None if row["anonymous"] else row["name"],
             moves=row["moves"],
+            stars=stars_for(row["moves"], daily.par, assisted=row["assisted"]),
             assisted=row["assisted"],
             is_you=player_id is not None and row["player_id"] == player_id,
         )

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 class Result(BaseModel):
     moves: int
+    stars: int
     assisted: bool
     late: bool = Field(description="Won after the day closed: keeps the streak, is not ranked")
     won_at: datetime.datetime
@@ -34,6 +35,7 @@ class Entry(BaseModel):
     rank: int
     name: str | None = Field(description="Null for an anonymous or a deleted player")
     moves: int
+    stars: int
     assisted: bool
     is_you: bool
 

@@ -19,7 +19,7 @@ from app.engine.steps import count_moves
 from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 from app.games.continuing import game_to_continue
-from app.games.game import Game, Mode
+from app.games.game import Game, Mode, stars_for
 from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
 from app.players.tables import players
@@ -289,4 +289,6 @@ def result_of(conn: Connection, player_id: int | None, daily: Daily) -> Result |
     if player_id is None:
         return None
     row = conn.execute(_RESULT, {"player": player_id, "daily": daily.id}).first()
-    return Result.model_validate(row, from_attributes=True) if row else None
+    if row is None:
+        return None
+    return Result(**row._asdict(), stars=stars_for(row.moves, daily.par, assisted=row.assisted))

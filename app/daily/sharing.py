@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from app.engine.messages import Counted, Message
 from app.engine.variants import Variant
+from app.games.game import stars_for
 from app.languages import readers_language, say
 
 _SQUARES = 10
@@ -28,7 +29,7 @@ def share_text(win: Win) -> str:
     """In the reader's language."""
     badges = (
         ("📅", Message("From the archive"), win.is_from_archive),
-        ("⭐", Message("First try"), win.first_try),
+        ("🎯", Message("First try"), win.first_try),
         ("💡", Message("With help"), win.assisted),
         (
             "🔥",
@@ -41,7 +42,7 @@ def share_text(win: Win) -> str:
     lines = (
         f"{win.variant.sign} {say(title)}",
         squares_of(win.costs),
-        "🏆 " * (win.moves == win.par and not win.assisted) + say(_score(win)),
+        f"{'⭐' * stars_for(win.moves, win.par, assisted=win.assisted)} {say(_score(win))}",
         " · ".join(f"{sign} {say(badge)}" for sign, badge, is_earned in badges if is_earned),
     )
     return "\n".join(filter(None, lines))

@@ -26,6 +26,13 @@ class Undo(NamedTuple):
 Change = Move | Undo
 
 
+def stars_for(moves: int, par: int | None, *, assisted: bool) -> int:
+    """The stars of a win. `static/js/game/stars.js` is the same rule, for a win with no signal."""
+    if assisted or par is None or moves > par + par // 4:
+        return 1
+    return 2 if moves > par + par // 10 else 3
+
+
 class Game(NamedTuple):
     """One player's line of steps on one deal. `tables.py` describes the stored fields."""
 
@@ -62,6 +69,13 @@ class Game(NamedTuple):
         """Whether it was won in par moves, unaided. `help.AT_PAR` is the same rule in SQL."""
         is_par = self.position.is_won and count_moves(self.line) == self.par
         return is_par and not (self.assisted or self.typed)
+
+    @property
+    def stars(self) -> int | None:
+        """None before the win, and for a typed deal or a puzzle."""
+        if not self.position.is_won or self.typed or self.mode == "puzzle":
+            return None
+        return stars_for(count_moves(self.line), self.par, assisted=self.assisted)
 
     @property
     def undo_limit(self) -> int:

@@ -1,5 +1,6 @@
 """A player's record, by game and by passes or level."""
 
+from collections import Counter
 from typing import get_args
 
 from pydantic import BaseModel, Field
@@ -7,6 +8,7 @@ from sqlalchemy import Connection, case, func, select
 
 from app.deals.tables import deals
 from app.engine.variants import Level
+from app.games.game import stars_for
 from app.games.help import AT_PAR, FIRST_TRY
 from app.games.tables import games
 
@@ -23,6 +25,7 @@ class Record(BaseModel):
     best_ms: int | None
     average_ms: float | None
     average_over_par: float | None = Field(description="Of the wins on deals with a proven par")
+    wins_by_stars: list[int] = Field(description="How many wins earned one, two and three stars")
     wins_at_par: int = Field(description="Without help, on a deal that was not typed in")
     first_try_wins: int = Field(description="In the first game on a deal, with no undo or help")
 
@@ -49,12 +52,21 @@ def records_of(conn: Connection, player_id: int | None) -> list[Record]:
         .where(games.c.player_id == player_id, games.c.version > 0, games.c.start_steps == 0)
         .group_by(*kind)
     )
-    records = [
-        Record.model_validate(
-            {**row, "passes": row["passes"] or None, "win_rate": row["won"] / row["played"]}
-        )
-        for row in conn.execute(query).mappings()
-    ]
+    score = (games.c.moves, deals.c.par, games.c.assisted)
+    starred = query.with_only_columns(*kind, *score, func.count()).group_by(*score)
+    stars = Counter[tuple[object, ...]]()
+    for *of_kind, count, par, assisted, wins in conn.execute(starred.where(is_won, ~games.c.typed)):
+        stars[*of_kind, stars_for(count, par, assisted=assisted)] += wins
+    records = []
+    for row in conn.execute(query):
+        derived = {
+            "passes": row.passes or None,
+            "win_rate": row.won / row.played,
+            "wins_by_stars": [
+                stars[row.variant, row.passes, row.level, each] for each in (1, 2, 3)
+            ],
+        }
+        records.append(Record.model_validate(row._asdict() | derived))
     return sorted(records, key=_easiest_first)
 
 

@@ -59,6 +59,7 @@ class GameView(BaseModel):
     first_try: bool = Field(
         description="The first game with a step on the deal, with no undo or help"
     )
+    stars: int | None = Field(description="1 to 3 for a win, but none for a typed deal or a puzzle")
     at_par: bool = Field(description="Won in par moves with no help")
     typed: bool = Field(description="Its deal was typed in, so it is never a first try or at par")
     in_hand: bool = Field(description="Dealt ahead, and counted nowhere until its first step")
@@ -97,6 +98,7 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
         start_steps=game.start_steps,
         assisted=game.assisted,
         first_try=game.first_try,
+        stars=game.stars,
         at_par=game.at_par,
         typed=game.typed,
         in_hand=game.in_hand,

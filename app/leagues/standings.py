@@ -14,6 +14,7 @@ from app.daily.tables import dailies, results
 from app.deals.tables import deals
 from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.games.game import stars_for
 from app.leagues.schemas import DayTable, WeekEntry, WeekTable, Winner, WonWeek
 from app.leagues.tables import League, leagues, week_winners
 from app.players.rosters import Member
@@ -48,6 +49,7 @@ def day_table(conn: Connection, league: League, daily: Daily, player_id: int | N
             rank=rank_among((row.assisted, row.moves), ranking),
             name=names[row.player_id],
             moves=row.moves,
+            stars=stars_for(row.moves, daily.par, assisted=row.assisted),
             assisted=row.assisted,
             is_you=row.player_id == player_id,
         )

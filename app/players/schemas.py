@@ -17,6 +17,7 @@ class Preferences(Body):
     pyramid_level: Level | None = None  # for three passes; None is any deal that can be won
     theme: Literal["system", "light", "dark"] = "system"
     table: Literal["classic", "midnight", "slate"] = "classic"
+    card_face: Literal["classic", "simple"] = "classic"
     card_back: Literal["lattice", "sunburst", "waves"] = "lattice"
     four_colour: bool = False
     large_print: bool = False

@@ -28,7 +28,7 @@ def test_a_report_has_the_costs_of_the_review_and_no_better_step(site, player):
     assert sum(step["cost"] for step in report["steps"]) == over
     assert re.fullmatch(
         f"❤️ Daily Heart to Heart, 14 March 2026\n[🟩🟨🟥]{{10}}\n"
-        f"{won['moves']} moves, {over} over par\n⭐ First try",
+        f"⭐ {won['moves']} moves, {over} over par\n🎯 First try",
         report["share"],
     )
     assert "🟥" in report["share"]
@@ -74,11 +74,11 @@ def test_an_archive_win_is_marked_though_the_other_game_was_won_on_the_day(site,
     assert "From the archive" not in share(player, on_the_day)
 
 
-def test_a_win_at_par_has_a_trophy_only_without_help(site, player):
+def test_a_win_at_par_has_three_stars_only_without_help(site, player):
     helped = site.visitor()
     helped.hint(helped.daily())
     [(par_line,)] = site.query("SELECT par_line FROM deals")
-    for each, has_trophy in ((player, True), (helped, False)):
+    for each, is_unaided in ((player, True), (helped, False)):
         won = each.play_at_once(each.daily(), *par_line.split())
         for text in (share(each, won), each.read("/daily/pyramid/today")["share"]):
-            assert ("🏆" in text, "With help" in text) == (has_trophy, not has_trophy)
+            assert ("⭐⭐⭐" in text, "With help" in text) == (is_unaided, not is_unaided)

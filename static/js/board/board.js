@@ -1,8 +1,9 @@
 /** @import { Place } from "../game/types.js" */
 /** @import { Position } from "../game/rules.js" */
 import { isSameLine } from "../game/notation.js";
-import { all, one } from "../ui/dom.js";
+import { all, one, setAttribute } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { artworkLoaded, faceStyleFor } from "./artwork.js";
 import { Card } from "./card.js";
 import { fitCards } from "./fit.js";
 import { FocusRing } from "./focus.js";
@@ -50,6 +51,7 @@ export class Board {
     this.#fit(parts);
     this.#cards = position.deal.cards.map(() => new Card(this.#layer));
     this.#pose();
+    artworkLoaded.then(() => this.#pose());
     const observer = new ResizeObserver(() => this.#fit(parts) && this.#jump());
     for (const part of parts) {
       observer.observe(part);
@@ -159,9 +161,11 @@ export class Board {
   }
 
   #pose(showsFlips = false) {
+    const style = faceStyleFor(this.places.box("cleared").width);
+    setAttribute(this.#layer, "data-face", style);
     this.#poses().forEach((pose, number) => {
       if (pose.isFaceUp) {
-        this.#cards[number].setFace(this.position.deal.cards[number]);
+        this.#cards[number].setFace(this.position.deal.cards[number], style);
       }
       this.#cards[number].setPose(pose, showsFlips);
     });

@@ -1,5 +1,6 @@
+/** @import { FaceStyle } from "./artwork.js" */
 import { rankOnCard } from "../game/card_names.js";
-import { emblem } from "./emblems.js";
+import { artworkOf } from "./artwork.js";
 import { animate, TRAVEL_MS } from "./motion.js";
 
 /**
@@ -27,7 +28,7 @@ export class Card {
   element = document.createElement("div");
   #picture = document.createElement("div");
   #rank = document.createElement("span");
-  #face = "";
+  #artwork = "";
   #translate = "";
   #landing = 0;
   /** @type {Pose} */
@@ -37,6 +38,7 @@ export class Card {
   constructor(layer) {
     this.element.className = "card";
     this.#rank.className = "rank";
+    this.#rank.translate = false;
     this.#picture.className = "face";
     this.#picture.append(this.#rank);
     this.element.append(this.#picture);
@@ -47,18 +49,21 @@ export class Card {
     return this.element.classList.contains("is-flying");
   }
 
-  /** @param {string} face such as `Td` */
-  setFace(face) {
-    if (face === this.#face) {
+  /**
+   * @param {string} face such as `Td`
+   * @param {FaceStyle} style
+   */
+  setFace(face, style) {
+    const artwork = artworkOf(face, style);
+    if (face === this.element.dataset.card && artwork === this.#artwork) {
       return;
     }
-    this.#face = face;
-    const [rank, suit] = face;
-    const pip = "JQK".includes(rank) ? `court-${rank}` : `suit-${suit}`;
-    this.element.dataset.suit = suit;
+    this.#artwork = artwork;
+    this.element.dataset.suit = face[1];
     this.element.dataset.card = face;
     this.#rank.textContent = rankOnCard(face);
-    this.#picture.style.backgroundImage = `${emblem(`suit-${suit}`, suit)}, ${emblem(pip, suit)}`;
+    this.#picture.dataset.rank = rankOnCard(face);
+    this.#picture.style.backgroundImage = artwork;
   }
 
   /** @param {{x: number, y: number}} place */
