@@ -85,8 +85,8 @@ def create_app(
         compresslevel=6,
         exclude_content_types=_COMPRESSED_ALREADY,
     )
-    add_api(app)
     app.add_route("/static/{path:path}", services.static_files.serve, include_in_schema=False)
+    add_api(app)
     app.add_route("/metrics", serve_metrics, include_in_schema=False)
     app.include_router(pages_router)
     return app

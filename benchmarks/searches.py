@@ -16,12 +16,12 @@ from app.engine.rules import apply, legal_steps
 from app.engine.variants import PYRAMID, VARIANTS
 from app.settings import read_database_url
 from app.solver.solve import solve
-from benchmarks.figures import report
+from benchmarks.figures import percentile, report
 from benchmarks.live_site import LiveSite, empty_database, live_site, serve_command, until_idle
 from benchmarks.players import Player, ms_since, players_at
 
 SLOW_REVIEWS = Path(__file__).parents[2] / "shared" / "data" / "slow-reviews.txt"
-QUICK_REVIEWS = 15
+HINTS = 60
 GAMES_A_DOWNLOAD = 10_000
 _COLUMNS = "player_id, deal_id, mode, line, moves, version, status, assisted, played_ms, created_at"
 _COPY_GAME = text(
@@ -48,12 +48,15 @@ async def review(player: Player) -> float:
     return ms_since(began)
 
 
-async def quick_reviews(player: Player, deals: list[Deal]) -> float:
+async def hint_p95(player: Player, deals: list[Deal]) -> float:
+    """Each hint comes after random steps, so it needs a search."""
     times = []
     for deal in deals:
         await play_at_random(player, deal, 6, Random(str(deal)))
-        times.append(await review(player))
-    return sum(times) / len(times)
+        began = time.perf_counter()
+        await player.act("hint")
+        times.append(ms_since(began))
+    return percentile(times, 0.95)
 
 
 async def review_without_end(player: Player, deals: list[Deal], rng: Random) -> None:
@@ -72,26 +75,26 @@ async def peak_during(site: LiveSite, work: Awaitable[object]) -> float:
     return peak
 
 
-async def fair_turns(site: LiveSite, database: Database, slow: list[Deal]) -> None:
+async def hints_beside_reviews(site: LiveSite, database: Database, slow: list[Deal]) -> None:
     rng = Random(1)
-    shuffles = (Deal.shuffled(PYRAMID, 3, rng) for _ in range(4 * QUICK_REVIEWS))
-    quick = [deal for deal in shuffles if solve(start(deal))][:QUICK_REVIEWS]
+    shuffles = (Deal.shuffled(PYRAMID, 3, rng) for _ in range(4 * HINTS))
+    quick = [deal for deal in shuffles if solve(start(deal))][:HINTS]
     async with players_at(site, database, 5) as (fifth, *others):
-        # The first round proves each par, so that the two after it do the same work.
-        await quick_reviews(fifth, quick)
+        # The first round stores each deal and gets its par, so the next two do the same work.
+        await hint_p95(fifth, quick)
         await asyncio.to_thread(until_idle, site)
-        alone = await quick_reviews(fifth, quick)
+        alone = await hint_p95(fifth, quick)
         hard = [
             asyncio.create_task(review_without_end(player, slow, Random(seed)))
             for seed, player in enumerate(others)
         ]
         await asyncio.sleep(3)
-        beside = await quick_reviews(fifth, quick)
+        beside = await hint_p95(fifth, quick)
         peak = await peak_during(site, asyncio.sleep(20))
         for task in hard:
             if not task.cancel():
                 task.result()
-    report("A review of six steps, alone: mean", alone, "ms")
+    report("A hint alone: p95", alone, "ms")
     report("Beside four slow reviews, against alone", beside / alone, "x", 3)
     report("All of the site's processes during hard searches: peak", peak, "MB")
     await asyncio.to_thread(until_idle, site)
@@ -131,9 +134,9 @@ def main() -> None:
         closing(Database(read_database_url(url))) as database,
     ):
         if SLOW_REVIEWS.exists():
-            asyncio.run(fair_turns(site, database, slow_deals()))
+            asyncio.run(hints_beside_reviews(site, database, slow_deals()))
         else:
-            print(f"Fair turns are not measured, for want of {SLOW_REVIEWS}.")
+            print(f"Hints beside reviews are not measured, for want of {SLOW_REVIEWS}.")
         asyncio.run(downloads(site, database))
 
 
