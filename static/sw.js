@@ -43,8 +43,8 @@ worker.addEventListener("fetch", (event) => {
  */
 async function navigate(request, url) {
   const abort = new AbortController();
-  const fetching = fetchPage(request, abort.signal).catch(() => null);
   const stored = url.searchParams.has("online") ? undefined : await fromCache(storedPathOf(url));
+  const fetching = fetchPage(request, abort.signal, Boolean(stored)).catch(() => null);
   const timeoutMs = stored ? TIMEOUT_MS.storedPage : TIMEOUT_MS.otherPage;
   const timer = setTimeout(() => abort.abort(), timeoutMs);
   const response = await fetching;
@@ -59,11 +59,15 @@ async function navigate(request, url) {
  * The response to a navigation, or null if it did not come from the site.
  * @param {Request} request
  * @param {AbortSignal} signal
+ * @param {boolean} isStored otherwise any redirect is followed, as the site may have moved
  */
-async function fetchPage(request, signal) {
+async function fetchPage(request, signal, isStored) {
   const response = await fetch(request, { signal });
-  // A redirect's headers cannot be read, so the page that it leads to is checked instead.
   const isRedirect = response.type === "opaqueredirect";
+  if (isRedirect && !isStored) {
+    return response;
+  }
+  // A redirect's headers cannot be read, so the page that it leads to is checked instead.
   const page = isRedirect ? await fetch(request.url, { mode: "same-origin", signal }) : response;
   return page.headers.has(SITE_HEADER) ? response : null;
 }

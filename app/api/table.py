@@ -122,8 +122,8 @@ def deal_ahead(body: HandRequest, visitor: CurrentVisitor, services: TheServices
     with services.database.write() as conn:
         lock_player(conn, player_id)
         ids = services.practice.hand.deal(conn, player_id, practice, body.dailies, today)
-    if practice:
-        services.limits.enforce(NEW_GAMES, player_id, len(ids))
+        if practice:
+            services.limits.enforce_in(conn, NEW_GAMES, player_id, len(ids))
 
     def load() -> list[TableGame]:
         with services.database.read() as conn:

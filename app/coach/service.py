@@ -42,7 +42,7 @@ _STORED_LINES = (
 
 
 class Coach:
-    """Each method searches outside any transaction, and then records the help."""
+    """Runs any search outside a transaction, and then records the help."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Coach:
         self._attempts = attempts
 
     def hint(self, player_id: int | None, public_id: str, version: int) -> Hint:
-        """The next step of a winning line: a shortest one, where a review could show that."""
+        """The next step of a winning line. While a daily is ranked, the line may be long."""
         game = self._checked("hint", self._play.game(player_id, public_id), version)
         is_sealed = not is_allowed("review", game, self._clock())
         stored = self._stored_solution(game, is_sealed=is_sealed)

@@ -40,7 +40,7 @@ def back_up(source: Path, target: Path) -> None:
 def transfer(
     source: Connection, target: Connection, tables: Sequence[Table], on_progress: OnProgress
 ) -> int:
-    """The number of rows. Parents come before their children in `tables`; the caller commits."""
+    """Copies the tables, parents first, and returns the number of rows. The caller commits."""
     names = ", ".join(f'"{table.name}"' for table in tables)
     # No server may slip a row in between the check that it is empty and the commit.
     target.execute(text(f"LOCK TABLE {names} IN EXCLUSIVE MODE"))

@@ -1,7 +1,7 @@
 """Connections to Postgres on which no wait is endless.
 
 A frozen server still answers TCP's keepalives, and fires none of its own timeouts. So a watchdog
-thread on this side shuts the socket of any connection whose answer is overdue.
+thread on this side cancels an overdue query, and shuts the socket if that is not answered either.
 
 Nothing is kept in a session, neither a setting nor a prepared statement, so a pooler such as
 PgBouncer may be in between.
@@ -21,8 +21,9 @@ from psycopg.errors import ConnectionTimeout
 from sqlalchemy import URL
 
 _CONNECT_SECONDS = 5  # for work that has no deadline of its own
-# A server that is merely slow gets time to cancel the query itself, which keeps the connection.
-_GRACE_SECONDS = 0.5
+_GRACE_SECONDS = (
+    1  # for a server that is merely slow to cancel the query, which keeps the connection
+)
 _FAIL_FAST_SECONDS = 2
 _WATCH_SECONDS = 0.2
 _OPTIONS: dict[str, Any] = {
@@ -99,7 +100,7 @@ class Connector:
         if self._seconds is None:
             yield
             return
-        deadline = time.monotonic() + self._seconds + _GRACE_SECONDS
+        deadline = time.monotonic() + self._seconds
         with self._lock:
             self._deadlines[conn] = deadline
             if self._watchdog is None:
@@ -108,7 +109,7 @@ class Connector:
         try:
             yield
         except psycopg.OperationalError:
-            if not (conn.broken and time.monotonic() >= deadline):
+            if not (conn.broken and time.monotonic() >= deadline + _GRACE_SECONDS):
                 raise
             self._refuses_until = time.monotonic() + _FAIL_FAST_SECONDS
             raise psycopg.OperationalError(f"no answer within {self._seconds:g} seconds") from None
@@ -125,8 +126,15 @@ class Connector:
                     self._watchdog = None
                     return
                 for conn, deadline in self._deadlines.items():
-                    if time.monotonic() >= deadline:
+                    if time.monotonic() >= deadline + _GRACE_SECONDS:
                         _shut_down(conn)
+                    elif time.monotonic() >= deadline:
+                        threading.Thread(target=_cancel, args=[conn], daemon=True).start()
+
+
+def _cancel(conn: psycopg.Connection) -> None:
+    with suppress(psycopg.Error):
+        conn.cancel_safe(timeout=_GRACE_SECONDS)
 
 
 def _shut_down(conn: psycopg.Connection) -> None:

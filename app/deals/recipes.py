@@ -21,6 +21,12 @@ RACE_PLAIN_WINS = range(5, GAMES + 1)
 
 
 class Recipe(NamedTuple):
+    """A kind of deal.
+
+    Difficulty is measured by the plain player, a program that pairs cards with no plan.
+    `plain_wins` is how many of its 100 games on the deal it must win.
+    """
+
     variant: Variant
     passes: int | None
     level: Level | None = None  # None takes any winnable shuffle
@@ -57,12 +63,13 @@ class Recipe(NamedTuple):
     @classmethod
     def race(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
         recipe = cls.practice(variant, passes, level)
-        is_lottery = recipe.passes == 3 and recipe.level is None
-        return recipe._replace(plain_wins=RACE_PLAIN_WINS) if is_lottery else recipe
+        # A random deal may be so hard that no racer would win it.
+        is_random = recipe.passes == 3 and recipe.level is None
+        return recipe._replace(plain_wins=RACE_PLAIN_WINS) if is_random else recipe
 
     @property
     def rules(self) -> dict[str, object]:
-        """As the API is asked for it."""
+        """The fields that ask `POST /games` for such a deal."""
         return {"variant": self.variant.name, "passes": self.passes, "level": self.level}
 
     @property
@@ -72,9 +79,11 @@ class Recipe(NamedTuple):
 
 
 class CheckedDeal(NamedTuple):
+    """A deal with the proof that it can be won."""
+
     deal: Deal
     winning_line: Line
-    kindness: float | None
+    kindness: float | None  # for Heart, the chance that random pairings win
     level: Level | None
     par_line: Line | None = None  # once it is proven
 

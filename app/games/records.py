@@ -55,8 +55,10 @@ def records_of(conn: Connection, player_id: int | None) -> list[Record]:
     score = (games.c.moves, deals.c.par, games.c.assisted)
     starred = query.with_only_columns(*kind, *score, func.count()).group_by(*score)
     stars = Counter[tuple[object, ...]]()
-    for *of_kind, count, par, assisted, wins in conn.execute(starred.where(is_won, ~games.c.typed)):
-        stars[*of_kind, stars_for(count, par, assisted=assisted)] += wins
+    for *of_kind, length, par, assisted, wins in conn.execute(
+        starred.where(is_won, ~games.c.typed)
+    ):
+        stars[*of_kind, stars_for(length, par, assisted=assisted)] += wins
     records = []
     for row in conn.execute(query):
         derived = {

@@ -28,7 +28,8 @@ from app.games.schemas import PuzzleView, view_of
 from app.games.tables import games, helps
 from app.losses.schemas import facts_of
 from app.players.service import load_player, lock_player
-from app.players.sessions import hash_token
+from app.players.sessions import RENEW_AFTER, hash_token
+from app.players.tables import players, sessions
 from app.solver.why import Loss
 
 _PUBLIC_ID = re.compile(r"[0-9a-f]{20}")
@@ -47,6 +48,19 @@ GAME_WITH_DEAL = select(
 _OWN_GAME = GAME_WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
 )
+# This lock never waits, so it need not keep to the order of locks.
+_LOCK_BY_COOKIE = (
+    GAME_WITH_DEAL.join(players, players.c.id == games.c.player_id)
+    .join(sessions)
+    .where(
+        games.c.public_id == bindparam("public_id"),
+        sessions.c.token_hash == bindparam("token_hash"),
+        sessions.c.last_used_at > bindparam("used_after"),
+        ~games.c.in_hand,
+        games.c.mode != "puzzle",
+    )
+    .with_for_update(of=[players, games], key_share=True, skip_locked=True)
+)
 _ADD = insert(games)
 _SAVE = update(games).where(games.c.id == bindparam("game_id"))
 
@@ -63,6 +77,16 @@ def lock_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
         lock_player(conn, player_id)
     rows = lock(conn, games, _OWN_GAME, public_id=checked_id(public_id), player_id=player_id)
     return _found(conn, player_id, rows)
+
+
+def try_lock_game(conn: Connection, token: str, public_id: str, now: datetime) -> Game | None:
+    """The same in one query, by a cookie's token. None unless the game can be played at once.
+
+    It cannot if it is locked, in hand or a puzzle, or if the cookie is due for renewal.
+    """
+    session = {"token_hash": hash_token(token), "used_after": now - RENEW_AFTER}
+    rows = conn.execute(_LOCK_BY_COOKIE, {"public_id": checked_id(public_id), **session})
+    return next(map(game_in, rows.mappings().all()), None)
 
 
 def save_game(conn: Connection, game: Game) -> None:

@@ -108,31 +108,25 @@ def replay(
 
 
 @router.post("/{game_id}/steps", response_model=GameView)
-def take_step(game_id: str, body: StepRequest, request: Request) -> Response:
-    return _submit(request, game_id, body.version, [Move(parse_step(body.step))])
+async def take_step(game_id: str, body: StepRequest, request: Request) -> Response:
+    return await _submit(request, game_id, body.version, [Move(parse_step(body.step))])
 
 
 @router.post("/{game_id}/undo", response_model=GameView)
-def undo(game_id: str, body: UndoRequest, request: Request) -> Response:
-    return _submit(request, game_id, body.version, [Undo(body.to)])
+async def undo(game_id: str, body: UndoRequest, request: Request) -> Response:
+    return await _submit(request, game_id, body.version, [Undo(body.to)])
 
 
 @router.post("/{game_id}/changes", response_model=GameView)
-def make_changes(game_id: str, body: ChangesRequest, request: Request) -> Response:
+async def make_changes(game_id: str, body: ChangesRequest, request: Request) -> Response:
     """Applies steps and undos, all or none. A refusal has the `index` of the change at fault."""
-    return _submit(request, game_id, body.version, read_changes(body.changes))
+    return await _submit(request, game_id, body.version, read_changes(body.changes))
 
 
-def _submit(request: Request, game_id: str, version: int, changes: list[Change]) -> Response:
+async def _submit(request: Request, game_id: str, version: int, changes: list[Change]) -> Response:
     """Nearly all of the site's load, so it does without dependencies and response validation."""
-    services, visitor = services_of(request), Visitor(request)
-    # X-Meant-For is checked only if the game is not found, so a guest's table outlasts a sign-in.
-    try:
-        game = services.play.submit(visitor.cookie_player_id, game_id, version, changes)
-    except Problem as problem:
-        if problem.code is Code.NOT_FOUND:
-            visitor.require_meant_for()
-        raise
+    services = services_of(request)
+    game = await services.play.submit(Visitor(request), game_id, version, changes)
     view = view_of(game, services.clock())
     return Response(view.model_dump_json(), media_type="application/json")
 

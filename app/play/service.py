@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import Connection
 
 from app.challenges import service as challenges
 from app.clock import Clock
 from app.daily.service import Attempts, Daily, daily_of
 from app.db.database import Database
+from app.db.group_commit import GroupCommit
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games import service as games
@@ -16,6 +18,7 @@ from app.games.allowed import replays_in_place, require
 from app.games.changes import apply_changes
 from app.games.game import Change, Game, Undo
 from app.games.help import passes_on_typed
+from app.players.visitor import Visitor
 from app.puzzles.service import Puzzles, Verdict, record_verdict
 from app.races.referee import Referee
 from app.web.rate_limits import NEW_GAMES, RateLimits
@@ -39,6 +42,10 @@ class Play:
         self._referee = referee
         self._puzzles = puzzles
         self._limits = limits
+        # A win may wait for rows that other players share, such as the leaderboard's counts.
+        self._group = GroupCommit[Game | None](
+            database, ends_group=lambda game: game is not None and game.position.is_won
+        )
 
     def game(self, player_id: int | None, game_id: str) -> Game:
         with self._database.read() as conn:
@@ -62,10 +69,29 @@ class Play:
         self._referee.record_progress(conn, game)  # and publishes it, once this commits
         return game
 
-    def submit(
+    async def submit(
+        self, visitor: Visitor, game_id: str, version: int, changes: Sequence[Change]
+    ) -> Game:
+        """Plays a batch and commits it: with others that have just arrived, or else alone."""
+
+        def play_in_group(conn: Connection) -> Game | None:
+            game = games.try_lock_game(conn, visitor.token, game_id, self._clock())
+            return game and self.play(conn, game, version, changes)
+
+        def play_alone() -> Game:
+            try:
+                return self._submit_alone(visitor.cookie_player_id, game_id, version, changes)
+            except Problem as problem:
+                # X-Meant-For is checked only now, so that a guest's table outlasts a sign-in.
+                if problem.code is Code.NOT_FOUND:
+                    visitor.require_meant_for()
+                raise
+
+        return await self._group.run(play_in_group) or await run_in_threadpool(play_alone)
+
+    def _submit_alone(
         self, player_id: int | None, game_id: str, version: int, changes: Sequence[Change]
     ) -> Game:
-        """Plays a batch of changes in one transaction."""
         with self._database.write() as conn:
             game = games.lock_game(conn, player_id, game_id)
             if not game.is_open_puzzle:

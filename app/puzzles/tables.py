@@ -1,3 +1,5 @@
+"""Puzzles, attempts and lessons. `mu` and `sigma` are a rating and its uncertainty."""
+
 from sqlalchemy import (
     Boolean,
     Column,
@@ -18,6 +20,7 @@ puzzles = Table(
     Column("id", Id, primary_key=True),
     Column("variant", String(16), nullable=False),
     Column("deal_id", ForeignKey("deals.id"), nullable=False, unique=True),
+    # The steps from the start of the deal to the puzzle's position.
     Column("lead_in", Text, nullable=False),
     Column("mu", Double, nullable=False),
     Column("sigma", Double, nullable=False),
@@ -25,7 +28,7 @@ puzzles = Table(
     sqlite_autoincrement=True,
 )
 
-# First attempts. The latest that has a `mu` holds its player's rating.
+# First attempts. A rated one holds its player's rating after it, so the latest is the current one.
 puzzle_attempts = Table(
     "puzzle_attempts",
     metadata,

@@ -60,6 +60,8 @@ class _Process:
         if running:
             executor, process_id = running
             with suppress(BrokenProcessPool, OSError):
+                # This raises if the process has died, as its id may then be another's.
+                executor.submit(os.getpid)
                 os.kill(process_id.result(_START_SECONDS), _KILL)
             executor.shutdown(wait=False)
 

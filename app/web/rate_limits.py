@@ -1,4 +1,4 @@
-"""Rate limits, counted in the database so that all workers agree. Only a puzzle's steps count."""
+"""Rate limits, counted in the database so that all workers agree. Ordinary moves have none."""
 
 import hashlib
 import math

@@ -152,6 +152,7 @@ def test_an_empty_shelf_gives_one_deal_and_each_deal_counts_against_the_limit(si
     site.query("UPDATE rate_counters SET uses = 999 WHERE key LIKE 'games:%'")
     body = {"practice": [{"variant": "heart", "count": 2}]}
     refusal(player.post("/hand", json=body), 429, "rate_limited")
+    assert site.query("SELECT count(*) FROM games WHERE in_hand") == [(1,)]
 
 
 @both_databases

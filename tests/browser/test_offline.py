@@ -210,8 +210,10 @@ def test_only_the_sites_own_answer_replaces_a_stored_page(phone, site, proxy):
         proxy.rule = pages_only(verdict)
         phone.page.goto(f"/play/{game['id']}")
         expect(phone.count("moves")).to_have_text("1")
-        phone.page.goto("/statistics")
-        expect(phone.page.locator("h1")).to_have_text("This page needs a connection")
+        # A redirect from a page that is not stored is followed, as the site may have moved.
+        if verdict != 302:
+            phone.page.goto("/statistics")
+            expect(phone.page.locator("h1")).to_have_text("This page needs a connection")
         # It asks for an update, which the proxy answers too.
         phone.page.evaluate("fetch('/offline.json')" if verdict != HANG else "0")
 

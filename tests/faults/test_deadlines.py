@@ -7,6 +7,7 @@ from functools import partial
 import psycopg
 import pytest
 from sqlalchemy import event
+from sqlalchemy.exc import OperationalError
 
 from tests.support.client import Client, at_once, refusal
 from tests.support.engines import both_databases, only_postgres, only_sqlite
@@ -97,3 +98,14 @@ def test_a_request_gives_up_on_a_pool_that_is_spent(hasty_site):
     with database.read(), database.read():
         refusal(monitor.page("/healthz", timeout=ANSWER_SECONDS), 503, "unavailable")
     assert monitor.page("/healthz").status_code == 200
+
+
+@only_postgres
+def test_a_slow_read_is_cancelled_and_holds_up_nobody_else(hasty_site):
+    player = hasty_site.visitor()
+    game = player.start()
+    with hasty_site.services.database.read() as conn:
+        with pytest.raises(OperationalError, match="canceling statement"):
+            conn.exec_driver_sql("SELECT pg_sleep(60)")
+        assert not conn.invalidated
+    assert player.play(game, "turn")["version"] == 1
