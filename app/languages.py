@@ -90,14 +90,16 @@ class Language(Formatter):
         """Translates a `Message`. Any other string is returned as it is."""
         if not (self.source and isinstance(text, Message)):
             return str(text)
-        if isinstance(text, Counted):
-            one, several = text.patterns
-            pattern = self.translations.ngettext(one, several, text.facts["count"])
-        elif isinstance(text, InContext):
-            pattern = self.translations.pgettext(*text.patterns)
-        else:
-            pattern = self.translations.gettext(*text.patterns)
-        return "".join(self.parts(pattern, text.facts))
+        return "".join(self.parts(self.pattern_of(text), text.facts))
+
+    def pattern_of(self, message: Message) -> str:
+        """The message's pattern in this language."""
+        if isinstance(message, Counted):
+            one, several = message.patterns
+            return self.translations.ngettext(one, several, message.facts["count"])
+        if isinstance(message, InContext):
+            return self.translations.pgettext(*message.patterns)
+        return self.translations.gettext(*message.patterns)
 
     def date(self, day: date, form: str) -> str:
         return format_date(day, self.say(_DATE_PATTERNS[form]), locale=self.locale)

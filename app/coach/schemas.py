@@ -8,12 +8,16 @@ from app.daily.sharing import squares_of
 from app.games.schemas import GameView
 from app.losses.schemas import Why
 from app.web.fields import Body, Count
+from app.web.sentence_parts import Part
 
 
 class Hint(BaseModel):
     status: Literal["step", "none", "unknown"]
     step: str | None = None
     reason: str | None = Field(default=None, description="One true sentence on why")
+    reason_parts: list[Part] | None = Field(
+        default=None, description="`reason` in parts, to draw its cards"
+    )
     shortest: bool | None = Field(default=None, description="Whether no other step wins sooner")
 
 

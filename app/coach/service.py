@@ -29,6 +29,7 @@ from app.search.jobs import Solution
 from app.search.service import Searches, TimedOut
 from app.solver.why import Loss
 from app.web.rate_limits import NEW_GAMES, RateLimits
+from app.web.sentence_parts import say_in_parts
 
 _SHORTEST_SECONDS = 0.06  # for a hint's shortest line; any longer and the player would feel it
 _NO_WAY = Message("The way back could not be found in time.")
@@ -75,10 +76,12 @@ class Coach:
                 return Hint(status="none")
             if solution != stored:
                 _save_solution(conn, game, solution)
+        reason = reason_for(game.position, solution.steps)
         return Hint(
             status="step",
             step=str(solution.steps[0]),
-            reason=say(reason_for(game.position, solution.steps)),
+            reason=say(reason),
+            reason_parts=say_in_parts(reason),
             shortest=solution.is_shortest,
         )
 

@@ -20,6 +20,7 @@ class CardName(Message):
     """The name of a rank or a card, which can take an article: "the Queen", "an 8 of clubs".
 
     Each kind of rank has its own message for the article, since its gender varies by language.
+    A name with the fact `picture` may be drawn as that card.
     """
 
     def in_form(self, form: str) -> Message:
@@ -83,11 +84,19 @@ class Card(NamedTuple):
     def name(self) -> CardName:
         return _NAMES[self]
 
+    @property
+    def short_name(self) -> CardName:
+        """Its rank, as the name of this very card in a game with one suit."""
+        rank = self.rank_name
+        return CardName(*rank.patterns, **rank.facts, picture=str(self))
+
 
 ORDINARY_PACK = tuple(Card(rank, suit) for suit in SUIT_NAMES for rank in RANKS)
 CARDS_BY_TEXT = {str(card): card for card in ORDINARY_PACK}
 TEXT_OF_CARD = {card: text for text, card in CARDS_BY_TEXT.items()}
 _NAMES = {
-    card: CardName("{rank} of {suit}", rank=card.rank_name, suit=SUIT_NAMES[card.suit])
+    card: CardName(
+        "{rank} of {suit}", rank=card.rank_name, suit=SUIT_NAMES[card.suit], picture=str(card)
+    )
     for card in ORDINARY_PACK
 }

@@ -75,13 +75,13 @@ class Formatter:
         end = 0
         for match in PLACEHOLDER.finditer(pattern):
             yield pattern[end : match.start()]
-            yield self._format(facts[match[1]], match[2] or "")
+            yield self.format(facts[match[1]], match[2] or "")
             end = match.end()
         yield pattern[end:]
 
-    def _format(self, fact: object, form: str) -> str:
+    def format(self, fact: object, form: str) -> str:
         if form.istitle():
-            text = self._format(fact, form.lower())
+            text = self.format(fact, form.lower())
             return text[:1].upper() + text[1:]
         match fact:
             case Message():
@@ -91,7 +91,7 @@ class Formatter:
             case int():
                 return self.number(fact)
             case list():
-                items = [self._format(each, form) for each in fact]
+                items = [self.format(each, form) for each in fact]
                 return self.listed(items, with_and=form != "list")
         return str(fact)
 

@@ -12,6 +12,7 @@ from app.languages import say
 from app.losses.wording import explanation_of, hindsight_on
 from app.solver.counting import Scene
 from app.solver.why import Kind, Loss
+from app.web.sentence_parts import Part, say_in_parts
 
 _SCENES = TypeAdapter(tuple[Scene, ...])
 
@@ -19,6 +20,7 @@ _SCENES = TypeAdapter(tuple[Scene, ...])
 class Why(BaseModel):
     kind: Kind = Field(description="What shows the loss: counting, or the order of the piles")
     text: str
+    text_parts: list[Part] = Field(description="`text` in parts, to draw its cards")
     slots: list[int] = Field(description="For `counting`, the cards that cannot be cleared")
     at: int = Field(description="How many steps came before the fatal one")
     step: str = Field(description="The fatal step")
@@ -39,9 +41,11 @@ def why_of(loss: Loss, *, shows_every_card: bool = False, is_deck_seen: bool = F
     if is_withheld:
         shown = tuple(card for card in loss.missed_pair if card not in loss.before.deck[1:])
         loss = loss._replace(missed_pair=shown, buried_card=None, reserved_pair=(), scenes=())
+    text = hindsight_on(loss) if is_withheld else explanation_of(loss)
     return Why(
         kind=loss.kind,
-        text=say(hindsight_on(loss) if is_withheld else explanation_of(loss)),
+        text=say(text),
+        text_parts=say_in_parts(text),
         slots=list(loss.slots),
         at=loss.at,
         step=str(loss.step),

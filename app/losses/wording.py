@@ -16,14 +16,14 @@ def name_at(position: Position, place: Place) -> CardName:
     if not deal.variant.only_suit:
         return card.name
     if not isinstance(place, int):
-        return CardName("{rank} on the waste", rank=card.rank_name)
+        return CardName("{rank} on the waste", rank=card.short_name)
     row = deal.variant.slots[place].row
     same_in_row = [
         slot
         for slot, other in enumerate(position.layout)
         if other == card and deal.variant.slots[slot].row == row
     ]
-    facts = {"rank": card.rank_name, "row": row + 1}
+    facts = {"rank": card.short_name, "row": row + 1}
     match len(same_in_row), same_in_row.index(place):
         case 1, _:
             return CardName("{rank} in row {row}", **facts)

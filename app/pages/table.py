@@ -11,17 +11,18 @@ from app.api.variants import describe
 from app.challenges.service import is_challenge_at_stake
 from app.coach.report import first_win, has_report
 from app.db.database import Database
+from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 from app.games.allowed import is_allowed, replays_in_place, require
 from app.games.game import Game
 from app.games.help import was_helped
 from app.games.schemas import view_of
-from app.languages import say
 from app.pages.rendering import Page, ThePage
 from app.puzzles.lessons import Lesson, find_lesson, lessons_of
 from app.races.room import room_of_game
 from app.races.schemas import RoomView
 from app.races.view import view_of_room
+from app.web.sentence_parts import say_in_parts
 from app.web.services import TheServices
 
 router = APIRouter()
@@ -75,8 +76,11 @@ def _lesson_and_next(variant: Variant, name: str | None) -> tuple[Lesson | None,
 
 
 def _lesson_texts(lesson: Lesson) -> dict[str, object]:
-    guide = [(step, say(advice)) for step, advice in lesson.guide]
-    return {"task": say(lesson.task), "moral": say(lesson.moral), "guide": guide}
+    def parts(message: Message) -> list[dict[str, object]]:
+        return [part.model_dump() for part in say_in_parts(message)]
+
+    guide = [(step, parts(advice)) for step, advice in lesson.guide]
+    return {"task": parts(lesson.task), "moral": parts(lesson.moral), "guide": guide}
 
 
 @router.get("/review/{game_id}")

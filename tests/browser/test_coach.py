@@ -2,12 +2,15 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
+from app.engine.cards import CARDS_BY_TEXT
 from app.engine.position import start
 from app.engine.rules import replay
 from app.engine.steps import count_moves, parse_line
 from app.engine.variants import PYRAMID
+from app.languages import languages
 from app.solver.solve import shortest_win, solve
 from tests.browser.deals import DEAL_P, HEART_DEAL, PYRAMID_DEAL
 from tests.support.deals import line_into_stuck, seeded_deal
@@ -178,3 +181,17 @@ def test_the_review_tells_cards_apart_says_each_thing_once_and_keeps_its_place(o
     tab.press("Par line")
     tab.press("Your game")
     expect(tab.message).to_contain_text("Move 2: ")
+
+
+@pytest.mark.parametrize(("locale", "jack"), [("en-GB", "J"), ("de", "B")])
+def test_a_card_in_a_sentence_is_a_picture_with_its_name(open_tab, locale, jack):
+    tab = open_tab(locale=locale)
+    game = tab.api.start_deal(DEAL_P, "21+d", "22+23", "16+25")
+    tab.api.review(game)
+    tab.visit(f"/review/{game['id']}")
+    card = tab.page.locator('[data-mark="played"] .small-card').last
+    name = languages()[locale[:2]].say(CARDS_BY_TEXT["Jc"].name)
+    expect(card).to_have_attribute("translate", "no")
+    expect(card.locator("[aria-hidden]")).to_have_attribute("data-label", jack)
+    expect(card.locator("use")).to_have_attribute("href", "#suit-c")
+    assert name in card.aria_snapshot()

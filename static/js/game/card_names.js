@@ -1,9 +1,9 @@
 /** What cards are called. `app/engine/cards.py` gives the same names. */
 
-/** @import { CardName } from "../ui/language.js" */
+/** @import { CardName, Words } from "../ui/language.js" */
 /** @import { Position } from "./rules.js" */
 /** @import { Place } from "./types.js" */
-import { _, pgettext } from "../ui/language.js";
+import { _, Phrase, pgettext } from "../ui/language.js";
 import { isSlot } from "./notation.js";
 
 /** @type {Record<string, string>} */
@@ -43,15 +43,28 @@ export function cardName(card) {
 export function nameAt(position, place) {
   const face = position.faceAt(place);
   const hasSuits = position.deal.cards.some((card) => card[1] !== face[1]);
-  return hasSuits ? nameOf(face) : nameOf(face, nameByPlace(position, place));
+  if (hasSuits) {
+    return nameOf(face);
+  }
+  const plain = nameByPlace(position, place);
+  return { plain, the: withArticle(plain, face[0]) };
 }
 
 /**
  * @param {string} card such as `Td`
  * @returns {CardName}
  */
-export function nameOf(card, plain = cardName(card)) {
-  return { plain, the: withArticle(plain, card[0]) };
+export function nameOf(card) {
+  const name = cardName(card);
+  return { plain: pictured(card, name), the: pictured(card, String(withArticle(name, card[0]))) };
+}
+
+/**
+ * @param {string} card
+ * @param {string} text the words that its picture stands for
+ */
+function pictured(card, text) {
+  return new Phrase([{ text, card }]);
 }
 
 /**
@@ -61,14 +74,15 @@ export function nameOf(card, plain = cardName(card)) {
 function nameByPlace(position, place) {
   const { slots } = position.variant;
   const face = position.faceAt(place);
+  const rank = pictured(face, rankName(face));
   if (!isSlot(place)) {
-    return _("{rank} on the waste", { rank: rankName(face) });
+    return _("{rank} on the waste", { rank });
   }
   const { row } = slots[Number(place)];
   const twins = slots
     .filter((slot) => slot.row === row && position.faceAt(String(slot.slot)) === face)
     .map(({ slot }) => String(slot));
-  const facts = { rank: rankName(face), row: row + 1 };
+  const facts = { rank, row: row + 1 };
   const few = [
     [],
     [_("{rank} in row {row}", facts)],
@@ -84,7 +98,7 @@ function nameByPlace(position, place) {
 }
 
 /**
- * @param {string} card its name
+ * @param {Words} card its name
  * @param {string} rank
  */
 function withArticle(card, rank) {

@@ -59,7 +59,7 @@
  * @property {Why | null} why
  *
  * @typedef {object} Why
- * @property {string} text
+ * @property {Part[]} text_parts
  * @property {number[]} slots
  * @property {number} at
  * @property {string} step
@@ -85,7 +85,7 @@
  * @property {boolean} keeps_selection
  *
  * @typedef {{sound: boolean, guard: boolean, letter_keys: boolean, one_tap_pairs: boolean}} Settings
- * @typedef {{status: "step", step: string, reason: string} | {status: "none" | "unknown"}} Hint
+ * @typedef {{status: "step", step: string, reason_parts: Part[]} | {status: "none" | "unknown"}} Hint
  * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null, why?: Why | null}} StepReview
  * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
  * @typedef {object} Report
@@ -106,6 +106,8 @@
  * @typedef {{step: string, ms?: number} | {undo_to: number, ms?: number}} Change
  * @typedef {{identity: string, name: string | null, guest: boolean, streak: {current: number}}} Me
  */
+
+/** @import { Part } from "../ui/language.js" */
 
 /**
  * Where something can be tapped: a slot's number, `d`, `w`, or `deck` for the pile that turns.

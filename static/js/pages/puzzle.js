@@ -2,6 +2,7 @@
 
 /** @import { Profile, Puzzle, TableGame } from "../game/types.js" */
 /** @import { TablePageData } from "../play/game_table.js" */
+/** @import { Part } from "../ui/language.js" */
 import "../site/common.js";
 import { isPileStep, placesToLight } from "../game/notation.js";
 import { replay } from "../game/rules.js";
@@ -11,6 +12,7 @@ import { saveServerGame } from "../offline/store.js";
 import { Session } from "../play/session.js";
 import { Sync } from "../play/sync.js";
 import { listenToStarts } from "../site/starting.js";
+import { setWords } from "../table/card_pictures.js";
 import { linkMenu } from "../table/menu.js";
 import { createTable } from "../table/table.js";
 import { Legend } from "../table/why.js";
@@ -24,13 +26,13 @@ import {
   visibleText,
   whileBusy,
 } from "../ui/dom.js";
-import { _ } from "../ui/language.js";
+import { _, Phrase } from "../ui/language.js";
 
 const TASK = _("The tempting step loses. Find a way to win, with no undo.");
 const STILL_OPEN = _("Good: that leaves a win. Go on, and take care with each step.");
 const SOLVED = _("You have found the way past the trap, and the hard part is over.");
 
-/** @typedef {{task: string, moral: string, guide: [string, string][]}} Lesson */
+/** @typedef {{task: Part[], moral: Part[], guide: [string, Part[]][]}} Lesson */
 
 /** @type {TablePageData & {table: TableGame, profile: Profile, lesson: Lesson | null}} */
 const data = readPageData("#table-data");
@@ -101,8 +103,8 @@ function draw() {
   }
   const [title, text] = words();
   one("#puzzle-title").hidden = !title;
-  setText(one("#puzzle-title"), title);
-  setText(one("#puzzle-text"), text);
+  setWords(one("#puzzle-title"), title);
+  setWords(one("#puzzle-text"), text);
   const moved = _("This puzzle took your rating to {rating} ({change}).", {
     rating: String(rating),
     change: signed(Number(change)),
@@ -124,14 +126,14 @@ function draw() {
 function words() {
   const { state, why } = puzzle();
   if (why) {
-    return [_("That step loses"), why.text];
+    return [_("That step loses"), new Phrase(why.text_parts)];
   }
   if (state === "solved") {
     const safe = session.position.isWon ? _("You have cleared it.") : SOLVED;
-    return lesson ? [_("Well done!"), lesson.moral] : [_("Solved!"), safe];
+    return lesson ? [_("Well done!"), new Phrase(lesson.moral)] : [_("Solved!"), safe];
   }
   if (lesson) {
-    return ["", guide[stepsTaken()]?.[1] ?? lesson.task];
+    return ["", new Phrase(guide[stepsTaken()]?.[1] ?? lesson.task)];
   }
   const judged = session.game.line.slice(game.start_steps);
   return ["", session.isSaved && !judged.every(isPileStep) ? STILL_OPEN : TASK];

@@ -2,9 +2,10 @@
 /** @import { Why } from "../game/types.js" */
 /** @import { Table } from "../table/table.js" */
 import { isPair, isSameLine } from "../game/notation.js";
+import { setWords } from "../table/card_pictures.js";
 import { Legend } from "../table/why.js";
 import { one, setText, visibleText } from "../ui/dom.js";
-import { _ } from "../ui/language.js";
+import { _, Phrase } from "../ui/language.js";
 
 /** The two panels of a lost game: one says that it is stuck, and the other which step lost it. */
 export class LossPanels {
@@ -92,7 +93,7 @@ export class LossPanels {
         ? _("Just before move {move}, which lost the game", { move })
         : _("Move {move} lost the game", { move });
       setText(one("#why-title", this.#whyPanel), title);
-      setText(one("#why-text", this.#whyPanel), why.text);
+      setWords(one("#why-text", this.#whyPanel), new Phrase(why.text_parts));
       one("#why-actions", this.#whyPanel).hidden = isBefore;
       this.#loss = isBefore || isAfter ? this.#loss : null;
       this.#legend.showLoss(this.why);

@@ -8,7 +8,7 @@ import { asApiError, request } from "../net/api.js";
 import { applyServerGame } from "../offline/outbox.js";
 import { ask } from "../ui/dialogs.js";
 import { navigateTo } from "../ui/dom.js";
-import { _, sentences } from "../ui/language.js";
+import { _, Phrase, sentences } from "../ui/language.js";
 import { showSignedOut } from "../ui/signed_out.js";
 
 const FIRST_HINT = { title: _("Take a hint?"), yes: _("Show the hint") };
@@ -143,7 +143,7 @@ function displayHint({ table, session, lossPanels }, hint) {
   if (hint.status === "step") {
     table.mark({ hinted: placesToLight(hint.step) });
     table.say(
-      sentences(hintFor(position, hint.step), hint.reason),
+      sentences(hintFor(position, hint.step), new Phrase(hint.reason_parts)),
       describePlaces(position, hint.step),
     );
   } else if (hint.status === "none") {

@@ -3,7 +3,7 @@
 /** @import { Position } from "../game/rules.js" */
 /** @import { ReviewedLine } from "./line.js" */
 import { stepInWords } from "../game/wording.js";
-import { _, ngettext, sentences } from "../ui/language.js";
+import { _, ngettext, Phrase, sentences } from "../ui/language.js";
 
 const LATER_WINS = _("Your earlier results stand, and later wins on this deal count as assisted.");
 
@@ -30,7 +30,7 @@ export function commentOn(line, position) {
   const { step, cost, why } = line.steps[index];
   const move = moveInWords(position, step);
   if (why) {
-    return why.text;
+    return new Phrase(why.text_parts);
   }
   if (cost) {
     return ngettext(

@@ -1,5 +1,6 @@
 /** @import { ReviewedLine } from "./line.js" */
 import { stepInWords } from "../game/wording.js";
+import { setWords } from "../table/card_pictures.js";
 import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
 import { _, ngettext, sentences } from "../ui/language.js";
 import { moveInWords, summaryOf, verdictOn } from "./commentary.js";
@@ -73,8 +74,8 @@ function moment(line, index) {
   one("button", item).dataset.index = String(index);
   one("button", item).classList.toggle("lost-it", Boolean(fatal));
   one(".cost", item).textContent = fatal ? _("Fatal") : `+${cost}`;
-  one("strong", item).textContent = moveInWords(position, step);
+  setWords(one("strong", item), moveInWords(position, step));
   const instead = better ? _("Better: {step}", { step: stepInWords(position, better) }) : "";
-  one("small", item).textContent = fatal ? _("This step lost the game.") : instead;
+  setWords(one("small", item), fatal ? _("This step lost the game.") : instead);
   return item;
 }

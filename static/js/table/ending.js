@@ -1,14 +1,16 @@
 /** @import { Marks } from "../board/board.js" */
 /** @import { Position } from "../game/rules.js" */
 /** @import { Place, Scene, Why } from "../game/types.js" */
+/** @import { Words } from "../ui/language.js" */
 /** @import { Table } from "./table.js" */
 import { nameAt, nameOf, rankName } from "../game/card_names.js";
 import { replay } from "../game/rules.js";
 import { namesAt } from "../game/wording.js";
 import { closestTarget, listenToActions, one, setText } from "../ui/dom.js";
 import { _, ngettext, sentences } from "../ui/language.js";
+import { setWords } from "./card_pictures.js";
 
-/** @typedef {{marks: Partial<Marks>, words: string}} Picture */
+/** @typedef {{marks: Partial<Marks>, words: Words}} Picture */
 
 /** "Show how it ends": previews the scenes of a loss, one for each press. The game is unchanged. */
 export class Ending {
@@ -72,7 +74,7 @@ export class Ending {
       words,
     );
     const isLast = this.#index === why.scenes.length - 1;
-    setText(this.#text, text);
+    setWords(this.#text, text);
     setText(one("#ending-next", this.#button), isLast ? _("Back to the position") : _("And then?"));
     const blocked = scene.layout.filter((slot) => slot === why.needy).map(String);
     table.mark({ blocked, ...marks });

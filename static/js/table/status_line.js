@@ -1,6 +1,8 @@
-import { one, setAttribute, setText } from "../ui/dom.js";
+/** @import { Words } from "../ui/language.js" */
+import { one, setAttribute } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { _, sentences } from "../ui/language.js";
+import { setWords } from "./card_pictures.js";
 
 const MAX_ANNOUNCEMENTS = 6;
 
@@ -8,6 +10,7 @@ const MAX_ANNOUNCEMENTS = 6;
 export class StatusLine {
   #line;
   #announcer;
+  /** @type {Words} */
   #message = "";
   #tip = "";
   #warning = "";
@@ -20,8 +23,8 @@ export class StatusLine {
 
   /**
    * Shows a message, and speaks it, until the player's next action.
-   * @param {string} message
-   * @param {string} [spokenOnly] more detail for those who cannot see the cards
+   * @param {Words} message
+   * @param {Words} [spokenOnly] more detail for those who cannot see the cards
    */
   say(message, spokenOnly = "") {
     this.#message = message;
@@ -54,12 +57,12 @@ export class StatusLine {
 
   /**
    * Speaks without showing. Each is a new node, so that the same words are spoken twice running.
-   * @param {string} text
+   * @param {Words} text
    */
   async announce(text) {
     await afterNextPaint();
     const paragraph = document.createElement("p");
-    paragraph.textContent = text;
+    paragraph.textContent = String(text);
     this.#announcer.append(paragraph);
     if (this.#announcer.childElementCount > MAX_ANNOUNCEMENTS) {
       this.#announcer.firstElementChild?.remove();
@@ -68,7 +71,7 @@ export class StatusLine {
 
   async #draw() {
     await afterNextPaint();
-    setText(this.#line, this.#message || this.#warning || this.#tip);
+    setWords(this.#line, this.#message || this.#warning || this.#tip);
     setAttribute(this.#line, "data-tone", this.#message ? "notice" : "quiet");
   }
 }

@@ -3,6 +3,7 @@
 /** @import { Marks } from "../board/board.js" */
 /** @import { Position } from "../game/rules.js" */
 /** @import { Settings } from "../game/types.js" */
+/** @import { Words } from "../ui/language.js" */
 import { Board } from "../board/board.js";
 import { listenToKeys } from "../board/keyboard.js";
 import { listenToPointers } from "../board/pointer.js";
@@ -39,8 +40,8 @@ import { StatusLine } from "./status_line.js";
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
  * @property {(honours: number) => void} celebrateHonours for a win at par or a first try
- * @property {(message: string, spokenOnly?: string) => void} say until the next action
- * @property {(words: string) => void} announce to screen readers only
+ * @property {(message: Words, spokenOnly?: Words) => void} say until the next action
+ * @property {(words: Words) => void} announce to screen readers only
  * @property {(words: string) => void} setTip shown while there is nothing else to say
  * @property {(words: string) => void} setWarning shown until it is set to nothing
  * @property {() => void} focus

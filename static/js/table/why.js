@@ -2,8 +2,9 @@
 /** @import { Table } from "./table.js" */
 import { isPair, placesToLight } from "../game/notation.js";
 import { namesAt, stepInWords } from "../game/wording.js";
-import { one, setText } from "../ui/dom.js";
+import { one } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
+import { setWords } from "./card_pictures.js";
 import { Ending } from "./ending.js";
 
 /** Marks steps and cards on a table, and says in a legend what each mark means. */
@@ -64,7 +65,7 @@ export class Legend {
     for (const [mark, text] of Object.entries(texts)) {
       const entry = one(`[data-mark="${mark}"]`, this.element);
       entry.hidden = !text;
-      setText(one("[data-words]", entry), text);
+      setWords(one("[data-words]", entry), text);
     }
   }
 }

@@ -1,9 +1,18 @@
 /** Words in the page's language. The server sends a language's messages ahead of the scripts. */
 
 /**
- * @typedef {{plain: string, the: string}} CardName without its article, and with it
- * @typedef {string | number | null | undefined | CardName} Fact
+ * @typedef {{text: string, card?: string | null}} Part a run of words, and the card that they name
+ * @typedef {string | Phrase} Words
+ * @typedef {{plain: Words, the: Words}} CardName without its article, and with it
+ * @typedef {string | number | null | undefined} PlainFact
+ * @typedef {PlainFact | Phrase | CardName} Fact
  * @typedef {Record<string, Fact | Fact[]>} Facts
+ */
+
+/**
+ * A message is a string, unless one of its facts names a card.
+ * @template {Facts} F
+ * @typedef {F extends Record<string, PlainFact | PlainFact[]> ? string : Words} Filled
  */
 
 const { lang } = document.documentElement;
@@ -17,71 +26,114 @@ const messages = Reflect.get(globalThis, "messages") ?? {};
 const list = new Intl.ListFormat(locale);
 const plurals = new Intl.PluralRules(locale);
 
-/**
- * @param {string} pattern a literal, or it cannot be extracted
- * @param {Facts} [facts]
- */
-export function _(pattern, facts = {}) {
-  return fill(messages[pattern] ?? pattern, facts);
+/** Words that name cards. `setWords` draws those as pictures; as a string, it is plain text. */
+export class Phrase {
+  /** @param {Part[]} parts */
+  constructor(parts) {
+    this.parts = parts;
+  }
+
+  toString() {
+    return textOf(this.parts);
+  }
 }
 
 /**
+ * @param {Words} words
+ * @returns {Part[]}
+ */
+export function partsOf(words) {
+  return words instanceof Phrase ? words.parts : [{ text: words }];
+}
+
+/**
+ * @template {Facts} [F={}]
+ * @param {string} pattern a literal, or it cannot be extracted
+ * @param {F} [facts]
+ */
+export function _(pattern, facts) {
+  return /** @type {Filled<F>} */ (fill(messages[pattern] ?? pattern, facts));
+}
+
+/**
+ * @template {Facts} [F={}]
  * @param {string} one
  * @param {string} several
  * @param {number} count
- * @param {Facts} [facts]
+ * @param {F} [facts]
  */
-export function ngettext(one, several, count, facts = {}) {
+export function ngettext(one, several, count, facts) {
   const pattern = messages[one]?.[plurals.select(count)] ?? (count === 1 ? one : several);
-  return fill(pattern, { ...facts, count });
+  return /** @type {Filled<F>} */ (fill(pattern, { ...facts, count }));
 }
 
 /**
+ * @template {Facts} [F={}]
  * @param {string} context which tells it from other messages with the same words
  * @param {string} pattern
- * @param {Facts} [facts]
+ * @param {F} [facts]
  */
-export function pgettext(context, pattern, facts = {}) {
-  return fill(messages[`${context}\u0004${pattern}`] ?? pattern, facts);
+export function pgettext(context, pattern, facts) {
+  const translated = messages[`${context}\u0004${pattern}`] ?? pattern;
+  return /** @type {Filled<F>} */ (fill(translated, facts));
 }
 
 /**
  * Those that are given, one after the other.
- * @param {unknown[]} wanted
+ * @template {unknown[]} T
+ * @param {T} wanted
  */
 export function sentences(...wanted) {
-  const [opening = "", ...others] = wanted.filter(Boolean).map(String);
-  return others.reduce((first, second) => _("{first} {second}", { first, second }), opening);
+  const [opening = "", ...others] = /** @type {Words[]} */ (wanted.filter(Boolean));
+  const whole = others.reduce((first, second) => _("{first} {second}", { first, second }), opening);
+  return /** @type {T extends (PlainFact | boolean)[] ? string : Words} */ (whole);
 }
 
 /**
  * @param {string} pattern
- * @param {Facts} facts
+ * @param {Facts} [facts]
+ * @returns {Words}
  */
-function fill(pattern, facts) {
-  return pattern.replace(/\{(\w+)(?::(\w+))?\}/g, (_match, name, form = "") => {
-    const words = inForm(facts[name], form.toLowerCase());
-    return form === form.toLowerCase() ? words : words.charAt(0).toUpperCase() + words.slice(1);
+function fill(pattern, facts = {}) {
+  const parts = pattern.split(/(\{\w+(?::\w+)?\})/).flatMap((piece, index) => {
+    if (index % 2 === 0) {
+      return piece ? [{ text: piece }] : [];
+    }
+    const [name, form = ""] = piece.slice(1, -1).split(":");
+    const filling = inForm(facts[name], form.toLowerCase());
+    return form === form.toLowerCase() ? filling : withCapital(filling);
   });
+  return parts.some(({ card }) => card) ? new Phrase(parts) : textOf(parts);
 }
 
 /**
  * @param {Fact | Fact[]} fact
  * @param {string} form
- * @returns {string}
+ * @returns {Part[]}
  */
 function inForm(fact, form) {
   if (Array.isArray(fact)) {
-    const items = fact.map((each) => inForm(each, form));
-    return form === "list" ? items.join(", ") : list.format(items);
+    const holders = fact.map((_item, index) => (form ? `{${index}:${form}}` : `{${index}}`));
+    const pattern = form === "list" ? holders.join(", ") : list.format(holders);
+    return partsOf(fill(pattern, Object.fromEntries(fact.entries())));
   }
   if (typeof fact === "number") {
-    return fact > 999 ? fact.toLocaleString(locale) : String(fact);
+    return partsOf(fact > 999 ? fact.toLocaleString(locale) : String(fact));
   }
-  if (fact && typeof fact === "object") {
-    return form === "the" ? fact.the : fact.plain;
+  if (fact && typeof fact === "object" && "the" in fact) {
+    return partsOf(form === "the" ? fact.the : fact.plain);
   }
-  return fact ?? "";
+  return partsOf(fact ?? "");
+}
+
+/** @param {Part[]} parts */
+function withCapital([{ text, card }, ...rest]) {
+  return [{ text: text.charAt(0).toUpperCase() + text.slice(1), card }, ...rest];
+}
+
+/** @param {Part[]} parts */
+function textOf(parts) {
+  return parts.map(({ text }) => text).join("");
 }
 
 /** @param {string} tag a browser may report one that it refuses itself, such as en-US@posix */
