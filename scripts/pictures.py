@@ -11,21 +11,29 @@ from app.engine.variants import HEART, PYRAMID, Variant
 from app.solver.solve import solve
 from benchmarks.live_site import chromium, empty_database, live_site
 from benchmarks.solver import shuffles
+from scripts.deck import CREAM, drawings
 
 IMAGES = paths.STATIC / "img"
 SCREENSHOT = Path(__file__).parents[1] / "docs" / "screenshot.png"
 
-# The home page, cut down to its name and its two layouts.
-PREVIEW_STYLE = """
-  body > :not(.masthead, .page, .sprite), .masthead nav, .account-link,
-  .page > :not(.dailies), .daily > .button, .daily-text { display: none }
-  .masthead { position: absolute; z-index: 1; inset: auto 0 22px; justify-content: center }
-  .brand { color: #fdf8ea; zoom: 2.1 }
-  .ampersand { color: #f2c75c }
-  .masthead, .page, .dailies { max-width: none; padding: 0; gap: 0 }
-  .daily { height: 630px; padding: 34px 30px 110px; border-radius: 0; display: block }
-  .daily .picture { max-height: 100% }
-"""
+# Home's two layouts, side by side on their felts, above the site's name.
+PREVIEW = """() => {
+  const halves = ["pyramid", "heart"].map((variant) => {
+    const half = document.createElement("div");
+    half.className = "felt";
+    half.dataset.variant = variant;
+    half.style = "flex: 1; height: 630px; padding: 44px 16px 0";
+    half.append(document.querySelector(`[data-variant=${variant}] .picture`));
+    half.firstChild.style = "width: 100%; max-height: none";
+    return half;
+  });
+  const name = document.createElement("h1");
+  name.textContent = "Heart & Pyramid";
+  name.style = "position: fixed; inset: auto 0 30px; text-align: center; font-size: 72px";
+  name.style.color = "#fdf8ea";
+  document.body.replaceChildren(document.querySelector(".sprite"), ...halves, name);
+  document.body.style = "display: flex; flex-direction: row";
+}"""
 
 
 def render(browser: Browser, html: str, width: int, height: int, path: Path) -> None:
@@ -35,9 +43,16 @@ def render(browser: Browser, html: str, width: int, height: int, path: Path) -> 
 
 
 def draw_icons(browser: Browser) -> None:
-    # Full bleed with a margin, because launchers cut icons to shapes of their own.
-    mark = (IMAGES / "icon.svg").read_text()
-    html = f'<div style="background: #11503a; padding: 14vw; height: 72vw">{mark}</div>'
+    """Two courts on felt. They keep clear of the edge, as launchers cut icons to shape."""
+    cards = "".join(
+        f'<g transform="translate({x} {y})rotate({angle} 50 140)" stroke="#0004">'
+        f'<rect width="100" height="140" rx="8" fill="{CREAM}"/><use href="#card-{card}"/></g>'
+        for card, x, y, angle in (("Ks", 58, 48, -15), ("Qh", 80, 48, 12))
+    )
+    html = (
+        f'<svg viewBox="0 0 236 236" style="display: block; background: #11503a">{cards}</svg>'
+        + drawings()["deck.svg"]
+    )
     for size in (192, 512):
         render(browser, html, size, size, IMAGES / f"icon-{size}.png")
 
@@ -45,7 +60,8 @@ def draw_icons(browser: Browser) -> None:
 def draw_preview(browser: Browser, site: str) -> None:
     page = browser.new_page(viewport={"width": 1200, "height": 630}, bypass_csp=True)
     page.goto(site)
-    page.add_style_tag(content=PREVIEW_STYLE)
+    page.evaluate(PREVIEW)
+    page.wait_for_load_state("networkidle")
     page.screenshot(path=IMAGES / "preview.png")
 
 
