@@ -115,6 +115,7 @@ def next_deals(phone: Phone, deal: Deal) -> list[float]:
     for _ in range(NEXT_DEALS):
         phone.wait_until("probe.hasGameInHand()")
         phone.page.get_by_role("button", name="Next deal").tap()
+        time.sleep(PAUSE_MS / 1000)  # a question to the page would compete with its frames
         phone.wait_until("probe.dealDelays.length > 0")
         delays.append(phone.page.evaluate("probe.dealDelays.pop()"))
         phone.rest()

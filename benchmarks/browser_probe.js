@@ -43,14 +43,19 @@ addEventListener(
   true,
 );
 
-// The new cards are seen to move in the frame after the one that first paints them.
 addEventListener("pointerup", ({ target, timeStamp }) => {
   if (!target.closest("[data-next-deal]")) {
     return;
   }
-  const [oldCard] = cards();
-  const record = () => probe.dealDelays.push(performance.now() - timeStamp);
-  const watch = () => requestAnimationFrame(oldCard.isConnected ? watch : record);
+  const card = document.querySelector(".card:not(.is-buried)");
+  const from = getComputedStyle(card).translate;
+  const watch = () => {
+    if (getComputedStyle(card).translate === from) {
+      requestAnimationFrame(watch);
+    } else {
+      probe.dealDelays.push(performance.now() - timeStamp);
+    }
+  };
   requestAnimationFrame(watch);
 });
 

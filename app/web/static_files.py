@@ -29,6 +29,7 @@ _MEDIA_TYPES = {
     ".woff2": "font/woff2",
 }
 _COMPRESSED_ALREADY = (".png", ".woff2")
+_NO_DOCUMENTS = (".css", ".js", ".woff2")
 
 
 class StaticFiles:
@@ -66,6 +67,9 @@ class StaticFiles:
         content = self._files[name]
         caching = "no-cache" if name == path else "public, max-age=31536000, immutable"
         headers = {"Cache-Control": caching}
+        if name.endswith(_NO_DOCUMENTS):
+            # The pages' full policy, on every file, would add 8 KB to a first visit.
+            headers["Content-Security-Policy"] = "default-src 'self'"
         if name in self._gzipped and "gzip" in request.headers.get("accept-encoding", ""):
             content = self._gzipped[name]
             headers |= {"Content-Encoding": "gzip", "Vary": "Accept-Encoding"}

@@ -154,6 +154,7 @@ def test_the_other_daily_a_replay_and_the_next_deal_open_with_no_page_load(
     phone.button("Next deal").dblclick()
     expect(phone.count("moves")).to_have_text("0")
     assert (phone.marked("selected"), phone.marked("blocking")) == ([], [])
+    expect(phone.page.locator("#won-note")).to_be_empty()
     phone.page.go_back()
     expect(phone.page.locator("#won-panel")).to_be_visible()
     assert (phone.game_id, phone.page.evaluate("samePage"), asked) == (easy, True, 1)

@@ -25,6 +25,7 @@ import { posesOf } from "./poses.js";
 
 /** Draws positions. All motion is the difference between one position and the next. */
 export class Board {
+  #life = new AbortController();
   #layer;
   #cards;
   #isFanned;
@@ -37,9 +38,10 @@ export class Board {
   /**
    * @param {HTMLElement} root
    * @param {Position} position
-   * @param {{isDealt: boolean, signal: AbortSignal}} options `signal` takes the board down
+   * @param {{isDealt: boolean}} options whether the cards fly in from the deck
    */
-  constructor(root, position, { isDealt, signal }) {
+  constructor(root, position, { isDealt }) {
+    const { signal } = this.#life;
     this.element = one("#table", root);
     this.position = position;
     this.#drawn = position;
@@ -66,6 +68,21 @@ export class Board {
       layout.sort((first, second) => first.pose.z - second.pose.z);
       this.#spreading = spread(layout, this.places.box("deck"));
     }
+  }
+
+  destroy() {
+    this.#life.abort();
+  }
+
+  /**
+   * Takes another game of the same variant. The next `show` flies the same cards to their new
+   * places, which is several times quicker than making a board.
+   * @param {Position} position
+   */
+  changeGame(position) {
+    this.#finishSpreading();
+    this.position = position;
+    this.#isFanned = position.isWon;
   }
 
   /**
@@ -103,7 +120,7 @@ export class Board {
   /** Fans the cleared cards out, once the last pair has landed. */
   celebrate() {
     setTimeout(() => {
-      this.#isFanned = true;
+      this.#isFanned = this.position.isWon;
       this.#pose();
       const cleared = this.position.cards.cleared.map((card) => this.#cards[card]);
       spread(cleared, this.places.box("cleared"));
@@ -145,7 +162,7 @@ export class Board {
   async #travel() {
     const position = this.#drawn;
     // In quick play a flip would only hide the rank that is being looked for.
-    const showsFlips = !this.#cards.some((card) => card.isFlying);
+    const showsFlips = position.line.length > 0 && !this.#cards.some((card) => card.isFlying);
     this.#poses().forEach((pose, number) => {
       this.#cards[number].flyTo(pose);
     });

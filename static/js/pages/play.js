@@ -12,6 +12,7 @@ import { profile, updateProfile } from "../offline/profile.js";
 import { isPlayable, loadGame, saveServerGame } from "../offline/store.js";
 import { GameTable } from "../play/game_table.js";
 import { listenToStarts } from "../site/starting.js";
+import { closeDialogs } from "../ui/dialogs.js";
 import { fromTemplate, one, readPageData } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 
@@ -31,7 +32,7 @@ const launcher = {
   open(id) {
     history.pushState(null, "", `/play/${id}`);
     openFromStore();
-    ignoreSecondTap(one(".room"));
+    ignoreSecondTap();
   },
 };
 
@@ -71,32 +72,51 @@ function openFromStore() {
 function show(id, variant) {
   const previous = current;
   const hadFocus = previous?.root.contains(document.activeElement);
-  const root = fromTemplate(`#room-${variant}`);
-  previous?.destroy();
-  previous?.root.remove();
-  one("main").append(root);
-  current = new GameTable(root, id, { ...data, variant: data.variants[variant], launcher, onFork });
+  const { root, board } = prepareRoom(variant);
+  const options = { ...data, variant: data.variants[variant], launcher, onFork, board };
+  const opened = new GameTable(root, id, options);
+  current = opened;
   const title = one("h1", root).textContent;
   document.title = `${title} · Heart & Pyramid`;
   one('meta[name="theme-color"]').setAttribute("content", String(root.dataset.themeColour));
   one("#signed-out a").setAttribute("href", `/account/sign-in?next=/play/${id}`);
   if (previous) {
-    current.table.announce(String(title));
+    opened.table.announce(String(title));
   }
-  if (hadFocus) {
-    current.table.focus();
-  }
-  if (profile.played.length > 0) {
-    afterNextPaint().then(refillHand);
-  }
-  return current;
+  afterNextPaint().then(() => {
+    if (hadFocus && !document.activeElement?.closest(".panel")) {
+      opened.table.focus();
+    }
+    if (profile.played.length > 0) {
+      refillHand();
+    }
+  });
+  return opened;
 }
 
 /**
- * The second half of a double tap on Next deal would land on the new table.
- * @param {HTMLElement} root
+ * Ends the current game's table. Its markup and its board are reused if the variant is the same.
+ * @param {string} variant
  */
-function ignoreSecondTap(root) {
+function prepareRoom(variant) {
+  const board = current?.release();
+  if (current?.root.dataset.variant !== variant) {
+    board?.destroy();
+    current?.root.remove();
+    return { root: one("main").appendChild(fromTemplate(`#room-${variant}`)) };
+  }
+  const { root } = current;
+  const { content } = /** @type {HTMLTemplateElement} */ (one(`#room-${variant}`));
+  const blank = (/** @type {string} */ selector) => one(selector, content).cloneNode(true);
+  // These hold what was said about the last game.
+  one(".notes", root).replaceChildren(...blank(".notes").childNodes);
+  one("#won-panel", root).replaceWith(blank("#won-panel"));
+  closeDialogs();
+  return { root, board };
+}
+
+/** The second half of a double tap on Next deal would land on the new table. */
+function ignoreSecondTap() {
   const first = lastClick;
   const ignore = (/** @type {MouseEvent} */ event) => {
     const isSoon = first && event.timeStamp - first.timeStamp < DOUBLE_TAP.ms;
@@ -104,8 +124,9 @@ function ignoreSecondTap(root) {
       event.stopPropagation();
     }
   };
-  root.addEventListener("pointerdown", ignore, { capture: true });
-  root.addEventListener("click", ignore, { capture: true });
+  const options = { capture: true, signal: current?.signal };
+  current?.root.addEventListener("pointerdown", ignore, options);
+  current?.root.addEventListener("click", ignore, options);
 }
 
 /** @param {string} id of the attempt that has taken over this game's line */

@@ -1,3 +1,4 @@
+/** @import { Board } from "../board/board.js" */
 /** @import { Profile, Settings, TableGame, Variant } from "../game/types.js" */
 /** @import { Launcher } from "../site/starting.js" */
 import { isPair } from "../game/notation.js";
@@ -51,9 +52,9 @@ export class GameTable {
   /**
    * @param {HTMLElement} root holds the markup of `play/table.html`
    * @param {string} id of a stored game
-   * @param {TablePageData & Navigation & {variant: Variant}} options
+   * @param {TablePageData & Navigation & {variant: Variant, board?: Board}} options
    */
-  constructor(root, id, { variants, variant, settings, launcher, onFork }) {
+  constructor(root, id, { variants, variant, settings, launcher, onFork, board }) {
     const { signal } = this.#life;
     this.root = root;
     this.signal = signal;
@@ -72,6 +73,7 @@ export class GameTable {
     this.table = createTable(root, {
       position,
       settings,
+      board,
       isDealt: versionOf(stored) === 0 && position.line.length === 0,
       controls: {
         onSteps: (steps) => this.#play(steps),
@@ -93,9 +95,10 @@ export class GameTable {
     this.#sync.update();
   }
 
-  destroy() {
+  /** Ends this game's table, and returns its board. */
+  release() {
     this.#life.abort();
-    this.table.destroy();
+    return this.table.release();
   }
 
   /** Whether to ask before leaving the game. */
@@ -110,13 +113,16 @@ export class GameTable {
    */
   say(text) {
     if (this.session.position.isWon) {
-      setText(one("#won-notice", this.root), text);
+      this.#won.setNotice(text);
     } else {
       this.table.say(text);
     }
   }
 
   async draw() {
+    if (this.signal.aborted) {
+      return;
+    }
     this.table.show(this.session.position);
     this.#sync.showStatus();
     // The cards go first: finding out whether the game is stuck takes a moment.

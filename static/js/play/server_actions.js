@@ -49,7 +49,7 @@ export async function rewind(play) {
     /** @type {Game & {why: Why | null}} */
     const { why, ...game } = await request("POST", `/games/${id}/rewind`, { version });
     applyServerGame(game, { isExpected: true });
-    if (why) {
+    if (why && !play.signal.aborted) {
       lossPanels.explain(why, line);
     }
   });
@@ -59,7 +59,7 @@ export async function rewind(play) {
  * Asks whether the last step has lost the game. If that fails, the next step asks again.
  * @param {GameTable} play
  */
-export async function guard({ session, lossPanels }) {
+export async function guard({ session, lossPanels, signal }) {
   const asked = session.position;
   const cannotLose = asked.deal.passes === null && isPileStep(String(asked.line.at(-1)));
   if (cannotLose || asked.isWon || lossPanels.why || (await session.deliver())) {
@@ -72,7 +72,7 @@ export async function guard({ session, lossPanels }) {
     if (status !== "unknown") {
       session.markAssisted();
     }
-    if (why) {
+    if (why && !signal.aborted) {
       lossPanels.explain(why, line);
     }
   } catch (error) {

@@ -6,7 +6,7 @@ import { dailyAttempts } from "../offline/hand.js";
 import { profile, today } from "../offline/profile.js";
 import { isOnlyInMemory, isWon } from "../offline/store.js";
 import { resultOf } from "../site/results.js";
-import { all, one } from "../ui/dom.js";
+import { all, one, setText } from "../ui/dom.js";
 import { _, ngettext, sentences } from "../ui/language.js";
 import { share } from "../ui/share.js";
 
@@ -47,6 +47,11 @@ export class WonPanel {
     } else if (sendError) {
       this.#setNote(isOnlyInMemory(game.id) ? NOT_STORED : this.#waitingNote());
     }
+  }
+
+  /** @param {string} text */
+  setNotice(text) {
+    setText(one("#won-notice", this.#panel), text);
   }
 
   #open() {
@@ -122,7 +127,9 @@ export class WonPanel {
     }
     if (honours.length > 0 && !this.#wasWon) {
       await Promise.allSettled(this.#panel.getAnimations().map(({ finished }) => finished));
-      table.celebrateHonours(honours.length);
+      if (!this.#play.signal.aborted) {
+        table.celebrateHonours(honours.length);
+      }
     }
   }
 

@@ -24,6 +24,7 @@ import { StatusLine } from "./status_line.js";
  * @property {Settings} settings
  * @property {Controls} [controls] without them, the table is only for looking at
  * @property {boolean} [isDealt] whether the cards fly in from the deck
+ * @property {Board} [board] to reuse, from `release` of an earlier table in the same root
  *
  * @typedef {object} Controls callbacks for the player's input. The table changes only by `show`
  * @property {(steps: string[]) => void} onSteps legal ones, taken in one go
@@ -45,6 +46,7 @@ import { StatusLine } from "./status_line.js";
  * @property {(words: string) => void} setTip shown while there is nothing else to say
  * @property {(words: string) => void} setWarning shown until it is set to nothing
  * @property {() => void} focus
+ * @property {() => Board} release ends the table, but leaves its board for the next game
  * @property {() => void} destroy
  */
 
@@ -59,11 +61,13 @@ const NO_MARKS = { selected: null, hinted: [], blocking: [], fatal: [] };
  * @param {TableOptions} options
  * @returns {Table}
  */
-export function createTable(root, { position: first, settings, controls, isDealt = false }) {
+export function createTable(root, options) {
+  const { position: first, settings, controls, isDealt = false } = options;
   const life = new AbortController();
   const { signal } = life;
   const counter = controls && new Counter(root, first);
-  const board = new Board(root, first, { isDealt, signal });
+  options.board?.changeGame(first);
+  const board = options.board ?? new Board(root, first, { isDealt });
   const statusLine = new StatusLine(root);
   const sound = new Sound(settings.sound);
   const figures = all("[data-count]", root);
@@ -72,6 +76,10 @@ export function createTable(root, { position: first, settings, controls, isDealt
 
   /** @param {Position} position */
   function draw(position) {
+    // A late response must not draw on a board that now shows another game.
+    if (signal.aborted) {
+      return;
+    }
     const hinted = [...pinned.hinted, ...marks.hinted];
     const blocking = [...pinned.blocking, ...marks.blocking];
     const joined = { ...pinned, selected: marks.selected, hinted, blocking };
@@ -152,6 +160,13 @@ export function createTable(root, { position: first, settings, controls, isDealt
   }
   show(first);
 
+  function release() {
+    life.abort();
+    board.element.removeAttribute("data-has-legend");
+    board.element.removeAttribute("data-honours");
+    return board;
+  }
+
   return {
     element: board.element,
     position: () => board.position,
@@ -182,7 +197,8 @@ export function createTable(root, { position: first, settings, controls, isDealt
     setTip: (words) => statusLine.setTip(words),
     setWarning: (words) => statusLine.setWarning(words),
     focus: () => board.focus.enter(),
-    destroy: () => life.abort(),
+    release,
+    destroy: () => release().destroy(),
   };
 }
 

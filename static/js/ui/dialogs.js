@@ -1,10 +1,14 @@
 import { all, one } from "./dom.js";
 
-/** @param {string | HTMLDialogElement} target a dialog or its selector */
-export function showDialog(target) {
+export function closeDialogs() {
   for (const open of /** @type {HTMLDialogElement[]} */ (all("dialog[open]"))) {
     open.close();
   }
+}
+
+/** @param {string | HTMLDialogElement} target a dialog or its selector */
+export function showDialog(target) {
+  closeDialogs();
   /** @type {HTMLDialogElement} */
   const dialog = typeof target === "string" ? one(target) : target;
   dialog.returnValue = "";
