@@ -14,7 +14,7 @@ from app.daily.results import streak_of
 from app.daily.tables import dailies, results, score_counts
 from app.deals.tables import deals
 from app.engine.variants import VARIANTS
-from app.games.game import Game
+from app.games.game import Game, stars_for
 from app.games.tables import games
 from app.languages import say
 from app.pages.profile import PLAYER, PROFILE_QUERY, TODAY, of_last_played, profile_in
@@ -35,12 +35,18 @@ class DailyCard(NamedTuple):
     """One of today's dailies. The last four fields are of the player's result, if they have one."""
 
     par: int | None = None
-    sealed_until: datetime | None = None
     winners: int = 0
     moves: int | None = None
     assisted: bool = False
     ranked: bool = False
     better: int = 0  # how many results rank above it
+
+    @property
+    def result(self) -> dict[str, object] | None:
+        if self.moves is None:
+            return None
+        stars = stars_for(self.moves, self.par, assisted=self.assisted)
+        return {"moves": self.moves, "assisted": self.assisted, "stars": stars}
 
 
 def _count_results(*conditions: ColumnElement[bool]) -> ColumnElement[Any]:
@@ -58,7 +64,7 @@ def _last_deal(name: str) -> ColumnElement[Any]:
 
 _IS_BETTER = tuple_(*score_counts.c["assisted", "moves"]) < tuple_(*results.c["assisted", "moves"])
 _HOME_QUERY = PROFILE_QUERY.outerjoin(deals, deals.c.id == dailies.c.deal_id).add_columns(
-    *deals.c["par", "sealed_until"],
+    deals.c.par,
     *results.c["assisted", "ranked"],
     _count_results().label("winners"),
     _count_results(_IS_BETTER).label("better"),
@@ -112,9 +118,7 @@ def home_context(cards: dict[str, DailyCard], **data: object) -> dict[str, objec
     dailies = {
         name: {
             "title": say(VARIANTS[name].title),
-            "par": card.par,
-            "winners": card.winners,
-            "result": {"moves": card.moves, "assisted": card.assisted} if card.moves else None,
+            "result": card.result,
         }
         for name, card in cards.items()
     }

@@ -73,7 +73,7 @@ def test_an_unwon_game_and_a_wrong_link_are_refused(site, player):
     stranger = site.visitor()
     refusal(stranger.post("/challenges/NOSUCH/game"), 404, "not_found")
     assert not stranger.cookies
-    assert "Start a race" in stranger.page("/challenge/NOSUCH").text
+    assert "Races and leagues" in stranger.page("/challenge/NOSUCH").text
 
 
 @both_databases

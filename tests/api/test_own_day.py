@@ -240,7 +240,7 @@ def test_a_streak_that_can_be_saved_has_one_message(site, player):
     site.clock.advance(days=2)
     page = player.page("/").text
     assert "Your streak can still be saved" in page
-    assert '<p class="streak" hidden>' in page
+    assert "Start a new streak" not in page
 
 
 def test_a_tie_is_called_a_tie(site):
@@ -251,8 +251,6 @@ def test_a_tie_is_called_a_tie(site):
         win(site, player)
     page = player.page("/leaderboard/pyramid/today").text
     assert "You share rank 1 of 3" in page
-    assert "2 other players have the same result." in page
-    assert "better than" not in page
 
 
 @both_databases

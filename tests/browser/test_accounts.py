@@ -15,7 +15,7 @@ def test_a_game_begun_as_a_guest_is_finished_on_another_device(open_tab, site):
     with phone.page.expect_response("**/me/settings"):
         phone.page.get_by_label("Midnight").tap()
     phone.visit("/")
-    game_id = phone.arrive("Play today’s Pyramid")
+    game_id = phone.arrive("Today’s deal: Pyramid")
     line = site.winning_line(game_id)
     phone.play(*line[:10])
     phone.settle()
@@ -35,7 +35,7 @@ def test_a_game_begun_as_a_guest_is_finished_on_another_device(open_tab, site):
         expect(device.page.locator("html")).to_have_attribute("data-table", "midnight")
     laptop.press("Ann Lee")
     laptop.press("Sign out")
-    expect(laptop.page.get_by_text("No streak yet")).to_be_visible()
+    expect(laptop.page.get_by_text("streak")).to_have_count(0)
     assert laptop.cookie_names() == ["timezone"]
 
 
@@ -113,14 +113,14 @@ def test_play_on_one_device_tap_play_on_another_sign_in_there_and_go_on(open_tab
     first, second = open_tab(), open_tab(pointer="touch")
     first.api.sign_up()
     first.visit("/")
-    game_id = first.arrive("Play today’s Pyramid")
+    game_id = first.arrive("Today’s deal: Pyramid")
     line = site.winning_line(game_id)
     first.play(*line[:20])
     first.settle()
     site.clock.advance(minutes=10)
 
     second.visit("/")
-    assert second.arrive("Play today’s Pyramid") != game_id
+    assert second.arrive("Today’s deal: Pyramid") != game_id
     second.visit("/account/sign-in")
     second.sign_in()
     assert second.arrive("Continue today’s Pyramid") == game_id
@@ -179,5 +179,5 @@ def test_the_download_is_the_players_data(tab):
     tab.api.sign_up("Zoë 山田")
     tab.visit("/account")
     with tab.page.expect_download() as download:
-        tab.press("Download everything, as a JSON file")
+        tab.press("Download my data")
     assert json.loads(download.value.path().read_text()) == tab.api.read("/me/export")

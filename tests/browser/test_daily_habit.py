@@ -14,7 +14,7 @@ def test_the_countdown_follows_the_servers_clock_to_the_next_deal(tab, site):
     tab.page.clock.install(time="2001-01-01T00:00:00Z")
     tab.page.clock.pause_at("2001-01-02T00:00:00Z")
     tab.visit("/")
-    expect(tab.page.get_by_role("timer")).to_have_text("01:01:30")
+    expect(tab.page.get_by_role("timer")).to_have_text("Next deals in 1 h 2 min")
     site.clock.advance(hours=2)
     tab.page.clock.fast_forward("01:01:31")
     expect(tab.page.get_by_text("Sunday 15 March")).to_be_visible()
@@ -53,7 +53,7 @@ def test_a_newcomer_gets_their_own_date_at_once_and_the_zone_follows_them(open_t
     tab.visit("/")
     expect(tab.page.get_by_text("Sunday 15 March")).to_be_visible()
     assert site.count("players") == 0
-    tab.arrive("Play today’s Pyramid")
+    tab.arrive("Today’s deal: Pyramid")
     tab.be_its_own_player()
     assert tab.on_server()["date"] == "2026-03-15"
     assert tab.api.read("/me")["settings"]["timezone"] == "Pacific/Auckland"
@@ -79,8 +79,6 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
     expect(tab.message).to_contain_text("This step cost you")
     assert tab.marked("hinted") == []
     expect(tab.page.get_by_text("Better:").locator("visible=true")).to_have_count(0)
-    tab.visit("/")
-    expect(tab.page.get_by_text("Its review opens at 14:00 on Sunday.")).to_be_visible()
 
 
 def test_a_second_win_is_unassisted_and_the_panel_offers_the_first_result(tab, site):
@@ -130,7 +128,7 @@ def test_a_browser_whose_language_is_no_locale_plays(tab):
     tab.page.add_init_script(f"Object.defineProperty(navigator, 'languages', {languages})")
     tab.page.set_extra_http_headers({"Accept-Language": "en-US@posix"})
     tab.visit("/")
-    tab.arrive("Play today’s Pyramid")
+    tab.arrive("Today’s deal: Pyramid")
 
 
 def test_a_look_at_an_old_win_offers_its_share_and_is_not_help(tab, site):
@@ -177,7 +175,7 @@ def test_a_past_daily_is_played_from_the_calendar_as_practice(tab, site, player)
 def test_the_history_resumes_and_replays(tab):
     game = tab.deal(PYRAMID_DEAL, "turn")
     tab.visit("/statistics")
-    assert tab.arrive("Resume") == game["id"]
+    assert tab.arrive("Continue") == game["id"]
     tab.visit("/statistics")
     assert tab.arrive("Replay") != game["id"]
     assert tab.on_server()["layout"] == game["layout"]

@@ -57,7 +57,7 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
         ann.page.locator(".room-code").inner_text().lower()
     )
     bob.press("Join")
-    bob.page.get_by_label("Go by a name").fill("<i>Bob</i>")
+    bob.page.get_by_label("Your name").fill("<i>Bob</i>")
     bob.press("Save")
     expect(ann.page.locator("#members")).to_contain_text("<i>Bob</i>")
     ann.press("Start the race")
@@ -87,9 +87,9 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
         tab.page.wait_for_url(re.compile("/race/"))
         heading(tab, result).to_be_visible()
         expect(tab.page.locator("#racers small")).to_have_text([re.compile(r"over\spar")] * 2)
-    expect(ann.button("Review your game")).to_have_attribute("href", f"/review/{anns}")
+    expect(ann.button("Review")).to_have_attribute("href", f"/review/{anns}")
 
-    ann.press("Review your game")
+    ann.press("Review")
     heading(ann, re.compile("over par")).to_be_visible()
     bob.press("Rematch")
     ann.press("A rematch is starting. Join it")
@@ -120,7 +120,7 @@ def test_a_latecomer_waits_and_a_full_room_offers_a_way_on(site, ann, bob):
     [game] = room.begin(site)
     for tab in (ann, bob):
         tab.visit(f"/race/{room.code}")
-    ann.page.get_by_label("Go by a name").fill("Carol")
+    ann.page.get_by_label("Your name").fill("Carol")
     ann.press("Join the room")
     expect(bob.page.locator("#members")).to_contain_text("Carol")
     expect(ann.page.get_by_text("You are in the next one.", exact=True)).to_be_visible()
@@ -168,7 +168,7 @@ def test_a_dailys_challenge_invites_first_and_then_shows_the_score_to_beat(site,
     ok(bob.api.patch("/me", json={"anonymous": True}))
     link = shared_link(ann)
     bob.visit(link)
-    expect(bob.page.get_by_text("its sender sees your name")).to_be_visible()
+    expect(bob.page.get_by_text("sender will see your name")).to_be_visible()
     assert ann.api.read(link.replace("challenge", "challenges"))["takers"] == []
     bob.arrive("Take the challenge")
     assert (bob.on_server()["mode"], bob.on_server()["date"]) == ("daily", "2026-03-14")
@@ -178,7 +178,7 @@ def test_a_dailys_challenge_invites_first_and_then_shows_the_score_to_beat(site,
 def test_a_league_is_founded_joined_played_in_and_tidied(site, ann, bob):
     ok(bob.api.patch("/me", json={"name": "Bob"}))
     ann.visit("/friends")
-    ann.page.get_by_label("A name for your league").fill("Sunday Club")
+    ann.page.get_by_label("League name").fill("Sunday Club")
     ann.press("Start a league")
     link = shared_link(ann)
     bob.visit(link)
@@ -236,8 +236,8 @@ def let_pass(site, seconds, *tabs):
 
 def test_alone_on_a_fresh_site_one_races_the_computer_through_a_restart(site, bob):
     bob.page.clock.install()
-    bob.visit("/")
-    bob.press(bob.page.get_by_role("button", name="Race now"))
+    bob.visit("/friends")
+    bob.press(bob.page.get_by_role("button", name="Pyramid"))
     heading(bob, "Looking for rivals").to_be_visible()
     let_pass(site, 10, bob)
     expect(bob.page.get_by_text("so your rival is Computer (beginner)")).to_be_visible()

@@ -11,7 +11,7 @@ from tests.support.deals import line_into_stuck
 def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, title):
     tab = open_tab(pointer=pointer)
     tab.visit("/")
-    line = site.winning_line(tab.arrive(tab.choose_deal(title, "Easy")))
+    line = site.winning_line(tab.arrive(f"New game: {title}"))
     expect(tab.message).to_contain_text("Tap two free cards")
     tab.play(*line[:20])
     tab.settle()
@@ -28,7 +28,7 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
 
 def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     tab.visit("/")
-    line = site.winning_line(tab.arrive("Play today’s Pyramid"))
+    line = site.winning_line(tab.arrive("Today’s deal: Pyramid"))
     expect(tab.page.get_by_text("Your first win counts")).to_be_visible()
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
@@ -76,8 +76,7 @@ def test_replaying_a_game_in_progress_asks_first(tab):
 
 def test_new_deal_offers_a_newcomer_easy_and_then_what_they_chose(tab):
     tab.visit("/")
-    tab.press(tab.page.get_by_role("button", name="Practice"))
-    first = tab.arrive("Deal")
+    first = tab.arrive("New game: Pyramid")
     assert (tab.on_server()["variant"], tab.on_server()["level"]) == ("pyramid", "easy")
     tab.tap("deck")
     tab.press("New deal")
@@ -102,7 +101,7 @@ def test_a_replay_from_a_dead_end_is_what_home_continues(tab):
 
 def test_a_daily_win_leads_to_the_other_daily_and_that_to_practice(tab, site):
     tab.sit_at(site.win_quickly(tab.api, tab.api.daily()))
-    tab.arrive("Play today’s Heart to Heart")
+    tab.arrive("Today’s deal: Heart to Heart")
     tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
     expect(tab.page.locator("#won-panel .button:visible")).to_have_text(
         ["Play a practice deal", "Share", "Challenge a friend"]
@@ -112,13 +111,11 @@ def test_a_daily_win_leads_to_the_other_daily_and_that_to_practice(tab, site):
 
 
 def test_home_has_five_ways_out_at_the_top_and_explains_par(tab):
-    par = tab.api.daily()["par"]
     tab.visit("/")
     expect(tab.page.locator(".masthead a:not(.brand)")).to_have_count(5)
-    expect(tab.page.get_by_text(f"The best possible, or par, is {par} moves.")).to_be_visible()
     targets = tab.page.locator("a").evaluate_all("links => links.map(a => a.pathname + a.hash)")
     assert len(targets) == len(set(targets))
-    tab.arrive("Play today’s Pyramid")
+    tab.arrive("Today’s deal: Pyramid")
     tab.press("Par")
     expect(tab.message).to_contain_text("Par is the fewest moves")
 

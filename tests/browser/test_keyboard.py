@@ -26,7 +26,7 @@ def expect_spoken(tab, words):
 def test_a_game_is_won_by_keyboard_alone(open_tab, site, title):
     tab = open_tab()
     tab.visit("/")
-    play = tab.page.get_by_role("button", name=f"Play today’s {title}")
+    play = tab.page.get_by_role("button", name=f"Today’s deal: {title}")
     for _ in range(15):
         tab.page.keyboard.press("Tab")
         if play.evaluate("button => button === document.activeElement"):

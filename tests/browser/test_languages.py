@@ -41,10 +41,8 @@ def test_no_screen_has_english_or_cut_off_text_in_a_longer_language(made_up, ope
 
     tab.visit("/")
     look("a newcomer's home")
-    for name in ("practise", "languages"):
-        tab.press(action(tab, name))
-        look(name)
-        tab.page.keyboard.press("Escape")
+    tab.press(action(tab, "languages"))
+    look("languages")
     for path in every_page(tab, site):
         tab.visit(path)
         if path.startswith("/review/"):
@@ -102,7 +100,7 @@ def test_the_globe_changes_the_language_and_only_that_one_is_fetched(open_tab):
         tab.page.wait_for_load_state()
     assert fetched == ["ja.js", "de.js"]
     tab.press("Language")
-    expect(tab.page.locator("#languages")).to_contain_text("made by machine")
+    expect(tab.page.locator("#languages")).to_contain_text("Translated by machine")
     tab.press("Same as the browser")
     expect(tab.page.locator("html")).to_have_attribute("lang", "ja")
 

@@ -140,7 +140,7 @@ def test_a_newcomers_name_room_and_league_are_made_once_and_stay_theirs(open_tab
 
     joiner.visit(host.page.url)
     joiner.lose_next_answer("/races/*/join")
-    joiner.page.get_by_label("Go by a name").fill("Zoë")
+    joiner.page.get_by_label("Your name").fill("Zoë")
     joiner.press("Join the race")
     expect(joiner.page.locator("#members li")).to_have_count(2)
 

@@ -84,7 +84,7 @@ def pages_only(verdict):
 
 def one_visit_and_then_no_server(phone, site, cut_off, reconnect):
     phone.page.goto("/")
-    phone.arrive("Play today’s Pyramid")
+    phone.arrive("Today’s deal: Pyramid")
     win(phone, site)
     expect(phone.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
     wait_until(phone, HAS_HAND)
@@ -94,11 +94,11 @@ def one_visit_and_then_no_server(phone, site, cut_off, reconnect):
 
     phone.page.goto("/")
     expect(phone.page.locator(".daily-won")).to_contain_text("Won in")
-    phone.go_to_table(phone.choose_deal("Pyramid", "Easy"))
+    phone.go_to_table("New game: Pyramid")
     win(phone, site)
     expect(phone.page.locator("#won-note")).to_contain_text("waiting to be sent")
     phone.from_menu("Home")
-    phone.go_to_table("Play today’s Heart to Heart")
+    phone.go_to_table("Today’s deal: Heart to Heart")
     win(phone, site)
     phone.from_menu("Home")
     expect(phone.page.get_by_text("2 wins are waiting to be sent")).to_be_visible()
@@ -160,10 +160,10 @@ def test_the_other_daily_a_replay_and_the_next_deal_open_with_no_page_load(
     assert (phone.game_id, phone.page.evaluate("samePage"), asked) == (easy, True, 1)
 
     phone.from_menu("Home")
-    phone.go_to_table("Play today’s Heart to Heart")
+    phone.go_to_table("Today’s deal: Heart to Heart")
     phone.page.evaluate("window.samePage = true")
     win(phone, site)
-    phone.go_to_table("Play today’s Pyramid")
+    phone.go_to_table("Today’s deal: Pyramid")
     expect(phone.page.locator(".caption")).to_have_text(
         re.compile(r"Daily Pyramid\s+14 March Your first win counts")
     )
@@ -201,7 +201,7 @@ def test_games_stay_in_hand_through_a_sign_up_and_the_code_through_a_change_of_l
     proxy.rule = lambda path: 502
     phone.page.goto("/")
     expect(phone.page.locator(".account-link")).to_have_text("Ann Lee")
-    phone.go_to_table("Play today’s Heart to Heart")
+    phone.go_to_table("Today’s deal: Heart to Heart")
 
 
 def test_only_the_sites_own_answer_replaces_a_stored_page(phone, site, proxy):
@@ -253,7 +253,7 @@ def test_a_stored_home_stays_while_pages_are_slow_and_reloads_when_they_are_not(
     with phone.page.expect_event("requestfailed", lambda request: request.method == "HEAD"):
         phone.page.clock.run_for(12_000)
 
-    phone.press(phone.page.get_by_role("button", name="Practice"))
+    phone.press("Language")
     proxy.rule = lambda path: None
     with phone.page.expect_response(lambda response: response.request.method == "HEAD"):
         phone.page.evaluate("dispatchEvent(new Event('online'))")
@@ -268,9 +268,9 @@ def test_yesterdays_deals_are_not_offered_as_todays(phone, site, proxy):
     proxy.rule = lambda path: 502
     phone.page.clock.install(time=phone.page.evaluate("Date.now() / 1000 + 13 * 3600"))
     phone.page.goto("/")
-    expect(phone.page.get_by_text("Today’s deals will be here")).to_be_visible()
-    expect(phone.button("Play today’s Pyramid")).to_be_hidden()
-    phone.go_to_table(phone.choose_deal("Heart to Heart", "Easy"))
+    expect(phone.page.get_by_text("Today’s deals need a connection")).to_be_visible()
+    expect(phone.button("Today’s deal: Pyramid")).to_be_hidden()
+    phone.go_to_table("New game: Heart to Heart")
     phone.press(phone.choose_deal("Heart to Heart", "Easy", "New deal"))
     expect(phone.message).to_contain_text("That is not on this device")
     phone.from_menu("Home")
@@ -381,7 +381,7 @@ def test_a_browser_that_release_1_1_0_left_is_upgraded_and_its_moves_arrive(phon
     assert phone.api.reload(game)["line"] == ["turn", "22", "23+24"]
     proxy.rule = lambda path: 502
     phone.page.goto("/")
-    assert phone.go_to_table("Play today’s Pyramid") == daily["id"]
+    assert phone.go_to_table("Today’s deal: Pyramid") == daily["id"]
 
 
 def test_signing_out_sends_the_moves_and_leaves_nothing_of_the_account(phone, site):

@@ -62,7 +62,7 @@ def test_both_games_are_won(site, launch):
 
         for variant in ("pyramid", "heart"):
             browser.get(site.url)
-            shown(f'.daily[data-variant="{variant}"] button').click()
+            shown(f'.daily[data-variant="{variant}"] .daily-button').click()
             shown('[data-count="moves"]')
             points = browser.execute_script(POINTS)
             pointer = webdriver.ActionChains(browser, duration=0).w3c_actions

@@ -46,9 +46,9 @@ def test_no_control_acts_and_each_says_why(tab, site, player):
     for path, act in [
         ("/account", delete),
         ("/account", rename),
-        ("/account", press("Download everything, as a JSON file")),
+        ("/account", press("Download my data")),
         ("/account", flip("List me anonymously")),
-        ("/", press("Play today’s Pyramid")),
+        ("/", press("Today’s deal: Pyramid")),
         ("/friends", press("Host a race")),
         ("/settings", flip("Dark")),
     ]:
@@ -103,13 +103,13 @@ def test_typing_and_switches_are_kept_through_signing_in_again(tab, player):
 def test_a_guest_is_made_only_when_the_player_says_so(tab, site, player):
     ok(player.delete("/sessions"))
     tab.visit("/")
-    tab.press("Play today’s Pyramid")
+    tab.press("Today’s deal: Pyramid")
     expect(notice(tab)).to_be_visible()
     assert site.count("players") == 1
 
     with tab.page.expect_navigation():
         tab.press("Go on as a guest", within="#signed-out")
-    tab.arrive("Play today’s Pyramid")
+    tab.arrive("Today’s deal: Pyramid")
     assert site.count("players") == 2
 
 

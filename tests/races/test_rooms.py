@@ -86,7 +86,7 @@ def test_an_old_room_says_so_and_is_then_cleaned_up_without_its_games(site, play
     page = player.page(f"/race/{room.code}")
     assert page.status_code == 410
     assert "has closed" in page.text
-    assert "Start a race" in page.text
+    assert "Races and leagues" in page.text
     site.clock.advance(days=8)
     site.tidy()
     refusal(player.get(room.path), 404, "not_found")

@@ -1,6 +1,6 @@
 /**
- * Home. The template draws what only the server knows. This draws the progress on today's dailies
- * and the games to continue, from the stored games, so they include moves that are not yet sent.
+ * Home. The template draws what only the server knows. This draws each game's tile and the games
+ * to continue, from the stored games, so they include moves that are not yet sent.
  */
 
 /** @import { Profile, TableGame } from "../game/types.js" */
@@ -20,19 +20,16 @@ import {
   store,
 } from "../offline/store.js";
 import { firstDelivery } from "../site/common.js";
-import { chooseDeal } from "../site/starting.js";
-import { all, fromTemplate, listenToActions, one, readPageData, setText } from "../ui/dom.js";
+import { all, fromTemplate, one, readPageData, setText } from "../ui/dom.js";
 import { _, ngettext } from "../ui/language.js";
-import { launcher } from "./site.js";
+import "./site.js";
 
 const FORK_SIDES = { here: _("This device’s attempt"), elsewhere: _("The other device’s attempt") };
 
 /**
  * @typedef {object} Daily
  * @property {string} title of its variant
- * @property {number | null} par
- * @property {number} winners
- * @property {{moves: number, assisted: boolean} | null} result
+ * @property {{moves: number, assisted: boolean, stars: number} | null} result
  */
 
 /** @type {{profile: Profile | null, dailies: Record<string, Daily>, games: TableGame[]}} */
@@ -47,17 +44,20 @@ data.games.forEach(saveServerGame);
 draw();
 tick();
 store.addEventListener("change", draw);
-listenToActions({ practise: (button) => chooseDeal(button, launcher) });
 if (profile.played.length > 0) {
   firstDelivery.then(refillHand);
 }
 
 function tick() {
   if (today()) {
-    const seconds = Math.ceil(msUntil(profile.day_ends_at) / 1000);
-    const parts = [seconds / 3600, (seconds / 60) % 60, seconds % 60];
-    const digits = parts.map((part) => String(Math.floor(part)).padStart(2, "0"));
-    document.querySelector("#countdown")?.replaceChildren(digits.join(":"));
+    const left = Math.ceil(msUntil(profile.day_ends_at) / 60_000);
+    const facts = { hours: Math.floor(left / 60), minutes: left % 60 };
+    const text = facts.hours
+      ? _("Next deals in {hours} h {minutes} min", facts)
+      : _("Next deals in {minutes} min", facts);
+    for (const countdown of all("#countdown")) {
+      setText(countdown, text);
+    }
     return;
   }
   clearInterval(timer);
@@ -110,9 +110,7 @@ function drawOfflineNotice(unsentWins) {
     unsentWins,
   );
   setText(one("#offline-wins"), unsentWins > 0 ? waiting : "");
-  setText(one("h1"), today() ? _("Today’s deals") : _("No connection"));
   one("#offline-dailies").hidden = Boolean(today());
-  one(".dailies").hidden = !today();
 }
 
 /**
@@ -123,50 +121,59 @@ function drawDaily(variant, attempt) {
   const card = one(`.daily[data-variant="${variant}"]`);
   const daily = data.dailies[variant];
   const hasWon = Boolean(daily.result || (attempt && isWon(attempt)));
-  setText(one(".daily-progress", card), progressInWords(daily, attempt));
-  one(".daily-progress", card).classList.toggle("daily-won", hasWon);
-  // With a result, the card has a link to the leaderboard instead.
-  const button = card.querySelector("button");
-  if (button) {
+  const progress = one(".daily-progress", card);
+  setText(progress, progressInWords(daily, attempt) || String(progress.dataset.pitch));
+  progress.classList.toggle("daily-won", hasWon);
+  drawStars(card, daily.result?.stars ?? 0);
+
+  const dailyButton = one(".daily-button", card);
+  const newGame = one(".new-game", card);
+  dailyButton.hidden = !today();
+  newGame.dataset.start = JSON.stringify(profile.usual[variant] ?? { variant });
+  const main = hasWon || !today() ? newGame : dailyButton;
+  for (const button of [dailyButton, newGame]) {
+    button.classList.toggle("primary", button === main);
+    button.classList.toggle("on-felt", button !== main);
+  }
+  // With a result, it is a link to the leaderboard instead.
+  if (!daily.result) {
     const facts = { game: daily.title };
     const unwon =
       attempt && movesIn(attempt) > 0
         ? [_("Continue"), _("Continue today’s {game}", facts)]
-        : [_("Play"), _("Play today’s {game}", facts)];
+        : [_("Today’s deal"), _("Today’s deal: {game}", facts)];
     const [text, label] = hasWon ? [_("Open"), _("Open today’s {game}", facts)] : unwon;
-    setText(one(".daily-action", button), text);
-    button.ariaLabel = label;
+    setText(dailyButton, text);
+    dailyButton.ariaLabel = label;
   }
+}
+
+/**
+ * @param {HTMLElement} card
+ * @param {number} count
+ */
+function drawStars(card, count) {
+  const stars = one(".stars", card);
+  stars.dataset.stars = String(count);
+  stars.ariaLabel = ngettext("{count} star", "{count} stars", count);
+  one(".daily-stars", card).hidden = count === 0;
 }
 
 /**
  * @param {Daily} daily
  * @param {PlayableGame | undefined} attempt
  */
-function progressInWords({ result, par, winners }, attempt) {
-  const moves = attempt ? movesIn(attempt) : 0;
-  if (result) {
-    const won = ngettext(
-      "Won in {count} move (par {par})",
-      "Won in {count} moves (par {par})",
-      result.moves,
-      { par: par ?? "–" },
-    );
-    return result.assisted ? [won, _("Assisted")].join(" · ") : won;
+function progressInWords({ result }, attempt) {
+  const moves = result?.moves ?? (attempt ? movesIn(attempt) : 0);
+  if (!result && attempt && isWon(attempt) && isUnsent(attempt)) {
+    return _("Won, and waiting to be sent");
   }
-  if (attempt && isWon(attempt)) {
-    return isUnsent(attempt)
-      ? ngettext(
-          "Won in {count} move, and waiting to be sent.",
-          "Won in {count} moves, and waiting to be sent.",
-          moves,
-        )
-      : ngettext("Won in {count} move.", "Won in {count} moves.", moves);
+  if (result || (attempt && isWon(attempt))) {
+    return result?.assisted
+      ? ngettext("Won in {count} move, with help", "Won in {count} moves, with help", moves)
+      : ngettext("Won in {count} move", "Won in {count} moves", moves);
   }
-  if (moves > 0) {
-    return ngettext("You are {count} move in.", "You are {count} moves in.", moves);
-  }
-  return winners > 0 ? ngettext("{count} winner so far.", "{count} winners so far.", winners) : "";
+  return moves > 0 ? ngettext("{count} move so far", "{count} moves so far", moves) : "";
 }
 
 /** @param {PlayableGame} stored */

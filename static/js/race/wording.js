@@ -139,7 +139,7 @@ export function headlinesForAll(room, isFull) {
   if (phase === "lobby") {
     return isFull
       ? [_("Waiting to start"), _("This room is full. You can watch, or join if someone leaves.")]
-      : [_("Join the race"), _("Scan the code with your phone. No account is needed.")];
+      : [_("Join the race"), _("Scan the code with your phone.")];
   }
   if (phase === "countdown") {
     return [_("Get ready"), beforeTheStart(room)];
@@ -187,7 +187,7 @@ function roundOf(match) {
  */
 function whileGathering({ members }) {
   return members.length > 1
-    ? [_("You have a rival"), _("The race starts by itself. Others can still join.")]
+    ? [_("You have a rival"), _("The race starts soon.")]
     : [_("Looking for rivals"), _("If nobody comes, you race the computer.")];
 }
 
@@ -218,12 +218,10 @@ function forAVisitor(room, isFull, you) {
 function inTheLobby(room, you) {
   if (lacksRacers(room)) {
     const isChoosing = you.is_host && !you.sits_out;
-    return isChoosing
-      ? [_("Choose a rival"), _("Invite a friend, or add a computer rival.")]
-      : [_("Waiting to start"), tooFewRacers(room)];
+    return isChoosing ? [_("Choose a rival"), ""] : [_("Waiting to start"), tooFewRacers(room)];
   }
   if (room.can_start) {
-    return [_("Ready when you are"), _("Start once everyone is here.")];
+    return [_("Ready when you are"), ""];
   }
   const { rounds } = room;
   const name = hostNameOf(room);
@@ -247,7 +245,7 @@ function tooFewRacers({ members }) {
   const isHost = members.some(({ is_you, is_host }) => is_you && is_host);
   const canUseBot = isHost && members.some(({ is_bot, sits_out }) => !is_bot && !sits_out);
   return canUseBot
-    ? _("A race needs two players. Share the link, or add a computer rival.")
+    ? _("Invite a friend, or add a computer rival.")
     : _("Share the link, so that more players can join.");
 }
 
