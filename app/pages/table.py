@@ -52,7 +52,7 @@ def play(game_id: str, page: ThePage, services: TheServices) -> Response:
         )
     if room and replays_in_place(game, now):
         context = table_context(page, variant, **data, room=room.model_dump(mode="json"))
-        return page.render("race/table.html", **context, room=room)
+        return page.render("race/table.html", **context, room=room, usual=profile.usual)
     return page.render("play/table.html", **table_context(page, None, **data))
 
 
@@ -154,6 +154,7 @@ def _review_page(
         variant=deal.variant,
         room=room if room and room.you else None,
         table_data=table_data,
+        usual=page.load_profile().usual,
         **context,
     )
 

@@ -66,7 +66,7 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
 
 def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
     game = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
-    tab.from_menu("Review this game")
+    tab.from_menu("Review")
     expect(tab.page.get_by_text("counts as help")).to_be_visible()
     assert not tab.api.reload(game)["assisted"]
     tab.press("Review")

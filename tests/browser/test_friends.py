@@ -75,7 +75,7 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
     assert (bob.game_id, bob.assert_shows_the_servers_game()["line"]) == (bobs, line[:12])
     expect(bob.page.locator("#rivals")).to_contain_text("3 moves")
 
-    ann.press("Replay")
+    ann.from_menu("Replay")
     ann.press("Replay", within="#question")
     assert (ann.game_id, ann.on_server()["line"]) == (anns, [])
     bob.play(*line[12:])

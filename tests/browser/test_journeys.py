@@ -65,10 +65,10 @@ def test_home_offers_the_game_that_was_left(tab):
 
 def test_replaying_a_game_in_progress_asks_first(tab):
     game = tab.deal(PYRAMID_DEAL, "turn")
-    tab.press("Replay")
+    tab.from_menu("Replay")
     tab.press("Keep playing")
     assert tab.game_id == game["id"]
-    tab.press("Replay")
+    tab.from_menu("Replay")
     tab.arrive(tab.button("Replay", within="#question"))
     fresh = tab.on_server()
     assert (fresh["line"], fresh["layout"]) == ([], game["layout"])
@@ -94,6 +94,7 @@ def test_a_replay_from_a_dead_end_is_what_home_continues(tab):
     """Scenario: Replay from a dead end, and go Home before moving."""
     tab.deal(PYRAMID_DEAL, *line_into_stuck(PYRAMID_DEAL))
     expect(tab.page.locator("#stuck-panel")).to_be_visible()
+    tab.press("Menu")
     replay = tab.arrive("Replay")
     tab.from_menu("Home")
     assert tab.arrive(tab.page.get_by_role("link", name="From the start")) == replay

@@ -53,11 +53,11 @@ def test_no_screen_has_english_or_cut_off_text_in_a_longer_language(made_up, ope
     for deal in (HEART_DEAL, PYRAMID_DEAL):
         game = deal.variant.name
         tab.deal(deal)
-        for name in ("counter", "hint"):
+        for name in ("menu", "counter", "hint"):
             tab.press(action(tab, name))
         expect(tab.page.locator(".card.is-hinted, .spot.is-hinted").first).to_be_attached()
         look(f"{game}: a hint")
-        tab.press(action(tab, "counter"))
+        tab.page.keyboard.press("c")
         tab.tap(12, "deck", 12)
         tab.page.keyboard.type("fl")
         look(f"{game}: a covered card")

@@ -104,7 +104,7 @@ def test_while_requests_hang_replay_acts_at_once_and_its_moves_stay(tab):
     game = tab.deal(PYRAMID_DEAL, "22", "turn")
     held = []
     tab.page.route("**/api/**", lambda route: held.append(route))
-    tab.press("Replay")
+    tab.from_menu("Replay")
     tab.go_to_table(tab.button("Replay", within="#question"))
     tab.tap(*["deck"] * 5)
     tab.page.unroute("**/api/**")

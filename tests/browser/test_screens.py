@@ -101,7 +101,7 @@ def test_the_whole_table_fits_every_screen(reader, mode, variant, left_handed):
     reader.tap(12)  # a covered card gives the longest message
     sizes = SIZES + UNDER_A_BROWSERS_BARS * (reader.font_size == 16)
     assert faults_at_every_size(reader, sizes) == {}
-    reader.press("Count")
+    reader.from_menu("Card counter")
     assert faults_at_every_size(reader) == {}
     reader.resize(390, 750)
     for words in (".counts dt", ".pile-label", ".controls span", "#message", ".ranks dt"):

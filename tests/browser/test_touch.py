@@ -133,7 +133,7 @@ def test_next_match_turns_in_one_go_and_is_undone_and_redone_in_one(tab):
 def test_the_counter_shows_what_the_server_says_was_seen_and_is_not_help(tab, deal):
     first_pair = "23+24" if deal is PYRAMID_DEAL else "0+2"
     tab.deal(deal, first_pair)
-    tab.press("Count")
+    tab.from_menu("Card counter")
     for steps in (["turn"] * 3, ["turn"] * (len(deal.deck) - 3) + ["recycle", "turn"]):
         game = tab.sit_at(tab.api.play_at_once(tab.on_server(), *steps))
         seen = [*reversed(game["waste"]["cards"]), *game["deck"]["cards"]]

@@ -14,6 +14,7 @@ import { RoomFeed } from "../race/feed.js";
 import { drawRows, leadersFirst } from "../race/lists.js";
 import { drawOutline } from "../race/outline.js";
 import { nameOf, ordinal, placeInWords, shortNameOf, standInWords } from "../race/wording.js";
+import { listenToStarts } from "../site/starting.js";
 import { ask } from "../ui/dialogs.js";
 import { listenToActions, navigateTo, one, readPageData, setText, whileBusy } from "../ui/dom.js";
 import { _, ngettext, pgettext, sentences } from "../ui/language.js";
@@ -53,6 +54,7 @@ hasColumn.addEventListener("change", () => draw(feed.room));
 document.addEventListener("visibilitychange", flagTitleIfMissed);
 flagTitleIfMissed();
 setInterval(drawClock, TICK_MS);
+listenToStarts({ open: (id) => navigateTo(`/play/${id}`), say: table.say });
 listenToActions({
   restart: async () => (!play.isInProgress || (await ask(RESTART))) && table.undoTo(0),
   "give-up": (button) => whileBusy(button, giveUp),

@@ -10,10 +10,18 @@ import { asApiError, pollUntilDone, requestAndOpen } from "../net/api.js";
 import { deliver } from "../offline/outbox.js";
 import { ReviewedLine } from "../review/line.js";
 import { Viewer } from "../review/viewer.js";
+import { listenToStarts } from "../site/starting.js";
 import { linkMenu } from "../table/menu.js";
 import { createTable } from "../table/table.js";
 import { Legend } from "../table/why.js";
-import { closestTarget, listenToActions, one, readPageData, whileBusy } from "../ui/dom.js";
+import {
+  closestTarget,
+  listenToActions,
+  navigateTo,
+  one,
+  readPageData,
+  whileBusy,
+} from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
 /** @type {{game: Game, variant: Variant, cards: string[], settings: Settings, is_report: boolean}} */
@@ -37,6 +45,7 @@ const back = () => viewer.goTo(viewer.index - 1);
 const next = () => viewer.goTo(viewer.index + 1);
 const watch = () => viewer.togglePlaying();
 
+listenToStarts({ open: (id) => navigateTo(`/play/${id}`), say: table.say });
 listenToActions({
   load,
   back,

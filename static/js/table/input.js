@@ -46,6 +46,10 @@ export class Input {
     return this.#feedback.board.position;
   }
 
+  get canRedo() {
+    return this.#history.toRedo(this.#position.line).length > 0;
+  }
+
   /** @param {Place} place */
   tap(place) {
     const isStrayTap =

@@ -10,7 +10,7 @@ import { listenToPointers } from "../board/pointer.js";
 import { isSameLine } from "../game/notation.js";
 import { freeCards, outcome, wholeLayout } from "../game/wording.js";
 import { showDialog } from "../ui/dialogs.js";
-import { all, listenToActions, one, setAttribute, setText } from "../ui/dom.js";
+import { all, closestTarget, listenToActions, one, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { _, pgettext } from "../ui/language.js";
 import { Counter } from "./counter.js";
@@ -121,17 +121,26 @@ export function createTable(root, options) {
         setFigure(name, figure);
       }
       counter?.draw(board.position);
+      root.querySelector(".redo")?.toggleAttribute("disabled", !input?.canRedo);
     });
   }
 
   const feedback = { board, statusLine, sound, mark, marks: () => marks };
   const input = controls && new Input(feedback, controls, settings.one_tap_pairs);
   const showKeys = () => showDialog(one("#keys", root));
-  const showMenu = () => showDialog(one("#menu", root));
+  /** @type {HTMLDialogElement} */
+  const menu = one("#menu", root);
+  const showMenu = () => {
+    // A dialog gives the focus back, and on the menu's button Space would open it again.
+    board.focus.enter();
+    showDialog(menu);
+  };
+  menu.addEventListener("click", (event) => closestTarget(event, ".menu button") && menu.close());
   const explainPar = () => statusLine.say(PAR);
   listenToActions({ menu: showMenu, keys: showKeys, "explain-par": explainPar }, { root, signal });
   if (input) {
     const undo = () => input.undo();
+    const redo = () => input.redo();
     const toggleCounter = () => counter?.toggle(board.position);
     const nextMatch = () => input.turnToNextMatch();
     const letters = {
@@ -147,10 +156,13 @@ export function createTable(root, options) {
       tap: (/** @type {string} */ place) => input.tap(place),
       escape: () => input.tapFelt(),
       undo,
-      redo: () => input.redo(),
+      redo,
       letters: settings.letter_keys ? letters : {},
     };
-    listenToActions({ undo, counter: toggleCounter, "next-match": nextMatch }, { root, signal });
+    listenToActions(
+      { undo, redo, counter: toggleCounter, "next-match": nextMatch },
+      { root, signal },
+    );
     listenToPointers(board, input, signal);
     listenToKeys(board, keys, signal);
   }
