@@ -55,7 +55,7 @@ def leaderboard(
         opens_at = calendar.end_of(day - ONE_DAY)
         return page.render("not_yet.html", variant=variant, day=day, opens_at=opens_at)
     if not daily and day < today and calendar.is_in_archive(day):
-        # Its deal is made when somebody plays it, and not for a look.
+        # Its deal is made only when somebody plays it.
         daily = Daily(
             0, variant.name, day, deal_id=0, tried=0, par=None, closes_at=calendar.close_of(day)
         )

@@ -8,7 +8,7 @@ import { transferGames } from "../offline/store.js";
 import { _ } from "../ui/language.js";
 import { isCodeUnconfirmed } from "./recovery_code.js";
 
-/** An earlier page has sent a form that gives a code, and may never have heard back. */
+/** An earlier page has sent a form that gives a code, and may never have had a response. */
 const MAY_HAVE_SIGNED_UP = isCodeUnconfirmed();
 
 /** @type {Record<string, Sender>} by the id of the form */
@@ -83,13 +83,13 @@ async function signUp({ send, body, earlier }) {
   try {
     return becomeAccount(await send());
   } catch (error) {
-    const refusal = asApiError(error);
+    const apiError = asApiError(error);
     // Never on a first try: two Emmas in one class may well have been given the same password.
-    const mayBeTheirs = refusal.code === "name_taken" || refusal.isSignedOut;
+    const mayBeTheirs = apiError.code === "name_taken" || apiError.isSignedOut;
     if (mayBeTheirs && MAY_HAVE_SIGNED_UP && (await signsIn(body))) {
       return { had_account: true };
     }
-    throw refusal;
+    throw apiError;
   }
 }
 

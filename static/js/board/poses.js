@@ -13,7 +13,7 @@ const FAN_LEAVES = 7;
  * How every card should lie, by its number.
  * @param {Position} position
  * @param {Places} places
- * @param {{isFanned: boolean, isPreview: boolean}} look `isPreview` spreads the waste out
+ * @param {{isFanned: boolean, isPreview: boolean}} options `isPreview` spreads the waste out
  */
 export function posesOf(position, places, { isFanned, isPreview }) {
   const { layout, deck, waste, cleared } = position.cards;

@@ -1,4 +1,4 @@
-/** Sends a form to the API as JSON. A refusal appears beside its field, and the typing stays. */
+/** Sends a form to the API as JSON. An error appears beside its field, and the typing stays. */
 
 /** @import { ApiError } from "../net/api.js" */
 import { asApiError, ensurePlayer, request } from "../net/api.js";
@@ -54,15 +54,15 @@ export async function submit(form, options = {}) {
     unanswered.delete(form);
     return { answer };
   } catch (error) {
-    const refusal = asApiError(error);
-    if (refusal.mayHaveSucceeded && wasOnline) {
+    const apiError = asApiError(error);
+    if (apiError.mayHaveSucceeded && wasOnline) {
       unanswered.set(form, repeated ? earlier : [...earlier, { body, key }]);
       showErrors(form, { "": NO_ANSWER });
       return null;
     }
-    showErrors(form, refusal.fields);
-    if (refusal.isSignedOut) {
-      showSignedOut(refusal.reason);
+    showErrors(form, apiError.fields);
+    if (apiError.isSignedOut) {
+      showSignedOut(apiError.reason);
     }
     return null;
   }
@@ -75,7 +75,7 @@ export function hasUnansweredRequest(form) {
 
 /**
  * A sender for a request that is refused when it is repeated.
- * @param {(refusal: ApiError) => boolean} isRepeat whether the refusal is the kind a repeat gets
+ * @param {(apiError: ApiError) => boolean} isRepeat whether it is the error that a repeat gets
  * @param {(earlier: Body) => Promise<any>} [check] fails unless the earlier try went through
  * @returns {Sender}
  */
@@ -84,14 +84,14 @@ export function unlessRepeated(isRepeat, check = async () => ({})) {
     try {
       return await send();
     } catch (error) {
-      const refusal = asApiError(error);
-      for (const each of isRepeat(refusal) ? earlier : []) {
+      const apiError = asApiError(error);
+      for (const each of isRepeat(apiError) ? earlier : []) {
         const answer = await check(each).catch((failure) => nullIfRefused(asApiError(failure)));
         if (answer !== null) {
           return { ...answer, was_first_try: !isSameBody(each, body) };
         }
       }
-      throw refusal;
+      throw apiError;
     }
   };
 }

@@ -6,7 +6,7 @@ import { _, sentences } from "../ui/language.js";
 import { toast } from "../ui/toast.js";
 
 /**
- * Each control's default state is what the server holds, to fall back on after a refusal.
+ * Each control's default state is what the server holds, to fall back on after an error.
  * @param {HTMLFormElement} form its `data-saves-to` is a path of the API
  */
 export function saveOnChange(form) {

@@ -58,16 +58,16 @@ export class Autosave {
       await request("PATCH", this.#path, changes);
       this.#listener.onSaved(changes);
     } catch (error) {
-      const refusal = asApiError(error);
-      if (refusal.isSignedOut) {
+      const apiError = asApiError(error);
+      if (apiError.isSignedOut) {
         return;
       }
-      if (refusal.mayHaveSucceeded && wasOnline) {
+      if (apiError.mayHaveSucceeded && wasOnline) {
         this.#listener.onNoAnswer();
         setTimeout(() => this.#send(), RETRY_MS);
         return;
       }
-      this.#listener.onRefused(changes, refusal.message);
+      this.#listener.onRefused(changes, apiError.message);
     } finally {
       this.#isSending = false;
     }

@@ -130,19 +130,19 @@ async function checkLink(form) {
     one("#link-subject").hidden = false;
   } catch (error) {
     // After any other failure the form is still worth a try.
-    const refusal = asApiError(error);
-    if (refusal.code === "bad_token" && form.isConnected && !form.querySelector("[aria-busy]")) {
+    const apiError = asApiError(error);
+    if (apiError.code === "bad_token" && form.isConnected && !form.querySelector("[aria-busy]")) {
       form.hidden = true;
       one("h1").textContent =
-        refusal.reason === "verified" ? _("Nothing left to do") : _("This link no longer works");
+        apiError.reason === "verified" ? _("Nothing left to do") : _("This link no longer works");
       one("#link-refusal .button").hidden = form.id === "reset" && isCodeUnconfirmed();
-      one("#link-refusal p").textContent = refusal.message;
+      one("#link-refusal p").textContent = apiError.message;
       one("#link-refusal").hidden = false;
     }
   }
 }
 
-/** Through a plain link, a refusal would be saved as the file or fail in silence. */
+/** Through a plain link, an error would be saved as the file or fail in silence. */
 async function download() {
   try {
     const data = JSON.stringify(await request("GET", "/me/export"), null, 1);
