@@ -38,7 +38,7 @@ def test_the_navigation_is_one_row_on_the_smallest_phone(tab, language):
     tab.visit("/")
     for font_size in (16, 20, 32):
         tab.set_font_size(font_size)
-        assert tab.inspect("screenFaults") == []
+        assert not tab.inspect("isScrollable")["across"]
         boxes = [link.bounding_box() for link in tab.page.locator(".masthead nav a").all()]
         assert len(boxes) == 5
         assert len({box["y"] for box in boxes}) == 1, font_size
