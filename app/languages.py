@@ -46,8 +46,7 @@ _DATE_PATTERNS = {
     "short weekday": "ccc",
 }
 _DATE_FIELDS = set("EcdMLy")
-_FORMS_IN_SCRIPTS = {"", "the", "The", "list"}
-_FORMS = _FORMS_IN_SCRIPTS | {"a", "A"}
+_FORMS = {"", "the", "The", "list"}
 
 logger = logging.getLogger(__name__)
 
@@ -128,12 +127,11 @@ def fault_of(entry: Entry, plurals: int) -> str | None:
     # A form for one may spell its count out, and any form may add it.
     optional = {"count"} if entry.pluralizable and plurals > 1 else set()
     names = {name for name, _ in PLACEHOLDER.findall(texts_of(entry.id)[-1])}
-    forms = _FORMS_IN_SCRIPTS if is_for_scripts(entry) else _FORMS
     for text in filter(None, texts_of(entry.string)):
         used = PLACEHOLDER.findall(text)
         if (
             ({name for name, _ in used} ^ names) - optional
-            or {form for _, form in used} - forms
+            or {form for _, form in used} - _FORMS
             or set("{}") & set(PLACEHOLDER.sub("", text))
             or "{end}" in text.partition("{link}")[0]
         ):

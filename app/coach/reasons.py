@@ -7,7 +7,7 @@ unseen card. Each is short enough to follow the hint on a phone's message line.
 from collections.abc import Iterator
 from itertools import chain
 
-from app.engine.cards import CardName
+from app.engine.cards import Card
 from app.engine.messages import Counted, Message
 from app.engine.position import Position
 from app.engine.rules import apply, removals
@@ -15,7 +15,7 @@ from app.engine.steps import DECK, TURN, Line, Place, Removal
 from app.engine.variants import free_slots
 from app.losses.wording import name_at
 
-PLAIN_REASON = Message("This keeps the deal winnable.")
+PLAIN_REASON = Message("You can still win.")
 
 
 def reason_for(position: Position, solution: Line) -> Message:
@@ -32,14 +32,10 @@ def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
     after = apply(position, step)
     variant = position.deal.variant
     if after.is_won:
-        yield (
-            Message("That clears the heart.")
-            if variant.only_suit
-            else Message("That clears the pyramid.")
-        )
+        yield Message("That wins.")
     if len(step.places) == 1:
         yield from _for_freeing(position, after)
-        yield Message("A King needs no partner, so it spends none.")
+        yield Message("A King goes alone.")
     yield from _for_keeping(position, step)
     for slot in step.places:
         if isinstance(slot, int) and (sole := _sole_partner(position, slot)) is not None:
@@ -47,18 +43,16 @@ def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
             if _partners_left(position, slot) > 1:
                 yield Message(
                     "Every other {rank} left lies under {card:the}.",
-                    rank=_rank_at(position, sole),
+                    rank=_card_at(position, sole).rank_name,
                     card=name,
                 )
     yield from _for_freeing(position, after)
     if all(isinstance(place, int) for place in step.places):
-        yield Message(
-            "It clears two cards and spends none from the {deck}.", deck=variant.deck_word
-        )
+        yield Message("It uses no {deck} card.", deck=variant.deck_word)
     if any(
         isinstance(place, int) and _partners_left(position, place) == 1 for place in step.places
     ):
-        yield Message("Neither has another partner left.")
+        yield Message("Neither has another partner.")
 
 
 def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[Message]:
@@ -73,7 +67,7 @@ def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[Me
     for slot, card in enumerate(position.layout):
         if card and slot not in tempting and (sole := _sole_partner(position, slot)) in to_save:
             yield Message(
-                "{card:The} is needed for {other:the}.",
+                "Save {card:the} for {other:the}.",
                 card=name_at(position, sole),
                 other=name_at(position, slot),
             )
@@ -88,17 +82,17 @@ def _for_freeing(position: Position, after: Position) -> Iterator[Message]:
         is_seen = DECK not in pair.places or after.deck == position.deck or position.recycles
         if first != last and is_seen and (first in freed or last in freed):
             new, other = (first, last) if first in freed else (last, first)
-            rank, partner = _rank_at(after, new), _rank_at(after, other)
-            if rank == partner:
-                yield Message("It frees {rank:a} to pair with another.", rank=rank)
+            card, partner = _card_at(after, new), _card_at(after, other)
+            if card == partner:
+                yield Message("It frees {card:the} to pair.", card=card.name)
             else:
                 yield Message(
-                    "It frees {rank:a} to pair with {partner:a}.", rank=rank, partner=partner
+                    "It frees {card:the} for {other:the}.", card=card.name, other=partner.name
                 )
     if len(freed) > 2:
         yield Counted("It frees {count} card.", "It frees {count} cards.", count=len(freed))
     elif freed:
-        yield Message("It frees {ranks:a}.", ranks=[_rank_at(after, slot) for slot in freed])
+        yield Message("It frees {cards:the}.", cards=[_card_at(after, slot).name for slot in freed])
 
 
 def _for_turning(position: Position, solution: Line) -> Iterator[Message]:
@@ -111,13 +105,13 @@ def _for_turning(position: Position, solution: Line) -> Iterator[Message]:
             ahead = apply(ahead, TURN)
         if isinstance(place := following.places[-1], str):
             yield Counted(
-                "After one turn you can take {rank:a}.",
-                "After {count} turns you can take {rank:a}.",
+                "Then you can take {card:the}.",
+                "In {count} turns, take {card:the}.",
                 count=turns,
-                rank=_rank_at(ahead, place),
+                card=_card_at(ahead, place).name,
             )
     if not removals(position):
-        yield Message("No pair is on show.")
+        yield Message("Nothing pairs yet.")
 
 
 def _sole_partner(position: Position, slot: int) -> Place | None:
@@ -147,5 +141,5 @@ def _partners_left(position: Position, slot: int) -> int:
     return in_pack - cleared - (rank == wanted)
 
 
-def _rank_at(position: Position, place: Place) -> CardName:
-    return dict(position.free_cards())[place].rank_name
+def _card_at(position: Position, place: Place) -> Card:
+    return dict(position.free_cards())[place]

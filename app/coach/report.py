@@ -43,12 +43,13 @@ class Reporter:
             require("report", game, self._clock())
             if not has_report(conn, game, self._clock()):
                 raise Problem(
-                    Code.SEALED, Message("While a deal is sealed, only its first win has a report.")
+                    Code.SEALED,
+                    Message("While others still play this deal, only your first win has a review."),
                 )
         analysis = self._reviewer.analyse(game)
         if isinstance(analysis, Progress):
             return analysis
-        failure = Message("The report could not be worked out in time.")
+        failure = Message("The review could not be worked out in time.")
         with self._searches.for_player(game.player_id, failure) as pool:
             plain = pool.run(jobs.plain_moves, game.position.deal)
         review = review_of(game, analysis)

@@ -17,7 +17,7 @@ SUIT_NAMES = {
 
 
 class CardName(Message):
-    """The name of a rank or a card, which can take an article: "the Queen", "an 8 of clubs".
+    """The name of a rank or a card, which can take an article: "the Queen", "the 8 of clubs".
 
     Each kind of rank has its own message for the article, since its gender varies by language.
     A name with the fact `picture` may be drawn as that card.
@@ -25,9 +25,7 @@ class CardName(Message):
 
     def in_form(self, form: str) -> Message:
         number = self.facts.get("rank", self).facts["number"]
-        if form == "the":
-            return _definite(self, number)
-        return _indefinite(self, number) if form == "a" else self
+        return _definite(self, number) if form == "the" else self
 
 
 def _definite(card: CardName, rank: int) -> Message:
@@ -43,30 +41,15 @@ def _definite(card: CardName, rank: int) -> Message:
     return InContext("a number", "the {card}", card=card)
 
 
-def _indefinite(card: CardName, rank: int) -> Message:
-    match rank:
-        case 1:
-            return InContext("an Ace", "an {card}", card=card)
-        case 8:
-            return InContext("an 8", "an {card}", card=card)
-        case 11:
-            return InContext("a Jack", "a {card}", card=card)
-        case 12:
-            return InContext("a Queen", "a {card}", card=card)
-        case 13:
-            return InContext("a King", "a {card}", card=card)
-    return InContext("a number", "a {card}", card=card)
-
-
 @cache
-def name_of_rank(rank: int) -> CardName:
+def name_of_rank(rank: int, picture: str | None = None) -> CardName:
     named = {
-        1: CardName("Ace", number=1),
-        11: CardName("Jack", number=11),
-        12: CardName("Queen", number=12),
-        13: CardName("King", number=13),
+        1: CardName("Ace", number=1, picture=picture),
+        11: CardName("Jack", number=11, picture=picture),
+        12: CardName("Queen", number=12, picture=picture),
+        13: CardName("King", number=13, picture=picture),
     }
-    return named.get(rank) or CardName("{number}", number=rank)
+    return named.get(rank) or CardName("{number}", number=rank, picture=picture)
 
 
 class Card(NamedTuple):
@@ -87,8 +70,7 @@ class Card(NamedTuple):
     @property
     def short_name(self) -> CardName:
         """Its rank, as the name of this very card in a game with one suit."""
-        rank = self.rank_name
-        return CardName(*rank.patterns, **rank.facts, picture=str(self))
+        return name_of_rank(self.rank, str(self))
 
 
 ORDINARY_PACK = tuple(Card(rank, suit) for suit in SUIT_NAMES for rank in RANKS)

@@ -14,10 +14,16 @@ Refusals = dict[Request, tuple[Code, Message]]
 _ACTIONS: tuple[Action, ...] = get_args(Action)
 _WON = (Code.FINISHED, Message("This game is already won."))
 _NOT_WON = (Code.NOT_ALLOWED, Message("Win the game first: a challenge is a win to beat."))
-_NO_REPORT_YET = (Code.NOT_WON, Message("Win the game first: a report is of a win."))
-_DAY_IS_OPEN = (Code.SEALED, Message("This deal is sealed until its day closes. Try again then."))
-_RACE_IS_ON = (Code.SEALED, Message("This deal is sealed until the race ends. Try again then."))
-_RACE_IS_OVER = (Code.FINISHED, Message("Your race is over, so this game takes no more steps."))
+_NO_REPORT_YET = (Code.NOT_WON, Message("Win the game first."))
+_DAY_IS_OPEN = (
+    Code.SEALED,
+    Message("Others are still playing this deal. Try again when its day closes."),
+)
+_RACE_IS_ON = (
+    Code.SEALED,
+    Message("Others are still playing this deal. Try again when the race ends."),
+)
+_RACE_IS_OVER = (Code.FINISHED, Message("Your race is over."))
 _PUZZLE_IS_OPEN = (
     Code.HELP_REFUSED,
     Message("A puzzle has no help and no way back until it has ended."),
@@ -28,7 +34,7 @@ _PUZZLE_IS_OWN = (
 )
 _NO_GUARD = (
     Code.HELP_REFUSED,
-    Message("The guard is only for practice, on a deal that is not sealed."),
+    Message("This game has no warnings about losing moves."),
 )
 _NO_HELP = (Code.HELP_REFUSED, Message("There is no help in a race. The review opens after it."))
 

@@ -48,7 +48,8 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
     if isinstance(change, Move):
         if len(game.line) >= LONGEST_LINE:
             detail = Message(
-                "A game can hold {most} steps. Undo some, or replay the deal.", most=LONGEST_LINE
+                "A game can hold {most} moves and recycles. Undo some, or replay the deal.",
+                most=LONGEST_LINE,
             )
             raise Problem(Code.LINE_TOO_LONG, detail)
         positions.append(apply(game.position, change.step))

@@ -56,25 +56,21 @@ def hindsight_on(loss: Loss) -> Message:
     if isinstance(loss.step, Removal):
         if card == other:
             return Message(
-                "Bad luck: with part of the deck still unseen, you could not know to save "
-                "{card:the} for later.",
+                "Bad luck: you couldn’t know to save {card:the}.",
                 card=card,
             )
         return Message(
-            "Bad luck: with part of the deck still unseen, you could not know to save "
-            "{card:the} for {other:the}.",
+            "Bad luck: you couldn’t know to save {card:the} for {other:the}.",
             card=card,
             other=other,
         )
     if card == other:
         return Message(
-            "Bad luck: with part of the deck still unseen, you could not know to clear "
-            "{card:the} before turning.",
+            "Bad luck: you couldn’t know to take {card:the} first.",
             card=card,
         )
     return Message(
-        "Bad luck: with part of the deck still unseen, you could not know to pair "
-        "{card:the} with {other:the} before turning.",
+        "Bad luck: you couldn’t know to pair {card:the} and {other:the} first.",
         card=card,
         other=other,
     )
@@ -91,23 +87,21 @@ def _chance_missed(loss: Loss) -> Message:
             return _for_another_pair(before, free[card], blocked)
         if other in before.deck:
             return Message(
-                "You could have won by saving {card:the} for {other:the}, further on in the deck.",
+                "To win, save {card:the} for {other:the} in the deck.",
                 **names,
             )
         return Message(
-            "You could have won by saving {card:the} for {other:the}, further down in the waste.",
+            "To win, save {card:the} for {other:the} in the waste.",
             **names,
         )
     if loss.step is RECYCLE:
-        return Message(
-            "You recycled the waste before using {card:the} on top of it.", card=card.name
-        )
+        return Message("You recycled before using {card:the}.", card=card.name)
     if card == other:
-        return Message("You turned past {card:the} instead of clearing it.", card=card.name)
+        return Message("You turned past {card:the}.", card=card.name)
     if other in free:
-        return Message("You turned a card instead of pairing {card:the} with {other:the}.", **names)
+        return Message("You missed pairing {card:the} and {other:the}.", **names)
     return Message(
-        "You turned past {card:the}, when you could have uncovered {other:the} and paired them.",
+        "You could have uncovered {other:the} for {card:the}.",
         **names,
     )
 
@@ -122,25 +116,23 @@ def _cost_of(loss: Loss) -> Message:
         }
         if not loss.before.has_pass_left:
             return Message(
-                "Your step leaves {card:the} in the waste on top of {buried:the}, which "
-                "{other:the} needs, and this is the last pass.",
+                "After your move, {card:the} buries {buried:the}, which {other:the} needs "
+                "in this last pass.",
                 **names,
             )
         return Message(
-            "Your step leaves {card:the} in play, and it will lie on {buried:the} in the waste "
-            "just when {other:the} needs it.",
+            "After your move, {card:the} buries {buried:the} just when {other:the} needs it.",
             **names,
         )
     if loss.buried_card:
         return Message(
-            "Your step leaves {card:the} in play, and it will lie on {buried:the} in the waste "
-            "just when you need that card.",
+            "After your move, {card:the} buries {buried:the} just when you need it.",
             card=left.name,
             buried=loss.buried_card.name,
         )
     if loss.reserved_pair:
         return Message(
-            "{twin:The} also pairs with {card:the}, but you need it for {other:the}.",
+            "{twin:The} fits {card:the} too, but is needed for {other:the}.",
             twin=loss.reserved_pair[0].name,
             card=left.name,
             other=loss.reserved_pair[1].name,
@@ -149,14 +141,13 @@ def _cost_of(loss: Loss) -> Message:
     if next_of_rank(card, after) is None:
         if not after.has_pass_left:
             return Message(
-                "The deck has no other {rank} for {card:the}, and this is the last pass.",
+                "This last pass has no other {rank} for {card:the}.",
                 rank=card.rank_name,
                 card=left.name,
             )
         if any(each.rank == card.rank for each in after.waste):
             return Message(
-                "The deck has no other {rank} for {card:the} until the next pass, and by then it "
-                "is too late to clear the rest.",
+                "The deck has no other {rank} for {card:the} until too late.",
                 rank=card.rank_name,
                 card=left.name,
             )
@@ -164,21 +155,17 @@ def _cost_of(loss: Loss) -> Message:
         loss.blocked_slot not in pair.places for pair in removals(after)
     ):
         return Message(
-            "After your step, {card:the} must wait for another chance, and the passes run out "
-            "before you can clear the rest.",
+            "After your move, {card:the} must wait, and the passes run out.",
             card=left.name,
         )
-    return Message(
-        "After your step, the last pass through the deck ends before every card "
-        "has met a partner, however you play."
-    )
+    return Message("After your move, the passes run out.")
 
 
 def _for_blocking_ranks(loss: Loss, to_save: Place, blocked: int) -> Message:
     ranks = sorted({loss.before.deal.cards[slot].rank for slot in loss.slots})
     return _for_another_pair(loss.before, to_save, blocked).then(
         Message(
-            "After your step, the {ranks} block each other, however you pair them.",
+            "After your move, the {ranks} block each other.",
             ranks=[_several(rank) for rank in ranks],
         )
     )
@@ -187,8 +174,8 @@ def _for_blocking_ranks(loss: Loss, to_save: Place, blocked: int) -> Message:
 def _for_another_pair(position: Position, to_save: Place, blocked: Place) -> Message:
     names = {"card": name_at(position, to_save), "other": name_at(position, blocked)}
     if blocked in dict(position.free_cards()):
-        return Message("You could have won by pairing {card:the} with {other:the}.", **names)
-    return Message("You could have won by saving {card:the} for {other:the}.", **names)
+        return Message("To win, pair {card:the} and {other:the}.", **names)
+    return Message("To win, save {card:the} for {other:the}.", **names)
 
 
 def _for_stranded(position: Position, slot: int) -> Message:
@@ -196,13 +183,12 @@ def _for_stranded(position: Position, slot: int) -> Message:
     rank = position.deal.variant.partners[cards[slot].rank]
     if cards[slot].rank == rank:
         return Message(
-            "Your step leaves just two {ranks}, and one is stuck behind the other. "
-            "They can never be free together, so they can never pair.",
+            "That leaves just two {ranks}, one under the other.",
             ranks=_several(rank),
         )
     used = next(card for card in position.cleared[::-1] if card.rank == rank)
     return Message(
-        "{card:The} needed {used:the} that your step used.",
+        "You used {used:the}, which {card:the} needed.",
         card=name_at(position, slot),
         used=used.name,
     ).then(_where_the_partners_are(position, slot))
@@ -215,26 +201,14 @@ def _where_the_partners_are(position: Position, slot: int) -> Message:
     covers = [name_at(position, other) for other in partners if on_it >> other & 1]
     match len(covers), len(behind):
         case 0, 1:
-            return Message(
-                "Its only other partner, {card:the}, is stuck behind it.", card=behind[0]
-            )
+            return Message("Its last partner, {card:the}, lies under it.", card=behind[0])
         case 0, _:
-            return Message("Its other partners, {cards:the}, are stuck behind it.", cards=behind)
+            return Message("Its last partners, {cards:the}, lie under it.", cards=behind)
         case 1, 0:
-            return Message(
-                "It is not free until its only other partner, {card:the}, is gone.", card=covers[0]
-            )
+            return Message("Its last partner, {card:the}, lies on it.", card=covers[0])
         case _, 0:
-            return Message(
-                "It is not free until its other partners, {cards:the}, are gone.", cards=covers
-            )
-    return Message(
-        "{card:The} can never pair with the others, because it lies on {cards:the} and under "
-        "{covers:the}.",
-        card=name_at(position, slot),
-        covers=covers,
-        cards=behind,
-    )
+            return Message("Its last partners, {cards:the}, lie on it.", cards=covers)
+    return Message("It lies between its last partners, {cards:the}.", cards=covers + behind)
 
 
 def _several(rank: int) -> Message:

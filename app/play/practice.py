@@ -57,7 +57,9 @@ class Practice:
         failure = Message("That deal could not be checked in time.")
         with self._searches.for_player(player_id, failure) as pool:
             if self._looks_sealed(player_id, deal):
-                detail = Message("That is too like a daily deal or a race that is still sealed.")
+                detail = Message(
+                    "That is too like a daily deal or a race that others are still playing."
+                )
                 raise Problem(Code.SEALED, detail)
             checked = pool.run(first_fit, [deal], Recipe(deal.variant, deal.passes))
         if checked is None:

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from app.deals.recipes import CheckedDeal
-from app.engine.cards import CARDS_BY_TEXT, Card
+from app.engine.cards import CARDS_BY_TEXT, Card, CardName
 from app.engine.deal import Deal
 from app.engine.messages import Message
 from app.engine.rules import replay
@@ -65,43 +65,55 @@ def _as_removals(variant: Variant, cards: list[Card]) -> list[tuple[Card, ...]]:
     return sorted(removals, key=len, reverse=True)
 
 
+def _name(card: str) -> CardName:
+    return CARDS_BY_TEXT[card].name
+
+
 LESSONS = (
     Lesson(
         PYRAMID,
         "basics",
         Message("Learn Pyramid"),
         Message("Clear the pyramid by pairing cards that total 13."),
-        Message(
-            "A full pyramid has 28 cards. Tap the empty deck to go through it again: you "
-            "have three passes. Each pair and each turn is a move, and fewer is better."
-        ),
+        Message("You may go through the deck three times. Fewer moves earn more stars."),
         {0: "Ts", 1: "Jd", 2: "8h", 3: "9d", 4: "4c", 5: "Kh"},
         "2s 3h 5d",
         guide=(
             (
                 "3+4",
                 Message(
-                    "Clear the pyramid by pairing cards that total 13. Tap the 9, and then the 4."
+                    "Pair cards that total 13. Tap {card:the}, then {other:the}.",
+                    card=_name("9d"),
+                    other=_name("4c"),
                 ),
             ),
             (
                 "5",
                 Message(
-                    "A card is free once nothing lies on it. A King is 13 already, so just tap it."
+                    "Only uncovered cards are free. A King goes alone: tap {card:the}.",
+                    card=_name("Kh"),
                 ),
             ),
             (
                 "1+d",
-                Message("An Ace is 1, a Jack 11 and a Queen 12. Pair the Jack with the face-up 2."),
+                Message(
+                    "Ace is 1, Jack 11, Queen 12. Pair {card:the} and {other:the}.",
+                    card=_name("Jd"),
+                    other=_name("2s"),
+                ),
             ),
-            ("turn", Message("Nothing pairs now. Tap the deck to turn the next card.")),
+            ("turn", Message("Nothing pairs. Tap the deck.")),
             (
                 "2+d",
-                Message("The 3 has gone to the waste, and a 5 is face up. Pair it with the 8."),
+                Message("Pair {card:the} and {other:the}.", card=_name("8h"), other=_name("5d")),
             ),
             (
                 "0+w",
-                Message("The top card of the waste can pair too. Use it to clear the last card."),
+                Message(
+                    "The waste plays too. Pair {card:the} and {other:the}.",
+                    card=_name("Ts"),
+                    other=_name("3h"),
+                ),
             ),
         ),
     ),
@@ -110,13 +122,10 @@ LESSONS = (
         "covers",
         Message("A partner that covers"),
         Message(
-            "A pair can lose the game. A card can never pair with one that lies under it, "
-            "even rows away, so find another partner for the 7 of clubs."
+            "A card can’t pair with one under it. Which partner does {card:the} need?",
+            card=_name("7c"),
         ),
-        Message(
-            "When a card lies on its own partner, each of the two needs another. Look for "
-            "that before you spend one."
-        ),
+        Message("When a card lies on its partner, each needs another."),
         {0: "9c", 1: "6h", 2: "6d", 3: "7c"},
         "7s 4d",
     ),
@@ -124,14 +133,8 @@ LESSONS = (
         PYRAMID,
         "count",
         Message("Count to four"),
-        Message(
-            "There are four 5s in a pack, and two have gone. Find the other two, and work "
-            "out which one the top card can use."
-        ),
-        Message(
-            "The top card lies under all the others, so its partner has to come from the "
-            "deck. Count the four before you take a pair."
-        ),
+        Message("Two 5s are left. Which one can {card:the} use?", card=_name("8c")),
+        Message("The top card’s partner must come from the deck."),
         {0: "8c", 1: "8d", 2: "5h", 5: "3c"},
         "5s Td",
     ),
@@ -139,8 +142,8 @@ LESSONS = (
         PYRAMID,
         "twins",
         Message("Which twin to take"),
-        Message("The face-up 4 can take either 9. Look at what lies under each before you choose."),
-        Message("Of two twins, take first the one that lies on a card that the other will need."),
+        Message("{card:The} can take either 9. What lies under each?", card=_name("4s")),
+        Message("First take the twin that covers the other’s partner."),
         {0: "Js", 1: "4h", 2: "Kc", 3: "9c", 5: "9d"},
         "4s 2c",
     ),
@@ -149,13 +152,10 @@ LESSONS = (
         "passes",
         Message("Save a pass"),
         Message(
-            "This is the last pass, and you need a 3 that you have already turned past. The "
-            "face-up card can pair with the waste: use that to dig it out."
+            "Last pass! Dig out {card:the}: the face-up card can pair with the waste.",
+            card=_name("3h"),
         ),
-        Message(
-            "Pairing the face-up card with the waste digs out the card beneath, and can "
-            "save you a whole pass."
-        ),
+        Message("Digging in the waste can save a whole pass."),
         {0: "Tc", 1: "Jd", 2: "Qh", 3: "6c", 4: "7d"},
         "3h 9c As 4d 2s",
         turned=2,
@@ -166,41 +166,55 @@ LESSONS = (
         "basics",
         Message("Learn Heart to Heart"),
         Message("Clear the heart by pairing cards of one rank."),
-        Message(
-            "A full game has four cards of each rank. Tap the empty stock to go through it "
-            "again, as often as you like. Each pair and each turn is a move, and fewer is "
-            "better."
-        ),
+        Message("Go through the stock as often as you like. Fewer moves earn more stars."),
         {19: "8h", 20: "8h", 21: "3h", 22: "Qh", 23: "Qh", 24: "5h"},
         "3h 9h Kh 5h 2h 9h Kh 2h",
         guide=(
             (
                 "19+20",
-                Message("Clear the heart by pairing cards of one rank. Tap one 8, then the other."),
+                Message(
+                    "Pair cards of one rank. Tap {card:the}, then the other 8.", card=_name("8h")
+                ),
             ),
             (
                 "turn",
-                Message("A card is free once nothing lies on it. No two match, so tap the stock."),
+                Message("Only uncovered cards are free. None match, so tap the stock."),
             ),
-            ("21+w", Message("The card on the waste can pair with a free card. Pair the two 3s.")),
-            ("22+23", Message("That has freed the second Queen. Pair the Queens.")),
-            *[("turn", Message("Turn cards until a 5 comes up. Next match does that in one tap."))]
+            (
+                "21+w",
+                Message(
+                    "The waste plays too. Pair {card:the} and {other:the}.",
+                    card=_name("3h"),
+                    other=_name("3h"),
+                ),
+            ),
+            (
+                "22+23",
+                Message("Pair {card:the} and {other:the}.", card=_name("Qh"), other=_name("Qh")),
+            ),
+            *[
+                (
+                    "turn",
+                    Message(
+                        "Turn until {card:the} comes up, or tap “Next match”.", card=_name("5h")
+                    ),
+                )
+            ]
             * 3,
-            ("24+w", Message("Pair the 5s. The stock does not have to be cleared.")),
+            (
+                "24+w",
+                Message(
+                    "Pair {card:the} and {other:the} to win.", card=_name("5h"), other=_name("5h")
+                ),
+            ),
         ),
     ),
     Lesson(
         HEART,
         "covers",
         Message("A partner that covers"),
-        Message(
-            "A pair can lose the game. A card can never pair with one that lies under it, "
-            "even rows away, so find the two 7s that lie like that."
-        ),
-        Message(
-            "When a card lies on its own partner, pair the upper one first, and keep "
-            "another for the one beneath."
-        ),
+        Message("A card can’t pair with one under it. Which two 7s lie like that?"),
+        Message("Pair the covering card first. Save a partner for the other."),
         {19: "7h", 21: "7h", 22: "7h", 23: "4h", 24: "Jh"},
         "7h 2h 4h 9h Jh 2h 9h",
         turned=1,
@@ -209,10 +223,8 @@ LESSONS = (
         HEART,
         "twins",
         Message("Which twin to take"),
-        Message(
-            "Three 6s are free, and the fourth is covered. Choose the two that leave a pair behind."
-        ),
-        Message("Of the twins on offer, take the one that lies on another of its rank."),
+        Message("Three 6s are free. Which two leave a pair behind?"),
+        Message("Take the twin that covers another."),
         {15: "6h", 19: "6h", 20: "6h", 21: "6h", 22: "Kh", 23: "Kh", 24: "2h"},
         "3h 2h Th 4h 9h 3h Th 4h 9h",
     ),
@@ -220,13 +232,8 @@ LESSONS = (
         HEART,
         "point",
         Message("Keep one for the point"),
-        Message(
-            "The card at the point lies under all the others. Work out which Queen it can "
-            "pair with."
-        ),
-        Message(
-            "The point can only pair with the waste. Always keep one card of its rank in the stock."
-        ),
+        Message("The point goes last. Which Queen must wait for it?"),
+        Message("Keep the point’s partner in the stock."),
         {19: "Qh", 21: "Qh", 22: "5h", 23: "5h", 24: "Qh"},
         "Qh Ah 8h Jh Ah 8h Jh",
         turned=1,
@@ -235,11 +242,8 @@ LESSONS = (
         HEART,
         "count",
         Message("Count to four"),
-        Message("Two 4s are free. Before you pair them, find the other two, and see how they lie."),
-        Message(
-            "If the other two of a rank lie on each other, the free pair must wait, and be "
-            "split between them."
-        ),
+        Message("Before you pair the free 4s, find the other two."),
+        Message("If one twin covers another, each needs a free one."),
         {14: "Th", 18: "4h", 19: "4h", 20: "4h", 21: "4h", 22: "8h", 23: "8h", 24: "3h"},
         "Ah Th 3h 6h Kh 9h Ah 6h Kh 9h",
     ),

@@ -87,7 +87,7 @@ class Puzzles:
         """How these changes would end an open puzzle. The version ties the verdict to them."""
         steps = apply_changes(game, version, changes, self._clock()).line[len(game.line) :]
         must_clear = _lesson_of(game) is not None
-        failure = Message("That step could not be judged in time.")
+        failure = Message("That move could not be judged in time.")
         with self._searches.for_player(game.player_id, failure, PUZZLE_STEPS) as pool:
             outcome = pool.run(jobs.judge_puzzle, game.position, steps, must_clear)
         if isinstance(outcome, Loss):

@@ -93,7 +93,7 @@ INVITATIONS = Rate("invitations", 60, _HOUR, Message("That is a lot of new rooms
 DOWNLOADS = Rate(
     "downloads", 20, _HOUR, Message("Your data has been downloaded many times this hour.")
 )
-PUZZLE_STEPS = Rate("puzzle", 300, 60, Message("Those steps came faster than they can be judged."))
+PUZZLE_STEPS = Rate("puzzle", 300, 60, Message("Those moves came too fast."))
 SOLVER_WORK = Rate("solver", 120, 60, Message("That is a lot of searches in one minute."))
 
 

@@ -21,7 +21,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     tab.deal(HEART_DEAL)
     tab.play(*line_into_stuck(HEART_DEAL))
     tab.press("Why did I lose?")
-    expect(tab.page.locator("#why-panel")).to_contain_text("which lost the game")
+    expect(tab.page.locator("#why-panel")).to_contain_text("Back before the losing move")
     kept = tab.assert_shows_the_servers_game()["line"]
     first, *rest = map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept)))))
     tab.play(first)
@@ -32,8 +32,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     tab.press("Review", within="#won-panel")
 
     review = tab.api.review(won)
-    over = won["moves"] - review["par"]
-    expect(tab.page.get_by_role("heading", name=f"{over} over par")).to_be_visible()
+    expect(tab.page.get_by_role("heading", name=f"Won in {won['moves']} moves")).to_be_visible()
     slips = [index for index, step in enumerate(review["steps"]) if step["cost"]]
     slips.sort(key=lambda at: -review["steps"][at]["cost"])
     moments = tab.page.locator("#moments button")
@@ -41,7 +40,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
         [f"+{review['steps'][at]['cost']}" for at in slips]
     )
     tab.press(moments.last)
-    expect(tab.message).to_contain_text(re.compile(r"cost you \d+ extra move"))
+    expect(tab.message).to_contain_text(re.compile(r"That cost \d+ move"))
     tab.press("Next")
     tab.press("Back")
     tab.arrive("Try from here")
@@ -52,16 +51,23 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     game = tab.api.daily("heart")
     line = line_into_stuck(site.deal_of(game["id"]))
     tab.sit_at(tab.api.play(game, *line))
-    tab.press("Rewind to the mistake")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("assisted")
+    tab.press("Why did I lose?")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("with help")
     tab.press("Keep playing")
     assert not tab.on_server()["assisted"]
 
     tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 24)
     tab.press("Hint")
-    tab.press(tab.page.get_by_role("region", name="No way left").get_by_text("Why did I lose?"))
-    expect(tab.page.locator('[data-mark="fatal"]')).to_have_text("Your step: turn a card.")
+    tab.press("Why did I lose?", within="#stuck-panel")
+    expect(tab.page.locator('[data-mark="fatal"]')).to_have_text("You turned a card.")
     assert tab.api.hint(tab.assert_shows_the_servers_game())["status"] == "step"
+    panel = tab.page.locator("#why-panel")
+    expect(panel.get_by_role("button", name="New game")).to_be_visible()
+    better = tab.marked("hinted")
+    tab.press("Play on")
+    expect(panel).to_be_hidden()
+    tab.inspect("atRest")
+    assert (tab.marked("hinted"), tab.marked("fatal")) == (better, [])
 
 
 def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
@@ -70,7 +76,7 @@ def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
     expect(tab.page.get_by_text("counts as help")).to_be_visible()
     assert not tab.api.reload(game)["assisted"]
     tab.press("Review")
-    expect(tab.page.locator("#moments .cost").first).to_have_text("Fatal")
+    expect(tab.page.locator("#moments .cost").first).to_have_text("Lost")
     [why] = [step["why"] for step in tab.api.review(game)["steps"] if step["fatal"]]
     expect(tab.message).to_have_text(why["text"])
     assert len(tab.marked("blocking")) == len(why["slots"])
@@ -89,7 +95,7 @@ def test_a_pasted_deal_is_watched_to_its_win_in_par(tab):
     expect(tab.button("Pause")).to_be_visible()
     tab.page.clock.run_for(120_000)
     par = count_moves(shortest_win(start(PYRAMID_DEAL)))
-    expect(tab.message).to_have_text(f"Won in {par} moves, which is par.")
+    expect(tab.message).to_have_text(f"Won in {par} moves")
     assert tab.site.deal_of(tab.arrive("Play this deal")) == PYRAMID_DEAL
 
 
@@ -108,7 +114,7 @@ def test_the_solve_page_will_not_solve_a_sealed_deal(tab, site):
     tab.visit("/solve")
     tab.page.get_by_label("The 52 cards").fill(str(daily))
     tab.press("Check and watch it solved")
-    expect(tab.page.get_by_role("alert")).to_contain_text("sealed")
+    expect(tab.page.get_by_role("alert")).to_contain_text("still playing")
     assert site.count("games") == 1
 
 
@@ -137,8 +143,8 @@ def test_a_win_on_the_par_line_after_a_review_is_not_called_ones_own_work(tab, s
     won = tab.sit_at(site.win_quickly(tab.api, tab.api.start("heart"), detour=1))
     expect(tab.page.locator(".honours :visible[data-honour]")).to_have_text(["First try"])
     tab.press("Review", within="#won-panel")
-    expect(tab.page.locator("#summary")).to_contain_text("count as assisted")
-    tab.press("Par line")
+    expect(tab.page.locator("#summary")).to_contain_text("with help")
+    tab.press("Best game")
     tab.arrive("Play this deal")
     tab.sit_at(tab.api.play_at_once(tab.on_server(), *tab.api.review(won)["par_line"]))
     expect(tab.page.locator("#won-note")).to_contain_text("You had a little help")
@@ -155,7 +161,7 @@ def test_try_from_here_starts_the_position_shown_or_says_why_not(tab):
 
     tab.page.keyboard.press("End")
     tab.press("Try from here")
-    expect(tab.message).to_contain_text("played another way")
+    expect(tab.message).to_contain_text("has changed")
     tab.press("Back")
     tab.arrive("Try from here")
     assert tab.on_server()["line"] == ["22"]
@@ -169,7 +175,7 @@ def test_the_review_tells_cards_apart_says_each_thing_once_and_keeps_its_place(o
     tab.visit(f"/review/{game['id']}")
     legend = tab.page.locator("#legend [data-mark]:visible")
     words = [
-        "Your step: pair the 2 of diamonds and the Jack of clubs.",
+        "You paired the 2 of diamonds and the Jack of clubs.",
         "Better: pair the Jack of clubs and the 2 of spades.",
     ]
     expect(legend).to_have_text(words)
@@ -178,9 +184,9 @@ def test_the_review_tells_cards_apart_says_each_thing_once_and_keeps_its_place(o
     expect(tab.page.locator(".axis")).to_have_text([f"+{cost}", "0", "Move 0 Move 3"])
     expect(tab.page.get_by_text("wasted")).to_have_count(0)
     tab.press("Back")
-    tab.press("Par line")
+    tab.press("Best game")
     tab.press("Your game")
-    expect(tab.message).to_contain_text("Move 2: ")
+    expect(tab.message).to_contain_text("You paired")
 
 
 @pytest.mark.parametrize(("locale", "jack"), [("en-GB", "J"), ("de", "B")])

@@ -76,7 +76,7 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
     tab.press("Your report")
     over = won["moves"] - won["par"]
     expect(tab.page.get_by_role("heading", name=f"{over} over par")).to_be_visible()
-    expect(tab.message).to_contain_text("This step cost you")
+    expect(tab.message).to_contain_text("That cost")
     assert tab.marked("hinted") == []
     expect(tab.page.get_by_text("Better:").locator("visible=true")).to_have_count(0)
 
@@ -98,7 +98,7 @@ def test_a_second_win_is_unassisted_and_the_panel_offers_the_first_result(tab, s
     tab.press("Your report")
     expect(tab.page.locator("#waiting")).to_be_hidden()
     expect(tab.page.locator("#summary")).to_contain_text("Best moves")
-    expect(tab.page.locator("#summary")).not_to_contain_text("assisted")
+    expect(tab.page.locator("#summary")).not_to_contain_text("with help")
     assert not tab.api.replay(first)["assisted"], "the seal had ended, but no review was asked for"
 
 

@@ -9,7 +9,7 @@ from tests.support.puzzles import blunder
 TANGLED = deal_with(PYRAMID, {}, 3, 20001)
 INTO_THE_TANGLE = ["23+27", "turn", "24+d"]
 BURYING = deal_with(PYRAMID, {}, 3, 10852)
-SHOW, NEXT, BACK = "Show how it ends", "And then?", "Back to the position"
+SHOW, NEXT, BACK = "How it ends", "And then?", "Close"
 
 
 def in_sight(tab):
@@ -27,9 +27,9 @@ def test_a_tangle_is_played_out_even_after_more_steps_and_the_game_stays_as_it_w
     tab.play("17+21")
     words = tab.page.locator("#ending-text")
     tab.press(SHOW)
-    expect(words).to_contain_text("The 9 of clubs takes the only 4 that is left in the deck")
+    expect(words).to_contain_text("The 9 of clubs takes the last 4 in the deck")
     tab.press(NEXT)
-    expect(words).to_contain_text("with the 4 of diamonds. There is no other way on.")
+    expect(words).to_contain_text("with the 4 of diamonds. Nothing else works.")
     assert sorted(tab.marked("hinted")) == ["4d", "9d"]
     tab.press(NEXT)
     expect(words).to_contain_text("The 4 of spades blocks its last partner, the 9 of hearts.")
@@ -73,7 +73,7 @@ def test_a_failed_puzzle_shows_how_it_ends(tab, site):
     scenes = failed["puzzle"]["why"]["scenes"]
     for button in [SHOW] + [NEXT] * (len(scenes) - 1):
         tab.press(button)
-    expect(tab.page.locator("#ending-text")).to_contain_text("Now you are stuck.")
+    expect(tab.page.locator("#ending-text")).to_contain_text("You get stuck.")
     expect(tab.page.locator(".card.is-face-up")).to_have_count(len(scenes[-1]["layout"]))
     tab.press(BACK)
     expect(tab.page.locator("#puzzle-text")).to_be_visible()

@@ -45,11 +45,11 @@ def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
 def test_a_daily_asks_before_its_first_hint_only(tab):
     tab.sit_at(tab.api.daily())
     tab.press("Hint")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("assisted")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("with help")
     tab.press("Keep playing")
     assert not tab.on_server()["assisted"]
     tab.press("Hint")
-    tab.press("Show the hint")
+    tab.press("Show hint")
     expect(tab.message).to_contain_text("Hint:")
     tab.tap("deck")
     expect(tab.message).not_to_contain_text("Hint:")

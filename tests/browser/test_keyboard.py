@@ -60,8 +60,7 @@ def test_cards_are_named_and_each_result_is_spoken(tab):
     choose(tab, "21")
     expect_spoken(
         tab,
-        "The 2 of hearts and the 7 of spades don’t pair: a pair must total 13. "
-        "7 of spades selected.",
+        "The 2 of hearts and the 7 of spades don’t total 13. 7 of spades selected.",
     )
     press("Space")
     expect_spoken(tab, "Turned. Now free: Jack of spades, face up; Ace of diamonds, waste.")

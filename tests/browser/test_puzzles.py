@@ -73,7 +73,7 @@ def test_the_guard_speaks_at_the_losing_step_and_takes_it_back(tab):
     tab.play(why["step"])
     panel = tab.page.get_by_role("region", name=re.compile(r"Move \d+ lost the game"))
     expect(panel).to_contain_text(why["text"])
-    tab.press("Go back to it")
+    tab.press("Take it back")
     expect(tab.page.locator("#legend")).to_contain_text("Better:")
     assert tab.on_server()["line"] == lead_up
     tab.play(why["instead"])

@@ -133,7 +133,7 @@ def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, si
         reader.press("Why did I lose?")
         expect(reader.page.locator("#why-panel")).to_be_visible()
         assert faults_at_every_size(reader) == {}
-    reader.press("Show how it ends")
+    reader.press("How it ends")
     expect(reader.page.locator("#ending-text")).to_be_visible()
     assert faults_at_every_size(reader) == {}
     for opener in ("New deal", "Menu"):
@@ -214,7 +214,7 @@ def test_axe_finds_nothing_in_play_in_large_print_or_signed_in(open_tab, site, t
     tab.visit(f"/review/{stuck['id']}")
     audit(tab)
     tab.press("Review")
-    expect(tab.page.get_by_role("button", name="Fatal")).to_be_visible()
+    expect(tab.page.get_by_role("button", name="Lost")).to_be_visible()
     audit(tab)
     for game in (stuck, tab.api.start("heart"), tab.api.start_deal(PYRAMID_DEAL)):
         tab.sit_at(game)

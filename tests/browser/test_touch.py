@@ -42,7 +42,7 @@ def test_a_card_that_does_not_match_wiggles(hand, deal, taps, wiggled, selected)
     hand.tap(*taps)
     assert hand.inspect("animated", "wiggle") == [wiggled]
     assert hand.marked("selected") == [selected]
-    expect(hand.message).to_contain_text("don’t pair")
+    expect(hand.message).to_contain_text("don’t total 13")
 
 
 def test_a_covered_card_lights_and_names_what_lies_on_it(hand):
@@ -175,8 +175,10 @@ def test_a_stuck_game_offers_ways_on(hand):
     line = line_into_stuck(HEART_DEAL)
     hand.deal(HEART_DEAL, *line[:-1])
     hand.play(line[-1])
-    panel = hand.page.get_by_role("region", name="No more pairs")
-    expect(panel.get_by_role("button")).to_have_text(["Why did I lose?", "Undo last pair"])
+    panel = hand.page.get_by_role("region", name="No moves left")
+    expect(panel.get_by_role("button")).to_have_text(
+        ["Why did I lose?", "Undo last pair", "New game"]
+    )
     hand.inspect("atRest")
     assert hand.inspect("layoutFaults") == []
     hand.press("Undo last pair")
@@ -185,11 +187,11 @@ def test_a_stuck_game_offers_ways_on(hand):
 
 
 def test_once_no_way_is_left_rewind_stays_in_reach(tab):
-    """Scenario: close "No way left"."""
+    """Scenario: close "No way to win"."""
     tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 22)
     tab.press("Hint")
-    rewind = tab.page.get_by_role("region", name="No way left").get_by_text("Why did I lose?")
-    expect(rewind).to_be_visible()
+    rewind = tab.page.get_by_role("region", name="No way to win").get_by_role("button").first
+    expect(rewind).to_have_text("Why did I lose?")
     expect(tab.button("Undo last pair")).to_have_count(0)
     tab.page.keyboard.press("Escape")
     tab.tap("deck", 22)
@@ -197,11 +199,11 @@ def test_once_no_way_is_left_rewind_stays_in_reach(tab):
     expect(rewind).to_be_in_viewport()
 
 
-def test_a_stuck_daily_offers_no_new_deal(tab):
+def test_a_stuck_daily_offers_a_new_game_too(tab):
     game = tab.api.daily("heart")
     tab.sit_at(tab.api.play(game, *line_into_stuck(tab.site.deal_of(game["id"]))))
     expect(tab.button("Undo last pair")).to_be_visible()
-    expect(tab.button("New deal")).to_have_count(0)
+    expect(tab.page.locator("#stuck-panel").get_by_text("New game")).to_be_visible()
 
 
 def test_a_first_try_at_par_is_cheered_most(open_tab, site):

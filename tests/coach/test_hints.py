@@ -79,7 +79,7 @@ def test_a_hint_off_the_stored_lines_is_a_shortest_one_near_the_end(site, player
     assert (hint["step"], hint["shortest"], hint["reason"]) == (
         last,
         True,
-        "That clears the heart.",
+        "That wins.",
     )
 
 

@@ -32,11 +32,11 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
 @pytest.mark.parametrize(
     ("position", "way", "reason"),
     [
-        (TWO_SIXES, "21+27", "The 6 of spades is needed for the 7 of clubs."),
+        (TWO_SIXES, "21+27", "Save the 6 of spades for the 7 of clubs."),
         (
             endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s"}, deck="7d Kc"),
             "turn 21+w",
-            "The 6 of spades is needed for the 7 of clubs.",
+            "Save the 6 of spades for the 7 of clubs.",
         ),
         (
             endgame(PYRAMID, {15: "6c", 21: "7h", 25: "6s"}, deck="Kc 7d"),
@@ -46,25 +46,25 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
         (
             endgame(PYRAMID, {15: "8c", 21: "Kh", 25: "5s"}),
             "21",
-            "It frees an 8 to pair with a 5.",
+            "It frees the 8 of clubs for the 5 of spades.",
         ),
         (
             endgame(PYRAMID, {21: "Kh", 25: "Ks"}),
             "21",
-            "A King needs no partner, so it spends none.",
+            "A King goes alone.",
         ),
-        (endgame(PYRAMID, {0: "Kh"}), "0", "That clears the pyramid."),
+        (endgame(PYRAMID, {0: "Kh"}), "0", "That wins."),
         (endgame(PYRAMID, {0: "Ah"}, deck="Kc Qd"), "turn 0+d", PLAIN_REASON),
-        (endgame(HEART, {24: "Ah"}, deck="2h Ah"), "turn turn 24+w", "No pair is on show."),
+        (endgame(HEART, {24: "Ah"}, deck="2h Ah"), "turn turn 24+w", "Nothing pairs yet."),
         (
             endgame(HEART, {24: "Ah"}, deck="2h Ah", recycles=1),
             "turn turn 24+w",
-            "After 2 turns you can take an Ace.",
+            "In 2 turns, take the Ace of hearts.",
         ),
         (
             endgame(HEART, {22: "9h", 23: "9h", 24: "4h"}, waste="4h"),
             "22+23",
-            "It frees a 4 to pair with another.",
+            "It frees the 4 of hearts to pair.",
         ),
     ],
 )
@@ -88,7 +88,7 @@ def place_of(position, name):
 def freed_by(position, step):
     after = apply(position, step)
     return [
-        card.rank_name
+        card.name
         for place, card in after.free_cards()
         if isinstance(place, int) and place not in dict(position.free_cards())
     ]
@@ -115,11 +115,11 @@ def is_only_partner(position, way, rank, card):
     return sum(each.rank_name == rank for each in reachable) == 1
 
 
-def frees_a_pair(position, way, rank, partner=None):
+def frees_a_pair(position, way, card, other=None):
     after = apply(position, way[0])
     cards = dict(after.free_cards())
-    pairs = [sorted(cards[place].rank_name for place in step.places) for step in removals(after)]
-    return rank in freed_by(position, way[0]) and sorted([rank, partner or rank]) in pairs
+    pairs = [sorted(cards[place].name for place in step.places) for step in removals(after)]
+    return card in freed_by(position, way[0]) and sorted([card, other or card]) in pairs
 
 
 def are_last_partners(position, way):
@@ -127,31 +127,30 @@ def are_last_partners(position, way):
     return not any(card.rank in ranks for card in cards_left(apply(position, way[0])))
 
 
-def comes_after_turns(position, way, count, rank):
+def comes_after_turns(position, way, count, card):
     ahead = reduce(apply, [TURN] * count, position)
     cards = dict(ahead.free_cards())
-    taking = [s for s in removals(ahead) if rank in (cards[place].rank_name for place in s.places)]
+    taking = [s for s in removals(ahead) if card in (cards[place].name for place in s.places)]
     return any(solve(apply(ahead, step)) is not None for step in taking)
 
 
 # What each sentence claims. None compares the hint's length with that of another step.
 CLAIMS = {
-    "This keeps the deal winnable.": lambda at, way: solve(apply(at, way[0])) is not None,
-    "That clears the heart.": lambda at, way: apply(at, way[0]).is_won,
-    "That clears the pyramid.": lambda at, way: apply(at, way[0]).is_won,
-    "A King needs no partner, so it spends none.": lambda at, way: len(way[0].places) == 1,
-    "{card:The} is needed for {other:the}.": is_needed,
+    "You can still win.": lambda at, way: solve(apply(at, way[0])) is not None,
+    "That wins.": lambda at, way: apply(at, way[0]).is_won,
+    "A King goes alone.": lambda at, way: len(way[0].places) == 1,
+    "Save {card:the} for {other:the}.": is_needed,
     "Every other {rank} left lies under {card:the}.": is_only_partner,
-    "It frees {rank:a} to pair with another.": frees_a_pair,
-    "It frees {rank:a} to pair with {partner:a}.": frees_a_pair,
-    "It frees {ranks:a}.": lambda at, way, ranks: ranks == freed_by(at, way[0]),
+    "It frees {card:the} to pair.": frees_a_pair,
+    "It frees {card:the} for {other:the}.": frees_a_pair,
+    "It frees {cards:the}.": lambda at, way, cards: cards == freed_by(at, way[0]),
     "It frees {count} card.": lambda at, way, count: count == len(freed_by(at, way[0])),
-    "It clears two cards and spends none from the {deck}.": lambda at, way, deck: (
+    "It uses no {deck} card.": lambda at, way, deck: (
         apply(at, way[0]).shape.bit_count() == at.shape.bit_count() - 2
     ),
-    "Neither has another partner left.": are_last_partners,
-    "After one turn you can take {rank:a}.": comes_after_turns,
-    "No pair is on show.": lambda at, way: not removals(at),
+    "Neither has another partner.": are_last_partners,
+    "Then you can take {card:the}.": comes_after_turns,
+    "Nothing pairs yet.": lambda at, way: not removals(at),
 }
 
 

@@ -30,7 +30,7 @@ def test_nothing_gives_away_a_sealed_deals_shortest_line(site, player, variant):
         refusal(player.ask_for_review(game), 409, "sealed")
         refusal(player.branch(game, 0), 409, "sealed")
         page = player.page(f"/review/{game['id']}", follow_redirects=True).text
-        assert ("The full review, with the better steps" if game is won else "still sealed") in page
+        assert ("Better moves appear" if game is won else "The review opens") in page
 
     # The solve page sends its deal here too.
     same_ranks = str(deal).translate(OTHER_SUIT) if variant == "pyramid" else str(deal)

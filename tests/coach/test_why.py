@@ -215,7 +215,7 @@ def check_words(loss):
     (advice, cards), (_, blocking) = sentences_of(loss)
     assert cards["card"] == name_at(loss.before, loss.card_to_save)
     assert cards["other"] == name_at(loss.before, loss.blocked_slot)
-    assert ("by pairing" in advice) == (loss.blocked_slot in dict(loss.before.free_cards()))
+    assert ("To win, pair" in advice) == (loss.blocked_slot in dict(loss.before.free_cards()))
     assert set(blocking["ranks"]) == {f"{after.layout[slot].rank_name}s" for slot in loss.slots}
     return "blocking ranks"
 
@@ -236,9 +236,10 @@ def check_words_of_stranded(loss, after):
     names = {how: [name_at(after, each) for each in slots] for how, slots in lying.items()}
     assert names == {how: [name_at(loss.before, each) for each in lying[how]] for how in lying}
     listed = facts.get("cards") or [facts["card"]]
-    if "lies on" in second:
-        assert (facts["covers"], listed) == (names["on it"], names["under it"])
-    elif "not free until" in second:
+    if "lies between" in second:
+        assert all((names["on it"], names["under it"]))
+        assert listed == names["on it"] + names["under it"]
+    elif second.endswith(" on it."):
         assert (listed, []) == (names["on it"], names["under it"])
     else:
         assert ([], listed) == (names["on it"], names["under it"])
@@ -250,13 +251,13 @@ def check_words_of_chance(loss, pattern, facts):
     assert is_recycle == (loss.step is RECYCLE)
     named = loss.missed_pair[:1] if is_recycle else loss.missed_pair
     assert list(facts.values()) == [card.name for card in named]
-    is_advice = "You could have won" in pattern
+    is_advice = "To win" in pattern
     assert (is_advice or "know to save" in pattern) == isinstance(loss.step, Removal)
     if is_advice:
-        assert ("by pairing" in pattern) == (left in dict(before.free_cards()).values())
+        assert ("To win, pair" in pattern) == (left in dict(before.free_cards()).values())
         assert ("in the deck" in pattern) == (left in before.deck[1:])
         assert ("in the waste" in pattern) == (left in before.waste[1:])
-    if "You turned" in pattern:
+    if pattern.startswith(("You turned", "You missed", "You could")):
         legal = [cards_taken(before, each) for each in legal_steps(before)]
         assert ("uncovered" in pattern) == (set(loss.missed_pair) not in legal)
 

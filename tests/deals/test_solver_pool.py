@@ -19,7 +19,7 @@ from tests.support.client import Client, refusal
 from tests.support.deals import seeded_deal
 from tests.support.server import serving
 
-FAILED = Message("The report could not be worked out in time.")
+FAILED = Message("The review could not be worked out in time.")
 
 
 def have_ended(*processes):

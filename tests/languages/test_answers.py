@@ -111,6 +111,7 @@ def test_a_failed_puzzle_says_why_in_the_language_of_each_look(site, player):
     whys = {code: speaking(player, code).reload(failed)["puzzle"]["why"] for code in languages()}
     assert whys["de"] == failed["puzzle"]["why"]
     assert len({why.pop("text") for why in whys.values()}) == len(whys)
+    assert len({str(why.pop("text_parts")) for why in whys.values()}) == len(whys)
     assert all(why == whys["en"] for why in whys.values())
 
 

@@ -81,7 +81,6 @@
  * @property {string} deck_word
  * @property {boolean} deck_is_face_up
  * @property {Record<string, string>} partners
- * @property {string} pairing_rule
  * @property {boolean} keeps_selection
  *
  * @typedef {{sound: boolean, guard: boolean, letter_keys: boolean, one_tap_pairs: boolean}} Settings

@@ -3,7 +3,7 @@
 /** @import { Game, Place } from "./types.js" */
 /** @import { Position } from "./rules.js" */
 import { _, clockLocale, locale, ngettext, sentences } from "../ui/language.js";
-import { cardName, nameAt } from "./card_names.js";
+import { cardName, nameAt, nameOf } from "./card_names.js";
 import { isPair, isPileStep, isSlot, placesOf } from "./notation.js";
 
 /** @type {Intl.DateTimeFormat | undefined} made on first use, as that is slow */
@@ -116,15 +116,26 @@ export function stepInWords(position, step) {
  * @param {Position} position
  * @param {string} step
  */
-export function hintFor(position, step) {
-  const deck = position.variant.deck_word;
-  if (step === "turn") {
-    return _("Hint: tap the {deck} to turn a card.", { deck });
+export function playedInWords(position, step) {
+  if (isPileStep(step)) {
+    return step === "turn" ? _("You turned a card.") : _("You recycled the waste.");
   }
-  if (step === "recycle") {
-    return _("Hint: tap the empty {deck} to recycle the waste.", { deck });
-  }
-  return _("Hint: {step}", { step: stepInWords(position, step) });
+  const [card, other] = namesAt(position, placesOf(step));
+  return isPair(step)
+    ? _("You paired {card:the} and {other:the}.", { card, other })
+    : _("You took {card:the}.", { card });
+}
+
+/**
+ * Why two cards are no pair. Their ranks differ in Heart, so their places need no saying.
+ * @param {Position} position
+ * @param {Place[]} places
+ */
+export function mismatchOf(position, places) {
+  const [card, other] = places.map((place) => nameOf(position.faceAt(place)));
+  return position.variant.partners.A === "A"
+    ? _("{card:The} and {other:the} don’t match.", { card, other })
+    : _("{card:The} and {other:the} don’t total 13.", { card, other });
 }
 
 /**

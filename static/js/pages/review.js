@@ -96,7 +96,7 @@ if (!progress.hidden) {
 }
 
 async function load() {
-  showWaiting(_("Working it out"), _("The solver is looking for the best step in every position."));
+  showWaiting(_("Working it out"), "");
   try {
     review = await finishedReview();
   } catch (error) {
@@ -144,7 +144,7 @@ function watchPar() {
 
 async function tryFromHere() {
   if (!viewer.canTry) {
-    table.say(_("There is no game left to win from here. Go back a little."));
+    table.say(_("Nothing to win from here. Go back a little."));
     return;
   }
   const at = viewer.line?.isPar ? 0 : viewer.index;
@@ -169,6 +169,6 @@ async function branch(at, version) {
     if (isSameLine(shown, present.line.slice(0, at))) {
       return branch(at, present.version);
     }
-    table.say(_("This game has since been played another way. Reload to review it as it is now."));
+    table.say(_("This game has changed. Reload the page."));
   }
 }

@@ -191,7 +191,6 @@ export class GameTable {
     for (const control of all("[data-if]", this.root)) {
       control.toggleAttribute("hidden", !facts.includes(String(control.dataset.if)));
     }
-    one('[data-action="last-pair"]', this.root).classList.toggle("primary", isSealed);
     const undo = one('.controls [data-action="undo"]', this.root);
     setAttribute(undo, "aria-disabled", position.line.length === 0);
   }

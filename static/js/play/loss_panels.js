@@ -1,10 +1,10 @@
 /** @import { Position } from "../game/rules.js" */
 /** @import { Why } from "../game/types.js" */
 /** @import { Table } from "../table/table.js" */
-import { isPair, isSameLine } from "../game/notation.js";
+import { isPair, isSameLine, placesToLight } from "../game/notation.js";
 import { setWords } from "../table/card_pictures.js";
 import { Legend } from "../table/why.js";
-import { one, setText, visibleText } from "../ui/dom.js";
+import { all, listenToActions, one, setText, visibleText } from "../ui/dom.js";
 import { _, Phrase } from "../ui/language.js";
 
 /** The two panels of a lost game: one says that it is stuck, and the other which step lost it. */
@@ -28,6 +28,7 @@ export class LossPanels {
     this.#whyPanel = one("#why-panel", root);
     this.#table = table;
     this.#legend = new Legend(root, table, signal);
+    listenToActions({ "close-why": () => this.#closeWhy() }, { root, signal });
   }
 
   /** The loss that is being explained. */
@@ -52,11 +53,14 @@ export class LossPanels {
     }
     const isStuck = status === "stuck" || isLost;
     if (isStuck) {
-      const title = status === "stuck" ? _("No more pairs") : _("No way left");
+      const title = status === "stuck" ? _("No moves left") : _("No way to win");
       setText(one("h2", this.#stuckPanel), title);
     }
     const hasWhy = this.#drawWhy(line);
     one('[data-action="last-pair"]', this.#stuckPanel).hidden = !line.some(isPair);
+    for (const [index, button] of all(".button:not([hidden])", this.#stuckPanel).entries()) {
+      button.classList.toggle("primary", index === 0);
+    }
     this.#showStuck(isStuck && !hasWhy);
     return isStuck || hasWhy;
   }
@@ -90,16 +94,27 @@ export class LossPanels {
       const isAfter = isSameLine(line.slice(0, why.at + 1), [...lineBefore, why.step]);
       const move = lineBefore.filter((step) => step !== "recycle").length + 1;
       const title = isBefore
-        ? _("Just before move {move}, which lost the game", { move })
+        ? _("Back before the losing move")
         : _("Move {move} lost the game", { move });
       setText(one("#why-title", this.#whyPanel), title);
       setWords(one("#why-text", this.#whyPanel), new Phrase(why.text_parts));
-      one("#why-actions", this.#whyPanel).hidden = isBefore;
+      one('[data-action="take-back"]', this.#whyPanel).hidden = isBefore;
+      one('[data-action="close-why"]', this.#whyPanel).hidden = !isBefore;
       this.#loss = isBefore || isAfter ? this.#loss : null;
       this.#legend.showLoss(this.why);
     }
     this.#whyPanel.hidden = !this.#loss;
     return Boolean(this.#loss);
+  }
+
+  /** Only the better step stays lit. */
+  #closeWhy() {
+    const hinted = placesToLight(this.why?.instead ?? "");
+    this.#loss = null;
+    this.#legend.showLoss(null);
+    this.#whyPanel.hidden = true;
+    this.#table.mark({ hinted });
+    this.#table.focus();
   }
 
   /** @param {boolean} isShown */

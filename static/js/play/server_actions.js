@@ -3,7 +3,7 @@
 /** @import { Game, Hint, Why } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
 import { isPileStep, isSameLine, placesToLight } from "../game/notation.js";
-import { describePlaces, hintFor } from "../game/wording.js";
+import { describePlaces, stepInWords } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 import { applyServerGame } from "../offline/outbox.js";
 import { ask } from "../ui/dialogs.js";
@@ -11,8 +11,8 @@ import { navigateTo } from "../ui/dom.js";
 import { _, Phrase, sentences } from "../ui/language.js";
 import { showSignedOut } from "../ui/signed_out.js";
 
-const FIRST_HINT = { title: _("Take a hint?"), yes: _("Show the hint") };
-const FIRST_REWIND = { title: _("Rewind the game?"), yes: _("Rewind") };
+const FIRST_HINT = { title: _("Take a hint?"), yes: _("Show hint") };
+const FIRST_REWIND = { title: _("Go back to the losing move?"), yes: _("Go back") };
 
 /** @param {GameTable} play */
 export async function showHint(play) {
@@ -33,7 +33,7 @@ export async function showHint(play) {
     if (isSameLine(line, session.position.line)) {
       displayHint(play, hint);
     } else {
-      table.say(_("You moved on before the hint came. Ask again: it costs nothing more."));
+      table.say(_("The cards have moved. Ask again."));
     }
   });
 }
@@ -41,7 +41,7 @@ export async function showHint(play) {
 /** @param {GameTable} play */
 export async function rewind(play) {
   const { session, lossPanels } = play;
-  await withServer(play, _("That needs a connection. Undo works without one."), async () => {
+  await withServer(play, _("That needs a connection."), async () => {
     if (!(await agreesToHelp(play, FIRST_REWIND))) {
       return;
     }
@@ -142,16 +142,15 @@ function displayHint({ table, session, lossPanels }, hint) {
   const { position } = session;
   if (hint.status === "step") {
     table.mark({ hinted: placesToLight(hint.step) });
+    const advice = _("Hint: {step}", { step: stepInWords(position, hint.step) });
     table.say(
-      sentences(hintFor(position, hint.step), new Phrase(hint.reason_parts)),
+      sentences(advice, new Phrase(hint.reason_parts)),
       describePlaces(position, hint.step),
     );
   } else if (hint.status === "none") {
-    table.announce(_("No way to win is left from here."));
+    table.announce(_("No way to win"));
     lossPanels.showLost(position);
   } else {
-    table.say(
-      _("The search ran out of time, so there may still be a way. Ask again after your next step."),
-    );
+    table.say(_("No hint found in time. You may still win."));
   }
 }

@@ -6,10 +6,8 @@ import { msUntil } from "../offline/profile.js";
 import { isSameDeal, isWon, playableGames } from "../offline/store.js";
 import { _, ngettext } from "../ui/language.js";
 
-const DAILY_HELP = _(
-  "Your result on this daily deal will be marked as assisted. If it is ranked, that is after every win without help. It still keeps your streak.",
-);
-const CHALLENGE_HELP = _("Your result in this challenge will be marked as assisted.");
+const DAILY_HELP = _("A win with help ranks lower, but keeps your streak.");
+const CHALLENGE_HELP = _("Your win will be marked “with help”.");
 
 export class Stakes {
   #game;

@@ -2,20 +2,10 @@
 
 /** @import { Position } from "../game/rules.js" */
 /** @import { ReviewedLine } from "./line.js" */
-import { stepInWords } from "../game/wording.js";
+import { playedInWords, stepInWords } from "../game/wording.js";
 import { _, ngettext, Phrase, sentences } from "../ui/language.js";
 
-const LATER_WINS = _("Your earlier results stand, and later wins on this deal count as assisted.");
-
-/**
- * @param {Position} position the position before a step
- * @param {string} step
- */
-export function moveInWords(position, step) {
-  return step === "recycle"
-    ? _("Recycle the waste.")
-    : _("Move {move}: {step}", { move: position.moves + 1, step: stepInWords(position, step) });
-}
+const LATER_WINS = _("Later wins on this deal are “with help”.");
 
 /**
  * What is about to be played, and how good it is.
@@ -25,50 +15,29 @@ export function moveInWords(position, step) {
 export function commentOn(line, position) {
   const index = position.line.length;
   if (index === line.length) {
-    return endOf(line, position);
+    return position.isWon ? wonIn(position.moves) : _("You stopped here.");
   }
-  const { step, cost, why } = line.steps[index];
-  const move = moveInWords(position, step);
+  const { step, cost, better, why } = line.steps[index];
   if (why) {
     return new Phrase(why.text_parts);
   }
-  if (cost) {
-    return ngettext(
-      "This step cost you {count} extra move.",
-      "This step cost you {count} extra moves.",
-      cost,
-    );
-  }
   if (line.isPar) {
-    return move;
+    return _("Best: {step}", { step: stepInWords(position, step) });
   }
-  return sentences(move, cost === null ? _("The game was already lost.") : _("Best."));
-}
-
-/**
- * @param {ReviewedLine} line
- * @param {Position} position
- */
-function endOf(line, position) {
-  if (position.isWon) {
-    return line.movesLost
-      ? ngettext("Won in {count} move.", "Won in {count} moves.", position.moves)
-      : ngettext(
-          "Won in {count} move, which is par.",
-          "Won in {count} moves, which is par.",
-          position.moves,
-        );
+  const played = playedInWords(position, step);
+  if (cost) {
+    // Beside a better step, the legend says what was played.
+    const price = ngettext("That cost {count} move.", "That cost {count} moves.", cost);
+    return sentences(!better && played, price);
   }
-  return line.fatalIndex < 0
-    ? _("You stopped here. The deal can still be won.")
-    : _("You stopped here, with no way left to win.");
+  return sentences(played, cost === null ? _("Already lost.") : _("Best move."));
 }
 
 /** @param {ReviewedLine} line */
 export function verdictOn(line) {
   const end = line.positionAt(line.length);
   if (line.isPar) {
-    return ngettext("Par is {count} move", "Par is {count} moves", end.moves);
+    return _("Par {par}", { par: end.moves });
   }
   if (line.fatalIndex >= 0) {
     return _("Lost at move {move}", { move: line.positionAt(line.fatalIndex + 1).moves });
@@ -76,22 +45,24 @@ export function verdictOn(line) {
   if (!end.isWon) {
     return _("Still winnable");
   }
-  return line.movesLost ? _("{over} over par", { over: line.movesLost }) : _("A perfect game");
+  return line.movesLost ? wonIn(end.moves) : _("A perfect game");
+}
+
+/** @param {number} moves */
+function wonIn(moves) {
+  return ngettext("Won in {count} move", "Won in {count} moves", moves);
 }
 
 /** @param {ReviewedLine} line */
 export function summaryOf(line) {
   if (line.isPar) {
-    return sentences(
-      _("The solver has proven that no line wins this deal in fewer moves."),
-      LATER_WINS,
-    );
+    return sentences(_("No win is shorter."), LATER_WINS);
   }
   const moves = line.steps.filter(
     ({ step, cost, fatal }) => step !== "recycle" && (cost !== null || fatal),
   );
   const best = moves.filter(({ cost }) => cost === 0).length;
-  const caveat = line.mistakes.length > 0 && _("The solver sees the face-down cards; you did not.");
+  const caveat = line.mistakes.length > 0 && _("You couldn’t see the face-down cards.");
   return sentences(
     _("Best moves: {best} of {moves}.", { best, moves: moves.length }),
     !line.isReport && LATER_WINS,

@@ -1,12 +1,11 @@
 /** @import { ReviewedLine } from "./line.js" */
-import { stepInWords } from "../game/wording.js";
+import { playedInWords, stepInWords } from "../game/wording.js";
 import { setWords } from "../table/card_pictures.js";
 import { all, fromTemplate, one, setAttribute } from "../ui/dom.js";
-import { _, ngettext, sentences } from "../ui/language.js";
-import { moveInWords, summaryOf, verdictOn } from "./commentary.js";
+import { _, pgettext } from "../ui/language.js";
+import { summaryOf, verdictOn } from "./commentary.js";
 
 const CHART_HEIGHT = 98;
-const RED = _("In the red part, the game was lost.");
 
 /**
  * Fills the panel beside the table: the verdict, the chart, and the steps that cost something.
@@ -32,12 +31,7 @@ export function moveCursor(line, index) {
   /** @type {HTMLInputElement} */
   const slider = one("#position");
   slider.valueAsNumber = index;
-  slider.ariaValueText = ngettext(
-    "After {index} of {count} step",
-    "After {index} of {count} steps",
-    line.length,
-    { index },
-  );
+  slider.ariaValueText = _("Move {move}", { move: line.positionAt(index).moves });
   one("#cursor").style.setProperty("--at", `${(100 * index) / line.length}%`);
   for (const button of all("[data-index]")) {
     setAttribute(button, "aria-current", button.dataset.index === String(index) ? "step" : null);
@@ -56,9 +50,8 @@ function drawChart(line) {
   one("#chart .losses").setAttribute("d", `${outline}H${across(lostFrom)}V100z`);
   one("#chart .lost").setAttribute("x", String(across(lostFrom)));
   one("#chart .lost").setAttribute("width", String(100 - across(lostFrom)));
-  one("#chart-label").textContent = line.isPar
-    ? _("Drag along the chart to move through the game.")
-    : sentences(_("This shows how the extra moves added up."), line.fatalIndex >= 0 && RED);
+  const label = line.fatalIndex < 0 ? _("Extra moves") : _("Extra moves, until the game was lost");
+  one("#chart-label").textContent = line.isPar ? _("Drag to skip ahead") : label;
   one("#chart-top").textContent = `+${Math.max(line.movesLost, 1)}`;
   one("#chart-end").textContent = _("Move {move}", { move: line.positionAt(line.length).moves });
 }
@@ -68,14 +61,18 @@ function drawChart(line) {
  * @param {number} index
  */
 function moment(line, index) {
-  const { step, cost, fatal, better } = line.steps[index];
+  const { step, cost, fatal, better, why } = line.steps[index];
   const position = line.positionAt(index);
   const item = fromTemplate("#moment");
   one("button", item).dataset.index = String(index);
   one("button", item).classList.toggle("lost-it", Boolean(fatal));
-  one(".cost", item).textContent = fatal ? _("Fatal") : `+${cost}`;
-  setWords(one("strong", item), moveInWords(position, step));
-  const instead = better ? _("Better: {step}", { step: stepInWords(position, better) }) : "";
-  setWords(one("small", item), fatal ? _("This step lost the game.") : instead);
+  one(".cost", item).textContent = fatal
+    ? pgettext("a move that lost the game", "Lost")
+    : `+${cost}`;
+  setWords(one("strong", item), playedInWords(position, step));
+  const instead = why?.instead ?? better;
+  if (instead) {
+    setWords(one("small", item), _("Better: {step}", { step: stepInWords(position, instead) }));
+  }
   return item;
 }

@@ -12,7 +12,7 @@ import { setWords } from "./card_pictures.js";
 
 /** @typedef {{marks: Partial<Marks>, words: Words}} Picture */
 
-/** "Show how it ends": previews the scenes of a loss, one for each press. The game is unchanged. */
+/** "How it ends": previews the scenes of a loss, one for each press. The game is unchanged. */
 export class Ending {
   #button;
   #text;
@@ -69,13 +69,10 @@ export class Ending {
     const picture = why.buried ? buriedCard : scene.next.length > 0 ? nextPair : deadEnd;
     const { marks, words } = picture(position, scene, why);
     const isFirst = this.#index === 0 && !why.buried;
-    const text = sentences(
-      isFirst && _("Suppose that you make your step, and clear every other card that you can."),
-      words,
-    );
+    const text = sentences(isFirst && _("Suppose you clear all you can."), words);
     const isLast = this.#index === why.scenes.length - 1;
     setWords(this.#text, text);
-    setText(one("#ending-next", this.#button), isLast ? _("Back to the position") : _("And then?"));
+    setText(one("#ending-next", this.#button), isLast ? _("Close") : _("And then?"));
     const blocked = scene.layout.filter((slot) => slot === why.needy).map(String);
     table.mark({ blocked, ...marks });
     table.announce(text);
@@ -98,15 +95,15 @@ function nextPair(position, { layout, next, is_forced, is_last_in_piles }, { nee
     deck: preview.variant.deck_word,
   };
   const fromPiles = is_last_in_piles
-    ? _("{card:The} takes the only {rank} that is left in the {deck} or waste.", facts)
+    ? _("{card:The} takes the last {rank} in the {deck} or waste.", facts)
     : _("{card:The} takes one {rank} from the {deck} or waste.", facts);
   const words = sentences(
     next.some((slot) => slot === blockedSlot) &&
-      _("Your step used the partner that {card:the} needed, so it has to take another.", {
+      _("{card:The} needs another partner.", {
         card: nameAt(preview, String(blockedSlot)),
       }),
     other ? _("{card:The} pairs with {other:the}.", { card, other }) : fromPiles,
-    is_forced ? _("There is no other way on.") : _("No other choice gets further."),
+    is_forced ? _("Nothing else works.") : _("Nothing gets further."),
   );
   return { marks: { preview, hinted }, words };
 }
@@ -114,21 +111,17 @@ function nextPair(position, { layout, next, is_forced, is_last_in_piles }, { nee
 /**
  * @param {Position} position
  * @param {Scene} scene
- * @param {Why} why
  * @returns {Picture}
  */
-function deadEnd(position, { layout }, { needy: blockedSlot }) {
+function deadEnd(position, { layout }) {
   const preview = position.leavingOnly(layout, []);
   const stuck = preview.freePlaces.map((place) => partnersOf(preview, place));
   // One card that blocks its own partners is reason enough.
   const culprit = stuck.find(({ blocksThem }) => blocksThem);
   const told = culprit ? [culprit] : stuck;
   const words = sentences(
-    _("Now you are stuck."),
+    _("You get stuck."),
     ...told.map((each) => whereThePartnersLie(preview, each)),
-    _("All this follows from using up the partner that {card:the} needed.", {
-      card: nameAt(position, String(blockedSlot)),
-    }),
   );
   const blocking = told.flatMap(({ place, partners }) => [place, ...partners]);
   return { marks: { preview, blocking }, words };
@@ -203,11 +196,9 @@ function buriedCard(position, { layout, next }, { step, missed, buried }) {
   const preview = position.leavingOnly(layout, waste);
   const blocked = next.map(String);
   const words = sentences(
-    _("{card:The} needs {buried:the}, which is in the waste.", {
+    _("{card:The} needs {buried:the}, now buried under {covers:the}.", {
       card: nameAt(preview, blocked[0]),
       buried: nameOf(String(buried)),
-    }),
-    _("It is buried under {covers:the}, which your step left in play.", {
       covers: faces.slice(0, -1).map((face) => nameOf(face)),
     }),
     position.recyclesLeft === 0 && _("That was the last pass."),

@@ -6,7 +6,7 @@
 
 import { nameAt } from "../game/card_names.js";
 import { isPileStep, placesOf } from "../game/notation.js";
-import { namesAt, whatCovers } from "../game/wording.js";
+import { mismatchOf, whatCovers } from "../game/wording.js";
 import { _, ngettext } from "../ui/language.js";
 import { History } from "./history.js";
 
@@ -209,13 +209,8 @@ export class Input {
     const { marks, sound, statusLine } = this.#feedback;
     const position = this.#position;
     const { selected } = marks();
-    const [card, other] = namesAt(position, [first, second]);
-    const rule = position.variant.pairing_rule;
     const held = selected ? _("{card} selected.", { card: nameAt(position, selected) }) : "";
-    statusLine.say(
-      _("{card:The} and {other:the} don’t pair: {rule}.", { card, other, rule }),
-      held,
-    );
+    statusLine.say(mismatchOf(position, [first, second]), held);
     sound.play("refuse");
   }
 

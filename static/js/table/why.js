@@ -1,7 +1,7 @@
 /** @import { Why } from "../game/types.js" */
 /** @import { Table } from "./table.js" */
-import { isPair, placesToLight } from "../game/notation.js";
-import { namesAt, stepInWords } from "../game/wording.js";
+import { placesToLight } from "../game/notation.js";
+import { playedInWords, stepInWords } from "../game/wording.js";
 import { one } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 import { setWords } from "./card_pictures.js";
@@ -48,24 +48,19 @@ export class Legend {
       hinted: placesToLight(hinted),
     });
     this.#ending.offer(why);
-    const [card] = namesAt(position, blocked);
-    const shouldWait = card && isPair(fatal) && hinted === "turn";
     const texts = {
-      fatal: fatal && stepInWords(position, fatal),
-      played: played && stepInWords(position, played),
-      hinted: shouldWait
-        ? _("turn a card, saving a partner for {card:the}.", { card })
-        : hinted && stepInWords(position, hinted),
-      blocked: card ? _("{card:The} missed its partner.", { card }) : "",
+      fatal: fatal && playedInWords(position, fatal),
+      played: played && playedInWords(position, played),
+      hinted: hinted && _("Better: {step}", { step: stepInWords(position, hinted) }),
     };
-    const hasLegend = Boolean(hinted) || blocking.length + blocked.length > 0;
+    const hasLegend = Boolean(hinted) || blocking.length > 0;
     this.element.hidden = !hasLegend;
     this.#table.element.toggleAttribute("data-has-legend", hasLegend);
     one('[data-mark="blocking"]', this.element).hidden = blocking.length === 0;
     for (const [mark, text] of Object.entries(texts)) {
       const entry = one(`[data-mark="${mark}"]`, this.element);
       entry.hidden = !text;
-      setWords(one("[data-words]", entry), text);
+      setWords(entry, text);
     }
   }
 }
