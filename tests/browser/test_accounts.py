@@ -97,7 +97,7 @@ def test_getting_back_in_by_code_and_by_link(tab, site, database_url):
 def test_a_guest_picks_a_nickname_and_later_deletes_everything(tab, site):
     site.win_quickly(tab.api, tab.api.daily())
     tab.visit("/account")
-    tab.fill("Save", Nickname="Zoë")
+    tab.fill("Save", Name="Zoë")
     expect(tab.page.get_by_role("heading", level=1)).to_have_text("Zoë")
     with tab.page.expect_response("**/me"):
         tab.page.get_by_label("List me anonymously").click()

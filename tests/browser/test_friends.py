@@ -158,7 +158,7 @@ def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
     ann.page.reload()
     for tab in (ann, bob):
         rows = tab.page.locator("tbody tr")
-        expect(rows).to_have_text([re.compile(str(won["moves"])), re.compile("Assisted")])
+        expect(rows).to_have_text([re.compile(str(won["moves"])), re.compile("With help")])
 
 
 def test_a_dailys_challenge_invites_first_and_then_shows_the_score_to_beat(site, ann, bob):
