@@ -20,7 +20,7 @@ _FILES = (
     "img/back-",
     "img/grain.svg",
     *(f"js/{folder}/" for folder in ("ui", "game", "net", "offline", "site", "forms")),
-    *(f"js/{folder}/" for folder in ("board", "table", "play")),
+    *(f"js/{folder}/" for folder in ("board", "table", "play", "deferred")),
     *(f"js/pages/{page}.js" for page in ("site", "home", "play")),
 )
 

@@ -7,9 +7,22 @@ import { artworkLoaded, faceStyleFor } from "./artwork.js";
 import { Card } from "./card.js";
 import { fitCards } from "./fit.js";
 import { FocusRing } from "./focus.js";
-import { burst, spread, TRAVEL_MS } from "./motion.js";
-import { Places } from "./places.js";
-import { posesOf } from "./poses.js";
+import { deal, reducedMotion, TRAVEL_MS, wave } from "./motion.js";
+import { Places, slotHeight } from "./places.js";
+import { posesOf, wreathOf } from "./poses.js";
+
+/** The room that the wreath leaves for the menu and the title, in lines of text. */
+const TITLE_LINES = 3.5;
+
+/** @type {typeof import("../deferred/cascade.js") | undefined} */
+let cascades;
+// If it cannot be fetched, a win goes straight to its panel.
+import("../deferred/cascade.js").then(
+  (module) => {
+    cascades = module;
+  },
+  () => null,
+);
 
 /**
  * The highlights on the table.
@@ -28,10 +41,10 @@ export class Board {
   #life = new AbortController();
   #layer;
   #cards;
-  #isFanned;
+  #isWreathed = false;
   #drawn;
-  /** @type {Animation[]} */
-  #spreading = [];
+  /** @type {Animation[]} of the deal or the cascade, which any tap or key ends */
+  #skippable = [];
   /** @type {string[]} of the table and of its parts with words, when the cards were last fitted */
   #sizes = [];
 
@@ -46,7 +59,6 @@ export class Board {
     this.position = position;
     this.#drawn = position;
     this.#layer = one("#cards", root);
-    this.#isFanned = position.isWon;
     this.places = new Places(this.element, position.variant);
     this.focus = new FocusRing(this.places, signal);
     const parts = [this.element, ...all("[data-fits]", this.element)];
@@ -63,10 +75,14 @@ export class Board {
       this.#layer.replaceChildren();
       one("#layout", root).replaceChildren();
     });
+    // A tap still counts, as it goes to a place and not to a card. The cascade ends only when the
+    // finger lifts, or the won panel would appear under it.
+    const skipDeal = () => this.#isWreathed || this.#skip();
+    this.element.addEventListener("pointerdown", skipDeal, { signal });
+    this.element.addEventListener("pointerup", () => this.#isWreathed && this.#skip(), { signal });
+    addEventListener("keydown", () => this.#skip(), { signal, capture: true });
     if (isDealt) {
-      const layout = this.#cards.slice(0, position.variant.slots.length);
-      layout.sort((first, second) => first.pose.z - second.pose.z);
-      this.#spreading = spread(layout, this.places.box("deck"));
+      this.#deal(false);
     }
   }
 
@@ -78,11 +94,15 @@ export class Board {
    * Takes another game of the same variant. The next `show` flies the same cards to their new
    * places, which is several times quicker than making a board.
    * @param {Position} position
+   * @param {{isDealt: boolean}} options whether they go by way of the deck
    */
-  changeGame(position) {
-    this.#finishSpreading();
+  changeGame(position, { isDealt }) {
+    this.#skip();
     this.position = position;
-    this.#isFanned = position.isWon;
+    this.#isWreathed = false;
+    if (isDealt) {
+      this.#deal(true);
+    }
   }
 
   /**
@@ -94,9 +114,9 @@ export class Board {
     this.position = position;
     this.#drawn = marks.preview ?? position;
     this.element.toggleAttribute("data-preview", Boolean(marks.preview));
-    this.#isFanned &&= position.isWon;
+    this.#isWreathed &&= position.isWon;
     if (!isSameLine(position.line, before.line)) {
-      this.#finishSpreading();
+      this.#skip();
     }
     this.#travel();
     this.#mark("is-selected", marks.selected ? [marks.selected] : (marks.played ?? []));
@@ -117,20 +137,57 @@ export class Board {
     return this.#cards[this.position.cardAt(place) ?? -1];
   }
 
-  /** Fans the cleared cards out, once the last pair has landed. */
-  celebrate() {
-    setTimeout(() => {
-      this.#isFanned = this.position.isWon;
-      this.#pose();
-      const cleared = this.position.cards.cleared.map((card) => this.#cards[card]);
-      spread(cleared, this.places.box("cleared"));
-    }, TRAVEL_MS);
+  /** Lays a won game's cards out as a wreath. */
+  showWon() {
+    this.#isWreathed = true;
+    this.#jump();
   }
 
-  /** @param {number} count how many sparks fly up from the fan */
-  sparkle(count) {
-    const { x, y, width, height } = this.places.box("layout");
-    burst(this.#layer, { x: x + width / 2, y: y + height / 4 }, width * 0.6, count);
+  /**
+   * Sends every card flying into the wreath, once the last pair has landed. Until then the table
+   * has `data-cascade`, which holds the won panel back.
+   * @param {boolean} isGrand
+   */
+  async celebrate(isGrand) {
+    const { position } = this;
+    if (!cascades || reducedMotion.matches) {
+      this.showWon();
+      return;
+    }
+    this.element.toggleAttribute("data-cascade", true);
+    await new Promise((resolve) => setTimeout(resolve, TRAVEL_MS));
+    if (this.position.deal === position.deal && this.position.isWon) {
+      const flights = this.#cards.map((card) => ({ card, from: card.pose }));
+      this.showWon();
+      flights.sort((first, second) => first.card.pose.z - second.card.pose.z);
+      this.#skippable = cascades.cascade(flights, this.#room(), { isGrand, seed: position.moves });
+      await Promise.allSettled(this.#skippable.map(({ finished }) => finished));
+    }
+    this.element.removeAttribute("data-cascade");
+  }
+
+  cheer() {
+    wave(this.#cards.filter(({ pose }) => !pose.isBuried));
+  }
+
+  /** @param {boolean} gathers the cards of the last game first */
+  #deal(gathers) {
+    const { variant } = this.position;
+    const cards = variant.slots
+      .map(({ slot }) => slot)
+      .sort((first, second) => slotHeight(variant, first) - slotHeight(variant, second))
+      .map((slot) => this.#cards[slot]);
+    const lying = gathers ? cards.map(({ pose }) => pose) : undefined;
+    this.#skippable = deal(cards, this.places.box("deck"), lying);
+  }
+
+  /** Where a card may fly without leaving the table or hiding its title. */
+  #room() {
+    const { width, height } = this.places.box("cleared");
+    const { clientWidth, clientHeight } = this.element;
+    const line = Number.parseFloat(getComputedStyle(this.element).fontSize);
+    const [x, y] = [(height - width) / 2 + line / 2, TITLE_LINES * line];
+    return { x, y, width: clientWidth - width - 2 * x, height: clientHeight - height - y - line };
   }
 
   /**
@@ -173,8 +230,9 @@ export class Board {
   }
 
   #poses() {
-    const isPreview = this.#drawn !== this.position;
-    return posesOf(this.#drawn, this.places, { isFanned: this.#isFanned, isPreview });
+    return this.#isWreathed
+      ? wreathOf(this.position.deal.cards, this.#room())
+      : posesOf(this.#drawn, this.places, this.#drawn !== this.position);
   }
 
   #pose(showsFlips = false) {
@@ -200,8 +258,8 @@ export class Board {
     this.places.buttons.get("deck")?.classList.toggle(className, places.includes("deck"));
   }
 
-  #finishSpreading() {
-    for (const animation of this.#spreading.splice(0)) {
+  #skip() {
+    for (const animation of this.#skippable.splice(0)) {
       animation.finish();
     }
   }

@@ -1,12 +1,13 @@
 /** @import { Card } from "./card.js" */
+/** @typedef {{x: number, y: number}} Point */
 
 /** As `--travel` and `--ease` in tokens.css. */
 export const TRAVEL_MS = 240;
 const EASE = "cubic-bezier(0.2, 0.7, 0.3, 1)";
-const STAGGER_MS = 14;
-const GOLDEN_ANGLE = 2.4; // spreads any number of directions evenly
+const GATHER_MS = 200;
+const STAGGER_MS = 18;
 
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * Animates, unless the player has asked for less motion.
@@ -19,46 +20,36 @@ export function animate(element, keyframes, options) {
 }
 
 /**
- * Brings the cards to where they already lie, one after another, from one point.
+ * Gathers the cards on the deck, and then throws them to their places one after another.
  * @param {Card[]} cards
- * @param {{x: number, y: number}} from
+ * @param {Point} deck
+ * @param {Point[]} [lying] where each lay in the last game, if there was one
  * @returns {Animation[]}
  */
-export function spread(cards, from) {
-  const start = [{ translate: `${from.x}px ${from.y}px`, rotate: "0deg", offset: 0 }];
-  return cards.flatMap(
-    (card, index) =>
-      animate(card.element, start, {
-        id: "spread",
-        duration: TRAVEL_MS,
-        delay: index * STAGGER_MS,
-        easing: EASE,
-        fill: "backwards",
-      }) ?? [],
-  );
+export function deal(cards, deck, lying) {
+  const at = (/** @type {Point} */ { x, y }) => ({ translate: `${x}px ${y}px`, easing: EASE });
+  const gatherMs = lying ? GATHER_MS : 0;
+  return cards.flatMap((card, index) => {
+    const leavesAt = gatherMs + index * STAGGER_MS;
+    const duration = leavesAt + TRAVEL_MS;
+    const keyframes = [
+      { ...at(lying?.[index] ?? deck), offset: 0 },
+      { ...at(deck), offset: gatherMs / duration },
+      { ...at(deck), offset: leavesAt / duration },
+    ];
+    return animate(card.element, keyframes, { id: "deal", duration }) ?? [];
+  });
 }
 
 /**
- * Sends sparks out from a point, one after another. Each shrinks to nothing and is removed.
- * @param {HTMLElement} layer
- * @param {{x: number, y: number}} from
- * @param {number} reach
- * @param {number} count
+ * A small cheer: the cards hop where they lie, from left to right.
+ * @param {Card[]} cards
+ * @returns {Animation[]}
  */
-export function burst(layer, from, reach, count) {
-  for (let index = 0; index < count; index += 1) {
-    const angle = index * GOLDEN_ANGLE;
-    const at = (/** @type {number} */ distance) =>
-      `${from.x + distance * Math.cos(angle)}px ${from.y + distance * Math.sin(angle)}px`;
-    const far = reach * (1 - (index % 4) / 6);
-    const spark = document.createElement("div");
-    spark.className = "spark";
-    const flight = { translate: [at(far / 2), at(far)], scale: [0, 1, 1, 0] };
-    const timing = { id: "spark", duration: TRAVEL_MS, delay: index * STAGGER_MS };
-    const animation = animate(spark, flight, timing);
-    if (animation) {
-      layer.append(spark);
-      animation.onfinish = () => spark.remove();
-    }
-  }
+export function wave(cards) {
+  const transform = ["none", "translateY(-25%) rotate(-4deg)", "none"];
+  return cards.flatMap(({ element, pose }) => {
+    const delay = TRAVEL_MS + (pose.x / innerWidth) * 2 * TRAVEL_MS;
+    return animate(element, { transform }, { id: "wave", duration: TRAVEL_MS, delay }) ?? [];
+  });
 }

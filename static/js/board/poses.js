@@ -6,16 +6,17 @@ import { slotHeight } from "./places.js";
 const PILE_Z = { deck: 100, waste: 150, cleared: 200 };
 const SHOWN_IN_A_PILE = 4;
 const PEEK = 0.8;
-const FAN_DEGREES = 100;
-const FAN_LEAVES = 7;
+const WREATH_MOST_OBLONG = 1.6;
+
+/** @typedef {import("./places.js").Box} Room the box in which a card's top left corner may lie */
 
 /**
  * How every card should lie, by its number.
  * @param {Position} position
  * @param {Places} places
- * @param {{isFanned: boolean, isPreview: boolean}} options `isPreview` spreads the waste out
+ * @param {boolean} isPreview spreads the waste out
  */
-export function posesOf(position, places, { isFanned, isPreview }) {
+export function posesOf(position, places, isPreview) {
   const { layout, deck, waste, cleared } = position.cards;
   /** @type {Pose[]} */
   const poses = [];
@@ -50,9 +51,6 @@ export function posesOf(position, places, { isFanned, isPreview }) {
   if (isPreview) {
     spreadOut(poses, waste, places);
   }
-  if (isFanned) {
-    fanOut(poses, cleared, places);
-  }
   return poses;
 }
 
@@ -73,27 +71,26 @@ function spreadOut(poses, waste, places) {
 }
 
 /**
- * Spreads a won game's cards into an arch where the layout was, with the leftovers hidden under it.
- * @param {Pose[]} poses
- * @param {number[]} cleared
- * @param {Places} places
+ * A won game's whole pack as a wreath around its panel. It is sorted, so it shows no deck's order.
+ * @param {string[]} faces by number
+ * @param {Room} room
+ * @returns {Pose[]}
  */
-function fanOut(poses, cleared, places) {
-  const layout = places.box("layout");
-  const centre = layout.x + (layout.width - places.box("cleared").width) / 2;
-  const radius = layout.width * 0.46;
-  const leafOf = (/** @type {number} */ index) => Math.floor((index * FAN_LEAVES) / cleared.length);
-  poses.fill({ x: centre, y: layout.y, z: 0, isFaceUp: false, isBuried: true });
-  cleared.forEach((card, index) => {
-    const angle = (leafOf(index) / (FAN_LEAVES - 1) - 0.5) * FAN_DEGREES;
-    const radians = (angle * Math.PI) / 180;
-    poses[card] = {
-      x: centre + radius * Math.sin(radians),
-      y: layout.y + radius * (1 - Math.cos(radians)),
-      z: PILE_Z.cleared + index,
-      angle,
+export function wreathOf(faces, { x, y, width, height }) {
+  const value = (/** @type {number} */ card) =>
+    13 * "shcd".indexOf(faces[card][1]) + "A23456789TJQK".indexOf(faces[card][0]);
+  const order = [...faces.keys()].sort((first, second) => value(first) - value(second));
+  const down = height / 2;
+  // On an upright phone it runs off both sides, where the panel would hide it anyway.
+  const across = Math.max(Math.min(width / 2, down * WREATH_MOST_OBLONG), down * 0.9);
+  return faces.map((_, card) => {
+    const turns = order.indexOf(card) / faces.length;
+    return {
+      x: x + width / 2 + across * Math.sin(2 * Math.PI * turns),
+      y: y + down - down * Math.cos(2 * Math.PI * turns),
+      z: PILE_Z.cleared + order.indexOf(card),
+      angle: 360 * turns,
       isFaceUp: true,
-      isBuried: leafOf(index + 1) === leafOf(index),
     };
   });
 }

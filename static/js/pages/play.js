@@ -1,13 +1,15 @@
 /**
  * The table page. It draws whichever stored game the address names, so one page serves every
- * practice game and daily, and moving to another game needs no page load.
+ * ordinary game and daily, and moving to another game needs no page load.
  */
 
+/** @import { Game } from "../game/types.js" */
 /** @import { TablePageData } from "../play/game_table.js" */
 /** @import { Launcher } from "../site/starting.js" */
 import "../site/common.js";
+import { rulesInWords } from "../game/wording.js";
 import { gameIdInAddress } from "../net/api.js";
-import { refillHand } from "../offline/hand.js";
+import { hasRules, refillHand } from "../offline/hand.js";
 import { profile, updateProfile } from "../offline/profile.js";
 import { isPlayable, loadGame, saveServerGame } from "../offline/store.js";
 import { GameTable } from "../play/game_table.js";
@@ -15,6 +17,7 @@ import { listenToStarts } from "../site/starting.js";
 import { closeDialogs } from "../ui/dialogs.js";
 import { fromTemplate, one, readPageData } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
+import { _ } from "../ui/language.js";
 
 const DOUBLE_TAP = { ms: 400, px: 30 };
 
@@ -30,8 +33,10 @@ const launcher = {
   opensFromStore: true,
   say: (text) => current?.say(text),
   open(id) {
+    const left = current?.session.game;
     history.pushState(null, "", `/play/${id}`);
     openFromStore();
+    nameNewLevel(left);
     ignoreSecondTap();
   },
 };
@@ -115,7 +120,15 @@ function prepareRoom(variant) {
   return { root, board };
 }
 
-/** The second half of a double tap on Next deal would land on the new table. */
+/** @param {Game | undefined} left the game that the player has just left */
+function nameNewLevel(left) {
+  const game = current?.session.game;
+  if (game && !game.date && (left?.date || !hasRules(game, left))) {
+    current?.say(_("New game: {level}", { level: rulesInWords(game) }));
+  }
+}
+
+/** The second half of a double tap on New game would land on the new table. */
 function ignoreSecondTap() {
   const first = lastClick;
   const ignore = (/** @type {MouseEvent} */ event) => {

@@ -9,6 +9,7 @@ import { replay } from "../game/rules.js";
 import { asApiError, requestAndOpen } from "../net/api.js";
 import { updateProfile } from "../offline/profile.js";
 import { saveServerGame } from "../offline/store.js";
+import { listenToMute } from "../play/mute.js";
 import { Session } from "../play/session.js";
 import { Sync } from "../play/sync.js";
 import { listenToStarts } from "../site/starting.js";
@@ -59,6 +60,7 @@ listenToActions({
     ),
 });
 listenToStarts({ open: (id) => navigateTo(`/play/${id}`), say: table.say });
+listenToMute(settings, { root });
 linkMenu(root, game);
 sync.update();
 
@@ -117,7 +119,7 @@ function draw() {
   if (hasJustEnded) {
     panel.focus({ preventScroll: true });
     if (state === "solved") {
-      table.celebrateHonours(1);
+      table.cheer();
     }
   }
 }

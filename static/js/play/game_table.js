@@ -2,9 +2,9 @@
 /** @import { Profile, Settings, TableGame, Variant } from "../game/types.js" */
 /** @import { Launcher } from "../site/starting.js" */
 import { isPair } from "../game/notation.js";
+import { nextStarInWords } from "../game/stars.js";
 import { formatDuration } from "../game/wording.js";
 import { lineOf, playableGames, versionOf } from "../offline/store.js";
-import { chooseDeal } from "../site/starting.js";
 import { linkMenu } from "../table/menu.js";
 import { createTable } from "../table/table.js";
 import { ask } from "../ui/dialogs.js";
@@ -16,6 +16,8 @@ import { LossPanels } from "./loss_panels.js";
 import { watchForNewDay } from "./new_day.js";
 import { challenge, guard, openReview, rewind, showHint } from "./server_actions.js";
 import { Session } from "./session.js";
+import { Finish } from "./finish.js";
+import { listenToMute } from "./mute.js";
 import { Stakes } from "./stakes.js";
 import { Sync } from "./sync.js";
 import { WonPanel } from "./won_panel.js";
@@ -47,6 +49,7 @@ export class GameTable {
   #launcher;
   #sync;
   #won;
+  #finish;
   #isFirstGame;
 
   /**
@@ -70,6 +73,7 @@ export class GameTable {
     this.#drawCaption();
     this.#showControls();
     linkMenu(root, game);
+    listenToMute(settings, this);
     this.table = createTable(root, {
       position,
       settings,
@@ -78,11 +82,13 @@ export class GameTable {
       controls: {
         onSteps: (steps) => this.#play(steps),
         onUndo: (length) => this.#undoTo(length),
+        nextStar: () => nextStarInWords(this.session.position.moves, this.session.game),
         letters: game.allowed.includes("hint") ? { h: () => this.#hint() } : {},
       },
     });
     this.lossPanels = new LossPanels(root, this.table, signal);
     this.#won = new WonPanel(this);
+    this.#finish = new Finish(this);
     const view = { draw: () => this.draw(), say: this.say.bind(this), onFork };
     this.#sync = new Sync(this.session, this.table, view, signal);
     this.#listenToButtons();
@@ -141,6 +147,7 @@ export class GameTable {
     this.#drawClock();
     this.#drawCaption();
     this.#showControls();
+    this.#finish.draw();
     this.table.setFigure("par", game.par ?? "–");
     this.table.setTip(this.#isFirstGame && !hasPanel ? firstGameTip(position) : "");
   }
@@ -216,10 +223,6 @@ export class GameTable {
       report: run(() => openReview(this, "report")),
       replay: run(() => this.#replay()),
       challenge: run(challenge),
-      new: (button) => {
-        one("#new-deal-note", root).hidden = !this.isInProgress;
-        return this.#launcher && chooseDeal(button, this.#launcher);
-      },
     };
     listenToActions(actions, { root, signal });
     // A button that a click left focused would take the next Space, which is meant for the deck.

@@ -1,21 +1,26 @@
 /** @import { Game, Report } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
-import { dateInWords, formatDuration, timeAndWeekday } from "../game/wording.js";
+import { starsFor } from "../game/stars.js";
+import { dateInWords, timeAndWeekday } from "../game/wording.js";
 import { asApiError, pollUntilDone } from "../net/api.js";
-import { dailyAttempts } from "../offline/hand.js";
+import { dailyAttempts, hasRules } from "../offline/hand.js";
 import { profile, today } from "../offline/profile.js";
-import { isOnlyInMemory, isWon } from "../offline/store.js";
+import { isOnlyInMemory, isWon, lineOf, playableGames } from "../offline/store.js";
 import { resultOf } from "../site/results.js";
-import { all, one, setText } from "../ui/dom.js";
+import { all, one, setAttribute, setText } from "../ui/dom.js";
 import { _, ngettext, sentences } from "../ui/language.js";
 import { share } from "../ui/share.js";
 
-const WAITING = _("Your win is kept on this device, and is waiting to be sent.");
-const NOT_STORED = _(
-  "This browser cannot store your win. Keep this page open until it has been sent.",
-);
+const WINS_TO_MOVE_UP = 3;
+const WAITING = _("Your win is waiting to be sent.");
+const NOT_STORED = _("This browser cannot store your win. Keep this page open until it is sent.");
+/** @type {Record<string, {level: string, label: string} | undefined>} */
+const LEVEL_AFTER = {
+  easy: { level: "medium", label: _("Try Medium") },
+  medium: { level: "hard", label: _("Try Hard") },
+};
 
-/** The panel of a won game: its result, a daily's report, and what to play next. */
+/** The panel of a won game: its stars, its result, and what to play next. */
 export class WonPanel {
   #play;
   #panel;
@@ -37,12 +42,22 @@ export class WonPanel {
       this.#panel.hidden = true;
       return;
     }
+    const stars = game.typed ? 0 : starsFor(position.moves, game);
+    const label = ngettext("{count} star", "{count} stars", stars);
+    const mark = one(".stars", this.#panel);
+    mark.hidden = stars === 0;
+    setAttribute(mark, "data-stars", String(stars));
+    setAttribute(mark, "aria-label", label);
     if (this.#panel.hidden) {
-      this.#open();
+      this.#open(stars);
+      const won = ngettext("You won in {count} move.", "You won in {count} moves.", position.moves);
+      this.#play.table.announce(sentences(won, stars > 0 && label));
     }
     if (isSaved && !this.#hasResult) {
       this.#hasResult = true;
-      this.#showHonours();
+      // Only the server knows of a try on another device.
+      one('[data-honour="par"]', this.#panel).hidden = !game.at_par;
+      one('[data-honour="first-try"]', this.#panel).hidden = !game.first_try;
       this.#showResult();
     } else if (sendError) {
       this.#setNote(isOnlyInMemory(game.id) ? NOT_STORED : this.#waitingNote());
@@ -54,53 +69,59 @@ export class WonPanel {
     setText(one("#won-notice", this.#panel), text);
   }
 
-  #open() {
-    const { position, playedMs } = this.#play.session;
-    this.#showActions();
+  /** @param {number} stars */
+  #open(stars) {
+    const { table, session, stakes } = this.#play;
+    if (this.#wasWon) {
+      table.showWon();
+    } else {
+      table.celebrate(stars);
+    }
+    if (session.game.mode !== "race") {
+      this.#showOffers();
+    }
+    // The result comes a moment after the rest, so its room is kept for it.
+    const { game, details } = session.stored;
+    this.#panel.classList.toggle("awaits-result", Boolean(game.date || details.challenge));
+    one("#won-week", this.#panel).hidden = !(stakes.wasAtStake || game.mode === "daily");
     this.#panel.hidden = false;
     this.#panel.focus({ preventScroll: true });
-    this.#play.table.announce(
-      ngettext(
-        "You won in {count} move, {duration}.",
-        "You won in {count} moves, {duration}.",
-        position.moves,
-        { duration: formatDuration(playedMs) },
-      ),
-    );
   }
 
-  /** Shows each part whose `data-after` names this kind of win, and points the buttons. */
-  #showActions() {
+  /** Chooses the two buttons under New game. */
+  #showOffers() {
     const { game, details } = this.#play.session.stored;
-    const isCurrentDaily = game.mode === "daily" || !game.allowed.includes("review");
-    const next = game.date && isCurrentDaily ? nextDaily(game) : undefined;
-    const afterDaily = next ? "daily-with-next" : isCurrentDaily ? "last-daily" : "archive";
-    const kinds = game.date
-      ? ["daily", afterDaily, details.challenge && "daily-challenge"]
-      : [details.challenge ? "challenge" : "practice"];
-    const { variant, passes, level } = game;
-    const nextDeal = profile.usual[variant] ?? { variant, passes, level };
-    for (const part of all("[data-after]", this.#panel)) {
-      part.hidden = !part.dataset.after?.split(" ").some((kind) => kinds.includes(kind));
+    const isSealed = !game.allowed.includes("review");
+    const isCurrentDaily = Boolean(game.date) && (game.mode === "daily" || isSealed);
+    const daily = isCurrentDaily ? nextDaily(game) : undefined;
+    const harder = nextLevel(game);
+    const offers = [
+      (details.challenge && "results") || (daily && "daily") || "review",
+      (isCurrentDaily && "share") || (game.date && "calendar") || (harder && "level") || "challenge",
+    ];
+    for (const button of all("[data-offer]", this.#panel)) {
+      button.hidden = !offers.includes(String(button.dataset.offer));
     }
-    for (const link of all("[data-to-challenge]", this.#panel)) {
-      link.setAttribute("href", `/challenge/${details.challenge?.code}`);
+    this.#offer("review").dataset.action = isSealed ? "report" : "review";
+    this.#offer("results").setAttribute("href", `/challenge/${details.challenge?.code}`);
+    this.#offer("calendar").setAttribute("href", `/calendar?month=${game.date?.slice(0, 7)}`);
+    if (daily) {
+      this.#offer("daily").dataset.start = JSON.stringify({ ...daily, mode: "daily" });
+      this.#offer("daily").textContent =
+        daily.date === "today"
+          ? _("Daily {game}", { game: this.#play.variants[daily.variant].title })
+          : _("Save your streak: {day}", { day: dateInWords(daily.date) });
     }
-    for (const link of all("[data-to-calendar]", this.#panel)) {
-      link.setAttribute("href", `/calendar?month=${game.date?.slice(0, 7)}`);
+    if (harder) {
+      const rules = { variant: game.variant, passes: game.passes, level: harder.level };
+      this.#offer("level").dataset.start = JSON.stringify({ ...rules, remember: true });
+      this.#offer("level").textContent = harder.label;
     }
-    for (const button of all("[data-next-deal]", this.#panel)) {
-      button.dataset.start = JSON.stringify(nextDeal);
-    }
-    if (next) {
-      const button = one("#next-daily", this.#panel);
-      const title = this.#play.variants[next.variant].title;
-      button.dataset.start = JSON.stringify({ ...next, mode: "daily" });
-      button.textContent =
-        next.date === "today"
-          ? _("Play today’s {game}", { game: title })
-          : _("Save your streak: {day}", { day: dateInWords(next.date) });
-    }
+  }
+
+  /** @param {string} name */
+  #offer(name) {
+    return one(`[data-offer="${name}"]`, this.#panel);
   }
 
   /** It promises no rank, as the game may have gone on elsewhere. */
@@ -113,61 +134,24 @@ export class WonPanel {
     return sentences(WAITING, _("It can be ranked only if it arrives by {time}.", { time }));
   }
 
-  /** Only the server knows of help or of a try on another device, so honours wait for it. */
-  async #showHonours() {
-    const { session, table } = this.#play;
-    const earned = Object.entries({
-      par: session.game.at_par,
-      "first-try": session.game.first_try,
-    });
-    const honours = earned.filter(([, isEarned]) => isEarned).map(([name]) => name);
-    table.element.dataset.honours = honours.join(" ");
-    for (const name of honours) {
-      one(`[data-honour="${name}"]`, this.#panel).hidden = false;
-    }
-    if (honours.length > 0 && !this.#wasWon) {
-      await Promise.allSettled(this.#panel.getAnimations().map(({ finished }) => finished));
-      if (!this.#play.signal.aborted) {
-        table.celebrateHonours(honours.length);
-      }
-    }
-  }
-
   async #showResult() {
     const { game, details } = this.#play.session.stored;
     const { wasAtStake } = this.#play.stakes;
     const result = await resultOf(game, { challenge: details.challenge?.code, wasAtStake });
     this.#setNote(result.text);
-    if (!game.date) {
-      return;
+    const flames = all("#won-week .icon", this.#panel);
+    // The eighth day begins a new week.
+    const days = result.streak ? ((result.streak - 1) % flames.length) + 1 : 0;
+    for (const flame of flames.slice(0, days)) {
+      flame.classList.add("is-lit");
     }
-    // After a second win, the first is still the result to share.
-    const report = await reportOn(result.firstWin ?? game.id).catch((error) => {
-      const { message } = asApiError(error);
-      one("#won-report", this.#panel).textContent = result.firstWin ? "" : message;
-    });
-    if (report && !result.firstWin) {
-      this.#showReport(report, game);
+    if (game.date && !this.#offer("share").hidden) {
+      // After a second win, the first is still the result to share.
+      const path = `/games/${result.firstWin ?? game.id}/report`;
+      /** @type {Report | undefined} */
+      const report = await pollUntilDone(path).catch((error) => void asApiError(error));
+      this.#offerSharing(game, report?.share ?? result.share);
     }
-    this.#offerSharing(game, report?.share ?? result.share);
-  }
-
-  /**
-   * @param {Report} report
-   * @param {Game} game
-   */
-  #showReport(report, game) {
-    const squares = one("#won-squares", this.#panel);
-    for (const square of report.squares) {
-      squares.appendChild(document.createElement("span")).dataset.square = square;
-    }
-    squares.role = "img";
-    squares.ariaLabel = ngettext(
-      "{count} step cost you moves.",
-      "{count} steps cost you moves.",
-      report.steps.filter(({ cost }) => cost > 0).length,
-    );
-    one("#won-report", this.#panel).textContent = comparison(report, game);
   }
 
   /**
@@ -175,7 +159,7 @@ export class WonPanel {
    * @param {string | null | undefined} text
    */
   #offerSharing(game, text) {
-    const button = one("#share", this.#panel);
+    const button = this.#offer("share");
     if (text) {
       button.removeAttribute("aria-disabled");
       button.addEventListener("click", async () => {
@@ -188,7 +172,7 @@ export class WonPanel {
   /** @param {string} text */
   #setNote(text) {
     const note = one("#won-note", this.#panel);
-    if (note.textContent !== text) {
+    if (note.textContent !== text && !this.#play.signal.aborted) {
       note.textContent = text;
       this.#play.table.announce(text);
     }
@@ -212,36 +196,16 @@ function nextDaily({ variant, date }) {
 }
 
 /**
- * @param {string} id of a won daily
- * @returns {Promise<Report>}
- */
-function reportOn(id) {
-  return pollUntilDone(`/games/${id}/report`);
-}
-
-/**
- * How a win compares with other players', and when its review opens.
- * @param {Report} report
+ * The level to offer, if the last three deals on this device were won at the player's usual one.
  * @param {Game} game
  */
-function comparison({ plain_wins, plain_moves, field_wins, field_moves }, game) {
-  const plain = plain_moves
-    ? ngettext(
-        "Playing with no plan wins once in 100, in about {moves} moves.",
-        "Playing with no plan wins {count} times in 100, in about {moves} moves.",
-        plain_wins,
-        { moves: plain_moves },
-      )
-    : _("Playing with no plan never wins this deal.");
-  const field =
-    field_wins === 1
-      ? _("The one other winner took {moves}.", { moves: field_moves })
-      : _("The other winners typically took {moves}.", { moves: field_moves });
-  const opens = game.allowed.includes("review") ? null : game.sealed_until;
-  const time = opens && timeAndWeekday(new Date(opens));
-  return sentences(
-    plain,
-    field_wins && field,
-    time && _("The full review opens at {time}.", { time }),
+function nextLevel(game) {
+  const played = playableGames().filter(
+    (each) => each.game.variant === game.variant && !each.game.date && lineOf(each).length > 0,
   );
+  const last = played.slice(0, WINS_TO_MOVE_UP);
+  const wins = last.filter((each) => isWon(each) && hasRules(each.game, game));
+  const deals = new Set(wins.map(({ details }) => String(details.cards)));
+  const isReady = deals.size === WINS_TO_MOVE_UP && hasRules(game, profile.usual[game.variant]);
+  return isReady ? LEVEL_AFTER[String(game.level)] : undefined;
 }

@@ -8,7 +8,7 @@ import { Sound } from "../table/sound.js";
 import { one, setText } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
-const sound = new Sound(page.sound === "true");
+const sound = new Sound({ sound: page.sound === "true" });
 const usualTitle = document.title;
 
 /** @param {RoomFeed} feed */

@@ -1,4 +1,4 @@
-/** The result of a win, in words. Only the server can say whether it is ranked, late or practice. */
+/** The result of a win, in words. Only the server can say whether it is ranked, late or neither. */
 
 /** @import { Challenge, Daily, Game, Leaderboard, Me } from "../game/types.js" */
 import { asApiError, request } from "../net/api.js";
@@ -7,6 +7,7 @@ import { _, ngettext, sentences } from "../ui/language.js";
 /**
  * @typedef {object} Result
  * @property {string} text
+ * @property {number} [streak] in days, after a daily result
  * @property {string | null} [share] the player's result on that daily, for sharing
  * @property {string | null} [firstWin] the id of the game that is that result, if it is another
  */
@@ -24,7 +25,7 @@ export async function resultOf(game, { challenge, wasAtStake }) {
     if (daily) {
       return daily;
     }
-    return { text: challenge ? await challengeResult(game, challenge) : practiceResult(game) };
+    return { text: challenge ? await challengeResult(game, challenge) : whyFewerStars(game) };
   } catch (error) {
     asApiError(error);
     return { text: _("Your win is saved.") };
@@ -32,16 +33,11 @@ export async function resultOf(game, { challenge, wasAtStake }) {
 }
 
 /** @param {Game} win */
-function practiceResult({ moves, par, assisted, typed }) {
-  const over = _("That is {over} over par. Par is the fewest moves that can win this deal.", {
-    over: moves - Number(par),
-  });
-  const againstPar = moves === par ? _("That is par: no win has fewer moves.") : over;
-  const unaided = typed
-    ? _("A deal that was typed in never counts as a first try or at par.")
-    : _("All your own work.");
-  const help = assisted ? _("You had a little help.") : unaided;
-  return sentences(par !== null && againstPar, help);
+function whyFewerStars({ assisted, typed }) {
+  if (typed) {
+    return _("A typed deal earns no stars.");
+  }
+  return assisted ? _("Won with help.") : "";
 }
 
 /**
@@ -56,7 +52,7 @@ async function challengeResult(game, code) {
     return firstWinStands(yours.moves);
   }
   const words = againstChallenge(game.moves, Number(sender.moves));
-  return sentences(words, game.assisted && _("It is marked as assisted."));
+  return sentences(words, game.assisted && _("Won with help."));
 }
 
 /**
@@ -66,21 +62,14 @@ async function challengeResult(game, code) {
 function againstChallenge(yours, moves) {
   if (yours < moves) {
     return ngettext(
-      "That is {count} move fewer than the {moves} of the challenge.",
-      "That is {count} moves fewer than the {moves} of the challenge.",
+      "You beat the challenge by {count} move.",
+      "You beat the challenge by {count} moves.",
       moves - yours,
-      { moves },
     );
   }
-  if (yours > moves) {
-    return ngettext(
-      "That is {count} move more than the {moves} of the challenge.",
-      "That is {count} moves more than the {moves} of the challenge.",
-      yours - moves,
-      { moves },
-    );
-  }
-  return _("That is level with the {moves} of the challenge.", { moves });
+  return yours === moves
+    ? _("You matched the challenge.")
+    : ngettext("The challenge was {count} move.", "The challenge was {count} moves.", moves);
 }
 
 /**
@@ -97,20 +86,17 @@ async function dailyResult(game, wasAtStake) {
     request("GET", "/me"),
   ]);
   if (!result) {
-    const text = _("Its day was over when the win arrived, so it counts as practice.");
+    const text = _("It arrived too late for the leaderboard or the streak.");
     return wasAtStake ? { text } : null;
   }
   if (result.game !== game.id) {
-    return { text: firstWinStands(result.moves), share, firstWin: result.game };
+    return { text: firstWinStands(result.moves), share, streak: streak.current, firstWin: result.game };
   }
-  const unranked = result.late && _("It arrived too late to be ranked, but it counts.");
-  const days = ngettext(
-    "Your streak is {count} day.",
-    "Your streak is {count} days.",
-    streak.current,
-  );
+  const unranked = result.late && _("Too late for a rank, but it counts.");
+  const days = ngettext("{count}-day streak.", "{count}-day streak.", streak.current);
   return {
     text: sentences(rankInWords(board, game.assisted) || unranked, streak.current && days),
+    streak: streak.current,
     share,
   };
 }
@@ -119,22 +105,14 @@ async function dailyResult(game, wasAtStake) {
  * @param {Leaderboard} board
  * @param {boolean} isAssisted
  */
-function rankInWords({ you, total, better_than: percent, tied_with }, isAssisted) {
+function rankInWords({ you, total }, isAssisted) {
   if (!you) {
     return "";
   }
   const facts = { rank: you.rank, total };
-  const rank = isAssisted
-    ? _("Rank {rank} of {total}, assisted.", facts)
+  return isAssisted
+    ? _("Rank {rank} of {total}, with help.", facts)
     : _("Rank {rank} of {total}.", facts);
-  const others = tied_with
-    ? ngettext(
-        "{count} other player has the same result.",
-        "{count} other players have the same result.",
-        tied_with,
-      )
-    : percent && _("That is better than {percent}% of other players.", { percent });
-  return sentences(rank, others);
 }
 
 /** @param {number} moves */

@@ -7,8 +7,8 @@ import { findOnDevice, hasRules, practiceInHand } from "../offline/hand.js";
 import { sendNow } from "../offline/outbox.js";
 import { profile, setUsualRules } from "../offline/profile.js";
 import { addNotice, saveServerGame } from "../offline/store.js";
-import { showAndWait } from "../ui/dialogs.js";
-import { all, closestTarget, one, setText, whileBusy } from "../ui/dom.js";
+import { closeDialogs, showAndWait } from "../ui/dialogs.js";
+import { all, closestTarget, listenToActions, one, setText, whileBusy } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
 const TIMEOUT_WITH_FALLBACK_MS = 4000;
@@ -23,45 +23,65 @@ const NOT_ON_DEVICE = _("That is not on this device, so it needs a connection.")
  */
 
 /**
- * Starts the game that a pressed button names in its `data-start`, and explains a chosen level.
+ * Starts the game that a pressed button names in its `data-start`. At a table, the action `new`
+ * deals its game at the usual level, and `choose` asks for a game and a level first.
  * @param {Launcher} launcher
  */
 export function listenToStarts(launcher) {
-  document.addEventListener("click", (event) => {
-    const button = closestTarget(event, "[data-start]");
+  /** @type {(button: HTMLElement, wanted: GameRequest) => void} */
+  const startFrom = (button, wanted) => {
     // A newcomer's two requests at once would make two guests.
-    if (button && !document.querySelector("button[aria-busy]")) {
+    if (!document.querySelector("button[aria-busy]")) {
       if (button.dataset.takesAMoment) {
         launcher.say(button.dataset.takesAMoment);
       }
-      whileBusy(button, () => start(JSON.parse(String(button.dataset.start)), launcher));
+      whileBusy(button, () => start(wanted, launcher));
     }
+  };
+  document.addEventListener("click", (event) => {
+    const button = closestTarget(event, "[data-start]");
+    if (button) {
+      startFrom(button, JSON.parse(String(button.dataset.start)));
+    }
+  });
+  listenToActions({
+    new(button) {
+      const variant = String(one(".room").dataset.variant);
+      closeDialogs();
+      startFrom(button, profile.usual[variant] ?? { variant });
+    },
+    async choose(button) {
+      const rules = await askForRules();
+      if (rules) {
+        await whileBusy(button, () => start({ ...rules, remember: true }, launcher));
+      }
+    },
   });
   document.addEventListener("change", (event) => {
     const levels = closestTarget(event, ".levels");
     if (levels) {
-      showChoice(levels);
+      showChoice(levels, closestTarget(event, "[name=passes]") !== null);
     }
   });
   // The browser may have restored what was chosen on an earlier visit.
-  all(".levels").forEach(showChoice);
+  for (const levels of all(".levels")) {
+    showChoice(levels);
+  }
 }
 
-/**
- * Asks for a variant and a level, with the usual levels selected, and deals that game.
- * @param {HTMLElement} button
- * @param {Launcher} launcher
- */
-export async function chooseDeal(button, launcher) {
+/** Opens the dialog of levels, with the usual ones selected. */
+async function askForRules() {
   /** @type {HTMLFormElement} */
   const form = one("#new-deal form");
   for (const input of /** @type {HTMLInputElement[]} */ (all("fieldset input", form))) {
-    input.checked ||= hasRules(JSON.parse(input.value), profile.usual[input.name]);
+    const usual = profile.usual[String(input.closest("fieldset")?.dataset.game)];
+    input.checked ||=
+      input.name === "passes"
+        ? Number(input.value) === usual?.passes
+        : JSON.parse(input.value).level === usual?.level;
   }
   showChoice(form);
-  if (await showAndWait("#new-deal")) {
-    await whileBusy(button, () => start({ ...chosenRules(form), remember: true }, launcher));
-  }
+  return (await showAndWait("#new-deal")) ? chosenRules(form) : null;
 }
 
 /**
@@ -70,15 +90,23 @@ export async function chooseDeal(button, launcher) {
  */
 export function chosenRules(form) {
   const fields = new FormData(form);
-  return JSON.parse(String(fields.get(String(fields.get("game")))));
+  const rules = JSON.parse(String(fields.get(String(fields.get("game")))));
+  return rules.passes ? { ...rules, passes: Number(fields.get("passes")) } : rules;
 }
 
-/** @param {HTMLElement} levels */
-function showChoice(levels) {
+/**
+ * One pass has no levels, so whichever of the two was chosen last moves the other.
+ * @param {HTMLElement} levels
+ */
+function showChoice(levels, choseNumberOfPasses = false) {
   const game = one("[name=game]:checked", levels).getAttribute("value");
   for (const group of all("fieldset", levels)) {
+    if (group.querySelector("[data-level]:checked") && group.querySelector("[data-no-levels]:checked")) {
+      const givesWay = choseNumberOfPasses ? "input:not([data-level])" : "[name=passes]";
+      /** @type {HTMLInputElement} */ (one(givesWay, group)).checked = true;
+    }
     group.inert = group.dataset.game !== game;
-    setText(one("output", group), String(one(":checked", group).dataset.note));
+    setText(one("output", group), String(all("[data-note]:checked", group).at(-1)?.dataset.note));
   }
 }
 

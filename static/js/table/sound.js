@@ -1,49 +1,92 @@
-/** Short synthesised notes: [pitch in hertz, seconds until it starts]. */
-const TUNES = {
-  select: [[660, 0]],
-  turn: [[330, 0]],
-  undo: [
-    [392, 0],
-    [294, 0.06],
-  ],
-  pair: [
-    [587, 0],
-    [880, 0.07],
-  ],
-  start: [523, 523, 1047].map((pitch, index) => [pitch, index * 0.25]),
-  refuse: [[147, 0]],
-  win: [523, 659, 784, 1047, 1319].map((pitch, index) => [pitch, index * 0.09]),
-  honour: [1047, 1319, 1568, 2093].map((pitch, index) => [pitch, index * 0.07]),
+/** The sounds of cards, made from filtered noise, and a few notes. Nothing is downloaded. */
+
+/**
+ * @typedef {object} Stroke a hiss whose pitch glides, or else a note
+ * @property {number} hertz
+ * @property {number} [glidesTo] makes it a hiss
+ * @property {number} seconds
+ * @property {number} volume
+ * @property {number} at seconds until it starts
+ */
+
+/** @type {(at?: number, hertz?: number, volume?: number) => Stroke} */
+const flick = (at = 0, hertz = 3200, volume = 0.5) => ({
+  hertz,
+  glidesTo: hertz / 2,
+  seconds: 0.05,
+  volume,
+  at,
+});
+
+/** @type {(hertz: number, glidesTo: number) => Stroke} */
+const slide = (hertz, glidesTo) => ({ hertz, glidesTo, seconds: 0.22, volume: 0.3, at: 0 });
+
+/** @type {(pitches: number[], gap: number, seconds: number) => Stroke[]} */
+const notes = (pitches, gap, seconds) =>
+  pitches.map((hertz, index) => ({ hertz, seconds, volume: 0.09, at: index * gap }));
+
+const SOUNDS = {
+  select: [flick(0, 4200, 0.25)],
+  turn: [flick(), flick(0.06, 1100, 0.4)],
+  pair: [slide(1300, 3400), flick(0.19, 900)],
+  undo: [slide(3000, 1100)],
+  refuse: [flick(0, 260, 1), flick(0.09, 220, 1)],
+  deal: Array.from({ length: 20 }, (_, at) => flick(at * 0.034, 2200 + (at % 3) * 500, 0.3)),
+  start: notes([523, 523, 1047], 0.25, 0.25),
+  cheer: notes([523, 784], 0.08, 0.6),
+  win: notes([262, 392, 523, 659], 0.05, 1.4),
+  triumph: notes([262, 392, 523, 659, 784, 1047, 1319], 0.07, 1.8),
 };
-const NOTE_SECONDS = 0.22;
-const VOLUME = 0.12;
+
+/** @type {{audio: AudioContext, buffer: AudioBuffer} | undefined} browsers wait for a gesture */
+let output;
 
 export class Sound {
-  #isOn;
-  /** @type {AudioContext | null} made on first use, as browsers wait for a gesture */
-  #audio = null;
+  #settings;
 
-  /** @param {boolean} isOn */
-  constructor(isOn) {
-    this.#isOn = isOn;
+  /** @param {{sound: boolean}} settings read at each sound, as the mute button changes them */
+  constructor(settings) {
+    this.#settings = settings;
   }
 
-  /** @param {keyof typeof TUNES} tune */
-  play(tune) {
-    if (!this.#isOn) {
-      return;
-    }
-    this.#audio ??= new AudioContext();
-    for (const [frequency, delay] of TUNES[tune]) {
-      const start = this.#audio.currentTime + delay;
-      const tone = new OscillatorNode(this.#audio, { type: "triangle", frequency });
-      const envelope = new GainNode(this.#audio, { gain: 0 });
-      envelope.gain.setValueAtTime(0, start);
-      envelope.gain.linearRampToValueAtTime(VOLUME, start + 0.005);
-      envelope.gain.exponentialRampToValueAtTime(0.001, start + NOTE_SECONDS);
-      tone.connect(envelope).connect(this.#audio.destination);
-      tone.start(start);
-      tone.stop(start + NOTE_SECONDS);
+  /** @param {keyof typeof SOUNDS} name */
+  play(name) {
+    // A page that has just loaded may not sound yet, and its deal would be heard at the first tap.
+    const isTooSoon = name === "deal" && !navigator.userActivation?.hasBeenActive;
+    if (this.#settings.sound && !isTooSoon) {
+      SOUNDS[name].forEach(strike);
     }
   }
+}
+
+/** @param {Stroke} stroke */
+function strike({ hertz, glidesTo, seconds, volume, at }) {
+  output ??= openOutput();
+  const { audio, buffer } = output;
+  const start = audio.currentTime + at;
+  const end = start + seconds;
+  const envelope = new GainNode(audio, { gain: 0 });
+  envelope.gain.setValueAtTime(0, start);
+  envelope.gain.linearRampToValueAtTime(volume, start + (glidesTo ? seconds / 6 : 0.01));
+  envelope.gain.exponentialRampToValueAtTime(0.001, end);
+  envelope.connect(audio.destination);
+  const source = glidesTo
+    ? new AudioBufferSourceNode(audio, { buffer })
+    : new OscillatorNode(audio, { type: "triangle", frequency: hertz });
+  if (glidesTo) {
+    const filter = new BiquadFilterNode(audio, { type: "bandpass" });
+    filter.frequency.setValueAtTime(hertz, start).exponentialRampToValueAtTime(glidesTo, end);
+    source.connect(filter).connect(envelope);
+  } else {
+    source.connect(envelope);
+  }
+  source.start(start);
+  source.stop(end);
+}
+
+function openOutput() {
+  const audio = new AudioContext();
+  const buffer = audio.createBuffer(1, audio.sampleRate / 4, audio.sampleRate);
+  buffer.getChannelData(0).set(Array.from({ length: buffer.length }, () => 2 * Math.random() - 1));
+  return { audio, buffer };
 }

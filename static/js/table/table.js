@@ -12,7 +12,7 @@ import { freeCards, outcome, wholeLayout } from "../game/wording.js";
 import { showDialog } from "../ui/dialogs.js";
 import { all, closestTarget, listenToActions, one, setAttribute, setText } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
-import { _, pgettext } from "../ui/language.js";
+import { _, pgettext, sentences } from "../ui/language.js";
 import { Counter } from "./counter.js";
 import { Input } from "./input.js";
 import { Sound } from "./sound.js";
@@ -29,6 +29,7 @@ import { StatusLine } from "./status_line.js";
  * @typedef {object} Controls callbacks for the player's input. The table changes only by `show`
  * @property {(steps: string[]) => void} onSteps legal ones, taken in one go
  * @property {(length: number) => void} [onUndo]
+ * @property {() => string} [nextStar] what it needs, in words
  * @property {Record<string, () => void>} [letters] more keys
  *
  * @typedef {object} Table
@@ -40,7 +41,10 @@ import { StatusLine } from "./status_line.js";
  * @property {(marks: Partial<Marks>) => void} pinMarks these stay through taps, until the next step
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
- * @property {(honours: number) => void} celebrateHonours for a win at par or a first try
+ * @property {(stars: number) => void} celebrate a win, with the cascade
+ * @property {() => void} showWon an earlier win, as its cascade left it
+ * @property {() => void} cheer a solved puzzle or lesson
+ * @property {Sound} sound
  * @property {(message: Words, spokenOnly?: Words) => void} say until the next action
  * @property {(words: Words) => void} announce to screen readers only
  * @property {(words: string) => void} setTip shown while there is nothing else to say
@@ -50,8 +54,7 @@ import { StatusLine } from "./status_line.js";
  * @property {() => void} destroy
  */
 
-const SPARKS_FOR_AN_HONOUR = 40;
-const PAR = _("Par is the fewest moves that can win this deal. Each pair and each turn is a move.");
+const PAR = _("Par is the fewest moves that can win this deal.");
 
 /** @type {Marks} */
 const NO_MARKS = { selected: null, hinted: [], blocking: [], fatal: [] };
@@ -66,10 +69,10 @@ export function createTable(root, options) {
   const life = new AbortController();
   const { signal } = life;
   const counter = controls && new Counter(root, first);
-  options.board?.changeGame(first);
+  options.board?.changeGame(first, { isDealt });
   const board = options.board ?? new Board(root, first, { isDealt });
   const statusLine = new StatusLine(root);
-  const sound = new Sound(settings.sound);
+  const sound = new Sound(settings);
   const figures = all("[data-count]", root);
   let marks = NO_MARKS;
   let pinned = NO_MARKS;
@@ -112,10 +115,6 @@ export function createTable(root, options) {
       statusLine.clear();
       statusLine.announce(outcome(before, position));
     }
-    if (controls && position.isWon && !before.isWon) {
-      sound.play("win");
-      board.celebrate();
-    }
     afterNextPaint().then(() => {
       for (const [name, figure] of Object.entries(countsOf(board.position))) {
         setFigure(name, figure);
@@ -136,7 +135,7 @@ export function createTable(root, options) {
     showDialog(menu);
   };
   menu.addEventListener("click", (event) => closestTarget(event, ".menu button") && menu.close());
-  const explainPar = () => statusLine.say(PAR);
+  const explainPar = () => statusLine.say(sentences(PAR, controls?.nextStar?.()));
   listenToActions({ menu: showMenu, keys: showKeys, "explain-par": explainPar }, { root, signal });
   if (input) {
     const undo = () => input.undo();
@@ -171,11 +170,13 @@ export function createTable(root, options) {
     setAttribute(part, "inert", controls ? null : "");
   }
   show(first);
+  if (isDealt) {
+    afterNextPaint().then(() => sound.play("deal"));
+  }
 
   function release() {
     life.abort();
     board.element.removeAttribute("data-has-legend");
-    board.element.removeAttribute("data-honours");
     return board;
   }
 
@@ -194,10 +195,16 @@ export function createTable(root, options) {
     },
     setFigure,
     undoTo: (length) => input?.undoTo(length),
-    celebrateHonours(honours) {
-      sound.play("honour");
-      board.sparkle(honours * SPARKS_FOR_AN_HONOUR);
+    celebrate(stars) {
+      sound.play(stars === 3 ? "triumph" : "win");
+      board.celebrate(stars === 3);
     },
+    showWon: () => board.showWon(),
+    cheer() {
+      sound.play("cheer");
+      board.cheer();
+    },
+    sound,
     say(message, spokenOnly) {
       // A preview hides the status line.
       if (marks.preview) {
