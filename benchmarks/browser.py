@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from playwright.sync_api import Browser, CDPSession, Page
 
@@ -28,6 +29,15 @@ SLOW_GAME_STEPS = 60
 SLOW_GAP_SECONDS = 2
 OFFLINE_VISITS = 10
 NEXT_DEALS = 8
+DEAL_SECONDS = 1.2
+CASCADE_SECONDS = 4.5
+
+
+class FirstVisit(NamedTuple):
+    """Bytes, headers included."""
+
+    in_all: float
+    before_play: float
 
 
 class Phone:
@@ -49,13 +59,21 @@ class Phone:
             "Network.emulateNetworkConditions",
             {"offline": False, "latency": LATENCY_MS, **unlimited},
         )
-        sizes: list[float] = []
+        urls: dict[str, str] = {}
+        loaded: list[dict[str, Any]] = []
         self._cdp.on(
-            "Network.loadingFinished", lambda done: sizes.append(done["encodedDataLength"])
+            "Network.requestWillBeSent",
+            lambda sent: urls.update({sent["requestId"]: sent["request"]["url"]}),
         )
+        self._cdp.on("Network.loadingFinished", lambda done: loaded.append(done))
         self.page.goto(f"{site}/play/{game['id']}", wait_until="networkidle")
         # The service worker's own downloads come after the table can be played, and are left out.
-        self.first_visit_bytes = sum(sizes)
+        early = self.page.evaluate("probe.loadedBeforePlay()")
+        sizes = [(urls[done["requestId"]], done["encodedDataLength"]) for done in loaded]
+        self.first_visit = FirstVisit(
+            in_all=sum(size for _, size in sizes),
+            before_play=sum(size for url, size in sizes if url in early),
+        )
         self._centres = self.page.evaluate("probe.centres()")
 
     def go_to_bare_page(self) -> None:
@@ -81,6 +99,10 @@ class Phone:
             raise SystemExit(f"{expected} taps should have moved cards, but {len(delays)} did.")
         return delays
 
+    def frames(self, motion: str) -> list[float]:
+        times: list[float] = self.page.evaluate("motion => probe.frames[motion]", motion)
+        return times
+
     def leave(self) -> float:
         """The layout shift of the whole visit."""
         shift: float = self.page.evaluate("probe.layoutShift")
@@ -105,17 +127,18 @@ def play_to_a_win(phone: Phone, deal: Deal) -> list[float]:
 
 
 def next_deals(phone: Phone, deal: Deal) -> list[float]:
-    """From each tap on Next deal to the first frame in which the new cards move.
+    """From each tap on New game to the first frame in which the new cards move.
 
     Back returns to the won game each time, so one win is enough.
     """
     for _ in play(phone, deal):
         pass
+    time.sleep(CASCADE_SECONDS)  # a question to the page would compete with its frames
     delays = []
     for _ in range(NEXT_DEALS):
         phone.wait_until("probe.hasGameInHand()")
-        phone.page.get_by_role("button", name="Next deal").tap()
-        time.sleep(PAUSE_MS / 1000)  # a question to the page would compete with its frames
+        phone.page.locator("#won-panel").get_by_role("button", name="New game").tap()
+        time.sleep(DEAL_SECONDS)
         phone.wait_until("probe.dealDelays.length > 0")
         delays.append(phone.page.evaluate("probe.dealDelays.pop()"))
         phone.rest()
@@ -169,13 +192,13 @@ def turn_in_bursts(phone: Phone, bursts: int) -> list[list[float]]:
     return delays
 
 
-def first_visit_bytes(browser: Browser, site: str, deals: list[Deal], language: str) -> float:
+def first_visit(browser: Browser, site: str, deals: list[Deal], language: str) -> FirstVisit:
     sizes = []
     for deal in deals:
         phone = Phone(browser, site, deal, language)
-        sizes.append(phone.first_visit_bytes)
+        sizes.append(phone.first_visit)
         phone.leave()
-    return max(sizes)
+    return FirstVisit(*map(max, zip(*sizes, strict=True)))
 
 
 def main() -> None:
@@ -184,6 +207,7 @@ def main() -> None:
     steps: list[float] = []
     bursts: list[list[float]] = []
     shifts: list[float] = []
+    frames: dict[str, list[float]] = {"deal": [], "cascade": []}
     with empty_database("SQLite") as database_url, chromium() as browser, ExitStack() as server:
         live = server.enter_context(live_site(database_url))
         # A new server first fills its store of deals, on the cores that the browser needs here.
@@ -199,11 +223,15 @@ def main() -> None:
         for deal in deals:
             phone = Phone(browser, live.url, deal)
             dealing += next_deals(phone, deal)
+            for motion, times in frames.items():
+                times += phone.frames(motion)
             phone.leave()
-        sizes = {code: first_visit_bytes(browser, live.url, deals, code) for code in languages()}
+        sizes = {code: first_visit(browser, live.url, deals, code) for code in languages()}
         phone = Phone(browser, live.url, deals[0])
         phone.go_to_bare_page()
         floor = [delay for burst in turn_in_bursts(phone, BURSTS) for delay in burst]
+        phone.page.evaluate("probe.moveBareBox()")
+        bare_frames = phone.frames("floor")
         phone.leave()
         longest = max(deals, key=lambda deal: len(solve(start(deal)) or ()))
         phone = Phone(browser, live.url, longest)
@@ -228,11 +256,17 @@ def main() -> None:
         p95 = percentile(delays, 0.95)
         report(f"{name}: p95 of {len(delays)}", p95, "ms")
         report(f"{name}: against the floor", p95 / floor_p95, "x", 1.15)
-    report("Next deal, tap to first movement: median", percentile(dealing, 0.5), "ms", 150)
-    report(f"Next deal: worst of {len(dealing)}", max(dealing), "ms")
+    report("New game, tap to first movement: median", percentile(dealing, 0.5), "ms", 150)
+    report(f"New game: worst of {len(dealing)}", max(dealing), "ms")
+    report("Floor: median frame", percentile(bare_frames, 0.5), "ms", 20)
+    for motion, times in frames.items():
+        report(f"The {motion}: median frame of {len(times)}", percentile(times, 0.5), "ms", 20)
     report("Layout shift, worst of four whole visits", max(shifts), "", 0)
     for code, size in sizes.items():
-        report(f"First visit to the table, headers included: {code}", size / 1000, "KB", 140)
+        report(f"First visit to the table, headers included: {code}", size.in_all / 1000, "KB", 200)
+        report(
+            f"Of that, before the table can be played: {code}", size.before_play / 1000, "KB", 140
+        )
     report(f"Requests in {SLOW_GAME_STEPS} steps, {SLOW_GAP_SECONDS} s apart", requests, "", 30)
     report("Repeat visit with no server: median", percentile(offline, 0.5), "ms", 500)
     report(f"Repeat visit with no server: worst of {len(offline)}", max(offline), "ms", 500)

@@ -1,6 +1,11 @@
 /** Runs in the page before its own scripts, and records what `browser.py` reports. */
 
-const probe = { delays: [], dealDelays: [], layoutShift: 0 };
+const probe = {
+  delays: [],
+  dealDelays: [],
+  frames: { deal: [], cascade: [], floor: [] },
+  layoutShift: 0,
+};
 globalThis.probe = probe;
 
 probe.centres = () => {
@@ -32,6 +37,42 @@ probe.drawn = new Promise((resolve) => {
   requestAnimationFrame(watch);
 });
 
+probe.loadedBeforePlay = async () => {
+  const drawnAt = await probe.drawn;
+  const entries = ["navigation", "resource"].flatMap((type) => performance.getEntriesByType(type));
+  return entries.filter(({ responseEnd }) => responseEnd <= drawnAt).map(({ name }) => name);
+};
+
+// Times each frame for as long as a deal or a cascade has a card in flight.
+const inFlight = new Set();
+const { animate } = Element.prototype;
+Element.prototype.animate = function (keyframes, options) {
+  const animation = animate.call(this, keyframes, options);
+  const frames = probe.frames[options.id];
+  if (frames) {
+    if (inFlight.size === 0) {
+      requestAnimationFrame((now) => timeFrames(frames, now));
+    }
+    inFlight.add(animation);
+    animation.finished.then(() => inFlight.delete(animation));
+  }
+  return animation;
+};
+
+function timeFrames(frames, last) {
+  requestAnimationFrame((now) => {
+    frames.push(now - last);
+    if (inFlight.size > 0) {
+      timeFrames(frames, now);
+    }
+  });
+}
+
+probe.moveBareBox = async () => {
+  const flight = { translate: ["1px 1px", "300px 500px"] };
+  await document.querySelector(".card").animate(flight, { id: "floor", duration: 3000 }).finished;
+};
+
 let placesAtPress = [];
 const cards = () => [...document.querySelectorAll(".card")];
 
@@ -44,7 +85,7 @@ addEventListener(
 );
 
 addEventListener("pointerup", ({ target, timeStamp }) => {
-  if (!target.closest("[data-next-deal]")) {
+  if (!target.closest('#won-panel [data-action="new"]')) {
     return;
   }
   const card = document.querySelector(".card:not(.is-buried)");

@@ -101,9 +101,9 @@ class Tab:
         self.inspect("atRest")
         return self.game_id
 
-    def choose_deal(self, title, level, opener):
-        """Goes as far as the last button of New deal, and gives it."""
-        self.press(opener)
+    def choose_deal(self, title, level):
+        """Goes as far as the last button of the dialog of levels, and gives it."""
+        self.from_menu("Choose a level")
         for choice in (title, level):
             self.press(self.page.get_by_role("radio", name=choice))
         return self.button("Deal")

@@ -147,7 +147,7 @@ def test_a_win_on_the_par_line_after_a_review_is_not_called_ones_own_work(tab, s
     tab.press("Best game")
     tab.arrive("Play this deal")
     tab.sit_at(tab.api.play_at_once(tab.on_server(), *tab.api.review(won)["par_line"]))
-    expect(tab.page.locator("#won-note")).to_contain_text("You had a little help")
+    expect(tab.page.locator("#won-note")).to_contain_text("Won with help")
     expect(tab.page.get_by_text("At par")).to_be_hidden()
 
 

@@ -70,10 +70,10 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
     tab.api.patch("/me/settings", json={"timezone": "UTC"})
     won = tab.sit_at(site.win_quickly(tab.api, tab.api.daily("heart"), detour=1))
     panel = tab.page.locator("#won-panel")
-    expect(panel).to_contain_text("Playing with no plan wins")
-    expect(panel).to_contain_text("The full review opens at 14:00 on Sunday.")
-    expect(tab.button("Play today’s Pyramid")).to_be_visible()
-    tab.press("Your report")
+    expect(panel).to_contain_text("Rank 1 of 1. 1-day streak.")
+    expect(panel.locator(".is-lit")).to_have_count(1)
+    expect(tab.button("Today’s Pyramid")).to_be_visible()
+    tab.from_menu("Review")
     over = won["moves"] - won["par"]
     expect(tab.page.get_by_role("heading", name=f"{over} over par")).to_be_visible()
     expect(tab.message).to_contain_text("That cost")
@@ -84,18 +84,18 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
 def test_a_second_win_is_unassisted_and_the_panel_offers_the_first_result(tab, site):
     tab.page.add_init_script(NOTE_COPIES)
     first = tab.sit_at(site.win_quickly(tab.api, tab.api.daily("heart"), detour=1))
-    expect(tab.page.locator("#won-panel")).to_contain_text("Playing with no plan wins")
+    expect(tab.page.locator("#won-panel")).to_contain_text("Rank 1 of 1")
     second = tab.sit_at(site.win_quickly(tab.api, tab.api.replay(first)))
     assert not second["assisted"]
     standing = f"Your first win, in {first['moves']} moves, stays your result."
     expect(tab.page.locator("#won-note")).to_have_text(standing)
-    expect(tab.button("Play today’s Pyramid")).to_be_visible()
+    expect(tab.button("Today’s Pyramid")).to_be_visible()
     tab.press("Share")
     expect(tab.page.get_by_text("Copied")).to_be_visible()
     assert f"{first['moves']} moves" in tab.page.evaluate("copied")
 
     site.clock.advance(days=2)
-    tab.press("Your report")
+    tab.from_menu("Review")
     expect(tab.page.locator("#waiting")).to_be_hidden()
     expect(tab.page.locator("#summary")).to_contain_text("Best moves")
     expect(tab.page.locator("#summary")).not_to_contain_text("with help")
@@ -110,7 +110,7 @@ def test_a_gap_of_two_days_is_mended_from_home_and_then_from_the_won_panel(open_
     tab.visit("/")
     for button, streak in (
         ("Daily Pyramid, 15 March", "counts."),
-        ("Save your streak: 16 March", "3 days."),
+        ("Save your streak: 16 March", "3-day streak."),
     ):
         tab.arrive(button)
         tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
@@ -119,7 +119,7 @@ def test_a_gap_of_two_days_is_mended_from_home_and_then_from_the_won_panel(open_
 
 def test_a_typed_deal_is_not_called_the_players_own_work(tab, site):
     tab.sit_at(site.win_quickly(tab.api, tab.api.start_deal(PYRAMID_DEAL)))
-    expect(tab.page.locator("#won-note")).to_contain_text("typed in never counts")
+    expect(tab.page.locator("#won-note")).to_contain_text("earns no stars")
     expect(tab.page.locator("[data-honour]:visible")).to_have_count(0)
 
 

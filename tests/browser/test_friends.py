@@ -150,7 +150,7 @@ def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
     bob.page.reload()
     bob.settle()
     bob.play(last)
-    expect(bob.page.locator("#won-note")).to_contain_text("27 moves fewer than")
+    expect(bob.page.locator("#won-note")).to_contain_text("beat the challenge by 27 moves")
     expect(bob.button("Challenge a friend", within="#won-panel")).to_be_visible()
     bob.press("See both results")
     heading(bob, "You beat it by 27 moves").to_be_visible()

@@ -21,7 +21,7 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
     panel = tab.page.get_by_role("region", name="You won!")
     expect(panel.locator('[data-count="moves"]')).to_have_text(str(tab.on_server()["moves"]))
     won = tab.game_id
-    assert tab.arrive(panel.get_by_role("button", name="Next deal")) != won
+    assert tab.arrive(panel.get_by_role("button", name="New game")) != won
     assert tab.on_server()["level"] == "easy"
     expect(tab.message).to_be_empty()
 
@@ -74,20 +74,18 @@ def test_replaying_a_game_in_progress_asks_first(tab):
     assert (fresh["line"], fresh["layout"]) == ([], game["layout"])
 
 
-def test_new_deal_offers_a_newcomer_easy_and_then_what_they_chose(tab):
+def test_new_game_offers_a_newcomer_easy_and_then_what_they_chose(tab):
     tab.visit("/")
     first = tab.arrive("New game: Pyramid")
     assert (tab.on_server()["variant"], tab.on_server()["level"]) == ("pyramid", "easy")
     tab.tap("deck")
-    tab.press("New deal")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("This game is not finished")
-    tab.press("Close")
-    assert tab.game_id == first
-    for level, rules in {"One pass": (1, None), "Any level": (3, None)}.items():
-        tab.arrive(tab.choose_deal("Pyramid", level, "New deal"))
+    assert tab.arrive("New game") != first
+    assert tab.on_server()["level"] == "easy"
+    for level, rules in {"One pass": (1, None), "Hard": (3, "hard"), "Random": (3, None)}.items():
+        tab.arrive(tab.choose_deal("Pyramid", level))
         assert (tab.on_server()["passes"], tab.on_server()["level"]) == rules
-    tab.press("New deal")
-    expect(tab.page.get_by_label("Any level")).to_be_checked()
+    tab.from_menu("Choose a level")
+    expect(tab.page.get_by_label("Random")).to_be_checked()
 
 
 def test_a_replay_from_a_dead_end_is_what_home_continues(tab):
@@ -100,15 +98,15 @@ def test_a_replay_from_a_dead_end_is_what_home_continues(tab):
     assert tab.arrive(tab.page.get_by_role("link", name="From the start")) == replay
 
 
-def test_a_daily_win_leads_to_the_other_daily_and_that_to_practice(tab, site):
+def test_a_daily_win_leads_to_the_other_daily_and_that_to_a_new_game(tab, site):
     tab.sit_at(site.win_quickly(tab.api, tab.api.daily()))
-    tab.arrive("Today’s deal: Heart to Heart")
+    tab.arrive("Today’s Heart to Heart")
     tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
     expect(tab.page.locator("#won-panel .button:visible")).to_have_text(
-        ["Play a practice deal", "Share", "Challenge a friend"]
+        ["New game", "Review", "Share"]
     )
-    tab.arrive(tab.choose_deal("Heart to Heart", "Hard", "Play a practice deal"))
-    assert tab.on_server()["level"] == "hard"
+    tab.arrive(tab.button("New game", within="#won-panel"))
+    assert (tab.on_server()["variant"], tab.on_server()["date"]) == ("heart", None)
 
 
 def test_home_has_five_ways_out_at_the_top_and_explains_par(tab):

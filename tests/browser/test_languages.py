@@ -48,7 +48,7 @@ def test_no_screen_has_english_or_cut_off_text_in_a_longer_language(made_up, ope
         if path.startswith("/review/"):
             expect(tab.page.locator("#waiting")).to_be_hidden()
         look(path)
-    expect(tab.page.locator("#won-report")).not_to_be_empty()
+    expect(tab.page.locator("#won-note")).not_to_be_empty()
     look("a daily's result")
     for deal in (HEART_DEAL, PYRAMID_DEAL):
         game = deal.variant.name
@@ -74,7 +74,7 @@ def test_no_screen_has_english_or_cut_off_text_in_a_longer_language(made_up, ope
         look(f"{game}: why")
         tab.press(action(tab, "ending"))
         look(f"{game}: how it ends")
-    for names in (["replay"], ["new"], ["menu"], ["menu", "keys"]):
+    for names in (["replay"], ["menu", "choose"], ["menu"], ["menu", "keys"]):
         for name in names:
             tab.press(action(tab, name))
         look(names[-1])

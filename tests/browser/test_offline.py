@@ -148,10 +148,10 @@ def test_the_other_daily_a_replay_and_the_next_deal_open_with_no_page_load(
     phone.page.evaluate("window.samePage = true")
     proxy.rule = lambda path: 502
 
-    easy = phone.go_to_table(phone.choose_deal("Pyramid", "Easy", "New deal"))
+    easy = phone.go_to_table(phone.choose_deal("Pyramid", "Easy"))
     win(phone, site)
     wait_until(phone, "window.askedToPersist")
-    phone.button("Next deal").dblclick()
+    phone.button("New game").dblclick()
     expect(phone.count("moves")).to_have_text("0")
     assert (phone.marked("selected"), phone.marked("blocking")) == ([], [])
     expect(phone.page.locator("#won-note")).to_be_empty()
@@ -237,7 +237,7 @@ def test_a_level_that_is_not_in_hand_gives_a_deal_that_is_and_names_it(phone, si
     ok(phone.api.patch("/me/settings", json={"pyramid_level": "hard"}))
     phone.page.reload()
     proxy.rule = lambda path: 502
-    phone.press("New deal")
+    phone.from_menu("Choose a level")
     expect(phone.page.get_by_role("radio", name="Hard").first).to_be_checked()
     phone.go_to_table("Deal")
     expect(phone.message).to_contain_text("a deal from this device (Easy).")
@@ -271,7 +271,7 @@ def test_yesterdays_deals_are_not_offered_as_todays(phone, site, proxy):
     expect(phone.page.get_by_text("Today’s deals need a connection")).to_be_visible()
     expect(phone.button("Today’s deal: Pyramid")).to_be_hidden()
     phone.go_to_table("New game: Heart to Heart")
-    phone.press(phone.choose_deal("Heart to Heart", "Easy", "New deal"))
+    phone.press(phone.choose_deal("Heart to Heart", "Easy"))
     expect(phone.message).to_contain_text("That is not on this device")
     phone.from_menu("Home")
     phone.go_to_table(phone.page.get_by_role("link", name="1 move so far"))
@@ -304,7 +304,7 @@ def test_a_change_of_language_reaches_all_stored_pages_or_none(phone, site, prox
 
 
 @pytest.mark.parametrize(
-    ("hours", "told"), [(26, "too late to be ranked"), (48, "counts as practice")]
+    ("hours", "told"), [(26, "Too late for a rank"), (48, "too late for the leaderboard")]
 )
 def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(open_tab, site, hours, told):
     phone = open_tab(pointer="touch", timezone_id="Asia/Dhaka")

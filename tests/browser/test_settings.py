@@ -4,8 +4,8 @@ from tests.browser.deals import PYRAMID_DEAL
 
 COUNT_NOTES = """
     window.notes = 0;
-    const { start } = OscillatorNode.prototype;
-    OscillatorNode.prototype.start = function (when) { notes += 1; start.call(this, when); };
+    const { start } = AudioBufferSourceNode.prototype;
+    AudioBufferSourceNode.prototype.start = function (when) { notes += 1; start.call(this, when); };
 """
 
 

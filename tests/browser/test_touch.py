@@ -3,9 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from app.engine.position import start
 from app.engine.variants import HEART
-from app.solver.solve import shortest_win
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.deals import line_into_stuck, seeded_deal
 
@@ -206,18 +204,6 @@ def test_a_stuck_daily_offers_a_new_game_too(tab):
     expect(tab.page.locator("#stuck-panel").get_by_text("New game")).to_be_visible()
 
 
-def test_a_first_try_at_par_is_cheered_most(open_tab, site):
-    tab = open_tab(motion="no-preference")
-    game = tab.api.start()
-    *lead_up, last = map(str, shortest_win(start(site.deal_of(game["id"]))))
-    for honours, sparks in [(["At par", "First try"], 80), (["At par"], 40)]:
-        game = tab.sit_at(tab.api.play_at_once(tab.api.replay(game), *lead_up))
-        tab.play(last)
-        expect(tab.page.locator("[data-honour]:visible")).to_have_text(honours)
-        tab.page.wait_for_function("() => inspector.animated('spark').length > 0")
-        assert len(tab.inspect("animated", "spark")) == sparks
-
-
 def test_a_win_is_celebrated_with_moves_par_and_time(hand, site):
     game = hand.api.start(deal=str(PYRAMID_DEAL))
     *lead_up, last = site.winning_line(game["id"])
@@ -231,8 +217,8 @@ def test_a_win_is_celebrated_with_moves_par_and_time(hand, site):
     figures = [str(won["moves"]), str(won["par"]), f"0:{won['played_ms'] // 1000}"]
     assert won["played_ms"] > 42_000
     expect(hand.page.locator(".figures dd")).to_have_text(figures)
-    hand.inspect("atRest")
-    assert len(hand.inspect("animated", "spread")) >= 28
+    expect(hand.button("New game", within="#won-panel")).to_be_visible()
+    assert len(hand.inspect("animated", "cascade")) == 52
 
 
 def test_a_hint_lights_its_cards_or_the_deck(tab):
@@ -258,7 +244,7 @@ def test_a_hint_lights_its_cards_or_the_deck(tab):
 def test_cards_are_dealt_unless_motion_is_unwanted(open_tab, motion, dealt):
     tab = open_tab(motion=motion)
     tab.deal(PYRAMID_DEAL)
-    assert len(tab.inspect("animated", "spread")) == dealt
+    assert len(tab.inspect("animated", "deal")) == dealt
     durations = tab.page.locator(".card").first.evaluate(
         "c => getComputedStyle(c).transitionDuration"
     )

@@ -2,12 +2,12 @@
 /** @import { Position } from "../game/rules.js" */
 import { isSameLine } from "../game/notation.js";
 import { all, one, setAttribute } from "../ui/dom.js";
-import { afterNextPaint } from "../ui/frames.js";
+import { afterNextPaint, reducedMotion } from "../ui/frames.js";
 import { artworkLoaded, faceStyleFor } from "./artwork.js";
 import { Card } from "./card.js";
 import { fitCards } from "./fit.js";
 import { FocusRing } from "./focus.js";
-import { deal, reducedMotion, TRAVEL_MS, wave } from "./motion.js";
+import { deal, TRAVEL_MS, wave } from "./motion.js";
 import { Places, slotHeight } from "./places.js";
 import { posesOf, wreathOf } from "./poses.js";
 

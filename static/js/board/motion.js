@@ -1,4 +1,6 @@
 /** @import { Card } from "./card.js" */
+import { reducedMotion } from "../ui/frames.js";
+
 /** @typedef {{x: number, y: number}} Point */
 
 /** As `--travel` and `--ease` in tokens.css. */
@@ -6,8 +8,6 @@ export const TRAVEL_MS = 240;
 const EASE = "cubic-bezier(0.2, 0.7, 0.3, 1)";
 const GATHER_MS = 200;
 const STAGGER_MS = 18;
-
-export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * Animates, unless the player has asked for less motion.

@@ -47,8 +47,8 @@ const spiral = {
   flightMs: 1900,
   delayOf: oneByOne,
   path(time, index) {
-    const turns = 1.5 * (time - 1) + index / (4 * SUIT);
-    const radius = 0.55 * time;
+    const turns = index / (4 * SUIT) + 1 - LANDING - time;
+    const radius = 0.65 * time;
     return [0.5 + radius * sin(turns * TURN), 0.5 - radius * cos(turns * TURN), 360 * turns];
   },
 };

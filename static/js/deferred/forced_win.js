@@ -22,8 +22,8 @@ export function forcedWin(start) {
     ["d", "w"].some((place) => unseen.includes(position.cardAt(place) ?? -1));
   let budget = MOST_POSITIONS;
 
-  /** @returns {Position | null} the win, if every plain way from here ends in one as short */
-  const plainWin = remembered((/** @type {Position} */ position) => {
+  /** @type {(position: Position) => Position | null} if every plain way wins, equally fast */
+  const plainWin = remembered((position) => {
     if (position.isWon) {
       return position;
     }

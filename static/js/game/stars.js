@@ -33,7 +33,11 @@ export function nextStarInWords(moves, game) {
   }
   const most = mostMoves(par, stars);
   return stars === 3
-    ? ngettext("Win in {count} move for three stars.", "Win in {count} moves for three stars.", most)
+    ? ngettext(
+        "Win in {count} move for three stars.",
+        "Win in {count} moves for three stars.",
+        most,
+      )
     : ngettext("Win in {count} move for two stars.", "Win in {count} moves for two stars.", most);
 }
 

@@ -1,8 +1,9 @@
 /** @import { Position } from "../game/rules.js" */
 /** @import { GameTable } from "./game_table.js" */
-import { reducedMotion } from "../board/motion.js";
+
 import { isPileStep } from "../game/notation.js";
 import { all, listenToActions } from "../ui/dom.js";
+import { reducedMotion } from "../ui/frames.js";
 import { _ } from "../ui/language.js";
 
 const STEP_MS = 150;
@@ -39,9 +40,6 @@ export class Finish {
         table.announce(_("The rest is forced. Finish plays it for you."));
       }
       button.hidden = !isOffered;
-    }
-    for (const button of all('.controls [data-action="hint"]', root)) {
-      button.hidden = isOffered;
     }
   }
 

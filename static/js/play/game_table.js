@@ -11,13 +11,13 @@ import { ask } from "../ui/dialogs.js";
 import { all, listenToActions, one, setAttribute, setText, whileBusy } from "../ui/dom.js";
 import { afterNextPaint } from "../ui/frames.js";
 import { _ } from "../ui/language.js";
+import { Finish } from "./finish.js";
 import { firstGameTip } from "./first_game.js";
 import { LossPanels } from "./loss_panels.js";
+import { listenToMute } from "./mute.js";
 import { watchForNewDay } from "./new_day.js";
 import { challenge, guard, openReview, rewind, showHint } from "./server_actions.js";
 import { Session } from "./session.js";
-import { Finish } from "./finish.js";
-import { listenToMute } from "./mute.js";
 import { Stakes } from "./stakes.js";
 import { Sync } from "./sync.js";
 import { WonPanel } from "./won_panel.js";
@@ -194,7 +194,12 @@ export class GameTable {
   #showControls() {
     const { game, position } = this.session;
     const isSealed = !game.allowed.includes("review");
-    const facts = [...game.allowed, game.mode, isSealed && "sealed"];
+    const facts = [
+      ...game.allowed,
+      game.mode,
+      isSealed && "sealed",
+      isSealed && position.isWon && "report",
+    ];
     for (const control of all("[data-if]", this.root)) {
       control.toggleAttribute("hidden", !facts.includes(String(control.dataset.if)));
     }

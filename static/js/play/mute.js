@@ -39,7 +39,7 @@ function unsent() {
 /** One request at a time, so that the last choice wins. */
 function send(choice = unsent()) {
   const save = async () => {
-    await request("PATCH", "/me/settings", choice, { handlesSignOut: true });
+    await request("PATCH", "/me/settings", { ...choice }, { handlesSignOut: true });
     await updateStoredPages();
     if (unsent()?.sound === choice?.sound) {
       writeJson("localStorage", "sound", null);

@@ -97,7 +97,10 @@ export class WonPanel {
     const harder = nextLevel(game);
     const offers = [
       (details.challenge && "results") || (daily && "daily") || "review",
-      (isCurrentDaily && "share") || (game.date && "calendar") || (harder && "level") || "challenge",
+      (isCurrentDaily && "share") ||
+        (game.date && "calendar") ||
+        (harder && "level") ||
+        "challenge",
     ];
     for (const button of all("[data-offer]", this.#panel)) {
       button.hidden = !offers.includes(String(button.dataset.offer));
@@ -109,7 +112,7 @@ export class WonPanel {
       this.#offer("daily").dataset.start = JSON.stringify({ ...daily, mode: "daily" });
       this.#offer("daily").textContent =
         daily.date === "today"
-          ? _("Daily {game}", { game: this.#play.variants[daily.variant].title })
+          ? _("Today’s {game}", { game: this.#play.variants[daily.variant].title })
           : _("Save your streak: {day}", { day: dateInWords(daily.date) });
     }
     if (harder) {

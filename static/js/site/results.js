@@ -90,7 +90,12 @@ async function dailyResult(game, wasAtStake) {
     return wasAtStake ? { text } : null;
   }
   if (result.game !== game.id) {
-    return { text: firstWinStands(result.moves), share, streak: streak.current, firstWin: result.game };
+    return {
+      text: firstWinStands(result.moves),
+      share,
+      streak: streak.current,
+      firstWin: result.game,
+    };
   }
   const unranked = result.late && _("Too late for a rank, but it counts.");
   const days = ngettext("{count}-day streak.", "{count}-day streak.", streak.current);

@@ -101,7 +101,10 @@ export function chosenRules(form) {
 function showChoice(levels, choseNumberOfPasses = false) {
   const game = one("[name=game]:checked", levels).getAttribute("value");
   for (const group of all("fieldset", levels)) {
-    if (group.querySelector("[data-level]:checked") && group.querySelector("[data-no-levels]:checked")) {
+    if (
+      group.querySelector("[data-level]:checked") &&
+      group.querySelector("[data-no-levels]:checked")
+    ) {
       const givesWay = choseNumberOfPasses ? "input:not([data-level])" : "[name=passes]";
       /** @type {HTMLInputElement} */ (one(givesWay, group)).checked = true;
     }

@@ -1,5 +1,7 @@
 const LONGEST_FRAME_MS = 100;
 
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
 /** @type {Promise<void> | null} */
 let nextPaint = null;
 
