@@ -16,6 +16,16 @@ function overlaps(first, second, slack = 0.5) {
   return across > slack && down > slack;
 }
 
+/** What is left of a box where the notes scroll. */
+function shownBoxOf(element) {
+  const { left, right, top, bottom } = boxOf(element);
+  const notes = element.closest(".notes");
+  const scrolls = notes && getComputedStyle(notes).overflowY === "auto";
+  const frame = scrolls ? boxOf(notes) : { top, bottom };
+  const clip = (y) => Math.min(Math.max(y, frame.top), frame.bottom);
+  return { left, right, top: clip(top), bottom: clip(bottom) };
+}
+
 function centreOf(element) {
   const { x, y, width, height } = boxOf(element);
   return [x + width / 2, y + height / 2];
@@ -34,12 +44,19 @@ function topCardOn(spot, cards) {
 }
 
 /** The ink of a rank, which is lower and narrower than its line of text. */
-function inkOf(rank) {
+function inkOf(card) {
+  const rank = card.querySelector(".rank");
   const range = document.createRange();
   range.selectNodeContents(rank);
   const { left, right } = range.getBoundingClientRect();
   const { top, height } = boxOf(rank);
-  return { left, right, top: top + height * 0.18, bottom: top + height * 0.92 };
+  const ink = { left, right, top: top + height * 0.18, bottom: top + height * 0.92 };
+  if (!card.matches('[data-variant="heart"] [data-face="full"] *')) {
+    return ink;
+  }
+  // In Heart, the index that shows is the one in the opposite corner.
+  const [x, y] = centreOf(card).map((each) => 2 * each);
+  return { left: x - ink.right, right: x - ink.left, top: y - ink.bottom, bottom: y - ink.top };
 }
 
 /** Pictures, and names that are shortened on purpose. */
@@ -140,11 +157,11 @@ window.inspector = {
   /** Everything on the table that is cut off, lies on something else, or hides a rank. */
   layoutFaults() {
     const parts = every(
-      ".bar > .button, .controls .button, .pile, .counts > div, .reminder span, .message, .note, .counter, .caption h1, .caption p > span, #rivals li",
+      ".bar .button, .controls .button, .pile, .counts > div, .reminder span, .message, .note, .counter, .caption h1, .caption p > span, #rivals li",
     ).filter(isShown);
     const slots = every(".slot").filter(isShown);
     const faults = [];
-    const boxes = new Map([...parts, ...slots].map((each) => [each, boxOf(each)]));
+    const boxes = new Map([...parts, ...slots].map((each) => [each, shownBoxOf(each)]));
     for (const [part, { left, top, right, bottom }] of boxes) {
       if (left < 0 || top < 0 || right > innerWidth + 0.5 || bottom > innerHeight + 0.5) {
         faults.push(`${nameOf(part)} is off screen`);
@@ -160,7 +177,7 @@ window.inspector = {
     const cards = measureCards();
     for (const slot of slots) {
       const { card, height } = topCardOn(slot, cards);
-      const ink = inkOf(card.querySelector(".rank"));
+      const ink = inkOf(card);
       if (cards.some((other) => other.height > height && overlaps(other.box, ink))) {
         faults.push(`the rank of ${nameOf(slot)} is hidden`);
       }

@@ -133,7 +133,7 @@ def test_undo_and_redo_work_with_caps_lock_and_on_any_layout(tab):
     tab.page.keyboard.press("u")
     tab.tap("deck")
     tab.page.keyboard.press("Control+y")
-    expect(tab.message).to_have_text("There is nothing to redo.")
+    expect(tab.message).to_have_text("Nothing to redo.")
 
 
 def test_with_letter_keys_off_the_help_names_only_what_works(tab):
@@ -146,3 +146,24 @@ def test_with_letter_keys_off_the_help_names_only_what_works(tab):
     expect(tab.page.locator("kbd")).to_have_text(working)
     tab.visit("/how-to-play/heart")
     expect(tab.page.locator("kbd")).to_have_text(working)
+
+
+def test_space_turns_a_card_after_the_menu_has_closed(tab):
+    """Scenario: Menu, Escape, Space."""
+    tab.deal(PYRAMID_DEAL)
+    tab.press("Menu")
+    tab.page.keyboard.press("Escape")
+    tab.page.keyboard.press("Space")
+    assert tab.on_server()["line"] == ["turn"]
+
+
+def test_twins_are_told_apart_and_the_counter_is_spoken(tab):
+    """Scenario: two free twins in one row of Heart; opening the counter."""
+    tab.deal(HEART_DEAL)
+    expect(tab.place(0)).to_have_accessible_name("left 8 in row 1, free")
+    expect(tab.place(2)).to_have_accessible_name("right 8 in row 1, free")
+    tab.from_menu("Card counter")
+    aces = sum(str(card) == "Ah" for card in HEART_DEAL.cards[25:])
+    expect(tab.page.get_by_role("log")).to_contain_text(f"Left in the piles: Ace: {aces}; 2: ")
+    tab.press("Close", within="#counter")
+    expect_spoken(tab, "Card counter closed.")

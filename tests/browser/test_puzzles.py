@@ -27,7 +27,7 @@ def test_a_newcomer_learns_by_tapping_what_is_lit_and_goes_on_to_an_easy_deal(op
         if tab.on_server()["status"] != "won":
             tab.tap(*lit_places(tab))
     expect(tab.page.get_by_role("heading", name="Well done!")).to_be_visible()
-    tab.arrive("Play a full deal")
+    tab.arrive("New game")
     assert tab.on_server()["level"] == "easy"
     tab.visit("/puzzles")
     expect(tab.button(f"Done: Learn {title}")).to_be_visible()
@@ -43,10 +43,10 @@ def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
     game = tab.on_server()
     expect(tab.page.locator("#pile-order li:empty")).to_have_count(0)
     tab.page.keyboard.press("u")
-    expect(tab.message).to_have_text("There is no undo here.")
+    expect(tab.message).to_have_text("No undo here.")
     tab.play(blunder(site, game))
     panel = tab.page.locator("#puzzle-panel")
-    expect(panel).to_contain_text(re.compile(r"This puzzle took your rating to 1\d\d\d \(−\d+\)"))
+    expect(panel).to_contain_text(re.compile(r"Rating 1\d\d\d \(−\d+\)"))
     why = tab.on_server()["puzzle"]["why"]
     expect(panel).to_contain_text(why["text"])
     assert (len(tab.marked("fatal")), len(tab.marked("blocking"))) == (2, len(why["slots"]))

@@ -58,6 +58,10 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
+def card_width(tab):
+    return tab.place("deck").bounding_box()["width"]
+
+
 def font_size_of(tab, selector):
     script = "(element) => parseFloat(getComputedStyle(element).fontSize)"
     return tab.page.locator(selector).first.evaluate(script)
@@ -108,13 +112,37 @@ def test_the_whole_table_fits_every_screen(reader, mode, variant, left_handed):
         assert font_size_of(reader, words) >= 0.75 * reader.font_size, words
 
 
-@pytest.mark.parametrize(("variant", "laptop"), [("pyramid", 105), ("heart", 95)])
-def test_the_cards_are_as_large_as_the_window_allows(tab, variant, laptop):
+@pytest.mark.parametrize("variant", ["pyramid", "heart"])
+def test_the_cards_are_large_and_a_wide_table_keeps_its_parts_together(tab, variant):
     tab.sit_at(tab.api.start(variant))
-    for size, least in {(360, 640): 48, (844, 390): 55, (1366, 650): laptop}.items():
+    for size, least in {(360, 640): 48, (844, 390): 60, (1366, 650): 105}.items():
         tab.resize(*size)
-        assert tab.place(0).bounding_box()["width"] >= least
-        assert math.dist(centre(tab.button("New deal")), centre(tab.button("Undo"))) > 150
+        assert card_width(tab) >= least
+    for size in [(1024, 768), (1366, 650), (2560, 1440)]:
+        tab.resize(*size)
+        assert card_width(tab) < 200
+        assert math.dist(centre(tab.place("w")), centre(tab.button("Undo"))) < 3 * card_width(tab)
+
+
+@pytest.mark.parametrize("size", [(320, 568), (568, 320)])
+def test_the_cards_keep_their_size_whatever_opens(reader, size):
+    """Scenario: 320x568 with doubled text: open the counter; get stuck."""
+    *lead_up, last = line_into_stuck(HEART_DEAL)
+    reader.resize(*size)
+    reader.deal(HEART_DEAL, *lead_up)
+    width = card_width(reader)
+    assert width >= 30
+    for act, opened in [
+        (lambda: reader.tap(24), "#message"),
+        (lambda: reader.from_menu("Card counter"), "#counter"),
+        (lambda: reader.play(last), "#stuck-panel"),
+        (lambda: reader.press("Why did I lose?"), "#why-panel"),
+    ]:
+        act()
+        expect(reader.page.locator(opened)).to_be_visible()
+        assert reader.inspect("screenFaults") == []
+        assert card_width(reader) == width
+        expect(reader.page.locator(".pile-label").first).to_be_visible()
 
 
 @pytest.mark.parametrize(("variant", "players"), [("pyramid", 2), ("heart", 8)])
@@ -136,10 +164,10 @@ def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, si
     reader.press("How it ends")
     expect(reader.page.locator("#ending-text")).to_be_visible()
     assert faults_at_every_size(reader) == {}
-    for opener in ("New deal", "Menu"):
-        reader.press(opener)
-        assert faults_at_every_size(reader, SIZES[:3]) == {}
-        reader.press("Close")
+    reader.press("Menu")
+    assert faults_at_every_size(reader, SIZES[:3]) == {}
+    reader.press("Choose a level")
+    assert faults_at_every_size(reader, SIZES[:3]) == {}
     reader.sit_at(site.win_quickly(reader.api, reader.api.daily()))
     assert faults_at_every_size(reader) == {}
     for size in SIZES[:3]:
@@ -220,9 +248,12 @@ def test_axe_finds_nothing_in_play_in_large_print_or_signed_in(open_tab, site, t
         tab.sit_at(game)
         audit(tab)
     tab.tap(22)
-    for button in ("Count", "Replay", "Keep playing", "New deal", "Close", "Menu", "Keyboard"):
-        tab.press(button)
+    for entry in ("Card counter", "Replay", "Choose a level", "Keyboard"):
+        tab.from_menu(entry)
         audit(tab)
+        tab.page.keyboard.press("Escape")
+    tab.press("Menu")
+    audit(tab)
     ok(tab.api.patch("/me/settings", json={"large_print": True}))
     for path in ("/", "/settings", f"/play/{stuck['id']}"):
         tab.visit(path)

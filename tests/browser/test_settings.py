@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.deals import PYRAMID_DEAL
+from tests.support.races import Room
 
 COUNT_NOTES = """
     window.notes = 0;
@@ -95,3 +96,35 @@ def test_your_game_is_the_table_just_left(tab):
     tab.press("Settings")
     tab.press("How to play")
     assert tab.arrive("Your game") == left["id"]
+
+
+def test_large_print_keeps_the_chosen_table_and_all_its_words_on_a_short_phone(open_tab):
+    """Scenario: large print with the Midnight or Slate table; large print at 375x553."""
+    tab = open_tab(size=(375, 553))
+    felts = set()
+    for table in ("classic", "midnight", "slate"):
+        tab.api.patch("/me/settings", json={"large_print": True, "table": table})
+        tab.deal(PYRAMID_DEAL)
+        felts.add(tab.page.locator(".room").evaluate("it => getComputedStyle(it).backgroundImage"))
+    assert len(felts) == 3
+    expect(tab.count("moves")).to_have_css("font-size", "22.5px")
+    expect(tab.page.get_by_text("10+3")).to_be_visible()
+    assert tab.inspect("screenFaults") == []
+
+
+def test_empty_piles_have_an_outline_in_forced_colours(open_tab):
+    """Scenario: forced colours."""
+    tab = open_tab(forced_colors="active")
+    tab.deal(PYRAMID_DEAL)
+    script = "pile => getComputedStyle(pile, '::before').outline"
+    outline = tab.page.locator('[data-pile="w"]').evaluate(script)
+    assert "solid" in outline
+    assert "rgba" not in outline
+
+
+def test_the_browser_may_translate_no_rank_and_no_name(tab, site):
+    """Scenario: the browser translates the page."""
+    tab.sit_at(Room(tab.api, site.visitor()).begin(site)[0])
+    tab.from_menu("Card counter")
+    for words in (".rank", ".ranks dt", "#pile-order li", ".reminder span", "#rivals bdi"):
+        expect(tab.page.locator(words).first).to_have_js_property("translate", False)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from app.engine.variants import HEART
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.deals import line_into_stuck, seeded_deal
+from tests.support.races import Room
 
 GOLD = "rgb(242, 199, 92)"
 
@@ -79,6 +80,9 @@ def test_a_press_that_ends_on_its_own_card_is_a_tap(hand):
     for slip, selected in [(9, ["9d"]), (14, []), (22, ["9d"])]:
         hand.slide((x, y), (x + 60, y - 90), (x + slip, y))
         assert hand.marked("selected") == selected
+    edge = hand.place(23).bounding_box()["x"] + 2
+    hand.slide((edge, y), (edge + 60, y - 90), (edge - 11, y))
+    assert hand.marked("selected") == []
 
 
 def test_a_card_held_by_its_corner_pairs_where_the_pointer_ends(hand):
@@ -107,13 +111,18 @@ def test_one_tap_pairs_a_card_that_has_just_one_partner(tab):
 
 
 def test_next_match_turns_in_one_go_and_is_undone_and_redone_in_one(tab):
+    """Scenario: a double tap on Next match; Next match, reload, Undo."""
     deal = seeded_deal(HEART, {0: "8h", 1: "3h", 2: "8h", 3: "Th", 25: "2h", 26: "Kh", 27: "Th"})
     tab.deal(deal)
-    tab.press("Turn to the next match")
+    tab.button("Next match").evaluate("button => { button.click(); button.click(); }")
     expect(tab.count("moves")).to_have_text("3")
+    tab.sit_at(tab.on_server())
+    expect(tab.button("Redo")).to_have_count(0)
+    undo = tab.button("Undo").bounding_box()
     tab.press("Undo")
     assert tab.on_server()["line"] == []
-    tab.page.keyboard.press("Control+y")
+    assert tab.button("Undo").bounding_box() == undo
+    tab.press("Redo")
     assert tab.assert_shows_the_servers_game()["line"] == ["turn"] * 3
 
     tab.deal(deal, *["turn"] * 27)
@@ -122,8 +131,8 @@ def test_next_match_turns_in_one_go_and_is_undone_and_redone_in_one(tab):
     assert tab.on_server()["line"][27:] == ["recycle", "turn", "turn", "turn"]
 
     stuck = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
-    tab.press("Turn to the next match")
-    expect(tab.message).to_contain_text("No card in the stock or the waste matches")
+    tab.press("Next match")
+    expect(tab.message).to_contain_text("No match in the stock or the waste")
     assert tab.on_server()["version"] == stuck["version"]
 
 
@@ -249,3 +258,28 @@ def test_cards_are_dealt_unless_motion_is_unwanted(open_tab, motion, dealt):
         "c => getComputedStyle(c).transitionDuration"
     )
     assert durations == ("0.24s, 0.24s, 0.12s" if dealt else "0s, 0s, 0s")
+
+
+def test_after_a_minute_without_a_move_the_clock_says_that_it_is_paused(tab):
+    """Scenario: a minute without a move."""
+    tab.page.clock.install()
+    tab.deal(PYRAMID_DEAL, "turn")
+    expect(tab.count("clock")).to_have_text("Time")
+    tab.page.clock.fast_forward("01:30")
+    expect(tab.count("clock")).to_have_text("Paused")
+    tab.tap("deck")
+    expect(tab.count("clock")).to_have_text("Time")
+
+
+def test_every_menu_starts_a_new_game_and_lists_no_keys_on_a_touch_screen(open_tab, site):
+    tab = open_tab(pointer="touch")
+    race = Room(tab.api, site.visitor()).begin(site)[0]
+    puzzle = tab.api.start(mode="puzzle", lesson="count")
+    played = tab.api.start_deal(PYRAMID_DEAL, "turn")
+    for path in (f"/play/{race['id']}", f"/play/{puzzle['id']}", f"/review/{played['id']}"):
+        tab.visit(path)
+        tab.press("Menu")
+        expect(tab.button("Keyboard")).to_have_count(0)
+        tab.arrive(tab.button("New game", within="#menu"))
+        game = tab.on_server()
+        assert (game["mode"], game["line"]) == ("practice", [])

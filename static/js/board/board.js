@@ -5,7 +5,6 @@ import { all, one, setAttribute } from "../ui/dom.js";
 import { afterNextPaint, reducedMotion } from "../ui/frames.js";
 import { artworkLoaded, faceStyleFor } from "./artwork.js";
 import { Card } from "./card.js";
-import { fitCards } from "./fit.js";
 import { FocusRing } from "./focus.js";
 import { deal, TRAVEL_MS, wave } from "./motion.js";
 import { Places, slotHeight } from "./places.js";
@@ -45,7 +44,7 @@ export class Board {
   #drawn;
   /** @type {Animation[]} of the deal or the cascade, which any tap or key ends */
   #skippable = [];
-  /** @type {string[]} of the table and of its parts with words, when the cards were last fitted */
+  /** @type {string[]} of the table and of its parts with words, when the places were last measured */
   #sizes = [];
 
   /**
@@ -195,14 +194,12 @@ export class Board {
    * @returns {boolean} whether any had changed its size
    */
   #fit(parts) {
-    const sizes = () => parts.map((part) => `${part.offsetWidth} ${part.offsetHeight}`);
-    const now = sizes();
-    if (String(now) === String(this.#sizes)) {
+    const sizes = parts.map((part) => `${part.offsetWidth} ${part.offsetHeight}`);
+    if (String(sizes) === String(this.#sizes)) {
       return false;
     }
-    fitCards(this.element, now[0] === this.#sizes[0]);
     this.places.measure();
-    this.#sizes = sizes();
+    this.#sizes = sizes;
     return true;
   }
 

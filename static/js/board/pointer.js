@@ -7,6 +7,7 @@
 import { closestTarget } from "../ui/dom.js";
 
 const DRAG_FROM_PX = 8;
+const TAP_WITHIN_PX = 12;
 const CLICK_ECHO_MS = 500;
 
 /**
@@ -15,7 +16,7 @@ const CLICK_ECHO_MS = 500;
  * @property {(from: Place, onto: Place[]) => void} drop onto what may have been meant, likeliest first
  * @property {() => void} tapFelt
  *
- * @typedef {{place: Place, x: number, y: number, hasSlid?: boolean, card?: Card}} Press
+ * @typedef {{place: Place, x: number, y: number, card?: Card}} Press
  */
 
 /**
@@ -50,8 +51,7 @@ export function listenToPointers(board, gestures, signal) {
       return;
     }
     const [dx, dy] = [event.x - press.x, event.y - press.y];
-    press.hasSlid ||= Math.hypot(dx, dy) >= DRAG_FROM_PX;
-    if (press.hasSlid && board.position.freePlaces.includes(press.place)) {
+    if (Math.hypot(dx, dy) >= DRAG_FROM_PX && board.position.freePlaces.includes(press.place)) {
       press.card ??= board.cardAt(press.place);
     }
     press.card?.drag(dx, dy);
@@ -70,7 +70,8 @@ export function listenToPointers(board, gestures, signal) {
       return;
     }
     const isUnderPointer = (/** @type {Place} */ place) => board.places.holds(place, event);
-    if (press.place === "deck" || !press.hasSlid || isUnderPointer(press.place)) {
+    const isNear = Math.hypot(event.x - press.x, event.y - press.y) <= TAP_WITHIN_PX;
+    if (press.place === "deck" || isNear || isUnderPointer(press.place)) {
       gestures.tap(press.place);
     } else if (press.card) {
       const targets = [...new Set([...board.position.freePlaces, "w", "cleared"])];

@@ -68,6 +68,19 @@ function pictured(card, text) {
 }
 
 /**
+ * The slots of a row that hold the same card as this one, itself included.
+ * @param {Position} position
+ * @param {Place} place
+ */
+export function twinsOf(position, place) {
+  const { slots } = position.variant;
+  return slots
+    .filter(({ row }) => row === slots[Number(place)].row)
+    .map(({ slot }) => String(slot))
+    .filter((other) => position.faceAt(other) === position.faceAt(place));
+}
+
+/**
  * @param {Position} position
  * @param {Place} place
  */
@@ -79,9 +92,7 @@ function nameByPlace(position, place) {
     return _("{rank} on the waste", { rank });
   }
   const { row } = slots[Number(place)];
-  const twins = slots
-    .filter((slot) => slot.row === row && position.faceAt(String(slot.slot)) === face)
-    .map(({ slot }) => String(slot));
+  const twins = twinsOf(position, place);
   const facts = { rank, row: row + 1 };
   const few = [
     [],

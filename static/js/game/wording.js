@@ -3,7 +3,7 @@
 /** @import { Game, Place } from "./types.js" */
 /** @import { Position } from "./rules.js" */
 import { _, clockLocale, locale, ngettext, sentences } from "../ui/language.js";
-import { cardName, nameAt, nameOf } from "./card_names.js";
+import { cardName, nameAt, nameOf, twinsOf } from "./card_names.js";
 import { isPair, isPileStep, isSlot, placesOf } from "./notation.js";
 
 /** @type {Intl.DateTimeFormat | undefined} made on first use, as that is slow */
@@ -35,6 +35,10 @@ export function namesAt(position, places) {
 function cardAndPlace(position, place) {
   const card = cardName(position.faceAt(place));
   if (isSlot(place)) {
+    // With one suit, a row may hold the same card twice.
+    if (twinsOf(position, place).length > 1) {
+      return String(nameAt(position, place).plain);
+    }
     return _("{card}, row {row}", { card, row: position.variant.slots[Number(place)].row + 1 });
   }
   return place === "d" ? _("{card}, face up", { card }) : _("{card}, waste", { card });

@@ -29,9 +29,9 @@ import {
 } from "../ui/dom.js";
 import { _, Phrase } from "../ui/language.js";
 
-const TASK = _("The tempting step loses. Find a way to win, with no undo.");
-const STILL_OPEN = _("Good: that leaves a win. Go on, and take care with each step.");
-const SOLVED = _("You have found the way past the trap, and the hard part is over.");
+const TASK = _("The tempting move loses. Find the win.");
+const STILL_OPEN = _("Good. Keep going.");
+const SOLVED = _("You got past the trap.");
 
 /** @typedef {{task: Part[], moral: Part[], guide: [string, Part[]][]}} Lesson */
 
@@ -107,7 +107,7 @@ function draw() {
   one("#puzzle-title").hidden = !title;
   setWords(one("#puzzle-title"), title);
   setWords(one("#puzzle-text"), text);
-  const moved = _("This puzzle took your rating to {rating} ({change}).", {
+  const moved = _("Rating {rating} ({change})", {
     rating: String(rating),
     change: signed(Number(change)),
   });
@@ -128,7 +128,7 @@ function draw() {
 function words() {
   const { state, why } = puzzle();
   if (why) {
-    return [_("That step loses"), new Phrase(why.text_parts)];
+    return [_("That move loses"), new Phrase(why.text_parts)];
   }
   if (state === "solved") {
     const safe = session.position.isWon ? _("You have cleared it.") : SOLVED;

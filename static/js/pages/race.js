@@ -25,7 +25,7 @@ const RIVALS_IN_STRIP = 3;
 const RIVALS_IN_COLUMN = 7;
 const RESTART = {
   title: _("Start this deal again?"),
-  text: _("Every step is undone, and the clock runs on."),
+  text: _("The clock runs on."),
   yes: _("Replay"),
 };
 const GIVE_UP = {

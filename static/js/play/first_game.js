@@ -16,8 +16,8 @@ export function firstGameTip(position) {
   if (hasNever(isPair) && (line.length === 0 || removals.some(isPair))) {
     if (variant.deck_is_face_up) {
       return removals.some(isPair)
-        ? _("Tap two free cards that total 13 (A is 1, J 11, Q 12).")
-        : _("Tap two free cards that total 13 (A is 1, J 11, Q 12), or tap the deck.");
+        ? _("Tap two free cards that total 13.")
+        : _("Tap two free cards that total 13, or the deck.");
     }
     return removals.some(isPair)
       ? _("Tap two free cards of one rank.")
@@ -29,7 +29,7 @@ export function firstGameTip(position) {
   if (hasNever(usesPile) && removals.some(usesPile)) {
     return variant.deck_is_face_up
       ? _("The face-up card and the waste can pair too.")
-      : _("The card on the waste can pair with one in the heart.");
+      : _("The card on the waste can pair too.");
   }
   if (removals.length === 0 && position.pileStep && !line.includes(position.pileStep)) {
     return position.pileStep === "turn"

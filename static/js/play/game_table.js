@@ -38,7 +38,7 @@ import { WonPanel } from "./won_panel.js";
 const TICK_MS = 250;
 const REPLAY = {
   title: _("Start this deal again?"),
-  text: _("You get the same cards, with the moves back at zero."),
+  text: _("The same cards, from the first move."),
   yes: _("Replay"),
 };
 
@@ -68,7 +68,7 @@ export class GameTable {
     const { game, stored, position } = this.session;
     this.stakes = new Stakes(stored);
     this.#isFirstGame = stored.details.is_first && !hasPlayedAnother(game);
-    // The cards are sized to the room that the words leave, so the words come first.
+    // The words come first, as they decide where the cards lie.
     setText(one("h1", root), titleOf(game, variant));
     this.#drawCaption();
     this.#showControls();
@@ -181,6 +181,7 @@ export class GameTable {
 
   #drawClock() {
     this.table.setFigure("time", formatDuration(this.session.playedMs));
+    this.table.setFigure("clock", this.session.isPaused ? _("Paused") : _("Time"));
   }
 
   #drawCaption() {
@@ -231,7 +232,7 @@ export class GameTable {
     };
     listenToActions(actions, { root, signal });
     // A button that a click left focused would take the next Space, which is meant for the deck.
-    for (const button of all(".controls button, .skip, .term", root)) {
+    for (const button of all(".controls button, .skip, .term, .mute", root)) {
       button.addEventListener("mousedown", (event) => event.preventDefault(), { signal });
     }
   }

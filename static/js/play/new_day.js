@@ -8,8 +8,8 @@ import { listenToActions, one, visibleText } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
 const CHECK_EVERY_MS = 10 * 60_000;
-const LATE = _("Ranking has closed, but a win on this deal still counts for a streak.");
-const OVER = _("This deal’s day is over, so a win on it is not ranked, and keeps no streak.");
+const LATE = _("A win here still keeps your streak.");
+const OVER = _("This deal no longer counts for a rank or a streak.");
 
 /** @param {GameTable} play */
 export function watchForNewDay(play) {

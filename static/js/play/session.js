@@ -23,7 +23,7 @@ import { afterNextPaint } from "../ui/frames.js";
 import { _ } from "../ui/language.js";
 
 const LONGEST_GAP_MS = 60_000;
-const NOT_LEGAL = _("Some moves that were kept on this device did not fit the deal, and are lost.");
+const NOT_LEGAL = _("Some saved moves did not fit this deal, and are lost.");
 
 /** A stored game while it is being played: its position, its changes and its clock. */
 export class Session {
@@ -80,6 +80,11 @@ export class Session {
 
   get playedMs() {
     return playedMsOf(this.#stored) + (this.#position.isWon ? 0 : this.#gapMs());
+  }
+
+  /** The clock stops after a minute without a move. */
+  get isPaused() {
+    return !this.#position.isWon && this.#gapMs() === LONGEST_GAP_MS;
   }
 
   /** Reads the store again, which the outbox or another tab may have changed. */

@@ -11,14 +11,10 @@ import { afterNextPaint } from "../ui/frames.js";
 import { _, sentences } from "../ui/language.js";
 import { showSignedOut, signOuts } from "../ui/signed_out.js";
 
-const OFFLINE = _("No connection. Your moves are kept, and will be sent when it is back.");
-const NOT_TAKEN = _(
-  "The server has not taken your moves yet. They are kept, and will be sent again.",
-);
-const NOT_STORED = _(
-  "Your moves are not sent, and this browser cannot store them. Keep this page open.",
-);
-const SIGNED_OUT = _("Your moves are kept, and will be sent once you have signed in again.");
+const OFFLINE = _("No connection. Your moves are kept.");
+const NOT_TAKEN = _("The server has not taken your moves yet. They are kept.");
+const NOT_STORED = _("Your moves are not saved yet. Keep this page open.");
+const SIGNED_OUT = _("Your moves are kept until you sign in.");
 
 /**
  * @typedef {object} View

@@ -15,18 +15,22 @@ export class Counter {
    */
   constructor(root, position) {
     this.#element = one("#counter", root);
-    this.#button = root.querySelector('[data-action="counter"]');
-    const wasOpen = this.#button && readJson("localStorage", "counter");
+    this.#button = one('#menu [data-action="counter"]', root);
+    const wasOpen = readJson("localStorage", "counter");
     this.#setOpen(Boolean(wasOpen || position.deal.showsEveryCard));
     this.draw(position);
   }
 
-  /** @param {Position} position */
+  /**
+   * @param {Position} position
+   * @returns {string} what a screen reader should say
+   */
   toggle(position) {
     const isOpen = Boolean(this.#element.hidden);
     this.#setOpen(isOpen);
     writeJson("localStorage", "counter", isOpen || null);
     this.draw(position);
+    return isOpen ? inWords(this.#element) : _("Card counter closed.");
   }
 
   /** @param {Position} position */
@@ -39,8 +43,16 @@ export class Counter {
   /** @param {boolean} isOpen */
   #setOpen(isOpen) {
     this.#element.hidden = !isOpen;
-    this.#button?.setAttribute("aria-expanded", String(isOpen));
+    this.#button.setAttribute("aria-expanded", String(isOpen));
   }
+}
+
+/** @param {HTMLElement} counter */
+function inWords(counter) {
+  const counts = all("[data-rank]", counter).map(
+    (cell) => `${rankName(String(cell.dataset.rank))}: ${one("dd", cell).textContent}`,
+  );
+  return _("Left in the piles: {counts}.", { counts: counts.join("; ") });
 }
 
 /**

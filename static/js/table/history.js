@@ -1,9 +1,18 @@
+import { readJson, writeJson } from "../ui/storage.js";
+
 /** What Undo takes back and Redo brings again. Steps that were taken in one go count as one. */
 export class History {
   /** @type {Map<string, number>} for a line that ends with such steps, its length before them */
-  #runs = new Map();
+  #runs;
+  #deal;
   /** @type {{after: string, steps: string[]}[]} */
   #undone = [];
+
+  /** @param {string} deal names the deal, as the runs of the latest one outlast the page */
+  constructor(deal) {
+    this.#deal = deal;
+    this.#runs = new Map(Object.entries(readJson("localStorage", "runs")?.[deal] ?? {}));
+  }
 
   /**
    * @param {string[]} line
@@ -13,8 +22,9 @@ export class History {
     const after = String([...line, ...steps]);
     if (steps.length > 1) {
       this.#runs.set(after, line.length);
-    } else {
-      this.#runs.delete(after);
+      this.#saveRuns();
+    } else if (this.#runs.delete(after)) {
+      this.#saveRuns();
     }
     this.#undone = String(this.toRedo(line)) === String(steps) ? this.#undone.slice(0, -1) : [];
   }
@@ -39,5 +49,9 @@ export class History {
   toRedo(line) {
     const last = this.#undone.at(-1);
     return last?.after === String(line) ? last.steps : [];
+  }
+
+  #saveRuns() {
+    writeJson("localStorage", "runs", { [this.#deal]: Object.fromEntries(this.#runs) });
   }
 }

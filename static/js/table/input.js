@@ -1,5 +1,6 @@
 /** @import { Board, Marks } from "../board/board.js" */
 /** @import { Place } from "../game/types.js" */
+/** @import { Position } from "../game/rules.js" */
 /** @import { Sound } from "./sound.js" */
 /** @import { Controls } from "./table.js" */
 /** @import { StatusLine } from "./status_line.js" */
@@ -12,6 +13,7 @@ import { History } from "./history.js";
 
 /** Out of habit, a player may still tap where the partner was. */
 const SECOND_TAP_MS = 700;
+const DOUBLE_TAP_MS = 500;
 
 /**
  * @typedef {object} Feedback how the table responds to input
@@ -27,7 +29,9 @@ export class Input {
   #feedback;
   #controls;
   #pairsWithOneTap;
-  #history = new History();
+  #history;
+  /** @type {{position?: Position, until: number}} where Next match has just stopped */
+  #matched = { until: 0 };
   /** @type {{place?: Place, until: number}} the partner that one tap has just taken */
   #autoPaired = { until: 0 };
 
@@ -40,6 +44,7 @@ export class Input {
     this.#feedback = feedback;
     this.#controls = controls;
     this.#pairsWithOneTap = pairsWithOneTap;
+    this.#history = new History(this.#position.deal.cards.join());
   }
 
   get #position() {
@@ -99,9 +104,9 @@ export class Input {
   undoTo(length) {
     const { sound, statusLine } = this.#feedback;
     if (!this.#controls.onUndo) {
-      statusLine.say(_("There is no undo here."));
+      statusLine.say(_("No undo here."));
     } else if (this.#position.line.length === 0) {
-      statusLine.say(_("There is nothing to undo."));
+      statusLine.say(_("Nothing to undo."));
     } else if (!this.#position.isWon) {
       sound.play("undo");
       this.#history.undid(this.#position.line, length);
@@ -118,25 +123,30 @@ export class Input {
     if (steps.length > 0) {
       this.#play(...steps);
     } else {
-      this.#feedback.statusLine.say(_("There is nothing to redo."));
+      this.#feedback.statusLine.say(_("Nothing to redo."));
     }
   }
 
   turnToNextMatch() {
     const { sound, statusLine } = this.#feedback;
     const before = this.#position;
+    // The second half of a double tap would bury the match that the first has found.
+    if (before === this.#matched.position && performance.now() < this.#matched.until) {
+      return;
+    }
     const steps = before.stepsToNextMatch();
     if (steps) {
       this.#play(...steps);
       if (this.#position !== before) {
+        this.#matched = { position: this.#position, until: performance.now() + DOUBLE_TAP_MS };
         const turned = this.#position.moves - before.moves;
         statusLine.say(ngettext("Turned {count} card.", "Turned {count} cards.", turned));
       }
     } else if (before.steps.some((step) => placesOf(step).includes("w"))) {
-      statusLine.say(_("The card on the waste matches already, and no other does."));
+      statusLine.say(_("This is the only match."));
     } else if (!before.isWon) {
       sound.play("refuse");
-      statusLine.say(_("No card in the stock or the waste matches a free card."));
+      statusLine.say(_("No match in the stock or the waste."));
     }
   }
 
@@ -149,9 +159,7 @@ export class Input {
     }
     sound.play("refuse");
     const isLastPass = cards.waste.length > 0;
-    statusLine.say(
-      isLastPass ? _("That was the last pass.") : _("There are no cards left to turn."),
-    );
+    statusLine.say(isLastPass ? _("That was the last pass.") : _("No cards left to turn."));
   }
 
   /** @param {Place} place */

@@ -139,8 +139,17 @@ export function createTable(root, options) {
   listenToActions({ menu: showMenu, keys: showKeys, "explain-par": explainPar }, { root, signal });
   if (input) {
     const undo = () => input.undo();
-    const redo = () => input.redo();
-    const toggleCounter = () => counter?.toggle(board.position);
+    const redo = () => {
+      input.redo();
+      // Its button is about to go, and may have the focus.
+      if (!input.canRedo) {
+        board.focus.enter();
+      }
+    };
+    const toggleCounter = () => {
+      statusLine.announce(String(counter?.toggle(board.position)));
+      board.focus.enter();
+    };
     const nextMatch = () => input.turnToNextMatch();
     const letters = {
       f: () => statusLine.announce(freeCards(board.position)),
