@@ -102,6 +102,7 @@ def one_visit_and_then_no_server(phone, site, cut_off, reconnect):
     win(phone, site)
     phone.from_menu("Home")
     expect(phone.page.get_by_text("2 wins are waiting to be sent")).to_be_visible()
+    expect(phone.page.locator(".daily").get_by_role("img", name="star")).to_have_count(2)
     phone.page.goto("about:blank")
 
     reconnect()

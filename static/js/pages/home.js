@@ -5,6 +5,7 @@
 
 /** @import { Profile, TableGame } from "../game/types.js" */
 /** @import { PlayableGame } from "../offline/store.js" */
+import { starsFor } from "../game/stars.js";
 import { kindInWords } from "../game/wording.js";
 import { isStoredPage } from "../net/api.js";
 import { refillHand } from "../offline/hand.js";
@@ -120,11 +121,13 @@ function drawOfflineNotice(unsentWins) {
 function drawDaily(variant, attempt) {
   const card = one(`.daily[data-variant="${variant}"]`);
   const daily = data.dailies[variant];
-  const hasWon = Boolean(daily.result || (attempt && isWon(attempt)));
+  const starsHere = attempt && isWon(attempt) ? starsFor(movesIn(attempt), attempt.game) : 0;
+  const stars = daily.result?.stars ?? starsHere;
+  const hasWon = stars > 0;
   const progress = one(".daily-progress", card);
   setText(progress, progressInWords(daily, attempt) || String(progress.dataset.pitch));
   progress.classList.toggle("daily-won", hasWon);
-  drawStars(card, daily.result?.stars ?? 0);
+  drawStars(card, stars);
 
   const dailyButton = one(".daily-button", card);
   const newGame = one(".new-game", card);
