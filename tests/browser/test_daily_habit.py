@@ -177,6 +177,5 @@ def test_the_history_resumes_and_replays(tab):
     tab.visit("/statistics")
     assert tab.arrive("Continue") == game["id"]
     tab.visit("/statistics")
-    tab.press("Menu")
     assert tab.arrive("Replay") != game["id"]
     assert tab.on_server()["layout"] == game["layout"]
