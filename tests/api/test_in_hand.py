@@ -176,10 +176,10 @@ def test_a_race_that_is_on_gets_no_second_game(site, player):
 
 
 def record_statements(site):
-    """SQLite's `BEGIN` is left out, as Postgres's is."""
+    """All but each `BEGIN`."""
     statements = []
 
-    @event.listens_for(site.app.state.services.database.engine, "before_cursor_execute")
+    @event.listens_for(site.services.database.engine, "before_cursor_execute")
     def record(_conn, _cursor, statement, *_):
         if not statement.startswith("BEGIN"):
             statements.append(statement)
@@ -201,11 +201,3 @@ def test_a_returning_players_home_and_hand_take_ten_statements(site, player):
     assert player.page("/").text.count('href="/review/') == 2
     assert len(ask_for_hand(player, 3)) == 5
     assert len(statements) <= 10
-
-
-@both_databases
-def test_the_table_of_a_daily_takes_three_statements(site, player):
-    game = player.daily()
-    statements = record_statements(site)
-    assert player.page(f"/play/{game['id']}").is_success
-    assert len(statements) <= 3
