@@ -62,10 +62,10 @@ export function summaryOf(line) {
     ({ step, cost, fatal }) => step !== "recycle" && (cost !== null || fatal),
   );
   const best = moves.filter(({ cost }) => cost === 0).length;
-  const caveat = line.mistakes.length > 0 && _("You couldn’t see the face-down cards.");
+  const caveat = line.movesLost > 0 && _("The review sees the face-down cards too.");
   return sentences(
     _("Best moves: {best} of {moves}.", { best, moves: moves.length }),
-    !line.isReport && LATER_WINS,
     caveat,
+    !line.isReport && LATER_WINS,
   );
 }
