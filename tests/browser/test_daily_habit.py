@@ -42,8 +42,8 @@ def test_a_result_is_copied_without_spoilers_over_plain_http(tab, site):
         assert re.fullmatch("[🟩🟨🟥]{10}", lines.pop(1))
         assert lines == [
             "🔺 Daily Pyramid, 14 March 2026",
-            f"{won['moves']} moves, {won['moves'] - won['par']} over par",
-            "⭐ First try",
+            f"{'⭐' * won['stars']} {won['moves']} moves, {won['moves'] - won['par']} over par",
+            "🎯 First try",
             f"{tab.page.evaluate('origin')}/leaderboard/pyramid/2026-03-14",
         ]
 
@@ -74,8 +74,7 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
     expect(panel.locator(".is-lit")).to_have_count(1)
     expect(tab.button("Today’s Pyramid")).to_be_visible()
     tab.from_menu("Review")
-    over = won["moves"] - won["par"]
-    expect(tab.page.get_by_role("heading", name=f"{over} over par")).to_be_visible()
+    expect(tab.page.locator("#verdict")).to_contain_text(str(won["moves"]))
     expect(tab.message).to_contain_text("That cost")
     assert tab.marked("hinted") == []
     expect(tab.page.get_by_text("Better:").locator("visible=true")).to_have_count(0)

@@ -164,7 +164,7 @@ def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
 def test_a_dailys_challenge_invites_first_and_then_shows_the_score_to_beat(site, ann, bob):
     """Scenario: an anonymous player only opens a daily's challenge link."""
     won = ann.sit_at(site.win_quickly(ann.api, ann.api.daily()))
-    ann.press("Challenge a friend", within="#won-panel")
+    ann.from_menu("Challenge a friend")
     ok(bob.api.patch("/me", json={"anonymous": True}))
     link = shared_link(ann)
     bob.visit(link)

@@ -135,4 +135,4 @@ def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):
 def test_the_changeover_is_at_the_players_midnight(open_tab):
     tab = open_tab(timezone_id="America/New_York")
     tab.visit("/")
-    expect(tab.page.get_by_text("(midnight on Saturday night)")).to_be_visible()
+    expect(tab.page.get_by_role("timer")).to_have_text("Next deals in 16 h 0 min")

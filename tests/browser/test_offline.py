@@ -164,7 +164,7 @@ def test_the_other_daily_a_replay_and_the_next_deal_open_with_no_page_load(
     phone.go_to_table("Today’s deal: Heart to Heart")
     phone.page.evaluate("window.samePage = true")
     win(phone, site)
-    phone.go_to_table("Today’s deal: Pyramid")
+    phone.go_to_table("Today’s Pyramid")
     expect(phone.page.locator(".caption")).to_have_text(
         re.compile(r"Daily Pyramid\s+14 March Your first win counts")
     )
@@ -314,7 +314,7 @@ def test_a_win_that_arrives_after_its_day_is_told_what_it_came_to(open_tab, site
     game, last = site.almost_win(phone.api, phone.api.daily())
     phone.sit_at(game)
     phone.page.context.set_offline(True)
-    phone.press("Hint")
+    phone.page.keyboard.press("h")
     expect(phone.message).to_have_text("A hint needs a connection.")
     phone.play(last)
     expect(phone.page.locator("#won-note")).to_contain_text("by 20:00 on Sunday")

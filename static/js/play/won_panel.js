@@ -95,12 +95,10 @@ export class WonPanel {
     const isCurrentDaily = Boolean(game.date) && (game.mode === "daily" || isSealed);
     const daily = isCurrentDaily ? nextDaily(game) : undefined;
     const harder = nextLevel(game);
+    const another = isCurrentDaily ? daily && "daily" : game.date && "calendar";
     const offers = [
-      (details.challenge && "results") || (daily && "daily") || "review",
-      (isCurrentDaily && "share") ||
-        (game.date && "calendar") ||
-        (harder && "level") ||
-        "challenge",
+      details.challenge ? "results" : another || "review",
+      game.date ? "share" : harder ? "level" : "challenge",
     ];
     for (const button of all("[data-offer]", this.#panel)) {
       button.hidden = !offers.includes(String(button.dataset.offer));
@@ -148,7 +146,7 @@ export class WonPanel {
     for (const flame of flames.slice(0, days)) {
       flame.classList.add("is-lit");
     }
-    if (game.date && !this.#offer("share").hidden) {
+    if (game.date) {
       // After a second win, the first is still the result to share.
       const path = `/games/${result.firstWin ?? game.id}/report`;
       /** @type {Report | undefined} */
