@@ -21,6 +21,7 @@ def test_records_by_game_and_by_passes_or_level(site, player):
         "average_over_par": wins[0]["moves"] + 13.5 - first["par"],
         "wins_at_par": int(wins[0]["moves"] == first["par"]),
         "first_try_wins": 1,
+        "wins_by_stars": [1, 0, 1],
         "variant": "heart",
         "passes": None,
         "level": "easy",
