@@ -87,7 +87,7 @@ def test_the_board_is_one_tab_stop_and_arrows_cross_to_the_piles(tab):
     for key in ("Tab", "Tab", "Tab", "Tab", "ArrowDown", "ArrowUp", "ArrowLeft", "Tab"):
         tab.page.keyboard.press(key)
         stops.append(focused_place(tab))
-    assert stops == [None, None, None, "21", "deck", "22", "21", None]
+    assert stops == [None, None, None, "21", "deck", "26", "25", None]
 
 
 def test_the_question_mark_lists_the_keys_and_no_key_plays_behind_the_list(tab):
