@@ -41,7 +41,7 @@ def test_a_card_that_does_not_match_wiggles(hand, deal, taps, wiggled, selected)
     hand.tap(*taps)
     assert hand.inspect("animated", "wiggle") == [wiggled]
     assert hand.marked("selected") == [selected]
-    expect(hand.message).to_contain_text("don’t total 13")
+    expect(hand.message).to_contain_text("don’t match" if deal is HEART_DEAL else "don’t total 13")
 
 
 def test_a_covered_card_lights_and_names_what_lies_on_it(hand):
