@@ -1,4 +1,5 @@
 from functools import partial
+from operator import itemgetter
 
 import pytest
 
@@ -167,7 +168,8 @@ def test_equal_results_share_a_rank_and_help_ranks_last(site):
         moves = site.win_quickly(player, game, detour=player is slow)["moves"]
     names = [player.read("/me")["name"] for player in (early, later, slow, helped)]
     ranking = slow.read("/daily/heart/today/leaderboard")
-    assert [tuple(entry.values()) for entry in ranking["entries"]] == [
+    fields = itemgetter("rank", "name", "moves", "assisted", "is_you")
+    assert list(map(fields, ranking["entries"])) == [
         (1, names[0], moves, False, False),
         (1, names[1], moves, False, False),
         (3, names[2], moves + 27, False, True),
