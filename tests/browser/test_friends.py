@@ -90,7 +90,7 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
     expect(ann.button("Review")).to_have_attribute("href", f"/review/{anns}")
 
     ann.press("Review")
-    heading(ann, re.compile("over par")).to_be_visible()
+    heading(ann, re.compile("Won in")).to_be_visible()
     bob.press("Rematch")
     ann.press("Join the rematch")
     rematch = count_down(site, ann, bob)
