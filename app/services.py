@@ -64,10 +64,10 @@ class Services:
         resources.callback(self.pubsub.close)
         # Both run below the server's priority, so that a step never waits for a search.
         quick_pool = pool or resources.enter_context(
-            closing(SolverPool(2, search_seconds=5, niceness=5))
+            closing(SolverPool(2, search_seconds=5, niceness=10))
         )
         long_pool = pool or resources.enter_context(
-            closing(SolverPool(2, search_seconds=15, niceness=15))
+            closing(SolverPool(2, search_seconds=15, niceness=19))
         )
 
         self.static_files = files_in(paths.STATIC, *languages().values())

@@ -6,7 +6,7 @@ from typing import Annotated, Self
 
 from fastapi import APIRouter, Path, Response
 from pydantic import BaseModel, Field
-from sqlalchemy import ColumnElement, Connection, RowMapping, exists
+from sqlalchemy import ColumnElement, Connection, RowMapping, bindparam, exists
 
 from app.calendar import Calendar
 from app.challenges.service import challenge_of_game, is_challenge_at_stake
@@ -17,6 +17,7 @@ from app.deals.tables import deals
 from app.engine.variants import VARIANTS, Level, VariantName
 from app.games.allowed import is_allowed
 from app.games.game import Game
+from app.games.help import WAS_HELPED
 from app.games.schemas import GameView, view_of
 from app.games.service import (
     GAME_WITH_DEAL,
@@ -37,6 +38,7 @@ router = APIRouter(tags=["games"])
 _other = games.alias("other_game")
 _other_deal = deals.alias("other_deal")
 _WITH_DETAILS = GAME_WITH_DEAL.add_columns(
+    WAS_HELPED.label("was_helped"),
     exists()
     .where(results.c.player_id == games.c.player_id, results.c.daily_id == dailies.c.id)
     .where(dailies.c.deal_id == games.c.deal_id)
@@ -52,6 +54,9 @@ _WITH_DETAILS = GAME_WITH_DEAL.add_columns(
     .where(_other.c.deal_id == games.c.deal_id)
     .label("has_taken_challenge"),
 ).order_by(games.c.updated_at.desc(), games.c.id.desc())
+_ONE_WITH_DETAILS = _WITH_DETAILS.where(
+    games.c.player_id == bindparam("player"), games.c.public_id == bindparam("game")
+)
 
 
 class TakenChallenge(BaseModel):
@@ -67,6 +72,7 @@ class Details(BaseModel):
     )
     challenge: TakenChallenge | None = Field(description="The one that a win counts for")
     is_first: bool = Field(description="You have played no other game of this variant")
+    was_helped: bool = Field(description="You have had help on this deal")
     allows_guard: bool
 
 
@@ -174,10 +180,11 @@ def put_attempt(
 def load_table_game(
     conn: Connection, player_id: int | None, calendar: Calendar, public_id: str
 ) -> tuple[Game, TableGame]:
-    found = load_table_games(conn, player_id, calendar, games.c.public_id == checked_id(public_id))
-    if not found:
+    which = {"player": player_id, "game": checked_id(public_id)}
+    rows = conn.execute(_ONE_WITH_DETAILS, which).mappings().all()
+    if not rows:
         load_game(conn, player_id, public_id)  # raises the error that says why
-    return found[0]
+    return _table_game(conn, rows[0], calendar)
 
 
 def load_table_games(
@@ -196,6 +203,7 @@ def _table_game(conn: Connection, row: RowMapping, calendar: Calendar) -> tuple[
         counts_until=calendar.late_until(game.day) if game.day and not row["has_result"] else None,
         challenge=_taken_challenge(conn, game) if row["has_taken_challenge"] else None,
         is_first=not row["has_played_another"],
+        was_helped=row["was_helped"],
         allows_guard=is_allowed("guard", game, now),
     )
     return game, TableGame(game=view_of(game, now), details=details)

@@ -1,5 +1,7 @@
 """The routes that describe a game's layout, and read a typed deal into it."""
 
+from functools import cache
+
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
@@ -41,6 +43,7 @@ class Reading(BaseModel):
     deck: list[str] = Field(description="From the top")
 
 
+@cache
 def describe(variant: Variant) -> VariantView:
     return VariantView(
         name=variant.name,

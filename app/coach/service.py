@@ -150,7 +150,7 @@ class Coach:
         """A stored solution is given up only for a shortest one, so hints cannot go in circles."""
         if stored is None:
             return self._solve(game, 0 if is_sealed else _SHORTEST_SECONDS)
-        if not (is_sealed or stored.is_shortest):
+        if not (is_sealed or stored.is_shortest) and self._searches.is_idle:
             with suppress(Problem):
                 found = self._solve(game, _SHORTEST_SECONDS)
                 if found and found.is_shortest:

@@ -25,13 +25,11 @@ Write = Callable[[Connection], Answer]
 class GroupCommit(Generic[Answer]):
     """Runs writes in groups. A write may raise `Problem` only before it has changed anything.
 
-    It must not wait for a row's lock, which would hold up the others and their locks too. The one
-    exception is a write for whose answer `ends_group` is true: that is committed at once.
+    It must never wait for a row's lock, which would hold up the others and their locks too.
     """
 
-    def __init__(self, database: Database, ends_group: Callable[[Answer], bool]) -> None:
+    def __init__(self, database: Database) -> None:
         self._database = database
-        self._ends_group = ends_group
         self._waiting: deque[tuple[Write[Answer], asyncio.Future[Answer]]] = deque()
         self._writer: asyncio.Task[None] | None = None
 
@@ -63,24 +61,19 @@ class GroupCommit(Generic[Answer]):
                     await self._run_group([alone])
                 return
             outcomes = [error] * len(group)
-        self._waiting.extendleft(reversed(group[len(outcomes) :]))
-        for (_, answer), outcome in zip(group, outcomes, strict=False):
+        for (_, answer), outcome in zip(group, outcomes, strict=True):
             if isinstance(outcome, Exception):
                 answer.set_exception(outcome)
             else:
                 answer.set_result(outcome)
 
     def _commit(self, writes: list[Write[Answer]]) -> list[Answer | Exception]:
-        """Each write's answer or refusal, up to the one that ends the group."""
+        """Each write's answer or refusal."""
         outcomes: list[Answer | Exception] = []
         with self._database.write() as conn:
             for write in writes:
                 try:
-                    answer = write(conn)
+                    outcomes.append(write(conn))
                 except Problem as refusal:
                     outcomes.append(refusal)
-                    continue
-                outcomes.append(answer)
-                if self._ends_group(answer):
-                    break
         return outcomes

@@ -21,9 +21,8 @@ from psycopg.errors import ConnectionTimeout
 from sqlalchemy import URL
 
 _CONNECT_SECONDS = 5  # for work that has no deadline of its own
-_GRACE_SECONDS = (
-    1  # for a server that is merely slow to cancel the query, which keeps the connection
-)
+# A server that is merely slow gets this long to cancel the query, which keeps the connection.
+_GRACE_SECONDS = 1
 _FAIL_FAST_SECONDS = 2
 _WATCH_SECONDS = 0.2
 _OPTIONS: dict[str, Any] = {
@@ -80,6 +79,7 @@ class Connector:
         self._refuses_until = 0.0
         self._lock = threading.Lock()
         self._deadlines: dict[psycopg.Connection, float] = {}
+        self._cancels: dict[psycopg.Connection, threading.Thread] = {}
         self._watchdog: threading.Thread | None = None
 
     def connect(self) -> _Connection:
@@ -116,6 +116,10 @@ class Connector:
         finally:
             with self._lock:
                 del self._deadlines[conn]
+                cancel = self._cancels.pop(conn, None)
+            if cancel:
+                # Or it could arrive late, and hit the connection's next query.
+                cancel.join()
 
     def _watch(self) -> None:
         """Runs for as long as any connection is waiting."""
@@ -128,8 +132,9 @@ class Connector:
                 for conn, deadline in self._deadlines.items():
                     if time.monotonic() >= deadline + _GRACE_SECONDS:
                         _shut_down(conn)
-                    elif time.monotonic() >= deadline:
-                        threading.Thread(target=_cancel, args=[conn], daemon=True).start()
+                    elif time.monotonic() >= deadline and conn not in self._cancels:
+                        self._cancels[conn] = threading.Thread(target=_cancel, args=[conn])
+                        self._cancels[conn].start()
 
 
 def _cancel(conn: psycopg.Connection) -> None:

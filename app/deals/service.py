@@ -1,4 +1,4 @@
-"""Finds and stores deals, keeps a stock for New deal, and proves the pars that are missing."""
+"""Finds and stores deals, keeps a stock for New game, and proves the pars that are missing."""
 
 import threading
 import time

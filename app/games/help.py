@@ -17,11 +17,11 @@ from app.games.game import Game
 from app.games.tables import games, helps
 from app.players.service import lock_player
 
-_WAS_HELPED = exists().where(
+WAS_HELPED = exists().where(
     helps.c.player_id == games.c.player_id, helps.c.deal_id == games.c.deal_id
 )
 # Each change stores this in the game, so the winning one fixes it for good.
-ASSISTED = games.c.assisted | (games.c.won_at.is_(None) & _WAS_HELPED)
+ASSISTED = games.c.assisted | (games.c.won_at.is_(None) & WAS_HELPED)
 
 # A typed deal may have been solved anywhere.
 _EARNS_HONOURS = ~ASSISTED & ~games.c.typed
@@ -51,7 +51,7 @@ def helping(database: Database, game: Game, now: datetime) -> Iterator[Connectio
 def was_helped(conn: Connection, game: Game) -> bool:
     """Whether the player's next win on this game's deal would be assisted."""
     return conn.execute(
-        select(_WAS_HELPED).select_from(games).where(games.c.id == game.id)
+        select(WAS_HELPED).select_from(games).where(games.c.id == game.id)
     ).scalar_one()
 
 

@@ -42,10 +42,7 @@ class Play:
         self._referee = referee
         self._puzzles = puzzles
         self._limits = limits
-        # A win may wait for rows that other players share, such as the leaderboard's counts.
-        self._group = GroupCommit[Game | None](
-            database, ends_group=lambda game: game is not None and game.position.is_won
-        )
+        self._group = GroupCommit[Game | None](database)
 
     def game(self, player_id: int | None, game_id: str) -> Game:
         with self._database.read() as conn:
@@ -76,7 +73,10 @@ class Play:
 
         def play_in_group(conn: Connection) -> Game | None:
             game = games.try_lock_game(conn, visitor.token, game_id, self._clock())
-            return game and self.play(conn, game, version, changes)
+            # A win may wait for rows that other players share, such as the leaderboard's counts.
+            if game is None or apply_changes(game, version, changes, self._clock()).position.is_won:
+                return None
+            return self.play(conn, game, version, changes)
 
         def play_alone() -> Game:
             try:

@@ -63,7 +63,8 @@ class _Process:
                 # This raises if the process has died, as its id may then be another's.
                 executor.submit(os.getpid)
                 os.kill(process_id.result(_START_SECONDS), _KILL)
-            executor.shutdown(wait=False)
+            # Waiting frees its semaphores, but a process that never got ready would not end.
+            executor.shutdown(wait=process_id.done())
 
 
 class SolverPool:
@@ -86,6 +87,10 @@ class SolverPool:
         self._given_up: TTLCache[bytes, bool] = TTLCache(256, GIVE_UP_SECONDS)
         self._lock = threading.Lock()
         self.is_closed = False
+
+    @property
+    def is_idle(self) -> bool:
+        return self._idle.qsize() == len(self._processes)
 
     def run(
         self, job: Callable[[ShouldStop, *Arguments], Answer], *arguments: *Arguments

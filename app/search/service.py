@@ -26,6 +26,11 @@ class Searches:
         self._limits = limits
         self._players = KeyedLocks(_MOST_WAITING)
 
+    @property
+    def is_idle(self) -> bool:
+        """Whether there is room for a search that the request could do without."""
+        return self._pool.is_idle
+
     @contextmanager
     def for_player(
         self, player_id: int | None, failure: Message, rate: Rate = SOLVER_WORK

@@ -1,10 +1,12 @@
 """The Jinja environments, with their translations and filters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cache, partial
+from threading import Lock
 
 import segno
 from babel.numbers import format_decimal, format_percent
+from cachetools import LRUCache, cached
 from fastapi import Request
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
@@ -53,6 +55,7 @@ def _environment(static_files: StaticFiles, language: Language) -> Environment:
     environment.globals.update(
         static=static_files.url,
         static_urls=static_files.urls,
+        cached=_fragment_cache(),
         variants=VARIANTS,
         language=language,
         languages=languages(),
@@ -68,6 +71,16 @@ def _environment(static_files: StaticFiles, language: Language) -> Environment:
         qr_code=_qr_code,
     )
     return environment
+
+
+def _fragment_cache() -> Callable[..., str]:
+    """For `{% call cached(key) %}`. The key must hold all that the block depends on."""
+
+    @cached(LRUCache(64), key=lambda key, caller: key, lock=Lock())
+    def render_once(key: Hashable, caller: Callable[[], str]) -> str:
+        return caller()
+
+    return lambda key, caller: render_once(key, caller) if key else caller()
 
 
 def _install_translations(environment: Environment, language: Language) -> None:

@@ -44,7 +44,7 @@ def test_a_wins_stars_are_on_the_game_result_leaderboard_share_and_statistics(si
 
 def test_a_typed_deal_and_a_lesson_earn_none(site, player):
     assert site.win_quickly(player, player.start_deal(seeded_deal(PYRAMID)))["stars"] is None
-    assert player.read("/me/stats")[0]["wins_by_stars"] == [0, 0, 0]
     lesson = player.start(mode="puzzle", lesson="basics")
     won = player.play(lesson, *solution(site, lesson))
     assert (won["status"], won["stars"]) == ("won", None)
+    assert [record["wins_by_stars"] for record in player.read("/me/stats")] == [[0, 0, 0]]

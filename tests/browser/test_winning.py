@@ -180,3 +180,23 @@ def test_mute_works_with_no_signal_and_reaches_the_settings_later(tab):
     tab.settle()
     tab.page.wait_for_function("() => !localStorage.sound")
     assert tab.api.read("/me")["settings"]["sound"] is False
+
+
+def test_new_game_does_not_wait_for_a_hint_that_hangs(tab):
+    first = tab.sit_at(tab.api.start())
+    tab.page.route("**/hint", lambda route: None)
+    with tab.page.expect_request("**/hint"):
+        tab.button("Hint").click()
+    assert tab.go_to_table("New game") != first["id"]
+    expect(tab.button("Hint")).not_to_have_attribute("aria-busy", "true")
+
+
+def test_a_replay_after_a_review_promises_one_star_with_no_signal_too(tab, site):
+    tab.expects_failed_requests = True
+    won = site.win_quickly(tab.api, tab.api.start("heart"))
+    tab.api.review(won)
+    tab.sit_at(won)
+    tab.page.context.set_offline(True)
+    tab.from_menu("Replay")
+    tab.press("Par")
+    expect(tab.message).to_contain_text("A win with help earns one star.")

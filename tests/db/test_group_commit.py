@@ -13,7 +13,7 @@ from tests.support.engines import both_databases, only_sqlite
 def run_together(site, keys):
     """Each write adds its key, and one called "bad" then raises. Gives what came of them."""
     database = site.services.database
-    shared = GroupCommit(database, ends_group=lambda key: key == "last")
+    shared = GroupCommit(database)
     news, commits = [], []
     event.listen(database.engine, "commit", commits.append)
 
@@ -52,9 +52,9 @@ def test_one_that_fails_leaves_nothing_and_takes_no_other_with_it(site):
 
 
 @both_databases
-def test_a_refusal_costs_the_others_nothing_and_a_last_write_ends_its_group(site):
-    (first, refused, *rest), _, commits = run_together(site, ["a", "refused", "last", "d"])
-    assert (first, type(refused), rest, commits) == ("a", Problem, ["last", "d"], 2)
+def test_a_refusal_costs_the_others_nothing(site):
+    (first, refused, *rest), _, commits = run_together(site, ["a", "refused", "d"])
+    assert (first, type(refused), rest, commits) == ("a", Problem, ["d"], 1)
 
 
 @only_sqlite

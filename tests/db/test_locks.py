@@ -30,3 +30,17 @@ def test_a_step_that_waits_for_its_games_lock_holds_up_no_other(site, player, da
         assert other.play(free, "turn")["version"] == 1
         assert not delayed.done()
     assert delayed.result()["version"] == 1
+
+
+@only_postgres
+def test_a_win_that_waits_for_the_leaderboard_holds_up_no_other_step(site, player, database_url):
+    other = site.visitor()
+    game, last = site.almost_win(player, player.daily())
+    free = other.play(other.start(), "turn")
+    with ThreadPoolExecutor() as threads, psycopg.connect(database_url) as holder:
+        holder.execute("LOCK TABLE score_counts")
+        delayed = threads.submit(player.play, game, last)
+        site.wait_for_blocked_queries(1)
+        assert other.play(free, "turn")["version"] == 2
+        assert not delayed.done()
+    assert delayed.result()["status"] == "won"

@@ -3,6 +3,7 @@
 import { Autosave, attributeOf } from "../net/autosave.js";
 import { all } from "../ui/dom.js";
 import { _, sentences } from "../ui/language.js";
+import { writeJson } from "../ui/storage.js";
 import { toast } from "../ui/toast.js";
 
 /**
@@ -37,6 +38,10 @@ export function saveOnChange(form) {
   form.addEventListener("change", ({ target }) => {
     if (target instanceof HTMLInputElement) {
       applySetting(target);
+      // A mute at the table that is still unsent must not undo this later choice.
+      if (target.name === "sound") {
+        writeJson("localStorage", "sound", null);
+      }
       autosave.save({ [target.name]: valueIn(target) });
     }
   });

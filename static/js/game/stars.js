@@ -15,7 +15,7 @@ export function starsFor(moves, { par, assisted }) {
 }
 
 /**
- * What a win needs for the most stars that are still within reach.
+ * What a win needs for the most stars whose limit has not been passed.
  * @param {number} moves so far
  * @param {Game} game
  */

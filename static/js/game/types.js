@@ -29,6 +29,7 @@
  * @property {string | null} counts_until of a daily on which the player has no result yet
  * @property {{code: string, moves: number, is_open: boolean} | null} challenge
  * @property {boolean} is_first the player's first game of its variant
+ * @property {boolean} was_helped on this deal, so that a further win is assisted
  * @property {boolean} allows_guard
  *
  * @typedef {{game: Game, details: Details}} TableGame

@@ -130,6 +130,7 @@ export function newAttempt(source, { replaces }) {
       played_ms: 0,
       start_steps: 0,
       in_hand: false,
+      assisted: game.assisted || Boolean(details?.was_helped),
       allowed: ["hint", "rewind", "replay", ...(canReview ? ["review"] : [])],
     },
     details,

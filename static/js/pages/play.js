@@ -116,6 +116,7 @@ function prepareRoom(variant) {
   // These hold what was said about the last game.
   one(".notes", root).replaceChildren(...blank(".notes").childNodes);
   one("#won-panel", root).replaceWith(blank("#won-panel"));
+  one('.controls [data-action="hint"]', root).removeAttribute("aria-busy");
   closeDialogs();
   return { root, board };
 }

@@ -107,7 +107,7 @@ export class GameTable {
     return this.table.release();
   }
 
-  /** Whether to ask before leaving the game. */
+  /** Whether to ask before starting the deal again. */
   get isInProgress() {
     const { line, isWon } = this.session.position;
     return line.length > 0 && !isWon && !this.lossPanels.isStuck;

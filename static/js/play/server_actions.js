@@ -30,6 +30,9 @@ export async function showHint(play) {
     if (hint.status !== "unknown") {
       session.markAssisted();
     }
+    if (play.signal.aborted) {
+      return;
+    }
     if (isSameLine(line, session.position.line)) {
       displayHint(play, hint);
     } else {
@@ -88,6 +91,9 @@ export function openReview(play, screen) {
   return withServer(play, _("The review needs a connection."), async () => {
     // Checks the connection first: with no service worker, a failed page load would lose the table.
     await request("GET", `/games/${play.session.game.id}`);
+    if (screen === "review" && play.session.position.isWon) {
+      play.session.markDealHelped();
+    }
     await navigateTo(`/${screen}/${play.session.game.id}`);
   });
 }

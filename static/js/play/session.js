@@ -129,6 +129,13 @@ export class Session {
     saveGame(this.#stored);
   }
 
+  /** Help after a win leaves that win as it was, and marks any Replay. */
+  markDealHelped() {
+    this.reload();
+    this.#stored = { ...this.#stored, details: { ...this.#stored.details, was_helped: true } };
+    saveGame(this.#stored);
+  }
+
   deliver() {
     return deliver(this.game.id);
   }

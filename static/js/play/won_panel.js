@@ -26,6 +26,8 @@ export class WonPanel {
   #panel;
   #wasWon;
   #hasResult = false;
+  /** @type {string | null | undefined} null if it could not be fetched */
+  #shareText;
 
   /** @param {GameTable} play */
   constructor(play) {
@@ -34,6 +36,9 @@ export class WonPanel {
     this.#wasWon = play.session.position.isWon;
     const isRace = play.session.game.mode === "race";
     one("#won-title", this.#panel).textContent = isRace ? _("Cleared!") : _("You won!");
+    if (!isRace) {
+      this.#offer("share").addEventListener("click", () => this.#share());
+    }
   }
 
   draw() {
@@ -60,6 +65,7 @@ export class WonPanel {
       one('[data-honour="first-try"]', this.#panel).hidden = !game.first_try;
       this.#showResult();
     } else if (sendError) {
+      this.#panel.querySelector('[data-offer="share"]')?.removeAttribute("aria-disabled");
       this.#setNote(isOnlyInMemory(game.id) ? NOT_STORED : this.#waitingNote());
     }
   }
@@ -151,22 +157,23 @@ export class WonPanel {
       const path = `/games/${result.firstWin ?? game.id}/report`;
       /** @type {Report | undefined} */
       const report = await pollUntilDone(path).catch((error) => void asApiError(error));
-      this.#offerSharing(game, report?.share ?? result.share);
+      this.#shareText = report?.share ?? result.share ?? null;
+      this.#offer("share").removeAttribute("aria-disabled");
     }
   }
 
-  /**
-   * @param {Game} game
-   * @param {string | null | undefined} text
-   */
-  #offerSharing(game, text) {
+  async #share() {
+    const { game, sendError } = this.#play.session;
     const button = this.#offer("share");
-    if (text) {
-      button.removeAttribute("aria-disabled");
-      button.addEventListener("click", async () => {
-        const path = `/leaderboard/${game.variant}/${game.date}`;
-        button.textContent = (await share(text, path)) || button.textContent;
-      });
+    if (this.#shareText) {
+      const path = `/leaderboard/${game.variant}/${game.date}`;
+      button.textContent = (await share(this.#shareText, path)) || button.textContent;
+    } else if (sendError || this.#shareText === null) {
+      this.setNotice(_("That needs a connection."));
+      if (!sendError) {
+        // The next tap may then succeed.
+        await this.#showResult();
+      }
     }
   }
 

@@ -28,14 +28,21 @@ const NOT_ON_DEVICE = _("That is not on this device, so it needs a connection.")
  * @param {Launcher} launcher
  */
 export function listenToStarts(launcher) {
-  /** @type {(button: HTMLElement, wanted: GameRequest) => void} */
-  const startFrom = (button, wanted) => {
-    // A newcomer's two requests at once would make two guests.
-    if (!document.querySelector("button[aria-busy]")) {
-      if (button.dataset.takesAMoment) {
-        launcher.say(button.dataset.takesAMoment);
-      }
-      whileBusy(button, () => start(wanted, launcher));
+  let isStarting = false;
+  /** @type {(button: HTMLElement, wanted: GameRequest) => Promise<void>} */
+  const startFrom = async (button, wanted) => {
+    // A newcomer's two requests at once would make two guests. At a table, the player exists.
+    if (isStarting || (!launcher.opensFromStore && document.querySelector("button[aria-busy]"))) {
+      return;
+    }
+    if (button.dataset.takesAMoment) {
+      launcher.say(button.dataset.takesAMoment);
+    }
+    isStarting = true;
+    try {
+      await whileBusy(button, () => start(wanted, launcher));
+    } finally {
+      isStarting = false;
     }
   };
   document.addEventListener("click", (event) => {

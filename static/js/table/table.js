@@ -134,7 +134,9 @@ export function createTable(root, options) {
     board.focus.enter();
     showDialog(menu);
   };
-  menu.addEventListener("click", (event) => closestTarget(event, ".menu button") && menu.close());
+  menu.addEventListener("click", (event) => closestTarget(event, ".menu button") && menu.close(), {
+    signal,
+  });
   const explainPar = () => statusLine.say(sentences(PAR, controls?.nextStar?.()));
   listenToActions({ menu: showMenu, keys: showKeys, "explain-par": explainPar }, { root, signal });
   if (input) {
