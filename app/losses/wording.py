@@ -132,7 +132,7 @@ def _cost_of(loss: Loss) -> Message:
         )
     if loss.reserved_pair:
         return Message(
-            "{twin:The} fits {card:the} too, but is needed for {other:the}.",
+            "Another partner for {card:the} is {twin:the}, but {other:the} needs that one.",
             twin=loss.reserved_pair[0].name,
             card=left.name,
             other=loss.reserved_pair[1].name,

@@ -28,7 +28,7 @@ def test_a_game_begun_as_a_guest_is_finished_on_another_device(open_tab, site):
     laptop.fill("Sign in", Name="ann lee", Password=PASSWORD)
     assert laptop.arrive("Continue today’s Pyramid") == game_id
     laptop.play(*line[10:])
-    expect(laptop.page.locator("#won-note")).to_contain_text("1-day streak")
+    expect(laptop.page.locator("#won-note")).to_contain_text("Streak: 1 day")
     for device in (phone, laptop):
         device.visit("/")
         expect(device.page.get_by_text("1-day streak")).to_be_visible()

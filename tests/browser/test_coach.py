@@ -21,7 +21,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     tab.deal(HEART_DEAL)
     tab.play(*line_into_stuck(HEART_DEAL))
     tab.press("Why did I lose?")
-    expect(tab.page.locator("#why-panel")).to_contain_text("Back before the losing move")
+    expect(tab.page.locator("#why-panel")).to_contain_text("The losing move is undone")
     kept = tab.assert_shows_the_servers_game()["line"]
     first, *rest = map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept)))))
     tab.play(first)
@@ -142,7 +142,7 @@ def test_the_solve_page_draws_what_it_read_and_forgets_it_on_an_edit(tab):
 def test_a_win_on_the_par_line_after_a_review_is_not_called_ones_own_work(tab, site):
     won = tab.sit_at(site.win_quickly(tab.api, tab.api.start("heart"), detour=1))
     expect(tab.page.locator(".honours :visible[data-honour]")).to_have_text(["First try"])
-    tab.press("Review", within="#won-panel")
+    tab.from_menu("Review")
     expect(tab.page.locator("#summary")).to_contain_text("with help")
     tab.press("Best game")
     tab.arrive("Play this deal")

@@ -70,7 +70,7 @@ def test_a_daily_win_has_its_report_and_says_what_comes_next(tab, site):
     tab.api.patch("/me/settings", json={"timezone": "UTC"})
     won = tab.sit_at(site.win_quickly(tab.api, tab.api.daily("heart"), detour=1))
     panel = tab.page.locator("#won-panel")
-    expect(panel).to_contain_text("Rank 1 of 1. 1-day streak.")
+    expect(panel).to_contain_text("Rank 1 of 1. Streak: 1 day.")
     expect(panel.locator(".is-lit")).to_have_count(1)
     expect(tab.button("Today’s Pyramid")).to_be_visible()
     tab.from_menu("Review")
@@ -109,7 +109,7 @@ def test_a_gap_of_two_days_is_mended_from_home_and_then_from_the_won_panel(open_
     tab.visit("/")
     for button, streak in (
         ("Daily Pyramid, 15 March", "counts."),
-        ("Save your streak: 16 March", "3-day streak."),
+        ("Save your streak: 16 March", "Streak: 3 days."),
     ):
         tab.arrive(button)
         tab.sit_at(site.win_quickly(tab.api, tab.on_server()))
@@ -143,7 +143,7 @@ def test_a_tab_left_open_for_two_days_says_so_and_offers_todays_deal(tab, site):
     site.clock.advance(days=2)
     tab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(tab.page.locator("#new-day")).to_contain_text("keeps no streak")
-    expect(tab.page.get_by_text("Your first win counts")).to_be_hidden()
+    expect(tab.page.get_by_text("Your first win is ranked")).to_be_hidden()
     tab.arrive("Today’s deal")
     assert tab.on_server()["date"] == "2026-03-16"
 

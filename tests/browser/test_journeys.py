@@ -29,7 +29,7 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
 def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     tab.visit("/")
     line = site.winning_line(tab.arrive("Today’s deal: Pyramid"))
-    expect(tab.page.get_by_text("Your first win counts")).to_be_visible()
+    expect(tab.page.get_by_text("Your first win is ranked")).to_be_visible()
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
     moves, par = (tab.on_server()[figure] for figure in ("moves", "par"))

@@ -139,6 +139,9 @@ def test_five_games_in_a_row_need_no_visit_to_home_and_move_up_a_level(tab, site
         )
         tab.arrive(tab.button(button, within="#won-panel"))
     assert levels == ["easy", "easy", "easy", "medium", "medium"]
+    tab.play(*site.winning_line(tab.game_id))
+    tab.arrive("Today’s Heart to Heart")
+    assert tab.on_server()["mode"] == "daily"
 
 
 def test_a_new_games_level_is_named_when_it_changes(tab):

@@ -10,9 +10,6 @@ import { deal, TRAVEL_MS, wave } from "./motion.js";
 import { Places, slotHeight } from "./places.js";
 import { posesOf, wreathOf } from "./poses.js";
 
-/** The room that the wreath leaves for the menu and the title, in lines of text. */
-const TITLE_LINES = 3.5;
-
 /** @type {typeof import("../deferred/cascade.js") | undefined} */
 let cascades;
 // If it cannot be fetched, a win goes straight to its panel.
@@ -185,7 +182,9 @@ export class Board {
     const { width, height } = this.places.box("cleared");
     const { clientWidth, clientHeight } = this.element;
     const line = Number.parseFloat(getComputedStyle(this.element).fontSize);
-    const [x, y] = [(height - width) / 2 + line / 2, TITLE_LINES * line];
+    const menu = one(".menu-button", this.element).getBoundingClientRect();
+    const x = (height - width) / 2 + line / 2;
+    const y = menu.bottom - this.element.getBoundingClientRect().top + line / 2;
     return { x, y, width: clientWidth - width - 2 * x, height: clientHeight - height - y - line };
   }
 

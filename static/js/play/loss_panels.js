@@ -94,7 +94,7 @@ export class LossPanels {
       const isAfter = isSameLine(line.slice(0, why.at + 1), [...lineBefore, why.step]);
       const move = lineBefore.filter((step) => step !== "recycle").length + 1;
       const title = isBefore
-        ? _("Back before the losing move")
+        ? _("The losing move is undone")
         : _("Move {move} lost the game", { move });
       setText(one("#why-title", this.#whyPanel), title);
       setWords(one("#why-text", this.#whyPanel), new Phrase(why.text_parts));

@@ -12,7 +12,7 @@ import { _, ngettext, sentences } from "../ui/language.js";
 import { share } from "../ui/share.js";
 
 const WINS_TO_MOVE_UP = 3;
-const WAITING = _("Your win is waiting to be sent.");
+const WAITING = _("The server cannot be reached. Your win is waiting to be sent.");
 const NOT_STORED = _("This browser cannot store your win. Keep this page open until it is sent.");
 /** @type {Record<string, {level: string, label: string} | undefined>} */
 const LEVEL_AFTER = {
@@ -99,9 +99,11 @@ export class WonPanel {
     const { game, details } = this.#play.session.stored;
     const isSealed = !game.allowed.includes("review");
     const isCurrentDaily = Boolean(game.date) && (game.mode === "daily" || isSealed);
-    const daily = isCurrentDaily ? nextDaily(game) : undefined;
+    const isArchive = Boolean(game.date) && !isCurrentDaily;
+    // After a typed deal, its review is what the player came for.
+    const daily = isArchive || game.typed ? undefined : nextDaily(game);
     const harder = nextLevel(game);
-    const another = isCurrentDaily ? daily && "daily" : game.date && "calendar";
+    const another = isArchive ? "calendar" : daily && "daily";
     const offers = [
       details.challenge ? "results" : another || "review",
       game.date ? "share" : harder ? "level" : "challenge",
@@ -188,7 +190,7 @@ export class WonPanel {
 }
 
 /**
- * The daily to offer after this one: a date that the streak needs, or else one of today's.
+ * The daily to offer after this game: a date that the streak needs, or else one of today's.
  * @param {Game} game
  */
 function nextDaily({ variant, date }) {
@@ -199,7 +201,7 @@ function nextDaily({ variant, date }) {
   }
   const isUnwon = (/** @type {string} */ each) =>
     !today() || (profile.last_won[each] !== today() && !dailyAttempts(each, today()).some(isWon));
-  const unwon = Object.keys(profile.usual).find(isUnwon);
+  const unwon = [variant, ...Object.keys(profile.usual)].find(isUnwon);
   return unwon ? { variant: unwon, date: "today" } : undefined;
 }
 

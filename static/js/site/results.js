@@ -98,7 +98,7 @@ async function dailyResult(game, wasAtStake) {
     };
   }
   const unranked = result.late && _("Too late for a rank, but it counts.");
-  const days = ngettext("{count}-day streak.", "{count}-day streak.", streak.current);
+  const days = ngettext("Streak: {count} day.", "Streak: {count} days.", streak.current);
   return {
     text: sentences(rankInWords(board, game.assisted) || unranked, streak.current && days),
     streak: streak.current,
