@@ -35,6 +35,7 @@ def test_a_new_pyramid_game(site, player):
         "start_steps": 0,
         "assisted": False,
         "first_try": True,
+        "stars": None,
         "at_par": False,
         "typed": False,
         "in_hand": False,

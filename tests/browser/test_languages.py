@@ -74,6 +74,7 @@ def test_no_screen_has_english_or_cut_off_text_in_a_longer_language(made_up, ope
         look(f"{game}: why")
         tab.press(action(tab, "ending"))
         look(f"{game}: how it ends")
+    tab.deal(PYRAMID_DEAL, "turn")
     for names in (["menu", "replay"], ["menu", "choose"], ["menu"], ["menu", "keys"]):
         for name in names:
             tab.press(action(tab, name))

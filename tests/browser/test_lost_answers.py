@@ -130,7 +130,7 @@ def test_a_newcomers_name_room_and_league_are_made_once_and_stay_theirs(open_tab
     founder, host, joiner = open_tab(), open_tab(), open_tab()
     founder.visit("/friends")
     founder.lose_next_answer("/leagues")
-    twice(founder, "Start a league", A_name_for_your_league="A club")
+    twice(founder, "Start a league", League_name="A club")
     expect(founder.page.get_by_role("heading", level=1)).to_have_text("A club")
 
     host.visit("/friends")

@@ -209,7 +209,7 @@ def test_two_devices_that_diverge_keep_both_games_even_on_a_flickering_signal(ta
     tab.from_menu("Home")
     other = tab.page.get_by_role("link", name="The other device’s attempt · 2 moves")
     expect(other).to_be_visible()
-    own = "You are 6 moves in" if is_daily else "This device’s attempt · 6 moves"
+    own = "6 moves so far" if is_daily else "This device’s attempt · 6 moves"
     expect(tab.page.get_by_text(own)).to_be_visible()
 
 

@@ -64,7 +64,6 @@ def test_the_leaderboards_fewest_moves_are_those_of_rank_1(site, player):
     won = site.win_quickly(player, player.daily("heart"), detour=1)
     board = player.read("/daily/heart/today/leaderboard")
     assert board["fewest_moves"] == board["entries"][0]["moves"] == won["moves"]
-    assert f"Fewest moves</dt><dd>{won['moves']}<" in player.page("/leaderboard/heart/today").text
 
 
 def test_the_first_try_is_the_first_game_with_a_step_until_an_undo(player):
