@@ -1,7 +1,5 @@
 """The routes that describe a game's layout, and read a typed deal into it."""
 
-from functools import cache
-
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
@@ -43,7 +41,6 @@ class Reading(BaseModel):
     deck: list[str] = Field(description="From the top")
 
 
-@cache
 def describe(variant: Variant) -> VariantView:
     return VariantView(
         name=variant.name,

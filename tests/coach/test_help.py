@@ -39,7 +39,7 @@ def test_try_from_here_on_yesterdays_daily_keeps_the_streak_as_promised(site, pl
     line = site.winning_line(game["id"])
     game = player.play_at_once(game, *line[:5])
     site.clock.advance(days=1, hours=2)
-    assert "keeps your streak" in player.page(f"/review/{game['id']}").text
+    assert "counts for your streak" in player.page(f"/review/{game['id']}").text
     player.review(game)
 
     player.play_at_once(ok(player.branch(game, 3)), *line[3:])
