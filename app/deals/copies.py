@@ -28,10 +28,14 @@ def same_layout(deal: Deal) -> ColumnElement[bool]:
 def near_copies(conn: Connection, deal: Deal, among: ColumnElement[bool]) -> list[int]:
     """The ids of the near copies among these stored deals."""
     query = select(*deals.c["id", "cards"]).where(deals.c.variant == deal.variant.name, among)
+    rows = conn.execute(query).all()
+    if not rows:
+        # The usual case, and preparing the comparison costs more than a whole hint.
+        return []
     original = Original(deal)
     return [
         deal_id
-        for deal_id, cards in conn.execute(query).all()
+        for deal_id, cards in rows
         if original.is_near([CARDS_BY_TEXT[text].rank for text in cards.split()])
     ]
 

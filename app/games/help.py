@@ -89,7 +89,7 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
 def _copies_of(conn: Connection, game: Game) -> list[int]:
     """The stored copies of the game's deal. A typed deal is compared with all of its player's."""
     deal = game.position.deal
-    copies = near_copies(conn, deal, same_layout(deal))
+    copies = near_copies(conn, deal, same_layout(deal) & (deals.c.id != game.deal_id))
     if game.typed:
         own = select(games.c.deal_id).filter_by(player_id=game.player_id)
         earlier = select(helps.c.first_at).filter_by(player_id=game.player_id, deal_id=game.deal_id)
