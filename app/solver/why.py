@@ -94,12 +94,12 @@ def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line
 
     That is another use of the same card, or else a pair, or else a turn, or else a King.
     """
-    used = set(_places_of(fatal))
+    used = set(_places_of(fatal) or (DECK, WASTE))
 
     def preference(step: Step) -> int:
         if not isinstance(step, Removal):
             return 2
-        return 3 if len(step.places) == 1 else 0 if used & set(step.places) else 1
+        return 0 if used & set(step.places) else 1 if len(step.places) == 2 else 3
 
     others = sorted((step for step in legal_steps(before) if step != fatal), key=preference)
     lines = ((step, solve(apply(before, step), should_stop)) for step in others)
