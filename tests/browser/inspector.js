@@ -98,6 +98,19 @@ Element.prototype.animate = function (keyframes, options) {
   return animate.call(this, keyframes, options);
 };
 
+// The page draws in stages, each in a task just after a frame, and one stage may ask for another.
+let pendingFrames = 0;
+const requestFrame = window.requestAnimationFrame;
+window.requestAnimationFrame = (callback) => {
+  pendingFrames += 1;
+  return requestFrame((time) => {
+    callback(time);
+    setTimeout(() => {
+      pendingFrames -= 1;
+    });
+  });
+};
+
 const { fetch } = window;
 window.fetch = (url, options) =>
   String(url).endsWith("/changes") && document.cookie.includes("cut=off")
@@ -110,13 +123,15 @@ window.inspector = {
     await new Promise(requestAnimationFrame);
   },
 
+  /** Waits until nothing moves, no card is raised for a flight, and all is drawn. */
   async atRest() {
-    await this.nextFrames();
     const willEnd = (each) => each.playState === "running" && each.animationName !== "waiting";
     const moving = () => document.getAnimations().filter(willEnd);
-    while (moving().length > 0) {
+    do {
       await Promise.allSettled(moving().map((animation) => animation.finished));
-    }
+      await this.nextFrames();
+      await new Promise((resolve) => setTimeout(resolve));
+    } while (pendingFrames > 0 || moving().length > 0 || every(".is-flying").length > 0);
   },
 
   pointOn(place) {

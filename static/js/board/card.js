@@ -1,5 +1,6 @@
 /** @import { FaceStyle } from "./artwork.js" */
 import { rankOnCard } from "../game/card_names.js";
+import { reducedMotion } from "../ui/frames.js";
 import { artworkOf } from "./artwork.js";
 import { animate, TRAVEL_MS } from "./motion.js";
 
@@ -115,7 +116,7 @@ export class Card {
   drop() {
     const { classList } = this.element;
     classList.remove("is-dragged");
-    classList.add("is-flying");
+    classList.toggle("is-flying", !reducedMotion.matches);
     this.#moveTo(this.pose.x, this.pose.y);
     clearTimeout(this.#landing);
     this.#landing = setTimeout(() => classList.remove("is-flying"), TRAVEL_MS);
