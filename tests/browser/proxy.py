@@ -1,7 +1,7 @@
 """A proxy on loopback, between a browser and the site, that a test can make misbehave."""
 
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
@@ -50,12 +50,11 @@ class _Handler(BaseHTTPRequestHandler):
     do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 
     def forward(self, body):
-        upstream = HTTPConnection(self.server.upstream)
-        upstream.request(self.command, self.path, body, dict(self.headers))
-        response = upstream.getresponse()
-        headers = [each for each in response.getheaders() if each[0] != "transfer-encoding"]
-        self.respond(response.status, headers, response.read())
-        upstream.close()
+        with closing(HTTPConnection(self.server.upstream)) as upstream:
+            upstream.request(self.command, self.path, body, dict(self.headers))
+            with upstream.getresponse() as response:
+                headers = [each for each in response.getheaders() if each[0] != "transfer-encoding"]
+                self.respond(response.status, headers, response.read())
 
     def respond(self, status, headers, body):
         self.send_response_only(status)
