@@ -8,7 +8,7 @@ import selectors
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any
 
@@ -58,14 +58,17 @@ class Database:
         self.timeout = timeout
         self._queue_seconds = timeout or COMMANDS_WAIT_SECONDS
         pooling = {"pool_size": pool_size, "max_overflow": 0, "pool_timeout": self._queue_seconds}
+        self._resources = ExitStack()
         if self.is_sqlite:
             self.engine = _sqlite_engine(url, self._queue_seconds, pooling)
             # A deferred BEGIN would fail when a read turns into a write, whatever the timeout.
             self._begin = "BEGIN IMMEDIATE"
         else:
-            self.engine = _postgres_engine(url, Connector(url, timeout), pooling)
-            # Or a wait for a lock would go on in the server after we have given up.
-            self._begin = f"BEGIN; SET LOCAL statement_timeout = {int((timeout or 0) * 1000)}"
+            connector = self._resources.enter_context(closing(Connector(url, timeout)))
+            self.engine = _postgres_engine(url, connector, pooling)
+            # Behind a pooler a setting lasts only for a transaction.
+            self._begin = f"BEGIN; SET LOCAL {connector.timeout_setting}"
+        self._resources.callback(self.engine.dispose)
         self._writer = threading.Lock()
         self._writes_ended = 0
 
@@ -86,7 +89,7 @@ class Database:
             callback()
 
     def close(self) -> None:
-        self.engine.dispose()
+        self._resources.close()
 
     @contextmanager
     def _write_lock(self) -> Iterator[None]:

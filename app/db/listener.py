@@ -44,6 +44,7 @@ class Listener(threading.Thread):
         self._stopping.set()
         # One that still waits for a silent server has nothing to save, and ends by itself.
         self.join(_STOP_SECONDS)
+        self._connector.close()
 
     def run(self) -> None:
         was_connected = True

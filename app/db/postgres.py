@@ -1,10 +1,7 @@
 """Connections to Postgres on which no wait is endless.
 
-A frozen server still answers TCP's keepalives, and fires none of its own timeouts. So a watchdog
-thread on this side cancels an overdue query, and shuts the socket if that is not answered either.
-
-Nothing is kept in a session, neither a setting nor a prepared statement, so a pooler such as
-PgBouncer may be in between.
+A slow server ends an overdue query itself. A frozen one fires none of its timeouts and still
+answers TCP's keepalives, so a watchdog thread on this side shuts the socket.
 """
 
 import math
@@ -12,7 +9,7 @@ import socket
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any, Self
 
@@ -21,13 +18,12 @@ from psycopg.errors import ConnectionTimeout
 from sqlalchemy import URL
 
 _CONNECT_SECONDS = 5  # for work that has no deadline of its own
-# A server that is merely slow gets this long to cancel the query, which keeps the connection.
+# A server that is merely slow gets this long to end the query, which keeps the connection.
 _GRACE_SECONDS = 1
 _FAIL_FAST_SECONDS = 2
 _WATCH_SECONDS = 0.2
 _OPTIONS: dict[str, Any] = {
     "autocommit": True,
-    "prepare_threshold": None,
     # Whatever the database's encoding, so that a wrong one can be named.
     "client_encoding": "utf8",
     # Without these, a connection that a firewall has dropped would look merely quiet.
@@ -77,10 +73,14 @@ class Connector:
         )
         self._seconds = seconds
         self._refuses_until = 0.0
-        self._lock = threading.Lock()
         self._deadlines: dict[psycopg.Connection, float] = {}
-        self._cancels: dict[psycopg.Connection, threading.Thread] = {}
-        self._watchdog: threading.Thread | None = None
+        self._closed = threading.Event()
+        threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
+
+    @property
+    def timeout_setting(self) -> str:
+        """Has the server keep the deadline too, or a query would go on after we have given up."""
+        return f"statement_timeout = {int((self._seconds or 0) * 1000)}"
 
     def connect(self) -> _Connection:
         """The connection is in autocommit."""
@@ -92,54 +92,46 @@ class Connector:
             self._refuses_until = time.monotonic() + _FAIL_FAST_SECONDS
             raise
         conn.deadline = partial(self._deadline, conn)
+        with ExitStack() as on_failure:
+            on_failure.callback(conn.close)
+            if _has_own_session(conn):
+                conn.execute(f"SET {self.timeout_setting}")
+            else:
+                conn.prepare_threshold = None
+            on_failure.pop_all()
         return conn
+
+    def close(self) -> None:
+        self._closed.set()
 
     @contextmanager
     def _deadline(self, conn: psycopg.Connection) -> Iterator[None]:
         """Surrounds one wait for the server: a query, a commit or a rollback."""
-        if self._seconds is None:
-            yield
-            return
-        deadline = time.monotonic() + self._seconds
-        with self._lock:
-            self._deadlines[conn] = deadline
-            if self._watchdog is None:
-                self._watchdog = threading.Thread(target=self._watch, name="watchdog", daemon=True)
-                self._watchdog.start()
+        deadline = time.monotonic() + (self._seconds or math.inf) + _GRACE_SECONDS
+        self._deadlines[conn] = deadline
         try:
             yield
         except psycopg.OperationalError:
-            if not (conn.broken and time.monotonic() >= deadline + _GRACE_SECONDS):
+            if not (conn.broken and time.monotonic() >= deadline):
                 raise
             self._refuses_until = time.monotonic() + _FAIL_FAST_SECONDS
             raise psycopg.OperationalError(f"no answer within {self._seconds:g} seconds") from None
         finally:
-            with self._lock:
-                del self._deadlines[conn]
-                cancel = self._cancels.pop(conn, None)
-            if cancel:
-                # Or it could arrive late, and hit the connection's next query.
-                cancel.join()
+            del self._deadlines[conn]
 
     def _watch(self) -> None:
-        """Runs for as long as any connection is waiting."""
-        while True:
-            time.sleep(_WATCH_SECONDS)
-            with self._lock:
-                if not self._deadlines:
-                    self._watchdog = None
-                    return
-                for conn, deadline in self._deadlines.items():
-                    if time.monotonic() >= deadline + _GRACE_SECONDS:
-                        _shut_down(conn)
-                    elif time.monotonic() >= deadline and conn not in self._cancels:
-                        self._cancels[conn] = threading.Thread(target=_cancel, args=[conn])
-                        self._cancels[conn].start()
+        while not self._closed.wait(_WATCH_SECONDS):
+            for conn, deadline in self._deadlines.copy().items():
+                if time.monotonic() >= deadline:
+                    _shut_down(conn)
 
 
-def _cancel(conn: psycopg.Connection) -> None:
-    with suppress(psycopg.Error):
-        conn.cancel_safe(timeout=_GRACE_SECONDS)
+def _has_own_session(conn: psycopg.Connection) -> bool:
+    """False behind a pooler such as PgBouncer, which greets a client with a made-up process id.
+
+    Only then must we do without prepared statements, which halve Postgres's work for a move.
+    """
+    return conn.execute("SELECT pg_backend_pid()").fetchone() == (conn.info.backend_pid,)
 
 
 def _shut_down(conn: psycopg.Connection) -> None:
