@@ -73,6 +73,11 @@ class _Participation(NamedTuple):
     has_result: bool = False
     is_hidden: bool = False
 
+    @property
+    def adds_a_try(self) -> bool:
+        """Whether an attempt that is begun in time makes them one more player who tried."""
+        return not (self.has_attempt or self.is_hidden)
+
 
 class Dailies:
     """Finds and deals each date's dailies."""
@@ -192,7 +197,9 @@ class Attempts:
         in_time = None
         if daily := daily_of(conn, game):
             so_far = _participation(conn, game.player_id, daily)
-            in_time = self._count_try(conn, daily, so_far)
+            in_time = self._calendar.now() < daily.closes_at
+            if in_time and so_far.adds_a_try:
+                count_try(conn, daily.id)
             game = game._replace(mode=self._mode_for(daily, so_far))
         return take_from_hand(conn, game, self._calendar.now(), begun_in_time=in_time)
 
@@ -243,24 +250,23 @@ class Attempts:
         in_hand: bool = False,
         public_id: str | None = None,
     ) -> Game:
-        return add_game(
+        now = self._calendar.now()
+        in_time = None if in_hand else now < daily.closes_at
+        game = add_game(
             conn,
             player_id,
             daily.deal_id,
-            self._calendar.now(),
+            now,
             self._mode_for(daily, so_far),
             daily.day,
             in_hand=in_hand,
             public_id=public_id,
-            begun_in_time=None if in_hand else self._count_try(conn, daily, so_far),
+            begun_in_time=in_time,
         )
-
-    def _count_try(self, conn: Connection, daily: Daily, so_far: _Participation) -> bool:
-        """Counts the player's first attempt, if the day is still open; and says whether it is."""
-        in_time = self._calendar.now() < daily.closes_at
-        if in_time and not (so_far.has_attempt or so_far.is_hidden):
+        if in_time and so_far.adds_a_try:
+            # Last, as everyone who begins this daily waits for its row until the commit.
             count_try(conn, daily.id)
-        return in_time
+        return game
 
     def _mode_for(self, daily: Daily, so_far: _Participation) -> Mode:
         """An attempt is practice once it can give no result."""

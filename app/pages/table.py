@@ -1,6 +1,7 @@
 """The table and the review. Each page carries its game, so the cards need no second request."""
 
 from datetime import datetime
+from functools import cache
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -17,6 +18,7 @@ from app.games.allowed import is_allowed, replays_in_place, require
 from app.games.game import Game
 from app.games.help import was_helped
 from app.games.schemas import view_of
+from app.languages import Language, readers_language
 from app.pages.rendering import Page, ThePage
 from app.puzzles.lessons import Lesson, find_lesson, lessons_of
 from app.races.room import room_of_game
@@ -60,10 +62,16 @@ def table_context(page: Page, variant: Variant | None, **data: object) -> dict[s
     """With no variant, the page has a template for each, and can open any stored game."""
     shown = [variant] if variant else VARIANTS.values()
     table_data = {
-        "variants": {each.name: describe(each).model_dump(mode="json") for each in shown},
+        "variants": {each.name: _described(each, readers_language()) for each in shown},
         "settings": page.visitor.preferences.model_dump(mode="json"),
     }
     return {"variant": variant, "table_data": table_data | data}
+
+
+@cache
+def _described(variant: Variant, _language: Language) -> dict[str, object]:
+    """The description is in the reader's language, so that is part of the cache's key."""
+    return describe(variant).model_dump(mode="json")
 
 
 def _lesson_and_next(variant: Variant, name: str | None) -> tuple[Lesson | None, Lesson | None]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cache, partial
-from threading import Lock
+from threading import Condition, Lock
+from typing import Any
 
 import segno
 from babel.numbers import format_decimal, format_percent
 from cachetools import LRUCache, cached
 from fastapi import Request
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from app import paths
@@ -38,10 +39,20 @@ class Templates:
         return template.render(context, origin=origin)
 
 
-@cache
+class _Environment(Environment):
+    """Compiles one template at a time. Else a rush on a cold server compiles each many times."""
+
+    _loading = Lock()
+
+    def get_template(self, *arguments: Any, **options: Any) -> Template:  # noqa: ANN401
+        with self._loading:
+            return super().get_template(*arguments, **options)
+
+
+@cached({}, condition=Condition())
 def _environment(static_files: StaticFiles, language: Language) -> Environment:
     """Each language has its own, as Jinja keeps translations in an environment's globals."""
-    environment = Environment(
+    environment = _Environment(
         loader=FileSystemLoader(paths.TEMPLATES),
         extensions=["jinja2.ext.i18n"],
         finalize=lambda value: language.say(value) if isinstance(value, Message) else value,
@@ -76,7 +87,7 @@ def _environment(static_files: StaticFiles, language: Language) -> Environment:
 def _fragment_cache() -> Callable[..., str]:
     """For `{% call cached(key) %}`. The key must hold all that the block depends on."""
 
-    @cached(LRUCache(64), key=lambda key, caller: key, lock=Lock())
+    @cached(LRUCache(64), key=lambda key, caller: key, condition=Condition())
     def render_once(key: Hashable, caller: Callable[[], str]) -> str:
         return caller()
 
