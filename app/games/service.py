@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from datetime import date, datetime
+from typing import Any
 
 from sqlalchemy import (
     ColumnElement,
@@ -138,28 +139,30 @@ def add_game(
     typed: bool = False,
 ) -> Game:
     """Adds a game for a locked player."""
-    public_id = public_id or secrets.token_hex(10)
-    conn.execute(
-        _ADD,
-        dict(
-            public_id=public_id,
-            player_id=player_id,
-            deal_id=deal_id,
-            mode=mode,
-            day=day,
-            begun_in_time=begun_in_time,
-            **_line_columns((), Status.PLAYING),
-            version=0,
-            assisted=False,
-            typed=typed,
-            in_hand=in_hand,
-            played_ms=0,
-            closes_at=closes_at,
-            created_at=now,
-            updated_at=now,
-        ),
-    )
-    return load_game(conn, player_id, public_id)
+    row = new_game_row(player_id, deal_id, now, mode, day, in_hand=in_hand)
+    row |= {"begun_in_time": begun_in_time, "typed": typed, "closes_at": closes_at}
+    row["public_id"] = public_id or row["public_id"]
+    conn.execute(_ADD, row)
+    return load_game(conn, player_id, row["public_id"])
+
+
+def new_game_row(
+    player_id: int, deal_id: int, now: datetime, mode: Mode, day: date | None, *, in_hand: bool
+) -> dict[str, Any]:
+    return {
+        "public_id": secrets.token_hex(10),
+        "player_id": player_id,
+        "deal_id": deal_id,
+        "mode": mode,
+        "day": day,
+        **_line_columns((), Status.PLAYING),
+        "version": 0,
+        "assisted": False,
+        "in_hand": in_hand,
+        "played_ms": 0,
+        "created_at": now,
+        "updated_at": now,
+    }
 
 
 def id_exists(conn: Connection, public_id: str) -> bool:

@@ -3,9 +3,9 @@
 However many are asked for, one query finds their deals and one statement inserts them.
 """
 
-import secrets
 from collections.abc import Collection, Mapping, Sequence
-from datetime import date, datetime
+from datetime import date
+from functools import partial
 from typing import Any
 
 from sqlalchemy import Connection, Row, exists, insert, select, union, update
@@ -15,7 +15,7 @@ from app.daily.tables import dailies
 from app.deals.recipes import Recipe
 from app.deals.service import RESERVE, DealStore
 from app.deals.tables import deals
-from app.engine.rules import Status
+from app.games.service import new_game_row
 from app.games.tables import games
 
 MOST_IN_HAND = 30  # of one kind, for all of a player's devices
@@ -43,7 +43,9 @@ class Hand:
         rows = _find_deals(conn, player_id, practice, daily_variants, day)
         of_dailies = [row for row in rows if row.shelf is None]
         attempts = [row.public_id for row in of_dailies if row.public_id and not row.replaced_by]
-        new = [_new_game(player_id, row.id, day, now) for row in of_dailies if not row.public_id]
+        new_row = partial(new_game_row, player_id, now=now, in_hand=True)
+        # Its first step decides whether a daily still counts: see `Attempts.begin`.
+        new = [new_row(row.id, mode="daily", day=day) for row in of_dailies if not row.public_id]
         lent_again: list[str] = []
         for recipe, count in practice.items():
             on_shelf = [row for row in rows if row.shelf == recipe.shelf]
@@ -51,7 +53,7 @@ class Hand:
             unplayed = [row.id for row in on_shelf if not row.public_id]
             room = max(MOST_IN_HAND - len(held), 0)
             taken = unplayed[: min(count, room)]
-            new += [_new_game(player_id, deal_id, None, now) for deal_id in taken]
+            new += [new_row(deal_id, mode="practice", day=None) for deal_id in taken]
             self._store.note_stock(recipe, len(unplayed) - len(taken))
             # Past the limit, the oldest are handed out again, as their device may be gone.
             lent_again += held[: max(count - room, 0)]
@@ -95,23 +97,3 @@ def _find_deals(
         .order_by(games.c.updated_at, games.c.id, deals.c.id)
     )
     return conn.execute(query).all()
-
-
-def _new_game(player_id: int, deal_id: int, day: date | None, now: datetime) -> dict[str, Any]:
-    """Its first step decides whether a daily still counts: see `Attempts.begin`."""
-    return {
-        "public_id": secrets.token_hex(10),
-        "player_id": player_id,
-        "deal_id": deal_id,
-        "mode": "daily" if day else "practice",
-        "day": day,
-        "line": "",
-        "moves": 0,
-        "version": 0,
-        "status": Status.PLAYING.value,
-        "assisted": False,
-        "in_hand": True,
-        "played_ms": 0,
-        "created_at": now,
-        "updated_at": now,
-    }

@@ -44,11 +44,11 @@ class Practice:
         while True:
             with self._database.write() as conn:
                 lock_player(conn, player_id)
-                if in_hand and (dealt := self.hand.deal(conn, player_id, {recipe: 1})):
-                    return load_game(conn, player_id, dealt[0])
-                deal_id = self._store.pick(conn, recipe, _HAD, player=player_id)
-                if deal_id is not None:
-                    return add_game(conn, player_id, deal_id, self._clock(), in_hand=in_hand)
+                if in_hand:
+                    if dealt := self.hand.deal(conn, player_id, {recipe: 1}):
+                        return load_game(conn, player_id, dealt[0])
+                elif deal_id := self._store.pick(conn, recipe, _HAD, player=player_id):
+                    return add_game(conn, player_id, deal_id, self._clock())
             with self._searches.for_player(player_id, NO_DEAL) as pool:
                 self._store.add(recipe, pool)
 

@@ -56,10 +56,13 @@ class Play:
         changes: Sequence[Change],
         verdict: Verdict = None,
     ) -> Game:
-        """Applies changes to a locked game, all or none, with everything that follows from them."""
+        """Applies changes to a locked game, all or none."""
         if game.in_hand:
             game = self._attempts.begin(conn, game)
-        game = apply_changes(game, version, changes, self._clock())
+        return self._save(conn, apply_changes(game, version, changes, self._clock()), verdict)
+
+    def _save(self, conn: Connection, game: Game, verdict: Verdict = None) -> Game:
+        """Stores a changed game, with everything that follows from the change."""
         games.save_game(conn, game)
         game = record_verdict(conn, game, verdict)
         self._attempts.record_result(conn, game)
@@ -73,10 +76,11 @@ class Play:
 
         def play_in_group(conn: Connection) -> Game | None:
             game = games.try_lock_game(conn, visitor.token, game_id, self._clock())
-            # A win may wait for rows that other players share, such as the leaderboard's counts.
-            if game is None or apply_changes(game, version, changes, self._clock()).position.is_won:
+            if game is None:
                 return None
-            return self.play(conn, game, version, changes)
+            game = apply_changes(game, version, changes, self._clock())
+            # A win may wait for rows that other players share, such as the leaderboard's counts.
+            return None if game.position.is_won else self._save(conn, game)
 
         def play_alone() -> Game:
             try:
