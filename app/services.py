@@ -18,6 +18,8 @@ from app.coach.service import Coach
 from app.daily.service import Attempts, Dailies
 from app.db.database import Database
 from app.deals.service import DealStore, Pars
+from app.drills.analysis import LossAnalysis
+from app.drills.service import Drills
 from app.languages import languages
 from app.leagues.service import Leagues
 from app.play.practice import Practice
@@ -90,6 +92,8 @@ class Services:
         self.puzzles = Puzzles(database, clock, stock, searches, limits)
         self.dailies = Dailies(database, self.calendar, searches, rng)
         self.attempts = Attempts(database, self.calendar)
+        self.drills = Drills(database, clock, limits)
+        self.losses = LossAnalysis(database, self.calendar, self.attempts)
 
         self.rooms = Rooms(database, clock, self.pubsub, limits)
         self.referee = Referee(clock, self.rooms, self.pubsub)
@@ -113,4 +117,6 @@ class Services:
             store.delete_unused_deals,
         )
         pars = Pars(database, clock)
-        self.upkeep = Upkeep(clock, long_pool, self.dailies, store, stock, pars, tidying)
+        self.upkeep = Upkeep(
+            clock, long_pool, self.dailies, store, stock, pars, self.losses, tidying
+        )

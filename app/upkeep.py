@@ -1,4 +1,4 @@
-"""Background jobs: tomorrow's dailies, missing pars, new deals and puzzles, and clean-up."""
+"""Background jobs: tomorrow's dailies, losses, missing pars, new deals and puzzles, clean-up."""
 
 import logging
 import threading
@@ -9,10 +9,11 @@ from functools import partial
 from app.clock import Clock
 from app.daily.service import Dailies
 from app.deals.service import DealStore, Pars
+from app.drills.analysis import LossAnalysis
 from app.puzzles.stock import PuzzleStock
 from app.search.pool import SolverPool
 
-_REST_SECONDS = 60
+_REST_SECONDS = 5  # nothing wakes it for a loss, so this is how long a drill may take to come
 _RETRY_SECONDS = 10
 _PARS_A_ROUND = 5  # so that restocking is not starved
 _TIDY_EVERY = timedelta(minutes=10)
@@ -33,14 +34,17 @@ class Upkeep:
         store: DealStore,
         puzzles: PuzzleStock,
         pars: Pars,
+        losses: LossAnalysis,
         tidying: Sequence[Job],
     ) -> None:
         self._clock = clock
         self._pool = pool
         self._store = store
         self._pars = pars
+        self._losses = losses
         self._searching: Sequence[Job] = (
             partial(dailies.make_ahead, pool),
+            self._analyse_losses,
             partial(puzzles.restock, pool),
             self._prove_pars,
             store.take_stock,
@@ -75,6 +79,10 @@ class Upkeep:
                 if not self._stopping.is_set():
                     logger.exception("Background work failed, and will be tried again")
         return succeeded
+
+    def _analyse_losses(self) -> None:
+        if self._losses.analyse_next(self._pool):
+            self._store.needs_work.set()
 
     def _prove_pars(self) -> None:
         if all(self._pars.prove_next(self._pool) for _ in range(_PARS_A_ROUND)):

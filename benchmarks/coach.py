@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from itertools import count, islice
 from random import Random
 from statistics import median
@@ -10,15 +10,18 @@ from typing import Any
 
 import httpx
 
+from app.db.database import Database
 from app.engine.deal import Deal
 from app.engine.position import start
 from app.engine.rules import replay
 from app.engine.steps import Line, count_moves, parse_line
-from app.engine.variants import HEART, PYRAMID, Variant
+from app.engine.variants import HEART, PYRAMID, VARIANTS, Variant
+from app.settings import read_database_url
 from app.solver.plain_player import plain_game, play_plainly
 from app.solver.solve import solve
 from benchmarks.figures import percentile, report
-from benchmarks.live_site import empty_database, live_site
+from benchmarks.live_site import empty_database, live_site, until_idle
+from benchmarks.stored_games import store_losses, store_scores
 
 SEED = 2026
 KINDS = {"Pyramid, 3 passes": (PYRAMID, 3), "Pyramid, 1 pass": (PYRAMID, 1), "Heart": (HEART, None)}
@@ -26,6 +29,8 @@ HINTS = 100
 REVIEWS = 15
 LOSSES = 100
 PUZZLES = 60
+DRILLS = 40
+STORED_GAMES = 10_000
 PUZZLE_GAP_SECONDS = 0.5
 REVIEWED_MOVES = range(55, 66)
 
@@ -112,6 +117,45 @@ def measure_whys(client: httpx.Client, name: str, deals: Iterator[Deal]) -> None
     report(f"Why, {name}: p95 of {len(times)}", percentile(times, 0.95), "ms", 300)
 
 
+def solve_puzzle(client: httpx.Client, game: Game, times: list[float]) -> None:
+    cards = " ".join(client.get(f"/games/{game['id']}/cards").json()["cards"])
+    deal = Deal.from_notation(VARIANTS[game["variant"]], cards, game["passes"])
+    way = iter(solve(replay(deal, parse_line(" ".join(game["line"])))) or ())
+    while game["puzzle"]["state"] == "open":
+        step = {"step": str(next(way)), "version": game["version"]}
+        game = timed(times, client, f"/games/{game['id']}/steps", **step)
+
+
+def measure_training() -> None:
+    """One player's drills, each as it was and then in disguise; and their insights."""
+    with (
+        empty_database("SQLite") as url,
+        live_site(url) as site,
+        closing(Database(read_database_url(url))) as database,
+        httpx.Client(base_url=f"{site.url}/api/v1", timeout=60) as client,
+    ):
+        post(client, "/games", variant="heart")
+        store_scores(database, 1, STORED_GAMES)
+        store_losses(database, 1, 4 * DRILLS)
+        while any(
+            each["drills_due"] < DRILLS for each in client.get("/me/insights").json().values()
+        ):
+            time.sleep(1)
+        until_idle(site)
+        for name, variant in VARIANTS.items():
+            asked: list[float] = []
+            for _ in range(2 * client.get("/me/insights").json()[name]["drills_due"]):
+                game = timed(
+                    asked, client, "/games", variant=name, mode="puzzle", source="mistakes"
+                )
+                solve_puzzle(client, game, [])
+            title = f"Next drill, {variant.title}: p95 of {len(asked)}"
+            report(title, percentile(asked, 0.95), "ms", 50)
+        answers = [client.get("/me/insights").raise_for_status() for _ in range(40)]
+        times = [answer.elapsed.total_seconds() * 1000 for answer in answers]
+        report(f"Insights with {STORED_GAMES:,} games: p95", percentile(times, 0.95), "ms", 100)
+
+
 def measure_puzzles(client: httpx.Client, variant: Variant) -> None:
     """One player solves each at once, and asks for the next after a pause."""
     asked: list[float] = []
@@ -119,12 +163,7 @@ def measure_puzzles(client: httpx.Client, variant: Variant) -> None:
     for _ in range(PUZZLES):
         time.sleep(PUZZLE_GAP_SECONDS if asked else 0)
         game = timed(asked, client, "/games", variant=variant.name, mode="puzzle")
-        cards = " ".join(client.get(f"/games/{game['id']}/cards").json()["cards"])
-        deal = Deal.from_notation(variant, cards, game["passes"])
-        way = iter(solve(replay(deal, parse_line(" ".join(game["line"])))) or ())
-        while game["puzzle"]["state"] == "open":
-            step = {"step": str(next(way)), "version": game["version"]}
-            game = timed(judged, client, f"/games/{game['id']}/steps", **step)
+        solve_puzzle(client, game, judged)
     name = variant.title
     report(f"First puzzle on an empty database, {name}", asked[0], "ms", 2000)
     report(f"Next puzzle, {name}: p95 of {PUZZLES - 1}", percentile(asked[1:], 0.95), "ms", 50)
@@ -154,6 +193,7 @@ def player_of_a_new_site() -> Iterator[httpx.Client]:
 
 
 def main() -> None:
+    measure_training()
     for variant in (PYRAMID, HEART):
         with player_of_a_new_site() as client:
             measure_puzzles(client, variant)

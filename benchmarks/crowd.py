@@ -6,7 +6,9 @@ import gc
 import math
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from random import Random
 
 import uvloop
@@ -23,6 +25,7 @@ from benchmarks.live_site import (
     until_idle,
 )
 from benchmarks.players import Player, Refused, ms_since, players_at, wait_until
+from benchmarks.stored_games import store_losses
 
 PACE_SECONDS = 2
 HINT_SHARE = 0.04
@@ -81,7 +84,12 @@ async def play(
 
 
 async def crowd(
-    name: str, site: LiveSite, players: list[Player], load: str, seconds: float
+    name: str,
+    site: LiveSite,
+    players: list[Player],
+    load: str,
+    seconds: float,
+    add_losses: Callable[[], None],
 ) -> None:
     times: Times = defaultdict(list)
     for number, player in enumerate(players):
@@ -90,6 +98,7 @@ async def crowd(
         if lead_up := player.way_on[: Random(-number).randrange(len(player.way_on))]:
             await player.send(lead_up)
     await asyncio.to_thread(until_idle, site)
+    add_losses()
     gc.freeze()
     began = time.perf_counter()
     spread = PACE_SECONDS if load == "steps" else 3 * PACE_SECONDS
@@ -131,7 +140,7 @@ async def rush(name: str, players: list[Player], goal: int) -> None:
 
 
 async def measure(
-    engine: str, site: LiveSite, database: Database, load: str, seconds: float
+    engine: str, site: LiveSite, database: Database, load: str, seconds: float, losses: int
 ) -> None:
     count = PLAYERS[load]
     name = f"{engine}, {count:,} players"
@@ -141,12 +150,15 @@ async def measure(
         if load == "rush":
             await rush(name, players, RUSH_GOAL_MS[engine])
         else:
-            await crowd(name, site, players, load, seconds)
+            await crowd(
+                name, site, players, load, seconds, partial(store_losses, database, 1, losses)
+            )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--losses", type=int, default=0, help="To be analysed meanwhile")
     parser.add_argument("--engine", choices=ENGINES, action="append")
     parser.add_argument("--load", choices=PLAYERS, action="append")
     options = parser.parse_args()
@@ -157,7 +169,7 @@ def main() -> None:
             closing(Database(read_database_url(url))) as database,
         ):
             for load in options.load or PLAYERS:
-                uvloop.run(measure(engine, site, database, load, options.seconds))
+                uvloop.run(measure(engine, site, database, load, options.seconds, options.losses))
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ from app.accounts.tables import accounts
 from app.challenges import service as challenges
 from app.daily import results as daily
 from app.db.database import Database
+from app.drills import service as drills
 from app.games import service as games
 from app.leagues import service as leagues
 from app.players.service import adopt_zone_and_language, load_player
@@ -23,7 +24,8 @@ from app.players.tables import players
 from app.puzzles import service as puzzles
 from app.races import player_data as races
 
-FEATURES = (daily, games, races, challenges, leagues, puzzles)  # in the order in which they merge
+# In the order in which they merge.
+FEATURES = (daily, games, races, challenges, leagues, puzzles, drills)
 _GAMES_PER_CHUNK = 100
 
 

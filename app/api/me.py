@@ -9,6 +9,7 @@ from app.clock import known_zones
 from app.daily.results import days_won, streak_of
 from app.daily.schemas import Streak
 from app.db.database import Database
+from app.drills.insights import Insights, insights_of
 from app.engine.errors import quoted
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS
@@ -100,6 +101,14 @@ def get_ratings(visitor: CurrentVisitor, services: TheServices) -> dict[str, Rat
     player_id = visitor.player_id
     with services.database.read() as conn:
         return {name: rating_of(conn, player_id, name) for name in VARIANTS}
+
+
+@router.get("/me/insights")
+def get_insights(visitor: CurrentVisitor, services: TheServices) -> dict[str, Insights]:
+    """For each game: why the player loses, how many drills are due, and their form."""
+    player_id, calendar = visitor.player_id, visitor.calendar
+    with services.database.read() as conn:
+        return insights_of(conn, player_id, calendar)
 
 
 @router.post("/account", status_code=201)

@@ -3,7 +3,17 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, RowMapping, insert, literal, select
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    RowMapping,
+    Select,
+    exists,
+    insert,
+    literal,
+    select,
+)
 
 from app.challenges.schemas import ChallengeView, Score
 from app.challenges.tables import challenge_games, challenges, takers
@@ -31,6 +41,8 @@ _FULL = Message("{most} players have taken this challenge already.", most=MOST_T
 
 merge_players = takers.merge
 
+_sent = games.alias("sent")
+_own = games.alias("own")
 _NEWEST_FIRST = (
     select(
         *challenges.c["id", "code", "game_id"],
@@ -150,8 +162,27 @@ def challenge_of_game(conn: Connection, game: Game) -> Challenge | None:
 
 def is_challenge_at_stake(conn: Connection, game: Game) -> bool:
     """Whether the player has taken a challenge on this game's deal, and has no result in it yet."""
-    own = games.c.player_id == game.player_id
-    return not all(_first_wins(conn, each, own) for each in _taken_on_same_deal(conn, game))
+    return game.deal_id in conn.scalars(deals_at_stake(game.player_id)).all()
+
+
+def deals_at_stake(player_id: int | BindParameter[int] | None) -> Select[int]:
+    """The deals of the challenges that the player has taken, and has no result in yet."""
+    counts = exists().where(
+        challenge_games.c.game_id == _own.c.id, challenge_games.c.challenge_id == challenges.c.id
+    )
+    has_result = exists().where(
+        _own.c.player_id == player_id,
+        _own.c.deal_id == _sent.c.deal_id,
+        _own.c.won_at.is_not(None),
+        _own.c.mode != "puzzle",
+        _sent.c.day.is_not(None) | counts.correlate_except(challenge_games),
+    )
+    return (
+        select(_sent.c.deal_id)
+        .join_from(challenges, _sent)
+        .where(challenges.c.id.in_(takers.groups_of(player_id)))
+        .where(_sent.c.player_id != player_id, ~has_result)
+    )
 
 
 def _taken_on_same_deal(conn: Connection, game: Game) -> list[Challenge]:
@@ -164,7 +195,7 @@ def _taken_on_same_deal(conn: Connection, game: Game) -> list[Challenge]:
 def _games_of(challenge: Challenge) -> ColumnElement[bool]:
     """Selects the games that count for a challenge. For a daily, that is any game on its deal."""
     own = select(challenge_games.c.game_id).filter_by(challenge_id=challenge.id)
-    on_its_deal = games.c.deal_id == challenge.deal_id
+    on_its_deal = (games.c.deal_id == challenge.deal_id) & (games.c.mode != "puzzle")
     if challenge.day:
         return on_its_deal
     return on_its_deal & (games.c.id.in_(own) | (games.c.id == challenge.game_id))

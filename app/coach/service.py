@@ -107,7 +107,7 @@ class Coach:
             game = self._unchanged("rewind", conn, game)
             if loss is None:
                 return game, None
-            rewound = self._play.play(conn, game, version, [Undo(loss.at)])
+            rewound = self._play.play(conn, game.noting_loss(), version, [Undo(loss.at)])
         return rewound, why_in(game, loss)
 
     def try_from(

@@ -7,7 +7,7 @@ from itertools import accumulate
 from app.engine.errors import IllegalMove
 from app.engine.messages import Message
 from app.engine.position import Position, start
-from app.engine.rules import apply, status
+from app.engine.rules import Status, apply, status
 from app.errors import Code, Problem
 from app.games.allowed import require
 from app.games.game import Change, Game, Move, Undo
@@ -39,7 +39,8 @@ def apply_changes(game: Game, version: int, changes: Sequence[Change], now: date
         except Problem as problem:
             problem.members["index"] = index
             raise
-    return game._replace(status=status(game.position), replaced_by=None)
+    game = game._replace(status=status(game.position), replaced_by=None)
+    return game.noting_loss() if game.status is Status.STUCK else game
 
 
 def _after(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
@@ -67,6 +68,8 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
             raise IllegalMove(
                 Message("This puzzle starts at a length of {length}.", length=game.undo_limit)
             )
+        if status(game.position) is Status.STUCK:
+            game = game.noting_loss()
         del positions[len(line) + 1 :]
     gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
     return game._replace(

@@ -4,6 +4,7 @@ from datetime import date, datetime
 from functools import lru_cache, reduce
 from typing import Any, Literal, NamedTuple
 
+from app.calendar import ONE_DAY
 from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import Status, apply
@@ -59,6 +60,7 @@ class Game(NamedTuple):
     sealed_until: datetime | None
     closes_at: datetime | None
     puzzle: dict[str, Any] | None  # the fields of a `PuzzleView`, and the facts of its `loss`
+    lost_line: Line
 
     @property
     def is_open_puzzle(self) -> bool:
@@ -81,6 +83,18 @@ class Game(NamedTuple):
     def undo_limit(self) -> int:
         """The length of line below which Undo cannot go."""
         return self.start_steps if self.puzzle else 0
+
+    @property
+    def analyse_at(self) -> datetime | None:
+        """When to look for a mistake: at once if it is known to be lost, else once it is left."""
+        if self.puzzle or (self.position.is_won and not self.lost_line):
+            return None
+        due_at = self.updated_at if self.lost_line else self.updated_at + ONE_DAY
+        return max(due_at, self.sealed_until or due_at)
+
+    def noting_loss(self) -> "Game":
+        """Keeps this line for analysis, as an undo may follow. An earlier one that waits stays."""
+        return self if self.puzzle else self._replace(lost_line=self.lost_line or self.line)
 
     def is_sealed(self, now: datetime) -> bool:
         """Whether its deal is still being competed on, so that the best line is secret."""

@@ -1,7 +1,7 @@
 """Help, and the honours that a win without it can earn: "first try" and "at par".
 
-Help is what the player asked for: a hint, a rewind, a review, "Try from here", or the guard. It
-marks their later wins on that deal as assisted. Earlier wins stay as they were.
+Help is what the player asked for: a hint, a rewind, a review, "Try from here", a drill, or the
+guard. It marks their later wins on that deal as assisted. Earlier wins stay as they were.
 """
 
 from collections.abc import Iterator
@@ -40,7 +40,7 @@ FIRST_TRY = _EARNS_HONOURS & case(
 def helping(database: Database, game: Game, now: datetime) -> Iterator[Connection]:
     """A transaction that locks the player and records help on the game. Send the help after it."""
     with database.read() as conn:
-        deal_ids = {game.deal_id, *_copies_of(conn, game)}
+        deal_ids = {game.deal_id, *copies_of(conn, game)}
     rows = [{"player_id": game.player_id, "deal_id": each, "first_at": now} for each in deal_ids]
     with database.write() as conn:
         lock_player(conn, game.player_id)
@@ -86,7 +86,7 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
     conn.execute(theirs.where(other_side_was_first).values(first_try=False))
 
 
-def _copies_of(conn: Connection, game: Game) -> list[int]:
+def copies_of(conn: Connection, game: Game) -> list[int]:
     """The stored copies of the game's deal. A typed deal is compared with all of its player's."""
     deal = game.position.deal
     copies = near_copies(conn, deal, same_layout(deal) & (deals.c.id != game.deal_id))

@@ -50,6 +50,7 @@ def records_of(conn: Connection, player_id: int | None) -> list[Record]:
         )
         .join_from(games, deals)
         .where(games.c.player_id == player_id, games.c.version > 0, games.c.start_steps == 0)
+        .where(games.c.mode != "puzzle")
         .group_by(*kind)
     )
     score = (games.c.moves, deals.c.par, games.c.assisted)

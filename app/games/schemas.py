@@ -28,9 +28,16 @@ def why_in(game: Game, loss: Loss) -> Why:
     return why_of(loss, shows_every_card=game.mode == "puzzle", is_deck_seen=is_deck_seen)
 
 
+class DrillView(BaseModel):
+    disguised: bool = Field(description="Its ranks are exchanged, and it may be mirrored")
+    returns_in_days: int | None = Field(default=None, description="Once it has ended")
+    retired: bool = Field(default=False, description="This was its second solve running")
+
+
 class PuzzleView(BaseModel):
     state: Literal["open", "solved", "failed"] = "open"
     lesson: str | None = None
+    drill: DrillView | None = None
     rated: bool = Field(default=False, description="Only a first attempt is")
     rating: int | None = Field(default=None, description="Yours, after a rated attempt has ended")
     change: int | None = Field(default=None, description="What that attempt did to it")

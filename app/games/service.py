@@ -40,7 +40,7 @@ PLAYER_TABLES = (games, helps)
 GAME_WITH_DEAL = select(
     *games.c["id", "public_id", "player_id", "deal_id", "mode", "day", "line", "status", "version"],
     *games.c["played_ms", "updated_at", "start_steps", "replaced_by", "in_hand", "closes_at"],
-    *games.c["puzzle", "typed"],
+    *games.c["puzzle", "typed", "lost_line"],
     ASSISTED.label("assisted"),
     FIRST_TRY.label("first_try"),
     *deals.c["variant", "passes", "level", "cards", "par", "sealed_until"],
@@ -99,6 +99,8 @@ def save_game(conn: Connection, game: Game) -> None:
             "game_id": game.id,
             **_line_columns(game.line, game.status),
             **{name: getattr(game, name) for name in stored},
+            "lost_line": format_line(game.lost_line) or None,
+            "analyse_at": game.analyse_at,
             "won_at": game.updated_at if game.position.is_won else None,
         },
     )
@@ -284,4 +286,5 @@ def game_in(row: RowMapping) -> Game:
         sealed_until=row["sealed_until"],
         closes_at=_close_of(row),
         puzzle=row["puzzle"],
+        lost_line=parse_line(row["lost_line"] or ""),
     )

@@ -53,6 +53,9 @@ games = Table(
     Column("closes_at", UtcDateTime),
     # For a puzzle or a lesson: how it stands.
     Column("puzzle", JSON(none_as_null=True)),
+    # The line at which it got stuck or was rewound, until `drills/analysis.py` has seen it.
+    Column("lost_line", Text),
+    Column("analyse_at", UtcDateTime),
     Column("created_at", UtcDateTime, nullable=False),
     Column("updated_at", UtcDateTime, nullable=False),
     Column("won_at", UtcDateTime),
@@ -63,6 +66,12 @@ games = Table(
         "day",
         sqlite_where=text("in_hand = 1"),
         postgresql_where=text("in_hand"),
+    ),
+    Index(
+        "ix_games_analyse_at",
+        "analyse_at",
+        sqlite_where=text("analyse_at IS NOT NULL"),
+        postgresql_where=text("analyse_at IS NOT NULL"),
     ),
     sqlite_autoincrement=True,
 )

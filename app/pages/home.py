@@ -6,13 +6,15 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from fastapi import APIRouter, Response
-from sqlalchemy import ColumnElement, RowMapping, case, func, select, tuple_
+from sqlalchemy import ColumnElement, RowMapping, bindparam, case, func, select, tuple_
 
 from app.api.table import load_table_games
 from app.calendar import ONE_DAY
 from app.daily.results import streak_of
 from app.daily.tables import dailies, results, score_counts
 from app.deals.tables import deals
+from app.drills.service import shown_to
+from app.drills.tables import mistakes
 from app.engine.variants import VARIANTS
 from app.games.game import Game, stars_for
 from app.games.tables import games
@@ -72,6 +74,9 @@ _HOME_QUERY = PROFILE_QUERY.outerjoin(deals, deals.c.id == dailies.c.deal_id).ad
     select(func.max(races.c.ends_at))
     .where(races.c.room_id.in_(room_members.groups_of(PLAYER)))
     .label("last_race_ends_at"),
+    select(func.count())
+    .where(shown_to(PLAYER), mistakes.c.due_at <= bindparam("now"))
+    .label("drills_due"),
 )
 
 
@@ -80,7 +85,8 @@ def home(page: ThePage, services: TheServices) -> Response:
     player_id, calendar = page.visitor.player_id, page.visitor.calendar
     now, today = calendar.now(), calendar.today()
     with services.database.read() as conn:
-        rows = conn.execute(_HOME_QUERY, {"player": player_id, "today": today}).mappings().all()
+        parameters = {"player": player_id, "today": today, "now": now}
+        rows = conn.execute(_HOME_QUERY, parameters).mappings().all()
         profile = profile_in(rows, page.visitor.preferences, calendar)
         last_deals = [deal for name in VARIANTS if (deal := rows[0][f"{name}_last_deal"])]
         # Far to the east, a daily's seal ends two dates later.
@@ -108,6 +114,7 @@ def home(page: ThePage, services: TheServices) -> Response:
         rescues={day: calendar.late_until(day) for day in profile.days_to_mend},
         reviews=[table_games[game.id].game for game in to_review if game],
         to_learn=[each for each in VARIANTS.values() if (each.name, "basics") not in done],
+        due=rows[0]["drills_due"],
         races=[room for room in rooms if room.is_racing],
     )
 

@@ -6,8 +6,8 @@ from fastapi import APIRouter, Response
 
 from app.daily.archive import complete_months, marks_of
 from app.daily.results import days_won, streak_of
-from app.deals.tables import deals
-from app.engine.steps import count_moves
+from app.drills.form import form_of
+from app.drills.insights import LOSSES_TO_TELL, mistakes_of
 from app.engine.variants import VARIANTS
 from app.games.allowed import is_allowed
 from app.games.records import records_of
@@ -15,7 +15,6 @@ from app.games.schemas import view_of
 from app.games.service import last_played
 from app.games.tables import games
 from app.languages import readers_language
-from app.pages.charts import ChartBar
 from app.pages.rendering import ThePage
 from app.puzzles.ratings import rating_of
 from app.web.fields import Offset
@@ -24,7 +23,6 @@ from app.web.services import TheServices
 router = APIRouter()
 
 _ROWS = 15
-_WINS_CHARTED = 14
 
 
 @router.get("/statistics")
@@ -32,7 +30,6 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
     calendar = page.visitor.calendar
     player_id = page.visitor.player_id
     now = calendar.now()
-    is_won = games.c.won_at.is_not(None) & (games.c.start_steps == 0)
     with services.database.read() as conn:
         records = records_of(conn, player_id)
         streak = streak_of(days_won(conn, player_id), calendar.today())
@@ -40,23 +37,17 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
         ratings = {name: rating_of(conn, player_id, name) for name in VARIANTS}
         was_played = (games.c.version > 0) & (games.c.mode != "puzzle")
         history = last_played(conn, player_id, was_played, limit=_ROWS + 1, offset=offset)
-        wins = {
-            name: last_played(conn, player_id, deals.c.variant == name, is_won, limit=_WINS_CHARTED)
-            for name in VARIANTS
-        }
+        mistakes = mistakes_of(conn, player_id, now)
+        forms = form_of(conn, player_id, calendar)
     return page.render(
         "statistics.html",
         records=records,
         trophies=trophies,
         ratings={name: rating for name, rating in ratings.items() if rating.history},
         streak=streak,
-        recent_wins={
-            name: [
-                ChartBar(_short(calendar.date_of(game.updated_at)), count_moves(game.line))
-                for game in reversed(won)
-            ]
-            for name, won in wins.items()
-        },
+        mistakes=mistakes,
+        losses_to_tell=LOSSES_TO_TELL,
+        forms={(form.variant, form.kind.passes, form.kind.level): form for form in forms},
         history=[
             (
                 view_of(game, now),

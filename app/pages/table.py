@@ -12,6 +12,7 @@ from app.api.variants import describe
 from app.challenges.service import is_challenge_at_stake
 from app.coach.report import first_win, has_report
 from app.db.database import Database
+from app.drills.service import variant_to_drill
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 from app.games.allowed import is_allowed, replays_in_place, require
@@ -37,6 +38,8 @@ def play(game_id: str, page: ThePage, services: TheServices) -> Response:
     with services.database.read() as conn:
         game, table_game = load_table_game(conn, player_id, calendar, game_id)
         room = _room_of(conn, game, now)
+        is_drill = game.puzzle and game.puzzle.get("drill")
+        next_drill = variant_to_drill(conn, player_id, now, after=game) if is_drill else None
     if not (game.position.is_won or is_allowed("change", game, now)):
         return RedirectResponse(f"/race/{room.code}" if room else "/statistics")
     profile = page.load_profile()
@@ -50,6 +53,7 @@ def play(game_id: str, page: ThePage, services: TheServices) -> Response:
             game=table_game.game,
             lesson=lesson,
             next_lesson=next_lesson,
+            next_drill=next_drill,
             usual=profile.usual,
         )
     if room and replays_in_place(game, now):
@@ -88,7 +92,8 @@ def _lesson_texts(lesson: Lesson) -> dict[str, object]:
         return [part.model_dump() for part in say_in_parts(message)]
 
     guide = [(step, parts(advice)) for step, advice in lesson.guide]
-    return {"task": parts(lesson.task), "moral": parts(lesson.moral), "guide": guide}
+    texts = {"task": parts(lesson.task), "moral": parts(lesson.moral), "guide": guide}
+    return {**texts, "about": lesson.about}
 
 
 @router.get("/review/{game_id}")

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from app.deals.recipes import Recipe
+from app.drills.service import Drills
 from app.engine.deal_text import read_deal
 from app.engine.messages import Message
 from app.engine.steps import parse_step
@@ -41,12 +42,18 @@ def start_game(
 ) -> GameView:
     """Starts a game. A daily is the same for everyone, whatever `passes` and `level` say."""
     calendar = visitor.calendar
+    if body.cause and not body.source:
+        raise Problem(
+            Code.BAD_REQUEST, Message("Only a drill has a cause: set source to mistakes.")
+        )
     if body.mode == "puzzle":
-        game, is_new = _start_puzzle(body, visitor, services.puzzles)
+        game, is_new = _start_puzzle(body, visitor, services.puzzles, services.drills)
         response.status_code = 201 if is_new else 200
         return view_of(game, calendar.now())
     if body.lesson is not None:
         raise Problem(Code.BAD_REQUEST, Message("A lesson is a puzzle: set mode to puzzle."))
+    if body.source:
+        raise Problem(Code.BAD_REQUEST, Message("A drill is a puzzle: set mode to puzzle."))
     if body.mode == "practice":
         recipe = _recipe_for(body, visitor.preferences)
         game = _start_practice(body, recipe, visitor, services.practice)
@@ -131,14 +138,19 @@ async def _submit(request: Request, game_id: str, version: int, changes: list[Ch
     return Response(view.model_dump_json(), media_type="application/json")
 
 
-def _start_puzzle(body: NewGameRequest, visitor: Visitor, puzzles: Puzzles) -> tuple[Game, bool]:
-    for field in ("date", "passes", "level", "deal", "in_hand"):
+def _start_puzzle(
+    body: NewGameRequest, visitor: Visitor, puzzles: Puzzles, drills: Drills
+) -> tuple[Game, bool]:
+    unwanted = ["date", "passes", "level", "deal", "in_hand"]
+    for field in [*unwanted, "lesson"] if body.source else unwanted:
         if getattr(body, field):
             raise Problem(
                 Code.BAD_REQUEST,
                 Message("A puzzle is chosen for you, so leave {field} out.", field=field),
             )
     variant = VARIANTS[body.variant]
+    if body.source:
+        return drills.next(visitor.player_id, variant, body.cause)
     if body.lesson is None:
         return puzzles.next(visitor.ensure_player().id, variant)
     lesson = find_lesson(variant, body.lesson)

@@ -10,6 +10,7 @@ from app.engine.steps import parse_step
 from app.engine.variants import Level, VariantName
 from app.errors import Code, Problem
 from app.games.game import Change, Move, Undo
+from app.solver.causes import Cause
 from app.web.fields import Body, Count, Passes
 
 MOST_CHANGES = 200
@@ -30,6 +31,10 @@ class NewGameRequest(Body):
     remember: bool = Field(default=False, description="Save `passes` and `level` as the settings")
     deal: str | None = Field(default=None, description="For practice: 52 cards as text")
     lesson: str | None = Field(default=None, description="For a puzzle: a lesson in its place")
+    source: Literal["mistakes"] | None = Field(
+        default=None, description="For a puzzle: your next drill in its place"
+    )
+    cause: Cause | None = Field(default=None, strict=False, description="Only a drill of this")
     in_hand: bool = Field(default=False, description="Deal it ahead, for play with no signal")
 
 

@@ -11,6 +11,7 @@ from app.clock import Clock
 from app.daily.service import Attempts, Daily, daily_of
 from app.db.database import Database
 from app.db.group_commit import GroupCommit
+from app.drills.service import schedule_drill
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games import service as games
@@ -65,6 +66,7 @@ class Play:
         """Stores a changed game, with everything that follows from the change."""
         games.save_game(conn, game)
         game = record_verdict(conn, game, verdict)
+        game = schedule_drill(conn, game)
         self._attempts.record_result(conn, game)
         self._referee.record_progress(conn, game)  # and publishes it, once this commits
         return game

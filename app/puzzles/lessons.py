@@ -1,18 +1,16 @@
 """The lessons: small endings that each teach one idea."""
 
-from collections import Counter
 from collections.abc import Mapping
-from itertools import chain
 from typing import NamedTuple
 
 from app.deals.recipes import CheckedDeal
-from app.engine.cards import CARDS_BY_TEXT, Card, CardName
-from app.engine.deal import Deal
+from app.engine.cards import CARDS_BY_TEXT, CardName
 from app.engine.messages import Message
 from app.engine.rules import replay
-from app.engine.steps import Line, parse_line
+from app.engine.steps import Line
 from app.engine.variants import HEART, PYRAMID, Variant
 from app.errors import Code, Problem
+from app.puzzles.endings import Ending
 from app.solver.solve import solve
 
 
@@ -26,43 +24,18 @@ class Lesson(NamedTuple):
     moral: Message
     layout: Mapping[int, str]
     piles: str  # in the order in which they are turned
+    about: str = ""  # the rank that the task speaks of: it is done once such a card has left
     turned: int = 0
     passes_used: int = 0
     guide: tuple[tuple[str, Message], ...] = ()  # each step to take, and what to say before it
 
     def staged(self) -> tuple[CheckedDeal, Line]:
-        """Builds a whole deal, and the steps that clear all of it but this lesson's cards."""
-        variant = self.variant
+        """A whole deal, and the steps that lead to this lesson's cards."""
         layout = {slot: CARDS_BY_TEXT[text] for slot, text in self.layout.items()}
         piles = [CARDS_BY_TEXT[text] for text in self.piles.split()]
-        spare = Counter(variant.pack) - Counter([*layout.values(), *piles])
-        removals = _as_removals(variant, list(spare.elements()))
-        deck: list[Card] = []
-        steps: list[str] = []
-        others = set(range(len(variant.slots))) - set(layout)
-        for slot in sorted(others, key=lambda each: variant.blocker_masks[each].bit_count()):
-            layout[slot], *partner = removals.pop()
-            deck += partner
-            steps += ["turn", f"{slot}+w"] if partner else [str(slot)]
-        deck += chain(*removals)
-        steps += ["turn", "d+w"] * len(removals)
-        steps += (["turn"] * len(piles) + ["recycle"]) * self.passes_used + ["turn"] * self.turned
-        cards = (*(layout[slot] for slot in sorted(layout)), *deck, *piles)
-        deal, lead_in = Deal(variant, cards, variant.default_passes), parse_line(" ".join(steps))
+        deal, lead_in = Ending(self.variant, layout, piles, self.turned, self.passes_used).staged()
         way_on = solve(replay(deal, lead_in)) or ()
         return CheckedDeal(deal, lead_in + way_on, None, None), lead_in
-
-
-def _as_removals(variant: Variant, cards: list[Card]) -> list[tuple[Card, ...]]:
-    """Pairs first, and then the cards that leave alone."""
-    removals: list[tuple[Card, ...]] = []
-    while cards:
-        card = cards.pop()
-        partner = [each for each in cards if each.rank == variant.partners.get(card.rank)][:1]
-        for each in partner:
-            cards.remove(each)
-        removals.append((card, *partner))
-    return sorted(removals, key=len, reverse=True)
 
 
 def _name(card: str) -> CardName:
@@ -128,6 +101,7 @@ LESSONS = (
         Message("When a card lies on its partner, each needs another."),
         {0: "9c", 1: "6h", 2: "6d", 3: "7c"},
         "7s 4d",
+        about="7",
     ),
     Lesson(
         PYRAMID,
@@ -137,6 +111,7 @@ LESSONS = (
         Message("The top card’s partner must come from the deck."),
         {0: "8c", 1: "8d", 2: "5h", 5: "3c"},
         "5s Td",
+        about="5",
     ),
     Lesson(
         PYRAMID,
@@ -146,6 +121,19 @@ LESSONS = (
         Message("First take the twin that covers the other’s partner."),
         {0: "Js", 1: "4h", 2: "Kc", 3: "9c", 5: "9d"},
         "4s 2c",
+        about="4",
+    ),
+    Lesson(
+        PYRAMID,
+        "waste",
+        Message("Look before you turn"),
+        Message("Last pass! What would {card:the} cover if you turned it?", card=_name("6s")),
+        Message("In the last pass, a card that you cover may never come back."),
+        {0: "9h", 1: "5c", 2: "Jd", 3: "Qs", 4: "Td", 5: "3h"},
+        "8d As 6s 2c 4h 7c",
+        about="8",
+        turned=2,
+        passes_used=2,
     ),
     Lesson(
         PYRAMID,
@@ -158,7 +146,24 @@ LESSONS = (
         Message("Digging in the waste can save a whole pass."),
         {0: "Tc", 1: "Jd", 2: "Qh", 3: "6c", 4: "7d"},
         "3h 9c As 4d 2s",
+        about="3",
         turned=2,
+        passes_used=2,
+    ),
+    Lesson(
+        PYRAMID,
+        "wait",
+        Message("Let a pair wait"),
+        Message(
+            "Last pass! Keep {card:the} within reach. Which 4 should {other:the} take?",
+            card=_name("3h"),
+            other=_name("9s"),
+        ),
+        Message("A pile card may be worth more for keeping the waste clear."),
+        {0: "Tc", 1: "Jd", 2: "9s", 3: "6h", 4: "5h", 5: "8d"},
+        "3h 4d 9c 2s 4s 7c",
+        about="4",
+        turned=1,
         passes_used=2,
     ),
     Lesson(
@@ -217,6 +222,7 @@ LESSONS = (
         Message("Pair the covering card first. Save a partner for the other."),
         {19: "7h", 21: "7h", 22: "7h", 23: "4h", 24: "Jh"},
         "7h 2h 4h 9h Jh 2h 9h",
+        about="7",
         turned=1,
     ),
     Lesson(
@@ -227,6 +233,7 @@ LESSONS = (
         Message("Take the twin that covers another."),
         {15: "6h", 19: "6h", 20: "6h", 21: "6h", 22: "Kh", 23: "Kh", 24: "2h"},
         "3h 2h Th 4h 9h 3h Th 4h 9h",
+        about="6",
     ),
     Lesson(
         HEART,
@@ -236,6 +243,7 @@ LESSONS = (
         Message("Keep the point’s partner in the stock."),
         {19: "Qh", 21: "Qh", 22: "5h", 23: "5h", 24: "Qh"},
         "Qh Ah 8h Jh Ah 8h Jh",
+        about="Q",
         turned=1,
     ),
     Lesson(
@@ -246,6 +254,7 @@ LESSONS = (
         Message("If one twin covers another, each needs a free one."),
         {14: "Th", 18: "4h", 19: "4h", 20: "4h", 21: "4h", 22: "8h", 23: "8h", 24: "3h"},
         "Ah Th 3h 6h Kh 9h Ah 6h Kh 9h",
+        about="4",
     ),
 )
 

@@ -15,6 +15,7 @@ _SHOWN_PER_MU = 25  # so that a dozen results move a newcomer by a few hundred
 _PUZZLE_SIGMA = 5.0  # the guess at a puzzle's difficulty is worth a few attempts
 _MU_PER_DIFFICULTY = 0.4
 _POINTS_KEPT = 100
+_MOST_LOST_WHEN_EASY = 10  # as shown
 
 
 class Skill(NamedTuple):
@@ -48,6 +49,12 @@ def after_attempt(player: Skill, puzzle: Skill, *, is_solved: bool) -> tuple[Ski
     teams = [[_MODEL.rating(*skill)] for skill in (player, puzzle)]
     [first], [second] = _MODEL.rate(teams, ranks=[1, 2] if is_solved else [2, 1])
     return Skill(first.mu, first.sigma), Skill(second.mu, second.sigma)
+
+
+def softened(before: Skill, after: Skill) -> Skill:
+    """A newcomer's rating after an easy puzzle, which may cost only a few points."""
+    least_mu = before.mu - _MOST_LOST_WHEN_EASY / _SHOWN_PER_MU
+    return after if after.mu >= least_mu else Skill(least_mu, before.sigma)
 
 
 def skill_of(conn: Connection, player_id: int | None, variant: str) -> Skill:

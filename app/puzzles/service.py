@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, exists, func, insert, select, update
 
 from app.clock import Clock
 from app.db.database import Database, lock, upsert
@@ -14,13 +14,13 @@ from app.engine.steps import Line, parse_line
 from app.engine.variants import VARIANTS, Variant
 from app.games.changes import apply_changes
 from app.games.game import Change, Game
-from app.games.schemas import PuzzleView
+from app.games.schemas import DrillView, PuzzleView
 from app.games.service import add_game, load_game, save_puzzle, start_from_line
 from app.games.tables import games
 from app.players.service import lock_player
 from app.puzzles.lessons import Lesson
-from app.puzzles.ratings import Skill, after_attempt, rating_of, skill_of
-from app.puzzles.stock import PuzzleStock
+from app.puzzles.ratings import Skill, after_attempt, rating_of, skill_of, softened
+from app.puzzles.stock import EASY_PUZZLES, PuzzleStock, Shelf
 from app.puzzles.tables import lessons_done, puzzle_attempts, puzzles
 from app.search import jobs
 from app.search.service import Searches
@@ -57,17 +57,21 @@ class Puzzles:
             .where(puzzle_attempts.c.player_id == player_id, puzzle_attempts.c.solved.is_(None))
             .where(puzzle_attempts.c.variant == variant.name)
         )
+        attempts = select(func.count()).where(
+            puzzle_attempts.c.player_id == player_id, puzzle_attempts.c.variant == variant.name
+        )
         self._limits.enforce(NEW_GAMES, player_id)
         while True:
             with self._database.write() as conn:
                 lock_player(conn, player_id)
                 if public_id := conn.scalar(still_open.order_by(puzzle_attempts.c.id)):
                     return load_game(conn, player_id, public_id), False
-                if game := self._first_attempt(conn, player_id, variant):
+                is_easy = conn.execute(attempts).scalar_one() < EASY_PUZZLES
+                if game := self._first_attempt(conn, player_id, Shelf(variant, is_easy)):
                     return game, True
             failure = Message("No puzzle could be found in time.")
             with self._searches.for_player(player_id, failure) as pool:
-                self._stock.mine(variant, pool)
+                self._stock.mine(Shelf(variant, is_easy), pool)
 
     def start_lesson(self, player_id: int, lesson: Lesson) -> Game:
         self._limits.enforce(NEW_GAMES, player_id)
@@ -75,46 +79,53 @@ class Puzzles:
         with self._database.write() as conn:
             lock_player(conn, player_id)
             deal_id = store_deal(conn, checked, self._clock(), needs_par=False)
-            return self._add(conn, player_id, deal_id, lead_in, PuzzleView(lesson=lesson.name))
+            puzzle = PuzzleView(lesson=lesson.name)
+            return add_puzzle(conn, player_id, deal_id, lead_in, puzzle, self._clock())
 
     def try_again(self, conn: Connection, game: Game, public_id: str | None) -> Game:
         """A locked player's new attempt, which is not rated."""
-        puzzle = PuzzleView(lesson=_lesson_of(game))
-        lead_in = game.line[: game.start_steps]
-        return self._add(conn, game.player_id, game.deal_id, lead_in, puzzle, public_id)
+        lead_in, now = game.line[: game.start_steps], self._clock()
+        return add_puzzle(
+            conn, game.player_id, game.deal_id, lead_in, _unplayed(game), now, public_id
+        )
 
     def judge(self, game: Game, version: int, changes: Sequence[Change]) -> Verdict:
         """How these changes would end an open puzzle. The version ties the verdict to them."""
         steps = apply_changes(game, version, changes, self._clock()).line[len(game.line) :]
-        must_clear = _lesson_of(game) is not None
+        puzzle = _unplayed(game)
+        goal: jobs.Goal = "win" if puzzle.lesson else "removal" if puzzle.drill else "safety"
         failure = Message("That move could not be judged in time.")
         with self._searches.for_player(game.player_id, failure, PUZZLE_STEPS) as pool:
-            outcome = pool.run(jobs.judge_puzzle, game.position, steps, must_clear)
+            outcome = pool.run(jobs.judge_puzzle, game.position, steps, goal)
         if isinstance(outcome, Loss):
             return outcome._replace(at=len(game.line) + outcome.at)
         return outcome
 
-    def _first_attempt(self, conn: Connection, player_id: int, variant: Variant) -> Game | None:
-        row = self._stock.pick(conn, player_id, variant, skill_of(conn, player_id, variant.name))
+    def _first_attempt(self, conn: Connection, player_id: int, shelf: Shelf) -> Game | None:
+        variant = shelf.variant
+        row = self._stock.pick(conn, player_id, shelf, skill_of(conn, player_id, variant.name))
         if row is None:
             return None
         lead_in = parse_line(row["lead_in"])
-        game = self._add(conn, player_id, row["deal_id"], lead_in, PuzzleView(rated=True))
+        puzzle = PuzzleView(rated=True)
+        game = add_puzzle(conn, player_id, row["deal_id"], lead_in, puzzle, self._clock())
         attempt = {"player_id": player_id, "puzzle_id": row["id"], "game_id": game.id}
         conn.execute(insert(puzzle_attempts).values(**attempt, variant=variant.name))
         return game
 
-    def _add(
-        self,
-        conn: Connection,
-        player_id: int,
-        deal_id: int,
-        lead_in: Line,
-        puzzle: PuzzleView,
-        public_id: str | None = None,
-    ) -> Game:
-        game = add_game(conn, player_id, deal_id, self._clock(), "puzzle", public_id=public_id)
-        return save_puzzle(conn, start_from_line(conn, game, lead_in), puzzle)
+
+def add_puzzle(
+    conn: Connection,
+    player_id: int,
+    deal_id: int,
+    lead_in: Line,
+    puzzle: PuzzleView,
+    now: datetime,
+    public_id: str | None = None,
+) -> Game:
+    """A locked player's new game, which begins after the lead-in."""
+    game = add_game(conn, player_id, deal_id, now, "puzzle", public_id=public_id)
+    return save_puzzle(conn, start_from_line(conn, game, lead_in), puzzle)
 
 
 def record_verdict(conn: Connection, game: Game, verdict: Verdict) -> Game:
@@ -122,7 +133,8 @@ def record_verdict(conn: Connection, game: Game, verdict: Verdict) -> Game:
     if verdict is None:
         return game
     loss = verdict if isinstance(verdict, Loss) else None
-    end = PuzzleView(state="failed" if loss else "solved", lesson=_lesson_of(game))
+    end = _unplayed(game)
+    end.state = "failed" if loss else "solved"
     if end.lesson and not loss:
         done = upsert(conn, lessons_done).values(
             player_id=game.player_id,
@@ -134,8 +146,11 @@ def record_verdict(conn: Connection, game: Game, verdict: Verdict) -> Game:
     return save_puzzle(conn, game, _rated(conn, game, end), loss)
 
 
-def _lesson_of(game: Game) -> str | None:
-    return game.puzzle["lesson"] if game.puzzle else None
+def _unplayed(game: Game) -> PuzzleView:
+    """The game's puzzle, lesson or drill, open and unrated."""
+    puzzle = PuzzleView.model_validate(game.puzzle)
+    drill = DrillView(disguised=puzzle.drill.disguised) if puzzle.drill else None
+    return PuzzleView(lesson=puzzle.lesson, drill=drill)
 
 
 def _rated(conn: Connection, game: Game, end: PuzzleView) -> PuzzleView:
@@ -151,6 +166,8 @@ def _rated(conn: Connection, game: Game, end: PuzzleView) -> PuzzleView:
     [row] = lock(conn, puzzles, select(puzzles).filter_by(id=attempt.puzzle_id))
     before = skill_of(conn, game.player_id, attempt.variant)
     player, puzzle = after_attempt(before, Skill(row["mu"], row["sigma"]), is_solved=is_solved)
+    if row["is_easy"]:
+        player = softened(before, player)
     conn.execute(this_attempt.values(player._asdict()))
     conn.execute(update(puzzles).filter_by(id=attempt.puzzle_id).values(puzzle._asdict()))
     rated = {"rated": True, "rating": player.shown, "change": player.shown - before.shown}

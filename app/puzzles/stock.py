@@ -1,9 +1,11 @@
 """The stock of puzzles: mined from fresh shuffles, and picked to suit a rating."""
 
 import threading
+from itertools import product, starmap
 from random import Random
+from typing import NamedTuple
 
-from sqlalchemy import Connection, RowMapping, exists, func, select
+from sqlalchemy import ColumnElement, Connection, RowMapping, exists, select
 
 from app.clock import Clock
 from app.db.database import Database, upsert
@@ -12,15 +14,30 @@ from app.deals.service import store_deal
 from app.engine.deal import Deal
 from app.engine.steps import format_line
 from app.engine.variants import VARIANTS, Variant
+from app.puzzles.endings import easy_traps
 from app.puzzles.ratings import Skill, guessed_skill
 from app.puzzles.tables import puzzle_attempts, puzzles
 from app.search import jobs
 from app.search.pool import SolverPool
 
+EASY_PUZZLES = 5  # a player's first ones, in each game
+
 _LEAST = 40  # puzzles of each game, before anyone asks
+_LEAST_EASY = 12
 _RESERVE = 24  # puzzles that even the keenest player has not had
 _SHUFFLES_A_JOB = 20
 _BATCHES_WHEN_LOW = 10
+
+
+class Shelf(NamedTuple):
+    """A game's easy puzzles, or its others."""
+
+    variant: Variant
+    is_easy: bool
+
+    @property
+    def holds(self) -> ColumnElement[bool]:
+        return (puzzles.c.variant == self.variant.name) & (puzzles.c.is_easy == self.is_easy)
 
 
 class PuzzleStock:
@@ -31,41 +48,46 @@ class PuzzleStock:
         self._clock = clock
         self._rng = rng
         self._needs_work = needs_work
-        self._running_low: set[Variant] = set()
+        self._running_low: set[Shelf] = set()
 
     def pick(
-        self, conn: Connection, player_id: int, variant: Variant, skill: Skill
+        self, conn: Connection, player_id: int, shelf: Shelf, skill: Skill
     ) -> RowMapping | None:
         """Of the puzzles that the player has not had, the one whose rating is nearest theirs."""
         had = exists().where(
             puzzle_attempts.c.player_id == player_id, puzzle_attempts.c.puzzle_id == puzzles.c.id
         )
-        fresh = select(puzzles).where(puzzles.c.variant == variant.name, ~had).limit(_RESERVE)
+        fresh = select(puzzles).where(shelf.holds, ~had).limit(_RESERVE)
         harder = fresh.where(puzzles.c.mu >= skill.mu).order_by(puzzles.c.mu)
         easier = fresh.where(puzzles.c.mu < skill.mu).order_by(puzzles.c.mu.desc())
         near = [*conn.execute(harder).mappings(), *conn.execute(easier).mappings()]
-        if len(near) < _RESERVE:
-            self._running_low.add(variant)
+        if len(near) < _RESERVE and not shelf.is_easy:
+            self._running_low.add(shelf)
             self._needs_work.set()
         return min(near, key=lambda row: abs(row["mu"] - skill.mu), default=None)
 
     def restock(self, pool: SolverPool) -> None:
-        for variant in VARIANTS.values():
+        for shelf in starmap(Shelf, product(VARIANTS.values(), (True, False))):
+            least = _LEAST_EASY if shelf.is_easy else _LEAST
             with self._database.read() as conn:
-                count = select(func.count()).where(puzzles.c.variant == variant.name)
-                is_new = conn.execute(count).scalar_one() < _LEAST
+                some = select(puzzles.c.id).where(shelf.holds).limit(least)
+                is_new = len(conn.execute(some).all()) < least
             # A player who is running out comes before the other background jobs.
-            batches = _BATCHES_WHEN_LOW if variant in self._running_low else int(is_new)
-            self._running_low.discard(variant)
+            batches = _BATCHES_WHEN_LOW if shelf in self._running_low else int(is_new)
+            self._running_low.discard(shelf)
             for _ in range(batches):
-                self.mine(variant, pool)
+                self.mine(shelf, pool)
                 self._needs_work.set()
 
-    def mine(self, variant: Variant, pool: SolverPool) -> None:
+    def mine(self, shelf: Shelf, pool: SolverPool) -> None:
         """Searches one batch of shuffles for puzzles. Raises `OutOfTime` if that takes too long."""
-        passes = variant.default_passes
-        shuffles = [Deal.shuffled(variant, passes, self._rng) for _ in range(_SHUFFLES_A_JOB)]
-        traps = pool.run(jobs.traps_in, shuffles)
+        variant = shelf.variant
+        if shelf.is_easy:
+            traps = pool.run(easy_traps, variant, self._rng.getrandbits(64))
+        else:
+            passes = variant.default_passes
+            shuffles = [Deal.shuffled(variant, passes, self._rng) for _ in range(_SHUFFLES_A_JOB)]
+            traps = pool.run(jobs.traps_in, shuffles)
         with self._database.write() as conn:
             for trap in traps:
                 checked = CheckedDeal(trap.deal, trap.lead_in + trap.way_on, None, None)
@@ -73,6 +95,7 @@ class PuzzleStock:
                     variant=variant.name,
                     deal_id=store_deal(conn, checked, self._clock(), needs_par=False),
                     lead_in=format_line(trap.lead_in),
+                    is_easy=shelf.is_easy,
                     **guessed_skill(trap.difficulty)._asdict(),
                 )
                 conn.execute(row.on_conflict_do_nothing())

@@ -10,6 +10,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from app.db.schema import Id, UtcDateTime, metadata
@@ -24,6 +25,8 @@ puzzles = Table(
     Column("lead_in", Text, nullable=False),
     Column("mu", Double, nullable=False),
     Column("sigma", Double, nullable=False),
+    # Easy puzzles are for newcomers, who get no others.
+    Column("is_easy", Boolean, nullable=False, server_default=false()),
     Index(None, "variant", "mu"),
     sqlite_autoincrement=True,
 )

@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from app.engine.deal import Deal
 from app.engine.position import Position, start
 from app.engine.rules import apply, replay
-from app.engine.steps import Line, count_moves
+from app.engine.steps import Line, Removal, count_moves
+from app.solver.causes import Mistake, find_mistake
 from app.solver.evaluation import Evaluation, evaluate_line
 from app.solver.plain_player import always_wins, plain_wins
 from app.solver.solve import shortest_win, solve
@@ -17,6 +18,9 @@ from app.solver.traps import Trap, find_trap
 from app.solver.why import Loss, explain, find_loss
 
 _REPORT_SECONDS = 1.5  # a review saves and shows its progress about this often
+
+# What solves a lesson, a puzzle and a drill. Safety is where the plain player always wins.
+Goal = Literal["win", "safety", "removal"]
 
 
 class Solution(NamedTuple):
@@ -53,6 +57,13 @@ def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:
     return explain(at, replay(deal, line[:at]), line[at], should_stop)
 
 
+def mistake_in(should_stop: ShouldStop, deal: Deal, line: Line) -> Mistake | None:
+    mistake = find_mistake(deal, line, should_stop)
+    if mistake is None and should_stop():
+        raise OutOfTime  # so that the pool can tell a hard search from a busy machine
+    return mistake
+
+
 def plain_moves(should_stop: ShouldStop, deal: Deal) -> list[int]:
     """The number of moves in each of the plain player's wins."""
     return [count_moves(line) for line in plain_wins(deal)]
@@ -64,14 +75,16 @@ def traps_in(should_stop: ShouldStop, shuffles: Iterable[Deal]) -> list[Trap]:
 
 
 def judge_puzzle(
-    should_stop: ShouldStop, position: Position, steps: Line, must_clear: bool
+    should_stop: ShouldStop, position: Position, steps: Line, goal: Goal
 ) -> Loss | Literal["solved"] | None:
     """The first step that fails or solves the puzzle decides. None if no step does."""
     for at, step in enumerate(steps):
         before, position = position, apply(position, step)
         if solve(position, should_stop) is None:
             return explain(at, before, step, should_stop)
-        if position.is_won or (not must_clear and always_wins(position, should_stop)):
+        if position.is_won or (goal == "removal" and isinstance(step, Removal)):
+            return "solved"
+        if goal == "safety" and always_wins(position, should_stop):
             return "solved"
     return None
 

@@ -6,18 +6,26 @@ from typing import NamedTuple
 
 from app.engine.deal import Deal
 from app.engine.position import Position, start
-from app.engine.rules import apply, positions_by_turning
+from app.engine.rules import apply, positions_by_turning, replay
 from app.engine.steps import Line, Removal
+from app.solver.counting import blocked_slots
 from app.solver.plain_player import always_wins, favourites, plain_game
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
-from app.solver.why import Loss, find_loss
+from app.solver.why import Loss, explain, find_loss
+
+
+class _Reach(NamedTuple):
+    """How far it may be from a puzzle, along the solver's line, to where plain play always wins."""
+
+    steps: int
+    removals: int
+
 
 _GAMES_A_DEAL = 3
-# From the puzzle, along the solver's line, to where the plain player always wins.
-_MOST_STEPS = 40
-_MOST_REMOVALS = 6
+_REACH = _Reach(steps=40, removals=6)
 _MOST_CARDS_TO_PLAN = 8  # in the layout, where counting does not show the trap
+_EASY_REACH = _Reach(steps=4, removals=2)
 
 
 class Trap(NamedTuple):
@@ -39,21 +47,37 @@ def find_trap(deal: Deal, should_stop: ShouldStop = never) -> Trap | None:
     return next(filter(None, traps), None)
 
 
+def find_easy_trap(deal: Deal, lead_in: Line, should_stop: ShouldStop = never) -> Trap | None:
+    """The position after the lead-in, if counting shows a trap that two removals get past."""
+    position = replay(deal, lead_in)
+    fatal = next(
+        (step for step in favourites(position) if blocked_slots(apply(position, step))), None
+    )
+    if fatal is None or solve(position, should_stop) is None:
+        return None
+    loss = explain(len(lead_in), position, fatal, should_stop)
+    return _trap_at(loss, lead_in, _EASY_REACH, should_stop)
+
+
 def _trap_along(deal: Deal, line: Line, should_stop: ShouldStop) -> Trap | None:
     loss = find_loss(start(deal), line, should_stop)
     if loss is None or loss.at == 0 or not _is_fair(loss) or not _tempts(loss.before, should_stop):
         return None
+    return _trap_at(loss, line[: loss.at], _REACH, should_stop)
+
+
+def _trap_at(loss: Loss, lead_in: Line, reach: _Reach, should_stop: ShouldStop) -> Trap | None:
     if _is_solved_by_turning(loss.before, should_stop):
         return None
     way_on = solve(loss.before, should_stop) or ()
     position, removals = loss.before, 0
-    for step in way_on[:_MOST_STEPS]:
+    for step in way_on[: reach.steps]:
         position = apply(position, step)
         removals += isinstance(step, Removal)
-        if removals > _MOST_REMOVALS:
+        if removals > reach.removals:
             break
         if always_wins(position, should_stop):
-            return Trap(deal, line[: loss.at], way_on, _difficulty(loss, removals))
+            return Trap(position.deal, lead_in, way_on, _difficulty(loss, removals))
     return None
 
 

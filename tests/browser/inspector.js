@@ -172,7 +172,7 @@ window.inspector = {
   /** Everything on the table that is cut off, lies on something else, or hides a rank. */
   layoutFaults() {
     const parts = every(
-      ".bar .button, .controls .button, .pile, .counts > div, .reminder span, .message, .note, .counter, .caption h1, .caption p > span, #rivals li",
+      ".bar .button, .controls .button, .pile, .counts > div, .reminder span, .message, .note, .counter, .spread-cards, .caption h1, .caption p > span, #rivals li",
     ).filter(isShown);
     const slots = every(".slot").filter(isShown);
     const faults = [];

@@ -74,6 +74,6 @@ def test_a_failed_puzzle_shows_how_it_ends(tab, site):
     for button in [SHOW] + [NEXT] * (len(scenes) - 1):
         tab.press(button)
     expect(tab.page.locator("#ending-text")).to_contain_text("You get stuck.")
-    expect(tab.page.locator(".card.is-face-up")).to_have_count(len(scenes[-1]["layout"]))
+    expect(tab.page.locator("#cards .is-face-up")).to_have_count(len(scenes[-1]["layout"]))
     tab.press(BACK)
     expect(tab.page.locator("#puzzle-text")).to_be_visible()

@@ -1,19 +1,27 @@
-"""Lessons, puzzles and the guard, on the real table."""
+"""Lessons, puzzles, drills and the guard, on the real table."""
 
 import re
 
 import pytest
 from playwright.sync_api import expect
 
+from app.engine.variants import HEART
 from tests.browser.deals import HEART_DEAL
 from tests.support.deals import line_into_stuck
-from tests.support.puzzles import blunder, solution
+from tests.support.losses import lose, lost_games
+from tests.support.puzzles import blunder, losing_step, solution
 
 
 def lit_places(tab):
     cards = tab.marked("hinted")
     free = tab.page.locator("[aria-pressed]").evaluate_all("all => all.map(e => e.dataset.place)")
     return [place for place in free if tab.inspect("cardOn", place) in cards] or ["deck"]
+
+
+def spread(tab):
+    piles = (tab.page.get_by_role("list", name=name) for name in ("Stock", "Waste"))
+    script = "all => all.map(card => card.dataset.card)"
+    return [pile.get_by_role("img").evaluate_all(script) for pile in piles]
 
 
 @pytest.mark.parametrize("title", ["Pyramid", "Heart to Heart"])
@@ -29,7 +37,7 @@ def test_a_newcomer_learns_by_tapping_what_is_lit_and_goes_on_to_an_easy_deal(op
     expect(tab.page.get_by_role("heading", name="Well done!")).to_be_visible()
     tab.arrive("New game")
     assert tab.on_server()["level"] == "easy"
-    tab.visit("/puzzles")
+    tab.visit("/train")
     expect(tab.button(f"Done: Learn {title}")).to_be_visible()
     tab.visit("/")
     expect(tab.page.locator(".welcome button")).to_have_count(1)
@@ -38,10 +46,11 @@ def test_a_newcomer_learns_by_tapping_what_is_lit_and_goes_on_to_an_easy_deal(op
 
 def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
     tab.visit("/")
-    tab.press(tab.page.get_by_role("link", name="Puzzles and lessons"))
-    tab.arrive("Solve a puzzle of Heart to Heart")
+    tab.press(tab.page.get_by_role("link", name="Train"))
+    course = tab.page.get_by_role("region", name="Heart to Heart", exact=True)
+    tab.arrive(course.get_by_role("button", name="Solve a puzzle"))
     game = tab.on_server()
-    expect(tab.page.locator("#pile-order li:empty")).to_have_count(0)
+    assert spread(tab) == [game["deck"]["cards"], game["waste"]["cards"]]
     tab.page.keyboard.press("u")
     expect(tab.message).to_have_text("No undo here.")
     tab.play(blunder(site, game))
@@ -62,6 +71,36 @@ def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
     expect(panel).not_to_contain_text("your rating")
     tab.arrive("Next puzzle")
     assert tab.on_server()["puzzle"]["rated"]
+
+
+def test_a_lessons_words_follow_the_board(tab):
+    """Scenario: the lesson "A partner that covers"."""
+    tab.sit_at(tab.api.start(mode="puzzle", lesson="covers"))
+    text = tab.page.locator("#puzzle-text")
+    expect(text).to_contain_text("7 of clubs")
+    tab.play("2+3")
+    expect(text).to_have_text("Now clear the rest.")
+
+
+def test_home_leads_to_a_drill_which_is_failed_and_returns_in_disguise(tab, site):
+    lose(tab.api, *lost_games(HEART, 1)[0])
+    site.analyse_losses()
+    panel = tab.page.locator("#puzzle-panel")
+    tab.visit("/")
+    tab.press(tab.page.get_by_role("link", name="1 drill is due"))
+    tab.arrive("Start")
+    tab.play(losing_step(site, tab.on_server()))
+    expect(panel).to_contain_text("It comes back in 1 day.")
+    site.clock.advance(days=1)
+    tab.visit("/train")
+    tab.arrive("Start")
+    expect(panel).to_contain_text("in disguise")
+    steps = iter(solution(site, tab.on_server()))
+    while tab.on_server()["puzzle"]["state"] == "open":
+        tab.play(next(steps))
+    expect(panel).to_contain_text("It comes back in 3 days.")
+    tab.arrive("New game")
+    assert tab.on_server()["mode"] == "practice"
 
 
 def test_the_guard_speaks_at_the_losing_step_and_takes_it_back(tab):

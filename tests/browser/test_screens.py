@@ -6,9 +6,11 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
+from app.engine.variants import HEART
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.client import ok
 from tests.support.deals import line_into_stuck
+from tests.support.losses import lose, lost_games
 from tests.support.puzzles import blunder
 from tests.support.races import Room
 
@@ -38,7 +40,7 @@ PAGES = [
     "/settings",
     "/solve",
     "/friends",
-    "/puzzles",
+    "/train",
     "/privacy",
     "/offline",
     "/calendar",
@@ -185,6 +187,10 @@ def every_page(tab, site):
     puzzle = tab.api.start("heart", mode="puzzle")
     tab.api.play(puzzle, blunder(site, puzzle))
     lesson = tab.api.start(mode="puzzle", lesson="count")
+    for deal, line in lost_games(HEART, 5):
+        lose(tab.api, deal, line)
+    site.analyse_losses()
+    drill = tab.api.start("heart", mode="puzzle", source="mistakes")
     room = Room(tab.api, rival)
     race = room.begin(site)[0]
     lobby = Room(tab.api, rival)
@@ -205,6 +211,7 @@ def every_page(tab, site):
         f"/review/{won['id']}",
         f"/play/{puzzle['id']}",
         f"/play/{lesson['id']}",
+        f"/play/{drill['id']}",
         f"/play/{race['id']}",
         f"/play/{won['id']}",
     ]

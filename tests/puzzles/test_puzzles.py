@@ -43,6 +43,21 @@ def test_a_careful_player_solves_all_and_ends_far_above_the_plain_one(site, vari
     assert 'href="/play/' not in careful.page("/statistics").text + plain.page("/").text
 
 
+@pytest.mark.parametrize("variant", ["pyramid", "heart"])
+def test_a_newcomers_first_five_are_easy_and_cost_few_points(site, player, variant):
+    """Scenario: a newcomer's first puzzle."""
+    for _ in range(5):
+        game = puzzle(player, variant)
+        assert sum(card is not None for card in game["layout"]) <= 8
+        failed = player.play(game, blunder(site, game))
+        assert -10 <= failed["puzzle"]["change"] < 0
+        steps = play_carefully(site, player, player.replay(failed))["line"][game["start_steps"] :]
+        assert len(steps) <= 4
+        assert sum(step not in ("turn", "recycle") for step in steps) <= 2
+    game = puzzle(player, variant)
+    assert player.play(game, blunder(site, game))["puzzle"]["change"] < -10
+
+
 def test_an_open_puzzle_allows_no_help_and_no_way_back(site, player):
     first = player.post("/games", json={"variant": "heart", "mode": "puzzle"})
     game = first.json()
@@ -150,9 +165,13 @@ def test_the_next_puzzle_suits_the_rating_and_its_deal_serves_nothing_else(site,
         for _ in range(4):
             stock.restock(solver_pool)
     player = site.visitor()
+    for _ in range(5):
+        play_carefully(site, player, puzzle(player))
     game = puzzle(player)
     had = "SELECT puzzle_id FROM puzzle_attempts"
-    unseen = f"SELECT id, mu FROM puzzles WHERE variant = 'heart' AND id NOT IN ({had})"
+    unseen = (
+        f"SELECT id, mu FROM puzzles WHERE variant = 'heart' AND NOT is_easy AND id NOT IN ({had})"
+    )
     for mu in (15, 35):
         game = player.play(game, blunder(site, game))
         site.query("UPDATE puzzle_attempts SET mu = :mu", mu=mu)

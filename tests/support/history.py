@@ -6,6 +6,7 @@ from app.accounts.operator import reset_link
 from app.engine.variants import HEART
 from tests.support.client import ok
 from tests.support.deals import seeded_deal
+from tests.support.losses import lose, lost_games
 from tests.support.puzzles import play_carefully
 from tests.support.races import Room
 
@@ -22,6 +23,9 @@ def make_history(site):
         wins = [site.win_quickly(player, player.daily()) for player in (member, guest, leaver)]
     member.review(member.start_deal(seeded_deal(HEART), "turn", "turn"))
     guest.play(guest.start("heart"), "turn")
+    lose(member, *lost_games(HEART, 1)[0])
+    site.analyse_losses()
+    member.start("heart", mode="puzzle", source="mistakes")
     for lesson in (None, "covers"):
         play_carefully(site, member, member.start("heart", mode="puzzle", lesson=lesson))
     room = Room(member, guest, site.visitor())
@@ -51,6 +55,7 @@ def make_history(site):
         "/me/export",
         "/me/stats",
         "/me/ratings",
+        "/me/insights",
         "/games",
         "/daily/pyramid/today",
         "/daily/pyramid/today/leaderboard",

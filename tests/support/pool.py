@@ -6,6 +6,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from app.deals.recipes import first_fit
+from app.puzzles.endings import easy_traps
 from app.search import jobs
 from app.search.pool import SolverPool
 
@@ -22,7 +23,7 @@ class RememberingPool(SolverPool):
         self._folder = Path(folder)
 
     def run(self, job, *arguments):
-        if job not in (first_fit, jobs.par_line, jobs.traps_in):
+        if job not in (first_fit, jobs.par_line, jobs.traps_in, easy_traps):
             return super().run(job, *arguments)
         answer = self._folder / sha256(pickle.dumps((job, arguments))).hexdigest()
         if not answer.exists():

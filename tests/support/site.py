@@ -138,6 +138,10 @@ class Site:
         while pars.prove_next(self._pool):
             pass
 
+    def analyse_losses(self):
+        while self.services.losses.analyse_next(self._pool):
+            pass
+
     def deal_of(self, game_id):
         """All 52 cards, which no player is told."""
         [(variant, cards, passes)] = self.query(

@@ -11,7 +11,6 @@ import { isPair, isPileStep, isSlot, placesOf } from "./notation.js";
  * @property {Variant} variant
  * @property {string[]} cards the layout by slot, and then the deck from its top
  * @property {number | null} passes null is no limit
- * @property {boolean} [showsEveryCard] as a puzzle does
  *
  * @typedef {object} Arrangement where each card lies, known by its index in the deal
  * @property {(number | null)[]} layout

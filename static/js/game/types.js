@@ -54,6 +54,7 @@
  *
  * @typedef {object} Puzzle
  * @property {"open" | "solved" | "failed"} state
+ * @property {{disguised: boolean, returns_in_days: number | null, retired: boolean} | null} drill
  * @property {boolean} rated
  * @property {number | null} rating
  * @property {number | null} change

@@ -1,9 +1,13 @@
-/** The table of a puzzle or a lesson. The server judges each step, and this shows its verdict. */
+/** The table of a puzzle, drill or lesson. The server judges each step, and this shows its verdict. */
 
+/** @import { Position } from "../game/rules.js" */
 /** @import { Profile, Puzzle, TableGame } from "../game/types.js" */
 /** @import { TablePageData } from "../play/game_table.js" */
 /** @import { Part } from "../ui/language.js" */
 import "../site/common.js";
+import { artworkLoaded, faceStyleFor } from "../board/artwork.js";
+import { Card } from "../board/card.js";
+import { cardName } from "../game/card_names.js";
 import { isPileStep, placesToLight } from "../game/notation.js";
 import { replay } from "../game/rules.js";
 import { asApiError, requestAndOpen } from "../net/api.js";
@@ -27,13 +31,17 @@ import {
   visibleText,
   whileBusy,
 } from "../ui/dom.js";
-import { _, Phrase } from "../ui/language.js";
+import { _, ngettext, Phrase } from "../ui/language.js";
 
 const TASK = _("The tempting move loses. Find the win.");
 const STILL_OPEN = _("Good. Keep going.");
 const SOLVED = _("You got past the trap.");
+const CLEAR_THE_REST = _("Now clear the rest.");
+const DRILL = _("You went wrong here. Find a better move.");
+const DISGUISED_DRILL = _("Your mistake again, in disguise. Find a better move.");
+const STILL_WINS = _("This way the game can be won.");
 
-/** @typedef {{task: Part[], moral: Part[], guide: [string, Part[]][]}} Lesson */
+/** @typedef {{task: Part[], about: string, moral: Part[], guide: [string, Part[]][]}} Lesson */
 
 /** @type {TablePageData & {table: TableGame, profile: Profile, lesson: Lesson | null}} */
 const data = readPageData("#table-data");
@@ -42,10 +50,11 @@ const { game } = data.table;
 const guide = lesson?.guide ?? [];
 updateProfile(data.profile);
 saveServerGame(data.table);
-const rules = { variant: data.variants[game.variant], showsEveryCard: guide.length === 0 };
-const session = new Session(game.id, rules);
+const session = new Session(game.id, { variant: data.variants[game.variant] });
 const root = one(".room");
 const panel = one("#puzzle-panel");
+const opening = replay(session.position.deal, game.line.slice(0, game.start_steps));
+dropEmptyRows();
 const table = createTable(root, { position: session.position, settings, controls: { onSteps } });
 const legend = new Legend(root, table);
 const sync = new Sync(session, table, { draw, say: table.say });
@@ -63,6 +72,7 @@ listenToStarts({ open: (id) => navigateTo(`/play/${id}`), say: table.say });
 listenToMute(settings, { root });
 linkMenu(root, game);
 sync.update();
+artworkLoaded.then(spreadPiles);
 
 function puzzle() {
   return /** @type {Puzzle} */ (session.game.puzzle);
@@ -88,7 +98,7 @@ function onSteps(steps) {
 }
 
 function draw() {
-  const { state, why, rating, change } = puzzle();
+  const { state, why } = puzzle();
   const { position } = session;
   const hasJustEnded = table.element.dataset.status === "open" && state !== "open";
   // A failed puzzle is shown as it stood before the step that failed it.
@@ -98,6 +108,7 @@ function draw() {
   } else {
     table.pinMarks({ hinted: placesToLight(guide[stepsTaken()]?.[0] ?? "") });
   }
+  spreadPiles();
   sync.showStatus();
   table.element.dataset.status = state;
   for (const actions of all("[data-when]")) {
@@ -107,11 +118,7 @@ function draw() {
   one("#puzzle-title").hidden = !title;
   setWords(one("#puzzle-title"), title);
   setWords(one("#puzzle-text"), text);
-  const moved = _("Rating {rating} ({change})", {
-    rating: String(rating),
-    change: signed(Number(change)),
-  });
-  setText(one("#puzzle-rating"), rating === null ? "" : moved);
+  setText(one("#puzzle-outcome"), outcome());
   if (visibleText(panel) !== spoken) {
     spoken = visibleText(panel);
     table.announce(spoken);
@@ -124,21 +131,86 @@ function draw() {
   }
 }
 
+/** The rows that are empty from the start take no room. */
+function dropEmptyRows() {
+  const { slots } = opening.variant;
+  const rows = slots
+    .filter(({ slot }) => opening.cardAt(String(slot)) !== null)
+    .map(({ row }) => row);
+  root.style.setProperty("--first-row", String(Math.min(...rows)));
+  root.style.setProperty("--last-row", String(Math.max(...rows)));
+  all(".row-numbers > span").forEach((number, row) => {
+    number.hidden = !rows.includes(row);
+  });
+}
+
+/** Shows every card of the deck and the waste, from the top. Those that are not free are shaded. */
+function spreadPiles() {
+  const position = table.position();
+  const free = position.freePlaces.map((place) => position.cardAt(place));
+  const style = faceStyleFor(0);
+  for (const list of all("[data-spread]")) {
+    const pile = position.cards[list.dataset.spread === "deck" ? "deck" : "waste"];
+    list.dataset.face = style;
+    list.style.setProperty("--count", String(Math.max(pile.length, 1)));
+    list.replaceChildren();
+    for (const number of pile) {
+      const face = position.deal.cards[number];
+      const item = list.appendChild(document.createElement("li"));
+      const card = new Card(item);
+      card.setFace(face, style);
+      card.setPose({ x: 0, y: 0, z: 0, isFaceUp: true, isCovered: !free.includes(number) }, false);
+      card.element.role = "img";
+      card.element.ariaLabel = cardName(face);
+    }
+  }
+}
+
 /** The panel's title and text. */
 function words() {
-  const { state, why } = puzzle();
+  const { state, why, drill } = puzzle();
   if (why) {
     return [_("That move loses"), new Phrase(why.text_parts)];
   }
   if (state === "solved") {
-    const safe = session.position.isWon ? _("You have cleared it.") : SOLVED;
+    const safe = session.position.isWon ? _("You have cleared it.") : drill ? STILL_WINS : SOLVED;
     return lesson ? [_("Well done!"), new Phrase(lesson.moral)] : [_("Solved!"), safe];
   }
   if (lesson) {
-    return ["", new Phrase(guide[stepsTaken()]?.[1] ?? lesson.task)];
+    const isPastTask =
+      countCleared(session.position, lesson.about) > countCleared(opening, lesson.about);
+    return ["", isPastTask ? CLEAR_THE_REST : new Phrase(guide[stepsTaken()]?.[1] ?? lesson.task)];
+  }
+  if (drill) {
+    return ["", drill.disguised ? DISGUISED_DRILL : DRILL];
   }
   const judged = session.game.line.slice(game.start_steps);
   return ["", session.isSaved && !judged.every(isPileStep) ? STILL_OPEN : TASK];
+}
+
+/**
+ * @param {Position} position
+ * @param {string} rank
+ */
+function countCleared({ cards, deal }, rank) {
+  return cards.cleared.filter((card) => deal.cards[card][0] === rank).length;
+}
+
+/** What the attempt has done to the rating, or to the drill. */
+function outcome() {
+  const { rating, change, drill } = puzzle();
+  if (drill?.retired) {
+    return _("Twice running. You have learnt this one.");
+  }
+  if (drill?.returns_in_days) {
+    return ngettext(
+      "It comes back in {count} day.",
+      "It comes back in {count} days.",
+      drill.returns_in_days,
+    );
+  }
+  const figures = { rating: String(rating), change: signed(Number(change)) };
+  return rating === null ? "" : _("Rating {rating} ({change})", figures);
 }
 
 /** @param {number} number */

@@ -37,7 +37,7 @@ export class Session {
 
   /**
    * @param {string} id of a stored game that has its details
-   * @param {Pick<Deal, "variant" | "showsEveryCard">} rules
+   * @param {Pick<Deal, "variant">} rules
    * @param {AbortSignal} [signal] ends the session
    */
   constructor(id, rules, signal) {

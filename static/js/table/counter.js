@@ -17,7 +17,7 @@ export class Counter {
     this.#element = one("#counter", root);
     this.#button = one('#menu [data-action="counter"]', root);
     const wasOpen = readJson("localStorage", "counter");
-    this.#setOpen(Boolean(wasOpen || position.deal.showsEveryCard));
+    this.#setOpen(Boolean(wasOpen));
     this.draw(position);
   }
 
@@ -76,7 +76,7 @@ function fill(counter, position) {
   inOrder.forEach((card, index) => {
     const item = list.children[index] ?? list.appendChild(document.createElement("li"));
     const isInWaste = index < cards.waste.length;
-    const isSeen = deal.showsEveryCard || recycles > 0 || isInWaste || onShow.includes(card);
+    const isSeen = recycles > 0 || isInWaste || onShow.includes(card);
     // On the last pass, the waste does not come round again.
     item.classList.toggle("is-past", isInWaste && recyclesLeft === 0 && !onShow.includes(card));
     const face = deal.cards[card];

@@ -1,0 +1,1 @@
+"""Drills from a player's own losses, and what their games say about their play."""

@@ -1,0 +1,156 @@
+"""Starts drills, and schedules their return. A drill is a puzzle from a player's own mistake."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import BindParameter, ColumnElement, Connection, RowMapping, delete, select, update
+
+from app.challenges.service import deals_at_stake
+from app.clock import Clock
+from app.db.database import Database
+from app.deals.recipes import CheckedDeal
+from app.deals.service import deal_in, store_deal
+from app.deals.tables import deals
+from app.drills.disguise import Disguise
+from app.drills.tables import mistakes
+from app.engine.messages import Message
+from app.engine.steps import parse_line
+from app.engine.variants import VARIANTS, Variant
+from app.errors import Code, Problem
+from app.games.game import Game
+from app.games.help import helping
+from app.games.schemas import DrillView, PuzzleView
+from app.games.service import last_played
+from app.games.tables import games
+from app.puzzles.service import add_puzzle
+from app.solver.causes import Cause
+from app.web.rate_limits import NEW_GAMES, RateLimits
+
+PLAYER_TABLES = (mistakes,)
+MOST_KEPT = 200
+
+_DAYS_IF_FAILED = 1
+_DAYS_IF_SOLVED = 3
+_SOLVES_TO_RETIRE = 2
+_NO_DRILL = Message("You have no drill for this game.")
+
+
+def shown_to(player_id: int | BindParameter[int] | None) -> ColumnElement[bool]:
+    """Selects the player's mistakes, but none on a deal that can give them a challenge's result."""
+    is_at_stake = mistakes.c.deal_id.in_(deals_at_stake(player_id))
+    return (mistakes.c.player_id == player_id) & ~is_at_stake
+
+
+def variant_to_drill(
+    conn: Connection, player_id: int | None, now: datetime, *, after: Game | None = None
+) -> Variant | None:
+    """The game whose drill has been due for longest, apart from the one that is being played."""
+    due = select(mistakes.c.variant).where(shown_to(player_id), mistakes.c.due_at <= now)
+    if after:
+        due = due.where(mistakes.c.open_game_id.is_distinct_from(after.id))
+    name = conn.scalar(due.order_by(mistakes.c.due_at).limit(1))
+    return VARIANTS[name] if name else None
+
+
+class Drills:
+    def __init__(self, database: Database, clock: Clock, limits: RateLimits) -> None:
+        self._database = database
+        self._clock = clock
+        self._limits = limits
+
+    def next(
+        self, player_id: int | None, variant: Variant, cause: Cause | None
+    ) -> tuple[Game, bool]:
+        """The player's next drill, and whether its game is new. It is help on the original deal."""
+        now = self._clock()
+        wanted = select(mistakes).where(
+            shown_to(player_id), mistakes.c.variant == variant.name, mistakes.c.due_at.is_not(None)
+        )
+        if cause:
+            wanted = wanted.where(mistakes.c.cause == cause.value)
+        in_order = wanted.order_by(
+            mistakes.c.due_at > now,
+            mistakes.c.open_game_id.is_(None),
+            *mistakes.c["due_at", "id"],
+        )
+        with self._database.read() as conn:
+            first = conn.execute(in_order.limit(1)).first()
+            lost = last_played(conn, player_id, games.c.id == first.game_id) if first else []
+        if not (first and lost):
+            raise Problem(Code.NOT_FOUND, _NO_DRILL)
+        self._limits.enforce(NEW_GAMES, first.player_id)
+        with helping(self._database, lost[0], now) as conn:
+            # Another request may have started or retired it before the player was locked.
+            row = conn.execute(wanted.where(mistakes.c.id == first.id)).mappings().first()
+            if row is None:
+                raise Problem(Code.NOT_FOUND, _NO_DRILL)
+            if row["open_game_id"]:
+                return last_played(conn, player_id, games.c.id == row["open_game_id"])[0], False
+            return _add_attempt(conn, row, now), True
+
+
+def _add_attempt(conn: Connection, mistake: RowMapping, now: datetime) -> Game:
+    original = conn.execute(select(deals).filter_by(id=mistake["deal_id"])).mappings().one()
+    deal = deal_in(original)
+    disguise = Disguise.numbered(deal.variant, mistake["attempts"])
+    winning_line = disguise.of_line(parse_line(original["winning_line"]))
+    checked = CheckedDeal(disguise.of_deal(deal), winning_line, None, None)
+    is_disguised = checked.deal != deal
+    deal_id = store_deal(conn, checked, now, needs_par=False) if is_disguised else original["id"]
+    lead_in = disguise.of_line(parse_line(mistake["lead_in"]))
+    puzzle = PuzzleView(drill=DrillView(disguised=is_disguised))
+    game = add_puzzle(conn, mistake["player_id"], deal_id, lead_in, puzzle, now)
+    conn.execute(update(mistakes).filter_by(id=mistake["id"]).values(open_game_id=game.id))
+    return game
+
+
+def schedule_drill(conn: Connection, game: Game) -> Game:
+    """Says when a locked player's drill returns, once it has ended. A Replay changes nothing."""
+    if game.puzzle is None or game.is_open_puzzle or not game.puzzle.get("drill"):
+        return game
+    mistake = conn.execute(select(mistakes).filter_by(open_game_id=game.id)).first()
+    if mistake is None:
+        return game
+    is_solved = game.puzzle["state"] == "solved"
+    solves = mistake.solves_running + 1 if is_solved else 0
+    is_retired = solves == _SOLVES_TO_RETIRE
+    days = _DAYS_IF_SOLVED if is_solved else _DAYS_IF_FAILED
+    conn.execute(
+        update(mistakes)
+        .filter_by(id=mistake.id)
+        .values(
+            open_game_id=None,
+            attempts=mistake.attempts + 1,
+            solves_running=solves,
+            due_at=None if is_retired else game.updated_at + timedelta(days=days),
+        )
+    )
+    outcome = {"retired": True} if is_retired else {"returns_in_days": days}
+    stored = game.puzzle | {"drill": game.puzzle["drill"] | outcome}
+    conn.execute(update(games).filter_by(id=game.id).values(puzzle=stored))
+    return game._replace(puzzle=stored)
+
+
+def keep_newest(conn: Connection, player_id: int) -> None:
+    """Deletes a locked player's oldest mistakes, down to the limit."""
+    theirs = select(mistakes.c.id).filter_by(player_id=player_id).correlate(None)
+    surplus = theirs.order_by(mistakes.c.id.desc()).offset(MOST_KEPT)
+    conn.execute(delete(mistakes).where(mistakes.c.id.in_(surplus)))
+
+
+def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
+    conn.execute(update(mistakes).filter_by(player_id=guest_id).values(player_id=account_id))
+    keep_newest(conn, account_id)
+
+
+def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    """It leaves out where each game went wrong, as being told that is help."""
+    query = (
+        select(
+            games.c.public_id.label("game"),
+            *mistakes.c["variant", "cause", "attempts", "solves_running", "due_at"],
+        )
+        .join_from(mistakes, games, games.c.id == mistakes.c.game_id)
+        .where(shown_to(player_id))
+        .order_by(mistakes.c.id)
+    )
+    return {"drills": [dict(row) for row in conn.execute(query).mappings()]}
