@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from app import paths
 from scripts.deck import drawings
-from tests.browser.deals import PYRAMID_DEAL
+from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.client import ok
 
 
@@ -34,6 +34,17 @@ def test_a_wide_card_has_all_its_pips_and_a_narrow_one_has_one_or_half_a_figure(
     expect(tab.page.locator("#cards")).to_have_attribute("data-face", "compact")
     assert "<use" not in picture_on(tab, "9d")
     assert "half-Kc" in picture_on(tab, "Kc")
+
+
+def test_in_heart_no_pip_is_upside_down_and_a_covered_court_stands_in_the_half_that_shows(tab):
+    tab.deal(HEART_DEAL)
+    tab.page.wait_for_load_state("networkidle")
+    ten, jack = (
+        unquote(tab.page.locator(".face").nth(slot).evaluate("f => f.style.backgroundImage"))
+        for slot in (6, 5)
+    )
+    assert (ten.count("<use"), ten.count("scale(-")) == (10 + 1, 0)
+    assert 'y="76"' in jack.partition("half-Jh")[0]
 
 
 @pytest.mark.parametrize("cause", ["setting", "no answer", "a portal's page"])

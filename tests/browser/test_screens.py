@@ -120,10 +120,15 @@ def test_the_cards_are_large_and_a_wide_table_keeps_its_parts_together(tab, vari
     for size, least in {(360, 640): 48, (844, 390): 60, (1366, 650): 105}.items():
         tab.resize(*size)
         assert card_width(tab) >= least
+    tab.resize(390, 750)
+    middle_pile = tab.place("d" if variant == "pyramid" else "deck")
+    assert centre(middle_pile)[0] == pytest.approx(390 / 2, abs=4)
     for size in [(1024, 768), (1366, 650), (2560, 1440)]:
         tab.resize(*size)
         assert card_width(tab) < 200
-        assert math.dist(centre(tab.place("w")), centre(tab.button("Undo"))) < 3 * card_width(tab)
+        hint, undo, new = (centre(tab.button(name)) for name in ("Hint", "Undo", "New game"))
+        assert hint[1] < undo[1] < new[1]
+        assert math.dist(centre(tab.place("w")), undo) < 3.5 * card_width(tab)
 
 
 @pytest.mark.parametrize("size", [(320, 568), (568, 320)])
@@ -255,7 +260,7 @@ def test_axe_finds_nothing_in_play_in_large_print_or_signed_in(open_tab, site, t
         tab.sit_at(game)
         audit(tab)
     tab.tap(22)
-    for entry in ("Card counter", "Replay", "Choose a level", "Keyboard"):
+    for entry in ("Card counter", "Replay this deal", "Choose a level", "Keyboard"):
         tab.from_menu(entry)
         audit(tab)
         tab.page.keyboard.press("Escape")

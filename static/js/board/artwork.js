@@ -9,6 +9,10 @@ import { one } from "../ui/dom.js";
  * `full` is the traditional face. `compact` suits a narrow card, with one pip or half a figure.
  * `simple` has only emblems, which are part of the page and so cannot fail to load.
  * @typedef {"full" | "compact" | "simple"} FaceStyle
+ *
+ * In Heart it is the lower half of a full face that shows, so nothing there may be upside down.
+ * `upright` turns the pips, and `bust` is a covered court, whose figure stands in that half.
+ * @typedef {FaceStyle | "upright" | "bust"} Drawing
  */
 
 const NARROWEST_FULL_FACE_PX = 72;
@@ -48,9 +52,22 @@ export function faceStyleFor(cardWidth) {
 }
 
 /**
+ * @param {string} card
+ * @param {FaceStyle} style
+ * @param {boolean} isCovered
+ * @returns {Drawing}
+ */
+export function drawingInHeart(card, style, isCovered) {
+  if (style !== "full") {
+    return style;
+  }
+  return isCovered && isCourt(card) ? "bust" : "upright";
+}
+
+/**
  * Two images for `background-image`: the small suit by the rank, and then the picture.
  * @param {string} card such as `Td`
- * @param {FaceStyle} style
+ * @param {Drawing} style
  */
 export function artworkOf(card, style) {
   const key = `${card} ${style} ${Boolean(deck)}`;
@@ -61,28 +78,38 @@ export function artworkOf(card, style) {
 
 /**
  * @param {string} card
- * @param {FaceStyle} style
+ * @param {Drawing} style
  */
 function draw(card, style) {
   const [rank, suit] = card;
-  const isCourt = "JQK".includes(rank);
   const pip = emblem(`suit-${suit}`, suit);
   if (style === "simple") {
-    return `${pip}, ${isCourt ? emblem(`court-${rank}`, suit) : pip}`;
+    return `${pip}, ${isCourt(card) ? emblem(`court-${rank}`, suit) : pip}`;
   }
-  if (style === "compact" && !isCourt) {
+  if (style === "compact" && !isCourt(card)) {
     return `${pip}, ${pip}`;
   }
   if (!deck) {
     return `${pip}, none`;
   }
   const outline = `<defs>${one(`#${suit}`, deck).outerHTML}</defs>`;
-  const picture = outline + one(`#card-${card}`, deck).innerHTML;
+  let picture = one(`#card-${card}`, deck).innerHTML;
   if (style === "compact") {
-    return `${pip}, ${asImage(picture, HALF_FIGURE, suit)}`;
+    return `${pip}, ${asImage(outline + picture, HALF_FIGURE, suit)}`;
   }
-  const lowerPip = `<use href="#${suit}" transform="translate(85.5 100)scale(-.125)"/>`;
-  return `${pip}, ${asImage(picture + lowerPip, "0 0 100 140", suit)}`;
+  if (style === "bust") {
+    picture = `<svg x="3" y="76" width="75" height="64" viewBox="${HALF_FIGURE}">${picture}</svg>`;
+  } else if (style === "upright" && !isCourt(card)) {
+    picture = picture.replaceAll("scale(-", "scale(");
+  }
+  const scale = style === "full" ? -0.125 : 0.125;
+  const lowerPip = `<use href="#${suit}" transform="translate(85.5 100)scale(${scale})"/>`;
+  return `${pip}, ${asImage(outline + picture + lowerPip, "0 0 100 140", suit)}`;
+}
+
+/** @param {string} card */
+function isCourt(card) {
+  return "JQK".includes(card[0]);
 }
 
 /**

@@ -3,7 +3,7 @@
 import { isSameLine } from "../game/notation.js";
 import { all, one, setAttribute } from "../ui/dom.js";
 import { afterNextPaint, reducedMotion } from "../ui/frames.js";
-import { artworkLoaded, faceStyleFor } from "./artwork.js";
+import { artworkLoaded, drawingInHeart, faceStyleFor } from "./artwork.js";
 import { Card } from "./card.js";
 import { FocusRing } from "./focus.js";
 import { deal, TRAVEL_MS, wave } from "./motion.js";
@@ -97,7 +97,8 @@ export class Board {
     this.position = position;
     this.#isWreathed = false;
     if (isDealt) {
-      this.#deal(true);
+      // The cards set off by their transitions, which start several times sooner than a deal.
+      afterNextPaint().then(() => this.position === position && this.#deal(true));
     }
   }
 
@@ -173,8 +174,7 @@ export class Board {
       .map(({ slot }) => slot)
       .sort((first, second) => slotHeight(variant, first) - slotHeight(variant, second))
       .map((slot) => this.#cards[slot]);
-    const lying = gathers ? cards.map(({ pose }) => pose) : undefined;
-    this.#skippable = deal(cards, this.places.box("deck"), lying);
+    this.#skippable = deal(cards, this.places.box("deck"), gathers);
   }
 
   /** Where a card may fly without leaving the table or hiding its title. */
@@ -234,9 +234,12 @@ export class Board {
   #pose(showsFlips = false) {
     const style = faceStyleFor(this.places.box("cleared").width);
     setAttribute(this.#layer, "data-face", style);
+    const isHeart = this.position.variant.name === "heart";
     this.#poses().forEach((pose, number) => {
       if (pose.isFaceUp) {
-        this.#cards[number].setFace(this.position.deal.cards[number], style);
+        const face = this.position.deal.cards[number];
+        const drawing = isHeart ? drawingInHeart(face, style, Boolean(pose.isCovered)) : style;
+        this.#cards[number].setFace(face, drawing);
       }
       this.#cards[number].setPose(pose, showsFlips);
     });

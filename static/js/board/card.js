@@ -1,4 +1,4 @@
-/** @import { FaceStyle } from "./artwork.js" */
+/** @import { Drawing } from "./artwork.js" */
 import { rankOnCard } from "../game/card_names.js";
 import { reducedMotion } from "../ui/frames.js";
 import { artworkOf } from "./artwork.js";
@@ -52,7 +52,7 @@ export class Card {
 
   /**
    * @param {string} face such as `Td`
-   * @param {FaceStyle} style
+   * @param {Drawing} style
    */
   setFace(face, style) {
     const artwork = artworkOf(face, style);

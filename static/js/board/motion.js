@@ -1,8 +1,6 @@
 /** @import { Card } from "./card.js" */
 import { reducedMotion } from "../ui/frames.js";
 
-/** @typedef {{x: number, y: number}} Point */
-
 /** As `--travel` and `--ease` in tokens.css. */
 export const TRAVEL_MS = 240;
 const EASE = "cubic-bezier(0.2, 0.7, 0.3, 1)";
@@ -22,20 +20,24 @@ export function animate(element, keyframes, options) {
 /**
  * Gathers the cards on the deck, and then throws them to their places one after another.
  * @param {Card[]} cards
- * @param {Point} deck
- * @param {Point[]} [lying] where each lay in the last game, if there was one
+ * @param {{x: number, y: number}} deck
+ * @param {boolean} gathers from wherever they are; if not, they begin on the deck
  * @returns {Animation[]}
  */
-export function deal(cards, deck, lying) {
-  const at = (/** @type {Point} */ { x, y }) => ({ translate: `${x}px ${y}px`, easing: EASE });
-  const gatherMs = lying ? GATHER_MS : 0;
+export function deal(cards, deck, gathers) {
+  const onDeck = { translate: `${deck.x}px ${deck.y}px`, easing: EASE };
+  const gatherMs = gathers ? GATHER_MS : 0;
+  // All are read first, as each new animation makes the next reading restyle.
+  const starts = cards.map(({ element }) =>
+    gathers ? getComputedStyle(element).translate : onDeck.translate,
+  );
   return cards.flatMap((card, index) => {
     const leavesAt = gatherMs + index * STAGGER_MS;
     const duration = leavesAt + TRAVEL_MS;
     const keyframes = [
-      { ...at(lying?.[index] ?? deck), offset: 0 },
-      { ...at(deck), offset: gatherMs / duration },
-      { ...at(deck), offset: leavesAt / duration },
+      { translate: starts[index], easing: EASE, offset: 0 },
+      { ...onDeck, offset: gatherMs / duration },
+      { ...onDeck, offset: leavesAt / duration },
     ];
     return animate(card.element, keyframes, { id: "deal", duration }) ?? [];
   });
