@@ -21,7 +21,7 @@ class Preferences(Body):
     card_back: Literal["lattice", "sunburst", "waves"] = "lattice"
     four_colour: bool = False
     large_print: bool = False
-    sound: bool = False
+    sound: bool = True
     left_handed: bool = False
     show_timer: bool = True
     dim_covered: bool = True

@@ -1,4 +1,4 @@
-"""Old rows: deals that lack a par, name keys with a joiner, and losses stored as their view"""
+"""Old rows: deals with no par, name keys with a joiner, losses stored as their view, and sound"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -34,6 +34,19 @@ def upgrade() -> None:
         update = sa.text(f"UPDATE {table} SET {key} = {plain} WHERE {key} != {plain}")
         op.execute(update.bindparams(joiner="\u200d"))
     _store_facts_of_losses()
+    _keep_sound_off()
+
+
+def _keep_sound_off() -> None:
+    """Only a setting that was chosen is stored, and sound is now on unless chosen otherwise."""
+    players = sa.table("players", sa.column("id"), sa.column("settings", sa.JSON))
+    unchosen = sa.select(players).where(players.c.settings["sound"].as_boolean().is_(None))
+    rows = [
+        {"player": player_id, "settings": settings | {"sound": False}}
+        for player_id, settings in op.get_bind().execute(unchosen)
+    ]
+    if rows:
+        op.get_bind().execute(players.update().where(players.c.id == sa.bindparam("player")), rows)
 
 
 def _store_facts_of_losses() -> None:

@@ -41,7 +41,7 @@ def test_a_guests_days_join_the_accounts(site, player):
     player.sign_up()
     ok(player.patch("/me/settings", json={"theme": "dark"}))
     guest = site.visitor()
-    ok(guest.patch("/me/settings", json={"theme": "light", "sound": True}))
+    ok(guest.patch("/me/settings", json={"theme": "light", "sound": False}))
     won = []
     for winner in (player, player, player, guest, guest):
         site.clock.advance(days=1)
@@ -51,7 +51,7 @@ def test_a_guests_days_join_the_accounts(site, player):
     assert (me["streak"]["current"], me["settings"]["theme"], me["settings"]["sound"]) == (
         5,
         "dark",
-        False,
+        True,
     )
     assert game_ids(guest) == game_ids(player) == {game["id"] for game in won}
     for game in won:

@@ -46,7 +46,7 @@ def test_a_setting_changes_alone(player):
     defaults = player.read("/me")["settings"]
     ok(player.patch("/me/settings", json={"passes": 1}))
     ok(player.patch("/me/settings", json={"theme": "dark"}))
-    refusal(player.patch("/me/settings", json={"sound": True, "level": "x"}), 422, "bad_request")
+    refusal(player.patch("/me/settings", json={"sound": False, "level": "x"}), 422, "bad_request")
     assert player.read("/me")["settings"] == defaults | {"passes": 1, "theme": "dark"}
 
 

@@ -159,7 +159,7 @@ def test_three_settings_flipped_on_a_slow_link_are_saved_though_the_player_leave
         tab.page.get_by_label(label).click()
     tab.press("Statistics")
 
-    for name, value in (("theme", "dark"), ("sound", "true"), ("left-handed", "true")):
+    for name, value in (("theme", "dark"), ("sound", "false"), ("left-handed", "true")):
         expect(tab.page.locator("html")).to_have_attribute(f"data-{name}", value)
 
 

@@ -59,7 +59,7 @@ def test_every_setting_changes_the_table(tab):
     )
     assert tab.arrive("Your game") == game["id"]
     after = look(tab)
-    assert not before["sound"]
+    assert before["sound"]
     assert [name for name in before if before[name] == after[name]] == []
 
 

@@ -46,3 +46,14 @@ def test_a_name_with_a_joiner_still_signs_in(site, player):
     keys = site.query("SELECT name_key, recovery_name_key FROM players, accounts")
     assert keys == [("क्षमा", "क्षमा")]
     assert ok(site.visitor().sign_in(name))["name"] == name
+
+
+@both_databases
+def test_sound_stays_as_it_was_and_is_on_for_a_newcomer(site):
+    silent, loud = site.visitor(), site.visitor()
+    ok(silent.patch("/me/settings", json={"theme": "dark"}))
+    ok(loud.patch("/me/settings", json={"sound": True}))
+    upgrade(site)
+    settings = [each.read("/me")["settings"] for each in (silent, loud, site.visitor())]
+    assert [each["sound"] for each in settings] == [False, True, True]
+    assert settings[0]["theme"] == "dark"

@@ -1,5 +1,7 @@
 /** The sounds of cards, made from filtered noise, and a few notes. Nothing is downloaded. */
 
+import { afterNextPaint } from "../ui/frames.js";
+
 /**
  * @typedef {object} Stroke a hiss whose pitch glides, or else a note
  * @property {number} hertz
@@ -7,6 +9,8 @@
  * @property {number} seconds
  * @property {number} volume
  * @property {number} at seconds until it starts
+ *
+ * @typedef {{audio: AudioContext, buffer: AudioBuffer}} Output the buffer holds noise
  */
 
 /** @type {(at?: number, hertz?: number, volume?: number) => Stroke} */
@@ -38,7 +42,7 @@ const SOUNDS = {
   triumph: notes([262, 392, 523, 659, 784, 1047, 1319], 0.07, 1.8),
 };
 
-/** @type {{audio: AudioContext, buffer: AudioBuffer} | undefined} browsers wait for a gesture */
+/** @type {Output | undefined} opened in a gesture, as browsers require */
 let output;
 
 export class Sound {
@@ -51,18 +55,25 @@ export class Sound {
 
   /** @param {keyof typeof SOUNDS} name */
   play(name) {
-    // A page that has just loaded may not sound yet, and its deal would be heard at the first tap.
-    const isTooSoon = name === "deal" && !navigator.userActivation?.hasBeenActive;
-    if (this.#settings.sound && !isTooSoon) {
-      SOUNDS[name].forEach(strike);
+    // An untouched page may not sound, and what it had tried would be heard at the first tap.
+    if (this.#settings.sound && navigator.userActivation.hasBeenActive) {
+      output ??= openOutput();
+      const opened = output;
+      // The cards go first.
+      afterNextPaint().then(() => {
+        for (const stroke of SOUNDS[name]) {
+          strike(stroke, opened);
+        }
+      });
     }
   }
 }
 
-/** @param {Stroke} stroke */
-function strike({ hertz, glidesTo, seconds, volume, at }) {
-  output ??= openOutput();
-  const { audio, buffer } = output;
+/**
+ * @param {Stroke} stroke
+ * @param {Output} output
+ */
+function strike({ hertz, glidesTo, seconds, volume, at }, { audio, buffer }) {
   const start = audio.currentTime + at;
   const end = start + seconds;
   const envelope = new GainNode(audio, { gain: 0 });
