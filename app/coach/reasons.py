@@ -48,7 +48,7 @@ def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
                 )
     yield from _for_freeing(position, after)
     if all(isinstance(place, int) for place in step.places):
-        yield Message("It uses no {deck} card.", deck=variant.deck_word)
+        yield Message("It saves your {deck} cards.", deck=variant.deck_word)
     if any(
         isinstance(place, int) and _partners_left(position, place) == 1 for place in step.places
     ):

@@ -201,7 +201,7 @@ LESSONS = (
                 (
                     "turn",
                     Message(
-                        "Turn until {card:the} comes up, or tap “Next match”.", card=_name("5h")
+                        "Turn until {card:the} comes up, or tap “Skip to pair”.", card=_name("5h")
                     ),
                 )
             ]

@@ -59,7 +59,7 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 24)
     tab.press("Hint")
     tab.press("Why did I lose?", within="#stuck-panel")
-    expect(tab.page.locator('[data-mark="fatal"]')).to_have_text("You turned a card.")
+    expect(tab.page.locator('[data-mark="fatal"]')).to_have_text("You turned a card from the deck.")
     assert tab.api.hint(tab.assert_shows_the_servers_game())["status"] == "step"
     panel = tab.page.locator("#why-panel")
     expect(panel.get_by_role("button", name="New game")).to_be_visible()
@@ -147,7 +147,7 @@ def test_a_win_on_the_par_line_after_a_review_is_not_called_ones_own_work(tab, s
     tab.press("Best game")
     tab.arrive("Play this deal")
     tab.sit_at(tab.api.play_at_once(tab.on_server(), *tab.api.review(won)["par_line"]))
-    expect(tab.page.locator("#won-note")).to_contain_text("Won with help")
+    expect(tab.page.locator("#won-stars")).to_contain_text("A win with help")
     expect(tab.page.get_by_text("At par")).to_be_hidden()
 
 

@@ -75,7 +75,7 @@ def test_two_profiles_race_to_the_end_and_have_a_rematch(site, ann, bob):
     assert (bob.game_id, bob.assert_shows_the_servers_game()["line"]) == (bobs, line[:12])
     expect(bob.page.locator("#rivals")).to_contain_text("3 moves")
 
-    ann.from_menu("Replay")
+    ann.from_menu("Replay this deal")
     ann.press("Replay", within="#question")
     assert (ann.game_id, ann.on_server()["line"]) == (anns, [])
     bob.play(*line[12:])
@@ -136,7 +136,7 @@ def test_a_latecomer_waits_and_a_full_room_offers_a_way_on(site, ann, bob):
 
 def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
     won = ann.sit_at(site.win_quickly(ann.api, ann.api.start_deal(HEART_DEAL), detour=1))
-    ann.press("Challenge a friend")
+    ann.from_menu("Challenge a friend")
     bob.visit(shared_link(ann))
     heading(bob, f"won in {won['moves']} moves").to_be_visible()
     bob.arrive("Take the challenge")
@@ -151,7 +151,6 @@ def test_a_friend_takes_a_challenge_and_both_see_the_results(site, ann, bob):
     bob.settle()
     bob.play(last)
     expect(bob.page.locator("#won-note")).to_contain_text("beat the challenge by 27 moves")
-    expect(bob.button("Challenge a friend", within="#won-panel")).to_be_visible()
     bob.press("See both results")
     heading(bob, "You beat it by 27 moves").to_be_visible()
     expect(bob.button("Challenge a friend")).to_be_visible()
@@ -267,7 +266,6 @@ def test_alone_on_a_fresh_site_one_races_the_computer_through_a_restart(site, bo
 
 def test_a_room_goes_on_when_its_host_closes_the_tab_and_calls_to_the_start(site, ann, bob):
     """Scenarios: the host closes the tab; the race starts in the background; Leave mid-race."""
-    ok(bob.api.patch("/me/settings", json={"sound": True}))
     room = Room(ann.api, bob.api)
     bob.page.clock.install()
     bob.page.add_init_script("OscillatorNode.prototype.start = () => { window.hasSounded = true }")

@@ -65,10 +65,10 @@ def test_home_offers_the_game_that_was_left(tab):
 
 def test_replaying_a_game_in_progress_asks_first(tab):
     game = tab.deal(PYRAMID_DEAL, "turn")
-    tab.from_menu("Replay")
+    tab.from_menu("Replay this deal")
     tab.press("Keep playing")
     assert tab.game_id == game["id"]
-    tab.from_menu("Replay")
+    tab.from_menu("Replay this deal")
     tab.arrive(tab.button("Replay", within="#question"))
     fresh = tab.on_server()
     assert (fresh["line"], fresh["layout"]) == ([], game["layout"])

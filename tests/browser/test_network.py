@@ -83,7 +83,7 @@ def test_with_no_worker_an_open_table_plays_on_to_the_win(tab, site):
     expect(tab.page.locator("#won-panel")).to_contain_text("The review needs a connection.")
 
     site.start()
-    expect(tab.page.locator("#won-note")).to_contain_text("earns no stars")
+    expect(tab.page.locator("#won-stars")).to_contain_text("earns no stars")
     assert tab.api.reload(game)["line"] == line
 
 
@@ -104,7 +104,7 @@ def test_while_requests_hang_replay_acts_at_once_and_its_moves_stay(tab):
     game = tab.deal(PYRAMID_DEAL, "22", "turn")
     held = []
     tab.page.route("**/api/**", lambda route: held.append(route))
-    tab.from_menu("Replay")
+    tab.from_menu("Replay this deal")
     tab.go_to_table(tab.button("Replay", within="#question"))
     tab.tap(*["deck"] * 5)
     tab.page.unroute("**/api/**")

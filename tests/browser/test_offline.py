@@ -169,7 +169,7 @@ def test_the_other_daily_a_replay_and_the_next_deal_open_with_no_page_load(
         re.compile(r"Daily Pyramid\s+14 March Your first win is ranked")
     )
     phone.tap("deck", "deck")
-    phone.from_menu("Replay")
+    phone.from_menu("Replay this deal")
     replay = phone.go_to_table(phone.button("Replay", within="#question"))
     phone.tap("deck")
     assert phone.page.evaluate("samePage")

@@ -50,7 +50,7 @@ def test_a_covered_card_lights_and_names_what_lies_on_it(hand):
     hand.tap(15)
     assert hand.marked("blocking") == ["7s", "Kc"]
     hand.tap(22, 21, 15)
-    expect(hand.message).to_have_text("The 7 of spades lies on the 6 of hearts.")
+    expect(hand.message).to_have_text("Clear the 7 of spades first.")
     assert hand.on_server()["line"] == ["22"]
 
 
@@ -111,10 +111,10 @@ def test_one_tap_pairs_a_card_that_has_just_one_partner(tab):
 
 
 def test_next_match_turns_in_one_go_and_is_undone_and_redone_in_one(tab):
-    """Scenario: a double tap on Next match; Next match, reload, Undo."""
+    """Scenario: a double tap on Skip to pair; Skip to pair, reload, Undo."""
     deal = seeded_deal(HEART, {0: "8h", 1: "3h", 2: "8h", 3: "Th", 25: "2h", 26: "Kh", 27: "Th"})
     tab.deal(deal)
-    tab.button("Next match").evaluate("button => { button.click(); button.click(); }")
+    tab.button("Skip to pair").evaluate("button => { button.click(); button.click(); }")
     expect(tab.count("moves")).to_have_text("3")
     tab.sit_at(tab.on_server())
     expect(tab.button("Redo")).to_have_count(0)
@@ -131,8 +131,8 @@ def test_next_match_turns_in_one_go_and_is_undone_and_redone_in_one(tab):
     assert tab.on_server()["line"][27:] == ["recycle", "turn", "turn", "turn"]
 
     stuck = tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
-    tab.press("Next match")
-    expect(tab.message).to_contain_text("No match in the stock or the waste")
+    tab.press("Skip to pair")
+    expect(tab.message).to_contain_text("No card in the stock or the waste makes a pair")
     assert tab.on_server()["version"] == stuck["version"]
 
 

@@ -14,6 +14,7 @@ from app.games.game import stars_for
 from app.solver.solve import shortest_win, solve
 from tests.browser.deals import PYRAMID_DEAL
 from tests.support.deals import RULES
+from tests.support.races import Room
 
 GAMES = 12
 LAST_STEPS = 14
@@ -99,10 +100,45 @@ def test_finish_is_no_help_and_a_win_with_no_signal_has_its_stars(tab):
     tab.page.context.set_offline(True)
     tab.press("Finish")
     expect(tab.page.get_by_role("img", name="3 stars")).to_be_visible()
+    honours = tab.page.locator("[data-honour]:visible")
+    expect(honours).to_have_text(["At par", "First try"])
     tab.page.context.set_offline(False)
     won = tab.on_server()
     assert (won["moves"], won["stars"], won["assisted"]) == (game["par"], 3, False)
-    expect(tab.page.locator("[data-honour]:visible")).to_have_text(["At par", "First try"])
+    expect(honours).to_have_text(["At par", "First try"])
+
+
+def test_a_win_with_no_signal_after_an_undo_is_no_first_try(tab):
+    tab.expects_failed_requests = True
+    last = near_a_win(tab, tab.api.start())
+    tab.page.context.set_offline(True)
+    tab.press("Undo")
+    tab.press("Redo")
+    tab.play(last)
+    expect(tab.page.locator("[data-honour]:visible")).to_have_text(["At par"])
+
+
+def test_a_race_and_a_puzzle_have_no_finish(tab, site):
+    race = Room(tab.api, site.visitor()).begin(site)[0]
+    # The button of an ordinary game is there from the start, and hidden.
+    for game, buttons in [(tab.api.start(), 1), (race, 0), (tab.api.start(mode="puzzle"), 0)]:
+        tab.sit_at(game)
+        expect(tab.page.locator('[data-action="finish"]')).to_have_count(buttons)
+
+
+def test_an_ordinary_win_names_the_next_star_is_shared_and_leads_to_todays_deal(tab, site):
+    won = tab.sit_at(site.win_quickly(tab.api, tab.api.start("heart"), detour=1))
+    moves, par = won["moves"], won["par"]
+    assert won["stars"] == 1
+    expect(tab.page.locator("#won-stars")).to_have_text(f"Next star at {par + par // 4} moves.")
+    tab.page.evaluate("document.oncopy = () => { window.copied = document.activeElement.value }; 0")
+    tab.press("Share")
+    shared = f"Heart to Heart · Easy\n⭐ · {moves} moves · Par {par}\n{tab.origin}/"
+    assert tab.page.evaluate("window.copied") == shared
+    tab.press("Menu")
+    tab.arrive(tab.button("Today’s deal", within="#menu"))
+    assert tab.on_server()["mode"] == "daily"
+    expect(tab.page.locator("#menu").get_by_text("Today’s deal")).to_have_attribute("hidden", "")
 
 
 def test_a_tap_ends_the_cascade_and_presses_nothing_and_one_in_the_deal_counts(hand):
@@ -172,9 +208,7 @@ def test_the_deal_button_lies_over_no_choice_at_doubled_text(open_tab):
 
 def test_mute_works_with_no_signal_and_reaches_the_settings_later(tab):
     tab.expects_failed_requests = True
-    game = tab.api.start_deal(PYRAMID_DEAL)
-    tab.api.patch("/me/settings", json={"sound": True})
-    tab.sit_at(game)
+    tab.deal(PYRAMID_DEAL)
     tab.page.route("**/me/settings", lambda route: route.abort())
     tab.press("Mute")
     tab.page.reload()
@@ -200,6 +234,6 @@ def test_a_replay_after_a_review_promises_one_star_with_no_signal_too(tab, site)
     tab.api.review(won)
     tab.sit_at(won)
     tab.page.context.set_offline(True)
-    tab.from_menu("Replay")
+    tab.from_menu("Replay this deal")
     tab.press("Par")
     expect(tab.message).to_contain_text("A win with help earns one star.")

@@ -145,7 +145,7 @@ CLAIMS = {
     "It frees {card:the} for {other:the}.": frees_a_pair,
     "It frees {cards:the}.": lambda at, way, cards: cards == freed_by(at, way[0]),
     "It frees {count} card.": lambda at, way, count: count == len(freed_by(at, way[0])),
-    "It uses no {deck} card.": lambda at, way, deck: (
+    "It saves your {deck} cards.": lambda at, way, deck: (
         apply(at, way[0]).shape.bit_count() == at.shape.bit_count() - 2
     ),
     "Neither has another partner.": are_last_partners,

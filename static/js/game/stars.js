@@ -21,11 +21,8 @@ export function starsFor(moves, { par, assisted }) {
  */
 export function nextStarInWords(moves, game) {
   const { par, assisted, typed } = game;
-  if (typed) {
-    return _("A typed deal earns no stars.");
-  }
-  if (assisted) {
-    return _("A win with help earns one star.");
+  if (typed || assisted) {
+    return whyNoMoreStars(game);
   }
   const stars = starsFor(moves + 1, game);
   if (par === null || stars === 1) {
@@ -39,6 +36,29 @@ export function nextStarInWords(moves, game) {
         most,
       )
     : ngettext("Win in {count} move for two stars.", "Win in {count} moves for two stars.", most);
+}
+
+/**
+ * What one more star would have needed.
+ * @param {number} moves of a win
+ * @param {Game} game
+ */
+export function missedStarInWords(moves, game) {
+  const { par, assisted, typed } = game;
+  if (typed || assisted) {
+    return whyNoMoreStars(game);
+  }
+  const stars = starsFor(moves, game);
+  if (par === null || stars === 3) {
+    return "";
+  }
+  const most = mostMoves(par, stars + 1);
+  return ngettext("Next star at {count} move.", "Next star at {count} moves.", most);
+}
+
+/** @param {Game} game typed, or played with help */
+function whyNoMoreStars({ typed }) {
+  return typed ? _("A typed deal earns no stars.") : _("A win with help earns one star.");
 }
 
 /**

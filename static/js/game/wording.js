@@ -92,13 +92,7 @@ function deckLabel({ variant, pileStep, cards, deal, recyclesLeft }) {
  */
 export function whatCovers(position, place) {
   const covers = namesAt(position, position.coversOf(place));
-  const facts = { covers, card: nameAt(position, place) };
-  return ngettext(
-    "{covers:The} lies on {card:the}.",
-    "{covers:The} lie on {card:the}.",
-    covers.length,
-    facts,
-  );
+  return _("Clear {covers:the} first.", { covers });
 }
 
 /**
@@ -122,7 +116,9 @@ export function stepInWords(position, step) {
  */
 export function playedInWords(position, step) {
   if (isPileStep(step)) {
-    return step === "turn" ? _("You turned a card.") : _("You recycled the waste.");
+    return step === "turn"
+      ? _("You turned a card from the {deck}.", { deck: position.variant.deck_word })
+      : _("You recycled the waste.");
   }
   const [card, other] = namesAt(position, placesOf(step));
   return isPair(step)

@@ -37,7 +37,7 @@ export class Finish {
     const isOffered = this.#isPlaying || this.#steps().length > 0;
     for (const button of all('[data-action="finish"]', root)) {
       if (isOffered && button.hidden) {
-        table.announce(_("The rest is forced. Finish plays it for you."));
+        table.announce(_("Press Finish to clear the last cards."));
       }
       button.hidden = !isOffered;
     }

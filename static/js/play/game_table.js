@@ -4,6 +4,7 @@
 import { isPair } from "../game/notation.js";
 import { nextStarInWords } from "../game/stars.js";
 import { formatDuration } from "../game/wording.js";
+import { today } from "../offline/profile.js";
 import { lineOf, playableGames, versionOf } from "../offline/store.js";
 import { linkMenu } from "../table/menu.js";
 import { createTable } from "../table/table.js";
@@ -198,6 +199,7 @@ export class GameTable {
     const facts = [
       ...game.allowed,
       game.mode,
+      game.date !== today() && "not-todays",
       isSealed && "sealed",
       isSealed && position.isWon && "report",
     ];

@@ -1,11 +1,20 @@
+/** @import { Position } from "../game/rules.js" */
 /** @import { Game, Report } from "../game/types.js" */
+/** @import { PlayableGame } from "../offline/store.js" */
 /** @import { GameTable } from "./game_table.js" */
-import { starsFor } from "../game/stars.js";
-import { dateInWords, timeAndWeekday } from "../game/wording.js";
+import { missedStarInWords, starsFor } from "../game/stars.js";
+import { dateInWords, movesInWords, rulesInWords, timeAndWeekday } from "../game/wording.js";
 import { asApiError, pollUntilDone } from "../net/api.js";
 import { dailyAttempts, hasRules } from "../offline/hand.js";
 import { profile, today } from "../offline/profile.js";
-import { isOnlyInMemory, isWon, lineOf, playableGames } from "../offline/store.js";
+import {
+  isOnlyInMemory,
+  isSameDeal,
+  isWon,
+  lineOf,
+  playableGames,
+  versionOf,
+} from "../offline/store.js";
 import { resultOf } from "../site/results.js";
 import { all, one, setAttribute, setText } from "../ui/dom.js";
 import { _, ngettext, sentences } from "../ui/language.js";
@@ -42,7 +51,7 @@ export class WonPanel {
   }
 
   draw() {
-    const { game, position, isSaved, sendError } = this.#play.session;
+    const { game, stored, position, isSaved, sendError } = this.#play.session;
     if (!position.isWon) {
       this.#panel.hidden = true;
       return;
@@ -53,18 +62,20 @@ export class WonPanel {
     mark.hidden = stars === 0;
     setAttribute(mark, "data-stars", String(stars));
     setAttribute(mark, "aria-label", label);
+    const missed = missedStarInWords(position.moves, game);
+    setText(one("#won-stars", this.#panel), missed);
     if (this.#panel.hidden) {
       this.#open(stars);
       const won = ngettext("You won in {count} move.", "You won in {count} moves.", position.moves);
-      this.#play.table.announce(sentences(won, stars > 0 && label));
+      this.#play.table.announce(sentences(won, stars > 0 && label, missed));
     }
     if (isSaved && !this.#hasResult) {
       this.#hasResult = true;
-      // Only the server knows of a try on another device.
-      one('[data-honour="par"]', this.#panel).hidden = !game.at_par;
-      one('[data-honour="first-try"]', this.#panel).hidden = !game.first_try;
+      this.#showHonours(game.at_par, game.first_try);
       this.#showResult();
     } else if (sendError) {
+      const isAtPar = position.moves === game.par && !game.assisted && !game.typed;
+      this.#showHonours(isAtPar, isSurelyFirstTry(stored));
       this.#panel.querySelector('[data-offer="share"]')?.removeAttribute("aria-disabled");
       this.#setNote(isOnlyInMemory(game.id) ? NOT_STORED : this.#waitingNote());
     }
@@ -73,6 +84,15 @@ export class WonPanel {
   /** @param {string} text */
   setNotice(text) {
     setText(one("#won-notice", this.#panel), text);
+  }
+
+  /**
+   * @param {boolean} isAtPar
+   * @param {boolean} isFirstTry
+   */
+  #showHonours(isAtPar, isFirstTry) {
+    one('[data-honour="par"]', this.#panel).hidden = !isAtPar;
+    one('[data-honour="first-try"]', this.#panel).hidden = !isFirstTry;
   }
 
   /** @param {number} stars */
@@ -106,11 +126,13 @@ export class WonPanel {
     const another = isArchive ? "calendar" : daily && "daily";
     const offers = [
       details.challenge ? "results" : another || "review",
-      game.date ? "share" : harder ? "level" : "challenge",
+      harder && !game.date ? "level" : "share",
     ];
     for (const button of all("[data-offer]", this.#panel)) {
       button.hidden = !offers.includes(String(button.dataset.offer));
     }
+    // A daily's text comes from the server.
+    setAttribute(this.#offer("share"), "aria-disabled", game.date ? true : null);
     this.#offer("review").dataset.action = isSealed ? "report" : "review";
     this.#offer("results").setAttribute("href", `/challenge/${details.challenge?.code}`);
     this.#offer("calendar").setAttribute("href", `/calendar?month=${game.date?.slice(0, 7)}`);
@@ -165,11 +187,12 @@ export class WonPanel {
   }
 
   async #share() {
-    const { game, sendError } = this.#play.session;
+    const { game, position, sendError } = this.#play.session;
     const button = this.#offer("share");
-    if (this.#shareText) {
-      const path = `/leaderboard/${game.variant}/${game.date}`;
-      button.textContent = (await share(this.#shareText, path)) || button.textContent;
+    const text = game.date ? this.#shareText : shareTextOf(game, position);
+    if (text) {
+      const path = game.date ? `/leaderboard/${game.variant}/${game.date}` : "/";
+      button.textContent = (await share(text, path)) || button.textContent;
     } else if (sendError || this.#shareText === null) {
       this.setNotice(_("That needs a connection."));
       if (!sendError) {
@@ -187,6 +210,36 @@ export class WonPanel {
       this.#play.table.announce(text);
     }
   }
+}
+
+/**
+ * Whether a win that the server lacks is a first try. A daily of which the server has seen no
+ * move may have been tried on another device.
+ * @param {PlayableGame} stored
+ */
+function isSurelyFirstTry(stored) {
+  const { game, changes, origin } = stored;
+  const wasTried = playableGames().some(
+    (other) => other.game.id !== game.id && isSameDeal(other, stored) && versionOf(other) > 0,
+  );
+  const isFirst = game.version > 0 || !(game.date || wasTried);
+  return game.first_try && isFirst && !origin && changes.every((change) => "step" in change);
+}
+
+/**
+ * The share text of a win that is no daily's.
+ * @param {Game} game
+ * @param {Position} position
+ */
+function shareTextOf(game, { moves, variant }) {
+  const stars = "⭐".repeat(game.typed ? 0 : starsFor(moves, game));
+  const facts = [
+    stars,
+    movesInWords(moves),
+    game.par && _("Par {par}", { par: game.par }),
+    game.assisted && _("With help"),
+  ];
+  return `${variant.title} · ${rulesInWords(game)}\n${facts.filter(Boolean).join(" · ")}`;
 }
 
 /**

@@ -25,19 +25,11 @@ export async function resultOf(game, { challenge, wasAtStake }) {
     if (daily) {
       return daily;
     }
-    return { text: challenge ? await challengeResult(game, challenge) : whyFewerStars(game) };
+    return { text: challenge ? await challengeResult(game, challenge) : "" };
   } catch (error) {
     asApiError(error);
     return { text: _("Your win is saved.") };
   }
-}
-
-/** @param {Game} win */
-function whyFewerStars({ assisted, typed }) {
-  if (typed) {
-    return _("A typed deal earns no stars.");
-  }
-  return assisted ? _("Won with help.") : "";
 }
 
 /**
@@ -51,8 +43,7 @@ async function challengeResult(game, code) {
   if (yours?.moves && yours.game !== game.id) {
     return firstWinStands(yours.moves);
   }
-  const words = againstChallenge(game.moves, Number(sender.moves));
-  return sentences(words, game.assisted && _("Won with help."));
+  return againstChallenge(game.moves, Number(sender.moves));
 }
 
 /**

@@ -30,7 +30,7 @@ export class Input {
   #controls;
   #pairsWithOneTap;
   #history;
-  /** @type {{position?: Position, until: number}} where Next match has just stopped */
+  /** @type {{position?: Position, until: number}} where Skip to pair has just stopped */
   #matched = { until: 0 };
   /** @type {{place?: Place, until: number}} the partner that one tap has just taken */
   #autoPaired = { until: 0 };
@@ -143,10 +143,10 @@ export class Input {
         statusLine.say(ngettext("Turned {count} card.", "Turned {count} cards.", turned));
       }
     } else if (before.steps.some((step) => placesOf(step).includes("w"))) {
-      statusLine.say(_("This is the only match."));
+      statusLine.say(_("This is the only pair."));
     } else if (!before.isWon) {
       sound.play("refuse");
-      statusLine.say(_("No match in the stock or the waste."));
+      statusLine.say(_("No card in the stock or the waste makes a pair."));
     }
   }
 

@@ -55,6 +55,7 @@ import { StatusLine } from "./status_line.js";
  */
 
 const PAR = _("Par is the fewest moves that can win this deal.");
+const RESTARTS = _("When the stock runs out, tap it to restart it. There is no limit.");
 
 /** @type {Marks} */
 const NO_MARKS = { selected: null, hinted: [], blocking: [], fatal: [] };
@@ -137,8 +138,11 @@ export function createTable(root, options) {
   menu.addEventListener("click", (event) => closestTarget(event, ".menu button") && menu.close(), {
     signal,
   });
-  const explainPar = () => statusLine.say(sentences(PAR, controls?.nextStar?.()));
-  listenToActions({ menu: showMenu, keys: showKeys, "explain-par": explainPar }, { root, signal });
+  const terms = {
+    "explain-par": () => statusLine.say(sentences(PAR, controls?.nextStar?.())),
+    "explain-recycles": () => statusLine.say(RESTARTS),
+  };
+  listenToActions({ menu: showMenu, keys: showKeys, ...terms }, { root, signal });
   if (input) {
     const undo = () => input.undo();
     const redo = () => {
