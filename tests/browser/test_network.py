@@ -83,7 +83,7 @@ def test_with_no_worker_an_open_table_plays_on_to_the_win(tab, site):
     expect(tab.page.locator("#won-panel")).to_contain_text("The review needs a connection.")
 
     site.start()
-    expect(tab.page.locator("#won-stars")).to_contain_text("earns no stars")
+    expect(tab.page.locator("#won-note")).to_be_empty()
     assert tab.api.reload(game)["line"] == line
 
 
