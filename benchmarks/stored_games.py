@@ -71,7 +71,8 @@ def store_scores(database: Database, player_id: int, count: int) -> None:
             {
                 **same,
                 **dict.fromkeys(
-                    ("created_at", "updated_at", "won_at"), now - timedelta(weeks=10 * rng.random())
+                    ("created_at", "updated_at", "won_at"),
+                    now - timedelta(weeks=10 * (1 - index / count)),
                 ),
                 "public_id": f"{deal_id:020x}",
                 "deal_id": deal_id,
@@ -80,6 +81,6 @@ def store_scores(database: Database, player_id: int, count: int) -> None:
                 "first_try": rng.random() < 0.5,
                 "played_ms": 0,
             }
-            for deal_id in deal_ids
+            for index, deal_id in enumerate(deal_ids)
         ]
         conn.execute(insert(games), game_rows)

@@ -1,18 +1,19 @@
 """A player's form: how their first game on each deal went, week by week."""
 
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from math import sqrt
 from statistics import NormalDist, correlation, fmean
 from typing import NamedTuple
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, exists, select, tuple_
+from sqlalchemy import Connection, case, exists, select, tuple_
 
 from app.calendar import ONE_DAY, Calendar
 from app.deals.tables import deals
-from app.engine.rules import Status
 from app.engine.variants import Level
 from app.games.game import stars_for
 from app.games.tables import games
@@ -22,6 +23,8 @@ WEEKS = 12
 # The chance of a false claim at one look. It is this small because players look again and again.
 _SIGNIFICANCE = 0.005
 _FEWEST_GAMES = 12
+
+_KindKey = tuple[str, int, Level | None]  # variant, passes and level
 
 _earlier = games.alias("earlier")
 _IS_FIRST_ON_DEAL = ~exists().where(
@@ -33,7 +36,9 @@ _IS_FIRST_ON_DEAL = ~exists().where(
 _FIRST_GAMES = (
     select(
         *deals.c["variant", "passes", "level", "par"],
-        *games.c["created_at", "status", "moves", "assisted", "first_try"],
+        games.c.created_at,
+        case((games.c.won_at.is_not(None), games.c.moves)),
+        *games.c["assisted", "first_try"],
     )
     .join_from(games, deals)
     .where(games.c.version > 0, games.c.start_steps == 0, games.c.mode != "puzzle")
@@ -63,31 +68,54 @@ class Form(NamedTuple):
     has_improved: bool
 
 
-class _Outcome(NamedTuple):
-    day: date
-    stars: int
-    is_first_try_win: bool
+@dataclass
+class _Tally:
+    stars: list[int] = field(default_factory=list)
+    first_try_wins: int = 0
 
 
 def form_of(conn: Connection, player_id: int | None, calendar: Calendar) -> list[Form]:
-    """The last weeks' form at each kind of deal, the most played first."""
-    first_day = _monday_of(calendar.today()) - timedelta(weeks=WEEKS - 1)
-    is_recent = games.c.created_at >= calendar.end_of(first_day - ONE_DAY)
-    rows = conn.execute(_FIRST_GAMES.where(games.c.player_id == player_id, is_recent))
-    by_kind = defaultdict[tuple[str, int, Level | None], list[_Outcome]](list)
-    for variant, passes, level, par, begun, status, moves, assisted, first_try in rows.all():
-        is_won = status == Status.WON
-        stars = stars_for(moves, par, assisted=assisted) if is_won else 0
-        outcome = _Outcome(calendar.date_of(begun), stars, is_won and first_try and not assisted)
-        by_kind[variant, passes, level].append(outcome)
-    kinds = sorted(by_kind, key=lambda kind: -len(by_kind[kind]))
-    rising = have_improved([[outcome.stars for outcome in by_kind[kind]] for kind in kinds])
+    """The last weeks' form at each kind of deal."""
+    tallies = _tally(conn, player_id, calendar)
+    rising = have_improved(
+        [[stars for tally in weeks.values() for stars in tally.stars] for weeks in tallies.values()]
+    )
     forms = []
-    for (variant, passes, level), has_improved in zip(kinds, rising, strict=True):
+    for (variant, passes, level), has_improved in zip(tallies, rising, strict=True):
         kind = Kind(passes=passes or None, level=level)
-        weeks = _weeks_of(kind, by_kind[variant, passes, level])
+        weeks = [
+            Week(
+                **dict(kind),
+                week=monday,
+                games=len(tally.stars),
+                first_try_wins=tally.first_try_wins,
+                average_stars=fmean(tally.stars),
+            )
+            for monday, tally in tallies[variant, passes, level].items()
+        ]
         forms.append(Form(variant, kind, weeks, has_improved))
     return forms
+
+
+def _tally(
+    conn: Connection, player_id: int | None, calendar: Calendar
+) -> dict[_KindKey, dict[date, _Tally]]:
+    """By kind and then by Monday, in the order of play."""
+    today = calendar.today()
+    mondays = [today - timedelta(today.weekday(), weeks=ago) for ago in reversed(range(WEEKS))]
+    starts = [calendar.end_of(monday - ONE_DAY) for monday in mondays]
+    # Only `updated_at` has an index.
+    is_recent = (games.c.updated_at >= starts[0]) & (games.c.created_at >= starts[0])
+    rows = conn.execute(_FIRST_GAMES.where(games.c.player_id == player_id, is_recent))
+    tallies = defaultdict[_KindKey, dict[date, _Tally]](lambda: defaultdict(_Tally))
+    for variant, passes, level, par, begun, moves_to_win, assisted, first_try in rows:
+        tally = tallies[variant, passes, level][mondays[bisect(starts, begun) - 1]]
+        if moves_to_win is None:
+            tally.stars.append(0)
+        else:
+            tally.stars.append(stars_for(moves_to_win, par, assisted=assisted))
+            tally.first_try_wins += first_try and not assisted
+    return tallies
 
 
 def have_improved(series: Sequence[Sequence[int]]) -> list[bool]:
@@ -107,23 +135,3 @@ def _p_of_trend(stars: Sequence[int]) -> float:
         return 1
     z = correlation(range(len(stars)), stars) * sqrt(len(stars) - 1)
     return NormalDist().cdf(-z)
-
-
-def _weeks_of(kind: Kind, outcomes: list[_Outcome]) -> list[Week]:
-    by_week = defaultdict[date, list[_Outcome]](list)
-    for outcome in outcomes:
-        by_week[_monday_of(outcome.day)].append(outcome)
-    return [
-        Week(
-            **dict(kind),
-            week=monday,
-            games=len(played),
-            first_try_wins=sum(outcome.is_first_try_win for outcome in played),
-            average_stars=fmean([outcome.stars for outcome in played]),
-        )
-        for monday, played in by_week.items()
-    ]
-
-
-def _monday_of(day: date) -> date:
-    return date.fromordinal(day.toordinal() - day.weekday())

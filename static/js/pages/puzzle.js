@@ -39,6 +39,7 @@ const SOLVED = _("You got past the trap.");
 const CLEAR_THE_REST = _("Now clear the rest.");
 const DRILL = _("You went wrong here. Find a better move.");
 const DISGUISED_DRILL = _("Your mistake again, in disguise. Find a better move.");
+const CHECKING = _("Checking that move…");
 const STILL_WINS = _("This way the game can be won.");
 
 /** @typedef {{task: Part[], about: string, moral: Part[], guide: [string, Part[]][]}} Lesson */
@@ -182,7 +183,8 @@ function words() {
     return ["", isPastTask ? CLEAR_THE_REST : new Phrase(guide[stepsTaken()]?.[1] ?? lesson.task)];
   }
   if (drill) {
-    return ["", drill.disguised ? DISGUISED_DRILL : DRILL];
+    const task = drill.disguised ? DISGUISED_DRILL : DRILL;
+    return ["", session.position.line.slice(game.start_steps).every(isPileStep) ? task : CHECKING];
   }
   const judged = session.game.line.slice(game.start_steps);
   return ["", session.isSaved && !judged.every(isPileStep) ? STILL_OPEN : TASK];
