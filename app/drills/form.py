@@ -2,12 +2,12 @@
 
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from math import sqrt
 from statistics import NormalDist, correlation, fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, case, exists, select, tuple_
@@ -106,7 +106,8 @@ def _tally(
     starts = [calendar.end_of(monday - ONE_DAY) for monday in mondays]
     # Only `updated_at` has an index.
     is_recent = (games.c.updated_at >= starts[0]) & (games.c.created_at >= starts[0])
-    rows = conn.execute(_FIRST_GAMES.where(games.c.player_id == player_id, is_recent))
+    query = _FIRST_GAMES.where(games.c.player_id == player_id, is_recent)
+    rows: Iterable[Sequence[Any]] = conn.execute(query)
     tallies = defaultdict[_KindKey, dict[date, _Tally]](lambda: defaultdict(_Tally))
     for variant, passes, level, par, begun, moves_to_win, assisted, first_try in rows:
         tally = tallies[variant, passes, level][mondays[bisect(starts, begun) - 1]]
