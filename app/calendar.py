@@ -1,18 +1,47 @@
 """Dates and their deadlines. A day may last 23 or 25 hours, so moments are compared in UTC."""
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Self
+from typing import Literal, NamedTuple, Self, get_args
 from zoneinfo import ZoneInfo
 
 from app.clock import Clock
 from app.engine.errors import Unreadable, quoted
 from app.engine.messages import Message
+from app.errors import Code, Problem
 
 ONE_DAY = timedelta(days=1)
 _GRACE = timedelta(hours=2)
 _LAST_ZONE = ZoneInfo("Etc/GMT+12")  # where every date ends last
+
+PeriodKind = Literal["week", "month"]
+
+
+class Period(NamedTuple):
+    """A week from Monday to Sunday, or a month."""
+
+    kind: PeriodKind
+    first_day: date
+
+    @classmethod
+    def of(cls, kind: PeriodKind, day: date) -> Self:
+        return cls(kind, day - day.weekday() * ONE_DAY if kind == "week" else day.replace(day=1))
+
+    @classmethod
+    def both_of(cls, day: date) -> list[Self]:
+        return [cls.of(kind, day) for kind in get_args(PeriodKind)]
+
+    @property
+    def days(self) -> list[date]:
+        first = self.first_day
+        length = 7 if self.kind == "week" else monthrange(first.year, first.month)[1]
+        return [first + offset * ONE_DAY for offset in range(length)]
+
+    @property
+    def last_day(self) -> date:
+        return self.days[-1]
 
 
 @dataclass(frozen=True)
@@ -51,6 +80,14 @@ class Calendar:
     def _end_everywhere(self, day: date) -> datetime:
         return _midnight_after(day, self.zone if self.is_fixed else _LAST_ZONE)
 
+    def read_period(self, kind: PeriodKind, text: str) -> Period:
+        """The period that holds the date, unless it has not begun."""
+        day = self.read_day(text)
+        period = Period.of(kind, day)
+        if period.first_day > self.today():
+            raise Problem(Code.NOT_FOUND, Message("{day} is still to come.", day=day))
+        return period
+
     def read_day(self, text: str) -> date:
         if text == "today":
             return self.today()
@@ -73,10 +110,10 @@ def _midnight_after(day: date, zone: ZoneInfo) -> datetime:
     return datetime.combine(day + ONE_DAY, time(), zone).astimezone(UTC)
 
 
-def read_month(text: str) -> date:
-    """The first day of a month that is written as 2026-03."""
+def read_month(text: str) -> Period:
+    """A month that is written as 2026-03."""
     if not re.fullmatch("2[0-9]{3}-(0[1-9]|1[0-2])", text):
         raise Unreadable(
             Message("{text} is not a month. Write one such as 2026-03.", text=quoted(text))
         )
-    return date.fromisoformat(f"{text}-01")
+    return Period("month", date.fromisoformat(f"{text}-01"))

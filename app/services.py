@@ -15,6 +15,7 @@ from app.clock import Clock
 from app.coach.report import Reporter
 from app.coach.review import Reviewer
 from app.coach.service import Coach
+from app.daily.medals import award_medals
 from app.daily.service import Attempts, Dailies
 from app.db.database import Database
 from app.deals.service import DealStore, Pars
@@ -113,6 +114,7 @@ class Services:
             self.rooms.forget_old_rooms,
             self.leagues.forget_empty_leagues,
             self.leagues.store_winners,
+            partial(award_medals, database, self.calendar),
             self.attempts.delete_old_dailies_in_hand,
             store.delete_unused_deals,
         )

@@ -13,10 +13,12 @@ from sqlalchemy import Connection, delete, select
 
 from app.accounts.tables import accounts
 from app.challenges import service as challenges
+from app.daily import medals
 from app.daily import results as daily
 from app.db.database import Database
 from app.drills import service as drills
 from app.games import service as games
+from app.games.help import merge_help
 from app.leagues import service as leagues
 from app.players.service import adopt_zone_and_language, load_player
 from app.players.sessions import sign_ins_of
@@ -25,13 +27,14 @@ from app.puzzles import service as puzzles
 from app.races import player_data as races
 
 # In the order in which they merge.
-FEATURES = (daily, games, races, challenges, leagues, puzzles, drills)
+FEATURES = (daily, medals, games, races, challenges, leagues, puzzles, drills)
 _GAMES_PER_CHUNK = 100
 
 
 def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
     """Moves all that the guest has into the account. Both players must be locked."""
     races.keep_one_seat(conn, guest_id, account_id, now)
+    merge_help(conn, guest_id, account_id)
     for feature in FEATURES:
         feature.merge_players(conn, guest_id, account_id)
     adopt_zone_and_language(conn, guest_id, account_id)

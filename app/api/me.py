@@ -29,6 +29,7 @@ router = APIRouter(tags=["player"])
 class Me(BaseModel):
     identity: str = Field(description="Send it as `X-Meant-For` to act as this player only")
     name: str | None
+    chose_name: bool = Field(description="False while the name is a made-up one")
     guest: bool
     anonymous: bool
     streak: Streak
@@ -51,6 +52,7 @@ def _me(player: Player | None, calendar: Calendar, database: Database) -> Me:
     return Me(
         identity=identity_of(player),
         name=player.name if player else None,
+        chose_name=player is not None and player.chose_name,
         guest=player is None or player.is_guest,
         anonymous=player is not None and player.is_anonymous,
         streak=streak_of(days, calendar.today()),

@@ -1,6 +1,5 @@
 """What a player has won on each past day, and the trophies for whole months."""
 
-from calendar import monthrange
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
@@ -8,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, case, func, select
 
+from app.calendar import Period
 from app.daily.tables import dailies, results
 from app.deals.tables import deals
 from app.games.help import AT_PAR, FIRST_TRY
@@ -55,8 +55,30 @@ def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Ma
 
 def complete_months(days_won: Iterable[date]) -> list[date]:
     """The first day of each month with a win on every date, latest first."""
-    counts = Counter(day.replace(day=1) for day in days_won)
-    whole = (
-        month for month, days in counts.items() if days == monthrange(month.year, month.month)[1]
-    )
+    counts = Counter(Period.of("month", day) for day in days_won)
+    whole = (month.first_day for month, days in counts.items() if days == len(month.days))
     return sorted(whole, reverse=True)
+
+
+def first_wins(conn: Connection, player_id: int | None, days: Iterable[date]) -> dict[date, str]:
+    """For each of these dates that the player has won, in time or not, the first won game's id.
+
+    They come in the order of winning.
+    """
+    wins = select(games.c.day, games.c.public_id).where(
+        games.c.player_id == player_id,
+        # By deal, which is indexed.
+        games.c.deal_id.in_(select(dailies.c.deal_id).where(dailies.c.day.in_(days))),
+        games.c.day.is_not(None),
+        games.c.won_at.is_not(None),
+    )
+    first: dict[date, str] = {}
+    for day, game_id in conn.execute(wins.order_by(games.c.won_at, games.c.id)):
+        first.setdefault(day, game_id)
+    return first
+
+
+def trophy_game(conn: Connection, player_id: int | None, month: Period) -> str | None:
+    """The id of the game whose win completed the month, if one has."""
+    wins = list(first_wins(conn, player_id, month.days).values())
+    return wins[-1] if len(wins) == len(month.days) else None

@@ -3,60 +3,57 @@
 from collections import Counter
 from collections.abc import Mapping
 from itertools import accumulate
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import Connection, RowMapping, select, true, tuple_
+from sqlalchemy import Connection, RowMapping, Select, select, true, tuple_
 
 from app.daily.schemas import Bar, Entry, Leaderboard
 from app.daily.service import Daily
 from app.daily.tables import results, score_counts
-from app.games.game import stars_for
 from app.players.tables import players
 
 NEIGHBOURS = 2
 
 Score = tuple[bool, int]  # assisted, moves: the lower the better
 
-Comparable = TypeVar("Comparable", int, Score, tuple[int, int], tuple[int, ...])
-_ORDER = (results.c.assisted, results.c.moves, results.c.won_at, results.c.id)
+Comparable = TypeVar("Comparable", int, Score, tuple[int, int])
+ORDER = (results.c.assisted, results.c.moves, results.c.won_at, results.c.id)
 
 
 def leaderboard_of(
-    conn: Connection, daily: Daily, player_id: int | None, limit: int, offset: int = 0
+    conn: Connection,
+    daily: Daily,
+    player_id: int | None,
+    limit: int,
+    offset: int = 0,
+    *,
+    first_try: bool = False,
 ) -> Leaderboard:
-    rows = (
-        select(*_ORDER, results.c.player_id, players.c.name, players.c.anonymous)
-        .outerjoin(players)
-        .where(results.c.daily_id == daily.id, results.c.ranked == true())
-    )
-    page = conn.execute(rows.order_by(*_ORDER).limit(limit).offset(offset)).mappings().all()
+    """With `first_try`, only such wins are listed, and ranked among themselves."""
+    rows = listed_results(daily)
+    if first_try:
+        rows = rows.where(results.c.first_try)
+    page = conn.execute(rows.order_by(*ORDER).limit(limit).offset(offset)).mappings().all()
     own = None
     if player_id is not None:
         own = conn.execute(rows.where(results.c.player_id == player_id)).mappings().first()
     around = []
     if own:
-        own_place = tuple(own[column.name] for column in _ORDER)
-        above = rows.where(tuple_(*_ORDER) < own_place).order_by(*(c.desc() for c in _ORDER))
-        below = rows.where(tuple_(*_ORDER) > own_place).order_by(*_ORDER)
+        own_place = tuple(own[column.name] for column in ORDER)
+        above = rows.where(tuple_(*ORDER) < own_place).order_by(*(c.desc() for c in ORDER))
+        below = rows.where(tuple_(*ORDER) > own_place).order_by(*ORDER)
         around = [
             *reversed(conn.execute(above.limit(NEIGHBOURS)).mappings().all()),
             own,
             *conn.execute(below.limit(NEIGHBOURS)).mappings(),
         ]
     # Read last, so that a win landing meanwhile cannot make anyone "2 of 1".
-    tally = _tally(conn, daily)
+    tally = _tally(conn, daily, first_try=first_try)
     total = sum(tally.values())
     tried = max(daily.tried, total)
 
     def entry(row: RowMapping) -> Entry:
-        return Entry(
-            rank=rank_among(_score(row), tally),
-            name=None if row["anonymous"] else row["name"],
-            moves=row["moves"],
-            stars=stars_for(row["moves"], daily.par, assisted=row["assisted"]),
-            assisted=row["assisted"],
-            is_you=player_id is not None and row["player_id"] == player_id,
-        )
+        return entry_in(row, tally, player_id)
 
     return Leaderboard(
         date=daily.day,
@@ -67,9 +64,27 @@ def leaderboard_of(
         entries=[entry(row) for row in page],
         you=entry(own) if own else None,
         around_you=[entry(row) for row in around],
-        tied_with=max(tally.get(_score(own), 0) - 1, 0) if own else 0,
-        better_than=_percent_beaten(_score(own), tally, tried) if own else None,
+        tied_with=max(tally.get(score_of(own), 0) - 1, 0) if own else 0,
+        better_than=_percent_beaten(score_of(own), tally, tried) if own else None,
         histogram=_histogram(tally),
+    )
+
+
+def listed_results(daily: Daily) -> Select[Any]:
+    """A query for the rows that `entry_in` reads."""
+    return (
+        select(results, players.c.name, players.c.anonymous)
+        .outerjoin(players)
+        .where(results.c.daily_id == daily.id, results.c.ranked == true())
+    )
+
+
+def entry_in(row: RowMapping, tally: Mapping[Score, int], player_id: int | None) -> Entry:
+    return Entry(
+        **dict(row) | {"name": None if row["anonymous"] else row["name"]},
+        rank=rank_among(score_of(row), tally),
+        is_you=player_id is not None and row["player_id"] == player_id,
+        has_line=row["game_id"] is not None,
     )
 
 
@@ -88,13 +103,14 @@ def rank_among(own: Comparable, scores: Mapping[Comparable, int]) -> int:
     return 1 + sum(count for score, count in scores.items() if score < own)
 
 
-def _score(row: RowMapping) -> Score:
+def score_of(row: RowMapping) -> Score:
     return row["assisted"], row["moves"]
 
 
-def _tally(conn: Connection, daily: Daily) -> dict[Score, int]:
-    query = select(score_counts).filter_by(daily_id=daily.id).where(score_counts.c.players > 0)
-    return {_score(row): row["players"] for row in conn.execute(query).mappings()}
+def _tally(conn: Connection, daily: Daily, *, first_try: bool = False) -> dict[Score, int]:
+    count = score_counts.c.first_tries if first_try else score_counts.c.players
+    query = select(score_counts).filter_by(daily_id=daily.id).where(count > 0)
+    return {score_of(row): row[count] for row in conn.execute(query).mappings()}
 
 
 def _percent_beaten(own: Score, tally: dict[Score, int], tried: int) -> int | None:

@@ -6,14 +6,15 @@ from sqlalchemy import Connection, delete, exists, select, tuple_, update
 
 from app.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Streak
-from app.daily.tables import dailies, results
-from app.daily.tallies import count_scores, count_tries, hide, is_hidden, tried_by
+from app.daily.tables import dailies, results, totals
+from app.daily.tallies import count_scores, count_tries, hide, is_hidden, recount_totals, tried_by
+from app.games.tables import games
 
-PLAYER_TABLES = (results,)
+PLAYER_TABLES = (results, totals)
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    """Where both won a daily, the earlier win stands as it was. Run it before the games move."""
+    """Where both won a daily, the earlier win stands. Run it before the games move."""
     # A hidden player must not become visible by signing in.
     if is_hidden(conn, guest_id) or is_hidden(conn, account_id):
         hide(conn, guest_id, account_id)
@@ -28,11 +29,19 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     count_scores(conn, is_later, -1)
     conn.execute(delete(results).where(is_later))
     conn.execute(update(results).filter_by(player_id=guest_id).values(player_id=account_id))
+    # A win is no first try if the other side had played the deal before: see `merge_help`.
+    no_longer = select(results.c.id).join(games).where(results.c.first_try, ~games.c.first_try)
+    if ids := conn.scalars(no_longer.where(results.c.player_id == account_id)).all():
+        count_scores(conn, results.c.id.in_(ids), -1)
+        conn.execute(update(results).where(results.c.id.in_(ids)).values(first_try=False))
+        count_scores(conn, results.c.id.in_(ids), 1)
+    recount_totals(conn, account_id)
 
 
 def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
     query = (
         select(*dailies.c["variant", "day"], *results.c["moves", "assisted", "late", "won_at"])
+        .add_columns(*results.c["stars", "first_try"])
         .join_from(results, dailies)
         .where(results.c.player_id == player_id)
         .order_by(dailies.c.day, dailies.c.variant)

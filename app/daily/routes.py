@@ -1,19 +1,24 @@
-"""The routes of a day's deal and its leaderboard."""
+"""The routes of a day's deal, its leaderboard and its wins, and of the standings."""
 
 from fastapi import APIRouter
 
+from app.calendar import Period, PeriodKind
+from app.daily.archive import trophy_game
 from app.daily.leaderboard import leaderboard_of
-from app.daily.schemas import DailyView, Leaderboard
+from app.daily.playback import listed_win
+from app.daily.schemas import DailyView, Leaderboard, Line, Standings
 from app.daily.service import result_of
 from app.daily.sharing import Win, share_text
+from app.daily.standings import standings_of
+from app.games.help import helping
 from app.players.visitor import CurrentVisitor
-from app.web.fields import DateInPath, Limit, Offset, VariantInPath
+from app.web.fields import DateInPath, IdInPath, Limit, Offset, VariantInPath
 from app.web.services import TheServices
 
-router = APIRouter(prefix="/daily", tags=["daily"])
+router = APIRouter(tags=["daily"])
 
 
-@router.get("/{variant}/{date}")
+@router.get("/daily/{variant}/{date}")
 def get_daily(
     date: DateInPath, variant: VariantInPath, visitor: CurrentVisitor, services: TheServices
 ) -> DailyView:
@@ -23,9 +28,11 @@ def get_daily(
     daily = services.dailies.get(variant, day, calendar.today(), player_id)
     with services.database.read() as conn:
         result = result_of(conn, player_id, daily)
+        trophy = trophy_game(conn, player_id, Period.of("month", day))
     return DailyView(
         variant=daily.variant,
         date=day,
+        level=daily.level,
         par=daily.par,
         now=calendar.now(),
         ends_at=calendar.end_of(day),
@@ -33,10 +40,11 @@ def get_daily(
         late_until=calendar.late_until(day),
         result=result,
         share=result and share_text(Win(variant, day, result.moves, daily.par, result.assisted)),
+        trophy_game=trophy,
     )
 
 
-@router.get("/{variant}/{date}/leaderboard")
+@router.get("/daily/{variant}/{date}/leaderboard")
 def get_leaderboard(
     date: DateInPath,
     variant: VariantInPath,
@@ -44,9 +52,38 @@ def get_leaderboard(
     services: TheServices,
     limit: Limit = 50,
     offset: Offset = 0,
+    first_try: bool = False,
 ) -> Leaderboard:
+    """With `first_try`, only first-try wins, ranked among themselves."""
     day = visitor.calendar.read_day(date)
     player_id = visitor.player_id
     daily = services.dailies.get(variant, day, visitor.calendar.today(), player_id)
     with services.database.read() as conn:
-        return leaderboard_of(conn, daily, player_id, limit, offset)
+        return leaderboard_of(conn, daily, player_id, limit, offset, first_try=first_try)
+
+
+@router.get("/standings/{period}/{date}")
+def get_standings(
+    period: PeriodKind,
+    date: DateInPath,
+    visitor: CurrentVisitor,
+    services: TheServices,
+    limit: Limit = 50,
+    offset: Offset = 0,
+) -> Standings:
+    """The week or month that holds the date: by stars, first tries, and fewest moves over par."""
+    wanted = visitor.calendar.read_period(period, date)
+    player_id = visitor.player_id
+    with services.database.read() as conn:
+        return standings_of(conn, wanted, player_id, limit, offset)
+
+
+@router.post("/results/{result_id}/line")
+def get_line(result_id: IdInPath, visitor: CurrentVisitor, services: TheServices) -> Line:
+    """The steps of a listed win, once its day has closed. It is help on that deal."""
+    visitor.require_meant_for()
+    with services.database.read() as conn:
+        win = listed_win(conn, result_id, services.clock())
+    as_watched = win._replace(player_id=visitor.ensure_player().id)
+    with helping(services.database, as_watched, services.clock()):
+        return Line(line=[str(step) for step in win.line])

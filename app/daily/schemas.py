@@ -1,13 +1,16 @@
-"""The responses of a daily's routes."""
+"""The responses of the dailies' and the standings' routes."""
 
 import datetime
 
 from pydantic import BaseModel, Field
 
+from app.engine.variants import Level
+
 
 class Result(BaseModel):
     moves: int
     stars: int
+    first_try: bool
     assisted: bool
     late: bool = Field(description="Won after the day closed: keeps the streak, is not ranked")
     won_at: datetime.datetime
@@ -22,6 +25,7 @@ class Streak(BaseModel):
 class DailyView(BaseModel):
     variant: str
     date: datetime.date
+    level: Level | None = Field(description="Null for a Pyramid daily from before levels")
     par: int | None
     now: datetime.datetime = Field(description="The server's clock")
     ends_at: datetime.datetime = Field(description="When the next day's deal arrives")
@@ -29,15 +33,19 @@ class DailyView(BaseModel):
     late_until: datetime.datetime = Field(description="Wins before this keep the streak")
     result: Result | None
     share: str | None = Field(description="Your result in words that spoil nothing")
+    trophy_game: str | None = Field(description="Your game whose win completed this date's month")
 
 
 class Entry(BaseModel):
+    id: int = Field(description="Of the result")
     rank: int
     name: str | None = Field(description="Null for an anonymous or a deleted player")
     moves: int
     stars: int
+    first_try: bool
     assisted: bool
     is_you: bool
+    has_line: bool = Field(description="False once its player is deleted")
 
 
 class Bar(BaseModel):
@@ -57,3 +65,33 @@ class Leaderboard(BaseModel):
     tied_with: int = Field(description="How many others share your rank")
     better_than: int | None = Field(description="Of the others who tried, the percentage you beat")
     histogram: list[Bar]
+
+
+class Line(BaseModel):
+    line: list[str]
+
+
+class Standing(BaseModel):
+    rank: int
+    name: str | None = Field(description="Null for an anonymous player")
+    stars: int
+    first_tries: int
+    wins: int
+    over_par: int = Field(description="The moves over par of all these wins")
+    is_you: bool
+    medal: int | None = Field(default=None, description="The rank, 1 to 3, when a month closed")
+
+
+class Climb(BaseModel):
+    stars: int = Field(description="How many more are sure to pass the next player")
+    rank: int = Field(description="Where they would take you at least")
+
+
+class Standings(BaseModel):
+    first_day: datetime.date
+    last_day: datetime.date
+    total: int = Field(description="How many players are listed")
+    entries: list[Standing]
+    you: Standing | None
+    around_you: list[Standing] = Field(description="Your entry, with up to two on either side")
+    climb: Climb | None = Field(description="Null if you are first, or not listed")

@@ -9,17 +9,17 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, exists, sel
 from app.calendar import ONE_DAY, Calendar
 from app.daily.schemas import Result
 from app.daily.tables import dailies, results
-from app.daily.tallies import count_scores, count_try, is_hidden
+from app.daily.tallies import count_scores, count_try, is_hidden, recount_totals
 from app.db.database import Database, upsert
 from app.deals.recipes import Recipe
 from app.deals.service import NO_DEAL, find_deal, store_deal
 from app.deals.tables import deals
 from app.engine.messages import Message
 from app.engine.steps import count_moves
-from app.engine.variants import VARIANTS, Variant
+from app.engine.variants import VARIANTS, Level, Variant
 from app.errors import Code, Problem
 from app.games.continuing import game_to_continue
-from app.games.game import Game, Mode, stars_for
+from app.games.game import Game, Mode
 from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
 from app.players.tables import players
@@ -33,12 +33,13 @@ _KEPT_IN_HAND = timedelta(days=7)
 _DELETED_AT_ONCE = 500
 
 _DAILY = (
-    select(dailies, *deals.c["par", "sealed_until"])
+    select(dailies, *deals.c["par", "sealed_until", "level"])
     .join(deals)
     .where(dailies.c.variant == bindparam("variant"), dailies.c.day == bindparam("day"))
 )
 _RESULT = (
-    select(*results.c["moves", "assisted", "late", "won_at"], games.c.public_id.label("game"))
+    select(*results.c["moves", "stars", "first_try", "assisted", "late", "won_at"])
+    .add_columns(games.c.public_id.label("game"))
     .outerjoin(games)
     .where(results.c.player_id == bindparam("player"), results.c.daily_id == bindparam("daily"))
 )
@@ -63,6 +64,7 @@ class Daily(NamedTuple):
     tried: int  # how many players began it in time
     par: int | None
     closes_at: datetime
+    level: Level | None
 
 
 class _Participation(NamedTuple):
@@ -100,7 +102,7 @@ class Dailies:
                 if not (daily and last_attempt(conn, player_id, daily)):
                     raise still_to_come(day)
         if daily is None and day != today:
-            raise Problem(Code.NOT_FOUND, Message("There was no daily deal on {day}.", day=day))
+            raise no_daily_on(day)
         return daily or self.make(variant, day)
 
     def make(self, variant: Variant, day: date, player_id: int | None = None) -> Daily:
@@ -124,6 +126,12 @@ class Dailies:
         with self._database.read() as conn:
             return find_daily(conn, variant, day)
 
+    def preview(self, variant: Variant, day: date) -> Daily:
+        """The daily, or what can be said of one that nobody has had dealt yet. That has id 0."""
+        level = Recipe.daily(variant, day).level
+        undealt = Daily(0, variant.name, day, 0, 0, None, self._calendar.close_of(day), level)
+        return self.find(variant, day) or undealt
+
     def set_closes(self) -> None:
         """Recomputes the close of each date that is not yet over, as the zone may have changed."""
         now = self._calendar.now()
@@ -141,7 +149,7 @@ class Dailies:
                     conn.execute(update(deals).filter_by(id=deal_id).values(sealed_until=close))
 
     def _deal(self, variant: Variant, day: date, pool: SolverPool) -> None:
-        checked = find_deal(pool, Recipe.daily(variant), self._rng)
+        checked = find_deal(pool, Recipe.daily(variant, day), self._rng)
         closes_at = self._calendar.close_of(day)
         with self._database.write() as conn:
             deal_id = store_deal(conn, checked, self._calendar.now(), sealed_until=closes_at)
@@ -158,6 +166,10 @@ class Dailies:
 def find_daily(conn: Connection, variant: Variant, day: date) -> Daily | None:
     row = conn.execute(_DAILY, {"variant": variant.name, "day": day}).first()
     return Daily(*row) if row else None
+
+
+def no_daily_on(day: date) -> Problem:
+    return Problem(Code.NOT_FOUND, Message("There was no daily deal on {day}.", day=day))
 
 
 def still_to_come(day: date) -> Problem:
@@ -225,12 +237,15 @@ class Attempts:
             player_id=game.player_id,
             game_id=game.id,
             moves=count_moves(game.line),
+            stars=game.stars,
+            first_try=game.first_try,
             assisted=game.assisted,
             late=is_late,
             ranked=not (is_late or is_hidden(conn, game.player_id)),
             won_at=game.updated_at,
         )
         if result_id := conn.scalar(result.on_conflict_do_nothing().returning(results.c.id)):
+            recount_totals(conn, game.player_id, daily.day)
             count_scores(conn, results.c.id == result_id, 1)
 
     def daily_at_stake(self, conn: Connection, game: Game) -> Daily | None:
@@ -295,6 +310,4 @@ def result_of(conn: Connection, player_id: int | None, daily: Daily) -> Result |
     if player_id is None:
         return None
     row = conn.execute(_RESULT, {"player": player_id, "daily": daily.id}).first()
-    if row is None:
-        return None
-    return Result(**row._asdict(), stars=stars_for(row.moves, daily.par, assisted=row.assisted))
+    return Result(**row._asdict()) if row else None

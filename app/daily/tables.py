@@ -1,4 +1,5 @@
 from sqlalchemy import (
+    BigInteger,
     Boolean,
     Column,
     Date,
@@ -8,6 +9,7 @@ from sqlalchemy import (
     String,
     Table,
     UniqueConstraint,
+    false,
 )
 
 from app.db.schema import Id, UtcDateTime, metadata
@@ -35,6 +37,8 @@ results = Table(
     Column("game_id", ForeignKey("games.id", ondelete="SET NULL"), index=True),
     Column("moves", Integer, nullable=False),
     Column("assisted", Boolean, nullable=False),
+    Column("stars", Integer, nullable=False, server_default="1"),
+    Column("first_try", Boolean, nullable=False, server_default=false()),
     Column("late", Boolean, nullable=False),
     # Neither late, nor by a player whom the operator has hidden.
     Column("ranked", Boolean, nullable=False),
@@ -51,4 +55,31 @@ score_counts = Table(
     Column("assisted", Boolean, primary_key=True),
     Column("moves", Integer, primary_key=True),
     Column("players", Integer, nullable=False),
+    Column("first_tries", Integer, nullable=False, server_default="0"),  # of those players
 )
+
+# A player's ranked results in a week or a month, added up.
+totals = Table(
+    "totals",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("period", String(8), primary_key=True),
+    Column("first_day", Date, primary_key=True),
+    Column("stars", Integer, nullable=False),
+    Column("first_tries", Integer, nullable=False),
+    Column("wins", Integer, nullable=False),
+    Column("over_par", Integer, nullable=False),
+    Column("score", BigInteger, nullable=False),  # see `Totals.score`
+    Index("ix_totals_ranking", "period", "first_day", "score", "player_id"),
+)
+
+medals = Table(
+    "medals",
+    metadata,
+    Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
+    Column("month", Date, primary_key=True),
+    Column("rank", Integer, nullable=False),
+)
+
+# The months whose medals have been given, or that closed before there were medals.
+settled_months = Table("settled_months", metadata, Column("month", Date, primary_key=True))

@@ -1,17 +1,97 @@
-"""The running counts behind a leaderboard, so that reading one never scans a day's results.
+"""The running counts behind the leaderboards and standings, so that reading one scans no results.
 
 Every change to which results are ranked goes through here.
 """
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, NamedTuple, Self
 
-from app.daily.tables import dailies, results, score_counts
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    bindparam,
+    case,
+    delete,
+    func,
+    insert,
+    select,
+    tuple_,
+    update,
+)
+
+from app.calendar import Period
+from app.daily.tables import dailies, results, score_counts, totals
 from app.db.database import upsert
+from app.deals.tables import deals
 from app.games.tables import games
 from app.players.tables import players
 
 _COUNT_TRY = update(dailies).filter_by(id=bindparam("daily")).values(tried=dailies.c.tried + 1)
 _IS_HIDDEN = select(players.c.hidden).filter_by(id=bindparam("player"))
+RANKED_RESULTS = (
+    select(
+        dailies.c.day,
+        *results.c["player_id", "stars", "first_try", "assisted"],
+        func.coalesce(results.c.moves - deals.c.par, 0).label("over_par"),
+    )
+    .select_from(results.join(dailies).join(deals))
+    .where(results.c.ranked)
+)
+
+RankedResult = Row[*tuple[Any, ...]]
+
+
+class Totals(NamedTuple):
+    """A player's ranked results in a period, added up."""
+
+    stars: int
+    first_tries: int
+    wins: int
+    over_par: int
+
+    @classmethod
+    def of(cls, rows: Sequence[RankedResult]) -> Self:
+        return cls(
+            stars=sum(row.stars for row in rows),
+            first_tries=sum(row.first_try for row in rows),
+            wins=len(rows),
+            over_par=sum(row.over_par for row in rows),
+        )
+
+    @property
+    def score(self) -> int:
+        """One number to rank by, highest first: stars, then first tries, then fewest over par.
+
+        A month has at most 62 results of 2,000 moves, so no part can reach into the one before it.
+        """
+        return self.stars * 10**9 + self.first_tries * 10**6 - self.over_par
+
+
+def recount_totals(conn: Connection, player_id: int, day: date | None = None) -> None:
+    """Works a locked player's totals out afresh: for this day's week and month, or else all."""
+    won = RANKED_RESULTS.where(results.c.player_id == player_id)
+    outdated = delete(totals).filter_by(player_id=player_id)
+    wanted = Period.both_of(day) if day else []
+    if wanted:
+        won = won.where(dailies.c.day.in_([each for period in wanted for each in period.days]))
+        outdated = outdated.where(tuple_(totals.c.period, totals.c.first_day).in_(wanted))
+    by_period = defaultdict(list)
+    for row in conn.execute(won):
+        for period in Period.both_of(row.day):
+            if period in wanted or not wanted:
+                by_period[period].append(row)
+    conn.execute(outdated)
+    if by_period:
+        rows = [_totals_row(player_id, each, Totals.of(won)) for each, won in by_period.items()]
+        conn.execute(insert(totals), rows)
+
+
+def _totals_row(player_id: int, period: Period, sums: Totals) -> dict[str, object]:
+    key = {"player_id": player_id, "period": period.kind, "first_day": period.first_day}
+    return {**key, **sums._asdict(), "score": sums.score}
 
 
 def count_scores(conn: Connection, which: ColumnElement[bool], sign: int) -> None:
@@ -19,7 +99,7 @@ def count_scores(conn: Connection, which: ColumnElement[bool], sign: int) -> Non
     score = (results.c.daily_id, results.c.assisted, results.c.moves)
     # In one order, so that two transactions cannot each wait for the other's row.
     groups = (
-        select(*score, func.count() * sign)
+        select(*score, func.count() * sign, func.count(case((results.c.first_try, 1))) * sign)
         .where(which, results.c.ranked)
         .group_by(*score)
         .order_by(*score)
@@ -28,7 +108,10 @@ def count_scores(conn: Connection, which: ColumnElement[bool], sign: int) -> Non
     conn.execute(
         rows.on_conflict_do_update(
             index_elements=list(score_counts.primary_key),
-            set_={"players": score_counts.c.players + rows.excluded.players},
+            set_={
+                name: score_counts.c[name] + rows.excluded[name]
+                for name in ("players", "first_tries")
+            },
         )
     )
 
@@ -61,6 +144,7 @@ def hide(conn: Connection, *player_ids: int) -> None:
     theirs = results.c.player_id.in_(player_ids)
     count_scores(conn, theirs, -1)
     conn.execute(update(results).where(theirs).values(ranked=False))
+    conn.execute(delete(totals).where(totals.c.player_id.in_(player_ids)))
     conn.execute(update(players).where(players.c.id.in_(player_ids)).values(hidden=True))
 
 
@@ -71,3 +155,4 @@ def show(conn: Connection, player_id: int) -> None:
     count_tries(conn, tried_by(player_id), 1)
     conn.execute(update(results).filter_by(player_id=player_id, late=False).values(ranked=True))
     count_scores(conn, results.c.player_id == player_id, 1)
+    recount_totals(conn, player_id)

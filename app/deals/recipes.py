@@ -1,6 +1,7 @@
 """Recipes, which say what kind of deal is wanted, and the check of a shuffle against one."""
 
 from collections.abc import Iterable
+from datetime import date
 from statistics import mean
 from typing import NamedTuple, Self
 
@@ -15,8 +16,7 @@ from app.solver.plain_player import GAMES, plain_wins_within
 from app.solver.solve import shortest_win, solve
 from app.solver.stopping import ShouldStop, never
 
-DAILY_PLAIN_WINS = range(10, GAMES + 1)
-DAILY_MOVES_OVER_PAR = 5
+EASY_DAILY_MOVES_OVER_PAR = 5  # so that three stars still take a plan
 RACE_PLAIN_WINS = range(5, GAMES + 1)
 
 
@@ -56,9 +56,12 @@ class Recipe(NamedTuple):
         return cls(variant, passes, level, variant.levels[level].plain_wins if level else None)
 
     @classmethod
-    def daily(cls, variant: Variant) -> Self:
-        rules = (variant, variant.default_passes, variant.daily_level)
-        return cls(*rules, DAILY_PLAIN_WINS, DAILY_MOVES_OVER_PAR)
+    def daily(cls, variant: Variant, day: date) -> Self:
+        """The games take turns at being easy. The other is medium, or hard at the weekend."""
+        if (day.toordinal() + list(VARIANTS).index(variant.name)) % 2:
+            easy = cls.practice(variant, None, "easy")
+            return easy._replace(moves_over_par=EASY_DAILY_MOVES_OVER_PAR)
+        return cls.practice(variant, None, "hard" if day.isoweekday() > 5 else "medium")
 
     @classmethod
     def race(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:

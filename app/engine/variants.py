@@ -22,7 +22,7 @@ class Difficulty(NamedTuple):
     """The measures that a deal must meet to be of a level. docs/rules.md defines them."""
 
     admits_kindness: Callable[[float], bool] | None  # None if kindness plays no part
-    plain_wins: range | None  # the plain player's wins out of 100; None if any number will do
+    plain_wins: range  # the plain player's wins out of 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +48,6 @@ class Variant:
     pass_choices: tuple[int | None, ...]  # the default first; None is no limit
     levels: Mapping[Level, Difficulty]  # for the default passes
     default_level: Level | None  # None is any winnable deal
-    daily_level: Level | None
     # After a tap on a card that does not pair, the first card stays selected, not the second.
     keeps_selection: bool
 
@@ -142,7 +141,6 @@ PYRAMID = Variant(
         "hard": Difficulty(None, range(4)),
     },
     default_level=None,
-    daily_level=None,
     keeps_selection=False,
 )
 
@@ -170,11 +168,10 @@ HEART = Variant(
     pass_choices=(None,),
     levels={
         "easy": Difficulty(lambda kindness: kindness >= 0.90, range(95, 101)),
-        "medium": Difficulty(lambda kindness: 0.40 <= kindness <= 0.65, None),
+        "medium": Difficulty(lambda kindness: 0.40 <= kindness <= 0.65, range(51)),
         "hard": Difficulty(lambda kindness: 0 < kindness <= 0.15, range(6)),
     },
     default_level="easy",
-    daily_level="medium",
     keeps_selection=True,
 )
 

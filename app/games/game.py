@@ -29,9 +29,13 @@ Change = Move | Undo
 
 def stars_for(moves: int, par: int | None, *, assisted: bool) -> int:
     """The stars of a win. `static/js/game/stars.js` is the same rule, for a win with no signal."""
-    if assisted or par is None or moves > par + par // 4:
+    if assisted or par is None or moves > most_moves(par, 2):
         return 1
-    return 2 if moves > par + par // 10 else 3
+    return 2 if moves > most_moves(par, 3) else 3
+
+
+def most_moves(par: int, stars: Literal[2, 3]) -> int:
+    return par + par // (10 if stars == 3 else 4)
 
 
 class Game(NamedTuple):

@@ -24,7 +24,7 @@ from app.engine.rules import Status, replay, status
 from app.engine.steps import Line, count_moves, format_line, parse_line
 from app.errors import Code, Problem
 from app.games.game import Game, Mode, position_after
-from app.games.help import ASSISTED, FIRST_TRY, merge_help
+from app.games.help import ASSISTED, FIRST_TRY
 from app.games.schemas import PuzzleView, view_of
 from app.games.tables import games, helps
 from app.losses.schemas import facts_of
@@ -206,7 +206,6 @@ def mark_replaced(conn: Connection, game: Game, replay: Game) -> None:
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    merge_help(conn, guest_id, account_id)
     conn.execute(update(games).filter_by(player_id=guest_id).values(player_id=account_id))
 
 

@@ -40,6 +40,8 @@ class WeekEntry(BaseModel):
     rank: int
     name: str
     is_you: bool
+    stars: int
+    first_tries: int
     days_won: int = Field(description="Days with a result in either game")
     unassisted_wins: int = Field(description="Counts both games, so up to two a day")
     wins: int = Field(description="All wins, with or without help")

@@ -2,19 +2,16 @@
 
 import datetime
 from collections import Counter
-from typing import NamedTuple
 
-from sqlalchemy import Connection, case, distinct, func, insert, select, update
+from sqlalchemy import Connection, insert, select, update
 
-from app.calendar import ONE_DAY, Calendar
-from app.daily.leaderboard import rank_among
-from app.daily.schemas import Entry
+from app.calendar import ONE_DAY, Calendar, Period
+from app.daily.leaderboard import ORDER, entry_in, listed_results, rank_among, score_of
 from app.daily.service import Daily
 from app.daily.tables import dailies, results
-from app.deals.tables import deals
+from app.daily.tallies import RANKED_RESULTS, RankedResult, Totals
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.games.game import stars_for
 from app.leagues.schemas import DayTable, WeekEntry, WeekTable, Winner, WonWeek
 from app.leagues.tables import League, leagues, week_winners
 from app.players.rosters import Member
@@ -24,35 +21,14 @@ WEEK = 7 * ONE_DAY
 WEEKS_SHOWN = 52
 
 
-class _WeekScore(NamedTuple):
-    days_won: int = 0
-    unassisted_wins: int = 0
-    wins: int = 0
-    over_par: int = 0
-
-    @property
-    def order(self) -> tuple[int, ...]:
-        """A sort key, best first. Wins outrank moves, so another win never costs a place."""
-        return -self.days_won, -self.unassisted_wins, -self.wins, self.over_par
-
-
 def day_table(conn: Connection, league: League, daily: Daily, player_id: int | None) -> DayTable:
     names = {member.player_id: member.name for member in league.members}
-    rows = conn.execute(
-        select(*results.c["player_id", "assisted", "moves"])
-        .where(results.c.daily_id == daily.id, results.c.ranked, results.c.player_id.in_(names))
-        .order_by(*results.c["assisted", "moves", "won_at", "id"])
-    ).all()
-    ranking = Counter((row.assisted, row.moves) for row in rows)
+    query = listed_results(daily).where(results.c.player_id.in_(names)).order_by(*ORDER)
+    rows = conn.execute(query).mappings().all()
+    tally = Counter(map(score_of, rows))
+    # Members see each other's names, anonymous or not.
     entries = [
-        Entry(
-            rank=rank_among((row.assisted, row.moves), ranking),
-            name=names[row.player_id],
-            moves=row.moves,
-            stars=stars_for(row.moves, daily.par, assisted=row.assisted),
-            assisted=row.assisted,
-            is_you=row.player_id == player_id,
-        )
+        entry_in(row, tally, player_id).model_copy(update={"name": names[row["player_id"]]})
         for row in rows
     ]
     return DayTable(date=daily.day, par=daily.par, entries=entries)
@@ -65,22 +41,25 @@ def week_table(
     today: datetime.date,
     player_id: int | None,
 ) -> WeekTable:
-    """Ranks every member for the week in which the day falls."""
+    """Ranks every member for the week in which the day falls, as the public standings do."""
     if day > today:
         raise Problem(Code.NOT_FOUND, Message("{day} is still to come.", day=day))
-    monday = monday_of(day)
-    scores = _week_scores(conn, league, monday)
-    ranking = Counter(score.order for score in scores.values())
+    week = Period.of("week", day)
+    wins = _week_wins(conn, league, week)
+    sums = {member: Totals.of(rows) for member, rows in wins.items()}
+    ranking = Counter(-each.score for each in sums.values())
     entries = [
         WeekEntry(
-            rank=rank_among(score.order, ranking),
+            rank=rank_among(-sums[member].score, ranking),
             name=member.name,
             is_you=member.player_id == player_id,
-            **score._asdict(),
+            days_won=len({row.day for row in wins[member]}),
+            unassisted_wins=sum(not row.assisted for row in wins[member]),
+            **sums[member]._asdict(),
         )
-        for member, score in sorted(scores.items(), key=lambda each: each[1].order)
+        for member in sorted(sums, key=lambda member: -sums[member].score)
     ]
-    return WeekTable(first_day=monday, last_day=monday + WEEK - ONE_DAY, entries=entries)
+    return WeekTable(first_day=week.first_day, last_day=week.last_day, entries=entries)
 
 
 def won_weeks(
@@ -118,49 +97,31 @@ def store_winners(conn: Connection, league: League, calendar: Calendar) -> None:
 
 def first_open_week(calendar: Calendar) -> datetime.date:
     """The Monday of the earliest week whose Sunday's dailies have not closed yet."""
-    monday = monday_of(calendar.today())
+    monday = Period.of("week", calendar.today()).first_day
     while calendar.now() < calendar.close_of(monday - ONE_DAY):
         monday -= WEEK
     return monday
-
-
-def monday_of(day: datetime.date) -> datetime.date:
-    return day - day.weekday() * ONE_DAY
 
 
 def _unstored_winners(
     conn: Connection, league: League, calendar: Calendar
 ) -> list[tuple[datetime.date, Member]]:
     until = first_open_week(calendar)
-    first = monday_of(league.created_at.date())
+    first = Period.of("week", league.created_at.date()).first_day
     monday = max(league.settled_until or first, first, until - WEEKS_SHOWN * WEEK)
     winners = []
     while monday < until:
-        scores = _week_scores(conn, league, monday)
-        best = min(scores.values(), key=lambda score: score.order, default=_WeekScore())
-        winners += [(monday, each) for each, score in scores.items() if score == best and best.wins]
+        wins = _week_wins(conn, league, Period("week", monday))
+        scores = {member: Totals.of(rows).score for member, rows in wins.items() if rows}
+        best = max(scores.values(), default=0)
+        winners += [(monday, member) for member, score in scores.items() if score == best]
         monday += WEEK
     return winners
 
 
-def _week_scores(
-    conn: Connection, league: League, monday: datetime.date
-) -> dict[Member, _WeekScore]:
-    rows = conn.execute(
-        select(
-            results.c.player_id,
-            func.count(distinct(dailies.c.day)),
-            func.count(case((~results.c.assisted, 1))),
-            func.count(),
-            func.coalesce(func.sum(results.c.moves - deals.c.par), 0),
-        )
-        .select_from(results.join(dailies).join(deals))
-        .where(
-            dailies.c.day.between(monday, monday + WEEK - ONE_DAY),
-            results.c.ranked,
-            results.c.player_id.in_([member.player_id for member in league.members]),
-        )
-        .group_by(results.c.player_id)
-    )
-    scores = {player_id: _WeekScore(*score) for player_id, *score in rows}
-    return {member: scores.get(member.player_id, _WeekScore()) for member in league.members}
+def _week_wins(conn: Connection, league: League, week: Period) -> dict[Member, list[RankedResult]]:
+    wins: dict[int, list[RankedResult]] = {member.player_id: [] for member in league.members}
+    query = RANKED_RESULTS.where(dailies.c.day.in_(week.days), results.c.player_id.in_(wins))
+    for row in conn.execute(query):
+        wins[row.player_id].append(row)
+    return {member: wins[member.player_id] for member in league.members}

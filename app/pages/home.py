@@ -1,7 +1,7 @@
 """The home page: today's deals, the streak, games to continue, and the ways to play more."""
 
 from collections.abc import Iterable, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -9,14 +9,16 @@ from fastapi import APIRouter, Response
 from sqlalchemy import ColumnElement, RowMapping, bindparam, case, func, select, tuple_
 
 from app.api.table import load_table_games
-from app.calendar import ONE_DAY
+from app.calendar import ONE_DAY, Period
+from app.daily.archive import first_wins
 from app.daily.results import streak_of
 from app.daily.tables import dailies, results, score_counts
+from app.deals.recipes import Recipe
 from app.deals.tables import deals
 from app.drills.service import shown_to
 from app.drills.tables import mistakes
-from app.engine.variants import VARIANTS
-from app.games.game import Game, stars_for
+from app.engine.variants import VARIANTS, Level
+from app.games.game import Game
 from app.games.tables import games
 from app.languages import say
 from app.pages.profile import PLAYER, PROFILE_QUERY, TODAY, of_last_played, profile_in
@@ -34,11 +36,12 @@ CAN_BE_CONTINUED = (games.c.mode == "practice") | (
 
 
 class DailyCard(NamedTuple):
-    """One of today's dailies. The last four fields are of the player's result, if they have one."""
+    """One of today's dailies. From `moves` on, the fields are of the player's result, if any."""
 
-    par: int | None = None
+    level: Level | None = None
     winners: int = 0
     moves: int | None = None
+    stars: int = 0
     assisted: bool = False
     ranked: bool = False
     better: int = 0  # how many results rank above it
@@ -47,8 +50,7 @@ class DailyCard(NamedTuple):
     def result(self) -> dict[str, object] | None:
         if self.moves is None:
             return None
-        stars = stars_for(self.moves, self.par, assisted=self.assisted)
-        return {"moves": self.moves, "assisted": self.assisted, "stars": stars}
+        return {"moves": self.moves, "assisted": self.assisted, "stars": self.stars}
 
 
 def _count_results(*conditions: ColumnElement[bool]) -> ColumnElement[Any]:
@@ -66,8 +68,8 @@ def _last_deal(name: str) -> ColumnElement[Any]:
 
 _IS_BETTER = tuple_(*score_counts.c["assisted", "moves"]) < tuple_(*results.c["assisted", "moves"])
 _HOME_QUERY = PROFILE_QUERY.outerjoin(deals, deals.c.id == dailies.c.deal_id).add_columns(
-    deals.c.par,
-    *results.c["assisted", "ranked"],
+    deals.c.level,
+    *results.c["stars", "assisted", "ranked"],
     _count_results().label("winners"),
     _count_results(_IS_BETTER).label("better"),
     *map(_last_deal, VARIANTS),
@@ -84,9 +86,11 @@ _HOME_QUERY = PROFILE_QUERY.outerjoin(deals, deals.c.id == dailies.c.deal_id).ad
 def home(page: ThePage, services: TheServices) -> Response:
     player_id, calendar = page.visitor.player_id, page.visitor.calendar
     now, today = calendar.now(), calendar.today()
+    week, month = Period.both_of(today)
     with services.database.read() as conn:
         parameters = {"player": player_id, "today": today, "now": now}
         rows = conn.execute(_HOME_QUERY, parameters).mappings().all()
+        won = first_wins(conn, player_id, week.days + month.days) if player_id else {}
         profile = profile_in(rows, page.visitor.preferences, calendar)
         last_deals = [deal for name in VARIANTS if (deal := rows[0][f"{name}_last_deal"])]
         # Far to the east, a daily's seal ends two dates later.
@@ -103,7 +107,8 @@ def home(page: ThePage, services: TheServices) -> Response:
         for game in _unfinished(attempts)
     ]
     to_review = (_to_review(attempts, now) for attempts in by_deal.values())
-    cards = {row["variant"]: _card_in(row) for row in rows if row["day"] == today}
+    cards = {name: DailyCard(Recipe.daily(each, today).level) for name, each in VARIANTS.items()}
+    cards |= {row["variant"]: _card_in(row) for row in rows if row["day"] == today}
     may_be_racing = (rows[0]["last_race_ends_at"] or now) > now
     rooms = services.rooms.of(player_id) if may_be_racing else []
     return page.render(
@@ -111,6 +116,9 @@ def home(page: ThePage, services: TheServices) -> Response:
         **home_context(cards, profile=profile.model_dump(mode="json"), games=to_continue),
         profile=profile,
         streak=streak_of(profile.days_won, today),
+        week={day: _stars_on(day, rows) for day in week.days},
+        month=month,
+        days_won=won.keys(),
         rescues={day: calendar.late_until(day) for day in profile.days_to_mend},
         reviews=[table_games[game.id].game for game in to_review if game],
         to_learn=[each for each in VARIANTS.values() if (each.name, "basics") not in done],
@@ -135,6 +143,10 @@ def home_context(cards: dict[str, DailyCard], **data: object) -> dict[str, objec
 def _card_in(row: RowMapping) -> DailyCard:
     card = DailyCard._make(row[field] for field in DailyCard._fields)
     return card._replace(winners=int(card.winners), better=int(card.better))
+
+
+def _stars_on(day: date, rows: Sequence[RowMapping]) -> int:
+    return sum(row["stars"] or 0 for row in rows if row["day"] == day)
 
 
 def _by_deal(loaded: Iterable[Game]) -> dict[int, list[Game]]:

@@ -22,7 +22,7 @@ from app.web.services import services_of
 _ON_THIS_SITE = re.compile(r"/(?![/\\])[!-~]{0,500}")
 _RECIPES = {name: recipes_of(variant) for name, variant in VARIANTS.items()}
 # Settings that do not change how a stored page looks or acts.
-_NOT_IN_EDITION = {"passes", "level", "pyramid_level", "timezone", "sign_up_prompt"}
+_NOT_IN_EDITION = {"passes", "level", "pyramid_level", "timezone", "sign_up_prompt", "name_prompt"}
 
 
 class Page:

@@ -2,9 +2,31 @@
 
 from fastapi import APIRouter
 
-from app.pages import account, daily, friends, home, offline, reference, statistics, table, train
+from app.pages import (
+    account,
+    calendar,
+    friends,
+    home,
+    leaderboard,
+    offline,
+    reference,
+    statistics,
+    table,
+    train,
+)
 
-PAGES = (home, table, daily, train, friends, statistics, account, reference, offline)
+PAGES = (
+    home,
+    table,
+    leaderboard,
+    calendar,
+    train,
+    friends,
+    statistics,
+    account,
+    reference,
+    offline,
+)
 
 router = APIRouter(include_in_schema=False)
 for page in PAGES:

@@ -5,6 +5,7 @@ from datetime import date
 from fastapi import APIRouter, Response
 
 from app.daily.archive import complete_months, marks_of
+from app.daily.medals import medals_of
 from app.daily.results import days_won, streak_of
 from app.drills.form import form_of
 from app.drills.insights import LOSSES_TO_TELL, mistakes_of
@@ -34,6 +35,7 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
         records = records_of(conn, player_id)
         streak = streak_of(days_won(conn, player_id), calendar.today())
         trophies = complete_months(marks_of(conn, player_id))
+        medals = medals_of(conn, player_id)
         ratings = {name: rating_of(conn, player_id, name) for name in VARIANTS}
         was_played = (games.c.version > 0) & (games.c.mode != "puzzle")
         history = last_played(conn, player_id, was_played, limit=_ROWS + 1, offset=offset)
@@ -43,6 +45,7 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
         "statistics.html",
         records=records,
         trophies=trophies,
+        medals=medals,
         ratings={name: rating for name, rating in ratings.items() if rating.history},
         streak=streak,
         mistakes=mistakes,

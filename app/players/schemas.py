@@ -36,6 +36,7 @@ class Preferences(Body):
         default=None, max_length=16, description="Such as `de`. Null follows `Accept-Language`"
     )
     sign_up_prompt: bool = True  # until it has been shown once
+    name_prompt: bool = True  # likewise
 
 
 class SignIn(BaseModel):

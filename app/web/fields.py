@@ -55,3 +55,4 @@ class Body(BaseModel):
 
 
 DateInPath = Annotated[str, Path(description="`today` or an ISO date")]
+IdInPath = Annotated[int, Path(ge=1, le=LARGEST_INTEGER)]

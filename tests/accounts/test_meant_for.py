@@ -41,6 +41,8 @@ def things_of(site, player):
         "invite": league["invite"],
         "variant": "pyramid",
         "date": "today",
+        "period": "week",
+        "result_id": 1,
     }
 
 

@@ -58,6 +58,8 @@ def test_no_route_leaks_or_changes_another_players_things(site, player, stranger
         "invite": "x",
         "variant": "pyramid",
         "date": "today",
+        "period": "week",
+        "result_id": 1,
     }
     before = player.read("/me/export")
     routes = list(every_route(player))

@@ -36,7 +36,7 @@ def test_the_calendar_marks_each_kind_of_win_and_the_history_names_the_day(site,
 def test_a_month_with_a_win_on_every_date_earns_a_trophy(site, player):
     first = site.win_quickly(player, player.daily("heart", date="2026-02-01"))
     for day in range(2, 29):
-        assert "February 2026" not in player.page("/statistics").text
+        assert "Trophies" not in player.page("/statistics").text
         # Dealing 27 more days would be slow.
         again = site.win_quickly(player, player.replay(first))
         site.query(
@@ -44,5 +44,5 @@ def test_a_month_with_a_win_on_every_date_earns_a_trophy(site, player):
             day=f"2026-02-{day:02}",
             id=again["id"],
         )
-    assert "February 2026" in player.page("/statistics").text
+    assert "Trophies" in player.page("/statistics").text
     assert "Trophy won" in player.page("/calendar?month=2026-02").text

@@ -188,7 +188,7 @@ def record_statements(site):
 
 
 @both_databases
-def test_a_returning_players_home_and_hand_take_ten_statements(site, player):
+def test_a_returning_players_home_and_hand_take_eleven_statements(site, player):
     stock_shelf(site, 4)
     site.win_quickly(player, player.daily())
     player.play(player.daily("heart"), "turn")
@@ -200,4 +200,4 @@ def test_a_returning_players_home_and_hand_take_ten_statements(site, player):
     statements = record_statements(site)
     assert player.page("/").text.count('href="/review/') == 2
     assert len(ask_for_hand(player, 3)) == 5
-    assert len(statements) <= 10
+    assert len(statements) <= 11

@@ -61,7 +61,7 @@ def test_the_calendar_marks_wins_and_leads_to_past_deals(site, player):
     site.clock.advance(days=20)
     march = player.page("/calendar", params={"month": "2026-03"}).text
     assert f"Pyramid: won on the day in {won['moves']} moves" in march
-    assert 'href="/leaderboard/heart/2026-03-14"' in march, "the one still to win"
+    assert 'href="/calendar/2026-03-14"' in march
     assert "2026-04-04" not in player.page("/calendar").text
     assert (
         "won on the day" not in site.visitor().page("/calendar", params={"month": "2026-03"}).text

@@ -1,5 +1,7 @@
 """Pyramid's levels, and the kind of deal that a player is offered."""
 
+from statistics import mean
+
 import pytest
 
 from app.engine.position import start
@@ -39,7 +41,7 @@ def test_the_setting_is_for_three_passes_and_null_asks_for_any_deal(player):
     levels = [player.start(**rules)["level"] for rules in ({}, {"passes": 1}, {"level": None})]
     assert levels == ["hard", None, None]
     assert player.start("heart", level=None)["level"] == "easy"
-    assert player.daily()["level"] is None
+    assert player.daily()["level"] == "easy"
 
 
 def test_a_race_of_one_pass_has_no_level(player):
@@ -59,3 +61,28 @@ def test_a_newcomer_is_offered_easy_and_then_what_they_chose(site, player):
     veteran = site.visitor()
     veteran.play(veteran.start(), "turn")
     assert offered(veteran) == ("pyramid", 3, None)
+
+
+def test_each_date_has_an_easy_daily_and_the_other_is_hard_at_the_weekend(site, player):
+    ranges = {
+        "pyramid": {"easy": range(95, 101), "medium": range(25, 66), "hard": range(4)},
+        "heart": {"easy": range(95, 101), "medium": range(51), "hard": range(6)},
+    }
+    levels = []
+    for _ in ("Saturday", "Sunday", "Monday", "Tuesday"):
+        for variant in ranges:
+            game = player.daily(variant)
+            level = player.read(f"/daily/{variant}/today")["level"]
+            wins = plain_wins(site.deal_of(game["id"]))
+            assert (game["level"], len(wins) in ranges[variant][level]) == (level, True)
+            assert level != "easy" or mean(map(count_moves, wins)) >= game["par"] + 5
+            levels.append(level)
+        site.clock.advance(days=1)
+    assert levels == ["easy", "hard", "hard", "easy", "easy", "medium", "medium", "easy"]
+
+
+def test_the_plain_player_wins_a_medium_heart_at_most_half_the_time(site, player):
+    """Scenario: of 28 medium Heart shuffles, the plain player always won 13."""
+    games = [player.start("heart", level="medium") for _ in range(4)]
+    games.append(Room(player, site.visitor(), variant="heart", level="medium").begin(site)[0])
+    assert max(len(plain_wins(site.deal_of(game["id"]))) for game in games) <= 50

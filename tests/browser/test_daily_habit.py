@@ -167,7 +167,7 @@ def test_a_past_daily_is_played_from_the_calendar_as_practice(tab, site, player)
     site.clock.advance(days=3)
     tab.visit("/calendar")
     tab.press(tab.page.get_by_role("link", name=re.compile("^14")))
-    tab.arrive("Play this deal")
+    tab.arrive("Play")
     assert (tab.on_server()["mode"], tab.on_server()["layout"]) == ("practice", layout)
 
 

@@ -44,6 +44,8 @@ PAGES = [
     "/privacy",
     "/offline",
     "/calendar",
+    "/calendar/today",
+    "/standings/week/today",
     "/statistics",
     "/account",
     "/account/sign-up",

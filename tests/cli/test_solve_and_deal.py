@@ -91,7 +91,7 @@ def test_deal_prints_fresh_winnable_deals(passes):
     ("level", "least", "most", "wins"),
     [
         ("easy", 0.9, 1, range(95, 101)),
-        ("medium", 0.4, 0.65, range(101)),
+        ("medium", 0.4, 0.65, range(51)),
         ("hard", 1e-12, 0.15, range(6)),
     ],
 )

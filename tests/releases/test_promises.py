@@ -20,8 +20,15 @@ from tests.support.races import Room, hear
 from tests.support.site import Site
 
 EACH_RELEASE = sorted(file.parent for file in RELEASES.glob("*/solitaire.db"))
-# tests/db/test_upgrade_of_closes.py checks what becomes of these.
-MIGRATED_COLUMNS = ("stays", "closes_everywhere_at", "closes_at", "sealed_until", "begun_in_time")
+# The tests of upgrades in tests/db/ check what becomes of these.
+MIGRATED_COLUMNS = (
+    "settled_until",
+    "stays",
+    "closes_everywhere_at",
+    "closes_at",
+    "sealed_until",
+    "begun_in_time",
+)
 # Words for people may be bettered, and a date's deadlines are now the same for everyone.
 CHANGED_FIELDS = ("share", "closes_at", "late_until", "sealed_until")
 

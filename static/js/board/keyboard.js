@@ -18,7 +18,7 @@ import { closestTarget } from "../ui/dom.js";
  */
 export function listenToKeys(board, keys, signal) {
   const onKeyDown = (/** @type {KeyboardEvent} */ event) => {
-    const action = closestTarget(event, "dialog") ? null : actionFor(event, board, keys);
+    const action = closestTarget(event, "dialog, input") ? null : actionFor(event, board, keys);
     if (action) {
       event.preventDefault();
       action();

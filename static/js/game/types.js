@@ -85,7 +85,7 @@
  * @property {Record<string, string>} partners
  * @property {boolean} keeps_selection
  *
- * @typedef {{sound: boolean, guard: boolean, letter_keys: boolean, one_tap_pairs: boolean}} Settings
+ * @typedef {{sound: boolean, guard: boolean, letter_keys: boolean, one_tap_pairs: boolean, name_prompt: boolean}} Settings
  * @typedef {{status: "step", step: string, reason_parts: Part[]} | {status: "none" | "unknown"}} Hint
  * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null, why?: Why | null}} StepReview
  * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
@@ -100,12 +100,12 @@
  * @property {string[]} squares
  *
  * @typedef {{done: number, total: number}} Progress
- * @typedef {{date: string, now: string, ends_at: string, result: {moves: number, late: boolean, game: string | null} | null, share: string | null}} Daily
+ * @typedef {{date: string, now: string, ends_at: string, result: {moves: number, late: boolean, game: string | null} | null, share: string | null, trophy_game: string | null}} Daily
  * @typedef {{total: number, tied_with: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
  * @typedef {{moves: number | null, is_you: boolean, game: string | null}} Score
  * @typedef {{sender: Score, takers: Score[]}} Challenge
  * @typedef {{step: string, ms?: number} | {undo_to: number, ms?: number}} Change
- * @typedef {{identity: string, name: string | null, guest: boolean, streak: {current: number}}} Me
+ * @typedef {{identity: string, name: string | null, chose_name: boolean, guest: boolean, anonymous: boolean, streak: {current: number}, settings: Settings}} Me
  */
 
 /** @import { Part } from "../ui/language.js" */

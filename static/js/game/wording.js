@@ -6,9 +6,6 @@ import { _, clockLocale, locale, ngettext, sentences } from "../ui/language.js";
 import { cardName, nameAt, nameOf, twinsOf } from "./card_names.js";
 import { isPair, isPileStep, isSlot, placesOf } from "./notation.js";
 
-/** @type {Intl.DateTimeFormat | undefined} made on first use, as that is slow */
-let dayAndMonth;
-
 /** @param {number} count */
 export function movesInWords(count) {
   return ngettext("{count} move", "{count} moves", count);
@@ -235,19 +232,20 @@ export function rulesInWords({ level, passes }) {
 /**
  * A daily's date, or another game's level.
  * @param {Game} game
+ * @param {string} today
  */
-export function kindInWords(game) {
-  return game.date ? dateInWords(game.date) : rulesInWords(game);
+export function kindInWords(game, today) {
+  return game.date ? dateInWords(game.date, today) : rulesInWords(game);
 }
 
-/** @param {string} date such as 2026-03-14 */
-export function dateInWords(date) {
-  dayAndMonth ??= new Intl.DateTimeFormat(locale, {
-    day: "numeric",
-    month: "long",
-    timeZone: "UTC",
-  });
-  return dayAndMonth.format(new Date(date));
+/**
+ * @param {string} date such as 2026-03-14
+ * @param {string} today a date of any other year is given with its year
+ */
+export function dateInWords(date, today = date) {
+  const year = date.slice(0, 4) === today.slice(0, 4) ? undefined : "numeric";
+  const form = /** @type {const} */ ({ day: "numeric", month: "long", year, timeZone: "UTC" });
+  return new Date(date).toLocaleDateString(locale, form);
 }
 
 /** @param {Date} moment shown in the device's time zone */

@@ -187,7 +187,7 @@ function tileOf(stored) {
     moves > 0
       ? ngettext("{count} move so far", "{count} moves so far", moves)
       : _("From the start");
-  const details = [kindInWords(game), forkSide && FORK_SIDES[forkSide], progress];
+  const details = [kindInWords(game, profile.today), forkSide && FORK_SIDES[forkSide], progress];
   const tile = fromTemplate("#continue-tile");
   tile.setAttribute("href", `/play/${game.id}`);
   one(".game-mark", tile).dataset.variant = game.variant;

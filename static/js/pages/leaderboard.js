@@ -1,4 +1,4 @@
-/** Refreshes the leaderboard of a daily that is still open. */
+/** Refreshes a leaderboard or standings that are still open. */
 
 import "./site.js";
 import { all } from "../ui/dom.js";

@@ -2,7 +2,7 @@
 
 /** @import { PlayableGame } from "../offline/store.js" */
 import { kindInWords } from "../game/wording.js";
-import { msUntil } from "../offline/profile.js";
+import { msUntil, profile } from "../offline/profile.js";
 import { isSameDeal, isWon, playableGames } from "../offline/store.js";
 import { _, ngettext } from "../ui/language.js";
 
@@ -50,7 +50,7 @@ export class Stakes {
    * @param {boolean} isWon
    */
   caption(isWon) {
-    const day = kindInWords(this.#game);
+    const day = kindInWords(this.#game, profile.today);
     const isUnranked = this.#game.date && !this.countsForStreak && !isWon;
     return [isUnranked ? _("{day}, unranked", { day }) : day, this.#goal(isWon)];
   }

@@ -19,6 +19,7 @@ import { resultOf } from "../site/results.js";
 import { all, one, setAttribute, setText } from "../ui/dom.js";
 import { _, ngettext, sentences } from "../ui/language.js";
 import { share } from "../ui/share.js";
+import { askForName } from "./name_prompt.js";
 
 const WINS_TO_MOVE_UP = 3;
 const WAITING = _("The server cannot be reached. Your win is waiting to be sent.");
@@ -175,6 +176,14 @@ export class WonPanel {
     const days = result.streak ? ((result.streak - 1) % flames.length) + 1 : 0;
     for (const flame of flames.slice(0, days)) {
       flame.classList.add("is-lit");
+    }
+    if (result.trophy) {
+      one("#won-trophy span", this.#panel).textContent = result.trophy;
+      one("#won-trophy", this.#panel).hidden = false;
+      this.#play.table.announce(result.trophy);
+    }
+    if (result.asksName && !this.#play.signal.aborted) {
+      askForName(one("#won-name", this.#panel), (text) => this.setNotice(text));
     }
     if (game.date) {
       // After a second win, the first is still the result to share.

@@ -49,5 +49,5 @@ export function collectNotices() {
 /** @param {Notice} notice */
 export async function noticeText({ text, win }) {
   const result = win && (await resultOf(win, { wasAtStake: true }));
-  return sentences(text, result?.text);
+  return sentences(text, result?.text, result?.trophy);
 }

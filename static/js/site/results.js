@@ -2,7 +2,7 @@
 
 /** @import { Challenge, Daily, Game, Leaderboard, Me } from "../game/types.js" */
 import { asApiError, request } from "../net/api.js";
-import { _, ngettext, sentences } from "../ui/language.js";
+import { _, locale, ngettext, sentences } from "../ui/language.js";
 
 /**
  * @typedef {object} Result
@@ -10,6 +10,8 @@ import { _, ngettext, sentences } from "../ui/language.js";
  * @property {number} [streak] in days, after a daily result
  * @property {string | null} [share] the player's result on that daily, for sharing
  * @property {string | null} [firstWin] the id of the game that is that result, if it is another
+ * @property {string} [trophy] in words, if this win completed a month
+ * @property {boolean} [asksName] whether it put a guest on the leaderboard under a made-up name
  */
 
 /**
@@ -21,11 +23,12 @@ import { _, ngettext, sentences } from "../ui/language.js";
  */
 export async function resultOf(game, { challenge, wasAtStake }) {
   try {
-    const daily = game.date ? await dailyResult(game, wasAtStake) : null;
-    if (daily) {
-      return daily;
-    }
-    return { text: challenge ? await challengeResult(game, challenge) : "" };
+    /** @type {Daily | null} */
+    const daily = game.date ? await request("GET", `/daily/${game.variant}/${game.date}`) : null;
+    const result = (daily && (await dailyResult(game, daily, wasAtStake))) ?? {
+      text: challenge ? await challengeResult(game, challenge) : "",
+    };
+    return daily?.trophy_game === game.id ? { ...result, trophy: trophyOf(daily.date) } : result;
   } catch (error) {
     asApiError(error);
     return { text: _("Your win is saved.") };
@@ -65,21 +68,20 @@ function againstChallenge(yours, moves) {
 
 /**
  * @param {Game} game
+ * @param {Daily} daily
  * @param {boolean} wasAtStake
  * @returns {Promise<Result | null>} null for a win in the archive
  */
-async function dailyResult(game, wasAtStake) {
-  const daily = `/daily/${game.variant}/${game.date}`;
-  /** @type {[Daily, Leaderboard, Me]} */
-  const [{ result, share }, board, { streak }] = await Promise.all([
-    request("GET", daily),
-    request("GET", `${daily}/leaderboard?limit=1`),
-    request("GET", "/me"),
-  ]);
+async function dailyResult(game, { result, share }, wasAtStake) {
   if (!result) {
     const text = _("It arrived too late for the leaderboard or the streak.");
     return wasAtStake ? { text } : null;
   }
+  /** @type {[Leaderboard, Me]} */
+  const [board, { streak, chose_name, anonymous, settings }] = await Promise.all([
+    request("GET", `/daily/${game.variant}/${game.date}/leaderboard?limit=1`),
+    request("GET", "/me"),
+  ]);
   if (result.game !== game.id) {
     return {
       text: firstWinStands(result.moves),
@@ -94,7 +96,14 @@ async function dailyResult(game, wasAtStake) {
     text: sentences(rankInWords(board, game.assisted) || unranked, streak.current && days),
     streak: streak.current,
     share,
+    asksName: Boolean(board.you) && !(chose_name || anonymous) && settings.name_prompt,
   };
+}
+
+/** @param {string} date of the month */
+function trophyOf(date) {
+  const form = /** @type {const} */ ({ month: "long", year: "numeric", timeZone: "UTC" });
+  return _("Trophy won: {month}", { month: new Date(date).toLocaleDateString(locale, form) });
 }
 
 /**

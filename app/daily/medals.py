@@ -1,0 +1,71 @@
+"""Medals, for the first three of each month's standings."""
+
+from datetime import date, datetime
+
+from sqlalchemy import (
+    Connection,
+    Date,
+    delete,
+    exists,
+    func,
+    insert,
+    literal,
+    select,
+    tuple_,
+    update,
+)
+
+from app.calendar import Calendar, Period
+from app.daily.standings import in_period
+from app.daily.tables import dailies, medals, settled_months, totals
+from app.db.database import Database, upsert
+
+PLAYER_TABLES = (medals,)
+
+_MEDAL_RANKS = 3
+
+
+def award_medals(database: Database, calendar: Calendar) -> None:
+    """A background job: stores the medals of each month whose last date has closed, once."""
+    with database.read() as conn:
+        months = {Period.of("month", day) for day in conn.scalars(select(dailies.c.day))}
+        settled = set(conn.scalars(select(settled_months)))
+    for month in months:
+        if month.first_day not in settled and calendar.close_of(month.last_day) <= calendar.now():
+            with database.write() as conn:
+                _award(conn, month)
+
+
+def _award(conn: Connection, month: Period) -> None:
+    claim = upsert(conn, settled_months).values(month=month.first_day).on_conflict_do_nothing()
+    if conn.execute(claim.returning(settled_months)).first() is None:
+        return  # another worker has
+    rank = func.rank().over(order_by=totals.c.score.desc()).label("rank")
+    row = select(totals.c.player_id, literal(month.first_day, Date), rank)
+    ranked = row.where(in_period(month)).subquery()
+    winners = select(ranked).where(ranked.c.rank <= _MEDAL_RANKS)
+    conn.execute(insert(medals).from_select(list(medals.c), winners))
+
+
+def medals_of(conn: Connection, player_id: int | None) -> dict[date, int]:
+    """The player's rank in each month that gave them a medal, latest first."""
+    query = select(*medals.c["month", "rank"]).filter_by(player_id=player_id)
+    return dict(conn.execute(query.order_by(medals.c.month.desc())).all())
+
+
+def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
+    """Of two medals for one month, the better is kept."""
+    both = (guest_id, account_id)
+    other = medals.alias("other")
+    has_better = exists().where(
+        other.c.player_id.in_(both),
+        other.c.month == medals.c.month,
+        tuple_(*other.c["rank", "player_id"]) < tuple_(*medals.c["rank", "player_id"]),
+    )
+    conn.execute(delete(medals).where(medals.c.player_id.in_(both), has_better))
+    conn.execute(update(medals).filter_by(player_id=guest_id).values(player_id=account_id))
+
+
+def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+    won = medals_of(conn, player_id)
+    return {"medals": [{"month": month, "rank": rank} for month, rank in won.items()]}

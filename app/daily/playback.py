@@ -1,0 +1,24 @@
+"""The line of a listed win, for anyone to watch once its day has closed."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, select
+
+from app.daily.tables import results
+from app.engine.messages import Message
+from app.errors import Code, Problem
+from app.games.allowed import require
+from app.games.game import Game
+from app.games.service import GAME_WITH_DEAL, game_in
+from app.games.tables import games
+
+
+def listed_win(conn: Connection, result_id: int, now: datetime) -> Game:
+    """The won game of a result on a leaderboard. It is refused while the deal is sealed."""
+    game_id = select(results.c.game_id).filter_by(id=result_id, ranked=True).scalar_subquery()
+    row = conn.execute(GAME_WITH_DEAL.where(games.c.id == game_id)).mappings().first()
+    if row is None:
+        raise Problem(Code.NOT_FOUND, Message("There is no such win to watch."))
+    game = game_in(row)
+    require("review", game, now)
+    return game
