@@ -1,4 +1,4 @@
-"""Redraws the PNG icons, the link preview and the README's screenshot from the running site."""
+"""Redraws the icons, the link preview and the README's screenshot from the running site."""
 
 from base64 import b64encode
 from pathlib import Path
@@ -14,7 +14,9 @@ from benchmarks.solver import shuffles
 from scripts.deck import CREAM, drawings
 
 IMAGES = paths.STATIC / "img"
-SCREENSHOT = Path(__file__).parents[1] / "docs" / "screenshot.png"
+SCREENSHOT = Path(__file__).parents[1] / "docs" / "screenshot.jpg"
+# The felt's grain makes a PNG five times as large.
+JPEG_QUALITY = 88
 
 # Home's two layouts, side by side on their felts, above the site's name.
 PREVIEW = """() => {
@@ -39,7 +41,7 @@ PREVIEW = """() => {
 def render(browser: Browser, html: str, width: int, height: int, path: Path) -> None:
     page = browser.new_page(viewport={"width": width, "height": height})
     page.set_content(f'<body style="margin: 0; overflow: hidden">{html}')
-    page.screenshot(path=path)
+    page.screenshot(path=path, quality=JPEG_QUALITY if path.suffix == ".jpg" else None)
 
 
 def draw_icons(browser: Browser) -> None:
@@ -62,7 +64,7 @@ def draw_preview(browser: Browser, site: str) -> None:
     page.goto(site)
     page.evaluate(PREVIEW)
     page.wait_for_load_state("networkidle")
-    page.screenshot(path=IMAGES / "preview.png")
+    page.screenshot(path=IMAGES / "preview.jpg", quality=JPEG_QUALITY)
 
 
 def table_image(browser: Browser, site: str, variant: Variant, width: int) -> str:

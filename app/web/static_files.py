@@ -22,13 +22,14 @@ from app.web.browser_messages import messages_script
 # Listed here, because the system's own table can call a script text/plain.
 _MEDIA_TYPES = {
     ".css": "text/css",
+    ".jpg": "image/jpeg",
     ".js": "text/javascript",
     ".png": "image/png",
     ".svg": "image/svg+xml",
     ".txt": "text/plain",
     ".woff2": "font/woff2",
 }
-_COMPRESSED_ALREADY = (".png", ".woff2")
+_COMPRESSED_ALREADY = (".jpg", ".png", ".woff2")
 _NO_DOCUMENTS = (".css", ".js", ".woff2")
 
 
