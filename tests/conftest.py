@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 def pytest_addoption(parser):
     parser.addoption("--both-databases", action="store_true", help="Run unmarked tests on both")
     parser.addoption("--drills", type=int, default=12, help="Check the drills of so many losses")
+    parser.addoption("--all-losses", action="store_true", help="Check 500 lost games, not a sample")
 
 
 def pytest_generate_tests(metafunc):

@@ -20,6 +20,7 @@ from app.engine.errors import Unreadable
 from app.engine.position import Position, start
 from app.engine.rules import apply
 from app.engine.steps import DECK, RECYCLE, TURN, Line, Place, Removal, count_moves
+from app.losses.wording import explain_unwinnable
 from app.solver.solve import shortest_win
 from app.solver.stopping import OutOfTime
 
@@ -108,7 +109,8 @@ def _as_json(deal: Deal, checked: CheckedDeal | None) -> str:
 
 def _as_text(deal: Deal, checked: CheckedDeal | None, number: int) -> str:
     if checked is None:
-        return "\n".join([f"Deal {number}: cannot be won", "", *draw(deal), ""])
+        heading = f"Deal {number}: cannot be won"
+        return "\n".join([heading, "", *draw(deal), "", explain_unwinnable(deal), ""])
     line = checked.best_line
     heading = f"Deal {number}: won in {count_moves(line)} moves"
     if checked.par_line:

@@ -41,7 +41,7 @@ class Reporter:
         with self._database.read() as conn:
             game = load_game(conn, player_id, public_id)
             require("report", game, self._clock())
-            if not has_report(conn, game, self._clock()):
+            if not _has_report(conn, game, self._clock()):
                 raise Problem(
                     Code.SEALED,
                     Message("While others still play this deal, only your first win has a review."),
@@ -68,7 +68,7 @@ class Reporter:
             )
 
 
-def has_report(conn: Connection, game: Game, now: datetime) -> bool:
+def _has_report(conn: Connection, game: Game, now: datetime) -> bool:
     """Whether it may be asked for. On a sealed deal, many reports would reveal the best line."""
     if not is_allowed("report", game, now):
         return False

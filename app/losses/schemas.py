@@ -1,62 +1,114 @@
 """A loss as the API shows it, and as a failed puzzle stores it."""
 
+from itertools import accumulate
 from typing import Any
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
-from app.engine.cards import CARDS_BY_TEXT
+from app.engine.cards import CARDS_BY_TEXT, Card
 from app.engine.deal import Deal
-from app.engine.rules import replay
-from app.engine.steps import Line, format_line, parse_line, parse_place, parse_step
+from app.engine.position import Position
+from app.engine.rules import apply, removals, replay
+from app.engine.steps import Line, Removal, format_line, parse_line, parse_step
 from app.languages import say
-from app.losses.wording import explanation_of, hindsight_on
-from app.solver.counting import Scene
+from app.losses.wording import explain_loss, partner_with
+from app.solver.ending import Ending, Fate, ending_of
+from app.solver.shapes import bits_in
 from app.solver.why import Kind, Loss
 from app.web.sentence_parts import Part, say_in_parts
 
-_SCENES = TypeAdapter(tuple[Scene, ...])
+
+class PartnerView(BaseModel):
+    card: str | None = Field(description="Null if an `unseen` loss must not name it yet")
+    fate: Fate
+    slot: int | None = Field(description="Where it lay before the fatal step, if in the layout")
+    other_slot: int | None = Field(description="The card that takes it, or covers it in the end")
+
+
+class Scene(BaseModel):
+    layout: list[int] = Field(description="The slots that still hold a card")
+    next: list[int] = Field(description="The slots that are cleared now; none in the last scene")
+    is_forced: bool = Field(description="Nothing else can be removed")
+    is_last_in_piles: bool = Field(description="One card takes the piles' last partner for it")
 
 
 class Why(BaseModel):
     kind: Kind = Field(description="What shows the loss: counting, or the order of the piles")
     text: str
     text_parts: list[Part] = Field(description="`text` in parts, to draw its cards")
-    slots: list[int] = Field(description="For `counting`, the cards that cannot be cleared")
     at: int = Field(description="How many steps came before the fatal one")
     step: str = Field(description="The fatal step")
     instead: str = Field(description="A step that would have left a win")
-    missed: list[str] = Field(description="Unless `counting`, the pair or King that it spoilt")
-    buried: str | None = Field(description="A needed card that those will cover in the waste")
-    reserved: list[str] = Field(description="A later pair that the step spoils")
-    needy: int | None = Field(description="The slot that needed a card which the step spoilt")
-    spared: str | None = Field(description="For `counting`, the place of that card, if it is named")
-    scenes: list[Scene] = Field(description="How it ends, where that can be shown")
+    ending: list[str] = Field(description="The steps from after the fatal one to a dead end")
+    needy: int | None = Field(description="The slot of the card that is stuck in that ending")
+    partners: list[PartnerView] = Field(description="What becomes of each partner of that card")
+    slots: list[int] = Field(description="For `counting`, the cards that cannot be cleared")
+    spared: str | None = Field(description="For `counting`, the place of a partner that it used")
+    missed: list[str] = Field(description="A card that the step spoilt, then its partner in a win")
+    buried: str | None = Field(description="A partner that ends buried in the waste")
+    reserved: list[str] = Field(description="That partner, and then the stuck card")
+    scenes: list[Scene] = Field(description="The ending, as the layout sees it")
 
 
 def why_of(loss: Loss, *, shows_every_card: bool = False, is_deck_seen: bool = False) -> Why:
-    """The loss in the reader's language. It names no card that the player has yet to see."""
+    """The loss in the reader's language. If `unseen`, it names no card that is yet to be seen."""
     if loss.kind == "unseen" and shows_every_card:
         loss = loss._replace(kind="order")
-    is_withheld = loss.kind == "unseen" and not is_deck_seen
-    if is_withheld:
-        shown = tuple(card for card in loss.missed_pair if card not in loss.before.deck[1:])
-        loss = loss._replace(missed_pair=shown, buried_card=None, reserved_pair=(), scenes=())
-    text = hindsight_on(loss) if is_withheld else explanation_of(loss)
+    hidden = loss.before.deck[1:] if loss.kind == "unseen" and not is_deck_seen else ()
+
+    def named(card: Card) -> str | None:
+        return None if card in hidden else str(card)
+
+    ending = ending_of(loss.before, loss.step, loss.best_play)
+    text = explain_loss(loss, ending)
+    partner = partner_with(ending, "buried")
+    buried = named(partner.card) if partner else None
     return Why(
         kind=loss.kind,
         text=say(text),
         text_parts=say_in_parts(text),
-        slots=list(loss.slots),
         at=loss.at,
         step=str(loss.step),
         instead=str(loss.instead),
-        missed=[str(card) for card in loss.missed_pair],
-        buried=str(loss.buried_card) if loss.buried_card else None,
-        reserved=[str(card) for card in loss.reserved_pair],
-        needy=loss.blocked_slot,
-        spared=None if loss.card_to_save is None else str(loss.card_to_save),
-        scenes=list(loss.scenes),
+        ending=[str(step) for step in ending.line],
+        needy=ending.stuck_slot,
+        partners=[
+            PartnerView(**each._asdict() | {"card": named(each.card)}) for each in ending.partners
+        ],
+        slots=list(loss.slots),
+        spared=_place_of_used(loss, ending) if loss.kind == "counting" else None,
+        missed=list(filter(None, map(named, loss.missed_pair))),
+        buried=buried,
+        reserved=[buried, str(loss.before.deal.cards[ending.stuck_slot])] if buried else [],
+        scenes=_scenes_of(apply(loss.before, loss.step), ending.line),
     )
+
+
+def _place_of_used(loss: Loss, ending: Ending) -> str | None:
+    used = partner_with(ending, "used")
+    if used is None or not isinstance(loss.step, Removal):
+        return None
+    free = dict(loss.before.free_cards())
+    return next(str(place) for place in loss.step.places if free[place] == used.card)
+
+
+def _scenes_of(first: Position, line: Line) -> list[Scene]:
+    """One for each step that clears a layout card, and one for the dead end."""
+    positions = list(accumulate(line, apply, initial=first))
+    scenes = []
+    for position, after in zip(positions, [*positions[1:], positions[-1]], strict=True):
+        slots = bits_in(position.shape ^ after.shape)
+        if slots or position is after:
+            took_pile_card = len(slots) == 1 and len(after.cleared) == len(position.cleared) + 2
+            ranks_left = {card.rank for card in after.deck + after.waste}
+            scene = Scene(
+                layout=bits_in(position.shape),
+                next=slots,
+                is_forced=len(removals(position)) == 1,
+                is_last_in_piles=took_pile_card and after.cleared[-1].rank not in ranks_left,
+            )
+            scenes.append(scene)
+    return scenes
 
 
 def facts_of(loss: Loss, line: Line) -> dict[str, object]:
@@ -68,15 +120,12 @@ def facts_of(loss: Loss, line: Line) -> dict[str, object]:
         "kind": loss.kind,
         "slots": loss.slots,
         "missed_pair": [str(card) for card in loss.missed_pair],
-        "buried_card": loss.buried_card and str(loss.buried_card),
-        "reserved_pair": [str(card) for card in loss.reserved_pair],
-        "blocked_slot": loss.blocked_slot,
-        "card_to_save": None if loss.card_to_save is None else str(loss.card_to_save),
-        "scenes": _SCENES.dump_python(loss.scenes),
+        "best_play": format_line(loss.best_play),
     }
 
 
 def loss_from(facts: dict[str, Any], deal: Deal) -> Loss:
+    """Release 1.1.0 stored no best play, so its losses end by taking whatever comes up."""
     line_before = parse_line(facts["line_before"])
     return Loss(
         at=len(line_before),
@@ -86,9 +135,5 @@ def loss_from(facts: dict[str, Any], deal: Deal) -> Loss:
         kind=facts["kind"],
         slots=tuple(facts["slots"]),
         missed_pair=tuple(CARDS_BY_TEXT[text] for text in facts["missed_pair"]),
-        buried_card=CARDS_BY_TEXT.get(facts["buried_card"]),
-        reserved_pair=tuple(CARDS_BY_TEXT[text] for text in facts["reserved_pair"]),
-        blocked_slot=facts["blocked_slot"],
-        card_to_save=facts["card_to_save"] and parse_place(facts["card_to_save"]),
-        scenes=_SCENES.validate_python(facts["scenes"]),
+        best_play=parse_line(facts.get("best_play", "")),
     )

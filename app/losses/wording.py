@@ -1,12 +1,13 @@
-"""The sentences that explain a loss, and the names of the cards in them."""
+"""The words that explain a loss, and the names of the cards in them. A reason has 25 at most."""
 
 from app.engine.cards import CardName
-from app.engine.messages import Message
-from app.engine.position import Position
-from app.engine.rules import apply, removals
-from app.engine.steps import RECYCLE, Place, Removal
-from app.solver.counting import partners_in
-from app.solver.why import Loss, next_of_rank
+from app.engine.deal import Deal
+from app.engine.messages import Counted, Message
+from app.engine.position import Position, start
+from app.engine.steps import Place
+from app.solver.counting import blocked_slots, stranded_slot
+from app.solver.ending import Ending, Fate, Partner
+from app.solver.why import Loss
 
 
 def name_at(position: Position, place: Place) -> CardName:
@@ -40,178 +41,101 @@ def name_at(position: Position, place: Place) -> CardName:
     return CardName("fourth {rank} in row {row}", **facts)
 
 
-def explanation_of(loss: Loss) -> Message:
-    """One or two sentences: the chance that the step missed, and what that costs."""
-    if loss.blocked_slot is not None and loss.card_to_save is not None:
-        return _for_blocking_ranks(loss, loss.card_to_save, loss.blocked_slot)
-    if loss.blocked_slot is not None and loss.kind == "counting":
-        return _for_stranded(apply(loss.before, loss.step), loss.blocked_slot)
-    chance = hindsight_on(loss) if loss.kind == "unseen" else _chance_missed(loss)
-    return chance.then(_cost_of(loss))
-
-
-def hindsight_on(loss: Loss) -> Message:
-    """What an `unseen` loss called for, without blame."""
-    card, other = loss.missed_pair[0].name, loss.missed_pair[-1].name
-    if isinstance(loss.step, Removal):
-        if card == other:
-            return Message(
-                "Bad luck: you couldn’t know to save {card:the}.",
-                card=card,
-            )
+def explain_loss(loss: Loss, ending: Ending) -> Message:
+    """Which card gets stuck, and what keeps it from its last partner."""
+    card = name_at(loss.before, ending.stuck_slot)
+    buried = partner_with(ending, "buried")
+    if buried and loss.kind == "unseen":
         return Message(
-            "Bad luck: you couldn’t know to save {card:the} for {other:the}.",
-            card=card,
-            other=other,
-        )
-    if card == other:
-        return Message(
-            "Bad luck: you couldn’t know to take {card:the} first.",
+            "Bad luck: you hadn’t seen the whole deck. "
+            "{card:The} needs a partner that ends up buried in the waste.",
             card=card,
         )
-    return Message(
-        "Bad luck: you couldn’t know to pair {card:the} and {other:the} first.",
-        card=card,
-        other=other,
+    if buried:
+        return Message(
+            "After that move, {card:the} needs {partner:the}, "
+            "which stays buried in the waste on the last pass.",
+            card=card,
+            partner=buried.card.name,
+        )
+    return _what_the_move_did(loss, ending, card).then(_where_partners_are(loss, ending))
+
+
+def partner_with(ending: Ending, fate: Fate) -> Partner | None:
+    return next((partner for partner in ending.partners if partner.fate == fate), None)
+
+
+def _what_the_move_did(loss: Loss, ending: Ending, card: CardName) -> Message:
+    used = partner_with(ending, "used")
+    if loss.kind == "unseen":
+        return Message("Through bad luck, {card:the} gets stuck.", card=card)
+    if used is None or loss.kind == "order":
+        return Message("After that move, {card:the} gets stuck.", card=card)
+    if loss.before.deal.variant.only_suit:
+        ranks = _plural_of_rank(used.card.rank)
+        return Message("You paired two {ranks}, but {card:the} needed one.", ranks=ranks, card=card)
+    return Message("You used {used:the}, which {card:the} needed.", used=used.card.name, card=card)
+
+
+def _where_partners_are(loss: Loss, ending: Ending) -> Message:
+    deal = loss.before.deal
+    # A partner that another card takes may still be face down, and must not be named then.
+    hidden = loss.before.deck[1:] if loss.kind == "unseen" else ()
+    rivals = {
+        partner.fate: (partner.card, deal.cards[partner.other_slot])
+        for partner in ending.partners
+        if partner.other_slot is not None and partner.card not in hidden
+    }
+    if "covered" in rivals:
+        _, cover = rivals["covered"]
+        name = cover.short_name if deal.variant.only_suit else cover.name
+        return Message("Another partner lies under {cover:the}, which is stuck too.", cover=name)
+    if "taken" in rivals:
+        partner, rival = rivals["taken"]
+        return Message(
+            "Now it and {other:the} both need {partner:the}.",
+            other=rival.name,
+            partner=partner.name,
+        )
+    fates = [partner.fate for partner in ending.partners]
+    above, below = fates.count("above"), fates.count("below")
+    if above and below:
+        return Message("Its last partners lie on it and under it, out of reach.")
+    if above:
+        return Counted(
+            "Its last partner lies on it, so they can’t pair.",
+            "Its last partners lie on it, so they can’t pair with it.",
+            count=above,
+        )
+    return Counted(
+        "Its last partner lies under it, out of reach.",
+        "Its last partners lie under it, out of reach.",
+        count=below,
     )
 
 
-def _chance_missed(loss: Loss) -> Message:
-    before = loss.before
-    card, other = loss.missed_pair[0], loss.missed_pair[-1]
-    names = {"card": card.name, "other": other.name}
-    free = {each: place for place, each in before.free_cards()}
-    if isinstance(loss.step, Removal):
-        blocked = free.get(other, loss.blocked_slot)
-        if blocked is not None:
-            return _for_another_pair(before, free[card], blocked)
-        if other in before.deck:
-            return Message(
-                "To win, save {card:the} for {other:the} in the deck.",
-                **names,
-            )
+def explain_unwinnable(deal: Deal) -> Message:
+    """That a deal cannot be won, with the cause where counting shows it."""
+    position = start(deal)
+    if (stranded := stranded_slot(position)) is not None:
+        card = name_at(position, stranded)
         return Message(
-            "To win, save {card:the} for {other:the} in the waste.",
-            **names,
+            "That deal cannot be won: every partner of {card:the} lies on it or under it.",
+            card=card,
         )
-    if loss.step is RECYCLE:
-        return Message("You recycled before using {card:the}.", card=card.name)
-    if card == other:
-        return Message("You turned past {card:the}.", card=card.name)
-    if other in free:
-        return Message("You missed pairing {card:the} and {other:the}.", **names)
-    return Message(
-        "You could have uncovered {other:the} for {card:the}.",
-        **names,
+    if ranks := sorted({deal.cards[slot].rank for slot in blocked_slots(position)}):
+        return Message(
+            "That deal cannot be won: the {ranks} block each other.",
+            ranks=[_plural_of_rank(rank) for rank in ranks],
+        )
+    return Counted(
+        "That deal cannot be won in one pass, however it is played.",
+        "That deal cannot be won in {count} passes, however it is played.",
+        count=deal.passes,
     )
 
 
-def _cost_of(loss: Loss) -> Message:
-    card, left = loss.missed_pair[0], loss.missed_pair[-1]
-    if loss.buried_card and loss.reserved_pair:
-        names = {
-            "card": left.name,
-            "buried": loss.buried_card.name,
-            "other": loss.reserved_pair[1].name,
-        }
-        if not loss.before.has_pass_left:
-            return Message(
-                "After your move, {card:the} buries {buried:the}, which {other:the} needs "
-                "in this last pass.",
-                **names,
-            )
-        return Message(
-            "After your move, {card:the} buries {buried:the} just when {other:the} needs it.",
-            **names,
-        )
-    if loss.buried_card:
-        return Message(
-            "After your move, {card:the} buries {buried:the} just when you need it.",
-            card=left.name,
-            buried=loss.buried_card.name,
-        )
-    if loss.reserved_pair:
-        return Message(
-            "Another partner for {card:the} is {twin:the}, but {other:the} needs that one.",
-            twin=loss.reserved_pair[0].name,
-            card=left.name,
-            other=loss.reserved_pair[1].name,
-        )
-    after = apply(loss.before, loss.step)
-    if next_of_rank(card, after) is None:
-        if not after.has_pass_left:
-            return Message(
-                "This last pass has no other {rank} for {card:the}.",
-                rank=card.rank_name,
-                card=left.name,
-            )
-        if any(each.rank == card.rank for each in after.waste):
-            return Message(
-                "The deck has no other {rank} for {card:the} until too late.",
-                rank=card.rank_name,
-                card=left.name,
-            )
-    if loss.blocked_slot is not None and all(
-        loss.blocked_slot not in pair.places for pair in removals(after)
-    ):
-        return Message(
-            "After your move, {card:the} must wait, and the passes run out.",
-            card=left.name,
-        )
-    return Message("After your move, the passes run out.")
-
-
-def _for_blocking_ranks(loss: Loss, to_save: Place, blocked: int) -> Message:
-    ranks = sorted({loss.before.deal.cards[slot].rank for slot in loss.slots})
-    return _for_another_pair(loss.before, to_save, blocked).then(
-        Message(
-            "After your move, the {ranks} block each other.",
-            ranks=[_several(rank) for rank in ranks],
-        )
-    )
-
-
-def _for_another_pair(position: Position, to_save: Place, blocked: Place) -> Message:
-    names = {"card": name_at(position, to_save), "other": name_at(position, blocked)}
-    if blocked in dict(position.free_cards()):
-        return Message("To win, pair {card:the} and {other:the}.", **names)
-    return Message("To win, save {card:the} for {other:the}.", **names)
-
-
-def _for_stranded(position: Position, slot: int) -> Message:
-    cards = position.deal.cards
-    rank = position.deal.variant.partners[cards[slot].rank]
-    if cards[slot].rank == rank:
-        return Message(
-            "That leaves just two {ranks}, one under the other.",
-            ranks=_several(rank),
-        )
-    used = next(card for card in position.cleared[::-1] if card.rank == rank)
-    return Message(
-        "You used {used:the}, which {card:the} needed.",
-        card=name_at(position, slot),
-        used=used.name,
-    ).then(_where_the_partners_are(position, slot))
-
-
-def _where_the_partners_are(position: Position, slot: int) -> Message:
-    on_it = position.deal.variant.blocker_masks[slot]
-    partners = partners_in(position, slot)
-    behind = [name_at(position, other) for other in partners if not on_it >> other & 1]
-    covers = [name_at(position, other) for other in partners if on_it >> other & 1]
-    match len(covers), len(behind):
-        case 0, 1:
-            return Message("Its last partner, {card:the}, lies under it.", card=behind[0])
-        case 0, _:
-            return Message("Its last partners, {cards:the}, lie under it.", cards=behind)
-        case 1, 0:
-            return Message("Its last partner, {card:the}, lies on it.", card=covers[0])
-        case _, 0:
-            return Message("Its last partners, {cards:the}, lie on it.", cards=covers)
-    return Message("It lies between its last partners, {cards:the}.", cards=covers + behind)
-
-
-def _several(rank: int) -> Message:
+def _plural_of_rank(rank: int) -> Message:
     named = {1: Message("Aces"), 11: Message("Jacks"), 12: Message("Queens"), 13: Message("Kings")}
     # Translators: several cards of one number, as in "two 7s".
     return named.get(rank) or Message("{number}s", number=rank)

@@ -2,6 +2,7 @@
 
 from datetime import datetime
 from functools import cache
+from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -10,8 +11,7 @@ from sqlalchemy import Connection
 from app.api.table import load_table_game
 from app.api.variants import describe
 from app.challenges.service import is_challenge_at_stake
-from app.coach.report import first_win, has_report
-from app.db.database import Database
+from app.coach.report import first_win
 from app.drills.service import variant_to_drill
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
@@ -98,59 +98,27 @@ def _lesson_texts(lesson: Lesson) -> dict[str, object]:
 
 @router.get("/review/{game_id}")
 def review(game_id: str, page: ThePage, services: TheServices) -> Response:
-    """The page's script requests the review: that counts as help, and a GET must change nothing."""
+    """The page's script requests the review: that counts as help, and a GET must change nothing.
+
+    While the deal is sealed it requests the report instead, which only the first win has.
+    """
     game = services.play.game(page.visitor.player_id, game_id)
     now = services.clock()
-    if game.is_sealed(now):
-        return _instead_of_review(game, page, services.database, now)
-    require("review", game, now)
+    is_sealed = game.is_sealed(now)
+    if not is_sealed:
+        require("review", game, now)
     with services.database.read() as conn:
+        room = _room_of(conn, game, now)
+        reviewed = first_win(conn, game.player_id, game.deal_id) if is_sealed else game_id
         is_daily_at_stake = services.attempts.daily_at_stake(conn, game) is not None
         is_at_stake = is_daily_at_stake or is_challenge_at_stake(conn, game)
-        is_first_help = not was_helped(conn, game)
+        is_first_help = not (is_sealed or was_helped(conn, game))
+    view, way_back = view_of(game, now), _way_back(game, room)
+    if is_sealed and not game.position.is_won:
+        return page.render("review/sealed.html", game=view, way_back=way_back)
+    if reviewed != game_id:
+        return RedirectResponse(f"/review/{reviewed}")
     is_under_way = game.version > 0 and is_allowed("change", game, now)
-    return _review_page(
-        game,
-        page,
-        services.database,
-        now,
-        is_report=False,
-        asks_first=is_first_help and (is_at_stake or is_under_way),
-        is_daily_at_stake=is_daily_at_stake,
-        is_at_stake=is_at_stake,
-    )
-
-
-@router.get("/report/{game_id}")
-def report(game_id: str, page: ThePage, services: TheServices) -> Response:
-    """It has an address of its own, so that it never turns into a review when the seal ends."""
-    game = services.play.game(page.visitor.player_id, game_id)
-    now = services.clock()
-    require("report", game, now)
-    with services.database.read() as conn:
-        is_open = has_report(conn, game, now)
-    if not is_open:
-        return _instead_of_review(game, page, services.database, now)
-    return _review_page(game, page, services.database, now, is_report=True, asks_first=False)
-
-
-def _instead_of_review(game: Game, page: Page, database: Database, now: datetime) -> Response:
-    """On a sealed deal, a win leads to the report of the first win."""
-    with database.read() as conn:
-        if game.position.is_won:
-            return RedirectResponse(f"/report/{first_win(conn, game.player_id, game.deal_id)}")
-        room = _room_of(conn, game, now)
-    return page.render(
-        "review/sealed.html", game=view_of(game, now), way_back=_way_back(game, room)
-    )
-
-
-def _review_page(
-    game: Game, page: Page, database: Database, now: datetime, **context: bool
-) -> Response:
-    with database.read() as conn:
-        room = _room_of(conn, game, now)
-    view = view_of(game, now)
     deal = game.position.deal
     table_data = {
         "game": view.model_dump(mode="json"),
@@ -158,18 +126,27 @@ def _review_page(
         "variant": describe(deal.variant).model_dump(mode="json"),
         "settings": page.visitor.preferences.model_dump(mode="json"),
         "room": room.model_dump(mode="json") if room else None,
-        "is_report": context["is_report"],
+        "is_sealed": is_sealed,
     }
     return page.render(
         "review/review.html",
         game=view,
-        way_back=_way_back(game, room),
+        way_back=way_back,
         variant=deal.variant,
         room=room if room and room.you else None,
         table_data=table_data,
         usual=page.load_profile().usual,
-        **context,
+        is_sealed=is_sealed,
+        asks_first=is_first_help and (is_at_stake or is_under_way),
+        is_daily_at_stake=is_daily_at_stake,
+        is_at_stake=is_at_stake,
     )
+
+
+@router.get("/report/{game_id}")
+def report(game_id: str) -> Response:
+    """An address that players may have saved."""
+    return RedirectResponse(f"/review/{quote(game_id)}")
 
 
 def _way_back(game: Game, room: RoomView | None) -> str:

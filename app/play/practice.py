@@ -10,11 +10,12 @@ from app.deals.recipes import Recipe, first_fit
 from app.deals.service import NO_DEAL, DealStore, store_deal
 from app.deals.tables import deals
 from app.engine.deal import Deal
-from app.engine.messages import Counted, Message
+from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games.game import Game
 from app.games.service import add_game, load_game
 from app.games.tables import games
+from app.losses.wording import explain_unwinnable
 from app.play.hand import Hand
 from app.players.service import lock_player
 from app.search.service import Searches
@@ -63,7 +64,7 @@ class Practice:
                 raise Problem(Code.SEALED, detail)
             checked = pool.run(first_fit, [deal], Recipe(deal.variant, deal.passes))
         if checked is None:
-            raise Problem(Code.UNWINNABLE, _unwinnable(deal.passes))
+            raise Problem(Code.UNWINNABLE, explain_unwinnable(deal))
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
@@ -80,13 +81,3 @@ class Practice:
             if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
                 return True
             return bool(near_copies(conn, deal, is_sealed & (is_daily | is_own)))
-
-
-def _unwinnable(passes: int | None) -> Message:
-    if passes is None:
-        return Message("That deal cannot be won, however it is played.")
-    return Counted(
-        "That deal cannot be won in one pass, however it is played.",
-        "That deal cannot be won in {count} passes, however it is played.",
-        count=passes,
-    )

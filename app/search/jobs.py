@@ -15,7 +15,7 @@ from app.solver.plain_player import always_wins, plain_wins
 from app.solver.solve import shortest_win, solve
 from app.solver.stopping import OutOfTime, ShouldStop
 from app.solver.traps import Trap, find_trap
-from app.solver.why import Loss, explain, find_loss
+from app.solver.why import Loss, explain, find_loss, with_best_play
 
 _REPORT_SECONDS = 1.5  # a review saves and shows its progress about this often
 
@@ -50,7 +50,8 @@ def solution(
 
 
 def loss_along(should_stop: ShouldStop, deal: Deal, line: Line) -> Loss | None:
-    return find_loss(start(deal), line, should_stop)
+    loss = find_loss(start(deal), line, should_stop)
+    return with_best_play(loss, should_stop) if loss else None
 
 
 def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:

@@ -13,11 +13,6 @@ FACTS = {
     "kind": "kind",
     "slots": "slots",
     "missed_pair": "missed",
-    "buried_card": "buried",
-    "reserved_pair": "reserved",
-    "blocked_slot": "needy",
-    "card_to_save": "spared",
-    "scenes": "scenes",
 }
 
 

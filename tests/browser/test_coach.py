@@ -21,7 +21,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
     tab.deal(HEART_DEAL)
     tab.play(*line_into_stuck(HEART_DEAL))
     tab.press("Why did I lose?")
-    expect(tab.page.locator("#why-panel")).to_contain_text("The losing move is undone")
+    expect(tab.page.locator("#why-panel")).to_contain_text("lost the game")
     kept = tab.assert_shows_the_servers_game()["line"]
     first, *rest = map(str, solve(replay(HEART_DEAL, parse_line(" ".join(kept)))))
     tab.play(first)
@@ -40,7 +40,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
         [f"+{review['steps'][at]['cost']}" for at in slips]
     )
     tab.press(moments.last)
-    expect(tab.message).to_contain_text(re.compile(r"That cost \d+ move"))
+    expect(tab.message).to_contain_text(re.compile(r"That cost \d+ extra move"))
     tab.press("Next")
     tab.press("Back")
     tab.arrive("Try from here")
@@ -59,15 +59,16 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 24)
     tab.press("Hint")
     tab.press("Why did I lose?", within="#stuck-panel")
-    expect(tab.page.locator('[data-mark="fatal"]')).to_have_text("You turned a card from the deck.")
+    expect(tab.page.locator("#why-title")).to_have_text(re.compile("Turning past .+ lost the game"))
     assert tab.api.hint(tab.assert_shows_the_servers_game())["status"] == "step"
     panel = tab.page.locator("#why-panel")
     expect(panel.get_by_role("button", name="New game")).to_be_visible()
-    better = tab.marked("hinted")
+    assert tab.page.locator(".is-fatal").count() == 1
     tab.press("Play on")
     expect(panel).to_be_hidden()
     tab.inspect("atRest")
-    assert (tab.marked("hinted"), tab.marked("fatal")) == (better, [])
+    assert tab.marked("hinted")
+    assert tab.page.locator(".is-fatal").count() == 0
 
 
 def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
@@ -79,7 +80,7 @@ def test_the_review_of_an_unwon_game_asks_first_and_marks_the_fatal_step(tab):
     expect(tab.page.locator("#moments .cost").first).to_have_text("Lost")
     [why] = [step["why"] for step in tab.api.review(game)["steps"] if step["fatal"]]
     expect(tab.message).to_have_text(why["text"])
-    assert len(tab.marked("blocking")) == len(why["slots"])
+    assert tab.marked("blocked") == [str(HEART_DEAL.cards[why["needy"]])]
     tab.page.keyboard.press("ArrowRight")
     expect(tab.button("Try from here")).to_be_disabled()
     assert tab.api.reload(game)["assisted"]
@@ -104,7 +105,7 @@ def test_that_a_deal_cannot_be_won_is_an_answer_and_not_a_typing_error(tab):
     tab.visit("/solve")
     tab.page.get_by_label("The 52 cards").fill(str(seeded_deal(PYRAMID, winnable=False)))
     tab.press("Check and play")
-    expect(tab.page.locator("#verdict")).to_contain_text("cannot be won in 3 passes")
+    expect(tab.page.locator("#verdict")).to_contain_text("cannot be won")
     expect(tab.page.get_by_label("The 52 cards")).not_to_have_attribute("aria-invalid", "true")
 
 

@@ -93,10 +93,9 @@ def test_a_second_win_is_unassisted_and_the_panel_offers_the_first_result(tab, s
     expect(tab.page.get_by_text("Copied")).to_be_visible()
     assert f"{first['moves']} moves" in tab.page.evaluate("copied")
 
-    site.clock.advance(days=2)
     tab.from_menu("Review")
-    expect(tab.page.locator("#waiting")).to_be_hidden()
-    expect(tab.page.locator("#summary")).to_contain_text("Best moves")
+    expect(tab.page.locator("#verdict")).to_have_text(f"Won in {first['moves']} moves")
+    expect(tab.page.locator("#findings")).to_contain_text("Better moves appear at")
     expect(tab.page.locator("#summary")).not_to_contain_text("with help")
     assert not tab.api.replay(first)["assisted"], "the seal had ended, but no review was asked for"
 

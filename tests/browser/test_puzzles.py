@@ -58,7 +58,7 @@ def test_a_puzzle_is_failed_with_why_tried_again_and_solved(tab, site):
     expect(panel).to_contain_text(re.compile(r"Rating 1\d\d\d \(−\d+\)"))
     why = tab.on_server()["puzzle"]["why"]
     expect(panel).to_contain_text(why["text"])
-    assert (len(tab.marked("fatal")), len(tab.marked("blocking"))) == (2, len(why["slots"]))
+    assert (len(tab.marked("fatal")), len(tab.marked("blocked"))) == (2, 1)
     tab.tap("deck")
     expect(tab.message).to_contain_text("This attempt is over")
 
@@ -110,7 +110,7 @@ def test_the_guard_speaks_at_the_losing_step_and_takes_it_back(tab):
     tab.api.patch("/me/settings", json={"guard": True})
     tab.deal(HEART_DEAL, *lead_up)
     tab.play(why["step"])
-    panel = tab.page.get_by_role("region", name=re.compile(r"Move \d+ lost the game"))
+    panel = tab.page.get_by_role("region", name=re.compile("Pairing .+ lost the game"))
     expect(panel).to_contain_text(why["text"])
     tab.press("Take it back")
     expect(tab.page.locator("#legend")).to_contain_text("Better:")

@@ -47,12 +47,14 @@ def test_a_report_is_no_help_and_while_sealed_only_the_first_win_has_one(site, p
     second = site.win_quickly(player, player.replay(first))
     assert not second["assisted"]
     refusal(ask(player, second), 409, "sealed")
-    for page in ("review", "report"):
-        answer = player.page(f"/{page}/{second['id']}")
-        assert answer.headers["location"] == f"/report/{first['id']}"
+    review = f"/review/{first['id']}"
+    for page in (f"/review/{second['id']}", f"/report/{first['id']}"):
+        assert player.page(page).headers["location"] == review
+    refusal(player.post(f"/games/{first['id']}/review"), 409, "sealed")
+    assert "Better moves appear at" in player.page(review).text
     site.clock.advance(days=2)
     assert "archive" not in share(player, second)
-    assert '"is_report": true' in player.page(f"/report/{first['id']}").text
+    assert "Better moves appear at" not in player.page(review).text
 
 
 @both_databases

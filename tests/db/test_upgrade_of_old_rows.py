@@ -21,7 +21,10 @@ def test_a_failed_puzzle_keeps_its_reason(site, player):
     stored = json.dumps(failed["puzzle"] | {"line_before": line_before})
     site.query("UPDATE games SET puzzle = :stored", stored=stored)
     upgrade(site)
-    assert player.reload(failed) == failed
+    old, new = failed["puzzle"]["why"], player.reload(failed)["puzzle"]["why"]
+    for fact in ("kind", "at", "step", "instead", "slots", "missed"):
+        assert new[fact] == old[fact]
+    assert new["needy"] in new["scenes"][-1]["layout"]
     assert failed["puzzle"]["why"]["text"] not in str(site.query("SELECT puzzle FROM games"))
 
 

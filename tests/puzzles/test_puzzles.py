@@ -221,9 +221,8 @@ def test_a_bad_request_names_its_cause(site, player, fields, cause):
 
 def test_the_review_page_of_an_open_puzzle_says_why_there_is_none(player):
     game = player.start(mode="puzzle")
-    for page, reason in (("review", "no help and no way back"), ("report", "Win the game first")):
-        answer = player.page(f"/{page}/{game['id']}")
-        assert (answer.status_code, reason in answer.text) == (409, True)
+    answer = player.page(f"/review/{game['id']}")
+    assert (answer.status_code, "no help and no way back" in answer.text) == (409, True)
 
 
 def test_new_puzzles_count_towards_the_limit_on_new_games(site, player):

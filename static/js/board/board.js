@@ -28,7 +28,8 @@ import("../deferred/cascade.js").then(
  * @property {Place[]} blocking
  * @property {Place[]} fatal the step that lost the game
  * @property {Place[]} [played] in a review, the step that was taken here
- * @property {Place[]} [blocked] needed a card that the losing step used
+ * @property {Place[]} [blocked] the card that a loss leaves stuck
+ * @property {number} [dugOut] by its number, a card deep in the waste that a preview brings to light
  * @property {Position} [preview] is drawn instead of the position, and cannot be played
  */
 
@@ -39,6 +40,8 @@ export class Board {
   #cards;
   #isWreathed = false;
   #drawn;
+  /** @type {number | undefined} */
+  #dugOut;
   /** @type {Animation[]} of the deal or the cascade, which any tap or key ends */
   #skippable = [];
   /** @type {string[]} of the table and of its parts with words, when the places were last measured */
@@ -110,6 +113,7 @@ export class Board {
     const before = this.position;
     this.position = position;
     this.#drawn = marks.preview ?? position;
+    this.#dugOut = marks.dugOut;
     this.element.toggleAttribute("data-preview", Boolean(marks.preview));
     this.#isWreathed &&= position.isWon;
     if (!isSameLine(position.line, before.line)) {
@@ -119,6 +123,7 @@ export class Board {
     this.#mark("is-selected", marks.selected ? [marks.selected] : (marks.played ?? []));
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
+    this.#cards[marks.dugOut ?? -1]?.element.classList.add("is-blocking");
     this.#mark("is-fatal", marks.fatal);
     this.#mark("is-blocked", marks.blocked ?? []);
     this.focus.follow(position);
@@ -228,7 +233,7 @@ export class Board {
   #poses() {
     return this.#isWreathed
       ? wreathOf(this.position.deal.cards, this.#room())
-      : posesOf(this.#drawn, this.places, this.#drawn !== this.position);
+      : posesOf(this.#drawn, this.places, this.#dugOut);
   }
 
   #pose(showsFlips = false) {

@@ -14,9 +14,9 @@ const WREATH_MOST_OBLONG = 1.6;
  * How every card should lie, by its number.
  * @param {Position} position
  * @param {Places} places
- * @param {boolean} isPreview spreads the waste out
+ * @param {number} [dugOut] a card of the waste to bring to light
  */
-export function posesOf(position, places, isPreview) {
+export function posesOf(position, places, dugOut) {
   const { layout, deck, waste, cleared } = position.cards;
   /** @type {Pose[]} */
   const poses = [];
@@ -30,8 +30,7 @@ export function posesOf(position, places, isPreview) {
     const { x, y } = places.box(place);
     fromBottom.forEach((card, index) => {
       const isBuried = index < fromBottom.length - SHOWN_IN_A_PILE;
-      // In a scene the cleared pile also takes the cards that are yet to be seen.
-      const isFaceUp = place !== "deck" && !(isPreview && place === "cleared");
+      const isFaceUp = place !== "deck";
       poses[card] = { x, y, z: z + index, isFaceUp, isBuried, isSpent: place === "cleared" };
     });
   };
@@ -48,25 +47,30 @@ export function posesOf(position, places, isPreview) {
   }
   stack(waste.toReversed(), "w", PILE_Z.waste);
   stack(cleared, "cleared", PILE_Z.cleared);
-  if (isPreview) {
-    spreadOut(poses, waste, places);
+  if (dugOut !== undefined) {
+    spreadOut(poses, waste.slice(0, waste.indexOf(dugOut) + 1), places);
+    for (const card of waste.slice(waste.indexOf(dugOut) + 1)) {
+      poses[card].isBuried = true;
+    }
   }
   return poses;
 }
 
 /**
- * Shows each rank in the waste, taking the room from the side of the table's middle.
+ * Fans the top of the waste out over the empty deck's places, so that its lowest card shows.
  * @param {Pose[]} poses
- * @param {number[]} waste
+ * @param {number[]} fromTop
  * @param {Places} places
  */
-function spreadOut(poses, waste, places) {
-  const { x, width } = places.box("w");
-  const layout = places.box("layout");
-  const staying = x < layout.x + layout.width / 2 ? waste.length - 1 : 0;
-  waste.forEach((card, depth) => {
-    poses[card].x += (staying - depth) * PEEK * width;
-    poses[card].isCovered = depth > 0;
+function spreadOut(poses, fromTop, places) {
+  const ends = [places.box("deck").x, places.box("w").x];
+  const [left, right] = ends.sort((first, second) => first - second);
+  const { width } = places.box("w");
+  const covers = fromTop.length - 1;
+  const gap = Math.min(width / 2, (right - left - PEEK * width) / covers);
+  fromTop.forEach((card, depth) => {
+    const behind = depth < covers ? depth * gap : (covers - 1) * gap + PEEK * width;
+    Object.assign(poses[card], { x: right - behind, isBuried: false, isCovered: depth > 0 });
   });
 }
 

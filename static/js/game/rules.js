@@ -112,18 +112,6 @@ export class Position {
   }
 
   /**
-   * A position to look at, with every other card cleared.
-   * @param {number[]} slots
-   * @param {number[]} waste
-   */
-  leavingOnly(slots, waste) {
-    const layout = this.cards.layout.map((card, slot) => (slots.includes(slot) ? card : null));
-    const kept = [...slots, ...waste];
-    const cleared = [...this.deal.cards.keys()].filter((card) => !kept.includes(card));
-    return new Position(this.deal, this.line, { layout, deck: [], waste, cleared }, this.recycles);
-  }
-
-  /**
    * @param {Place} place
    * @returns {number | null}
    */

@@ -62,16 +62,18 @@
  *
  * @typedef {object} Why
  * @property {Part[]} text_parts
- * @property {number[]} slots
  * @property {number} at
  * @property {string} step
  * @property {string} instead
+ * @property {string[]} ending
+ * @property {number} needy
+ * @property {Partner[]} partners
  * @property {string[]} missed
+ * @property {string | null} spared
  * @property {string | null} buried
- * @property {number | null} needy
- * @property {Scene[]} scenes
  *
- * @typedef {{layout: number[], next: number[], is_forced: boolean, is_last_in_piles: boolean}} Scene
+ * @typedef {{card: string | null, fate: string, slot: number | null, other_slot: number | null}} Partner
+ * @typedef {{why: Why, line: string[], locale: string}} KeptLoss with the line that lost, and the language of its words
  *
  * @typedef {"playing" | "stuck" | "won"} Status
  *

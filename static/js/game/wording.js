@@ -112,10 +112,14 @@ export function stepInWords(position, step) {
  * @param {string} step
  */
 export function playedInWords(position, step) {
-  if (isPileStep(step)) {
-    return step === "turn"
-      ? _("You turned a card from the {deck}.", { deck: position.variant.deck_word })
-      : _("You recycled the waste.");
+  if (step === "recycle") {
+    return _("You recycled the waste.");
+  }
+  if (step === "turn") {
+    const turned = { card: nameOf(position.deal.cards[position.cards.deck[0]]) };
+    return position.variant.deck_is_face_up
+      ? _("You turned past {card:the}.", turned)
+      : _("You turned up {card:the}.", turned);
   }
   const [card, other] = namesAt(position, placesOf(step));
   return isPair(step)

@@ -1,4 +1,4 @@
-/** The review or the report of a game: steps through its line, with the solver's verdicts. */
+/** The review of a game: steps through its line, with the solver's verdicts. */
 
 /** @import { Game, Review, Settings, Variant } from "../game/types.js" */
 import "../site/common.js";
@@ -24,8 +24,8 @@ import {
 } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
-/** @type {{game: Game, variant: Variant, cards: string[], settings: Settings, is_report: boolean}} */
-const { game, variant, cards, settings, is_report } = readPageData("#table-data");
+/** @type {{game: Game, variant: Variant, cards: string[], settings: Settings, is_sealed: boolean}} */
+const { game, variant, cards, settings, is_sealed } = readPageData("#table-data");
 const deal = { variant, cards, passes: game.passes };
 const root = one(".room");
 const table = createTable(root, { position: replay(deal, []), settings });
@@ -116,8 +116,8 @@ async function load() {
 /** @returns {Promise<Review>} */
 async function finishedReview() {
   await deliver(game.id);
-  // A report is a review without its better steps.
-  const kind = is_report ? "report" : "review";
+  // The report has the costs of a review, but no better steps.
+  const kind = is_sealed ? "report" : "review";
   const answer = await pollUntilDone(`/games/${game.id}/${kind}`, ({ done, total }) => {
     progress.max = total;
     progress.value = done;
@@ -144,7 +144,7 @@ function watchPar() {
 
 async function tryFromHere() {
   if (!viewer.canTry) {
-    table.say(_("Nothing to win from here. Go back a little."));
+    table.say(_("There is nothing to try from here. Go back a few moves."));
     return;
   }
   const at = viewer.line?.isPar ? 0 : viewer.index;

@@ -87,7 +87,7 @@ export class GameTable {
         letters: game.allowed.includes("hint") ? { h: () => this.#hint() } : {},
       },
     });
-    this.lossPanels = new LossPanels(root, this.table, signal);
+    this.lossPanels = new LossPanels(root, this.table, this.session, signal);
     this.#won = new WonPanel(this);
     this.#finish = new Finish(this);
     const view = { draw: () => this.draw(), say: this.say.bind(this), onFork };
@@ -201,7 +201,7 @@ export class GameTable {
       game.mode,
       game.date !== today() && "not-todays",
       isSealed && "sealed",
-      isSealed && position.isWon && "report",
+      (!isSealed || position.isWon) && "has-review",
     ];
     for (const control of all("[data-if]", this.root)) {
       control.toggleAttribute("hidden", !facts.includes(String(control.dataset.if)));
@@ -227,8 +227,7 @@ export class GameTable {
       "take-back": () => table.undoTo(this.lossPanels.why?.at ?? 0),
       hint: () => this.#hint(),
       rewind: run(rewind),
-      review: run(() => openReview(this, "review")),
-      report: run(() => openReview(this, "report")),
+      review: run(openReview),
       replay: run(() => this.#replay()),
       challenge: run(challenge),
     };

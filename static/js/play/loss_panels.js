@@ -1,34 +1,41 @@
 /** @import { Position } from "../game/rules.js" */
-/** @import { Why } from "../game/types.js" */
+/** @import { KeptLoss, Why } from "../game/types.js" */
 /** @import { Table } from "../table/table.js" */
-import { isPair, isSameLine, placesToLight } from "../game/notation.js";
+/** @import { Session } from "./session.js" */
+import { nameOf } from "../game/card_names.js";
+import { isPair, isSameLine, placesOf, placesToLight } from "../game/notation.js";
+import { replay } from "../game/rules.js";
 import { setWords } from "../table/card_pictures.js";
 import { Legend } from "../table/why.js";
 import { all, listenToActions, one, setText, visibleText } from "../ui/dom.js";
-import { _, Phrase } from "../ui/language.js";
+import { _, locale, Phrase } from "../ui/language.js";
 
 /** The two panels of a lost game: one says that it is stuck, and the other which step lost it. */
 export class LossPanels {
   #stuckPanel;
   #whyPanel;
   #table;
+  #session;
   #legend;
   /** @type {string[] | null} a line from which a hint has found no way to win */
   #lostLine = null;
-  /** @type {{why: Why, lineBefore: string[]} | null} */
+  /** @type {KeptLoss | null} */
   #loss = null;
 
   /**
    * @param {HTMLElement} root
    * @param {Table} table
+   * @param {Session} session keeps the explained loss through a reload
    * @param {AbortSignal} signal
    */
-  constructor(root, table, signal) {
+  constructor(root, table, session, signal) {
     this.#stuckPanel = one("#stuck-panel", root);
     this.#whyPanel = one("#why-panel", root);
     this.#table = table;
+    this.#session = session;
     this.#legend = new Legend(root, table, signal);
     listenToActions({ "close-why": () => this.#closeWhy() }, { root, signal });
+    this.#open(session.stored.loss ?? null);
   }
 
   /** The loss that is being explained. */
@@ -44,7 +51,8 @@ export class LossPanels {
    * @param {Position} position
    * @returns {boolean} whether either panel is open
    */
-  draw({ status, line }) {
+  draw(position) {
+    const { status, line } = position;
     // A lost game stays lost until an undo goes back past that point.
     const lost = this.#lostLine;
     const isLost = lost !== null && isSameLine(lost, line.slice(0, lost.length));
@@ -56,7 +64,7 @@ export class LossPanels {
       const title = status === "stuck" ? _("No moves left") : _("No way to win");
       setText(one("h2", this.#stuckPanel), title);
     }
-    const hasWhy = this.#drawWhy(line);
+    const hasWhy = this.#drawWhy(position);
     one('[data-action="last-pair"]', this.#stuckPanel).hidden = !line.some(isPair);
     for (const [index, button] of all(".button:not([hidden])", this.#stuckPanel).entries()) {
       button.classList.toggle("primary", index === 0);
@@ -76,7 +84,9 @@ export class LossPanels {
    * @param {string[]} line that contains the fatal step
    */
   explain(why, line) {
-    this.#loss = { why, lineBefore: line.slice(0, why.at) };
+    const loss = { why, line, locale };
+    this.#session.keepLoss(loss);
+    this.#open(loss);
     this.draw(this.#table.position());
     if (this.#loss) {
       this.#table.announce(visibleText(this.#whyPanel));
@@ -84,35 +94,56 @@ export class LossPanels {
   }
 
   /**
-   * The explanation stays until the game takes another step than the one that lost.
-   * @param {string[]} line
+   * Once the game is back before the fatal step, Redo brings the losing line again.
+   * @param {KeptLoss | null} loss
    */
-  #drawWhy(line) {
-    if (this.#loss) {
-      const { why, lineBefore } = this.#loss;
-      const isBefore = isSameLine(line, lineBefore);
-      const isAfter = isSameLine(line.slice(0, why.at + 1), [...lineBefore, why.step]);
-      const move = lineBefore.filter((step) => step !== "recycle").length + 1;
-      const title = isBefore
-        ? _("The losing move is undone")
-        : _("Move {move} lost the game", { move });
-      setText(one("#why-title", this.#whyPanel), title);
-      setWords(one("#why-text", this.#whyPanel), new Phrase(why.text_parts));
-      one('[data-action="take-back"]', this.#whyPanel).hidden = isBefore;
-      one('[data-action="close-why"]', this.#whyPanel).hidden = !isBefore;
-      this.#loss = isBefore || isAfter ? this.#loss : null;
-      this.#legend.showLoss(this.why);
+  #open(loss) {
+    this.#loss = loss;
+    if (loss && isSameLine(this.#table.position().line, loss.line.slice(0, loss.why.at))) {
+      this.#table.offerRedo(loss.line);
     }
-    this.#whyPanel.hidden = !this.#loss;
-    return Boolean(this.#loss);
   }
 
-  /** Only the better step stays lit. */
-  #closeWhy() {
-    const hinted = placesToLight(this.why?.instead ?? "");
+  /**
+   * The explanation stays until the game takes another step than the one that lost.
+   * @param {Position} position
+   */
+  #drawWhy({ deal, line }) {
+    if (!this.#loss) {
+      return false;
+    }
+    const { why, line: lostLine } = this.#loss;
+    const lineBefore = lostLine.slice(0, why.at);
+    const isBefore = isSameLine(line, lineBefore);
+    if (!(isBefore || isSameLine(line.slice(0, why.at + 1), [...lineBefore, why.step]))) {
+      this.#forget();
+      return false;
+    }
+    const panel = this.#whyPanel;
+    setWords(one("#why-title", panel), titleOf(replay(deal, lineBefore), why.step));
+    // After a change of language, the picture has to do alone.
+    setWords(
+      one("#why-text", panel),
+      this.#loss.locale === locale ? new Phrase(why.text_parts) : "",
+    );
+    one('[data-action="take-back"]', panel).hidden = isBefore;
+    one('[data-action="close-why"]', panel).hidden = !isBefore;
+    this.#legend.showLoss(why);
+    panel.hidden = false;
+    return true;
+  }
+
+  #forget() {
     this.#loss = null;
+    this.#session.keepLoss(null);
     this.#legend.showLoss(null);
     this.#whyPanel.hidden = true;
+  }
+
+  /** Lights the better step. */
+  #closeWhy() {
+    const hinted = placesToLight(this.why?.instead ?? "");
+    this.#forget();
     this.#table.mark({ hinted });
     this.#table.focus();
   }
@@ -130,4 +161,19 @@ export class LossPanels {
       this.#table.focus();
     }
   }
+}
+
+/**
+ * @param {Position} position
+ * @param {string} fatal a pair, a turn or a recycle, as taking a King never loses
+ */
+function titleOf(position, fatal) {
+  if (fatal === "recycle") {
+    return _("Recycling lost the game");
+  }
+  const places = fatal === "turn" ? ["d"] : placesOf(fatal);
+  const [card, other] = places.map((place) => nameOf(position.faceAt(place)));
+  return other
+    ? _("Pairing {card:the} and {other:the} lost the game", { card, other })
+    : _("Turning past {card:the} lost the game", { card });
 }

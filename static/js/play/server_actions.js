@@ -83,18 +83,17 @@ export async function guard({ session, lossPanels, signal }) {
   }
 }
 
-/**
- * @param {GameTable} play
- * @param {"review" | "report"} screen
- */
-export function openReview(play, screen) {
+/** @param {GameTable} play */
+export function openReview(play) {
   return withServer(play, _("The review needs a connection."), async () => {
     // Checks the connection first: with no service worker, a failed page load would lose the table.
-    await request("GET", `/games/${play.session.game.id}`);
-    if (screen === "review" && play.session.position.isWon) {
+    /** @type {Game} */
+    const { id, allowed } = await request("GET", `/games/${play.session.game.id}`);
+    // While the deal is sealed, a review shows no better moves and so is not help.
+    if (allowed.includes("review") && play.session.position.isWon) {
       play.session.markDealHelped();
     }
-    await navigateTo(`/${screen}/${play.session.game.id}`);
+    await navigateTo(`/review/${id}`);
   });
 }
 

@@ -1,5 +1,5 @@
 /** @import { Deal, Position } from "../game/rules.js" */
-/** @import { Change } from "../game/types.js" */
+/** @import { Change, KeptLoss } from "../game/types.js" */
 /** @import { PlayableGame } from "../offline/store.js" */
 import { isSameLine } from "../game/notation.js";
 import { replay } from "../game/rules.js";
@@ -133,6 +133,13 @@ export class Session {
   markDealHelped() {
     this.reload();
     this.#stored = { ...this.#stored, details: { ...this.#stored.details, was_helped: true } };
+    saveGame(this.#stored);
+  }
+
+  /** @param {KeptLoss | null} loss */
+  keepLoss(loss) {
+    this.reload();
+    this.#stored = { ...this.#stored, loss };
     saveGame(this.#stored);
   }
 

@@ -134,7 +134,6 @@ export class WonPanel {
     }
     // A daily's text comes from the server.
     setAttribute(this.#offer("share"), "aria-disabled", game.date ? true : null);
-    this.#offer("review").dataset.action = isSealed ? "report" : "review";
     this.#offer("results").setAttribute("href", `/challenge/${details.challenge?.code}`);
     this.#offer("calendar").setAttribute("href", `/calendar?month=${game.date?.slice(0, 7)}`);
     if (daily) {

@@ -5,7 +5,7 @@
 import { playedInWords, stepInWords } from "../game/wording.js";
 import { _, ngettext, Phrase, sentences } from "../ui/language.js";
 
-const LATER_WINS = _("Later wins on this deal are “with help”.");
+const LATER_WINS = _("After a review, a new win on this deal counts as “with help”.");
 
 /**
  * What is about to be played, and how good it is.
@@ -27,10 +27,13 @@ export function commentOn(line, position) {
   const played = playedInWords(position, step);
   if (cost) {
     // Beside a better step, the legend says what was played.
-    const price = ngettext("That cost {count} move.", "That cost {count} moves.", cost);
+    const price = ngettext("That cost {count} extra move.", "That cost {count} extra moves.", cost);
     return sentences(!better && played, price);
   }
-  return sentences(played, cost === null ? _("Already lost.") : _("Best move."));
+  return sentences(
+    played,
+    cost === null ? _("The game was already lost.") : _("No move was better."),
+  );
 }
 
 /** @param {ReviewedLine} line */
@@ -62,10 +65,10 @@ export function summaryOf(line) {
     ({ step, cost, fatal }) => step !== "recycle" && (cost !== null || fatal),
   );
   const best = moves.filter(({ cost }) => cost === 0).length;
-  const caveat = line.movesLost > 0 && _("The review sees the face-down cards too.");
+  const caveat = line.movesLost > 0 && _("The review knows every card, even the face-down ones.");
   return sentences(
     _("Best moves: {best} of {moves}.", { best, moves: moves.length }),
     caveat,
-    !line.isReport && LATER_WINS,
+    !line.isSealed && LATER_WINS,
   );
 }

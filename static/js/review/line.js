@@ -14,7 +14,7 @@ export class ReviewedLine {
   constructor(deal, review, isPar) {
     this.#deal = deal;
     this.isPar = isPar;
-    this.isReport = review.par_line.length === 0;
+    this.isSealed = review.par_line.length === 0;
     /** @type {StepReview[]} */
     this.steps = isPar
       ? review.par_line.map((step) => ({ step, cost: 0, fatal: false, better: null }))

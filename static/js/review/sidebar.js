@@ -72,7 +72,7 @@ function moment(line, index) {
   setWords(one("strong", item), playedInWords(position, step));
   const instead = why?.instead ?? better;
   if (instead) {
-    setWords(one("small", item), _("Better: {step}", { step: stepInWords(position, instead) }));
+    setWords(one(".better", item), _("Better: {step}", { step: stepInWords(position, instead) }));
   }
   return item;
 }

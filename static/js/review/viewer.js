@@ -1,8 +1,9 @@
 /** @import { Legend } from "../table/why.js" */
 /** @import { Table } from "../table/table.js" */
 /** @import { ReviewedLine } from "./line.js" */
-import { describePlaces } from "../game/wording.js";
+import { describePlaces, playedInWords } from "../game/wording.js";
 import { one, setAttribute, visibleText } from "../ui/dom.js";
+import { sentences } from "../ui/language.js";
 import { commentOn } from "./commentary.js";
 import { drawSidebar, moveCursor } from "./sidebar.js";
 
@@ -96,7 +97,10 @@ export class Viewer {
       this.#legend.showSteps({ played: step, hinted: better ?? "" });
     }
     const detail = better ? visibleText(this.#legend.element) : describePlaces(position, step);
-    this.#table.say(commentOn(line, position), detail);
+    this.#table.say(
+      commentOn(line, position),
+      sentences(why && playedInWords(position, step), detail),
+    );
     moveCursor(line, this.index);
     const disabled = {
       back: this.index === 0,

@@ -1,25 +1,35 @@
-/** @import { Marks } from "../board/board.js" */
 /** @import { Position } from "../game/rules.js" */
-/** @import { Place, Scene, Why } from "../game/types.js" */
-/** @import { Words } from "../ui/language.js" */
+/** @import { Why } from "../game/types.js" */
 /** @import { Table } from "./table.js" */
-import { nameAt, nameOf, rankName } from "../game/card_names.js";
+import { nameAt } from "../game/card_names.js";
+import { isSlot, placesOf } from "../game/notation.js";
 import { replay } from "../game/rules.js";
-import { namesAt } from "../game/wording.js";
 import { closestTarget, listenToActions, one, setText } from "../ui/dom.js";
-import { _, ngettext, sentences } from "../ui/language.js";
+import { reducedMotion } from "../ui/frames.js";
+import { _, sentences } from "../ui/language.js";
 import { setWords } from "./card_pictures.js";
 
-/** @typedef {{marks: Partial<Marks>, words: Words}} Picture */
+const FRAME_MS = 280;
 
-/** "How it ends": previews the scenes of a loss, one for each press. The game is unchanged. */
+/**
+ * The marks of the stuck card, and of the partners that the layout keeps from it.
+ * @param {Why} why
+ */
+export function marksOf({ needy, partners }) {
+  const outOfReach = partners.filter(({ fate }) => ["above", "below", "covered"].includes(fate));
+  return { blocked: [String(needy)], blocking: outOfReach.map(({ slot }) => String(slot)) };
+}
+
+/** "How it ends": plays a loss out on the board, as a preview. The game is unchanged. */
 export class Ending {
   #button;
   #text;
   #table;
   /** @type {Why | null} */
   #why = null;
-  #index = 0;
+  /** @type {Position[]} those still to show */
+  #frames = [];
+  #timer = 0;
 
   /**
    * @param {HTMLElement} root
@@ -30,15 +40,16 @@ export class Ending {
     this.#button = one('[data-action="ending"]', root);
     this.#text = one("#ending-text", root);
     this.#table = table;
-    listenToActions({ ending: () => this.#why && this.#showNext(this.#why) }, { root, signal });
+    listenToActions({ ending: () => this.#why && this.#onPress(this.#why) }, { root, signal });
     const onKeyDown = (/** @type {KeyboardEvent} */ event) => this.#closeOnShortcut(event);
     root.ownerDocument.addEventListener("keydown", onKeyDown, { capture: true, signal });
+    signal?.addEventListener("abort", () => clearTimeout(this.#timer));
   }
 
   /** @param {Why | null} why */
   offer(why) {
-    this.#why = why?.scenes.length ? why : null;
-    this.#button.hidden = !this.#why;
+    this.#why = why;
+    this.#button.hidden = !why;
   }
 
   /**
@@ -54,154 +65,59 @@ export class Ending {
     }
   }
 
+  /**
+   * The button starts the playback, then skips to its end, and then closes it.
+   * @param {Why} why
+   */
+  #onPress(why) {
+    const isOpen = this.#table.isPreviewing();
+    const frames = isOpen ? this.#frames : framesOf(this.#table.position(), why);
+    this.#frames = isOpen || reducedMotion.matches ? frames.slice(-1) : frames;
+    this.#showNext(why);
+  }
+
   /** @param {Why} why */
   #showNext(why) {
     const table = this.#table;
-    // A tap on the felt, Escape or a hint may have ended the preview.
-    this.#index = table.isPreviewing() ? this.#index + 1 : 0;
-    const scene = why.scenes[this.#index];
-    if (!scene) {
+    const preview = this.#frames.shift();
+    clearTimeout(this.#timer);
+    if (!preview) {
       table.mark({});
       return;
     }
-    const { deal, line } = table.position();
-    const position = replay(deal, line.slice(0, why.at));
-    const picture = why.buried ? buriedCard : scene.next.length > 0 ? nextPair : deadEnd;
-    const { marks, words } = picture(position, scene, why);
-    const isFirst = this.#index === 0 && !why.buried;
-    const text = sentences(isFirst && _("Suppose you clear all you can."), words);
-    const isLast = this.#index === why.scenes.length - 1;
+    const isLast = this.#frames.length === 0;
+    const { cards, passes } = preview.deal;
+    const pass = passes && _("Pass {pass} of {passes}.", { pass: preview.recycles + 1, passes });
+    const text = isLast
+      ? _("It ends here, with {card:the} stuck.", { card: nameAt(preview, String(why.needy)) })
+      : sentences(_("Playing on from that move."), pass);
     setWords(this.#text, text);
-    setText(one("#ending-next", this.#button), isLast ? _("Close") : _("And then?"));
-    const blocked = scene.layout.filter((slot) => slot === why.needy).map(String);
-    table.mark({ blocked, ...marks });
-    table.announce(text);
+    setText(one("#ending-next", this.#button), isLast ? _("Close") : _("Skip to the end"));
+    const buried = isLast ? preview.cards.waste.filter((card) => cards[card] === why.buried) : [];
+    table.mark({ preview, ...marksOf(why), dugOut: buried[0] });
+    if (isLast) {
+      table.announce(text);
+    } else {
+      // A tap on the felt, Escape or a hint may end the preview meanwhile.
+      this.#timer = setTimeout(() => table.isPreviewing() && this.#showNext(why), FRAME_MS);
+    }
   }
 }
 
 /**
- * @param {Position} position
- * @param {Scene} scene
+ * The positions just before and after each step that clears a layout card, and the dead end.
+ * @param {Position} shown any position of the lost game from the fatal step on
  * @param {Why} why
- * @returns {Picture}
  */
-function nextPair(position, { layout, next, is_forced, is_last_in_piles }, { needy: blockedSlot }) {
-  const preview = position.leavingOnly(layout, []);
-  const hinted = next.map(String);
-  const [card, other] = namesAt(preview, hinted);
-  const facts = {
-    card,
-    rank: rankName(partnerRankOf(preview, hinted[0])),
-    deck: preview.variant.deck_word,
-  };
-  const fromPiles = is_last_in_piles
-    ? _("{card:The} takes the last {rank} in the {deck} or waste.", facts)
-    : _("{card:The} takes one {rank} from the {deck} or waste.", facts);
-  const words = sentences(
-    next.some((slot) => slot === blockedSlot) &&
-      _("{card:The} needs another partner.", {
-        card: nameAt(preview, String(blockedSlot)),
-      }),
-    other ? _("{card:The} pairs with {other:the}.", { card, other }) : fromPiles,
-    is_forced ? _("Nothing else works.") : _("Nothing gets further."),
-  );
-  return { marks: { preview, hinted }, words };
-}
-
-/**
- * @param {Position} position
- * @param {Scene} scene
- * @returns {Picture}
- */
-function deadEnd(position, { layout }) {
-  const preview = position.leavingOnly(layout, []);
-  const stuck = preview.freePlaces.map((place) => partnersOf(preview, place));
-  // One card that blocks its own partners is reason enough.
-  const culprit = stuck.find(({ blocksThem }) => blocksThem);
-  const told = culprit ? [culprit] : stuck;
-  const words = sentences(
-    _("You get stuck."),
-    ...told.map((each) => whereThePartnersLie(preview, each)),
-  );
-  const blocking = told.flatMap(({ place, partners }) => [place, ...partners]);
-  return { marks: { preview, blocking }, words };
-}
-
-/**
- * @param {Position} position
- * @param {Place} place
- */
-function partnerRankOf(position, place) {
-  return position.variant.partners[position.faceAt(place)[0]];
-}
-
-/**
- * The partners of a free card in a dead end, and the free cards that they lie under.
- * @param {Position} position
- * @param {Place} place
- */
-function partnersOf(position, place) {
-  /** @type {(place: Place) => Place[]} */
-  const freeOver = (under) => {
-    const covers = position.coversOf(under);
-    return covers.length > 0 ? covers.flatMap(freeOver) : [under];
-  };
-  const partners = [...position.cards.layout.keys()]
-    .map(String)
-    .filter(
-      (other) => other !== place && position.faceAt(other)[0] === partnerRankOf(position, place),
-    );
-  const covers = [...new Set(partners.flatMap(freeOver))];
-  const blocksThem = partners.every((partner) => freeOver(partner).includes(place));
-  return { place, partners, covers, blocksThem };
-}
-
-/**
- * @param {Position} position
- * @param {ReturnType<typeof partnersOf>} stuck
- */
-function whereThePartnersLie(position, { place, partners, covers, blocksThem }) {
-  const facts = {
-    card: nameAt(position, place),
-    cards: namesAt(position, partners),
-    covers: namesAt(position, covers),
-  };
-  if (blocksThem) {
-    return ngettext(
-      "{card:The} blocks its last partner, {cards:the}.",
-      "{card:The} blocks its last partners, {cards:the}.",
-      partners.length,
-      facts,
-    );
+function framesOf({ deal, line }, { at, step: fatal, ending }) {
+  let position = replay(deal, [...line.slice(0, at), fatal]);
+  const frames = new Set([position]);
+  for (const step of ending) {
+    const before = position;
+    position = position.after(step);
+    if (placesOf(step).some(isSlot)) {
+      frames.add(before).add(position);
+    }
   }
-  return ngettext(
-    "The last partner of {card:the} is buried under {covers:the}.",
-    "The last partners of {card:the} are buried under {covers:the}.",
-    partners.length,
-    facts,
-  );
-}
-
-/**
- * @param {Position} position
- * @param {Scene} scene
- * @param {Why} why
- * @returns {Picture}
- */
-function buriedCard(position, { layout, next }, { step, missed, buried }) {
-  // A turn leaves the face-up card on its partner in the waste.
-  const isStacked = step === "turn" && position.faceAt("w") === missed.at(-1);
-  const faces = [...missed.slice(isStacked ? 0 : -1), String(buried)];
-  const waste = faces.map((face) => position.deal.cards.indexOf(face));
-  const preview = position.leavingOnly(layout, waste);
-  const blocked = next.map(String);
-  const words = sentences(
-    _("{card:The} needs {buried:the}, now buried under {covers:the}.", {
-      card: nameAt(preview, blocked[0]),
-      buried: nameOf(String(buried)),
-      covers: faces.slice(0, -1).map((face) => nameOf(face)),
-    }),
-    position.recyclesLeft === 0 && _("That was the last pass."),
-  );
-  return { marks: { preview, blocked }, words };
+  return [...frames.add(position)];
 }

@@ -118,6 +118,11 @@ export class Input {
     this.undoTo(this.#history.lengthBeforeLast(this.#position.line));
   }
 
+  /** @param {string[]} line that begins with the present one */
+  offerRedo(line) {
+    this.#history.undid(line, this.#position.line.length);
+  }
+
   redo() {
     const steps = this.#history.toRedo(this.#position.line);
     if (steps.length > 0) {

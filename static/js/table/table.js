@@ -41,6 +41,7 @@ import { StatusLine } from "./status_line.js";
  * @property {(marks: Partial<Marks>) => void} pinMarks these stay through taps, until the next step
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
+ * @property {(line: string[]) => void} offerRedo of a longer line, which was undone some other way
  * @property {(stars: number) => void} celebrate a win, with the cascade
  * @property {() => void} showWon an earlier win, as its cascade left it
  * @property {() => void} cheer a solved puzzle or lesson
@@ -210,6 +211,10 @@ export function createTable(root, options) {
     },
     setFigure,
     undoTo: (length) => input?.undoTo(length),
+    offerRedo(line) {
+      input?.offerRedo(line);
+      show(board.position);
+    },
     celebrate(stars) {
       sound.play(stars === 3 ? "triumph" : "win");
       board.celebrate(stars === 3);

@@ -1,15 +1,21 @@
-/** @import { Why } from "../game/types.js" */
+/** @import { Position } from "../game/rules.js" */
+/** @import { Partner, Why } from "../game/types.js" */
+/** @import { Words } from "../ui/language.js" */
 /** @import { Table } from "./table.js" */
-import { placesToLight } from "../game/notation.js";
+import { nameOf, rankName } from "../game/card_names.js";
+import { placesOf, placesToLight } from "../game/notation.js";
 import { playedInWords, stepInWords } from "../game/wording.js";
-import { one } from "../ui/dom.js";
-import { _ } from "../ui/language.js";
+import { fromTemplate, one } from "../ui/dom.js";
+import { _, pgettext, sentences } from "../ui/language.js";
 import { setWords } from "./card_pictures.js";
-import { Ending } from "./ending.js";
+import { Ending, marksOf } from "./ending.js";
 
-/** Marks steps and cards on a table, and says in a legend what each mark means. */
+const FATES_IN_ORDER = ["used", "buried", "covered", "taken", "above", "below", "gone"];
+
+/** Marks steps and cards on a table, and says what each mark means. */
 export class Legend {
   #table;
+  #picture;
   #ending;
 
   /**
@@ -19,12 +25,13 @@ export class Legend {
    */
   constructor(root, table, signal) {
     this.element = one("#legend", root);
+    this.#picture = one("#partners", root);
     this.#table = table;
     this.#ending = new Ending(root, table, signal);
   }
 
   /**
-   * Marks the cards behind a loss. Just before the fatal step, it marks that and a better one too.
+   * Shows the stuck card and its partners. Just before the fatal step, it marks that too.
    * @param {Why | null | undefined} why none removes the marks
    */
   showLoss(why) {
@@ -38,29 +45,98 @@ export class Legend {
    */
   showSteps({ fatal = "", played = "", hinted = "" }, why = null) {
     const position = this.#table.position();
-    const blocked = [String(why?.needy)].filter((place) => position.cardAt(place) !== null);
-    const blocking = why?.slots.map(String) ?? [];
     this.#table.pinMarks({
-      blocking,
-      blocked,
+      ...(why && marksOf(why)),
       fatal: placesToLight(fatal),
       played: placesToLight(played),
-      hinted: placesToLight(hinted),
+      // Beside a loss's own marks, one more would only confuse.
+      hinted: why ? [] : placesToLight(hinted),
     });
     this.#ending.offer(why);
+    this.#picture.hidden = !why;
+    this.#picture.replaceChildren(...(why ? pictureOf(position, why) : []));
     const texts = {
-      fatal: fatal && playedInWords(position, fatal),
       played: played && playedInWords(position, played),
-      hinted: hinted && _("Better: {step}", { step: stepInWords(position, hinted) }),
+      hinted: hinted && betterInWords(position, hinted, why),
     };
-    const hasLegend = Boolean(hinted) || blocking.length > 0;
-    this.element.hidden = !hasLegend;
-    this.#table.element.toggleAttribute("data-has-legend", hasLegend);
-    one('[data-mark="blocking"]', this.element).hidden = blocking.length === 0;
+    this.element.hidden = !hinted;
+    this.#table.element.toggleAttribute("data-has-legend", Boolean(hinted || why));
     for (const [mark, text] of Object.entries(texts)) {
       const entry = one(`[data-mark="${mark}"]`, this.element);
       entry.hidden = !text;
       setWords(entry, text);
     }
   }
+}
+
+/**
+ * Where a loss's reason names no card to keep, this does.
+ * @param {Position} position
+ * @param {string} better
+ * @param {Why | null} why
+ */
+function betterInWords(position, better, why) {
+  const advice = _("Better: {step}", { step: stepInWords(position, better) });
+  const [card, other] = why && !why.spared && placesOf(why.step).length > 0 ? why.missed : [];
+  const isTaken = placesOf(better).some((place) => position.faceAt(place) === card);
+  if (!other || other === card || isTaken) {
+    return advice;
+  }
+  const facts = { card: nameOf(card), other: nameOf(other) };
+  return sentences(advice, _("Save {card:the} for {other:the}.", facts));
+}
+
+/**
+ * The stuck card, and then each of its partners with what becomes of it.
+ * @param {Position} position
+ * @param {Why} why
+ */
+function pictureOf({ deal: { cards }, variant }, { needy, partners }) {
+  const place = (/** @type {Partner} */ { fate }) => FATES_IN_ORDER.indexOf(fate);
+  const unnamed = rankName(variant.partners[cards[needy][0]]);
+  return [
+    captioned("stuck", nameOf(cards[needy]).plain, pgettext("under a card", "Stuck")),
+    ...partners
+      .toSorted((first, second) => place(first) - place(second))
+      .map((partner) => {
+        const name = partner.card ? nameOf(partner.card).plain : unnamed;
+        return captioned(partner.fate, name, captionOf(partner, cards));
+      }),
+  ];
+}
+
+/**
+ * @param {string} fate
+ * @param {Words} card
+ * @param {Words} caption
+ */
+function captioned(fate, card, caption) {
+  const item = fromTemplate("#partner");
+  item.dataset.fate = fate;
+  setWords(one(".partner-card", item), card);
+  setWords(one(".partner-fate", item), caption);
+  return item;
+}
+
+/**
+ * @param {Partner} partner
+ * @param {string[]} cards of the deal
+ */
+function captionOf({ fate, other_slot }, cards) {
+  if (other_slot !== null) {
+    const card = nameOf(cards[other_slot]);
+    return fate === "taken"
+      ? pgettext("under a card", "For {card}", { card })
+      : pgettext("under a card", "Under {card}", { card });
+  }
+  /** @type {Record<string, string>} */
+  const captions = {
+    used: pgettext("under a card", "You used"),
+    buried: pgettext("under a card", "Buried"),
+    taken: pgettext("under a card", "Goes first"),
+    above: pgettext("under a card", "On it"),
+    below: pgettext("under a card", "Under it"),
+    gone: pgettext("under a card", "Gone"),
+  };
+  return captions[fate];
 }
