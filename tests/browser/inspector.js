@@ -111,6 +111,20 @@ window.requestAnimationFrame = (callback) => {
   });
 };
 
+// A new table ignores the second half of a double tap on the button that opened it.
+const DOUBLE_TAP = { ms: 400, px: 30 };
+const setRealTimeout = window.setTimeout;
+let lastPress;
+addEventListener(
+  "click",
+  ({ target, x, y }) => {
+    if (target.closest("button:not([data-place])")) {
+      lastPress = { x, y, over: new Promise((resolve) => setRealTimeout(resolve, DOUBLE_TAP.ms)) };
+    }
+  },
+  { capture: true },
+);
+
 const { fetch } = window;
 window.fetch = (url, options) =>
   String(url).endsWith("/changes") && document.cookie.includes("cut=off")
@@ -134,12 +148,17 @@ window.inspector = {
     } while (pendingFrames > 0 || moving().length > 0 || every(".is-flying").length > 0);
   },
 
-  pointOn(place) {
+  /** Answers once a tap there would be no double tap. */
+  async pointOn(place) {
     const { x, y, width, height } = boxOf(placeNamed(place));
     const points = [0.5, 0.25, 0.75].map((share) => [x + width / 2, y + height * share]);
     const isOwn = (point) =>
       document.elementFromPoint(...point)?.closest("[data-place]") === placeNamed(place);
-    return points.find(isOwn) ?? points[0];
+    const point = points.find(isOwn) ?? points[0];
+    if (lastPress && Math.hypot(point[0] - lastPress.x, point[1] - lastPress.y) < DOUBLE_TAP.px) {
+      await lastPress.over;
+    }
+    return point;
   },
 
   cardOn(place) {
