@@ -8,7 +8,7 @@ endif
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
-.PHONY: run setup test check format translations bench pictures pins snapshot check-install
+.PHONY: run setup test check format translations bench pictures pins snapshot check-install check-image
 
 run: setup
 	@$(BIN)/solitaire serve --host $(HOST) --port $(PORT)
@@ -33,6 +33,10 @@ check: .venv/installed-dev node_modules/.package-lock.json
 check-install: .venv/installed-dev
 	$(BIN)/python -m scripts.check_install
 
+# Builds the Dockerfile with buildah, and plays a game on it. ARGS=--stand-in needs no registry.
+check-image: .venv/installed-dev
+	$(BIN)/python -m scripts.check_image $(ARGS)
+
 format: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
@@ -51,6 +55,7 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks.searches
 	$(BIN)/python -m benchmarks.races
 	$(BIN)/python -m benchmarks.leaderboard
+	$(BIN)/python -m benchmarks.host
 	$(BIN)/python -m benchmarks.browser
 
 # The deck, the icons, the link preview and the README's screenshot.

@@ -169,6 +169,8 @@ class _Preference:
     """What decides a request's language. Mutable, since a thread gets a copy of the context."""
 
     accept_language: str = ""
+    prefix: str | None = None
+    cookie: str | None = None
     setting: str | None = None
 
 
@@ -176,9 +178,11 @@ _preference: ContextVar[_Preference] = ContextVar("language_preference")
 
 
 @contextmanager
-def request_language(accept_language: str) -> Iterator[None]:
-    """Within the block, `say` translates for a request with this `Accept-Language` header."""
-    token = _preference.set(_Preference(accept_language[:_LONGEST_HEADER]))
+def request_language(
+    accept_language: str, prefix: str | None = None, cookie: str | None = None
+) -> Iterator[None]:
+    """Within the block, `say` translates for a request with this header, path prefix and cookie."""
+    token = _preference.set(_Preference(accept_language[:_LONGEST_HEADER], prefix, cookie))
     try:
         yield
     finally:
@@ -194,8 +198,9 @@ def readers_language() -> Language:
     """The language in which the current request is answered."""
     available = languages()
     preference = _preference.get(_Preference())
-    if preference.setting and preference.setting in available:
-        return available[preference.setting]
+    for code in (preference.prefix, preference.setting, preference.cookie):
+        if code and code in available:
+            return available[code]
     return available[_best_match(preference.accept_language, tuple(available))]
 
 

@@ -23,6 +23,7 @@ from app.drills.analysis import LossAnalysis
 from app.drills.service import Drills
 from app.languages import languages
 from app.leagues.service import Leagues
+from app.moderation.activity import Activity
 from app.play.practice import Practice
 from app.play.service import Play
 from app.players.service import Players
@@ -95,6 +96,8 @@ class Services:
         self.attempts = Attempts(database, self.calendar)
         self.drills = Drills(database, clock, limits)
         self.losses = LossAnalysis(database, self.calendar, self.attempts)
+
+        self.activity = Activity(database, self.calendar)
 
         self.rooms = Rooms(database, clock, self.pubsub, limits)
         self.referee = Referee(clock, self.rooms, self.pubsub)

@@ -2,10 +2,11 @@
 
 import re
 from difflib import get_close_matches
+from functools import cached_property
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 from zoneinfo import ZoneInfo
 
 from platformdirs import user_data_path
@@ -124,6 +125,12 @@ class Settings(BaseSettings):
     )
     mail_from: EmailStr | None = Field(default=None, description="a mail address")
 
+    operator: str | None = Field(default=None, max_length=200, description="a short line of text")
+    contact: EmailStr | Annotated[str, Field(pattern=r"^https://[^\s/]\S*$")] | None = Field(
+        default=None, description="a mail address or an https link"
+    )
+    imprint_file: Path | None = Field(default=None, description="the path of a text file")
+
     log_level: Literal["info", "warning", "error"] = Field(
         default="warning", description="info, warning or error"
     )
@@ -180,6 +187,24 @@ class Settings(BaseSettings):
             ip_network(network.strip())
         return value
 
+    @cached_property
+    def imprint(self) -> str | None:
+        """The text of the imprint's file, which is read once. Raises `StartupError`."""
+        if self.imprint_file is None:
+            return None
+        try:
+            return self.imprint_file.expanduser().read_text(encoding="utf-8-sig").strip()
+        except (OSError, UnicodeDecodeError) as error:
+            raise StartupError(
+                f"Cannot read {PREFIX}IMPRINT_FILE, {self.imprint_file}, as UTF-8 text: {error}."
+            ) from None
+
+    @property
+    def contact_link(self) -> str | None:
+        if self.contact is None or self.contact.startswith("https://"):
+            return self.contact
+        return f"mailto:{quote(self.contact, safe='@')}"
+
     @property
     def is_https(self) -> bool:
         return (self.public_url or "").startswith("https:")
@@ -189,7 +214,7 @@ def load_settings() -> Settings:
     """Reads the settings. Raises `StartupError`, naming the setting, if one is wrong."""
     try:
         _refuse_unknown_names()
-        return Settings()
+        settings = Settings()
     except ValidationError as error:
         # The value is left out, as it may hold a password.
         name = str(error.errors()[0]["loc"][0])
@@ -197,6 +222,8 @@ def load_settings() -> Settings:
         raise StartupError(f"{PREFIX}{name.upper()} must be {expected}.") from None
     except (OSError, UnicodeDecodeError) as error:
         raise StartupError(f"Cannot read the .env file as UTF-8 text: {error}.") from None
+    _ = settings.imprint  # so that a fault shows now, and not on the page
+    return settings
 
 
 def _refuse_unknown_names() -> None:

@@ -77,7 +77,8 @@ function storedPathOf({ pathname }) {
   if (pathname.startsWith("/play/")) {
     return "/play/";
   }
-  return pathname === "/how-to-play" ? "/how-to-play/pyramid" : pathname;
+  const unprefixed = pathname.replace(/^\/[a-z]{2}\//, "/");
+  return pathname === "/how-to-play" ? "/how-to-play/pyramid" : unprefixed;
 }
 
 /**

@@ -1,22 +1,33 @@
-"""The work behind `solitaire players`: find, rename, hide, and make a reset link."""
+"""What the operator does to a player, from the command line or as a host. Each action is logged."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Row, false, func, insert, select, update
 
-from app.accounts.links import Link, link_to, store_link
+from app.accounts.links import Link, link_to, revoke_links, store_link
 from app.accounts.tables import accounts
+from app.calendar import Period
 from app.daily import tallies
+from app.daily.medals import review_medal
+from app.daily.tables import dailies, results
+from app.deals.tables import deals
 from app.engine.messages import Message
 from app.errors import Code, Problem
+from app.games.tables import games
+from app.moderation.service import delete_reports
+from app.moderation.tables import actions
 from app.players.names import checked_name, give_name, name_key
 from app.players.service import Player, try_lock_player
 from app.players.sessions import new_token
 from app.players.tables import players
+from app.web.problems import NOTHING_HERE
 
 MOST_FOUND = 100
 LINK_HOURS = 24  # longer than a mailed link, as it is passed on by hand
+_RECENT_RESULTS = 30
 
 
 class Found(NamedTuple):
@@ -27,55 +38,130 @@ class Found(NamedTuple):
     email: str | None
 
 
-def find(conn: Connection, text: str) -> list[Found]:
-    """Players with the text in their name, or as their address."""
+def find(conn: Connection, text: str, *, by_address: bool) -> list[Found]:
+    """Players with the text in their name, or perhaps as their mail address."""
     key = name_key(text)
     if key is None:
         return []
     name = func.coalesce(players.c.name_key, func.lower(players.c.name))
+    has_address = accounts.c.email == key if by_address else false()
     query = (
         select(*players.c["id", "name", "signed_up_at", "hidden"], accounts.c.email)
         .outerjoin(accounts)
-        .where(name.contains(key, autoescape=True) | (accounts.c.email == key))
+        .where(name.contains(key, autoescape=True) | has_address)
         .order_by(players.c.id)
         .limit(MOST_FOUND)
     )
     return [Found._make(row) for row in conn.execute(query)]
 
 
-def rename(conn: Connection, player_id: int, typed: str) -> str:
-    _lock(conn, player_id)
-    name = checked_name(typed)
-    give_name(conn, player_id, name)
-    return name
+def recent_results(conn: Connection, player_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
+    """The player's daily results with their times, latest first. They have no line."""
+    query = (
+        select(results, *dailies.c["variant", "day"], *deals.c["par", "sealed_until"])
+        .add_columns(games.c.played_ms)
+        .select_from(results.join(dailies).join(deals).join(games, games.c.id == results.c.game_id))
+        .where(results.c.player_id == player_id)
+        .order_by(dailies.c.day.desc(), results.c.id.desc())
+    )
+    return conn.execute(query.limit(_RECENT_RESULTS)).all()
 
 
-def set_hidden(conn: Connection, player_id: int, *, is_hidden: bool) -> Player:
-    player = _lock(conn, player_id)
-    if is_hidden:
-        tallies.hide(conn, player_id)
-    else:
-        tallies.show(conn, player_id)
+def is_host(conn: Connection, player_id: int) -> bool:
+    return bool(conn.scalar(select(accounts.c.is_host).filter_by(player_id=player_id)))
+
+
+def require_host(conn: Connection, player: Player | None) -> Player:
+    """To anyone else, the hosts' addresses do not exist."""
+    if player is None or not is_host(conn, player.id):
+        raise Problem(Code.NOT_FOUND, NOTHING_HERE)
     return player
 
 
-def reset_link(conn: Connection, player_id: int, now: datetime, public_url: str) -> str:
-    if _lock(conn, player_id).is_guest:
-        raise Problem(
-            Code.BAD_REQUEST,
-            Message(
+@dataclass(frozen=True)
+class Operator:
+    """Acts on players within one transaction, as a host or else from the command line."""
+
+    conn: Connection
+    now: datetime
+    host: Player | None = None
+
+    def rename(self, player_id: int, typed: str) -> str:
+        player = self._lock(player_id)
+        name = checked_name(typed)
+        give_name(self.conn, player_id, name, self.now, keeps_old=not player.is_guest)
+        delete_reports(self.conn, player_id)
+        self._log(player_id, "rename", f"{player.name} → {name}")
+        return name
+
+    def set_hidden(self, player_id: int, *, is_hidden: bool) -> Player:
+        player = self._lock(player_id)
+        if is_hidden:
+            tallies.hide(self.conn, player_id)
+            delete_reports(self.conn, player_id)
+        else:
+            tallies.show(self.conn, player_id)
+        self._log(player_id, "hide" if is_hidden else "show")
+        return player
+
+    def dismiss_reports(self, player_id: int) -> Player:
+        player = self._lock(player_id)
+        delete_reports(self.conn, player_id)
+        self._log(player_id, "dismiss")
+        return player
+
+    def set_void(self, player_id: int, result_id: int, *, is_void: bool) -> None:
+        self._lock(player_id)
+        is_theirs = (results.c.id == result_id) & (results.c.player_id == player_id)
+        query = select(*dailies.c["variant", "day"]).join(results).where(is_theirs)
+        daily = self.conn.execute(query).first()
+        if daily is None:
+            raise Problem(Code.NOT_FOUND, Message("That player has no such result."))
+        tallies.set_void(self.conn, player_id, result_id, is_void=is_void)
+        review_medal(self.conn, player_id, Period.of("month", daily.day))
+        self._log(player_id, "void" if is_void else "restore", f"{daily.variant} {daily.day}")
+
+    def set_host(self, player_id: int, *, is_host: bool) -> Player:
+        """Only for the command line. A link from before a promotion could be in anyone's hands."""
+        player = self._lock_account(player_id)
+        self.conn.execute(update(accounts).filter_by(player_id=player_id).values(is_host=is_host))
+        if is_host:
+            revoke_links(self.conn, player_id)
+        self._log(player_id, "promote" if is_host else "demote")
+        return player
+
+    def reset_link(self, player_id: int, public_url: str) -> str:
+        """Only for the command line."""
+        self._lock_account(player_id)
+        token = new_token()
+        expires_at = self.now + timedelta(hours=LINK_HOURS)
+        store_link(self.conn, "reset", token, Link(player_id, None), expires_at)
+        self._log(player_id, "reset-link")
+        return link_to(public_url, "reset", token)
+
+    def _lock(self, player_id: int) -> Player:
+        player = try_lock_player(self.conn, player_id)
+        if player is None:
+            raise no_such_player(player_id)
+        if self.host and is_host(self.conn, player_id):
+            raise Problem(Code.NOT_ALLOWED, Message("A host cannot act on a host."))
+        return player
+
+    def _lock_account(self, player_id: int) -> Player:
+        player = self._lock(player_id)
+        if player.is_guest:
+            detail = Message(
                 "Player {player_id} is a guest, and has no password.", player_id=str(player_id)
-            ),
-        )
-    token = new_token()
-    store_link(conn, "reset", token, Link(player_id, None), now + timedelta(hours=LINK_HOURS))
-    return link_to(public_url, "reset", token)
+            )
+            raise Problem(Code.BAD_REQUEST, detail)
+        return player
+
+    def _log(self, player_id: int, action: str, detail: str = "") -> None:
+        taken_by = f"{self.host.name} #{self.host.id}" if self.host else None
+        entry = {"action": action, "detail": detail, "taken_by": taken_by, "taken_at": self.now}
+        self.conn.execute(insert(actions).values(player_id=player_id, **entry))
 
 
-def _lock(conn: Connection, player_id: int) -> Player:
-    player = try_lock_player(conn, player_id)
-    if player is None:
-        raise Problem(
-            Code.NOT_FOUND, Message("There is no player {player_id}.", player_id=str(player_id))
-        )
-    return player
+def no_such_player(player_id: int) -> Problem:
+    detail = Message("There is no player {player_id}.", player_id=str(player_id))
+    return Problem(Code.NOT_FOUND, detail)

@@ -20,6 +20,7 @@ from app.drills import service as drills
 from app.games import service as games
 from app.games.help import merge_help
 from app.leagues import service as leagues
+from app.moderation import service as moderation
 from app.players.service import adopt_zone_and_language, load_player
 from app.players.sessions import sign_ins_of
 from app.players.tables import players
@@ -27,7 +28,7 @@ from app.puzzles import service as puzzles
 from app.races import player_data as races
 
 # In the order in which they merge.
-FEATURES = (daily, medals, games, races, challenges, leagues, puzzles, drills)
+FEATURES = (daily, medals, games, races, challenges, leagues, puzzles, drills, moderation)
 _GAMES_PER_CHUNK = 100
 
 

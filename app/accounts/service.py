@@ -21,7 +21,14 @@ from app.clock import Clock
 from app.db.database import Database
 from app.engine.messages import Message
 from app.errors import Code, Problem, check_both
-from app.players.names import checked_name, give_name, name_key, owners_of_look_alikes, require_free
+from app.players.names import (
+    checked_name,
+    give_name,
+    name_key,
+    owners_of_look_alikes,
+    release_old_name,
+    require_free,
+)
 from app.players.service import (
     Player,
     Session,
@@ -43,6 +50,7 @@ class Account(NamedTuple):
     recovery_hash: str
     recovery_name_key: str | None
     email: str | None
+    is_host: bool
     name: str
 
 
@@ -75,7 +83,7 @@ class Accounts:
         now = self._clock()
         with self._database.write() as conn:
             player_id = _lock_guest(conn, before) or add_player(conn, name, now)
-            give_name(conn, player_id, name)
+            give_name(conn, player_id, name, now)
             conn.execute(update(players).filter_by(id=player_id).values(signed_up_at=now))
             conn.execute(insert(accounts).values(player_id=player_id, **secrets))
             close_sessions(conn, player_id)
@@ -83,7 +91,8 @@ class Accounts:
         visitor.become(session)
         return code
 
-    def sign_in(self, visitor: Visitor, name: str, password: str, *, merge: bool) -> None:
+    def sign_in(self, visitor: Visitor, name: str, password: str, *, merge: bool) -> bool:
+        """Returns whether the name was an old one, which a host has since changed."""
         before = visitor.cookie_session
         account = self._authenticate(visitor, name, password)
         keeps_guest = not merge and before is not None and before.player.is_guest
@@ -91,12 +100,14 @@ class Accounts:
             # Every merge locks the guest before the account, so no two can deadlock.
             guest_id = _lock_guest(conn, before) if merge else None
             lock_account(conn, account)
+            was_renamed = release_old_name(conn, account.player_id, account.name, name)
             if guest_id:
                 player_data.merge(conn, guest_id, account.player_id, self._clock())
             session = self._replace_session(conn, visitor, account.player_id, keep_old=keeps_guest)
         if keeps_guest:
             visitor.save_guest_cookie()
         visitor.become(session)
+        return was_renamed
 
     def sign_out(self, visitor: Visitor) -> None:
         """Ends an account's session. A guest keeps theirs, as they could never get it back."""
@@ -146,7 +157,7 @@ class Accounts:
             elif _lock_guest(conn, visitor.verified_session) is None:
                 raise _no_longer_guest()
             if name is not None:
-                give_name(conn, player_id, name)
+                give_name(conn, player_id, name, self._clock())
             if anonymous is not None:
                 conn.execute(update(players).filter_by(id=player_id).values(anonymous=anonymous))
             return load_player(conn, player_id)

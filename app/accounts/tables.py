@@ -1,4 +1,4 @@
-from sqlalchemy import Column, ForeignKey, Integer, String, Table, Text
+from sqlalchemy import Boolean, Column, ForeignKey, Integer, String, Table, Text, false
 
 from app.db.schema import UtcDateTime, metadata
 
@@ -12,6 +12,7 @@ accounts = Table(
     Column("recovery_name_key", Text),
     # Only ever a verified address, in lower case.
     Column("email", Text, index=True),
+    Column("is_host", Boolean, nullable=False, server_default=false()),
 )
 
 link_tokens = Table(

@@ -40,6 +40,10 @@ class NewAccount(Me, RecoveryCode):
     pass
 
 
+class SignedIn(Me):
+    renamed: bool = Field(description="A host has changed the name that you used. Use `name` now")
+
+
 class ListingRequest(Body):
     name: Typed | None = Field(default=None, description="A guest's nickname, or an account's name")
     password: Typed = Field(default="", description="Needed to rename an account")
@@ -123,6 +127,8 @@ def sign_up(body: Credentials, visitor: CurrentVisitor, services: TheServices) -
 
 
 @router.post("/session")
-def sign_in(body: SignInRequest, visitor: CurrentVisitor, services: TheServices) -> Me:
-    services.accounts.sign_in(visitor, body.name, body.password, merge=body.merge)
-    return _me(visitor.player, visitor.calendar, services.database)
+def sign_in(body: SignInRequest, visitor: CurrentVisitor, services: TheServices) -> SignedIn:
+    renamed = services.accounts.sign_in(visitor, body.name, body.password, merge=body.merge)
+    return SignedIn(
+        **dict(_me(visitor.player, visitor.calendar, services.database)), renamed=renamed
+    )

@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from sqlalchemy import select
 
 from app.accounts import routes as accounts
-from app.api import me, table, variants
+from app.api import host, me, table, variants
 from app.challenges import routes as challenges
 from app.coach import routes as coach
 from app.daily import routes as daily
@@ -23,7 +23,7 @@ _PROBLEM = {
 }
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": _PROBLEM, "5XX": _PROBLEM}
-_FEATURES = (variants, play, table, coach, daily, races, challenges, leagues, me, accounts)
+_FEATURES = (variants, play, table, coach, daily, races, challenges, leagues, me, accounts, host)
 
 
 def add_api(app: FastAPI) -> None:

@@ -17,12 +17,13 @@ from sqlalchemy import (
 
 from app.calendar import Calendar, Period
 from app.daily.standings import in_period
-from app.daily.tables import dailies, medals, settled_months, totals
+from app.daily.tables import dailies, medals, results, settled_months, totals
 from app.db.database import Database, upsert
 
 PLAYER_TABLES = (medals,)
 
 _MEDAL_RANKS = 3
+_BEST_FIRST = ("withdrawn", "rank", "player_id")
 
 
 def award_medals(database: Database, calendar: Calendar) -> None:
@@ -44,12 +45,19 @@ def _award(conn: Connection, month: Period) -> None:
     row = select(totals.c.player_id, literal(month.first_day, Date), rank)
     ranked = row.where(in_period(month)).subquery()
     winners = select(ranked).where(ranked.c.rank <= _MEDAL_RANKS)
-    conn.execute(insert(medals).from_select(list(medals.c), winners))
+    conn.execute(insert(medals).from_select(["player_id", "month", "rank"], winners))
+
+
+def review_medal(conn: Connection, player_id: int, month: Period) -> None:
+    """Withdraws the player's medal if a result of its month is void, and else gives it back."""
+    void = select(results).join(dailies).where(results.c.player_id == player_id, results.c.void)
+    medal = update(medals).filter_by(player_id=player_id, month=month.first_day)
+    conn.execute(medal.values(withdrawn=void.where(dailies.c.day.in_(month.days)).exists()))
 
 
 def medals_of(conn: Connection, player_id: int | None) -> dict[date, int]:
     """The player's rank in each month that gave them a medal, latest first."""
-    query = select(*medals.c["month", "rank"]).filter_by(player_id=player_id)
+    query = select(*medals.c["month", "rank"]).filter_by(player_id=player_id, withdrawn=False)
     return dict(conn.execute(query.order_by(medals.c.month.desc())).all())
 
 
@@ -60,7 +68,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     has_better = exists().where(
         other.c.player_id.in_(both),
         other.c.month == medals.c.month,
-        tuple_(*other.c["rank", "player_id"]) < tuple_(*medals.c["rank", "player_id"]),
+        tuple_(*other.c[_BEST_FIRST]) < tuple_(*medals.c[_BEST_FIRST]),
     )
     conn.execute(delete(medals).where(medals.c.player_id.in_(both), has_better))
     conn.execute(update(medals).filter_by(player_id=guest_id).values(player_id=account_id))

@@ -41,7 +41,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
 def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
     query = (
         select(*dailies.c["variant", "day"], *results.c["moves", "assisted", "late", "won_at"])
-        .add_columns(*results.c["stars", "first_try"])
+        .add_columns(*results.c["stars", "first_try", "void"])
         .join_from(results, dailies)
         .where(results.c.player_id == player_id)
         .order_by(dailies.c.day, dailies.c.variant)

@@ -13,6 +13,7 @@ class Result(BaseModel):
     first_try: bool
     assisted: bool
     late: bool = Field(description="Won after the day closed: keeps the streak, is not ranked")
+    void: bool = Field(description="Struck out by a host: keeps the streak, is not ranked")
     won_at: datetime.datetime
     game: str | None = Field(description="The id of the game that was won")
 

@@ -38,7 +38,7 @@ _DAILY = (
     .where(dailies.c.variant == bindparam("variant"), dailies.c.day == bindparam("day"))
 )
 _RESULT = (
-    select(*results.c["moves", "stars", "first_try", "assisted", "late", "won_at"])
+    select(*results.c["moves", "stars", "first_try", "assisted", "late", "void", "won_at"])
     .add_columns(games.c.public_id.label("game"))
     .outerjoin(games)
     .where(results.c.player_id == bindparam("player"), results.c.daily_id == bindparam("daily"))

@@ -56,6 +56,7 @@ def _rows(conn: Connection, period: Period, player_ids: Select[int]) -> Sequence
         medals.c.player_id == totals.c.player_id,
         medals.c.month == totals.c.first_day,
         totals.c.period == "month",
+        ~medals.c.withdrawn,
     )
     query = (
         select(totals, players.c.name, players.c.anonymous, medal.label("medal"))

@@ -40,7 +40,8 @@ results = Table(
     Column("stars", Integer, nullable=False, server_default="1"),
     Column("first_try", Boolean, nullable=False, server_default=false()),
     Column("late", Boolean, nullable=False),
-    # Neither late, nor by a player whom the operator has hidden.
+    Column("void", Boolean, nullable=False, server_default=false()),  # by a host's decision
+    # Not late, not void, and not by a hidden player.
     Column("ranked", Boolean, nullable=False),
     Column("won_at", UtcDateTime, nullable=False),
     UniqueConstraint("player_id", "daily_id"),
@@ -79,6 +80,8 @@ medals = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("month", Date, primary_key=True),
     Column("rank", Integer, nullable=False),
+    # While a result of its month is void.
+    Column("withdrawn", Boolean, nullable=False, server_default=false()),
 )
 
 # The months whose medals have been given, or that closed before there were medals.

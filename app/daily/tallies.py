@@ -31,6 +31,7 @@ from app.players.tables import players
 
 _COUNT_TRY = update(dailies).filter_by(id=bindparam("daily")).values(tried=dailies.c.tried + 1)
 _IS_HIDDEN = select(players.c.hidden).filter_by(id=bindparam("player"))
+_CAN_BE_RANKED = ~(results.c.late | results.c.void)
 RANKED_RESULTS = (
     select(
         dailies.c.day,
@@ -153,6 +154,17 @@ def show(conn: Connection, player_id: int) -> None:
         return
     conn.execute(update(players).filter_by(id=player_id).values(hidden=False))
     count_tries(conn, tried_by(player_id), 1)
-    conn.execute(update(results).filter_by(player_id=player_id, late=False).values(ranked=True))
+    conn.execute(update(results).filter_by(player_id=player_id).values(ranked=_CAN_BE_RANKED))
     count_scores(conn, results.c.player_id == player_id, 1)
+    recount_totals(conn, player_id)
+
+
+def set_void(conn: Connection, player_id: int, result_id: int, *, is_void: bool) -> None:
+    """Takes a locked player's result off every board, or puts it back."""
+    which = results.c.id == result_id
+    count_scores(conn, which, -1)
+    conn.execute(update(results).where(which).values(void=is_void, ranked=False))
+    if not is_hidden(conn, player_id):
+        conn.execute(update(results).where(which).values(ranked=_CAN_BE_RANKED))
+    count_scores(conn, which, 1)
     recount_totals(conn, player_id)

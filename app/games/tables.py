@@ -56,7 +56,7 @@ games = Table(
     # The line at which it got stuck or was rewound, until `drills/analysis.py` has seen it.
     Column("lost_line", Text),
     Column("analyse_at", UtcDateTime),
-    Column("created_at", UtcDateTime, nullable=False),
+    Column("created_at", UtcDateTime, nullable=False, index=True),
     Column("updated_at", UtcDateTime, nullable=False),
     Column("won_at", UtcDateTime),
     Index(None, "player_id", "deal_id"),

@@ -23,6 +23,7 @@ def account(page: ThePage, services: TheServices) -> Response:
         "account/account.html",
         sign_ins=sign_ins,
         email=found.email if found else None,
+        is_host=found and found.is_host,
         pending_email=services.recovery.pending_address(session.player.id),
         sends_mail=bool(services.settings.smtp_url),
     )

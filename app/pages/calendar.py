@@ -13,8 +13,8 @@ from app.daily.archive import marks_of
 from app.daily.leaderboard import leaderboard_of
 from app.daily.medals import medals_of
 from app.daily.results import days_won, streak_of
-from app.daily.schemas import Leaderboard
-from app.daily.service import Daily, last_attempt, no_daily_on, still_to_come
+from app.daily.schemas import Leaderboard, Result
+from app.daily.service import Daily, last_attempt, no_daily_on, result_of, still_to_come
 from app.daily.tables import dailies
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS
@@ -35,6 +35,7 @@ _FURTHEST = 36_500 * ONE_DAY  # sums with the very first or last dates would ove
 class _DayCard(NamedTuple):
     daily: Daily
     board: Leaderboard
+    result: Result | None
     game: GameView | None  # the player's first win, or else their last attempt
 
 
@@ -92,7 +93,8 @@ def day_of_dailies(date: DateInPath, page: ThePage, services: TheServices) -> Re
             # After a flight west, a game may lie ahead of today.
             if game or can_open(conn, calendar, VARIANTS[daily.variant], day):
                 board = leaderboard_of(conn, daily, player_id, limit=0)
-                cards.append(_DayCard(daily, board, game and view_of(game, calendar.now())))
+                result = result_of(conn, player_id, daily)
+                cards.append(_DayCard(daily, board, result, game and view_of(game, calendar.now())))
     if not cards:
         raise still_to_come(day) if day > calendar.today() else no_daily_on(day)
     earlier, later = day - ONE_DAY, day + ONE_DAY

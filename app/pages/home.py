@@ -44,6 +44,7 @@ class DailyCard(NamedTuple):
     stars: int = 0
     assisted: bool = False
     ranked: bool = False
+    void: bool = False
     better: int = 0  # how many results rank above it
 
     @property
@@ -69,7 +70,7 @@ def _last_deal(name: str) -> ColumnElement[Any]:
 _IS_BETTER = tuple_(*score_counts.c["assisted", "moves"]) < tuple_(*results.c["assisted", "moves"])
 _HOME_QUERY = PROFILE_QUERY.outerjoin(deals, deals.c.id == dailies.c.deal_id).add_columns(
     deals.c.level,
-    *results.c["stars", "assisted", "ranked"],
+    *results.c["stars", "assisted", "ranked", "void"],
     _count_results().label("winners"),
     _count_results(_IS_BETTER).label("better"),
     *map(_last_deal, VARIANTS),

@@ -53,7 +53,7 @@ def leaderboard(
         if not has_begun:
             opens_at = calendar.end_of(day - ONE_DAY)
             return page.render("not_yet.html", variant=variant, day=day, opens_at=opens_at)
-    if day < today and calendar.is_in_archive(day):
+    if calendar.is_in_archive(day):
         daily = services.dailies.preview(variant, day)
     else:
         daily = services.dailies.get(variant, day, today, player_id)

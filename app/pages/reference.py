@@ -1,10 +1,10 @@
-"""Settings, the guides, Solve, privacy, the web app manifest and the API's documentation."""
+"""Settings, the guides, Solve, privacy, the imprint, what crawlers read, and the API's docs."""
 
 from contextlib import suppress
 from importlib.resources import files
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import FileResponse, JSONResponse, RedirectResponse
+from fastapi.responses import FileResponse, JSONResponse, PlainTextResponse, RedirectResponse
 from sqlalchemy import true
 
 from app.api.variants import describe
@@ -12,13 +12,16 @@ from app.db.database import Database
 from app.deals.tables import deals
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
-from app.errors import Problem
+from app.errors import Code, Problem
 from app.games.continuing import game_to_continue
 from app.games.service import load_game
 from app.languages import say
 from app.pages.home import CAN_BE_CONTINUED
 from app.pages.rendering import Page, ThePage
+from app.players.visitor import use_players_language
 from app.web.fields import VariantInPath
+from app.web.middleware import PUBLIC_PATHS
+from app.web.problems import NOTHING_HERE
 from app.web.services import TheServices, services_of
 
 router = APIRouter()
@@ -58,6 +61,25 @@ def privacy(page: ThePage, services: TheServices) -> Response:
     return page.render("privacy.html", sends_mail=bool(services.settings.smtp_url))
 
 
+@router.get("/imprint")
+def imprint(page: ThePage, services: TheServices) -> Response:
+    if not services.settings.imprint:
+        raise Problem(Code.NOT_FOUND, NOTHING_HERE)
+    return page.render("imprint.html")
+
+
+@router.get("/robots.txt")
+async def robots(request: Request, services: TheServices) -> Response:
+    sitemap = f"{services.templates.origin(request)}/sitemap.xml"
+    return PlainTextResponse(f"User-agent: *\nDisallow: /api/\n\nSitemap: {sitemap}\n")
+
+
+@router.get("/sitemap.xml")
+def sitemap(request: Request, services: TheServices) -> Response:
+    xml = services.templates.render(request, "sitemap.xml", {"paths": PUBLIC_PATHS})
+    return Response(xml, media_type="application/xml")
+
+
 @router.get("/how-to-play")
 async def first_guide(request: Request) -> Response:
     return RedirectResponse(f"/how-to-play/pyramid?{request.url.query}".removesuffix("?"))
@@ -70,6 +92,7 @@ def how_to_play(
     return page.render(
         f"how_to_play/{variant.name}.html",
         variant=variant,
+        usual=page.load_profile().usual,
         your_game=_your_game(page, services.database, game, variant),
         left_game=game,
     )
@@ -81,7 +104,8 @@ async def favicon(request: Request) -> Response:
 
 
 @router.get("/manifest.webmanifest")
-async def manifest(request: Request) -> Response:
+def manifest(request: Request) -> Response:
+    use_players_language(request)
     url = services_of(request).static_files.url
     icons = [
         {

@@ -16,6 +16,7 @@ from app.errors import Problem
 from app.languages import readers_language
 from app.pages.profile import Profile, load_profile
 from app.players.visitor import CurrentVisitor, Visitor
+from app.web.middleware import PUBLIC_PATHS
 from app.web.services import services_of
 
 # A browser would read //host and /\host as another site, and drops tabs and line ends first.
@@ -74,8 +75,13 @@ class Page:
         next_query = "" if after_sign_in == "/" else f"?next={quote(after_sign_in)}"
         # After a sign-in has ended, the account's own page is also a place to come back to.
         sign_in_query = next_query or ("?next=/account" if path == "/account" else "")
+        language_prefix = self._request.scope.get("language_prefix")
         shared = {
             "path": path,
+            "is_public": path in PUBLIC_PATHS and "status" not in context,
+            "prefix": f"/{language_prefix}" if language_prefix else "",
+            "chosen_language": self.visitor.preferences.language or language_prefix,
+            "has_language_cookie": "language" in self._request.cookies,
             "player": self.visitor.player,
             "preferences": self.visitor.preferences,
             "zone": self.visitor.zone,

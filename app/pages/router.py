@@ -7,6 +7,7 @@ from app.pages import (
     calendar,
     friends,
     home,
+    host,
     leaderboard,
     offline,
     reference,
@@ -24,6 +25,7 @@ PAGES = (
     friends,
     statistics,
     account,
+    host,
     reference,
     offline,
 )

@@ -1,6 +1,7 @@
 """The names that players choose: what is allowed, and when two count as the same."""
 
 import unicodedata
+from datetime import datetime
 from functools import cache, lru_cache
 from itertools import product
 from random import Random
@@ -126,16 +127,31 @@ def require_free(conn: Connection, player_id: int | None, name: str) -> None:
             raise _taken(is_same=name_key(holder) == name_key(name))
 
 
-def give_name(conn: Connection, player_id: int, name: str) -> None:
+def give_name(
+    conn: Connection, player_id: int, name: str, now: datetime, *, keeps_old: bool = False
+) -> None:
     """Takes a checked name for the player, unless it or its look-alike is another's."""
     require_free(conn, player_id, name)
-    conn.execute(delete(name_shapes).where(name_shapes.c.player_id == player_id))
+    outdated = delete(name_shapes).filter_by(player_id=player_id)
+    conn.execute(
+        outdated.where(name_shapes.c.shape.in_(shapes_of(name))) if keeps_old else outdated
+    )
     for shape in sorted(shapes_of(name)):
         claim = upsert(conn, name_shapes).values(shape=shape, player_id=player_id)
         # Another request may have taken it since the check.
         if not conn.scalar(claim.on_conflict_do_nothing().returning(name_shapes.c.player_id)):
             raise _taken(is_same=True)
-    conn.execute(update(players).filter_by(id=player_id).values(name=name, name_key=name_key(name)))
+    named = {"name": name, "name_key": name_key(name), "named_at": now}
+    conn.execute(update(players).filter_by(id=player_id).values(named))
+
+
+def release_old_name(conn: Connection, player_id: int, name: str, typed: str) -> bool:
+    """If what the player typed is not their name but the one before, frees that and says so."""
+    if name_key(typed) == name_key(name) or shapes_of(_tidy(typed)) & shapes_of(name):
+        return False
+    old = name_shapes.c.shape.not_in(shapes_of(name))
+    conn.execute(delete(name_shapes).filter_by(player_id=player_id).where(old))
+    return True
 
 
 def _tidy(typed: str) -> str:

@@ -9,6 +9,7 @@ players = Table(
     Column("name", Text, nullable=False, index=True),
     # What a typed name is matched against. Null for a generated name, which need not be unique.
     Column("name_key", Text, unique=True),
+    Column("named_at", UtcDateTime, index=True),  # when they last chose a name
     # Only what the player has changed, so that the rest follows the defaults.
     Column("settings", JSON, nullable=False),
     Column("anonymous", Boolean, nullable=False, server_default=false()),
@@ -19,7 +20,8 @@ players = Table(
     sqlite_autoincrement=True,
 )
 
-# How each chosen name looks. The key is what keeps look-alikes out.
+# How each chosen name looks. The key is what keeps look-alikes out. After a host's rename an
+# account also keeps its old name's shapes, so that it can sign in with that name once.
 name_shapes = Table(
     "name_shapes",
     metadata,

@@ -19,12 +19,16 @@ from starlette.websockets import WebSocketClose
 from structlog.contextvars import bind_contextvars
 
 from app.engine.messages import Message
+from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
-from app.languages import request_language
+from app.languages import languages, request_language
 from app.settings import Settings
 from app.web.metrics import record_request
 from app.web.plain_http import is_from_plain_page, needs_https
 from app.web.problems import API_PREFIX, MAX_BODY_BYTES, TOO_LARGE, problem_response
+
+# The pages that have an address in every language, and that search engines may list.
+PUBLIC_PATHS = ("/", *(f"/how-to-play/{name}" for name in VARIANTS))
 
 _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
 _CROSS_SITE = Problem(
@@ -105,14 +109,26 @@ def _record(method: str, route: str, status: int, seconds: float) -> None:
 
 
 class LanguageMiddleware:
-    """Sets the request's language from `Accept-Language`, before anything can refuse it."""
+    """Sets the request's language before anything can refuse it.
+
+    It takes the language's prefix off a public page's path: `/de/` is routed as `/`.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        values = (value for name, value in scope.get("headers", ()) if name == b"accept-language")
-        with request_language(b",".join(values).decode("latin-1")):
+        if scope["type"] == "lifespan":
+            await self._app(scope, receive, send)
+            return
+        code, _, rest = scope["path"].removeprefix("/").partition("/")
+        if code in languages() and f"/{rest}" in PUBLIC_PATHS:
+            scope.update(path=f"/{rest}", language_prefix=code)
+        request = HTTPConnection(scope)
+        accepted = ",".join(request.headers.getlist("accept-language"))
+        # The pages set this cookie, for answers that cannot look the player's setting up.
+        cookie = request.cookies.get("language")
+        with request_language(accepted, scope.get("language_prefix"), cookie):
             await self._app(scope, receive, send)
 
 

@@ -24,6 +24,7 @@ from app.web.validation import validation_message
 API_PREFIX = "/api/v1"
 MEDIA_TYPE = "application/problem+json"
 MAX_BODY_BYTES = 16 * 1024
+NOTHING_HERE = Message("There is nothing at this address.")
 TOO_LARGE = Problem(
     Code.TOO_LARGE, Message("The request is larger than {size} KB.", size=MAX_BODY_BYTES // 1024)
 )
@@ -55,7 +56,7 @@ _STATUS = {
     Code.INTERNAL_ERROR: 500,
 }
 _FRAMEWORK_PROBLEMS = {
-    404: Problem(Code.NOT_FOUND, Message("There is nothing at this address.")),
+    404: Problem(Code.NOT_FOUND, NOTHING_HERE),
     405: Problem(Code.METHOD_NOT_ALLOWED, Message("This address does not take that HTTP method.")),
     413: TOO_LARGE,
 }

@@ -87,6 +87,7 @@ WRONG_CODES = SharedRate(
 MAIL_BY_SENDER = SharedRate(
     "mail-from", 20, 50, 500, Message("Too much mail has been asked for from here.")
 )
+NAME_REPORTS = SharedRate("reports", 10, 10, 200, Message("Too many reports have come from here."))
 MAIL_BY_RECIPIENT = Rate("mail-to", 5, _HOUR, Message("That address has been asked for too often."))
 NEW_GAMES = Rate("games", 1000, _HOUR, Message("That is a lot of new games in one hour."))
 INVITATIONS = Rate("invitations", 60, _HOUR, Message("That is a lot of new rooms and leagues."))

@@ -30,13 +30,17 @@ _ON_CARD = {
 
 class Templates:
     def __init__(self, settings: Settings, static_files: StaticFiles) -> None:
-        self._public_url = settings.public_url
+        self._settings = settings
         self._static_files = static_files
 
     def render(self, request: Request, name: str, context: Mapping[str, object]) -> str:
-        origin = self._public_url or f"{request.scope['scheme']}://{request.headers.get('host')}"
         template = _environment(self._static_files, readers_language()).get_template(name)
-        return template.render(context, origin=origin)
+        return template.render(context, origin=self.origin(request), site=self._settings)
+
+    def origin(self, request: Request) -> str:
+        """The site's address, for links that are read elsewhere."""
+        own = f"{request.scope['scheme']}://{request.headers.get('host')}"
+        return self._settings.public_url or own
 
 
 class _Environment(Environment):

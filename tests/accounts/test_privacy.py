@@ -60,6 +60,7 @@ def test_no_route_leaks_or_changes_another_players_things(site, player, stranger
         "date": "today",
         "period": "week",
         "result_id": 1,
+        "player_id": 1,
     }
     before = player.read("/me/export")
     routes = list(every_route(player))

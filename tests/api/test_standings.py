@@ -6,9 +6,10 @@ from random import Random
 
 from sqlalchemy import event
 
-from app.accounts import operator
+from app.accounts.operator import Operator
 from tests.support.client import PASSWORD, ok, refusal
 from tests.support.engines import both_databases
+from tests.support.hosts import id_of
 
 WEEK = "/standings/week/today"
 BOARD = "/daily/heart/today/leaderboard"
@@ -35,9 +36,9 @@ def win(site, player, variant="heart", *, detour=0, helped=False, undone=False, 
 
 
 def set_hidden(site, player, is_hidden):
-    player_id = int(player.read("/me")["identity"].partition(":")[2])
+    player_id = id_of(player)
     with site.services.database.write() as conn:
-        operator.set_hidden(conn, player_id, is_hidden=is_hidden)
+        Operator(conn, site.clock()).set_hidden(player_id, is_hidden=is_hidden)
 
 
 def rows(board, *fields):

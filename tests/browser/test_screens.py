@@ -10,6 +10,7 @@ from app.engine.variants import HEART
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
 from tests.support.client import ok
 from tests.support.deals import line_into_stuck
+from tests.support.hosts import id_of, make_host
 from tests.support.losses import lose, lost_games
 from tests.support.puzzles import blunder
 from tests.support.races import Room
@@ -187,6 +188,9 @@ def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, si
 def every_page(tab, site):
     """Paths of a player with something to show on each."""
     rival = site.visitor()
+    ok(rival.patch("/me", json={"name": "W" * 24}))
+    ok(rival.post("/reports", json={"name": "W" * 24, "note": "W" * 200}))
+    make_host(site, tab.api)
     site.win_quickly(rival, rival.daily())
     won = site.win_quickly(tab.api, tab.api.daily())
     site.win_quickly(tab.api, tab.api.replay(won))
@@ -209,6 +213,8 @@ def every_page(tab, site):
     tab.expects_failed_requests = True  # the missing page
     return [
         *PAGES,
+        "/host",
+        f"/host/players/{id_of(rival)}",
         f"/race/{room.code}",
         f"/race/{lobby.code}",
         f"/race/{room.code}/watch",

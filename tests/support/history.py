@@ -2,7 +2,7 @@
 
 import httpx
 
-from app.accounts.operator import reset_link
+from app.accounts.operator import Operator
 from app.engine.variants import HEART
 from tests.support.client import ok
 from tests.support.deals import seeded_deal
@@ -48,7 +48,7 @@ def make_history(site):
     site.visitor().sign_in("Zoë 山田", "a wrong guess")
     ok(leaver.request("DELETE", "/account", json={}))
     with site.services.database.write() as conn:
-        reset_link(conn, 1, site.clock(), "http://cards.example")
+        Operator(conn, site.clock()).reset_link(1, "http://cards.example")
     site.prove_pars()
     paths = [
         "/me",

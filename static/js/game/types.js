@@ -102,7 +102,7 @@
  * @property {string[]} squares
  *
  * @typedef {{done: number, total: number}} Progress
- * @typedef {{date: string, now: string, ends_at: string, result: {moves: number, late: boolean, game: string | null} | null, share: string | null, trophy_game: string | null}} Daily
+ * @typedef {{date: string, now: string, ends_at: string, result: {moves: number, late: boolean, void: boolean, game: string | null} | null, share: string | null, trophy_game: string | null}} Daily
  * @typedef {{total: number, tied_with: number, better_than: number | null, you: {rank: number} | null}} Leaderboard
  * @typedef {{moves: number | null, is_you: boolean, game: string | null}} Score
  * @typedef {{sender: Score, takers: Score[]}} Challenge

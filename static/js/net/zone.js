@@ -1,14 +1,12 @@
 /** Tells the server this device's time zone, which says what date it is today. */
 
 import { all } from "../ui/dom.js";
-import { readJson, writeJson } from "../ui/storage.js";
+import { readJson, setCookie, writeJson } from "../ui/storage.js";
 import { asApiError, hasPlayer, isStoredPage, page, request } from "./api.js";
 
-const YEAR_SECONDS = 365 * 24 * 3600;
 const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 
-// biome-ignore lint/suspicious/noDocumentCookie: plain http has no Cookie Store API
-document.cookie = `timezone=${timeZone}; path=/; samesite=lax; max-age=${YEAR_SECONDS}`;
+setCookie("timezone", timeZone);
 
 if (page.zone !== timeZone && !isStoredPage) {
   updateZone();

@@ -95,11 +95,15 @@ async function send(form) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {{had_account?: boolean, was_first_try?: boolean, guest_games?: string}} [answer]
+ * @param {{had_account?: boolean, was_first_try?: boolean, guest_games?: string, renamed?: boolean, name?: string}} [answer]
  */
 function outcomeOf(form, answer) {
   if (answer?.had_account) {
     return _("You have an account with that name and password already, and are now signed in.");
+  }
+  if (answer?.renamed) {
+    const facts = { name: answer.name };
+    return _("This site has changed your name to {name}. Sign in with that from now on.", facts);
   }
   if (form.id === "password" && answer?.was_first_try) {
     return _("Your first try went through, so your password is the one that you typed then.");

@@ -1,6 +1,7 @@
 /** What every page but the table does: start games, share, and show notices. */
 
 /** @import { Launcher } from "../site/starting.js" */
+import { listenToReports } from "../forms/report.js";
 import { saveOnChange } from "../forms/switches.js";
 import { asApiError, ensurePlayer, isStoredPage, request, requestAndOpen } from "../net/api.js";
 import { onOutbox, sendErrors, unsentGames } from "../offline/outbox.js";
@@ -58,6 +59,7 @@ if (document.querySelector("#invitation")) {
   request("PATCH", "/me/settings", { sign_up_prompt: false }, options).catch(asApiError);
 }
 
+listenToReports();
 listenToStarts(launcher);
 listenToActions({
   "race-now": (button) =>

@@ -1,7 +1,7 @@
 /** What every page does, the table included. */
 
 import { timeAndWeekday, timeOfDay } from "../game/wording.js";
-import { asApiError, clearRevokedCookie, ensurePlayer, request } from "../net/api.js";
+import { asApiError, clearRevokedCookie, ensurePlayer, page, request } from "../net/api.js";
 import { resendUnsaved } from "../net/autosave.js";
 import "../net/zone.js";
 import { sendErrors, sendNow, unsentGames } from "../offline/outbox.js";
@@ -12,6 +12,7 @@ import { all, listenToActions, one, untilUnload, whileBusy } from "../ui/dom.js"
 import { afterNextPaint } from "../ui/frames.js";
 import { _, locale } from "../ui/language.js";
 import { saveDraft } from "../ui/signed_out.js";
+import { setCookie } from "../ui/storage.js";
 import { collectNotices } from "./notices.js";
 
 const LONGEST_WAIT_FOR_PAGES_MS = 10_000;
@@ -28,6 +29,9 @@ for (const time of /** @type {HTMLTimeElement[]} */ (all("time[data-local]"))) {
   time.textContent = forms[time.dataset.local ?? ""];
 }
 
+if (page.chosenLanguage) {
+  setCookie("language", page.chosenLanguage);
+}
 checkStore();
 collectNotices();
 resendUnsaved();
@@ -71,6 +75,7 @@ async function setLanguage(language) {
     one("#languages-note").textContent = asApiError(error).message;
     return;
   }
+  setCookie("language", language);
   // On a slow line the reload may get a stored page, which should be in the new language by then.
   const timeout = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_PAGES_MS));
   await Promise.race([updateStoredPages(), timeout]);
@@ -81,6 +86,8 @@ async function setLanguage(language) {
     return;
   }
   saveDraft();
+  // A language's prefix would overrule the choice.
+  history.replaceState(history.state, "", location.href.replace(`${origin}${page.prefix}`, origin));
   location.reload();
   await untilUnload();
 }

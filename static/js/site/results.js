@@ -90,7 +90,9 @@ async function dailyResult(game, { result, share }, wasAtStake) {
       firstWin: result.game,
     };
   }
-  const unranked = result.late && _("Too late for a rank, but it counts.");
+  const unranked = result.void
+    ? _("This site has made this result void. It still counts for your streak.")
+    : result.late && _("Too late for a rank, but it counts.");
   const days = ngettext("Streak: {count} day.", "Streak: {count} days.", streak.current);
   return {
     text: sentences(rankInWords(board, game.assisted) || unranked, streak.current && days),

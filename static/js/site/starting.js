@@ -53,7 +53,7 @@ export function listenToStarts(launcher) {
   });
   listenToActions({
     new(button) {
-      const variant = String(one(".room").dataset.variant);
+      const variant = String(one("main [data-variant]").dataset.variant);
       closeDialogs();
       startFrom(button, profile.usual[variant] ?? { variant });
     },

@@ -44,3 +44,14 @@ function attempt(use) {
     return null;
   }
 }
+
+/**
+ * Sets a cookie for a year.
+ * @param {string} name
+ * @param {string | null} value null deletes it
+ */
+export function setCookie(name, value) {
+  const seconds = value ? 365 * 24 * 3600 : 0;
+  // biome-ignore lint/suspicious/noDocumentCookie: plain http has no Cookie Store API
+  document.cookie = `${name}=${value}; path=/; samesite=lax; max-age=${seconds}`;
+}

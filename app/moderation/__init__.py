@@ -1,0 +1,1 @@
+"""Reports of names, and the log of what was done to a player."""

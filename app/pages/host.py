@@ -1,0 +1,68 @@
+"""The host's pages: the site's activity, names and reports; and one player."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+from sqlalchemy import select
+
+from app.accounts.operator import find, is_host, no_such_player, recent_results
+from app.api.host import TheHost
+from app.languages import readers_language
+from app.moderation.activity import Day
+from app.moderation.service import logged_actions, reported_players, reports_of
+from app.pages.charts import ChartBar
+from app.pages.rendering import ThePage
+from app.players.tables import players
+from app.web.fields import IdInPath
+from app.web.services import TheServices
+
+router = APIRouter(prefix="/host")
+
+_NEW_NAMES = (
+    select(*players.c["id", "name", "hidden"])
+    .where(players.c.named_at.is_not(None))
+    .order_by(players.c.named_at.desc())
+    .limit(30)
+)
+
+
+@router.get("")
+def overview(
+    _: TheHost,
+    page: ThePage,
+    services: TheServices,
+    name: Annotated[str, Query(max_length=100)] = "",
+) -> Response:
+    activity = services.activity.recent()
+    dates = [readers_language().date(day, "short") for day in activity]
+    columns = zip(*activity.values(), strict=True)
+    charts = {
+        figure: [ChartBar(*bar) for bar in zip(dates, values, strict=True)]
+        for figure, values in zip(Day._fields, columns, strict=True)
+    }
+    with services.database.read() as conn:
+        return page.render(
+            "host/overview.html",
+            charts=charts,
+            reported=reported_players(conn),
+            sought=name,
+            names=find(conn, name, by_address=False) if name else conn.execute(_NEW_NAMES).all(),
+            actions=logged_actions(conn),
+        )
+
+
+@router.get("/players/{player_id}")
+def one_player(player_id: IdInPath, _: TheHost, page: ThePage, services: TheServices) -> Response:
+    with services.database.read() as conn:
+        subject = conn.execute(select(players).filter_by(id=player_id)).first()
+        if subject is None:
+            raise no_such_player(player_id)
+        return page.render(
+            "host/player.html",
+            subject=subject,
+            can_act=not is_host(conn, player_id),
+            reports=reports_of(conn, player_id),
+            results=recent_results(conn, player_id),
+            actions=logged_actions(conn, player_id),
+            now=services.clock(),
+        )

@@ -1,0 +1,8 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">
+  {% for path in paths %}
+  {% for code in languages %}
+  <url><loc>{{ origin }}/{{ code }}{{ path }}</loc></url>
+  {% endfor %}
+  {% endfor %}
+</urlset>
