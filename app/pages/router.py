@@ -11,6 +11,7 @@ from app.pages import (
     leaderboard,
     offline,
     reference,
+    review,
     statistics,
     table,
     train,
@@ -19,6 +20,7 @@ from app.pages import (
 PAGES = (
     home,
     table,
+    review,
     leaderboard,
     calendar,
     train,

@@ -1,8 +1,7 @@
-"""The table and the review. Each page carries its game, so the cards need no second request."""
+"""The table. Its page carries the game, so the cards need no second request."""
 
 from datetime import datetime
 from functools import cache
-from urllib.parse import quote
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -10,15 +9,11 @@ from sqlalchemy import Connection
 
 from app.api.table import load_table_game
 from app.api.variants import describe
-from app.challenges.service import is_challenge_at_stake
-from app.coach.report import first_win
 from app.drills.service import variant_to_drill
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
-from app.games.allowed import is_allowed, replays_in_place, require
+from app.games.allowed import is_allowed, replays_in_place
 from app.games.game import Game
-from app.games.help import was_helped
-from app.games.schemas import view_of
 from app.languages import Language, readers_language
 from app.pages.rendering import Page, ThePage
 from app.puzzles.lessons import Lesson, find_lesson, lessons_of
@@ -37,7 +32,7 @@ def play(game_id: str, page: ThePage, services: TheServices) -> Response:
     now = calendar.now()
     with services.database.read() as conn:
         game, table_game = load_table_game(conn, player_id, calendar, game_id)
-        room = _room_of(conn, game, now)
+        room = room_of(conn, game, now)
         is_drill = game.puzzle and game.puzzle.get("drill")
         next_drill = variant_to_drill(conn, player_id, now, after=game) if is_drill else None
     if not (game.position.is_won or is_allowed("change", game, now)):
@@ -66,14 +61,14 @@ def table_context(page: Page, variant: Variant | None, **data: object) -> dict[s
     """With no variant, the page has a template for each, and can open any stored game."""
     shown = [variant] if variant else VARIANTS.values()
     table_data = {
-        "variants": {each.name: _described(each, readers_language()) for each in shown},
+        "variants": {each.name: described(each, readers_language()) for each in shown},
         "settings": page.visitor.preferences.model_dump(mode="json"),
     }
     return {"variant": variant, "table_data": table_data | data}
 
 
 @cache
-def _described(variant: Variant, _language: Language) -> dict[str, object]:
+def described(variant: Variant, _language: Language) -> dict[str, object]:
     """The description is in the reader's language, so that is part of the cache's key."""
     return describe(variant).model_dump(mode="json")
 
@@ -96,63 +91,6 @@ def _lesson_texts(lesson: Lesson) -> dict[str, object]:
     return {**texts, "about": lesson.about}
 
 
-@router.get("/review/{game_id}")
-def review(game_id: str, page: ThePage, services: TheServices) -> Response:
-    """The page's script requests the review: that counts as help, and a GET must change nothing.
-
-    While the deal is sealed it requests the report instead, which only the first win has.
-    """
-    game = services.play.game(page.visitor.player_id, game_id)
-    now = services.clock()
-    is_sealed = game.is_sealed(now)
-    if not is_sealed:
-        require("review", game, now)
-    with services.database.read() as conn:
-        room = _room_of(conn, game, now)
-        reviewed = first_win(conn, game.player_id, game.deal_id) if is_sealed else game_id
-        is_daily_at_stake = services.attempts.daily_at_stake(conn, game) is not None
-        is_at_stake = is_daily_at_stake or is_challenge_at_stake(conn, game)
-        is_first_help = not (is_sealed or was_helped(conn, game))
-    view, way_back = view_of(game, now), _way_back(game, room)
-    if is_sealed and not game.position.is_won:
-        return page.render("review/sealed.html", game=view, way_back=way_back)
-    if reviewed != game_id:
-        return RedirectResponse(f"/review/{reviewed}")
-    is_under_way = game.version > 0 and is_allowed("change", game, now)
-    deal = game.position.deal
-    table_data = {
-        "game": view.model_dump(mode="json"),
-        "cards": [str(card) for card in deal.cards],
-        "variant": describe(deal.variant).model_dump(mode="json"),
-        "settings": page.visitor.preferences.model_dump(mode="json"),
-        "room": room.model_dump(mode="json") if room else None,
-        "is_sealed": is_sealed,
-    }
-    return page.render(
-        "review/review.html",
-        game=view,
-        way_back=way_back,
-        variant=deal.variant,
-        room=room if room and room.you else None,
-        table_data=table_data,
-        usual=page.load_profile().usual,
-        is_sealed=is_sealed,
-        asks_first=is_first_help and (is_at_stake or is_under_way),
-        is_daily_at_stake=is_daily_at_stake,
-        is_at_stake=is_at_stake,
-    )
-
-
-@router.get("/report/{game_id}")
-def report(game_id: str) -> Response:
-    """An address that players may have saved."""
-    return RedirectResponse(f"/review/{quote(game_id)}")
-
-
-def _way_back(game: Game, room: RoomView | None) -> str:
-    return f"/race/{room.code}" if room else f"/play/{game.public_id}"
-
-
-def _room_of(conn: Connection, game: Game, now: datetime) -> RoomView | None:
+def room_of(conn: Connection, game: Game, now: datetime) -> RoomView | None:
     room = room_of_game(conn, game.id, now) if game.mode == "race" else None
     return view_of_room(room, game.player_id) if room else None

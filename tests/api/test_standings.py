@@ -210,6 +210,7 @@ def test_a_line_is_given_once_the_day_has_closed_for_listed_wins_and_is_help(sit
 
     site.clock.set("2026-03-15T13:59Z")
     refusal(player.post(listed), 409, "sealed")
+    assert player.page(f"/watch/{listed.split('/')[2]}").status_code == 409
     site.clock.set("2026-03-15T14:00Z")
     for path in (of_hidden, of_leaver, "/results/999/line"):
         refusal(player.post(path), 404, "not_found")

@@ -40,6 +40,8 @@ def test_a_reported_name_is_changed_and_a_result_made_void_and_restored(open_tab
     reader.page.goto("/account/sign-in")
     reader.fill("Sign in", Name="Ann smells", Password=PASSWORD)
     expect(reader.page.get_by_text("changed your name to Player Two")).to_be_visible()
+    reader.press("Continue")
+    expect(reader.button("Player Two")).to_be_visible()
 
 
 def test_the_language_of_an_address_goes_on_to_the_table_until_another_is_chosen(tab):

@@ -74,3 +74,21 @@ def test_a_daily_of_another_year_is_named_with_it(tab, site):
     """Scenario: archive dates across New Year."""
     tab.sit_at(tab.api.daily(date="2025-12-31"))
     expect(tab.page.locator(".caption")).to_contain_text("31 December 2025")
+
+
+def test_a_closed_days_win_is_watched_from_its_row(tab, site, player):
+    player.sign_up("<b>Ann</b>")
+    won = site.win_quickly(player, player.daily())
+    tab.visit("/leaderboard/pyramid/2026-03-14")
+    expect(tab.button("Watch")).to_have_count(0)
+    site.clock.advance(days=2)
+    tab.page.reload()
+    tab.press("Watch")
+    expect(tab.page.get_by_role("heading", name="Won by <b>Ann</b>")).to_be_attached()
+    assert (site.count("helps"), won["id"] in tab.page.content()) == (0, False)
+    tab.press("Watch", within="#waiting")
+    expect(tab.page.locator("#verdict")).to_have_text(f"Won in {won['moves']} moves")
+    tab.page.keyboard.press("End")
+    expect(tab.count("moves")).to_have_text(str(won["moves"]))
+    tab.arrive("Play this deal")
+    assert (tab.on_server()["date"], tab.on_server()["assisted"]) == ("2026-03-14", True)

@@ -39,7 +39,9 @@ def crawl(crawler):
         assert (response.status_code, dict(crawler.cookies)) == (200, {}), address
         page = pages[address] = Document(response.text)
         if not page.all("meta", name="robots"):
-            waiting += [urljoin(address, link["href"]).partition("#")[0] for link in page.all("a")]
+            waiting += [
+                urljoin(address, link.get("href")).partition("#")[0] for link in page.all("a")
+            ]
     return pages
 
 

@@ -62,13 +62,14 @@ async function signIn({ send, body, earlier }) {
   // An unanswered try may have merged this page's guest already.
   const mayBeMerged = earlier.length > 0 && String(page.meantFor).startsWith("guest:");
   const guest = (await presentGuest()) ?? (mayBeMerged ? page.meantFor : null);
-  /** @type {Me} */
-  const { identity } = await send();
+  /** @type {Me & {renamed: boolean}} */
+  const { identity, name, renamed } = await send();
   const isMerged = body.merge !== false;
   if (guest && isMerged) {
     transferGames(guest, identity);
   }
-  return guest ? { guest_games: isMerged ? "merged" : "set_aside" } : {};
+  const guest_games = guest ? (isMerged ? "merged" : "set_aside") : undefined;
+  return { guest_games, new_name: renamed ? name : undefined };
 }
 
 /** @type {Sender} */

@@ -90,7 +90,7 @@
  * @typedef {{sound: boolean, guard: boolean, letter_keys: boolean, one_tap_pairs: boolean, name_prompt: boolean}} Settings
  * @typedef {{status: "step", step: string, reason_parts: Part[]} | {status: "none" | "unknown"}} Hint
  * @typedef {{step: string, cost: number | null, fatal: boolean, better: string | null, why?: Why | null}} StepReview
- * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], cards: string[]}} Review
+ * @typedef {{version: number, par: number, steps: StepReview[], par_line: string[], isPlayback?: boolean}} Review
  * @typedef {object} Report
  * @property {number} moves
  * @property {{cost: number}[]} steps

@@ -13,7 +13,7 @@ import { hasUnansweredRequest, onSubmit, submit } from "../forms/forms.js";
 import { asApiError, page, request } from "../net/api.js";
 import { deliver, unsentGames } from "../offline/outbox.js";
 import { updateStoredPages } from "../offline/worker.js";
-import { ask } from "../ui/dialogs.js";
+import { ask, showAndWait } from "../ui/dialogs.js";
 import { all, closestTarget, listenToActions, one, untilUnload, whileBusy } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 import { copy } from "../ui/share.js";
@@ -88,6 +88,9 @@ async function send(form) {
   } else {
     const here = location.pathname + location.search;
     toastOnNextPage(done);
+    if (sent.answer?.new_name) {
+      await tellOfNewName(sent.answer.new_name);
+    }
     location.replace({ reload: here, code: "/account" }[then] ?? then);
     await untilUnload();
   }
@@ -95,15 +98,11 @@ async function send(form) {
 
 /**
  * @param {HTMLFormElement} form
- * @param {{had_account?: boolean, was_first_try?: boolean, guest_games?: string, renamed?: boolean, name?: string}} [answer]
+ * @param {{had_account?: boolean, was_first_try?: boolean, guest_games?: string}} [answer]
  */
 function outcomeOf(form, answer) {
   if (answer?.had_account) {
     return _("You have an account with that name and password already, and are now signed in.");
-  }
-  if (answer?.renamed) {
-    const facts = { name: answer.name };
-    return _("This site has changed your name to {name}. Sign in with that from now on.", facts);
   }
   if (form.id === "password" && answer?.was_first_try) {
     return _("Your first try went through, so your password is the one that you typed then.");
@@ -112,6 +111,15 @@ function outcomeOf(form, answer) {
     return _("Your account now has no mail address.");
   }
   return SIGNED_IN[answer?.guest_games ?? ""] ?? form.dataset.done ?? "";
+}
+
+/** @param {string} name */
+async function tellOfNewName(name) {
+  one("#renamed p").textContent = _(
+    "This site has changed your name to {name}. Sign in with that from now on.",
+    { name },
+  );
+  await showAndWait("#renamed");
 }
 
 async function hasSentMoves() {

@@ -6,7 +6,7 @@ import { letterOf } from "../board/keyboard.js";
 import { isSameLine } from "../game/notation.js";
 import { replay } from "../game/rules.js";
 import { freeCards, wholeLayout } from "../game/wording.js";
-import { asApiError, pollUntilDone, requestAndOpen } from "../net/api.js";
+import { asApiError, ensurePlayer, pollUntilDone, request, requestAndOpen } from "../net/api.js";
 import { deliver } from "../offline/outbox.js";
 import { ReviewedLine } from "../review/line.js";
 import { Viewer } from "../review/viewer.js";
@@ -24,8 +24,8 @@ import {
 } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
-/** @type {{game: Game, variant: Variant, cards: string[], settings: Settings, is_sealed: boolean}} */
-const { game, variant, cards, settings, is_sealed } = readPageData("#table-data");
+/** @type {{game: Game, variant: Variant, cards: string[], settings: Settings, is_sealed?: boolean, playback_of?: number}} */
+const { game, variant, cards, settings, is_sealed, playback_of } = readPageData("#table-data");
 const deal = { variant, cards, passes: game.passes };
 const root = one(".room");
 const table = createTable(root, { position: replay(deal, []), settings });
@@ -115,6 +115,11 @@ async function load() {
 
 /** @returns {Promise<Review>} */
 async function finishedReview() {
+  if (playback_of) {
+    await ensurePlayer();
+    const { line } = await request("POST", `/results/${playback_of}/line`);
+    return { version: 0, par: Number(game.par), steps: [], par_line: line, isPlayback: true };
+  }
   await deliver(game.id);
   // The report has the costs of a review, but no better steps.
   const kind = is_sealed ? "report" : "review";

@@ -21,6 +21,9 @@ export function commentOn(line, position) {
   if (why) {
     return new Phrase(why.text_parts);
   }
+  if (line.isPlayback) {
+    return _("Next: {step}", { step: stepInWords(position, step) });
+  }
   if (line.isPar) {
     return _("Best: {step}", { step: stepInWords(position, step) });
   }
@@ -40,7 +43,7 @@ export function commentOn(line, position) {
 export function verdictOn(line) {
   const end = line.positionAt(line.length);
   if (line.isPar) {
-    return _("Par {par}", { par: end.moves });
+    return line.isPlayback ? wonIn(end.moves) : _("Par {par}", { par: end.moves });
   }
   if (line.fatalIndex >= 0) {
     return _("Lost at move {move}", { move: line.positionAt(line.fatalIndex + 1).moves });
@@ -59,7 +62,7 @@ function wonIn(moves) {
 /** @param {ReviewedLine} line */
 export function summaryOf(line) {
   if (line.isPar) {
-    return sentences(_("No win is shorter."), LATER_WINS);
+    return line.isPlayback ? "" : sentences(_("No win is shorter."), LATER_WINS);
   }
   const moves = line.steps.filter(
     ({ step, cost, fatal }) => step !== "recycle" && (cost !== null || fatal),

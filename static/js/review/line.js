@@ -14,6 +14,8 @@ export class ReviewedLine {
   constructor(deal, review, isPar) {
     this.#deal = deal;
     this.isPar = isPar;
+    /** Whether that line is another player's win instead. */
+    this.isPlayback = Boolean(review.isPlayback);
     this.isSealed = review.par_line.length === 0;
     /** @type {StepReview[]} */
     this.steps = isPar

@@ -17,7 +17,9 @@ export function drawSidebar(line) {
   one("#summary").textContent = summaryOf(line);
   one('[data-action="own"]').ariaPressed = String(!line.isPar);
   one('[data-action="par"]').ariaPressed = String(line.isPar);
-  one('[data-action="try"]').textContent = line.isPar ? _("Play this deal") : _("Try from here");
+  for (const button of all('[data-action="try"]')) {
+    button.textContent = line.isPar ? _("Play this deal") : _("Try from here");
+  }
   one("#position").setAttribute("max", String(line.length));
   one("#moments").replaceChildren(...line.worstFirst.map((index) => moment(line, index)));
   drawChart(line);

@@ -2,7 +2,7 @@
 /** @import { Table } from "../table/table.js" */
 /** @import { ReviewedLine } from "./line.js" */
 import { describePlaces, playedInWords } from "../game/wording.js";
-import { one, setAttribute, visibleText } from "../ui/dom.js";
+import { all, one, setAttribute, visibleText } from "../ui/dom.js";
 import { sentences } from "../ui/language.js";
 import { commentOn } from "./commentary.js";
 import { drawSidebar, moveCursor } from "./sidebar.js";
@@ -109,7 +109,9 @@ export class Viewer {
       try: !this.canTry,
     };
     for (const [action, isDisabled] of Object.entries(disabled)) {
-      setAttribute(one(`[data-action="${action}"]`), "aria-disabled", isDisabled);
+      for (const button of all(`[data-action="${action}"]`)) {
+        setAttribute(button, "aria-disabled", isDisabled);
+      }
     }
   }
 }
