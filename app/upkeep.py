@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import partial
@@ -15,6 +16,8 @@ from app.search.pool import SolverPool
 
 _REST_SECONDS = 5  # nothing wakes it for a loss, so this is how long a drill may take to come
 _RETRY_SECONDS = 10
+_PAUSE_PER_SECOND = 10  # of analysing losses
+_LONGEST_PAUSE_SECONDS = 60
 _PARS_A_ROUND = 5  # so that restocking is not starved
 _TIDY_EVERY = timedelta(minutes=10)
 
@@ -52,6 +55,7 @@ class Upkeep:
         )
         self._tidying = tidying
         self._next_tidying = clock()
+        self._next_analysis = 0.0
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._work, name="upkeep", daemon=True)
 
@@ -81,8 +85,12 @@ class Upkeep:
         return succeeded
 
     def _analyse_losses(self) -> None:
-        if self._losses.analyse_next(self._pool):
-            self._store.needs_work.set()
+        """Pauses longer as it gets slower, so that a backlog gives way to a crowd's moves."""
+        began = time.monotonic()
+        if began >= self._next_analysis:
+            self._losses.analyse_next(self._pool)
+            pause = _PAUSE_PER_SECOND * (time.monotonic() - began)
+            self._next_analysis = began + min(max(pause, _REST_SECONDS), _LONGEST_PAUSE_SECONDS)
 
     def _prove_pars(self) -> None:
         if all(self._pars.prove_next(self._pool) for _ in range(_PARS_A_ROUND)):

@@ -5,16 +5,16 @@ The queue is the column `games.analyse_at`, which each change to a game sets as 
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, exists, insert, select, update
+from sqlalchemy import Connection, select, update
 
 from app.calendar import ONE_DAY, Calendar
 from app.challenges.service import deals_at_stake
 from app.daily.service import Attempts
 from app.daily.tables import dailies
-from app.db.database import Database
+from app.db.database import Database, upsert
 from app.drills.service import keep_newest
 from app.drills.tables import mistakes
-from app.engine.steps import Line, format_line
+from app.engine.steps import format_line
 from app.games.game import Game
 from app.games.help import copies_of
 from app.games.service import GAME_WITH_DEAL, game_in
@@ -23,11 +23,10 @@ from app.players.service import try_lock_player
 from app.search import jobs
 from app.search.pool import SolverPool
 from app.search.worker import GaveUp
-from app.solver.causes import Mistake
 from app.solver.stopping import OutOfTime
 
-_CLAIMED_AT_ONCE = 10
-_CLAIM = timedelta(minutes=5)  # longer than their searches, so no other worker repeats them
+_CLAIMED_AT_ONCE = 20
+_CLAIM = timedelta(minutes=10)  # longer than their searches, so no other worker repeats them
 
 
 class LossAnalysis:
@@ -37,11 +36,11 @@ class LossAnalysis:
         self._attempts = attempts
 
     def analyse_next(self, pool: SolverPool) -> bool:
-        """Analyses a few of the games that are due, and says whether more may be."""
+        """Analyses a few of the games that are due. False if there are none."""
         claimed = self._claim()
         for game in claimed:
             self._analyse(game, pool)
-        return len(claimed) == _CLAIMED_AT_ONCE
+        return bool(claimed)
 
     def _claim(self) -> list[Game]:
         """The latest come first, as their players are likeliest to be here."""
@@ -60,26 +59,42 @@ class LossAnalysis:
         return [game_in(row) for row in rows]
 
     def _analyse(self, game: Game, pool: SolverPool) -> None:
-        line = game.lost_line or game.line
         with self._database.read() as conn:
             wait_until = self._secret_until(conn, game)
         try:
-            mistake = None if wait_until else pool.run(jobs.mistake_in, game.position.deal, line)
-        except GaveUp:
-            mistake = None
+            mistake = None if wait_until else self._mistake_in(game, pool)
         except OutOfTime:
             return  # the machine was busy, so it is tried again when the claim ends
+        # A change that has come meanwhile has put the game in the queue again.
+        requeue = update(games).filter_by(id=game.id, version=game.version)
+        requeue = requeue.values(analyse_at=wait_until)
         with self._database.write() as conn:
             if not try_lock_player(conn, game.player_id):
                 return
-            # A change that has come meanwhile has put the game in the queue again.
-            unchanged = update(games).filter_by(id=game.id, version=game.version)
-            if wait_until:
-                conn.execute(unchanged.values(analyse_at=wait_until))
-            else:
-                conn.execute(unchanged.values(analyse_at=None, lost_line=None))
-            if mistake and mistake.at >= game.start_steps:
-                _add_mistake(conn, game, line[: mistake.at], mistake, self._calendar.now())
+            conn.execute(requeue if wait_until else requeue.values(lost_line=None))
+            if mistake:
+                conn.execute(upsert(conn, mistakes).on_conflict_do_nothing(), mistake)
+                keep_newest(conn, game.player_id)
+
+    def _mistake_in(self, game: Game, pool: SolverPool) -> dict[str, object] | None:
+        """Its row. The same mistake in a Replay is counted, but is no second drill."""
+        deal, line = game.position.deal, game.lost_line or game.line
+        try:
+            mistake = pool.run(jobs.mistake_in, deal, line)
+        except GaveUp:
+            return None
+        if mistake is None or mistake.at < game.start_steps:
+            return None
+        position = {
+            "player_id": game.player_id,
+            "deal_id": game.deal_id,
+            "lead_in": format_line(line[: mistake.at]),
+        }
+        same = select(mistakes.c.id).filter_by(**position).where(mistakes.c.due_at.is_not(None))
+        with self._database.read() as conn:
+            due_at = None if conn.scalar(same) else self._calendar.now()
+        facts = {"variant": deal.variant.name, "cause": mistake.cause.value}
+        return {**position, **facts, "game_id": game.id, "due_at": due_at}
 
     def _secret_until(self, conn: Connection, game: Game) -> datetime | None:
         """When to ask again, if the deal or a copy is sealed or can still give the player a result.
@@ -97,27 +112,3 @@ class LossAnalysis:
         if copies and set(copies) & set(conn.scalars(deals_at_stake(game.player_id))):
             return now + ONE_DAY
         return None
-
-
-def _add_mistake(
-    conn: Connection, game: Game, lead_in: Line, mistake: Mistake, now: datetime
-) -> None:
-    """A game has one at most. The same mistake in a Replay is counted, but is no second drill."""
-    if conn.scalar(select(mistakes.c.id).filter_by(game_id=game.id)):
-        return
-    position = {
-        "player_id": game.player_id,
-        "deal_id": game.deal_id,
-        "lead_in": format_line(lead_in),
-    }
-    same_drill = select(mistakes).filter_by(**position).where(mistakes.c.due_at.is_not(None))
-    conn.execute(
-        insert(mistakes).values(
-            **position,
-            game_id=game.id,
-            variant=game.position.deal.variant.name,
-            cause=mistake.cause.value,
-            due_at=None if conn.scalar(select(exists(same_drill))) else now,
-        )
-    )
-    keep_newest(conn, game.player_id)

@@ -1,6 +1,5 @@
 """A player's form: how their first game on each deal went, week by week."""
 
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -36,7 +35,6 @@ _IS_FIRST_ON_DEAL = ~exists().where(
 _FIRST_GAMES = (
     select(
         *deals.c["variant", "passes", "level", "par"],
-        games.c.created_at,
         case((games.c.won_at.is_not(None), games.c.moves)),
         *games.c["assisted", "first_try"],
     )
@@ -102,15 +100,16 @@ def _tally(
 ) -> dict[_KindKey, dict[date, _Tally]]:
     """By kind and then by Monday, in the order of play."""
     today = calendar.today()
-    mondays = [today - timedelta(today.weekday(), weeks=ago) for ago in reversed(range(WEEKS))]
+    mondays = [today - timedelta(today.weekday(), weeks=ago) for ago in range(WEEKS)]
     starts = [calendar.end_of(monday - ONE_DAY) for monday in mondays]
     # Only `updated_at` has an index.
-    is_recent = (games.c.updated_at >= starts[0]) & (games.c.created_at >= starts[0])
-    query = _FIRST_GAMES.where(games.c.player_id == player_id, is_recent)
+    is_recent = (games.c.updated_at >= starts[-1]) & (games.c.created_at >= starts[-1])
+    week = case(*((games.c.created_at >= start, ago) for ago, start in enumerate(starts)))
+    query = _FIRST_GAMES.add_columns(week).where(games.c.player_id == player_id, is_recent)
     rows: Iterable[Sequence[Any]] = conn.execute(query)
     tallies = defaultdict[_KindKey, dict[date, _Tally]](lambda: defaultdict(_Tally))
-    for variant, passes, level, par, begun, moves_to_win, assisted, first_try in rows:
-        tally = tallies[variant, passes, level][mondays[bisect(starts, begun) - 1]]
+    for variant, passes, level, par, moves_to_win, assisted, first_try, weeks_ago in rows:
+        tally = tallies[variant, passes, level][mondays[weeks_ago]]
         if moves_to_win is None:
             tally.stars.append(0)
         else:

@@ -90,7 +90,7 @@ def test_home_leads_to_a_drill_which_is_failed_and_returns_in_disguise(tab, site
     tab.press(tab.page.get_by_role("link", name="1 drill is due"))
     tab.arrive("Start")
     tab.play(losing_step(site, tab.on_server()))
-    expect(panel).to_contain_text("It comes back in 1 day.")
+    expect(panel).to_contain_text("This drill returns in 1 day.")
     site.clock.advance(days=1)
     tab.visit("/train")
     tab.arrive("Start")
@@ -98,7 +98,7 @@ def test_home_leads_to_a_drill_which_is_failed_and_returns_in_disguise(tab, site
     steps = iter(solution(site, tab.on_server()))
     while tab.on_server()["puzzle"]["state"] == "open":
         tab.play(next(steps))
-    expect(panel).to_contain_text("It comes back in 3 days.")
+    expect(panel).to_contain_text("This drill returns in 3 days.")
     tab.arrive("New game")
     assert tab.on_server()["mode"] == "practice"
 

@@ -233,7 +233,7 @@ def test_a_search_that_gives_up_leaves_nothing_and_a_starved_one_is_retried(
     lose(player, *lost_games(HEART, 1)[0])
     site.services.losses.analyse_next(FailingPool())
     assert known(site, player) == (0, 0)
-    site.clock.advance(minutes=5)
+    site.clock.advance(minutes=10)
     assert known(site, player) == later
 
 

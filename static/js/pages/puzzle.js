@@ -206,8 +206,8 @@ function outcome() {
   }
   if (drill?.returns_in_days) {
     return ngettext(
-      "It comes back in {count} day.",
-      "It comes back in {count} days.",
+      "This drill returns in {count} day.",
+      "This drill returns in {count} days.",
       drill.returns_in_days,
     );
   }
