@@ -76,3 +76,11 @@ def test_the_reason_and_the_losing_line_outlast_a_reload(tab):
     tab.page.reload()
     expect(tab.page.locator("#stuck-panel")).to_be_visible()
     expect(panel).to_be_hidden()
+
+
+def test_a_new_game_closes_the_reason(tab):
+    tab.deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
+    tab.press("Why did I lose?")
+    tab.press("New game", within="#why-panel")
+    expect(tab.page.locator("#why-panel")).to_be_hidden()
+    assert tab.marked("blocked") == []

@@ -116,10 +116,10 @@ export function playedInWords(position, step) {
     return _("You recycled the waste.");
   }
   if (step === "turn") {
-    const turned = { card: nameOf(position.deal.cards[position.cards.deck[0]]) };
-    return position.variant.deck_is_face_up
-      ? _("You turned past {card:the}.", turned)
-      : _("You turned up {card:the}.", turned);
+    const passed = position.faceAt("d") || position.faceAt("w");
+    return passed
+      ? _("You turned past {card:the}.", { card: nameOf(passed) })
+      : _("You turned up {card:the}.", { card: nameOf(position.after(step).faceAt("w")) });
   }
   const [card, other] = namesAt(position, placesOf(step));
   return isPair(step)

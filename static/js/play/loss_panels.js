@@ -109,6 +109,7 @@ export class LossPanels {
    * @param {Position} position
    */
   #drawWhy({ deal, line }) {
+    this.#whyPanel.hidden = !this.#loss;
     if (!this.#loss) {
       return false;
     }
@@ -129,7 +130,6 @@ export class LossPanels {
     one('[data-action="take-back"]', panel).hidden = isBefore;
     one('[data-action="close-why"]', panel).hidden = !isBefore;
     this.#legend.showLoss(why);
-    panel.hidden = false;
     return true;
   }
 
