@@ -29,7 +29,10 @@ def leaderboard_of(
     *,
     first_try: bool = False,
 ) -> Leaderboard:
-    """With `first_try`, only such wins are listed, and ranked among themselves."""
+    """One page of the day's results, and the player's place among them.
+
+    With `first_try`, only wins at the first attempt are listed, and ranked among themselves.
+    """
     rows = listed_results(daily)
     if first_try:
         rows = rows.where(results.c.first_try)
@@ -108,6 +111,7 @@ def score_of(row: RowMapping) -> Score:
 
 
 def _tally(conn: Connection, daily: Daily, *, first_try: bool = False) -> dict[Score, int]:
+    """How many players have each score."""
     count = score_counts.c.first_tries if first_try else score_counts.c.players
     query = select(score_counts).filter_by(daily_id=daily.id).where(count > 0)
     return {score_of(row): row[count] for row in conn.execute(query).mappings()}

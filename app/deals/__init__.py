@@ -1,1 +1,1 @@
-"""Checked deals: finding them, storing them, and the processes that search."""
+"""Deals that are proven winnable: finding them, storing them, and spotting copies."""

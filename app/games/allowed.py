@@ -1,4 +1,8 @@
-"""What may be asked of a game, and why not. Routes enforce it, and the game's view carries it."""
+"""Which requests a game allows, and the reason for each refusal.
+
+A deal is *sealed* while its daily or race is still on: its best line is secret until then. A
+racer's game is *closed* once their race is over.
+"""
 
 from datetime import datetime
 from typing import Literal, assert_never, get_args
@@ -7,7 +11,10 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games.game import Game
 
+# These are listed in a game's view, as `allowed`.
 Action = Literal["hint", "rewind", "review", "replay", "challenge"]
+# `change` is any step or undo, `guard` the warning after a losing move, `report` the summary of a
+# win, and `branch` is "Try from here".
 Request = Action | Literal["change", "undo", "guard", "report", "branch"]
 Refusals = dict[Request, tuple[Code, Message]]
 
@@ -28,7 +35,7 @@ _PUZZLE_IS_OPEN = (
     Code.HELP_REFUSED,
     Message("A puzzle has no help and no way back until it has ended."),
 )
-_PUZZLE_IS_OWN = (
+_PUZZLE_ONLY = (
     Code.NOT_ALLOWED,
     Message("A puzzle’s deal is for nothing else. Replay it instead."),
 )
@@ -36,7 +43,10 @@ _NO_GUARD = (
     Code.HELP_REFUSED,
     Message("This game has no warnings about losing moves."),
 )
-_NO_HELP = (Code.HELP_REFUSED, Message("There is no help in a race. The review opens after it."))
+_NO_HELP_IN_RACE = (
+    Code.HELP_REFUSED,
+    Message("There is no help in a race. The review opens after it."),
+)
 
 
 def refusals(game: Game, now: datetime) -> Refusals:
@@ -44,14 +54,14 @@ def refusals(game: Game, now: datetime) -> Refusals:
     refused: Refusals = {}
     match game.mode:
         case "race":
-            refused |= {"hint": _NO_HELP, "rewind": _NO_HELP}
+            refused |= {"hint": _NO_HELP_IN_RACE, "rewind": _NO_HELP_IN_RACE}
             if game.is_sealed(now):
                 refused |= {"review": _RACE_IS_ON, "challenge": _RACE_IS_ON}
         case "practice" | "daily":
             if game.is_sealed(now):
                 refused["review"] = _DAY_IS_OPEN
         case "puzzle":
-            refused |= {"challenge": _PUZZLE_IS_OWN, "branch": _PUZZLE_IS_OWN}
+            refused |= {"challenge": _PUZZLE_ONLY, "branch": _PUZZLE_ONLY}
             if game.is_open_puzzle:
                 refused |= dict.fromkeys((*_ACTIONS, "undo", "branch"), _PUZZLE_IS_OPEN)
         case _:
@@ -83,5 +93,6 @@ def is_allowed(action: Request, game: Game, now: datetime) -> bool:
 
 
 def require(action: Request, game: Game, now: datetime) -> None:
+    """Raises the refusal, if there is one."""
     if refusal := refusals(game, now).get(action):
         raise Problem(*refusal)

@@ -29,7 +29,7 @@ from app.web.services import TheServices
 
 router = APIRouter()
 
-# Races, puzzles and won dailies are not continued, and hide no game that is.
+# The games that "Continue" looks at. It skips races, puzzles and won dailies, however recent.
 CAN_BE_CONTINUED = (games.c.mode == "practice") | (
     (games.c.mode == "daily") & games.c.won_at.is_(None)
 )
@@ -61,7 +61,7 @@ def _count_results(*conditions: ColumnElement[bool]) -> ColumnElement[Any]:
 
 
 def _last_deal(name: str) -> ColumnElement[Any]:
-    """Today's daily is left out, as it has a card of its own."""
+    """The deal that the player last played in this variant, apart from today's daily."""
     not_todays = (games.c.mode != "daily") | (games.c.day != TODAY)
     conditions = (deals.c.variant == name, games.c.line != "", CAN_BE_CONTINUED, not_todays)
     return of_last_played(games.c.deal_id, *conditions).label(f"{name}_last_deal")
@@ -94,7 +94,7 @@ def home(page: ThePage, services: TheServices) -> Response:
         won = first_wins(conn, player_id, week.days + month.days) if player_id else {}
         profile = profile_in(rows, page.visitor.preferences, calendar)
         last_deals = [deal for name in VARIANTS if (deal := rows[0][f"{name}_last_deal"])]
-        # Far to the east, a daily's seal ends two dates later.
+        # A daily stays open until its date has ended in every time zone: two dates on, in some.
         is_recent = games.c.day.between(today - 2 * ONE_DAY, today)
         wanted = ~games.c.in_hand & (games.c.deal_id.in_(last_deals) | is_recent)
         loaded = load_table_games(conn, player_id, calendar, wanted) if player_id else []
@@ -129,7 +129,7 @@ def home(page: ThePage, services: TheServices) -> Response:
 
 
 def home_context(cards: dict[str, DailyCard], **data: object) -> dict[str, object]:
-    """What both the server's Home and the service worker's need."""
+    """The template's variables that Home shares with its offline copy."""
     cards = {name: cards.get(name, DailyCard()) for name in VARIANTS}
     dailies = {
         name: {
@@ -170,7 +170,7 @@ def _unfinished(attempts: Sequence[Game]) -> list[Game]:
 
 
 def _to_review(attempts: Sequence[Game], now: datetime) -> Game | None:
-    """A daily's first win, or else its last attempt, for a day after its seal ends."""
+    """The game to review for a day after its daily closes: the first win, else the last attempt."""
     opens_at = attempts[0].sealed_until
     if not (attempts[0].day and opens_at and opens_at <= now < opens_at + ONE_DAY):
         return None

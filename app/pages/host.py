@@ -1,4 +1,4 @@
-"""The host's pages: the site's activity, names and reports; and one player."""
+"""The pages of a host (the site's moderator): activity, reported names, and one player."""
 
 from typing import Annotated
 

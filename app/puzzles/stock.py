@@ -1,4 +1,7 @@
-"""The stock of puzzles: mined from fresh shuffles, and picked to suit a rating."""
+"""The stored puzzles: finds new ones in the background, and picks one to suit a player's rating.
+
+The solver returns a puzzle as a `Trap`: a position where the tempting move loses.
+"""
 
 import threading
 from itertools import product, starmap
@@ -22,25 +25,28 @@ from app.search.pool import SolverPool
 
 EASY_PUZZLES = 5  # a player's first ones, in each game
 
-_LEAST = 40  # puzzles of each game, before anyone asks
+_LEAST = 40  # the minimum of stored puzzles for each game, besides the easy ones
 _LEAST_EASY = 12
-_RESERVE = 24  # puzzles that even the keenest player has not had
+_RESERVE = 24  # more are found once a player has fewer unplayed puzzles than this
 _SHUFFLES_A_JOB = 20
 _BATCHES_WHEN_LOW = 10
 
 
 class Shelf(NamedTuple):
-    """A game's easy puzzles, or its others."""
+    """A group of puzzles that is stocked together: one game's easy ones, or all its others."""
 
     variant: Variant
     is_easy: bool
 
     @property
     def holds(self) -> ColumnElement[bool]:
+        """The SQL condition for a puzzle to be on this shelf."""
         return (puzzles.c.variant == self.variant.name) & (puzzles.c.is_easy == self.is_easy)
 
 
 class PuzzleStock:
+    """Hands out puzzles, and sets `needs_work` to wake the background job that restocks them."""
+
     def __init__(
         self, database: Database, clock: Clock, rng: Random, needs_work: threading.Event
     ) -> None:
@@ -67,12 +73,13 @@ class PuzzleStock:
         return min(near, key=lambda row: abs(row["mu"] - skill.mu), default=None)
 
     def restock(self, pool: SolverPool) -> None:
+        """Adds puzzles to each shelf that is below its minimum, or that a player is using up."""
         for shelf in starmap(Shelf, product(VARIANTS.values(), (True, False))):
             least = _LEAST_EASY if shelf.is_easy else _LEAST
             with self._database.read() as conn:
                 some = select(puzzles.c.id).where(shelf.holds).limit(least)
                 is_new = len(conn.execute(some).all()) < least
-            # A player who is running out comes before the other background jobs.
+            # Many batches at once if a player is running out, as other jobs run between calls.
             batches = _BATCHES_WHEN_LOW if shelf in self._running_low else int(is_new)
             self._running_low.discard(shelf)
             for _ in range(batches):

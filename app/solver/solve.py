@@ -1,7 +1,7 @@
 """The solver's two main entry points: any winning line, and a shortest one.
 
-The same position always gives the same line, and the engine has played all of it. Both raise
-`OutOfTime` if `should_stop` returns true.
+The same position always gives the same line, and the engine has checked each of its steps. Both
+raise `OutOfTime` if `should_stop` returns true.
 """
 
 from app.engine.position import Position

@@ -1,4 +1,7 @@
-"""Finds the step that lost a game, and what would have won instead."""
+"""Finds the *fatal* step, after which a game could not be won, and what would have won instead.
+
+The cards that this step used up, or turned past, are called *spoilt*.
+"""
 
 from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
@@ -17,7 +20,7 @@ Kind = Literal["counting", "order", "unseen"]
 
 
 class Loss(NamedTuple):
-    """A fatal step.
+    """A fatal step. Its `kind` says why the game is lost after it:
 
     `counting`: some cards cannot be cleared, even with every pile card at hand.
     `order`: there are enough partners, but the piles bring them up at the wrong times.
@@ -44,7 +47,7 @@ def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -
 
 
 def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = never) -> Loss:
-    """All that a player is shown of a step that is known to be fatal."""
+    """The `Loss` for a step that is known to be fatal, with `best_play` filled in."""
     return with_best_play(_loss_by(at, before, step, should_stop), should_stop)
 
 
@@ -82,9 +85,9 @@ def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line
 
 
 def _missed_pair(before: Position, fatal: Step, win: Line) -> tuple[Card, ...]:
-    """How the win uses a spoilt card: with a layout card if it does so, and else its first use.
+    """The removal in `win` that uses a spoilt card: one with a layout card, or else the first.
 
-    There must be one: a pair made early never hurts, nor does a turn that passes nothing of use.
+    There is always one. If the win needed no spoilt card, it would still work after the fatal step.
     """
     spoilt = {card for place, card in before.free_cards() if place in _spoilt_by(fatal)}
     positions = accumulate(win, apply, initial=before)
