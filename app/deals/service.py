@@ -4,7 +4,6 @@ import threading
 import time
 from contextlib import suppress
 from datetime import datetime, timedelta
-from functools import lru_cache
 from random import Random
 
 from sqlalchemy import (
@@ -15,7 +14,6 @@ from sqlalchemy import (
     case,
     delete,
     exists,
-    false,
     func,
     select,
     update,
@@ -69,11 +67,10 @@ class DealStore:
         self._shortfalls = dict.fromkeys(practice_recipes(), 0)
         self.needs_work = threading.Event()  # a shelf is short, or a deal waits for its par
 
-    def pick(
-        self, conn: Connection, recipe: Recipe, had: ColumnElement[bool], **parameters: object
-    ) -> int | None:
+    def pick(self, conn: Connection, recipe: Recipe, had: ColumnElement[bool]) -> int | None:
         """The id of a stored deal for which `had` is false, if there is one."""
-        fresh = self._count_stock(conn, recipe, had, leaving=1, **parameters)
+        fresh = conn.scalars(newest_on_shelf(recipe, 1).where(~had)).all()
+        self.note_stock(recipe, len(fresh) - 1)
         return self._rng.choice(fresh) if fresh else None
 
     def add(self, recipe: Recipe, pool: SolverPool) -> None:
@@ -84,7 +81,7 @@ class DealStore:
     def take_stock(self) -> None:
         with self._database.read() as conn:
             for recipe in self._shortfalls:
-                self._count_stock(conn, recipe, false(), leaving=0)
+                self.note_stock(recipe, len(conn.scalars(newest_on_shelf(recipe, 0)).all()))
 
     def restock(self, pool: SolverPool) -> None:
         """Adds one deal to each shelf that is short."""
@@ -109,20 +106,6 @@ class DealStore:
             with self._database.write() as conn:
                 conn.execute(delete(deals).where(deals.c.id.in_(found), *unused))
 
-    def _count_stock(
-        self,
-        conn: Connection,
-        recipe: Recipe,
-        had: ColumnElement[bool],
-        *,
-        leaving: int,
-        **parameters: object,
-    ) -> list[int]:
-        """The newest deals not yet had. Notes how far they fall short of the reserve."""
-        fresh = list(conn.scalars(_newest(recipe.shelf, had, RESERVE + leaving), parameters))
-        self.note_stock(recipe, len(fresh) - leaving)
-        return fresh
-
     def note_stock(self, recipe: Recipe, left: int) -> None:
         """Asks for a restock if a player has fewer new deals left on a shelf than the reserve."""
         if RESERVE - left > self._shortfalls[recipe]:
@@ -130,10 +113,10 @@ class DealStore:
             self.needs_work.set()
 
 
-@lru_cache(maxsize=64)
-def _newest(shelf: str, had: ColumnElement[bool], most: int) -> Select[int]:
-    fresh = select(deals.c.id).where(deals.c.shelf == shelf, ~had)
-    return fresh.order_by(deals.c.id.desc()).limit(most)
+def newest_on_shelf(recipe: Recipe, wanted: int) -> Select[int]:
+    """A query for so many deals and `RESERVE` more, which shows whether the shelf is short."""
+    on_shelf = select(deals.c.id).where(deals.c.shelf == recipe.shelf)
+    return on_shelf.order_by(deals.c.id.desc()).limit(wanted + RESERVE)
 
 
 class Pars:

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, exists, insert, select, union, update
 from app.clock import Clock
 from app.daily.tables import dailies
 from app.deals.recipes import Recipe
-from app.deals.service import RESERVE, DealStore
+from app.deals.service import DealStore, newest_on_shelf
 from app.deals.tables import deals
 from app.games.service import new_game_row
 from app.games.tables import games
@@ -78,11 +78,7 @@ def _find_deals(
     """
     is_own = (games.c.player_id == player_id) & (games.c.deal_id == deals.c.id)
     unplayed = [
-        select(deals.c.id)
-        .where(deals.c.shelf == recipe.shelf, ~exists().where(is_own))
-        .order_by(deals.c.id.desc())
-        .limit(RESERVE + count)
-        .subquery()
+        newest_on_shelf(recipe, count).where(~exists().where(is_own)).subquery()
         for recipe, count in practice.items()
     ]
     wanted = union(

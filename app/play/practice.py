@@ -1,6 +1,6 @@
 """Starts practice games: on a deal from the store, or on the player's own."""
 
-from sqlalchemy import bindparam, exists, select
+from sqlalchemy import Exists, exists, select
 
 from app.clock import Clock
 from app.daily.tables import dailies
@@ -20,8 +20,6 @@ from app.play.hand import Hand
 from app.players.service import lock_player
 from app.search.service import Searches
 from app.web.rate_limits import NEW_GAMES, RateLimits
-
-_HAD = exists().where(games.c.player_id == bindparam("player"), games.c.deal_id == deals.c.id)
 
 
 class Practice:
@@ -48,7 +46,7 @@ class Practice:
                 if in_hand:
                     if dealt := self.hand.deal(conn, player_id, {recipe: 1}):
                         return load_game(conn, player_id, dealt[0])
-                elif deal_id := self._store.pick(conn, recipe, _HAD, player=player_id):
+                elif deal_id := self._store.pick(conn, recipe, _had_by(player_id)):
                     return add_game(conn, player_id, deal_id, self._clock())
             with self._searches.for_player(player_id, NO_DEAL) as pool:
                 self._store.add(recipe, pool)
@@ -57,6 +55,7 @@ class Practice:
         self._limits.enforce(NEW_GAMES, player_id)
         failure = Message("That deal could not be checked in time.")
         with self._searches.for_player(player_id, failure) as pool:
+            # Comparing deals takes CPU time too, so it shares the search's limits.
             if self._looks_sealed(player_id, deal):
                 detail = Message(
                     "That is too like a daily deal or a race that others are still playing."
@@ -76,8 +75,12 @@ class Practice:
         """Only the sealed deals that the player could have seen are compared card by card."""
         is_sealed = deals.c.sealed_until > self._clock()
         is_daily = exists().where(dailies.c.deal_id == deals.c.id)
-        is_own = exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
         with self._database.read() as conn:
             if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
                 return True
-            return bool(near_copies(conn, deal, is_sealed & (is_daily | is_own)))
+            return bool(near_copies(conn, deal, is_sealed & (is_daily | _had_by(player_id))))
+
+
+def _had_by(player_id: int) -> Exists:
+    """A condition for the deals on which the player has a game."""
+    return exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)
