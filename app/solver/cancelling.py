@@ -12,7 +12,7 @@ pair: they were turned before the search began, or it has chosen to keep them.
 from collections.abc import Iterator
 
 from app.engine.variants import Variant
-from app.solver.pile import Pile
+from app.solver.pile import Pile, masks_by_rank
 
 _CACHE_SIZE = 30_000
 
@@ -23,7 +23,7 @@ class Cancelling:
     def __init__(self, variant: Variant, pile: Pile) -> None:
         partners = variant.partners if variant.deck_is_face_up else {}
         ranks = [card.rank for card in pile.cards]
-        cards_of = pile.cards_by_rank()
+        cards_of = masks_by_rank(pile.cards)
         self._partners = {
             1 << index: cards_of[partners.get(rank, 0)] for index, rank in enumerate(ranks)
         }

@@ -7,7 +7,7 @@ them". A shape and pile are searched again only if they are reached earlier in t
 
 from app.engine.position import Position
 from app.solver.cancelling import Cancelling
-from app.solver.pile import Pairing, Pile
+from app.solver.pile import Pairing, Pile, masks_by_rank
 from app.solver.relaxed import ONE_OF, RelaxedGame, supply_of
 from app.solver.shapes import Shapes, bits_in
 from app.solver.stopping import OutOfTime, ShouldStop
@@ -22,7 +22,7 @@ class ManyPassesSearch:
         self._pile = Pile.of(position)
         self._ranks = [card.rank for card in self._pile.cards]
         self._second_cards = Cancelling(deal.variant, self._pile).second_cards
-        self._cards_of = self._pile.cards_by_rank()
+        self._cards_of = masks_by_rank(self._pile.cards)
         self._shapes = Shapes(deal)
         self._relaxed = RelaxedGame(deal)
         self._should_stop = should_stop

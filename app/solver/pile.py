@@ -1,5 +1,6 @@
 """The waste and the deck as one sequence of cards, and the removals that a search returns."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from app.engine.cards import RANKS, Card
@@ -35,12 +36,6 @@ class Pile(NamedTuple):
         deck = self.held & -(1 << self.cursor)
         return deck & -deck
 
-    def cards_by_rank(self) -> list[int]:
-        cards = [0] * RANKS.stop
-        for index, card in enumerate(self.cards):
-            cards[card.rank] |= 1 << index
-        return cards
-
     def after(self, step: Step) -> Self:
         if not isinstance(step, Removal):
             return self._replace(cursor=self.deck_top.bit_length() if step is TURN else 0)
@@ -57,3 +52,11 @@ class Pairing(NamedTuple):
 
     slots: int
     cards: int
+
+
+def masks_by_rank(cards: Iterable[Card]) -> list[int]:
+    """At each rank's index, a mask of where its cards lie. For 5 2 5, rank 5 has 0b101."""
+    masks = [0] * RANKS.stop
+    for index, card in enumerate(cards):
+        masks[card.rank] |= 1 << index
+    return masks

@@ -9,6 +9,7 @@ from itertools import combinations
 
 from app.engine.cards import RANKS, Card
 from app.engine.deal import Deal
+from app.solver.pile import masks_by_rank
 from app.solver.shapes import bits_in
 
 # A *supply* counts the pile cards of each rank, packed three bits a rank.
@@ -28,9 +29,7 @@ class RelaxedGame:
         self._blockers = deal.variant.blocker_masks
         self._ranks = [card.rank for card in deal.layout]
         self._wanted = [partners.get(rank, 0) for rank in self._ranks]
-        slots_of = [0] * RANKS.stop
-        for slot, rank in enumerate(self._ranks):
-            slots_of[rank] |= 1 << slot
+        slots_of = masks_by_rank(deal.layout)
         # For each rank: (its slots, its partner's shift in a supply, both ranks' slots and counts)
         self._rank_pairs = [
             (

@@ -5,7 +5,7 @@ removals, and a 7 from the pile. The 4 and the 9 need no pile card, as they can 
 """
 
 from app.engine.deal import Deal
-from app.solver.pile import Pile
+from app.solver.pile import Pile, masks_by_rank
 from app.solver.shapes import NO_CARD, MacroMove, MacroMoves, Shapes, free_bits
 from app.solver.stopping import OutOfTime, ShouldStop
 
@@ -20,7 +20,7 @@ _UNCLEARABLE = (INFINITY, -1)  # the greater of any two bounds
 class ShapeBounds:
     def __init__(self, deal: Deal, pile: Pile, should_stop: ShouldStop) -> None:
         self.shapes = Shapes(deal)
-        self.cards_of = pile.cards_by_rank()
+        self.cards_of = masks_by_rank(pile.cards)
         self._variant = deal.variant
         partners = deal.variant.partners
         # For a slot's bit, the pile cards and the earlier slots that it pairs with.

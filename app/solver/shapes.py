@@ -3,10 +3,9 @@
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from app.engine.cards import RANKS
 from app.engine.deal import Deal
 from app.engine.variants import Variant, free_slots
-from app.solver.pile import Pairing
+from app.solver.pile import Pairing, masks_by_rank
 
 NO_CARD = 0  # in place of a rank, for a win that needs no pile card
 
@@ -29,9 +28,7 @@ class Shapes:
         self._ranks_by_slot = {
             1 << slot: (rank, partners[rank]) for slot, rank in enumerate(ranks) if rank in partners
         }
-        self.slots_of = [0] * RANKS.stop
-        for slot, rank in enumerate(ranks):
-            self.slots_of[rank] |= 1 << slot
+        self.slots_of = masks_by_rank(deal.layout)
         self._removals: dict[int, Removals] = {}
         self._kingless: dict[int, int] = {}
 
