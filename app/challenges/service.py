@@ -114,7 +114,7 @@ class Challenges:
             if daily := challenge.day and find_daily(conn, variant, challenge.day):
                 return self._attempts.open(conn, player_id, daily, today)
             resumable = (_games_of(challenge), games.c.mode != "race")
-            if game := game_to_continue(conn, player_id, *resumable, or_untouched=True):
+            if game := game_to_continue(conn, player_id, *resumable):
                 return game, False
             typed = passes_on_typed(conn, challenge.game_id)
             game = add_game(conn, player_id, challenge.deal_id, now, typed=typed)

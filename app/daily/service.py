@@ -290,7 +290,7 @@ class Attempts:
 
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
-    return game_to_continue(conn, player_id, *_attempts_at(daily), or_untouched=True)
+    return game_to_continue(conn, player_id, *_attempts_at(daily))
 
 
 def _participation(conn: Connection, player_id: int, daily: Daily) -> _Participation:

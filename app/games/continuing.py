@@ -8,16 +8,15 @@ from app.games.tables import games
 
 
 def game_to_continue(
-    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool], or_untouched: bool
+    conn: Connection, player_id: int | None, *conditions: ColumnElement[bool]
 ) -> Game | None:
     """Of these games, the one with progress that was played last.
 
-    A game that was only opened hides no other, and is given for want of one if that is allowed. A
-    Replay supersedes the game that it replays, and that alone.
+    If none has progress, it is the one opened last. A game that was replayed gives its Replay.
     """
     has_progress = (games.c.version > 0) & (games.c.line != "")
     latest = last_played(conn, player_id, *conditions, has_progress)
-    if not latest and or_untouched:
+    if not latest:
         latest = last_played(conn, player_id, *conditions)
     if not latest:
         return None

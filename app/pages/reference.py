@@ -39,7 +39,7 @@ def _your_game(
         with suppress(Problem):
             return load_game(conn, player_id, left or "").public_id
         of_variant = deals.c.variant == variant.name if variant else true()
-        latest = game_to_continue(conn, player_id, of_variant, CAN_BE_CONTINUED, or_untouched=True)
+        latest = game_to_continue(conn, player_id, of_variant, CAN_BE_CONTINUED)
     return latest.public_id if latest and not latest.position.is_won else None
 
 

@@ -8,7 +8,7 @@ import json
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import accumulate, count
 from random import Random
 from typing import Literal, NamedTuple, Self, cast
 
@@ -132,9 +132,7 @@ def _with_mistakes(
     deal: Deal, line: Line, mistakes: int, rng: Random
 ) -> Iterator[tuple[float, Step | None]]:
     """The line with detours that are undone, as (median seconds, step). None is an undo."""
-    positions = [start(deal)]
-    for step in line:
-        positions.append(apply(positions[-1], step))
+    positions = list(accumulate(line, apply, initial=start(deal)))
     forks = [at for at in range(1, len(line)) if len(legal_steps(positions[at])) > 1]
     mistakes_at = rng.sample(forks, min(mistakes, len(forks)))
     for at, step in enumerate(line):

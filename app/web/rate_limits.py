@@ -111,14 +111,14 @@ class RateLimits:
         """A limit on an address, at the operator's scale. It never shuts everyone out."""
         return max(1, round(most * self._scale))
 
-    def enforce(self, rate: Rate, who: str | int, uses: int = 1) -> None:
-        """Counts the uses, and refuses them if they are over the rate."""
+    def enforce(self, rate: Rate, who: str | int) -> None:
+        """Counts one use, and refuses it if it is over the rate."""
         if self.enabled:
             with self._database.write() as conn:
-                self.enforce_in(conn, rate, who, uses)
+                self.enforce_in(conn, rate, who)
 
     def enforce_in(self, conn: Connection, rate: Rate, who: str | int, uses: int = 1) -> None:
-        """The same, within the caller's transaction."""
+        """The same for any number of uses, within the caller's transaction."""
         if self.enabled and self._count(conn, rate, who, uses) > self._most(rate):
             raise self._refusal(rate)
 
