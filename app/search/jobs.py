@@ -59,10 +59,7 @@ def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:
 
 
 def mistake_in(should_stop: ShouldStop, deal: Deal, line: Line) -> Mistake | None:
-    mistake = find_mistake(deal, line, should_stop)
-    if mistake is None and should_stop():
-        raise OutOfTime  # so that the pool can tell a hard search from a busy machine
-    return mistake
+    return find_mistake(deal, line, should_stop)
 
 
 def plain_moves(should_stop: ShouldStop, deal: Deal) -> list[int]:

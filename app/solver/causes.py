@@ -7,7 +7,7 @@ from app.engine.deal import Deal
 from app.engine.messages import Message
 from app.engine.position import start
 from app.engine.steps import Line, Removal
-from app.solver.stopping import OutOfTime, ShouldStop, never
+from app.solver.stopping import ShouldStop, never
 from app.solver.why import Loss, find_loss
 
 
@@ -42,12 +42,9 @@ class Mistake(NamedTuple):
 def find_mistake(deal: Deal, line: Line, should_stop: ShouldStop = never) -> Mistake | None:
     """The fatal step of a line on a deal that can be won, and its cause.
 
-    None if the line is not lost, if the loss is `unseen`, or if the search is stopped.
+    None if the line is not lost, or if the loss is `unseen`.
     """
-    try:
-        loss = find_loss(start(deal), line, should_stop)
-    except OutOfTime:
-        return None
+    loss = find_loss(start(deal), line, should_stop)
     if loss is None or loss.kind == "unseen":
         return None
     return Mistake(loss.at, cause_of(loss))

@@ -18,6 +18,7 @@ from app.solver.causes import Mistake, find_mistake
 from app.solver.ending import Ending, Partner
 from app.solver.plain_player import plain_game
 from app.solver.solve import solve
+from app.solver.stopping import OutOfTime
 from app.solver.why import Loss, explain, find_loss, with_best_play
 from tests.browser.deals import DEAL_P, HEART_DEAL
 from tests.coach.plain_rules import Rules
@@ -153,7 +154,8 @@ def test_plain_search_confirms_each_cause_and_ending(request, variant, passes, g
 
 def test_a_search_that_is_stopped_gives_no_cause():
     deal, line, _ = next(lost_games(PYRAMID, 3))
-    assert find_mistake(deal, line, should_stop=lambda: True) is None
+    with pytest.raises(OutOfTime):
+        find_mistake(deal, line, should_stop=lambda: True)
 
 
 @pytest.mark.parametrize("variant", [PYRAMID, HEART], ids=["pyramid", "heart"])
