@@ -239,7 +239,7 @@ def _split_into_parts(typed: list[_TypedCard], variant: Variant) -> list[list[_T
             raise Unreadable(
                 Message("Line {line}: {part} has a second label.", line=cards[0].line, part=name)
             )
-        # Between two rows that touch, there is no place for spare cards.
+        # Extra cards may belong to an unlabelled part, unless an adjacent row's label follows.
         neighbours = [row for row in (part - 1, part + 1) if max(row, part) + 1 < len(sizes)]
         is_closed_off = following is not None and following.part in neighbours
         if len(cards) < sizes[part] or (len(cards) > sizes[part] and is_closed_off):
@@ -256,7 +256,7 @@ def _split_into_parts(typed: list[_TypedCard], variant: Variant) -> list[list[_T
             )
         parts[part] = cards[: sizes[part]]
         unlabelled += cards[sizes[part] :]
-    # "Pyramid" after cards that had no label of ours shows that those are the deck.
+    # If unlabelled cards come first and then a label such as "Layout", those cards are the deck.
     if len(unlabelled) == len(typed) and _has_label(unlabelled[sizes[-1]], "layout"):
         unlabelled = unlabelled[sizes[-1] :] + unlabelled[: sizes[-1]]
     _refuse_other_layouts(unlabelled, variant)
@@ -312,8 +312,9 @@ def _numbers_are_rows(typed: list[_TypedCard], variant: Variant) -> bool:
     sizes = dict(enumerate(variant.part_sizes, start=first))
 
     def fits(number: Token, cards: list[_TypedCard]) -> bool:
+        size = sizes.get(number.number)
         is_deck = number.number == max(sizes)
-        return sizes.get(number.number) in (len(cards), is_deck and _line_lengths(cards)[0])
+        return size == len(cards) or (is_deck and size == _line_lengths(cards)[0])
 
     if 2 * sum(fits(*each) for each in numbered) > len(numbered):
         return True

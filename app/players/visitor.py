@@ -1,4 +1,8 @@
-"""The player behind a request, and the cookies that name them."""
+"""The player behind a request, and the cookies that name them.
+
+A page sends the player that it was drawn for as `X-Meant-For`, such as "guest:5". That stops an old
+tab from acting for someone who has signed in since.
+"""
 
 import re
 from collections.abc import Iterator
