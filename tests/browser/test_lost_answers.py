@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from app.accounts.links import Link, store_link
-from app.accounts.operator import reset_link
+from app.accounts.operator import Operator
 from tests.support.client import PASSWORD, ok
 from tests.support.races import Room
 
@@ -108,7 +108,7 @@ def test_the_ways_back_in(tab, site, player):
     assert_shown_code_works(tab)
 
     with site.services.database.write() as conn:
-        link = reset_link(conn, 1, site.clock(), "")
+        link = Operator(conn, site.clock()).reset_link(1, "")
     tab.visit(link)
     expect(tab.page.get_by_text("for the account of Ann Lee")).to_be_visible()
     tab.lose_next_answer("/account/reset")

@@ -1,7 +1,7 @@
 from contextlib import closing
 from random import Random
 
-from app.accounts.operator import reset_link
+from app.accounts.operator import Operator
 from app.db.database import Database
 from app.deals.service import DealStore
 from tests.support.client import refusal
@@ -60,7 +60,7 @@ def test_tidying_takes_what_has_expired_and_nothing_else(site, player):
 
     def issue_link():
         with site.services.database.write() as conn:
-            reset_link(conn, member_id, site.clock(), site.url)
+            Operator(conn, site.clock()).reset_link(member_id, site.url)
 
     issue_link()
     site.clock.advance(days=400)
