@@ -9,7 +9,7 @@ import os
 import shutil
 import socket
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -61,12 +61,12 @@ def play(buildah: Buildah, image: str) -> str:
     command = [*buildah.command, *run, *config["Entrypoint"], *config["Cmd"]]
     with ExitStack() as stack:
         runner = stack.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+        stack.callback(_stop, psutil.Process(runner.pid))
         assert runner.stdout
         if not runner.stdout.readline():
             raise SystemExit("The image's command did not start.")
         family = psutil.Process(runner.pid).children(recursive=True)
         [server] = [each for each in family if each.name() == "solitaire"]
-        stack.callback(server.terminate)
         user = str(server.uids().real)
         if user != config["User"]:
             raise SystemExit(f"The server runs as user {user}, not {config['User']}.")
@@ -76,6 +76,12 @@ def play(buildah: Buildah, image: str) -> str:
             moves = win(client)
         buildah(*run, *config["Healthcheck"]["Test"][1:])
     return f"As user {user}, the image passed its health check and won a game in {moves} moves"
+
+
+def _stop(runner: psutil.Process) -> None:
+    for process in reversed(runner.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
 
 
 def main() -> None:

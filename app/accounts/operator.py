@@ -9,9 +9,8 @@ from sqlalchemy import Connection, Row, false, func, insert, select, update
 
 from app.accounts.links import Link, link_to, revoke_links, store_link
 from app.accounts.tables import accounts
-from app.calendar import Period
 from app.daily import tallies
-from app.daily.medals import review_medal
+from app.daily.medals import review_medals
 from app.daily.tables import dailies, results
 from app.deals.tables import deals
 from app.engine.messages import Message
@@ -27,7 +26,7 @@ from app.web.problems import NOTHING_HERE
 
 MOST_FOUND = 100
 LINK_HOURS = 24  # longer than a mailed link, as it is passed on by hand
-_RECENT_RESULTS = 30
+_RECENT_RESULTS = 70  # so that all of last month is in reach when its medals are given
 
 
 class Found(NamedTuple):
@@ -118,8 +117,9 @@ class Operator:
         if daily is None:
             raise Problem(Code.NOT_FOUND, Message("That player has no such result."))
         tallies.set_void(self.conn, player_id, result_id, is_void=is_void)
-        review_medal(self.conn, player_id, Period.of("month", daily.day))
-        self._log(player_id, "void" if is_void else "restore", f"{daily.variant} {daily.day}")
+        review_medals(self.conn, player_id)
+        detail = f"#{result_id}, {daily.variant} {daily.day}"
+        self._log(player_id, "void" if is_void else "restore", detail)
 
     def set_host(self, player_id: int, *, is_host: bool) -> Player:
         """Only for the command line. A link from before a promotion could be in anyone's hands."""
@@ -157,7 +157,7 @@ class Operator:
         return player
 
     def _log(self, player_id: int, action: str, detail: str = "") -> None:
-        taken_by = f"{self.host.name} #{self.host.id}" if self.host else None
+        taken_by = self.host.id if self.host else None
         entry = {"action": action, "detail": detail, "taken_by": taken_by, "taken_at": self.now}
         self.conn.execute(insert(actions).values(player_id=player_id, **entry))
 

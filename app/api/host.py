@@ -30,10 +30,11 @@ class RenameRequest(Body):
 @router.post("/reports", status_code=204)
 def report_name(body: ReportRequest, visitor: CurrentVisitor, services: TheServices) -> None:
     """Asks those who run the site to look at a player's name. It hides nobody by itself."""
-    visitor.require_meant_for()
-    services.limits.enforce_shared(NAME_REPORTS, visitor.client)
+    client = visitor.client
     with visitor.locked_player() as (conn, player):
         add_report(conn, player.id, body.name, body.note, services.clock())
+        for rate, who in NAME_REPORTS.counters(client._replace(player_id=player.id)):
+            services.limits.enforce_in(conn, rate, who)
 
 
 def _host(visitor: CurrentVisitor, services: TheServices) -> Player:

@@ -42,17 +42,20 @@ def _award(conn: Connection, month: Period) -> None:
     if conn.execute(claim.returning(settled_months)).first() is None:
         return  # another worker has
     rank = func.rank().over(order_by=totals.c.score.desc()).label("rank")
-    row = select(totals.c.player_id, literal(month.first_day, Date), rank)
+    row = select(totals.c.player_id, literal(month.first_day, Date), rank, totals.c.wins)
     ranked = row.where(in_period(month)).subquery()
     winners = select(ranked).where(ranked.c.rank <= _MEDAL_RANKS)
-    conn.execute(insert(medals).from_select(["player_id", "month", "rank"], winners))
+    conn.execute(insert(medals).from_select(["player_id", "month", "rank", "wins"], winners))
 
 
-def review_medal(conn: Connection, player_id: int, month: Period) -> None:
-    """Withdraws the player's medal if a result of its month is void, and else gives it back."""
-    void = select(results).join(dailies).where(results.c.player_id == player_id, results.c.void)
-    medal = update(medals).filter_by(player_id=player_id, month=month.first_day)
-    conn.execute(medal.values(withdrawn=void.where(dailies.c.day.in_(month.days)).exists()))
+def review_medals(conn: Connection, player_id: int) -> None:
+    """Withdraws the player's medals that have lost a win to a void, and restores the rest."""
+    wins = select(func.count()).select_from(results.join(dailies))
+    wins = wins.where(results.c.player_id == player_id, ~results.c.late, ~results.c.void)
+    for month in conn.scalars(select(medals.c.month).filter_by(player_id=player_id)).all():
+        left = wins.where(dailies.c.day.in_(Period("month", month).days)).scalar_subquery()
+        medal = update(medals).filter_by(player_id=player_id, month=month)
+        conn.execute(medal.values(withdrawn=medals.c.wins > left))
 
 
 def medals_of(conn: Connection, player_id: int | None) -> dict[date, int]:
@@ -72,6 +75,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     )
     conn.execute(delete(medals).where(medals.c.player_id.in_(both), has_better))
     conn.execute(update(medals).filter_by(player_id=guest_id).values(player_id=account_id))
+    review_medals(conn, account_id)
 
 
 def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:

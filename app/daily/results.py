@@ -14,20 +14,24 @@ PLAYER_TABLES = (results, totals)
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    """Where both won a daily, the earlier win stands. Run it before the games move."""
+    """Where both won a daily, a void result stands, or else the earlier one.
+
+    Run it before the games move.
+    """
     # A hidden player must not become visible by signing in.
     if is_hidden(conn, guest_id) or is_hidden(conn, account_id):
         hide(conn, guest_id, account_id)
     count_tries(conn, tried_by(guest_id) & tried_by(account_id), -1)
     both = (guest_id, account_id)
     other = results.alias("other")
-    is_later = results.c.player_id.in_(both) & exists().where(
+    gives_way = results.c.player_id.in_(both) & exists().where(
         other.c.player_id.in_(both),
         other.c.daily_id == results.c.daily_id,
-        tuple_(*other.c["won_at", "id"]) < tuple_(*results.c["won_at", "id"]),
+        tuple_(~other.c.void, *other.c["won_at", "id"])
+        < tuple_(~results.c.void, *results.c["won_at", "id"]),
     )
-    count_scores(conn, is_later, -1)
-    conn.execute(delete(results).where(is_later))
+    count_scores(conn, gives_way, -1)
+    conn.execute(delete(results).where(gives_way))
     conn.execute(update(results).filter_by(player_id=guest_id).values(player_id=account_id))
     # A win is no first try if the other side had played the deal before: see `merge_help`.
     no_longer = select(results.c.id).join(games).where(results.c.first_try, ~games.c.first_try)

@@ -80,7 +80,8 @@ medals = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("month", Date, primary_key=True),
     Column("rank", Integer, nullable=False),
-    # While a result of its month is void.
+    Column("wins", Integer, nullable=False),  # that it was given for
+    # While one of those is void.
     Column("withdrawn", Boolean, nullable=False, server_default=false()),
 )
 

@@ -72,7 +72,12 @@ def delete_reports(conn: Connection, player_id: int) -> None:
 
 def logged_actions(conn: Connection, player_id: int | None = None) -> Rows:
     """The latest, of one player or of all."""
-    query = select(actions, players.c.name).join(players).order_by(actions.c.id.desc())
+    host = players.alias("host")
+    query = (
+        select(actions, players.c.name, host.c.name.label("host"))
+        .select_from(actions.join(players).outerjoin(host, host.c.id == actions.c.taken_by))
+        .order_by(actions.c.id.desc())
+    )
     which = actions.c.player_id == player_id if player_id else true()
     return conn.execute(query.where(which).limit(_LISTED)).all()
 

@@ -21,8 +21,8 @@ actions = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("action", String(16), nullable=False),
     Column("detail", Text, nullable=False),
-    # The host's name and id, as text so that they outlast the account. Null for the command line.
-    Column("taken_by", Text),
+    # The host's id, with no key so that it outlasts the account. Null for the command line.
+    Column("taken_by", Id),
     Column("taken_at", UtcDateTime, nullable=False),
     sqlite_autoincrement=True,
 )

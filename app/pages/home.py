@@ -147,7 +147,7 @@ def _card_in(row: RowMapping) -> DailyCard:
 
 
 def _stars_on(day: date, rows: Sequence[RowMapping]) -> int:
-    return sum(row["stars"] or 0 for row in rows if row["day"] == day)
+    return sum(row["stars"] or 0 for row in rows if row["day"] == day and not row["void"])
 
 
 def _by_deal(loaded: Iterable[Game]) -> dict[int, list[Game]]:

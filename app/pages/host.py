@@ -3,10 +3,13 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
+from fastapi.responses import RedirectResponse
 from sqlalchemy import select
 
 from app.accounts.operator import find, is_host, no_such_player, recent_results
 from app.api.host import TheHost
+from app.daily.tables import results
+from app.errors import Code, Problem
 from app.languages import readers_language
 from app.moderation.activity import Day
 from app.moderation.service import logged_actions, reported_players, reports_of
@@ -14,6 +17,7 @@ from app.pages.charts import ChartBar
 from app.pages.rendering import ThePage
 from app.players.tables import players
 from app.web.fields import IdInPath
+from app.web.problems import NOTHING_HERE
 from app.web.services import TheServices
 
 router = APIRouter(prefix="/host")
@@ -66,3 +70,13 @@ def one_player(player_id: IdInPath, _: TheHost, page: ThePage, services: TheServ
             actions=logged_actions(conn, player_id),
             now=services.clock(),
         )
+
+
+@router.get("/results/{result_id}")
+def owner_of_result(result_id: IdInPath, _: TheHost, services: TheServices) -> Response:
+    """The way from a leaderboard's row to its player, who may be anonymous there."""
+    with services.database.read() as conn:
+        player_id = conn.scalar(select(results.c.player_id).filter_by(id=result_id))
+    if player_id is None:
+        raise Problem(Code.NOT_FOUND, NOTHING_HERE)
+    return RedirectResponse(f"/host/players/{player_id}")

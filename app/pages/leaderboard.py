@@ -6,6 +6,7 @@ from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 from sqlalchemy import Connection
 
+from app.accounts.operator import is_host
 from app.calendar import ONE_DAY, Calendar, PeriodKind
 from app.coach.report import first_win, share_of
 from app.daily.leaderboard import leaderboard_of
@@ -70,6 +71,7 @@ def leaderboard(
             keeps_streak=now < calendar.late_until(day),
             offset=offset,
             rows=_ROWS,
+            is_host=player_id and is_host(conn, player_id),
             first_try=first_try,
             board=board,
             bars=histogram_bars(board) if board.total >= _FEWEST_FOR_CHART else None,
@@ -107,6 +109,7 @@ def standings(
     with services.database.read() as conn:
         board = standings_of(conn, shown, player_id, _ROWS, offset)
         unwon = [daily for daily in todays if not result_of(conn, player_id, daily)]
+        has_won = not days_won(conn, player_id).isdisjoint(shown.days)
     to_play = unwon if today in shown.days else []
     most_stars = 3 * (len(to_play) + len(VARIANTS) * days_left)
     return page.render(
@@ -117,6 +120,7 @@ def standings(
         is_open=calendar.now() < calendar.close_of(shown.last_day),
         climb=board.climb if board.climb and board.climb.stars <= most_stars else None,
         to_play=to_play,
+        has_won=has_won,
         offset=offset,
         rows=_ROWS,
         earlier=shown.first_day - ONE_DAY if calendar.is_in_archive(shown.first_day) else None,

@@ -85,6 +85,7 @@ def _add_tables() -> None:
         _player_key(),
         sa.Column("month", sa.Date, primary_key=True),
         sa.Column("rank", sa.Integer, nullable=False),
+        sa.Column("wins", sa.Integer, nullable=False),
     )
     op.create_table("settled_months", sa.Column("month", sa.Date, primary_key=True))
 

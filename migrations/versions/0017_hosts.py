@@ -34,7 +34,7 @@ def upgrade() -> None:
         sa.Column("player_id", ID, _to_player(), nullable=False, index=True),
         sa.Column("action", sa.String(16), nullable=False),
         sa.Column("detail", sa.Text, nullable=False),
-        sa.Column("taken_by", sa.Text),
+        sa.Column("taken_by", ID),
         sa.Column("taken_at", MOMENT, nullable=False),
         sqlite_autoincrement=True,
     )

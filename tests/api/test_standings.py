@@ -14,8 +14,8 @@ from tests.support.hosts import id_of
 WEEK = "/standings/week/today"
 BOARD = "/daily/heart/today/leaderboard"
 TOTALS = ("stars", "first_tries", "wins", "over_par")
-EVERY_RESULT = """SELECT results.player_id, name, hidden, dailies.day, results.moves, par, late,
-        games.assisted, games.first_try, dailies.variant
+EVERY_RESULT = """SELECT results.player_id, name, hidden, void, dailies.day, results.moves, par,
+        late, games.assisted, games.first_try, dailies.variant
     FROM results JOIN dailies ON dailies.id = daily_id JOIN deals ON deals.id = dailies.deal_id
     JOIN players ON players.id = results.player_id JOIN games ON games.id = game_id"""
 
@@ -49,7 +49,7 @@ def recount(site, first, last):
     """Each player's rank and totals, from the won games alone."""
     totals = defaultdict(lambda: [0, 0, 0, 0])
     for row in site.query(EVERY_RESULT):
-        if first <= str(row.day) <= last and not (row.late or row.hidden):
+        if first <= str(row.day) <= last and not (row.late or row.hidden or row.void):
             limits = (row.par + row.par // 4, row.par + row.par // 10)
             stars = 1 + sum(row.moves <= limit and not row.assisted for limit in limits)
             for at, part in enumerate((stars, row.first_try, 1, row.moves - row.par)):
@@ -82,7 +82,16 @@ def test_the_standings_always_equal_a_plain_recount(open_site, database_url):
         ok(request)
         players[players.index(guest)] = named(site, next(names))
 
+    def void_or_restore(_):
+        found = site.query(
+            "SELECT player_id, id, void FROM results WHERE player_id > 0 ORDER BY id"
+        )
+        with site.services.database.write() as conn:
+            for player_id, result, was_void in rng.sample(found, min(len(found), 2)):
+                Operator(conn, site.clock()).set_void(player_id, result, is_void=not was_void)
+
     actions = {
+        "void": void_or_restore,
         "win": play,
         "late": lambda player: play(player, str(site.clock().date() - timedelta(days=1))),
         "begin": lambda _: account.change(account.daily("heart"), "turn"),
@@ -91,10 +100,9 @@ def test_the_standings_always_equal_a_plain_recount(open_site, database_url):
         "merge": lambda guest: leave(guest, guest.sign_in(merge=True)),
         "delete": lambda guest: leave(guest, guest.request("DELETE", "/account", json={})),
     }
-    for _ in range(6):  # over a weekend and into April
+    for rare in ["hide", "void", "delete", "show", "void", "hide"]:  # over a weekend into April
         day = str(site.clock().date())
-        rare = rng.sample(["hide", "show", "delete"], 1)
-        for action in rng.sample([*["win"] * 5, "late", "begin", "merge", *rare], 9):
+        for action in rng.sample([*["win"] * 5, "late", "begin", "merge", rare], 9):
             actions[action](rng.choice(players[action in ("merge", "delete") :]))
             for kind in ("week", "month"):
                 board = reader.read(f"/standings/{kind}/{day}")

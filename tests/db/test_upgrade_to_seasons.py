@@ -6,8 +6,11 @@ from contextlib import closing
 import pytest
 
 from app.daily.tallies import recount_totals
+from app.db.migrate import migrate
+from app.settings import read_database_url
 from tests.db.test_upgrade_of_closes import run, upgrade
 from tests.releases.snapshot import RELEASES
+from tests.releases.test_promises import as_that_release_left_it, rows_in
 from tests.support.site import Site
 
 OF_DAY = "daily_id IN (SELECT id FROM dailies WHERE day = '{}')"
@@ -62,3 +65,17 @@ def test_shelved_medium_heart_deals_are_retired(file):
     assert run(file, "SELECT DISTINCT shelf FROM deals WHERE variant = 'heart' AND shelf > ''") == [
         ("retired",)
     ]
+
+
+def test_postgres_comes_to_the_same(file, postgres):
+    sqlite_url = read_database_url(f"sqlite:///{file}")
+    empty = read_database_url(postgres.new_database(migrated=False))
+    outcomes = []
+    for url in (as_that_release_left_it(sqlite_url, empty), sqlite_url):
+        migrate(url)
+        rows = rows_in(url)
+        outcomes.append(
+            [rows[name] for name in ("totals", "score_counts", "week_winners", "settled_months")]
+        )
+    assert outcomes[0] == outcomes[1]
+    assert all(outcomes[0])

@@ -51,7 +51,9 @@ def test_only_a_host_gets_in_or_changes_anything(site, host, who):
     ]
     assert len(posts) == 6
     pages = ["/host", "/host?name=Tar", f"/host/players/{ids['player_id']}"]
-    assert {host.page(path).status_code for path in pages} == {200}
+    pages.append(f"/host/results/{ids['result_id']}")
+    assert pages[-1] in host.page("/leaderboard/pyramid/today").text
+    assert all("Target" in host.page(path, follow_redirects=True).text for path in pages)
 
     intruder = host if who in ("a demoted host", "another site") else site.visitor()
     if who == "a guest":
@@ -149,11 +151,14 @@ def test_a_renamed_account_signs_in_with_its_old_name_once_and_is_told(site, hos
 
     players_command(site, "hide", id_of(player))
     log = site.query("SELECT action, detail, taken_by FROM actions ORDER BY id")
-    assert log[-2:] == [("rename", "Middle Name → New Name", "Hal Host #1"), ("hide", "", None)]
+    assert log[-2:] == [("rename", "Middle Name → New Name", 1), ("hide", "", None)]
 
 
 @both_databases
-def test_void_outlasts_hiding_and_a_merge_keeps_the_streak_and_blocks_a_second_result(site, host):
+@pytest.mark.parametrize("other_side_won", ["earlier", "later"])
+def test_void_outlasts_hiding_and_a_merge_keeps_the_streak_and_blocks_a_second_result(
+    site, host, other_side_won
+):
     guest, account = site.visitor(), site.visitor()
     won = site.win_quickly(guest, guest.daily())
     result = result_of(guest)
@@ -162,7 +167,7 @@ def test_void_outlasts_hiding_and_a_merge_keeps_the_streak_and_blocks_a_second_r
         ok(act(host, guest, f"results/{result}/void"))
     for action in ("hide", "show"):
         ok(act(host, guest, f"listing/{action}"))
-    site.clock.advance(minutes=1)
+    site.clock.advance(minutes=1 if other_side_won == "later" else -1)
     account.sign_up()
     site.win_quickly(account, account.daily())
     ok(guest.sign_in(merge=True))
@@ -186,6 +191,9 @@ def test_void_outlasts_hiding_and_a_merge_keeps_the_streak_and_blocks_a_second_r
 def test_a_void_result_takes_its_months_medal_with_it(site, host):
     player = winner(site, "Gold")
     result = result_of(player)
+    site.win_quickly(player, player.daily("heart"))
+    uncounted = player.read("/daily/heart/today/leaderboard")["you"]["id"]
+    ok(act(host, player, f"results/{uncounted}/void"))
     site.clock.set("2026-04-02T00:00Z")
     site.tidy()
     for action, medals in [("void", 0), ("restore", 1)]:

@@ -24,7 +24,7 @@ export function listenToReports() {
 
 /** @param {HTMLFormElement} form */
 function open(form) {
-  const shown = all("main :is(.ranking, .rows) bdi").filter((name) => !name.closest(".is-you"));
+  const shown = all("main bdi").filter((name) => !name.closest(".is-you"));
   const names = new Set(shown.map((name) => String(name.textContent)));
   if (names.size === 0) {
     toast(_("There is no other name here."));
