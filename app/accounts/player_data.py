@@ -49,7 +49,7 @@ def export(database: Database, player_id: int, now: datetime) -> Iterator[str]:
     """
     with database.read() as conn:
         game_ids = games.game_ids_of(conn, player_id)
-        head = _as_json(_all_but_games(conn, player_id, now), indent=1).removesuffix("\n}")
+        head = _as_json(_all_but_games(conn, player_id), indent=1).removesuffix("\n}")
 
     def chunk(first: int) -> str:
         with database.read() as conn:
@@ -63,7 +63,7 @@ def export(database: Database, player_id: int, now: datetime) -> Iterator[str]:
     return chain([opening], rest, ["\n ]\n}"])
 
 
-def _all_but_games(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def _all_but_games(conn: Connection, player_id: int) -> dict[str, object]:
     profile = (
         select(*players.c["name", "anonymous", "created_at", "signed_up_at"], accounts.c.email)
         .outerjoin(accounts)
@@ -75,7 +75,7 @@ def _all_but_games(conn: Connection, player_id: int, now: datetime) -> dict[str,
     }
     for feature in FEATURES:
         if feature is not games:
-            data |= feature.export_player(conn, player_id, now)
+            data |= feature.export_player(conn, player_id)
     # Read last, as it refuses a player who has been erased.
     return data | {"settings": load_player(conn, player_id).preferences}
 

@@ -1,6 +1,6 @@
 """Sending a challenge, and taking one."""
 
-from datetime import date, datetime
+from datetime import date
 from typing import NamedTuple
 
 from sqlalchemy import (
@@ -243,7 +243,7 @@ def _first_wins(
     return {row["player_id"]: row for row in conn.execute(query).mappings()}
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     return {
         "challenges": [
             {"code": each.code, "variant": each.variant, "sent": each.sender_id == player_id}

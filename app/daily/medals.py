@@ -1,6 +1,6 @@
 """Medals, for the first three of each month's standings."""
 
-from datetime import date, datetime
+from datetime import date
 
 from sqlalchemy import (
     Connection,
@@ -78,6 +78,6 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     review_medals(conn, account_id)
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     won = medals_of(conn, player_id)
     return {"medals": [{"month": month, "rank": rank} for month, rank in won.items()]}

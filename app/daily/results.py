@@ -42,7 +42,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     recount_totals(conn, account_id)
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     query = (
         select(*dailies.c["variant", "day"], *results.c["moves", "assisted", "late", "won_at"])
         .add_columns(*results.c["stars", "first_try", "void"])

@@ -14,7 +14,7 @@ from sqlalchemy import (
 
 from app.db.schema import Id, UtcDateTime, metadata
 
-# A daily closes when its deal's seal ends.
+# Each date's deal for each game. It is ranked until its deal's `sealed_until`.
 dailies = Table(
     "dailies",
     metadata,
@@ -22,11 +22,12 @@ dailies = Table(
     Column("variant", String(16), nullable=False),
     Column("day", Date, nullable=False),
     Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
-    Column("tried", Integer, nullable=False, server_default="0"),
+    Column("tried", Integer, nullable=False, server_default="0"),  # players who began in time
     UniqueConstraint("variant", "day"),
     sqlite_autoincrement=True,
 )
 
+# A player's first win on a daily.
 results = Table(
     "results",
     metadata,
@@ -39,7 +40,7 @@ results = Table(
     Column("assisted", Boolean, nullable=False),
     Column("stars", Integer, nullable=False, server_default="1"),
     Column("first_try", Boolean, nullable=False, server_default=false()),
-    Column("late", Boolean, nullable=False),
+    Column("late", Boolean, nullable=False),  # won after ranking had closed
     Column("void", Boolean, nullable=False, server_default=false()),  # by a host's decision
     # Not late, not void, and not by a hidden player.
     Column("ranked", Boolean, nullable=False),
@@ -49,6 +50,7 @@ results = Table(
     sqlite_autoincrement=True,
 )
 
+# How many ranked results of a daily have each score.
 score_counts = Table(
     "score_counts",
     metadata,

@@ -1,7 +1,8 @@
 """Connections to Postgres on which no wait is endless.
 
 A slow server ends an overdue query itself. A frozen one fires none of its timeouts and still
-answers TCP's keepalives, so a watchdog thread on this side shuts the socket.
+answers TCP's keepalives, so a watchdog thread on this side shuts the socket. Behind a pooler only
+transactions have the server's timeout, so there the watchdog also ends the wait for a slow read.
 """
 
 import math

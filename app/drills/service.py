@@ -142,7 +142,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     keep_newest(conn, account_id)
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     """It leaves out where each game went wrong, as being told that is help."""
     query = (
         select(

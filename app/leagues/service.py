@@ -1,7 +1,7 @@
 """Creating and finding leagues, and changing their members."""
 
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from sqlalchemy import ColumnElement, Connection, delete, exists, insert, select, update
 
@@ -231,7 +231,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     conn.execute(update(week_winners).filter_by(player_id=guest_id).values(player_id=account_id))
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     won = select(leagues.c.public_id.label("league"), week_winners.c.first_day).join(week_winners)
     weeks = conn.execute(won.filter_by(player_id=player_id).order_by(week_winners.c.id))
     return {

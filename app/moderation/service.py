@@ -93,7 +93,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     conn.execute(update(actions).filter_by(player_id=guest_id).values(player_id=account_id))
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     made = select(*name_reports.c["name", "note", "created_at"]).filter_by(reporter_id=player_id)
     taken = select(*actions.c["action", "detail", "taken_at"]).filter_by(player_id=player_id)
     return {

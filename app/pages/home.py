@@ -120,7 +120,7 @@ def home(page: ThePage, services: TheServices) -> Response:
         week={day: _stars_on(day, rows) for day in week.days},
         month=month,
         days_won=won.keys(),
-        rescues={day: calendar.late_until(day) for day in profile.days_to_mend},
+        days_to_mend={day: calendar.late_until(day) for day in profile.days_to_mend},
         reviews=[table_games[game.id].game for game in to_review if game],
         to_learn=[each for each in VARIANTS.values() if (each.name, "basics") not in done],
         due=rows[0]["drills_due"],

@@ -212,7 +212,7 @@ def _drop_attempts(conn: Connection, which: ColumnElement[bool]) -> None:
     conn.execute(delete(puzzle_attempts).where(which))
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     done = select(*lessons_done.c["variant", "lesson", "done_at"]).filter_by(player_id=player_id)
     return {
         "ratings": {name: rating_of(conn, player_id, name) for name in VARIANTS},

@@ -51,7 +51,7 @@ def withdraw_everywhere(conn: Connection, player_id: int, now: datetime) -> None
         leave(conn, room, player_id)
 
 
-def export_player(conn: Connection, player_id: int, now: datetime) -> dict[str, object]:
+def export_player(conn: Connection, player_id: int) -> dict[str, object]:
     joined = select(rooms.c.code).where(rooms.c.id.in_(room_members.groups_of(player_id)))
     raced = (
         select(rooms.c.variant, races.c.starts_at, *racers.c["state", "moves", "place", "won_at"])
