@@ -14,8 +14,11 @@ from app.drills.analysis import LossAnalysis
 from app.puzzles.stock import PuzzleStock
 from app.search.pool import SolverPool
 
-_REST_SECONDS = 5  # nothing wakes it for a loss, so this is how long a drill may take to come
+_REST_SECONDS = 60
 _RETRY_SECONDS = 10
+_ANALYSE_EVERY_SECONDS = 5  # nothing wakes it for a loss, so a drill may take this long to come
+_LOSSES_A_ROUND = 20
+_ANALYSIS_SECONDS = 2  # after which a round starts no more searches, so restocking is not starved
 _PAUSE_PER_SECOND = 10  # of analysing losses
 _LONGEST_PAUSE_SECONDS = 60
 _PARS_A_ROUND = 5  # so that restocking is not starved
@@ -88,9 +91,13 @@ class Upkeep:
         """Pauses longer as it gets slower, so that a backlog gives way to a crowd's moves."""
         began = time.monotonic()
         if began >= self._next_analysis:
-            self._losses.analyse_next(self._pool)
+            for _ in range(_LOSSES_A_ROUND):
+                is_late = time.monotonic() - began > _ANALYSIS_SECONDS
+                if is_late or self._stopping.is_set() or not self._losses.analyse_next(self._pool):
+                    break
             pause = _PAUSE_PER_SECOND * (time.monotonic() - began)
-            self._next_analysis = began + min(max(pause, _REST_SECONDS), _LONGEST_PAUSE_SECONDS)
+            pause = min(max(pause, _ANALYSE_EVERY_SECONDS), _LONGEST_PAUSE_SECONDS)
+            self._next_analysis = began + pause
 
     def _prove_pars(self) -> None:
         if all(self._pars.prove_next(self._pool) for _ in range(_PARS_A_ROUND)):
@@ -104,4 +111,10 @@ class Upkeep:
             if not self._run(self._searching):
                 self._stopping.wait(_RETRY_SECONDS)
             elif not self._stopping.is_set():
-                self._store.needs_work.wait(_REST_SECONDS)
+                self._rest()
+
+    def _rest(self) -> None:
+        """Only analyses losses, until the rest is over or there is other work."""
+        until = time.monotonic() + _REST_SECONDS
+        while time.monotonic() < until and not self._store.needs_work.wait(_ANALYSE_EVERY_SECONDS):
+            self._run([self._analyse_losses])

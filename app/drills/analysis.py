@@ -3,17 +3,18 @@
 The queue is the column `games.analyse_at`, which each change to a game sets as it is saved.
 """
 
+import logging
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, exists, select, update
 
 from app.calendar import ONE_DAY, Calendar
-from app.challenges.service import deals_at_stake
 from app.daily.service import Attempts
 from app.daily.tables import dailies
 from app.db.database import Database, upsert
-from app.drills.service import keep_newest
+from app.drills.service import is_copy_at_stake, keep_newest
 from app.drills.tables import mistakes
+from app.engine.rules import Status
 from app.engine.steps import format_line
 from app.games.game import Game
 from app.games.help import copies_of
@@ -25,8 +26,9 @@ from app.search.pool import SolverPool
 from app.search.worker import GaveUp
 from app.solver.stopping import OutOfTime
 
-_CLAIMED_AT_ONCE = 20
-_CLAIM = timedelta(minutes=10)  # longer than their searches, so no other worker repeats them
+_CLAIM = timedelta(minutes=10)  # longer than a search, so no other worker repeats it
+
+logger = logging.getLogger(__name__)
 
 
 class LossAnalysis:
@@ -36,42 +38,55 @@ class LossAnalysis:
         self._attempts = attempts
 
     def analyse_next(self, pool: SolverPool) -> bool:
-        """Analyses a few of the games that are due. False if there are none."""
-        claimed = self._claim()
-        for game in claimed:
+        """Analyses a game that is due, or leaves it for when its claim ends. False if none is."""
+        game = self._claim()
+        if game is None:
+            return False
+        try:
             self._analyse(game, pool)
-        return bool(claimed)
+        except OutOfTime:
+            pass  # the machine was busy
+        except Exception:
+            logger.exception("A lost game could not be analysed, and will be tried again")
+        return True
 
-    def _claim(self) -> list[Game]:
-        """The latest come first, as their players are likeliest to be here."""
+    def _claim(self) -> Game | None:
+        """The latest comes first, as its player is likeliest to be here."""
         now = self._calendar.now()
-        due = (
-            GAME_WITH_DEAL.where(games.c.analyse_at <= now)
+        is_due = games.c.analyse_at <= now
+        with self._database.read() as conn:
+            # Usually none is, and SQLite has only one writer.
+            if not conn.scalar(select(exists().where(is_due))):
+                return None
+        latest = (
+            GAME_WITH_DEAL.where(is_due)
             .order_by(games.c.analyse_at.desc())
-            .limit(_CLAIMED_AT_ONCE)
+            .limit(1)
             .with_for_update(of=games, skip_locked=True, key_share=True)
         )
         with self._database.write() as conn:
-            rows = conn.execute(due).mappings().all()
-            if rows:
-                claimed = update(games).where(games.c.id.in_([row["id"] for row in rows]))
-                conn.execute(claimed.values(analyse_at=now + _CLAIM))
-        return [game_in(row) for row in rows]
+            row = conn.execute(latest).mappings().first()
+            if row is None:
+                return None
+            conn.execute(update(games).filter_by(id=row["id"]).values(analyse_at=now + _CLAIM))
+        return game_in(row)
 
     def _analyse(self, game: Game, pool: SolverPool) -> None:
         with self._database.read() as conn:
-            wait_until = self._secret_until(conn, game)
-        try:
-            mistake = None if wait_until else self._mistake_in(game, pool)
-        except OutOfTime:
-            return  # the machine was busy, so it is tried again when the claim ends
+            has_mistake = conn.scalar(select(exists().where(mistakes.c.game_id == game.id)))
+            wait_until = None if has_mistake else self._secret_until(conn, game)
+        mistake = None if has_mistake or wait_until else self._mistake_in(game, pool)
         # A change that has come meanwhile has put the game in the queue again.
         requeue = update(games).filter_by(id=game.id, version=game.version)
-        requeue = requeue.values(analyse_at=wait_until)
+        if wait_until:
+            requeue = requeue.values(analyse_at=wait_until)
+        else:
+            again_at = None if has_mistake or mistake else _when_line_is_due(game)
+            requeue = requeue.values(analyse_at=again_at, lost_line=None)
         with self._database.write() as conn:
             if not try_lock_player(conn, game.player_id):
                 return
-            conn.execute(requeue if wait_until else requeue.values(lost_line=None))
+            conn.execute(requeue)
             if mistake:
                 conn.execute(upsert(conn, mistakes).on_conflict_do_nothing(), mistake)
                 keep_newest(conn, game.player_id)
@@ -99,7 +114,7 @@ class LossAnalysis:
     def _secret_until(self, conn: Connection, game: Game) -> datetime | None:
         """When to ask again, if the deal or a copy is sealed or can still give the player a result.
 
-        A challenge on the deal itself may be taken at any time, so `service.shown_to` sees to that.
+        A challenge may also be taken after the analysis, which `service` sees to.
         """
         now = self._calendar.now()
         if game.is_sealed(now):
@@ -109,6 +124,13 @@ class LossAnalysis:
         for day in conn.scalars(days).all():
             if self._attempts.daily_at_stake(conn, game._replace(day=day)):
                 return self._calendar.late_until(day)
-        if copies and set(copies) & set(conn.scalars(deals_at_stake(game.player_id))):
-            return now + ONE_DAY
+        return now + ONE_DAY if is_copy_at_stake(conn, game) else None
+
+
+def _when_line_is_due(game: Game) -> datetime | None:
+    """When to analyse the game's own line, if an earlier lost line was analysed in its place."""
+    if not game.lost_line or game.lost_line == game.line:
         return None
+    if game.status is Status.STUCK:
+        return game.updated_at
+    return game._replace(lost_line=()).analyse_at

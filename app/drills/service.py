@@ -1,12 +1,25 @@
 """Starts drills, and schedules their return. A drill is a puzzle from a player's own mistake."""
 
 from datetime import datetime, timedelta
+from typing import Any
 
-from sqlalchemy import BindParameter, ColumnElement, Connection, RowMapping, delete, select, update
+from sqlalchemy import (
+    BindParameter,
+    ColumnElement,
+    Connection,
+    RowMapping,
+    Select,
+    case,
+    delete,
+    select,
+    update,
+)
 
+from app.calendar import ONE_DAY
 from app.challenges.service import deals_at_stake
 from app.clock import Clock
 from app.db.database import Database
+from app.deals.copies import near_copies
 from app.deals.recipes import CheckedDeal
 from app.deals.service import deal_in, store_deal
 from app.deals.tables import deals
@@ -40,6 +53,12 @@ def shown_to(player_id: int | BindParameter[int] | None) -> ColumnElement[bool]:
     return (mistakes.c.player_id == player_id) & ~is_at_stake
 
 
+def is_copy_at_stake(conn: Connection, game: Game) -> bool:
+    """Whether a typed deal is a copy of one that can give its player a challenge's result."""
+    others = deals.c.id.in_(deals_at_stake(game.player_id)) & (deals.c.id != game.deal_id)
+    return game.typed and bool(near_copies(conn, game.position.deal, others))
+
+
 def variant_to_drill(
     conn: Connection, player_id: int | None, now: datetime, *, after: Game | None = None
 ) -> Variant | None:
@@ -70,25 +89,39 @@ class Drills:
         in_order = wanted.order_by(
             mistakes.c.due_at > now,
             mistakes.c.open_game_id.is_(None),
+            # An early solve moves no date, so those that are not due take turns.
+            case((mistakes.c.due_at > now, mistakes.c.attempts), else_=0),
             *mistakes.c["due_at", "id"],
         )
-        with self._database.read() as conn:
-            first = conn.execute(in_order.limit(1)).first()
-            lost = last_played(conn, player_id, games.c.id == first.game_id) if first else []
-        if not (first and lost):
-            raise Problem(Code.NOT_FOUND, _NO_DRILL)
-        self._limits.enforce(NEW_GAMES, first.player_id)
-        with helping(self._database, lost[0], now) as conn:
+        mistake_id, lost = self._first_to_serve(in_order, now)
+        self._limits.enforce(NEW_GAMES, lost.player_id)
+        with helping(self._database, lost, now) as conn:
             # Another request may have started or retired it before the player was locked.
-            row = conn.execute(wanted.where(mistakes.c.id == first.id)).mappings().first()
+            row = conn.execute(wanted.where(mistakes.c.id == mistake_id)).mappings().first()
             if row is None:
                 raise Problem(Code.NOT_FOUND, _NO_DRILL)
             if row["open_game_id"]:
                 return last_played(conn, player_id, games.c.id == row["open_game_id"])[0], False
-            return _add_attempt(conn, row, now), True
+            return _add_attempt(conn, row, now, typed=lost.typed), True
+
+    def _first_to_serve(self, in_order: Select[Any], now: datetime) -> tuple[int, Game]:
+        """A mistake's id, and its game. One whose copy is at stake is put off for a day."""
+        while True:
+            with self._database.read() as conn:
+                row = conn.execute(in_order.limit(1)).first()
+                lost = last_played(conn, row.player_id, games.c.id == row.game_id) if row else []
+                if not (row and lost):
+                    raise Problem(Code.NOT_FOUND, _NO_DRILL)
+                if not is_copy_at_stake(conn, lost[0]):
+                    return row.id, lost[0]
+            if row.due_at <= now:
+                put_off = update(mistakes).filter_by(id=row.id, due_at=row.due_at)
+                with self._database.write() as conn:
+                    conn.execute(put_off.values(due_at=now + ONE_DAY))
+            in_order = in_order.where(mistakes.c.id != row.id)
 
 
-def _add_attempt(conn: Connection, mistake: RowMapping, now: datetime) -> Game:
+def _add_attempt(conn: Connection, mistake: RowMapping, now: datetime, *, typed: bool) -> Game:
     original = conn.execute(select(deals).filter_by(id=mistake["deal_id"])).mappings().one()
     deal = deal_in(original)
     disguise = Disguise.numbered(deal.variant, mistake["attempts"])
@@ -98,32 +131,32 @@ def _add_attempt(conn: Connection, mistake: RowMapping, now: datetime) -> Game:
     deal_id = store_deal(conn, checked, now, needs_par=False) if is_disguised else original["id"]
     lead_in = disguise.of_line(parse_line(mistake["lead_in"]))
     puzzle = PuzzleView(drill=DrillView(disguised=is_disguised))
-    game = add_puzzle(conn, mistake["player_id"], deal_id, lead_in, puzzle, now)
+    game = add_puzzle(conn, mistake["player_id"], deal_id, lead_in, puzzle, now, typed=typed)
     conn.execute(update(mistakes).filter_by(id=mistake["id"]).values(open_game_id=game.id))
     return game
 
 
 def schedule_drill(conn: Connection, game: Game) -> Game:
-    """Says when a locked player's drill returns, once it has ended. A Replay changes nothing."""
+    """Says when a locked player's drill returns, once it has ended.
+
+    A Replay changes nothing, and nor does a solve before the drill is due.
+    """
     if game.puzzle is None or game.is_open_puzzle or not game.puzzle.get("drill"):
         return game
     mistake = conn.execute(select(mistakes).filter_by(open_game_id=game.id)).first()
     if mistake is None:
         return game
     is_solved = game.puzzle["state"] == "solved"
+    ended = update(mistakes).filter_by(id=mistake.id)
+    ended = ended.values(open_game_id=None, attempts=mistake.attempts + 1)
+    if is_solved and game.updated_at < mistake.due_at:
+        conn.execute(ended)
+        return game
     solves = mistake.solves_running + 1 if is_solved else 0
     is_retired = solves == _SOLVES_TO_RETIRE
     days = _DAYS_IF_SOLVED if is_solved else _DAYS_IF_FAILED
-    conn.execute(
-        update(mistakes)
-        .filter_by(id=mistake.id)
-        .values(
-            open_game_id=None,
-            attempts=mistake.attempts + 1,
-            solves_running=solves,
-            due_at=None if is_retired else game.updated_at + timedelta(days=days),
-        )
-    )
+    due_at = None if is_retired else game.updated_at + timedelta(days=days)
+    conn.execute(ended.values(solves_running=solves, due_at=due_at))
     outcome = {"retired": True} if is_retired else {"returns_in_days": days}
     stored = game.puzzle | {"drill": game.puzzle["drill"] | outcome}
     conn.execute(update(games).filter_by(id=game.id).values(puzzle=stored))
@@ -131,9 +164,9 @@ def schedule_drill(conn: Connection, game: Game) -> Game:
 
 
 def keep_newest(conn: Connection, player_id: int) -> None:
-    """Deletes a locked player's oldest mistakes, down to the limit."""
+    """Deletes a locked player's oldest mistakes, down to the limit. Retired ones go first."""
     theirs = select(mistakes.c.id).filter_by(player_id=player_id).correlate(None)
-    surplus = theirs.order_by(mistakes.c.id.desc()).offset(MOST_KEPT)
+    surplus = theirs.order_by(mistakes.c.due_at.is_(None), mistakes.c.id.desc()).offset(MOST_KEPT)
     conn.execute(delete(mistakes).where(mistakes.c.id.in_(surplus)))
 
 

@@ -39,8 +39,11 @@ FIRST_TRY = _EARNS_HONOURS & case(
 @contextmanager
 def helping(database: Database, game: Game, now: datetime) -> Iterator[Connection]:
     """A transaction that locks the player and records help on the game. Send the help after it."""
+    earlier = select(helps.c.first_at).filter_by(player_id=game.player_id, deal_id=game.deal_id)
     with database.read() as conn:
-        deal_ids = {game.deal_id, *copies_of(conn, game)}
+        # The first help has compared the games that were played before it.
+        since = conn.scalar(earlier) if game.typed else None
+        deal_ids = {game.deal_id, *copies_of(conn, game, since)}
     rows = [{"player_id": game.player_id, "deal_id": each, "first_at": now} for each in deal_ids]
     with database.write() as conn:
         lock_player(conn, game.player_id)
@@ -86,15 +89,13 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
     conn.execute(theirs.where(other_side_was_first).values(first_try=False))
 
 
-def copies_of(conn: Connection, game: Game) -> list[int]:
+def copies_of(conn: Connection, game: Game, played_since: datetime | None = None) -> list[int]:
     """The stored copies of the game's deal. A typed deal is compared with all of its player's."""
     deal = game.position.deal
     copies = near_copies(conn, deal, same_layout(deal) & (deals.c.id != game.deal_id))
     if game.typed:
         own = select(games.c.deal_id).filter_by(player_id=game.player_id)
-        earlier = select(helps.c.first_at).filter_by(player_id=game.player_id, deal_id=game.deal_id)
-        if first_at := conn.scalar(earlier):
-            # The first help has compared the older ones.
-            own = own.where(games.c.updated_at >= first_at)
+        if played_since:
+            own = own.where(games.c.updated_at >= played_since)
         copies += near_copies(conn, deal, deals.c.id.in_(own))
     return copies

@@ -86,7 +86,14 @@ class Puzzles:
         """A locked player's new attempt, which is not rated."""
         lead_in, now = game.line[: game.start_steps], self._clock()
         return add_puzzle(
-            conn, game.player_id, game.deal_id, lead_in, _unplayed(game), now, public_id
+            conn,
+            game.player_id,
+            game.deal_id,
+            lead_in,
+            _unplayed(game),
+            now,
+            public_id,
+            typed=game.typed,
         )
 
     def judge(self, game: Game, version: int, changes: Sequence[Change]) -> Verdict:
@@ -122,9 +129,11 @@ def add_puzzle(
     puzzle: PuzzleView,
     now: datetime,
     public_id: str | None = None,
+    *,
+    typed: bool = False,
 ) -> Game:
     """A locked player's new game, which begins after the lead-in."""
-    game = add_game(conn, player_id, deal_id, now, "puzzle", public_id=public_id)
+    game = add_game(conn, player_id, deal_id, now, "puzzle", public_id=public_id, typed=typed)
     return save_puzzle(conn, start_from_line(conn, game, lead_in), puzzle)
 
 

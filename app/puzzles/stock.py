@@ -78,9 +78,9 @@ class PuzzleStock:
             least = _LEAST_EASY if shelf.is_easy else _LEAST
             with self._database.read() as conn:
                 some = select(puzzles.c.id).where(shelf.holds).limit(least)
-                is_new = len(conn.execute(some).all()) < least
+                is_below_minimum = len(conn.execute(some).all()) < least
             # Many batches at once if a player is running out, as other jobs run between calls.
-            batches = _BATCHES_WHEN_LOW if shelf in self._running_low else int(is_new)
+            batches = _BATCHES_WHEN_LOW if shelf in self._running_low else int(is_below_minimum)
             self._running_low.discard(shelf)
             for _ in range(batches):
                 self.mine(shelf, pool)

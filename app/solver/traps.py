@@ -12,7 +12,7 @@ from app.solver.counting import blocked_slots
 from app.solver.plain_player import always_wins, favourites, plain_game
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
-from app.solver.why import Loss, explain, find_loss
+from app.solver.why import Loss, find_loss, loss_by
 
 
 class _Reach(NamedTuple):
@@ -55,7 +55,7 @@ def find_easy_trap(deal: Deal, lead_in: Line, should_stop: ShouldStop = never) -
     )
     if fatal is None or solve(position, should_stop) is None:
         return None
-    loss = explain(len(lead_in), position, fatal, should_stop)
+    loss = loss_by(len(lead_in), position, fatal, should_stop)
     return _trap_at(loss, lead_in, _EASY_REACH, should_stop)
 
 

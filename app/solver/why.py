@@ -43,19 +43,20 @@ def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -
     if solve(positions[-1], should_stop) is not None:
         return None
     at = first_lost(positions[1:-1], should_stop)
-    return _loss_by(at, positions[at], line[at], should_stop)
+    return loss_by(at, positions[at], line[at], should_stop)
 
 
 def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = never) -> Loss:
-    """The `Loss` for a step that is known to be fatal, with `best_play` filled in."""
-    return with_best_play(_loss_by(at, before, step, should_stop), should_stop)
+    """`loss_by`, with `best_play` filled in."""
+    return with_best_play(loss_by(at, before, step, should_stop), should_stop)
 
 
 def with_best_play(loss: Loss, should_stop: ShouldStop = never) -> Loss:
     return loss._replace(best_play=best_play(apply(loss.before, loss.step), should_stop))
 
 
-def _loss_by(at: int, before: Position, step: Step, should_stop: ShouldStop) -> Loss:
+def loss_by(at: int, before: Position, step: Step, should_stop: ShouldStop) -> Loss:
+    """The `Loss` for a step that is known to be fatal."""
     slots = blocked_slots(apply(before, step))
     win = _win_instead(before, step, should_stop)
     kind: Kind = "counting" if slots else "unseen" if None in before.shown_deck else "order"

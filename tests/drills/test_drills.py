@@ -13,10 +13,11 @@ from app.search.worker import GaveUp
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime
 from app.solver.why import find_loss
+from app.web.waiting import overloaded
 from tests.support.client import PASSWORD, at_once, ok, refusal
 from tests.support.deals import line_into_stuck, with_two_exchanged
 from tests.support.engines import both_databases
-from tests.support.losses import lose, lost_games, winnable_deals
+from tests.support.losses import lose, losing_line, lost_games, winnable_deals
 from tests.support.puzzles import losing_step, play_carefully, position_of, solution
 
 
@@ -39,6 +40,35 @@ def known(site, player, variant="heart"):
 
 def loss_in(deal, line):
     return find_loss(start(deal), parse_line(" ".join(line)))
+
+
+def unseen_losses():
+    for deal in winnable_deals(PYRAMID):
+        line = ["turn"] * 23
+        deal = replace(deal, passes=1)
+        if solve(start(deal)) and (loss := loss_in(deal, line)) and loss.kind == "unseen":
+            yield deal, line
+
+
+def take_challenge(site, player, deal):
+    friend = site.visitor()
+    won = site.win_quickly(friend, friend.start_deal(deal))
+    code = ok(friend.post(f"/games/{won['id']}/challenge"))["code"]
+    return ok(player.post(f"/challenges/{code}/game"))
+
+
+class WatchedPool:
+    """Notes the deal of each search, and first calls `before` with it."""
+
+    def __init__(self, pool, before=lambda deal: None):
+        self.deals = []
+        self._pool = pool
+        self._before = before
+
+    def run(self, job, deal, line):
+        self.deals.append(deal)
+        self._before(deal)
+        return self._pool.run(job, deal, line)
 
 
 def mirrored(variant, step):
@@ -168,13 +198,6 @@ def test_a_game_counts_once_and_the_same_mistake_in_a_replay_is_no_second_drill(
 
 
 def test_an_unseen_loss_a_puzzle_and_a_lesson_leave_nothing(site, player):
-    def unseen_losses():
-        for deal in winnable_deals(PYRAMID):
-            line = ["turn"] * 23
-            deal = replace(deal, passes=1)
-            if solve(start(deal)) and (loss := loss_in(deal, line)) and loss.kind == "unseen":
-                yield deal, line
-
     assert player.rewind(lose(player, *next(unseen_losses())))["why"]["kind"] == "unseen"
     for fields in ({}, {"lesson": "twins"}):
         game = player.start(mode="puzzle", **fields)
@@ -207,10 +230,7 @@ def test_a_challenge_hides_its_deals_mistakes_until_it_is_won(site, player):
     deal, line = lost_games(HEART, 1)[0]
     lose(player, deal, line)
     assert known(site, player) == (1, 1)
-    friend = site.visitor()
-    won = site.win_quickly(friend, friend.start_deal(deal))
-    code = ok(friend.post(f"/games/{won['id']}/challenge"))["code"]
-    taken = ok(player.post(f"/challenges/{code}/game"))
+    taken = take_challenge(site, player, deal)
     copy = with_two_exchanged(deal)
     lose(player, copy, line_into_stuck(copy))
     assert known(site, player) == (0, 0)
@@ -237,12 +257,92 @@ def test_a_search_that_gives_up_leaves_nothing_and_a_starved_one_is_retried(
     assert known(site, player) == later
 
 
+def test_a_rewind_does_not_hide_that_a_copy_is_at_stake(site, player):
+    deal, _ = lost_games(HEART, 1)[0]
+    take_challenge(site, player, deal)
+    site.clock.advance(minutes=1)
+    copy = with_two_exchanged(deal)
+    player.rewind(lose(player, copy, line_into_stuck(copy)))
+    assert known(site, player) == (0, 0)
+
+
 @both_databases
-def test_workers_share_the_queue(site, open_site, player):
+def test_a_copys_drill_waits_for_a_later_challenge_and_its_review_is_help_there(site, player):
+    deal, _ = lost_games(HEART, 1)[0]
+    copy = with_two_exchanged(deal)
+    lose(player, copy, line_into_stuck(copy))
+    site.analyse_losses()
+    game = drill(player)
+    game = player.play(game, losing_step(site, game))
+    site.clock.advance(days=1)
+    taken = take_challenge(site, player, deal)
+    refusal(ask(player), 404, "not_found")
+    assert known(site, player)[1] == 0
+    assert not player.reload(taken)["assisted"]
+    player.review(game)
+    assert player.reload(taken)["assisted"]
+    assert player.replay(game)["typed"]
+    site.win_quickly(player, taken)
+    assert drill(player)["typed"]
+
+
+def test_a_solve_before_the_drill_is_due_neither_retires_nor_moves_it(site, player):
+    lose(player, *lost_games(HEART, 1)[0])
+    site.analyse_losses()
+    play_carefully(site, player, drill(player))
+    site.clock.advance(days=2)
+    early = play_carefully(site, player, drill(player))["puzzle"]["drill"]
+    assert (early["retired"], early["returns_in_days"]) == (False, None)
+    site.clock.advance(days=1)
+    assert known(site, player) == (1, 1)
+    assert play_carefully(site, player, drill(player))["puzzle"]["drill"]["retired"]
+
+
+def test_an_unseen_loss_does_not_hide_a_later_mistake_in_the_same_game(site, player):
+    deal, line = next(each for each in unseen_losses() if losing_line(each[0]))
+    game = player.undo(lose(player, deal, line), to=0)
+    player.play_at_once(game, *losing_line(deal))
+    assert known(site, player, "pyramid") == (1, 1)
+
+
+def test_a_search_that_kills_its_process_holds_up_no_other_game(site, player, solver_pool):
     for deal, line in lost_games(HEART, 3):
+        site.clock.advance(seconds=1)
         lose(player, deal, line)
-    at_once(site.analyse_losses, open_site().analyse_losses)
-    assert known(site, player) == (3, 3)
+
+    def fail_the_latest(searched):
+        if searched == deal:
+            raise overloaded()
+
+    while site.services.losses.analyse_next(WatchedPool(solver_pool, fail_the_latest)):
+        pass
+    assert site.count("mistakes") == 2
+
+
+@both_databases
+def test_workers_share_the_queue_and_search_each_game_once(site, open_site, player, solver_pool):
+    lost = [lose(player, deal, line) for deal, line in lost_games(HEART, 2)]
+    other_site, other = open_site(), WatchedPool(solver_pool)
+
+    def work_meanwhile(_deal):
+        while other_site.services.losses.analyse_next(other):
+            pass
+
+    first = WatchedPool(solver_pool, work_meanwhile)
+    site.services.losses.analyse_next(first)
+    player.undo(lost[0], to=0)
+    work_meanwhile(None)
+    assert (len(first.deals), len(other.deals)) == (1, 1)
+    assert known(site, player) == (2, 2)
+
+
+def test_a_retired_drill_makes_room_before_a_live_one(site, player, monkeypatch):
+    monkeypatch.setattr(service, "MOST_KEPT", 2)
+    first, second = lost_games(HEART, 2)
+    for game in (first, first, second):
+        lose(player, *game)
+        site.analyse_losses()
+    assert known(site, player) == (2, 2)
 
 
 @both_databases
@@ -282,7 +382,7 @@ def test_a_visitor_with_no_losses_gets_empty_states_and_no_guest(site, player):
     refusal(ask(player), 404, "not_found")
     empty = {"losses": [], "drills_due": 0, "form": [], "improved": []}
     assert player.read("/me/insights") == {"pyramid": empty, "heart": empty}
-    assert "your mistake becomes a drill" in player.page("/puzzles", follow_redirects=True).text
+    assert "Your mistakes become drills" in player.page("/puzzles", follow_redirects=True).text
     assert site.count("players") == 0
     player.play(player.start(), "turn")
     assert "after 5 more games" in player.page("/statistics").text

@@ -12,7 +12,7 @@ from app.solver.plain_player import plain_game
 from app.solver.solve import solve
 
 
-def _losing_line(deal):
+def losing_line(deal):
     """Steps, as text, that end stuck after a mistake that the player could have seen; or None."""
     for seed in range(20):
         line, end = plain_game(deal, Random(seed))
@@ -29,7 +29,7 @@ def winnable_deals(variant):
 @cache
 def lost_games(variant, how_many):
     """Seeded deals, each with such a line."""
-    games = ((deal, _losing_line(deal)) for deal in winnable_deals(variant))
+    games = ((deal, losing_line(deal)) for deal in winnable_deals(variant))
     return list(islice((game for game in games if game[1]), how_many))
 
 
