@@ -55,6 +55,8 @@ function drawChart(line) {
   const label = line.fatalIndex < 0 ? _("Extra moves") : _("Extra moves, until the game was lost");
   one("#chart-label").textContent = line.isPar ? _("Drag to skip ahead") : label;
   one("#chart-top").textContent = `+${Math.max(line.movesLost, 1)}`;
+  one("#chart-top").hidden = line.isPar;
+  one("#chart-zero").hidden = line.isPar;
   one("#chart-end").textContent = _("Move {move}", { move: line.positionAt(line.length).moves });
 }
 
