@@ -23,14 +23,15 @@ class PileView(BaseModel):
 
 
 def why_in(game: Game, loss: Loss) -> Why:
-    """A loss along the game's line, as its player may see it."""
-    is_deck_seen = None not in game.position.shown_deck
-    return why_of(loss, shows_every_card=game.mode == "puzzle", is_deck_seen=is_deck_seen)
+    """A loss along the game's line. A puzzle shows every card, so it has no bad luck."""
+    return why_of(loss, shows_every_card=game.mode == "puzzle")
 
 
 class DrillView(BaseModel):
     disguised: bool = Field(description="Its ranks are exchanged, and it may be mirrored")
-    returns_in_days: int | None = Field(default=None, description="Once it has ended")
+    returns_in_days: int | None = Field(
+        default=None, description="Once it has ended; null if solved before it was due"
+    )
     retired: bool = Field(default=False, description="This was its second solve running")
 
 

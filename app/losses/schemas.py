@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from app.engine.cards import CARDS_BY_TEXT, Card
+from app.engine.cards import CARDS_BY_TEXT
 from app.engine.deal import Deal
 from app.engine.position import Position
 from app.engine.rules import apply, removals, replay
@@ -19,7 +19,7 @@ from app.web.sentence_parts import Part, say_in_parts
 
 
 class PartnerView(BaseModel):
-    card: str | None = Field(description="Null if an `unseen` loss must not name it yet")
+    card: str
     fate: Fate
     slot: int | None = Field(description="Where it lay before the fatal step, if in the layout")
     other_slot: int | None = Field(description="The card that takes it, or covers it in the end")
@@ -50,19 +50,14 @@ class Why(BaseModel):
     scenes: list[Scene] = Field(description="The ending, as the layout sees it")
 
 
-def why_of(loss: Loss, *, shows_every_card: bool = False, is_deck_seen: bool = False) -> Why:
-    """The loss in the reader's language. If `unseen`, it names no card that is yet to be seen."""
+def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
+    """The loss in the reader's language. It is help, so it may name a face-down card."""
     if loss.kind == "unseen" and shows_every_card:
         loss = loss._replace(kind="order")
-    hidden = loss.before.deck[1:] if loss.kind == "unseen" and not is_deck_seen else ()
-
-    def named(card: Card) -> str | None:
-        return None if card in hidden else str(card)
-
     ending = ending_of(loss.before, loss.step, loss.best_play)
     text = explain_loss(loss, ending)
     partner = partner_with(ending, "buried")
-    buried = named(partner.card) if partner else None
+    buried = str(partner.card) if partner else None
     return Why(
         kind=loss.kind,
         text=say(text),
@@ -73,11 +68,11 @@ def why_of(loss: Loss, *, shows_every_card: bool = False, is_deck_seen: bool = F
         ending=[str(step) for step in ending.line],
         needy=ending.stuck_slot,
         partners=[
-            PartnerView(**each._asdict() | {"card": named(each.card)}) for each in ending.partners
+            PartnerView(**each._asdict() | {"card": str(each.card)}) for each in ending.partners
         ],
         slots=list(loss.slots),
         spared=_place_of_used(loss, ending) if loss.kind == "counting" else None,
-        missed=list(filter(None, map(named, loss.missed_pair))),
+        missed=[str(card) for card in loss.missed_pair],
         buried=buried,
         reserved=[buried, str(loss.before.deal.cards[ending.stuck_slot])] if buried else [],
         scenes=_scenes_of(apply(loss.before, loss.step), ending.line),

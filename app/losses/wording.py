@@ -53,8 +53,8 @@ def explain_loss(loss: Loss, ending: Ending) -> Message:
         )
     if buried:
         return Message(
-            "After that move, {card:the} needs {partner:the}, "
-            "which stays buried in the waste on the last pass.",
+            "{card:The} needs {partner:the}, which gets buried in the waste. "
+            "That move left too few pairs to dig it out.",
             card=card,
             partner=buried.card.name,
         )
@@ -74,37 +74,39 @@ def _what_the_move_did(loss: Loss, ending: Ending, card: CardName) -> Message:
     if loss.before.deal.variant.only_suit:
         ranks = _plural_of_rank(used.card.rank)
         return Message("You paired two {ranks}, but {card:the} needed one.", ranks=ranks, card=card)
+    stuck = loss.before.deal.cards[ending.stuck_slot]
+    if used.card in loss.missed_pair and stuck not in loss.missed_pair:
+        # The win gives it to another card, which spares a different partner for this one.
+        return Message("Using {used:the} left {card:the} stuck.", used=used.card.name, card=card)
     return Message("You used {used:the}, which {card:the} needed.", used=used.card.name, card=card)
 
 
 def _where_partners_are(loss: Loss, ending: Ending) -> Message:
     deal = loss.before.deal
-    # A partner that another card takes may still be face down, and must not be named then.
-    hidden = loss.before.deck[1:] if loss.kind == "unseen" else ()
-    rivals = {
-        partner.fate: (partner.card, deal.cards[partner.other_slot])
-        for partner in ending.partners
-        if partner.other_slot is not None and partner.card not in hidden
-    }
-    if "covered" in rivals:
-        _, cover = rivals["covered"]
-        name = cover.short_name if deal.variant.only_suit else cover.name
-        return Message("Another partner lies under {cover:the}, which is stuck too.", cover=name)
-    if "taken" in rivals:
-        partner, rival = rivals["taken"]
-        return Message(
-            "Now it and {other:the} both need {partner:the}.",
-            other=rival.name,
-            partner=partner.name,
+    covers = [each.other_slot for each in ending.partners if each.fate == "covered"]
+    if covers and covers[0] is not None:
+        cover = deal.cards[covers[0]]
+        return Counted(
+            "A partner lies under {cover:the}, which is stuck too.",
+            "Some partners lie under {cover:the}, which is stuck too.",
+            count=covers.count(covers[0]),
+            cover=cover.short_name if deal.variant.only_suit else cover.name,
         )
+    for partner in reversed(ending.partners):
+        if partner.fate == "taken" and partner.other_slot is not None:
+            return Message(
+                "Now it and {other:the} both need {partner:the}.",
+                other=deal.cards[partner.other_slot].name,
+                partner=partner.card.name,
+            )
     fates = [partner.fate for partner in ending.partners]
     above, below = fates.count("above"), fates.count("below")
     if above and below:
-        return Message("Its last partners lie on it and under it, out of reach.")
+        return Message("The last partners either block it or lie under it.")
     if above:
         return Counted(
-            "Its last partner lies on it, so they can’t pair.",
-            "Its last partners lie on it, so they can’t pair with it.",
+            "The last partner must be cleared just to reach it.",
+            "The last partners must be cleared just to reach it.",
             count=above,
         )
     return Counted(

@@ -28,11 +28,13 @@ from tests.support.deals import deal_with, line_into_stuck, random_line
 # The fate that each phrase of a reason claims for some partner.
 CLAIMS = {
     "You used": "used",
+    "Using": "used",
     "You paired two": "used",
     "buried": "buried",
     "both need": "taken",
     "stuck too": "covered",
-    "on it": "above",
+    "to reach it": "above",
+    "block it": "above",
     "under it": "below",
 }
 
@@ -118,6 +120,8 @@ def check_words(rules, why):
     assert claimed
     assert claimed <= fates
     assert rules.faces[why.needy] in named_in(why)
+    if "You used" in why.text and named_in(why)[0] in why.missed:
+        assert rules.faces[why.needy] in why.missed
     assert len(why.text.split()) <= 25
 
 
@@ -130,7 +134,7 @@ def test_plain_search_confirms_each_cause_and_ending(request, variant, passes, g
     wanted = games if request.config.option.all_losses else sample
     for deal, line, loss in islice(lost_games(variant, passes), wanted):
         rules = Rules(deal)
-        why = why_of(loss, is_deck_seen=True)
+        why = why_of(loss)
         steps = format_line(line).split()
         before = rules.replay(steps[: why.at])
         win = format_line(solve(apply(loss.before, loss.instead))).split()
@@ -143,9 +147,6 @@ def test_plain_search_confirms_each_cause_and_ending(request, variant, passes, g
             assert len(before.deck) > 1
             assert before.passes_left == passes - 1
             assert find_mistake(deal, line) is None
-            face_down = [rules.faces[card] for card in before.deck[1:]]
-            withheld = why_of(loss).model_dump_json()
-            assert not [face for face in face_down if f'"{face}"' in withheld]
         else:
             cause = cause_by_plain_search(rules, before, why)
             assert find_mistake(deal, line) == Mistake(why.at, cause)
@@ -175,12 +176,20 @@ def test_every_possible_reason_has_at_most_25_words(variant):
         assert len(reason.split()) <= 25, reason
 
 
+@pytest.mark.parametrize(("covered", "words"), [(1, "A partner lies"), (2, "Some partners lie")])
+def test_the_words_count_the_covered_partners(covered, words):
+    deal = deal_with(PYRAMID, {}, 3)
+    partners = (Partner(deal.cards[2], "covered", other_slot=3),) * covered
+    loss = Loss(0, start(deal), TURN, "order", (), TURN, ())
+    assert f"gets stuck. {words} under" in explain_loss(loss, Ending((), 0, partners))
+
+
 def test_an_ace_needs_the_queen_at_the_bottom_of_the_waste():
     """Scenario: it blamed the 2 of spades, which never has to be cleared."""
     deal = deal_with(PYRAMID, {0: "Ah", 1: "5c"}, 3)
     before = Position(deal, 0b11, cards("4d 8c 2s"), cards("9h Jh Qs"), recycles=2)
     why = why_of(explain(0, before, TURN))
-    assert "the Ace of hearts needs the Queen of spades, which stays buried" in why.text
+    assert "The Ace of hearts needs the Queen of spades, which gets buried" in why.text
     assert (named_in(why), why.needy, why.buried, why.instead) == (["Ah", "Qs"], 0, "Qs", "d+w")
 
 
@@ -189,7 +198,7 @@ def test_a_loss_by_order_says_which_card_is_stuck_and_where_its_partners_are(pas
     """Scenario: "must wait for another chance, and the passes run out"."""
     by_order = (game for game in lost_games(PYRAMID, passes) if game[2].kind != "counting")
     for deal, _, loss in islice(by_order, 3):
-        why = why_of(loss, is_deck_seen=True)
+        why = why_of(loss)
         stuck = deal.cards[why.needy]
         assert named_in(why)[0] == str(stuck)
         partners = {str(card) for card in deal.cards if card.rank + stuck.rank == 13}
@@ -201,7 +210,7 @@ def test_a_tangle_is_told_without_a_circle():
     whys = (why_of(loss) for _, _, loss in lost_games(PYRAMID, 3))
     tangles = (why for why in whys if any(each.fate == "covered" for each in why.partners))
     why = next(why for why in tangles if why.kind == "counting" and why.spared)
-    assert "Another partner lies under" in why.text
+    assert "which is stuck too" in why.text
     assert len(set(named_in(why))) == len(named_in(why)) == 3
 
 

@@ -72,7 +72,7 @@
  * @property {string | null} spared
  * @property {string | null} buried
  *
- * @typedef {{card: string | null, fate: string, slot: number | null, other_slot: number | null}} Partner
+ * @typedef {{card: string, fate: string, slot: number | null, other_slot: number | null}} Partner
  * @typedef {{why: Why, line: string[], locale: string}} KeptLoss with the line that lost, and the language of its words
  *
  * @typedef {"playing" | "stuck" | "won"} Status

@@ -2,7 +2,7 @@
 /** @import { Partner, Why } from "../game/types.js" */
 /** @import { Words } from "../ui/language.js" */
 /** @import { Table } from "./table.js" */
-import { nameOf, rankName } from "../game/card_names.js";
+import { nameOf } from "../game/card_names.js";
 import { placesOf, placesToLight } from "../game/notation.js";
 import { playedInWords, stepInWords } from "../game/wording.js";
 import { fromTemplate, one } from "../ui/dom.js";
@@ -91,17 +91,15 @@ function betterInWords(position, better, why) {
  * @param {Position} position
  * @param {Why} why
  */
-function pictureOf({ deal: { cards }, variant }, { needy, partners }) {
+function pictureOf({ deal: { cards } }, { needy, partners }) {
   const place = (/** @type {Partner} */ { fate }) => FATES_IN_ORDER.indexOf(fate);
-  const unnamed = rankName(variant.partners[cards[needy][0]]);
   return [
     captioned("stuck", nameOf(cards[needy]).plain, pgettext("under a card", "Stuck")),
     ...partners
       .toSorted((first, second) => place(first) - place(second))
-      .map((partner) => {
-        const name = partner.card ? nameOf(partner.card).plain : unnamed;
-        return captioned(partner.fate, name, captionOf(partner, cards));
-      }),
+      .map((partner) =>
+        captioned(partner.fate, nameOf(partner.card).plain, captionOf(partner, cards)),
+      ),
   ];
 }
 
@@ -133,8 +131,8 @@ function captionOf({ fate, other_slot }, cards) {
   const captions = {
     used: pgettext("under a card", "You used"),
     buried: pgettext("under a card", "Buried"),
-    taken: pgettext("under a card", "Goes first"),
-    above: pgettext("under a card", "On it"),
+    taken: pgettext("under a card", "For another"),
+    above: pgettext("under a card", "Blocks it"),
     below: pgettext("under a card", "Under it"),
     gone: pgettext("under a card", "Gone"),
   };
