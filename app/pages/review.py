@@ -99,11 +99,5 @@ def _viewer_data(page: Page, view: GameView, deal: Deal) -> dict[str, object]:
     }
 
 
-@router.get("/report/{game_id}")
-def report(game_id: str) -> Response:
-    """An address that players may have saved."""
-    return RedirectResponse(f"/review/{quote(game_id)}")
-
-
 def _way_back(game: Game, room: RoomView | None) -> str:
     return f"/race/{room.code}" if room else f"/play/{game.public_id}"

@@ -47,7 +47,7 @@ def test_a_guests_days_join_the_accounts(site, player):
         site.clock.advance(days=1)
         won.append(site.win_quickly(winner, winner.daily()))
     me = ok(guest.sign_in())
-    assert me == player.read("/me")
+    assert me == player.read("/me") | {"renamed": False}
     assert (me["streak"]["current"], me["settings"]["theme"], me["settings"]["sound"]) == (
         5,
         "dark",

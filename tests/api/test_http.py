@@ -118,7 +118,7 @@ def test_the_manifest_and_the_link_preview_lead_to_pictures(player):
     icons = [icon["src"] for icon in player.page("/manifest.webmanifest").json()["icons"]]
     preview = re.search(r'og:image" content="([^"]+)"', player.page("/").text)[1]
     for url in [*(player.origin + icon for icon in icons), preview]:
-        assert player.get(url).content.startswith(b"\x89PNG")
+        assert player.get(url).content.startswith((b"\x89PNG", b"\xff\xd8\xff"))
 
 
 def test_openapi_describes_the_api_alone(player):

@@ -231,7 +231,7 @@ def test_one_win_has_one_date_on_the_statistics_page(site, player):
     for _ in range(2):
         site.win_quickly(player, player.start())
     page = player.page("/statistics").text
-    assert (page.count("15\xa0Mar") > 3, "14\xa0Mar" in page) == (True, False)
+    assert (page.count("15\xa0Mar"), "14\xa0Mar" in page) == (2, False)
 
 
 def test_a_streak_that_can_be_saved_has_one_message(site, player):

@@ -106,7 +106,7 @@ def test_a_guest_picks_a_nickname_and_later_deletes_everything(tab, site):
     tab.press("Delete for good")
     expect(tab.page.get_by_role("status")).to_have_text("Everything is deleted.")
     tab.press("Leaderboard")
-    expect(tab.page.get_by_role("rowheader")).to_have_text(["Anonymous"])
+    expect(tab.page.get_by_role("rowheader")).to_have_text(["Anonymous First try"])
 
 
 def test_play_on_one_device_tap_play_on_another_sign_in_there_and_go_on(open_tab, site):

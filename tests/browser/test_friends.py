@@ -189,10 +189,10 @@ def test_a_league_is_founded_joined_played_in_and_tidied(site, ann, bob):
     over = won["moves"] - won["par"]
     today = ann.page.get_by_role("table", name="Pyramid · par")
     expect(today.locator("tbody tr")).to_have_text(
-        [f"1 Bob {won['moves']} +{over}"], use_inner_text=True
+        [f"1 Bob First try {won['moves']} +{over}"], use_inner_text=True
     )
     week = ann.page.get_by_role("table", name="The week from Monday 9 March")
-    expect(week.locator("tbody tr").first.locator("td")).to_have_text(["1"] * 4 + [f"+{over}"])
+    expect(week.locator("tbody tr").first.locator("td")).to_have_text(["1", str(won["stars"]), "1", f"+{over}"])
 
     ann.press("Race")
     ann.press("Open the room")

@@ -93,7 +93,7 @@ def test_a_replay_from_a_dead_end_is_what_home_continues(tab):
     tab.deal(PYRAMID_DEAL, *line_into_stuck(PYRAMID_DEAL))
     expect(tab.page.locator("#stuck-panel")).to_be_visible()
     tab.press("Menu")
-    replay = tab.arrive("Replay")
+    replay = tab.arrive("Replay this deal")
     tab.from_menu("Home")
     assert tab.arrive(tab.page.get_by_role("link", name="From the start")) == replay
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from app.languages import languages
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
-from tests.browser.test_screens import every_page, faults_at_every_size
+from tests.browser.test_screens import every_page, hosts_pages, faults_at_every_size
 from tests.support.deals import line_into_stuck
 from tests.support.languages import MADE_UP, add_language, catalogue_of, stretched
 
@@ -80,9 +80,9 @@ def test_no_screen_has_english_or_cut_off_text_in_a_longer_language(made_up, ope
             tab.press(action(tab, name))
         look(names[-1])
         tab.page.keyboard.press("Escape")
-    tab.api.sign_up("W" * 24)
-    tab.visit("/account")
-    look("an account")
+    for path in [*hosts_pages(tab, site), "/account"]:
+        tab.visit(path)
+        look(path)
     assert faults == {}
     english = open_tab()
     english.visit("/")

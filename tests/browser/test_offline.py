@@ -301,7 +301,7 @@ def test_a_change_of_language_reaches_all_stored_pages_or_none(phone, site, prox
     wait_until(phone, HAS_PAGES)
     assert languages_with_no_signal() == {"de"}
     phone.tap(12)
-    expect(phone.message).to_contain_text("liegen auf")
+    expect(phone.message).to_contain_text("Räume zuerst")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Every page, on every shape of screen, at normal and doubled text, and in each look."""
 
 import math
+from itertools import chain
 
 import pytest
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
@@ -188,9 +189,6 @@ def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, si
 def every_page(tab, site):
     """Paths of a player with something to show on each."""
     rival = site.visitor()
-    ok(rival.patch("/me", json={"name": "W" * 24}))
-    ok(rival.post("/reports", json={"name": "W" * 24, "note": "W" * 200}))
-    make_host(site, tab.api)
     site.win_quickly(rival, rival.daily())
     won = site.win_quickly(tab.api, tab.api.daily())
     site.win_quickly(tab.api, tab.api.replay(won))
@@ -213,8 +211,6 @@ def every_page(tab, site):
     tab.expects_failed_requests = True  # the missing page
     return [
         *PAGES,
-        "/host",
-        f"/host/players/{id_of(rival)}",
         f"/race/{room.code}",
         f"/race/{lobby.code}",
         f"/race/{room.code}/watch",
@@ -230,6 +226,16 @@ def every_page(tab, site):
     ]
 
 
+def hosts_pages(tab, site):
+    """Once the first is asked for, the tab's player is a host, with a reported winner to see."""
+    rival = site.visitor()
+    rival.sign_up("M" * 24)
+    site.win_quickly(rival, rival.daily())
+    ok(rival.post("/reports", json={"name": "M" * 24, "note": "W" * 200}))
+    make_host(site, tab.api, "W" * 24)
+    yield from ("/host", f"/host/players/{id_of(rival)}")
+
+
 def test_every_page_fits_every_screen_and_axe_finds_nothing(tab, site):
     """Scenario: the browser's font is large."""
     reviewed = tab.api.start_deal(HEART_DEAL, *line_into_stuck(HEART_DEAL))
@@ -237,7 +243,7 @@ def test_every_page_fits_every_screen_and_axe_finds_nothing(tab, site):
     *pages, race, won = every_page(tab, site)
     faults = {}
     # A page is loaded once, as that costs as much as several sizes.
-    for path in [*pages, f"/review/{reviewed['id']}", race, won]:
+    for path in chain(pages, [f"/review/{reviewed['id']}", race, won], hosts_pages(tab, site)):
         tab.visit(path)
         for theme, size in LOOKS.items():
             tab.page.emulate_media(color_scheme=theme)

@@ -18,9 +18,8 @@ def plain_win(deal):
 
 @pytest.mark.parametrize("variant", ["pyramid", "heart"])
 def test_the_costs_of_a_won_game_add_up_to_its_moves_over_par(site, player, variant):
-    game = player.daily(variant)
+    game = player.start(variant, level="easy")
     won = player.play(game, *plain_win(site.deal_of(game["id"])))
-    site.clock.advance(days=2)
     review = player.review(won)
     steps = review["steps"]
     assert [step["step"] for step in steps] == won["line"]

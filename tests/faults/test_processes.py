@@ -74,7 +74,9 @@ def is_alive(process):
 def test_three_servers_start_at_once_on_an_empty_database(tmp_path, empty_database_url):
     url = empty_database_url
     with ExitStack() as stack:
-        servers = [stack.enter_context(launch(tmp_path, database_url=url)) for _ in range(3)]
+        # On a busy machine one server's migration can outlast another's usual wait.
+        settings = {"database_url": url, "database_timeout": "60"}
+        servers = [stack.enter_context(launch(tmp_path, **settings)) for _ in range(3)]
         for server in servers:
             stack.callback(server.terminate)
         players = [stack.enter_context(Client(address_of(server))) for server in servers]

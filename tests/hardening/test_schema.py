@@ -31,6 +31,7 @@ def a_players_things(site):
         "game_id": player.start("heart")["id"],
         "variant": "pyramid",
         "date": "today",
+        "period": "month",
         "room_code": Room(player, site.visitor()).code,
         "challenge_code": ok(player.post(f"/games/{won['id']}/challenge"))["code"],
         "league_id": league["id"],

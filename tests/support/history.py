@@ -16,6 +16,9 @@ def make_history(site):
     member, guest, leaver = (site.visitor() for _ in range(3))
     member.sign_up("Zoë 山田")
     ok(member.patch("/me/settings", json={"theme": "dark", "passes": 1}))
+    site.clock.advance(days=-14)  # a month that will have given its medal
+    site.win_quickly(member, member.daily())
+    site.clock.advance(days=14)
     league = ok(member.post("/leagues", json={"name": "Test league"}))
     for _ in range(2):
         site.clock.advance(days=1, microseconds=1)
@@ -43,6 +46,7 @@ def make_history(site):
     site.clock.advance(seconds=15)
     site.win_quickly(guest, *quick.seat_everyone())
     ok(guest.patch("/me/settings", json={"timezone": "Asia/Kathmandu", "language": "ja"}))
+    ok(guest.post("/reports", json={"name": "Zoë 山田", "note": "A test"}))
     site.clock.advance(hours=2)
     site.tidy()
     site.visitor().sign_in("Zoë 山田", "a wrong guess")
@@ -57,6 +61,9 @@ def make_history(site):
         "/me/ratings",
         "/me/insights",
         "/games",
+        "/me/insights",
+        "/standings/week/today",
+        "/standings/month/2026-02-01",
         "/daily/pyramid/today",
         "/daily/pyramid/today/leaderboard",
         room.path,
