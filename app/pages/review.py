@@ -1,7 +1,5 @@
 """The review of a game, and the playback of a listed win."""
 
-from urllib.parse import quote
-
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 

@@ -192,7 +192,9 @@ def test_a_league_is_founded_joined_played_in_and_tidied(site, ann, bob):
         [f"1 Bob First try {won['moves']} +{over}"], use_inner_text=True
     )
     week = ann.page.get_by_role("table", name="The week from Monday 9 March")
-    expect(week.locator("tbody tr").first.locator("td")).to_have_text(["1", str(won["stars"]), "1", f"+{over}"])
+    expect(week.locator("tbody tr").first.locator("td")).to_have_text(
+        ["1", str(won["stars"]), "1", f"+{over}"]
+    )
 
     ann.press("Race")
     ann.press("Open the room")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from app.languages import languages
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
-from tests.browser.test_screens import every_page, hosts_pages, faults_at_every_size
+from tests.browser.test_screens import every_page, faults_at_every_size, hosts_pages
 from tests.support.deals import line_into_stuck
 from tests.support.languages import MADE_UP, add_language, catalogue_of, stretched
 

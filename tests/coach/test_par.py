@@ -1,5 +1,4 @@
 from contextlib import closing
-from statistics import mean
 
 import pytest
 
@@ -8,7 +7,6 @@ from app.engine.position import start
 from app.engine.steps import count_moves
 from app.engine.variants import PYRAMID
 from app.search.pool import SolverPool
-from app.solver.plain_player import plain_wins
 from app.solver.solve import shortest_win
 from tests.support.deals import RULES, seeded_deal
 from tests.support.engines import both_databases
