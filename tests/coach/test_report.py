@@ -48,7 +48,8 @@ def test_a_report_is_no_help_and_while_sealed_only_the_first_win_has_one(site, p
     second = site.win_quickly(player, player.replay(first))
     assert not second["assisted"]
     refusal(ask(player, second), 409, "sealed")
-    assert player.page(f"/review/{second['id']}").headers["location"] == f"/review/{first['id']}"
+    review = f"/review/{first['id']}"
+    assert player.page(f"/review/{second['id']}").headers["location"] == review
     refusal(player.post(f"/games/{first['id']}/review"), 409, "sealed")
     assert "Better moves appear at" in player.page(review).text
     site.clock.advance(days=2)
