@@ -15,8 +15,9 @@ from app.clock import Clock
 from app.coach.report import Reporter
 from app.coach.review import Reviewer
 from app.coach.service import Coach
+from app.daily.attempts import Attempts
 from app.daily.medals import award_medals
-from app.daily.service import Attempts, Dailies
+from app.daily.service import Dailies
 from app.db.database import Database
 from app.deals.service import DealStore, Pars
 from app.drills.analysis import LossAnalysis

@@ -77,7 +77,7 @@ function storedPathOf({ pathname }) {
   if (pathname.startsWith("/play/")) {
     return "/play/";
   }
-  const unprefixed = pathname.replace(/^\/[a-z]{2}\//, "/");
+  const unprefixed = pathname.replace(/^\/[a-z]{2}(-[A-Za-z]+)?\//, "/");
   return pathname === "/how-to-play" ? "/how-to-play/pyramid" : unprefixed;
 }
 

@@ -18,7 +18,8 @@ from sqlalchemy import (
 from app.challenges.schemas import ChallengeView, Score
 from app.challenges.tables import challenge_games, challenges, takers
 from app.clock import Clock
-from app.daily.service import Attempts, find_daily
+from app.daily.attempts import Attempts
+from app.daily.service import find_daily
 from app.db.database import Database, lock, upsert
 from app.db.schema import Id
 from app.deals.tables import deals

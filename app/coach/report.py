@@ -9,9 +9,10 @@ from app.calendar import Calendar
 from app.coach.review import Reviewer, review_of
 from app.coach.review_cache import load_analysis
 from app.coach.schemas import Progress, Report, StepCost
+from app.daily.attempts import result_of
 from app.daily.leaderboard import others_median
 from app.daily.results import days_won, streak_of
-from app.daily.service import daily_of, result_of
+from app.daily.service import daily_of
 from app.daily.sharing import Win, share_text
 from app.db.database import Database
 from app.engine.messages import Message

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, bindparam, select, update
 from app.clock import Clock
 from app.coach.reasons import reason_for
 from app.coach.schemas import Hint, Verdict
-from app.daily.service import Attempts
+from app.daily.attempts import Attempts
 from app.db.database import Database
 from app.deals.tables import deals
 from app.engine.errors import IllegalMove

@@ -4,10 +4,10 @@ from fastapi import APIRouter
 
 from app.calendar import Period, PeriodKind
 from app.daily.archive import trophy_game
+from app.daily.attempts import result_of
 from app.daily.leaderboard import leaderboard_of
 from app.daily.playback import listed_win
 from app.daily.schemas import DailyView, Leaderboard, Line, Standings
-from app.daily.service import result_of
 from app.daily.sharing import Win, share_text
 from app.daily.standings import standings_of
 from app.games.help import helping

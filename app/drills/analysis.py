@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import Connection, exists, select, update
 
 from app.calendar import ONE_DAY, Calendar
-from app.daily.service import Attempts
+from app.daily.attempts import Attempts
 from app.daily.tables import dailies
 from app.db.database import Database, upsert
 from app.drills.service import is_copy_at_stake, keep_newest

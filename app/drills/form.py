@@ -102,7 +102,7 @@ def _tally(
     today = calendar.today()
     mondays = [today - timedelta(today.weekday(), weeks=ago) for ago in range(WEEKS)]
     starts = [calendar.end_of(monday - ONE_DAY) for monday in mondays]
-    # Only `updated_at` has an index.
+    # The index of a player's games is on `updated_at`.
     is_recent = (games.c.updated_at >= starts[-1]) & (games.c.created_at >= starts[-1])
     week = case(*((games.c.created_at >= start, ago) for ago, start in enumerate(starts)))
     query = _FIRST_GAMES.add_columns(week).where(games.c.player_id == player_id, is_recent)

@@ -10,11 +10,12 @@ from sqlalchemy import Connection, func, select
 from app.calendar import ONE_DAY, Period, read_month
 from app.coach.report import first_win
 from app.daily.archive import marks_of
+from app.daily.attempts import result_of
 from app.daily.leaderboard import leaderboard_of
 from app.daily.medals import medals_of
 from app.daily.results import days_won, streak_of
 from app.daily.schemas import Leaderboard, Result
-from app.daily.service import Daily, last_attempt, no_daily_on, result_of, still_to_come
+from app.daily.service import Daily, last_attempt, no_daily_on, still_to_come
 from app.daily.tables import dailies
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS

@@ -9,9 +9,10 @@ from sqlalchemy import Connection
 from app.accounts.operator import is_host
 from app.calendar import ONE_DAY, Calendar, PeriodKind
 from app.coach.report import first_win, share_of
+from app.daily.attempts import result_of
 from app.daily.leaderboard import leaderboard_of
 from app.daily.results import days_won, streak_of
-from app.daily.service import find_daily, last_attempt, result_of
+from app.daily.service import find_daily, last_attempt
 from app.daily.standings import standings_of
 from app.engine.variants import VARIANTS, Variant
 from app.games.game import most_moves

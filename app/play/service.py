@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 
 from app.challenges import service as challenges
 from app.clock import Clock
-from app.daily.service import Attempts, Daily, daily_of
+from app.daily.attempts import Attempts
+from app.daily.service import Daily, daily_of
 from app.db.database import Database
 from app.db.group_commit import GroupCommit
 from app.drills.service import schedule_drill
