@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, RowMapping, Select, select, true, tuple_
+from sqlalchemy import Connection, RowMapping, Select, case, select, true, tuple_
 
 from app.daily.schemas import Bar, Entry, Leaderboard
 from app.daily.service import Daily
@@ -13,6 +13,11 @@ from app.daily.tables import results, score_counts
 from app.players.tables import players
 
 NEIGHBOURS = 2
+# The columns of `players` that a public list may show.
+PUBLIC_NAME = (
+    case((~players.c.anonymous, players.c.name)).label("name"),
+    case((~players.c.anonymous & players.c.name_key.is_(None), True), else_=False).label("made_up"),
+)
 
 Score = tuple[bool, int]  # assisted, moves: the lower the better
 
@@ -76,7 +81,7 @@ def leaderboard_of(
 def listed_results(daily: Daily) -> Select[Any]:
     """A query for the rows that `entry_in` reads."""
     return (
-        select(results, players.c.name, players.c.anonymous)
+        select(results, *PUBLIC_NAME)
         .outerjoin(players)
         .where(results.c.daily_id == daily.id, results.c.ranked == true())
     )
@@ -84,7 +89,7 @@ def listed_results(daily: Daily) -> Select[Any]:
 
 def entry_in(row: RowMapping, tally: Mapping[Score, int], player_id: int | None) -> Entry:
     return Entry(
-        **dict(row) | {"name": None if row["anonymous"] else row["name"]},
+        **row,
         rank=rank_among(score_of(row), tally),
         is_you=player_id is not None and row["player_id"] == player_id,
         has_line=row["game_id"] is not None,

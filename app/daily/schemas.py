@@ -41,6 +41,7 @@ class Entry(BaseModel):
     id: int = Field(description="Of the result")
     rank: int
     name: str | None = Field(description="Null for an anonymous or a deleted player")
+    made_up: bool = Field(description="The name is one that the site gave to a guest")
     moves: int
     stars: int
     first_try: bool
@@ -75,6 +76,7 @@ class Line(BaseModel):
 class Standing(BaseModel):
     rank: int
     name: str | None = Field(description="Null for an anonymous player")
+    made_up: bool = Field(description="The name is one that the site gave to a guest")
     stars: int
     first_tries: int
     wins: int

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, Select, func, select, tuple_
 
 from app.calendar import Period
-from app.daily.leaderboard import NEIGHBOURS
+from app.daily.leaderboard import NEIGHBOURS, PUBLIC_NAME
 from app.daily.schemas import Climb, Standing, Standings
 from app.daily.tables import medals, totals
 from app.daily.tallies import Totals
@@ -59,7 +59,7 @@ def _rows(conn: Connection, period: Period, player_ids: Select[int]) -> Sequence
         ~medals.c.withdrawn,
     )
     query = (
-        select(totals, players.c.name, players.c.anonymous, medal.label("medal"))
+        select(totals, *PUBLIC_NAME, medal.label("medal"))
         .join_from(totals, players)
         .where(in_period(period), totals.c.player_id.in_(player_ids.correlate(None)))
     )
@@ -80,7 +80,7 @@ def _ranked(
     ranks = {top.score: better + 1}
     return [
         Standing(
-            **row._asdict() | {"name": None if row.anonymous else row.name},
+            **row._asdict(),
             rank=ranks.setdefault(row.score, place),
             is_you=row.player_id == player_id,
         )

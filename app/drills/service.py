@@ -62,10 +62,11 @@ def is_copy_at_stake(conn: Connection, game: Game) -> bool:
 def variant_to_drill(
     conn: Connection, player_id: int | None, now: datetime, *, after: Game | None = None
 ) -> Variant | None:
-    """The game whose drill has been due for longest, apart from the one that is being played."""
+    """The game with a drill that is due: that of the drill just played, else the longest due."""
     due = select(mistakes.c.variant).where(shown_to(player_id), mistakes.c.due_at <= now)
     if after:
         due = due.where(mistakes.c.open_game_id.is_distinct_from(after.id))
+        due = due.order_by(mistakes.c.variant != after.position.deal.variant.name)
     name = conn.scalar(due.order_by(mistakes.c.due_at).limit(1))
     return VARIANTS[name] if name else None
 

@@ -103,6 +103,7 @@ def day_of_dailies(date: DateInPath, page: ThePage, services: TheServices) -> Re
         "day.html",
         day=day,
         cards=cards,
+        now=calendar.now(),
         earlier=earlier if calendar.is_in_archive(earlier) else None,
         later=later if calendar.is_in_archive(later) else None,
     )

@@ -31,8 +31,10 @@ _DATES_AT_ONCE = 2  # how far ahead of the reader's date a friend's can be
 
 
 @router.get("/leaderboard")
-async def todays_leaderboard() -> Response:
-    return RedirectResponse("/leaderboard/pyramid/today")
+def todays_leaderboard(page: ThePage) -> Response:
+    """Of the game that the player played last."""
+    variant, *_ = *page.load_profile().played, *VARIANTS
+    return RedirectResponse(f"/leaderboard/{variant}/today")
 
 
 @router.get("/leaderboard/{variant}/{date}")

@@ -103,7 +103,7 @@ class Tab:
 
     def choose_deal(self, title, level):
         """Goes as far as the last button of the dialog of levels, and gives it."""
-        self.from_menu("Choose a level")
+        self.from_menu("Change game or level")
         for choice in (title, level):
             self.press(self.page.get_by_role("radio", name=choice))
         return self.button("Deal")

@@ -69,7 +69,7 @@ def test_the_reason_and_the_losing_line_outlast_a_reload(tab):
     tab.page.reload()
     expect(panel).to_have_text(reason)
     assert len(tab.marked("fatal")) == 2
-    tab.press("Play on")
+    tab.press("Retry")
     tab.press("Redo")
     tab.settle()
     assert tab.assert_shows_the_servers_game()["line"] == line

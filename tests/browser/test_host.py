@@ -19,6 +19,7 @@ def test_a_reported_name_is_changed_and_a_result_made_void_and_restored(open_tab
 
     expect_on_the_boards("Ann smells")
     reader.press("Report a name")
+    reader.page.get_by_role("combobox").select_option("Ann smells")
     reader.page.get_by_label("What is wrong?").fill("It insults Ann")
     reader.press("Send the report")
     expect(reader.page.get_by_text("Your report is saved.")).to_be_visible()

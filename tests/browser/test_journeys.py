@@ -29,7 +29,7 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
 def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     tab.visit("/")
     line = site.winning_line(tab.arrive("Today’s deal: Pyramid"))
-    expect(tab.page.get_by_text("Your first win is ranked")).to_be_visible()
+    expect(tab.page.get_by_text("Only your first win counts")).to_be_visible()
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
     moves, par = (tab.on_server()[figure] for figure in ("moves", "par"))
@@ -84,7 +84,7 @@ def test_new_game_offers_a_newcomer_easy_and_then_what_they_chose(tab):
     for level, rules in {"One pass": (1, None), "Hard": (3, "hard"), "Random": (3, None)}.items():
         tab.arrive(tab.choose_deal("Pyramid", level))
         assert (tab.on_server()["passes"], tab.on_server()["level"]) == rules
-    tab.from_menu("Choose a level")
+    tab.from_menu("Change game or level")
     expect(tab.page.get_by_label("Random")).to_be_checked()
 
 
@@ -116,7 +116,7 @@ def test_home_has_five_ways_out_at_the_top_and_explains_par(tab):
     assert len(targets) == len(set(targets))
     tab.arrive("Today’s deal: Pyramid")
     tab.press("Par")
-    expect(tab.message).to_contain_text("Par is the fewest moves")
+    expect(tab.message).to_contain_text("Par is this deal’s shortest win")
 
 
 def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):

@@ -166,7 +166,7 @@ def test_the_other_daily_a_replay_and_the_next_deal_open_with_no_page_load(
     win(phone, site)
     phone.go_to_table("Today’s Pyramid")
     expect(phone.page.locator(".caption")).to_have_text(
-        re.compile(r"Daily Pyramid\s+14 March Your first win is ranked")
+        re.compile(r"Daily Pyramid\s+14 March Only your first win counts")
     )
     phone.tap("deck", "deck")
     phone.from_menu("Replay this deal")
@@ -238,7 +238,7 @@ def test_a_level_that_is_not_in_hand_gives_a_deal_that_is_and_names_it(phone, si
     ok(phone.api.patch("/me/settings", json={"pyramid_level": "hard"}))
     phone.page.reload()
     proxy.rule = lambda path: 502
-    phone.from_menu("Choose a level")
+    phone.from_menu("Change game or level")
     expect(phone.page.get_by_role("radio", name="Hard").first).to_be_checked()
     phone.go_to_table("Deal")
     expect(phone.message).to_contain_text("a deal from this device (Easy).")

@@ -82,6 +82,12 @@ def test_a_lessons_words_follow_the_board(tab):
     expect(text).to_have_text("Now clear the rest.")
 
 
+IS_ON_TOP = """(element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return element.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+}"""
+
+
 def test_home_leads_to_a_drill_which_is_failed_and_returns_in_disguise(tab, site):
     lose(tab.api, *lost_games(HEART, 1)[0])
     site.analyse_losses()
@@ -99,6 +105,9 @@ def test_home_leads_to_a_drill_which_is_failed_and_returns_in_disguise(tab, site
     while tab.on_server()["puzzle"]["state"] == "open":
         tab.play(next(steps))
     expect(panel).to_contain_text("This drill returns in 3 days.")
+    tab.resize(390, 750)
+    for words in ("#puzzle-title", "#puzzle-outcome"):
+        assert tab.page.locator(words).evaluate(IS_ON_TOP), words
     tab.arrive("New game")
     assert tab.on_server()["mode"] == "practice"
 

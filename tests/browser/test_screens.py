@@ -177,7 +177,7 @@ def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, si
     assert faults_at_every_size(reader) == {}
     reader.press("Menu")
     assert faults_at_every_size(reader, SIZES[:3]) == {}
-    reader.press("Choose a level")
+    reader.press("Change game or level")
     assert faults_at_every_size(reader, SIZES[:3]) == {}
     reader.sit_at(site.win_quickly(reader.api, reader.api.daily()))
     assert faults_at_every_size(reader) == {}
@@ -274,7 +274,7 @@ def test_axe_finds_nothing_in_play_in_large_print_or_signed_in(open_tab, site, t
         tab.sit_at(game)
         audit(tab)
     tab.tap(22)
-    for entry in ("Card counter", "Replay this deal", "Choose a level", "Keyboard"):
+    for entry in ("Card counter", "Replay this deal", "Change game or level", "Keyboard"):
         tab.from_menu(entry)
         audit(tab)
         tab.page.keyboard.press("Escape")

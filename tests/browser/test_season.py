@@ -14,7 +14,7 @@ def test_a_guests_first_ranked_win_asks_for_a_name_once(tab, site, player):
     player.sign_up("Taken")
     tab.expects_failed_requests = True
     win_at_the_table(tab, site, tab.api.daily())
-    field = tab.page.get_by_label("What shall we call you?")
+    field = tab.page.get_by_label("Your name for the leaderboard?")
     field.press_sequentially("Taken")
     tab.press("Save")
     expect(tab.page.locator("#won-notice")).to_contain_text("name")

@@ -130,7 +130,9 @@ def test_an_ordinary_win_names_the_next_star_is_shared_and_leads_to_todays_deal(
     won = tab.sit_at(site.win_quickly(tab.api, tab.api.start("heart"), detour=1))
     moves, par = won["moves"], won["par"]
     assert won["stars"] == 1
-    expect(tab.page.locator("#won-stars")).to_have_text(f"Next star at {par + par // 4} moves.")
+    expect(tab.page.locator("#won-stars")).to_have_text(
+        f"{par + par // 4} moves would have earned another star."
+    )
     tab.page.evaluate("document.oncopy = () => { window.copied = document.activeElement.value }; 0")
     tab.press("Share")
     shared = f"Heart to Heart · Easy\n⭐ · {moves} moves · Par {par}\n{tab.origin}/"
@@ -200,7 +202,7 @@ def test_the_deal_button_lies_over_no_choice_at_doubled_text(open_tab):
     tab = open_tab(size=(320, 568))
     tab.set_font_size(32)
     tab.deal(PYRAMID_DEAL)
-    tab.from_menu("Choose a level")
+    tab.from_menu("Change game or level")
     tab.inspect("atRest")
     choices = tab.page.locator(".levels").bounding_box()
     assert tab.button("Deal").bounding_box()["y"] >= choices["y"] + choices["height"]

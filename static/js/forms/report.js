@@ -4,7 +4,7 @@ import { closeDialogs, showDialog } from "../ui/dialogs.js";
 import { all, listenToActions, one } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 import { toast } from "../ui/toast.js";
-import { clearErrors, onSubmit, submit } from "./forms.js";
+import { clearErrors, onSubmit, showErrors, submit } from "./forms.js";
 
 export function listenToReports() {
   /** @type {HTMLFormElement | null} */
@@ -14,7 +14,9 @@ export function listenToReports() {
   }
   listenToActions({ "report-name": () => open(form) });
   onSubmit(form, async () => {
-    if (await submit(form, { body: Object.fromEntries(new FormData(form)) })) {
+    if (!new FormData(form).has("name")) {
+      showErrors(form, { "": _("Choose a name.") });
+    } else if (await submit(form, { body: Object.fromEntries(new FormData(form)) })) {
       form.reset();
       closeDialogs();
       toast(_("Thank you. Your report is saved."));
@@ -24,13 +26,17 @@ export function listenToReports() {
 
 /** @param {HTMLFormElement} form */
 function open(form) {
-  const shown = all("main bdi").filter((name) => !name.closest(".is-you"));
+  const shown = all("main bdi").filter((name) => !name.closest(".is-you, [data-made-up]"));
   const names = new Set(shown.map((name) => String(name.textContent)));
   if (names.size === 0) {
-    toast(_("There is no other name here."));
+    toast(_("No other player here has chosen a name."));
     return;
   }
-  one("select", form).replaceChildren(...[...names].map((name) => new Option(name, name)));
+  /** @type {HTMLSelectElement} */
+  const select = one("select", form);
+  select.replaceChildren(...[...names].map((name) => new Option(name, name)));
+  // So that one careless tap reports nobody.
+  select.selectedIndex = -1;
   clearErrors(form);
   showDialog("#report-name");
 }

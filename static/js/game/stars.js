@@ -53,7 +53,11 @@ export function missedStarInWords(moves, game) {
     return "";
   }
   const most = mostMoves(par, stars + 1);
-  return ngettext("Next star at {count} move.", "Next star at {count} moves.", most);
+  return ngettext(
+    "{count} move would have earned another star.",
+    "{count} moves would have earned another star.",
+    most,
+  );
 }
 
 /** @param {Game} game typed, or played with help */

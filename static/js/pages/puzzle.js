@@ -33,14 +33,14 @@ import {
 } from "../ui/dom.js";
 import { _, ngettext, Phrase } from "../ui/language.js";
 
-const TASK = _("The tempting move loses. Find the win.");
+const TASK = _("The tempting move loses. Find a better one.");
 const STILL_OPEN = _("Good. Keep going.");
 const SOLVED = _("You got past the trap.");
 const CLEAR_THE_REST = _("Now clear the rest.");
-const DRILL = _("You went wrong here. Find a better move.");
-const DISGUISED_DRILL = _("Your mistake again, in disguise. Find a better move.");
+const DRILL = _("You went wrong here. Find a pair that keeps the win.");
+const DISGUISED_DRILL = _("Your mistake again, in disguise. Find a pair that keeps the win.");
 const CHECKING = _("Checking that move…");
-const STILL_WINS = _("This way the game can be won.");
+const STILL_WINS = _("That move keeps the game winnable.");
 
 /** @typedef {{task: Part[], about: string, moral: Part[], guide: [string, Part[]][]}} Lesson */
 

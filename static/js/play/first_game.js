@@ -20,8 +20,8 @@ export function firstGameTip(position) {
         : _("Tap two free cards that total 13, or the deck.");
     }
     return removals.some(isPair)
-      ? _("Tap two free cards of one rank.")
-      : _("Tap two free cards of one rank, or tap the stock.");
+      ? _("Tap two free cards that match.")
+      : _("Tap two free cards that match, or tap the stock.");
   }
   if (hasNever(isKing) && removals.some(isKing)) {
     return _("A King leaves alone: just tap it.");
@@ -36,7 +36,5 @@ export function firstGameTip(position) {
       ? _("No pair? Tap the {deck} to turn a card.", { deck: variant.deck_word })
       : _("Tap the empty {deck} to go through it again.", { deck: variant.deck_word });
   }
-  return line.filter(isPair).length === 2
-    ? _("Par is the fewest moves that can win this deal.")
-    : "";
+  return line.filter(isPair).length === 2 ? _("Par is this deal’s shortest win.") : "";
 }

@@ -6,7 +6,9 @@ import { msUntil, profile } from "../offline/profile.js";
 import { isSameDeal, isWon, playableGames } from "../offline/store.js";
 import { _, ngettext } from "../ui/language.js";
 
-const DAILY_HELP = _("A win with help ranks lower, but counts for your streak.");
+const DAILY_HELP = _(
+  "With help, a win earns one star and a lower rank. It still counts for your streak.",
+);
 const CHALLENGE_HELP = _("Your win will be marked “with help”.");
 
 export class Stakes {
@@ -61,7 +63,7 @@ export class Stakes {
       return ngettext("To beat: {count} move", "To beat: {count} moves", this.#challenge.moves);
     }
     if (this.countsForStreak && !isWon) {
-      return this.isRanked ? _("Your first win is ranked") : _("For your streak only");
+      return this.isRanked ? _("Only your first win counts") : _("For your streak only");
     }
     return this.#game.start_steps > 0 ? _("Begun mid-way") : "";
   }
