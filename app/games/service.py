@@ -58,7 +58,7 @@ _LOCK_BY_COOKIE = (
         sessions.c.token_hash == bindparam("token_hash"),
         sessions.c.last_used_at > bindparam("used_after"),
         ~games.c.in_hand,
-        (games.c.mode == "practice") | (games.c.mode == "daily"),
+        games.c.mode != "puzzle",
     )
     .with_for_update(of=[players, games], key_share=True, skip_locked=True)
 )
@@ -83,7 +83,7 @@ def lock_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
 def try_lock_game(conn: Connection, token: str, public_id: str, now: datetime) -> Game | None:
     """The same in one query, by a cookie's token. None unless the game can be played at once.
 
-    It cannot if it is locked, in hand, a puzzle or a race, or if the cookie is due for renewal.
+    It cannot if it is locked, in hand or a puzzle, or if the cookie is due for renewal.
     """
     session = {"token_hash": hash_token(token), "used_after": now - RENEW_AFTER}
     rows = conn.execute(_LOCK_BY_COOKIE, {"public_id": checked_id(public_id), **session})

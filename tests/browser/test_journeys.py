@@ -45,7 +45,7 @@ def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
 def test_a_daily_asks_before_its_first_hint_only(tab):
     tab.sit_at(tab.api.daily())
     tab.press("Hint")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("with help")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("earns one star")
     tab.press("Keep playing")
     assert not tab.on_server()["assisted"]
     tab.press("Hint")
