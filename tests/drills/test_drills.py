@@ -385,4 +385,4 @@ def test_a_visitor_with_no_losses_gets_empty_states_and_no_guest(site, player):
     assert "Lost games become drills" in player.page("/puzzles", follow_redirects=True).text
     assert site.count("players") == 0
     player.play(player.start(), "turn")
-    assert "after 5 more games" in player.page("/statistics").text
+    assert "needs to see 5 more mistakes" in player.page("/statistics").text
