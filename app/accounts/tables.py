@@ -8,11 +8,11 @@ accounts = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("password_hash", Text, nullable=False),
     Column("recovery_hash", String(64), nullable=False, index=True),
-    # The key of the name under which that code was saved. Null if it is not known.
+    # The player's `name_key` when the recovery code was saved. Null if it is not known.
     Column("recovery_name_key", Text),
     # Only ever a verified address, in lower case.
     Column("email", Text, index=True),
-    Column("is_host", Boolean, nullable=False, server_default=false()),
+    Column("is_host", Boolean, nullable=False, server_default=false()),  # may moderate the site
 )
 
 link_tokens = Table(

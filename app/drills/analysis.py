@@ -38,7 +38,7 @@ class LossAnalysis:
         self._attempts = attempts
 
     def analyse_next(self, pool: SolverPool) -> bool:
-        """Analyses a game that is due, or leaves it for when its claim ends. False if none is."""
+        """Analyses one due game, which is retried later if that fails. False if none is due."""
         game = self._claim()
         if game is None:
             return False
@@ -92,7 +92,7 @@ class LossAnalysis:
                 keep_newest(conn, game.player_id)
 
     def _mistake_in(self, game: Game, pool: SolverPool) -> dict[str, object] | None:
-        """Its row. The same mistake in a Replay is counted, but is no second drill."""
+        """A row for `mistakes`. It has no due date if this position is a drill already."""
         deal, line = game.position.deal, game.lost_line or game.line
         try:
             mistake = pool.run(jobs.mistake_in, deal, line)

@@ -20,7 +20,7 @@ class CardName(Message):
     """The name of a rank or a card, which can take an article: "the Queen", "the 8 of clubs".
 
     Each kind of rank has its own message for the article, since its gender varies by language.
-    A name with the fact `picture` may be drawn as that card.
+    If its parameter `picture` is a card such as `Qh`, the name may be drawn as that card.
     """
 
     def in_form(self, form: str) -> Message:

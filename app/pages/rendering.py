@@ -73,7 +73,7 @@ class Page:
         self, template: str, path: str, after_sign_in: str, context: dict[str, object]
     ) -> str:
         next_query = "" if after_sign_in == "/" else f"?next={quote(after_sign_in)}"
-        # After a sign-in has ended, the account's own page is also a place to come back to.
+        # If the session ended on /account, signing in returns there.
         sign_in_query = next_query or ("?next=/account" if path == "/account" else "")
         language_prefix = self._request.scope.get("language_prefix")
         shared = {

@@ -13,15 +13,15 @@ players = Table(
     # Only what the player has changed, so that the rest follows the defaults.
     Column("settings", JSON, nullable=False),
     Column("anonymous", Boolean, nullable=False, server_default=false()),
-    # Kept off the leaderboards by the operator.
+    # Kept off the leaderboards, by a host or from the command line.
     Column("hidden", Boolean, nullable=False, server_default=false()),
     Column("created_at", UtcDateTime, nullable=False),
     Column("signed_up_at", UtcDateTime),
     sqlite_autoincrement=True,
 )
 
-# How each chosen name looks. The key is what keeps look-alikes out. After a host's rename an
-# account also keeps its old name's shapes, so that it can sign in with that name once.
+# Chosen names, with look-alike characters normalised, so that no two players' can be confused.
+# A renamed account keeps its old name's rows, so that it can sign in with that name once.
 name_shapes = Table(
     "name_shapes",
     metadata,

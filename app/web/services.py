@@ -6,7 +6,7 @@ from fastapi import Depends
 from fastapi.requests import HTTPConnection
 
 if TYPE_CHECKING:
-    # The one import that points up. It is a type only, so there is no cycle at run time.
+    # The only import from a higher layer. It is a type only, so there is no cycle at run time.
     from app.services import Services
 
 
