@@ -88,6 +88,11 @@ def first_win(conn: Connection, player_id: int | None, deal_id: int) -> str | No
     return found
 
 
+def load_first_win(conn: Connection, player_id: int | None, deal_id: int) -> Game | None:
+    win_id = first_win(conn, player_id, deal_id)
+    return load_game(conn, player_id, win_id) if win_id else None
+
+
 def share_of(conn: Connection, game: Game, calendar: Calendar) -> str | None:
     """The share text of a won daily. It has the steps' costs if they have been worked out."""
     daily = daily_of(conn, game)

@@ -86,7 +86,7 @@ def recount_totals(conn: Connection, player_id: int, day: date | None = None) ->
                 by_period[period].append(row)
     conn.execute(outdated)
     if by_period:
-        rows = [_totals_row(player_id, each, Totals.of(won)) for each, won in by_period.items()]
+        rows = [_totals_row(player_id, each, Totals.of(its)) for each, its in by_period.items()]
         conn.execute(insert(totals), rows)
 
 

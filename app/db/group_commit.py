@@ -25,7 +25,7 @@ Write = Callable[[Connection], Answer]
 class GroupCommit(Generic[Answer]):
     """Runs writes in groups. A write may raise `Problem` only before it has changed anything.
 
-    It must never wait for a row's lock, which would hold up the others and their locks too.
+    It should not wait for a row that players share, which would hold up the whole group.
     """
 
     def __init__(self, database: Database) -> None:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection, case, exists, select, tuple_
 
-from app.calendar import ONE_DAY, Calendar
+from app.calendar import ONE_DAY, Calendar, Period
 from app.deals.tables import deals
 from app.engine.variants import Level
 from app.games.game import stars_for
@@ -99,8 +99,8 @@ def _tally(
     conn: Connection, player_id: int | None, calendar: Calendar
 ) -> dict[_KindKey, dict[date, _Tally]]:
     """By kind and then by Monday, in the order of play."""
-    today = calendar.today()
-    mondays = [today - timedelta(today.weekday(), weeks=ago) for ago in range(WEEKS)]
+    this_monday = Period.of("week", calendar.today()).first_day
+    mondays = [this_monday - timedelta(weeks=ago) for ago in range(WEEKS)]
     starts = [calendar.end_of(monday - ONE_DAY) for monday in mondays]
     # The index of a player's games is on `updated_at`.
     is_recent = (games.c.updated_at >= starts[-1]) & (games.c.created_at >= starts[-1])

@@ -5,10 +5,10 @@ from itertools import chain
 from typing import NamedTuple
 
 from fastapi import APIRouter, Response
-from sqlalchemy import Connection, func, select
+from sqlalchemy import func, select
 
 from app.calendar import ONE_DAY, Period, read_month
-from app.coach.report import first_win
+from app.coach.report import load_first_win
 from app.daily.archive import marks_of
 from app.daily.attempts import result_of
 from app.daily.leaderboard import leaderboard_of
@@ -20,9 +20,7 @@ from app.daily.tables import dailies
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
-from app.games.game import Game
 from app.games.schemas import GameView, view_of
-from app.games.service import load_game
 from app.pages.leaderboard import can_open
 from app.pages.rendering import ThePage
 from app.web.fields import DateInPath
@@ -90,7 +88,8 @@ def day_of_dailies(date: DateInPath, page: ThePage, services: TheServices) -> Re
     cards = []
     with services.database.read() as conn:
         for daily in both:
-            game = _game_on(conn, player_id, daily)
+            win = load_first_win(conn, player_id, daily.deal_id)
+            game = win or last_attempt(conn, player_id, daily)
             # After a flight west, a game may lie ahead of today.
             if game or can_open(conn, calendar, VARIANTS[daily.variant], day):
                 board = leaderboard_of(conn, daily, player_id, limit=0)
@@ -107,8 +106,3 @@ def day_of_dailies(date: DateInPath, page: ThePage, services: TheServices) -> Re
         earlier=earlier if calendar.is_in_archive(earlier) else None,
         later=later if calendar.is_in_archive(later) else None,
     )
-
-
-def _game_on(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
-    win_id = first_win(conn, player_id, daily.deal_id)
-    return load_game(conn, player_id, win_id) if win_id else last_attempt(conn, player_id, daily)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from app.accounts.operator import is_host
 from app.calendar import ONE_DAY, Calendar, PeriodKind
-from app.coach.report import first_win, share_of
+from app.coach.report import load_first_win, share_of
 from app.daily.attempts import result_of
 from app.daily.leaderboard import leaderboard_of
 from app.daily.results import days_won, streak_of
@@ -17,7 +17,6 @@ from app.daily.standings import standings_of
 from app.engine.variants import VARIANTS, Variant
 from app.games.game import most_moves
 from app.games.schemas import view_of
-from app.games.service import load_game
 from app.pages.charts import histogram_bars
 from app.pages.rendering import ThePage
 from app.web.fields import DateInPath, Offset, VariantInPath
@@ -63,8 +62,7 @@ def leaderboard(
         daily = services.dailies.get(variant, day, today, player_id)
     with services.database.read() as conn:
         board = leaderboard_of(conn, daily, player_id, _ROWS, offset, first_try=first_try)
-        win_id = first_win(conn, player_id, daily.deal_id)
-        win = load_game(conn, player_id, win_id) if win_id else None
+        win = load_first_win(conn, player_id, daily.deal_id)
         return page.render(
             "leaderboard.html",
             variant=variant,
@@ -108,18 +106,18 @@ def standings(
     shown = calendar.read_period(period, date)
     today = calendar.today()
     days_left = sum(day > today for day in shown.days)
-    todays = [services.dailies.preview(each, today) for each in VARIANTS.values()]
+    is_current = today in shown.days
+    todays = [services.dailies.preview(each, today) for each in VARIANTS.values() if is_current]
     with services.database.read() as conn:
         board = standings_of(conn, shown, player_id, _ROWS, offset)
-        unwon = [daily for daily in todays if not result_of(conn, player_id, daily)]
+        to_play = [daily for daily in todays if not result_of(conn, player_id, daily)]
         has_won = not days_won(conn, player_id).isdisjoint(shown.days)
-    to_play = unwon if today in shown.days else []
     most_stars = 3 * (len(to_play) + len(VARIANTS) * days_left)
     return page.render(
         "standings.html",
         period=shown,
         board=board,
-        is_current=today in shown.days,
+        is_current=is_current,
         is_open=calendar.now() < calendar.close_of(shown.last_day),
         climb=board.climb if board.climb and board.climb.stars <= most_stars else None,
         to_play=to_play,
