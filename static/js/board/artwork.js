@@ -10,13 +10,13 @@ import { one } from "../ui/dom.js";
  * `simple` has only emblems, which are part of the page and so cannot fail to load.
  * @typedef {"full" | "compact" | "simple"} FaceStyle
  *
- * In Heart it is the lower half of a full face that shows, so nothing there may be upside down.
- * `upright` turns the pips, and `bust` is a covered court, whose figure stands in that half.
+ * In Heart a covered card shows its lower half, so nothing there may be upside down. `upright`
+ * has every pip upright, and `bust` moves a covered J, Q or K's figure into that half.
  * @typedef {FaceStyle | "upright" | "bust"} Drawing
  */
 
 const NARROWEST_FULL_FACE_PX = 72;
-const HALF_FIGURE = "15 3 76 65";
+const HALF_FIGURE_VIEWBOX = "15 3 76 65";
 
 const root = document.documentElement;
 const wantsSimple = root.dataset.cardFace === "simple" || root.dataset.largePrint === "true";
@@ -65,7 +65,7 @@ export function drawingInHeart(card, style, isCovered) {
 }
 
 /**
- * Two images for `background-image`: the small suit by the rank, and then the picture.
+ * Returns two images for `background-image`: the small suit by the rank, and then the picture.
  * @param {string} card such as `Td`
  * @param {Drawing} style
  */
@@ -95,10 +95,10 @@ function draw(card, style) {
   const outline = `<defs>${one(`#${suit}`, deck).outerHTML}</defs>`;
   let picture = one(`#card-${card}`, deck).innerHTML;
   if (style === "compact") {
-    return `${pip}, ${asImage(outline + picture, HALF_FIGURE, suit)}`;
+    return `${pip}, ${asImage(outline + picture, HALF_FIGURE_VIEWBOX, suit)}`;
   }
   if (style === "bust") {
-    picture = `<svg x="3" y="76" width="75" height="64" viewBox="${HALF_FIGURE}">${picture}</svg>`;
+    picture = `<svg x="3" y="76" width="75" height="64" viewBox="${HALF_FIGURE_VIEWBOX}">${picture}</svg>`;
   } else if (style === "upright" && !isCourt(card)) {
     picture = picture.replaceAll("scale(-", "scale(");
   }

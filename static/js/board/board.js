@@ -7,12 +7,12 @@ import { artworkLoaded, drawingInHeart, faceStyleFor } from "./artwork.js";
 import { Card } from "./card.js";
 import { FocusRing } from "./focus.js";
 import { deal, TRAVEL_MS, wave } from "./motion.js";
-import { Places, slotHeight } from "./places.js";
+import { Places, slotZIndex } from "./places.js";
 import { posesOf, wreathOf } from "./poses.js";
 
 /** @type {typeof import("../deferred/cascade.js") | undefined} */
 let cascades;
-// If it cannot be fetched, a win goes straight to its panel.
+// If the import fails, a win has no animation.
 import("../deferred/cascade.js").then(
   (module) => {
     cascades = module;
@@ -29,22 +29,22 @@ import("../deferred/cascade.js").then(
  * @property {Place[]} fatal the step that lost the game
  * @property {Place[]} [played] in a review, the step that was taken here
  * @property {Place[]} [blocked] the card that a loss leaves stuck
- * @property {number} [dugOut] by its number, a card deep in the waste that a preview brings to light
+ * @property {number} [revealed] the deal index of a buried waste card to show
  * @property {Position} [preview] is drawn instead of the position, and cannot be played
  */
 
-/** Draws positions. All motion is the difference between one position and the next. */
+/** Draws a position, animating the cards from the previous one. */
 export class Board {
-  #life = new AbortController();
+  #lifetime = new AbortController();
   #layer;
   #cards;
-  #isWreathed = false;
+  #showsWreath = false;
   #drawn;
   /** @type {number | undefined} */
-  #dugOut;
-  /** @type {Animation[]} of the deal or the cascade, which any tap or key ends */
+  #revealed;
+  /** @type {Animation[]} the deal or win animations, which a tap or key skips */
   #skippable = [];
-  /** @type {string[]} of the table and of its parts with words, when the places were last measured */
+  /** @type {string[]} of the table and its `data-fits` parts, as last measured */
   #sizes = [];
 
   /**
@@ -53,7 +53,7 @@ export class Board {
    * @param {{isDealt: boolean}} options whether the cards fly in from the deck
    */
   constructor(root, position, { isDealt }) {
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     this.element = one("#table", root);
     this.position = position;
     this.#drawn = position;
@@ -61,11 +61,13 @@ export class Board {
     this.places = new Places(this.element, position.variant);
     this.focus = new FocusRing(this.places, signal);
     const parts = [this.element, ...all("[data-fits]", this.element)];
-    this.#fit(parts);
+    this.#measureIfResized(parts);
     this.#cards = position.deal.cards.map(() => new Card(this.#layer));
-    this.#pose();
-    artworkLoaded.then(() => this.#pose());
-    const observer = new ResizeObserver(() => this.#fit(parts) && this.#jump());
+    this.#applyPoses();
+    artworkLoaded.then(() => this.#applyPoses());
+    const observer = new ResizeObserver(
+      () => this.#measureIfResized(parts) && this.#poseInstantly(),
+    );
     for (const part of parts) {
       observer.observe(part);
     }
@@ -74,11 +76,11 @@ export class Board {
       this.#layer.replaceChildren();
       one("#layout", root).replaceChildren();
     });
-    // A tap still counts, as it goes to a place and not to a card. The cascade ends only when the
-    // finger lifts, or the won panel would appear under it.
-    const skipDeal = () => this.#isWreathed || this.#skip();
+    // A press skips the deal, and still counts as a tap. The win animation is skipped only on
+    // release, or the won panel would appear under the finger.
+    const skipDeal = () => this.#showsWreath || this.#skip();
     this.element.addEventListener("pointerdown", skipDeal, { signal });
-    this.element.addEventListener("pointerup", () => this.#isWreathed && this.#skip(), { signal });
+    this.element.addEventListener("pointerup", () => this.#showsWreath && this.#skip(), { signal });
     addEventListener("keydown", () => this.#skip(), { signal, capture: true });
     if (isDealt) {
       this.#deal(false);
@@ -86,21 +88,21 @@ export class Board {
   }
 
   destroy() {
-    this.#life.abort();
+    this.#lifetime.abort();
   }
 
   /**
-   * Takes another game of the same variant. The next `show` flies the same cards to their new
-   * places, which is several times quicker than making a board.
+   * Switches to another game of the same variant. The next `show` moves the existing cards,
+   * which is several times faster than building a board.
    * @param {Position} position
-   * @param {{isDealt: boolean}} options whether they go by way of the deck
+   * @param {{isDealt: boolean}} options whether to animate the deal
    */
   changeGame(position, { isDealt }) {
     this.#skip();
     this.position = position;
-    this.#isWreathed = false;
+    this.#showsWreath = false;
     if (isDealt) {
-      // The cards set off by their transitions, which start several times sooner than a deal.
+      // CSS transitions start much sooner than the deal animation, so they get the first frame.
       afterNextPaint().then(() => this.position === position && this.#deal(true));
     }
   }
@@ -113,9 +115,9 @@ export class Board {
     const before = this.position;
     this.position = position;
     this.#drawn = marks.preview ?? position;
-    this.#dugOut = marks.dugOut;
+    this.#revealed = marks.revealed;
     this.element.toggleAttribute("data-preview", Boolean(marks.preview));
-    this.#isWreathed &&= position.isWon;
+    this.#showsWreath &&= position.isWon;
     if (!isSameLine(position.line, before.line)) {
       this.#skip();
     }
@@ -123,7 +125,7 @@ export class Board {
     this.#mark("is-selected", marks.selected ? [marks.selected] : (marks.played ?? []));
     this.#mark("is-hinted", marks.hinted);
     this.#mark("is-blocking", marks.blocking);
-    this.#cards[marks.dugOut ?? -1]?.element.classList.add("is-blocking");
+    this.#cards[marks.revealed ?? -1]?.element.classList.add("is-blocking");
     this.#mark("is-fatal", marks.fatal);
     this.#mark("is-blocked", marks.blocked ?? []);
     this.focus.follow(position);
@@ -139,15 +141,15 @@ export class Board {
     return this.#cards[this.position.cardAt(place) ?? -1];
   }
 
-  /** Lays a won game's cards out as a wreath. */
+  /** Lays a won game's cards out in a ring, the "wreath". */
   showWon() {
-    this.#isWreathed = true;
-    this.#jump();
+    this.#showsWreath = true;
+    this.#poseInstantly();
   }
 
   /**
-   * Sends every card flying into the wreath, once the last pair has landed. Until then the table
-   * has `data-cascade`, which holds the won panel back.
+   * Plays the win animation once the last pair has landed. Until it ends, `data-cascade` on the
+   * table hides the won panel.
    * @param {boolean} isGrand
    */
   async celebrate(isGrand) {
@@ -177,12 +179,12 @@ export class Board {
     const { variant } = this.position;
     const cards = variant.slots
       .map(({ slot }) => slot)
-      .sort((first, second) => slotHeight(variant, first) - slotHeight(variant, second))
+      .sort((first, second) => slotZIndex(variant, first) - slotZIndex(variant, second))
       .map((slot) => this.#cards[slot]);
     this.#skippable = deal(cards, this.places.box("deck"), gathers);
   }
 
-  /** Where a card may fly without leaving the table or hiding its title. */
+  /** The area in which cards can fly without leaving the table or hiding its title. */
   #room() {
     const { width, height } = this.places.box("cleared");
     const { clientWidth, clientHeight } = this.element;
@@ -195,9 +197,9 @@ export class Board {
 
   /**
    * @param {HTMLElement[]} parts the table first
-   * @returns {boolean} whether any had changed its size
+   * @returns {boolean} whether any was resized
    */
-  #fit(parts) {
+  #measureIfResized(parts) {
     const sizes = parts.map((part) => `${part.offsetWidth} ${part.offsetHeight}`);
     if (String(sizes) === String(this.#sizes)) {
       return false;
@@ -207,11 +209,10 @@ export class Board {
     return true;
   }
 
-  /** Puts the cards in place at once, for a new size of table. */
-  #jump() {
+  #poseInstantly() {
     this.#layer.classList.add("is-still");
-    this.#pose();
-    // Reading a box applies the poses now, while transitions are off.
+    this.#applyPoses();
+    // Force a reflow while transitions are off.
     this.#layer.getBoundingClientRect();
     this.#layer.classList.remove("is-still");
   }
@@ -226,17 +227,17 @@ export class Board {
     });
     await afterNextPaint();
     if (position === this.#drawn) {
-      this.#pose(showsFlips);
+      this.#applyPoses(showsFlips);
     }
   }
 
   #poses() {
-    return this.#isWreathed
+    return this.#showsWreath
       ? wreathOf(this.position.deal.cards, this.#room())
-      : posesOf(this.#drawn, this.places, this.#dugOut);
+      : posesOf(this.#drawn, this.places, this.#revealed);
   }
 
-  #pose(showsFlips = false) {
+  #applyPoses(showsFlips = false) {
     const style = faceStyleFor(this.places.box("cleared").width);
     setAttribute(this.#layer, "data-face", style);
     const isHeart = this.position.variant.name === "heart";

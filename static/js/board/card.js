@@ -5,7 +5,7 @@ import { artworkOf } from "./artwork.js";
 import { animate, TRAVEL_MS } from "./motion.js";
 
 /**
- * How a card should lie.
+ * Where and how a card is drawn.
  * @typedef {object} Pose
  * @property {number} x
  * @property {number} y
@@ -13,7 +13,7 @@ import { animate, TRAVEL_MS } from "./motion.js";
  * @property {number} [angle] in degrees
  * @property {boolean} isFaceUp
  * @property {boolean} [isCovered]
- * @property {boolean} [isBuried]
+ * @property {boolean} [isBuried] too deep in a pile to be seen
  * @property {boolean} [isSpent] on the cleared pile
  */
 
@@ -24,14 +24,14 @@ const STATES = /** @type {const} */ ([
   ["isSpent", "is-spent"],
 ]);
 
-/** The picture of one card. CSS transitions carry it from one pose to the next. */
+/** The picture of one card. CSS transitions move it between poses. */
 export class Card {
   element = document.createElement("div");
   #picture = document.createElement("div");
   #rank = document.createElement("span");
   #artwork = "";
   #translate = "";
-  #landing = 0;
+  #landingTimer = 0;
   /** @type {Pose} */
   pose = { x: 0, y: 0, z: 0, isFaceUp: false };
 
@@ -77,7 +77,7 @@ export class Card {
 
   /**
    * @param {Pose} pose
-   * @param {boolean} showsFlip whether a change of side is seen to happen
+   * @param {boolean} showsFlip whether to animate a change of side
    */
   setPose(pose, showsFlip) {
     const { classList, style } = this.element;
@@ -103,7 +103,7 @@ export class Card {
   }
 
   /**
-   * Holds the card this far from its place.
+   * Offsets the card from its pose.
    * @param {number} dx
    * @param {number} dy
    */
@@ -112,14 +112,14 @@ export class Card {
     this.#moveTo(this.pose.x + dx, this.pose.y + dy);
   }
 
-  /** Lets it fly to its place, above the cards at rest. */
+  /** Moves the card to its pose, above the resting cards. */
   drop() {
     const { classList } = this.element;
     classList.remove("is-dragged");
     classList.toggle("is-flying", !reducedMotion.matches);
     this.#moveTo(this.pose.x, this.pose.y);
-    clearTimeout(this.#landing);
-    this.#landing = setTimeout(() => classList.remove("is-flying"), TRAVEL_MS);
+    clearTimeout(this.#landingTimer);
+    this.#landingTimer = setTimeout(() => classList.remove("is-flying"), TRAVEL_MS);
   }
 
   wiggle() {
@@ -127,7 +127,6 @@ export class Card {
     animate(this.element, { rotate }, { id: "wiggle", duration: TRAVEL_MS });
   }
 
-  /** The new side opens out from its edge. */
   #flip() {
     const transform = ["scaleX(0.05)", "scaleX(1)"];
     animate(this.element, { transform }, { id: "flip", duration: TRAVEL_MS, easing: "ease-out" });

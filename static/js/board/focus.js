@@ -4,7 +4,7 @@
 import { isSlot } from "../game/notation.js";
 import { setAttribute } from "../ui/dom.js";
 
-/** The board is one tab stop. Arrows move it among the free cards and the piles. */
+/** A roving tabindex: the board is one tab stop, and arrows move among free cards and piles. */
 export class FocusRing {
   #places;
   /** @type {Place[]} */
@@ -29,7 +29,7 @@ export class FocusRing {
   }
 
   /**
-   * Notes where focus can go in this position. Call it before the buttons change, and `restore` after.
+   * Updates the focusable places. Call it before the buttons change, and `restore` after.
    * @param {Position} position
    */
   follow(position) {

@@ -24,7 +24,7 @@ export function listenToKeys(board, keys, signal) {
       action();
     }
   };
-  // Firefox clicks a button as Space comes up, even if its going down was prevented.
+  // Firefox clicks a button on Space's keyup, even if the keydown was prevented.
   const onKeyUp = (/** @type {KeyboardEvent} */ event) => {
     if (event.key === " " && closestTarget(event, "[data-place]")) {
       event.preventDefault();
@@ -76,7 +76,7 @@ function actionFor(event, board, keys) {
 }
 
 /**
- * The key in lower case. On a layout that is not Latin, the letter printed beside it.
+ * Returns the key in lower case, or its QWERTY letter on a non-Latin keyboard.
  * @param {KeyboardEvent} event
  */
 export function letterOf({ key, code }) {

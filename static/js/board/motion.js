@@ -1,7 +1,7 @@
 /** @import { Card } from "./card.js" */
 import { reducedMotion } from "../ui/frames.js";
 
-/** As `--travel` and `--ease` in tokens.css. */
+/** Must match `--travel` and `--ease` in tokens.css. */
 export const TRAVEL_MS = 240;
 const EASE = "cubic-bezier(0.2, 0.7, 0.3, 1)";
 const GATHER_MS = 200;
@@ -21,13 +21,13 @@ export function animate(element, keyframes, options) {
  * Gathers the cards on the deck, and then throws them to their places one after another.
  * @param {Card[]} cards
  * @param {{x: number, y: number}} deck
- * @param {boolean} gathers from wherever they are; if not, they begin on the deck
+ * @param {boolean} gathers false starts the cards on the deck
  * @returns {Animation[]}
  */
 export function deal(cards, deck, gathers) {
   const onDeck = { translate: `${deck.x}px ${deck.y}px`, easing: EASE };
   const gatherMs = gathers ? GATHER_MS : 0;
-  // All are read first, as each new animation makes the next reading restyle.
+  // Read every style first: a read after each new animation would force a restyle.
   const starts = cards.map(({ element }) =>
     gathers ? getComputedStyle(element).translate : onDeck.translate,
   );
@@ -44,7 +44,7 @@ export function deal(cards, deck, gathers) {
 }
 
 /**
- * A small cheer: the cards hop where they lie, from left to right.
+ * Makes the cards hop in place, from left to right.
  * @param {Card[]} cards
  * @returns {Animation[]}
  */

@@ -8,17 +8,17 @@ import { afterNextPaint } from "../ui/frames.js";
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
 /**
- * How high a slot's card lies: above every card that it covers.
+ * Stacks a slot's card above the cards that it covers.
  * @param {Variant} variant
  * @param {number} slot
  */
-export function slotHeight(variant, slot) {
+export function slotZIndex(variant, slot) {
   const { row } = variant.slots[slot];
   const upperRowsLieOnTop = variant.slots[0].covered_by.length === 0;
   return upperRowsLieOnTop ? 10 - row : 1 + row;
 }
 
-/** The buttons that stand for the cards and piles, and where they lie on the table. */
+/** The fixed, transparent buttons over the slots and piles, and their measured boxes. */
 export class Places {
   /** @type {Map<string, Box>} */
   #boxes = new Map();
@@ -37,7 +37,7 @@ export class Places {
     );
   }
 
-  /** Reads the geometry once for each size of table, so that a step needs no layout. */
+  /** Caches the boxes on each resize, so that a step forces no layout. */
   measure() {
     const table = this.#table.getBoundingClientRect();
     this.#origin = { x: table.x + scrollX, y: table.y + scrollY };
@@ -57,7 +57,7 @@ export class Places {
    * @param {Place} place
    * @param {{pageX: number, pageY: number}} point
    */
-  holds(place, { pageX, pageY }) {
+  contains(place, { pageX, pageY }) {
     const { x, y, width, height } = this.box(place);
     const [across, down] = [pageX - this.#origin.x - x, pageY - this.#origin.y - y];
     return across >= 0 && across <= width && down >= 0 && down <= height;
@@ -97,6 +97,6 @@ function slotButton(variant, slot) {
   button.dataset.place = String(slot);
   button.style.setProperty("--row", String(variant.slots[slot].row));
   button.style.setProperty("--left", String(variant.slots[slot].left));
-  button.style.setProperty("--z", String(slotHeight(variant, slot)));
+  button.style.setProperty("--z", String(slotZIndex(variant, slot)));
   return button;
 }

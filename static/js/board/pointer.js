@@ -6,15 +6,15 @@
 /** @import { Box } from "./places.js" */
 import { closestTarget } from "../ui/dom.js";
 
-const DRAG_FROM_PX = 8;
+const DRAG_THRESHOLD_PX = 8;
 const TAP_WITHIN_PX = 12;
 const CLICK_ECHO_MS = 500;
 
 /**
  * @typedef {object} Gestures
  * @property {(place: Place) => void} tap
- * @property {(from: Place, onto: Place[]) => void} drop onto what may have been meant, likeliest first
- * @property {() => void} tapFelt
+ * @property {(from: Place, onto: Place[]) => void} drop with candidate targets, likeliest first
+ * @property {() => void} tapBackground
  *
  * @typedef {{place: Place, x: number, y: number, card?: Card}} Press
  */
@@ -41,7 +41,7 @@ export function listenToPointers(board, gestures, signal) {
       button.setPointerCapture(event.pointerId);
       presses.set(event.pointerId, { place: button.dataset.place, x: event.x, y: event.y });
     } else if (!closestTarget(event, "button, a, .panel")) {
-      gestures.tapFelt();
+      gestures.tapBackground();
     }
   });
 
@@ -51,7 +51,10 @@ export function listenToPointers(board, gestures, signal) {
       return;
     }
     const [dx, dy] = [event.x - press.x, event.y - press.y];
-    if (Math.hypot(dx, dy) >= DRAG_FROM_PX && board.position.freePlaces.includes(press.place)) {
+    if (
+      Math.hypot(dx, dy) >= DRAG_THRESHOLD_PX &&
+      board.position.freePlaces.includes(press.place)
+    ) {
       press.card ??= board.cardAt(press.place);
     }
     press.card?.drag(dx, dy);
@@ -65,11 +68,11 @@ export function listenToPointers(board, gestures, signal) {
     presses.delete(event.pointerId);
     releasedAt = event.timeStamp;
     press.card?.drop();
-    // The other thumb may have turned this card away meanwhile.
+    // A second finger may have moved this card during the drag.
     if (press.card && board.cardAt(press.place) !== press.card) {
       return;
     }
-    const isUnderPointer = (/** @type {Place} */ place) => board.places.holds(place, event);
+    const isUnderPointer = (/** @type {Place} */ place) => board.places.contains(place, event);
     const isNear = Math.hypot(event.x - press.x, event.y - press.y) <= TAP_WITHIN_PX;
     if (press.place === "deck" || isNear || isUnderPointer(press.place)) {
       gestures.tap(press.place);
@@ -98,7 +101,7 @@ export function listenToPointers(board, gestures, signal) {
     }
   });
 
-  // The tap is handled by now; the mouse events that would mimic it only delay its first frame.
+  // Suppress the emulated mouse events, which would delay the tap's first frame.
   on("touchend", (event) => {
     if (event.cancelable && closestTarget(event, "button[data-place]")) {
       event.preventDefault();

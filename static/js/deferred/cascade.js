@@ -1,16 +1,17 @@
-/** The winning cascade. Every flight is worked out beforehand, so no script runs during it. */
+/** The win animation. All keyframes are precomputed, so no script runs during it. */
 
 /** @import { Card, Pose } from "../board/card.js" */
 /** @import { Room } from "../board/poses.js" */
 import { animate } from "../board/motion.js";
 
 /**
- * A card's place across and down the table, from 0 to 1, and its turn in degrees.
+ * Gives a card's x and y, as fractions of the table, and its angle in degrees.
  * @typedef {(time: number, index: number) => [number, number, number]} Path time runs from 0 to 1
  * @typedef {{path: Path, flightMs: number, delayOf: (index: number) => number}} Kind
  */
 
 const KEYFRAMES = 24;
+/** The fractions of a flight spent blending from the old pose and into the new. */
 const TAKE_OFF = 0.14;
 const LANDING = 0.2;
 const TURN = 2 * Math.PI;
@@ -94,7 +95,7 @@ export function cascade(flights, room, { isGrand, seed }) {
   const { path, flightMs, delayOf } = kinds[seed % kinds.length];
   return flights.flatMap(({ card, from }, index) => {
     const { x, y, angle = 0 } = card.pose;
-    // It lands by the shortest turn.
+    // Land with the least rotation.
     const lastAngle = angle + 360 * Math.round((path(1 - LANDING, index)[2] - angle) / 360);
     const keyframes = Array.from({ length: KEYFRAMES + 1 }, (_, frame) => {
       const time = frame / KEYFRAMES;
@@ -119,8 +120,8 @@ function mix(from, to, progress) {
   return from + (to - from) * ease(progress);
 }
 
-/** @param {number} progress is held between 0 and 1 */
+/** @param {number} progress clamped to 0..1 */
 function ease(progress) {
-  const held = Math.min(Math.max(progress, 0), 1);
-  return held * held * (3 - 2 * held);
+  const clamped = Math.min(Math.max(progress, 0), 1);
+  return clamped * clamped * (3 - 2 * clamped);
 }

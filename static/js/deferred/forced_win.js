@@ -1,29 +1,29 @@
-/** Finds out whether the rest of a game plays itself, from the cards that have been shown. */
+/** Decides whether the rest of a game is forced, using only cards the player has seen. */
 
 /** @import { Position } from "../game/rules.js" */
 import { isSlot, placesOf } from "../game/notation.js";
 
-const MOST_CARDS = 10;
-/** It runs after every step, on a phone, so a long proof counts as none. */
-const MOST_POSITIONS = 200;
+const MAX_CARDS = 10;
+/** The search runs after every step, so it gives up early. */
+const MAX_POSITIONS = 200;
 
 /**
- * The rest of the game, if it is forced. That is when clearing any card that can be cleared, and
+ * Returns the remaining steps if they are forced: clearing any card that can be cleared, and
  * otherwise turning, always wins in the same number of moves, and no other play could take fewer.
  * @param {Position} start
  * @returns {string[] | null}
  */
 export function forcedWin(start) {
-  if (start.isWon || cardsLeft(start) > MOST_CARDS) {
+  if (start.isWon || cardsLeft(start) > MAX_CARDS) {
     return null;
   }
   const unseen = start.recycles > 0 ? [] : start.cards.deck.filter((c) => c !== start.cardAt("d"));
   const showsUnseen = (/** @type {Position} */ position) =>
     ["d", "w"].some((place) => unseen.includes(position.cardAt(place) ?? -1));
-  let budget = MOST_POSITIONS;
+  let budget = MAX_POSITIONS;
 
-  /** @type {(position: Position) => Position | null} if every plain way wins, equally fast */
-  const plainWin = remembered((position) => {
+  /** @type {(position: Position) => Position | null} null unless all greedy lines win equally fast */
+  const greedyWin = memoised((position) => {
     if (position.isWon) {
       return position;
     }
@@ -37,7 +37,7 @@ export function forcedWin(start) {
     let first = null;
     for (const step of clearing.length > 0 || !pileStep ? clearing : [pileStep]) {
       /** @type {Position | null} */
-      const win = plainWin(position.after(step));
+      const win = greedyWin(position.after(step));
       first ??= win;
       if (!win || win.moves !== first?.moves) {
         return null;
@@ -46,13 +46,13 @@ export function forcedWin(start) {
     return first;
   });
 
-  const win = plainWin(start);
+  const win = greedyWin(start);
   if (!win) {
     return null;
   }
 
-  /** @type {(position: Position) => boolean} an unseen card may be just what is needed */
-  const mayBeShorter = remembered((position) => {
+  /** @type {(position: Position) => boolean} assumes that any unseen card helps */
+  const mayBeShorter = memoised((position) => {
     if (position.moves + fewestMoves(position) >= win.moves) {
       return false;
     }
@@ -87,12 +87,12 @@ function fewestMoves({ cards, deal, variant }) {
 }
 
 /**
- * Judges a position once, however many orders of the same steps lead to it.
+ * Caches by position, whatever order of steps led there.
  * @template T
  * @param {(position: Position) => T} judge
  * @returns {(position: Position) => T}
  */
-function remembered(judge) {
+function memoised(judge) {
   const verdicts = new Map();
   return (position) => {
     const { layout, deck, waste } = position.cards;

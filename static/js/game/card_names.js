@@ -35,7 +35,7 @@ export function cardName(card) {
 }
 
 /**
- * A name that fits no other card. With one suit, that takes the card's place.
+ * Names a card unambiguously: by suit, or in a one-suit game by where it lies.
  * @param {Position} position
  * @param {Place} place
  * @returns {CardName}

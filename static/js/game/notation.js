@@ -1,3 +1,5 @@
+/** A step is `turn`, `recycle`, a King's place (`21`) or a pair's (`21+w`). A line lists steps. */
+
 /** @import { Place } from "./types.js" */
 
 /** @param {string} step */

@@ -1,6 +1,6 @@
 /**
- * The rules of both games, driven by a variant's data. They let the cards move with no server,
- * which still judges every step before it counts. A test holds them to the Python engine.
+ * The rules of both games, driven by a variant's data. They let the browser move cards at once;
+ * the server still validates every step. A test compares them with the Python engine.
  */
 
 /** @import { Place, Status, Variant } from "./types.js" */
@@ -43,7 +43,7 @@ export function replay(deal, line) {
   return position;
 }
 
-/** A deal after some steps. It never changes. */
+/** An immutable game state: a deal after a list of steps, its `line`. */
 export class Position {
   /** @type {Status | undefined} */
   #status;
@@ -63,7 +63,7 @@ export class Position {
     this.moves = line.length - recycles;
     this.recyclesLeft = deal.passes === null ? Infinity : deal.passes - 1 - recycles;
     this.isWon = cards.layout.every((card) => card === null);
-    /** @type {Place[]} in written order */
+    /** @type {Place[]} in notation order: slots, `d`, `w` */
     this.freePlaces = [...cards.layout.keys(), "d", "w"]
       .map(String)
       .filter((place) => this.cardAt(place) !== null && this.coversOf(place).length === 0);
@@ -125,7 +125,7 @@ export class Position {
 
   /**
    * @param {Place} place
-   * @returns {string} such as `Td`, or nothing if the place is empty
+   * @returns {string} such as `Td`, or "" if the place is empty
    */
   faceAt(place) {
     return this.deal.cards[this.cardAt(place) ?? -1] ?? "";
@@ -149,9 +149,9 @@ export class Position {
     return this.steps.find((step) => spellings.includes(step));
   }
 
-  /** The turns and recycles that bring the waste's next partner for a free card, if one can come. */
+  /** The turns and recycles until another waste card pairs with a free card, or null. */
   stepsToNextMatch() {
-    for (const position of this.#turnedOn()) {
+    for (const position of this.#positionsByTurning()) {
       const isAnother = position.cardAt("w") !== this.cardAt("w");
       if (isAnother && position.steps.some((step) => step.endsWith("+w"))) {
         return position.line.slice(this.line.length);
@@ -178,7 +178,7 @@ export class Position {
   }
 
   #isStuck() {
-    for (const position of this.#turnedOn()) {
+    for (const position of this.#positionsByTurning()) {
       if (!position.steps.every(isPileStep)) {
         return false;
       }
@@ -186,8 +186,8 @@ export class Position {
     return true;
   }
 
-  /** The rest of this pass and one whole pass more, which show all that the piles can ever show. */
-  *#turnedOn() {
+  /** Yields each position reached by turning alone, to the end of the next pass. */
+  *#positionsByTurning() {
     /** @type {Position | undefined} */
     let position = this;
     while (position && position.recycles <= this.recycles + 1) {

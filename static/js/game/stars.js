@@ -1,4 +1,4 @@
-/** Stars, by the rule of `stars_for` in app/games/game.py. A test holds the two together. */
+/** Stars for a win. Mirrors `stars_for` in app/games/game.py. Par is the shortest win. */
 
 /** @import { Game } from "./types.js" */
 import { _, ngettext } from "../ui/language.js";
@@ -8,14 +8,14 @@ import { _, ngettext } from "../ui/language.js";
  * @param {Pick<Game, "par" | "assisted">} game
  */
 export function starsFor(moves, { par, assisted }) {
-  if (assisted || par === null || moves > mostMoves(par, 2)) {
+  if (assisted || par === null || moves > moveLimit(par, 2)) {
     return 1;
   }
-  return moves > mostMoves(par, 3) ? 2 : 3;
+  return moves > moveLimit(par, 3) ? 2 : 3;
 }
 
 /**
- * What a win needs for the most stars whose limit has not been passed.
+ * Says how many moves earn the most stars still within reach.
  * @param {number} moves so far
  * @param {Game} game
  */
@@ -28,7 +28,7 @@ export function nextStarInWords(moves, game) {
   if (par === null || stars === 1) {
     return _("Any win earns a star.");
   }
-  const most = mostMoves(par, stars);
+  const most = moveLimit(par, stars);
   return stars === 3
     ? ngettext(
         "Win in {count} move for three stars.",
@@ -39,7 +39,7 @@ export function nextStarInWords(moves, game) {
 }
 
 /**
- * What one more star would have needed.
+ * Says what one more star would have needed.
  * @param {number} moves of a win
  * @param {Game} game
  */
@@ -52,7 +52,7 @@ export function missedStarInWords(moves, game) {
   if (par === null || stars === 3) {
     return "";
   }
-  const most = mostMoves(par, stars + 1);
+  const most = moveLimit(par, stars + 1);
   return ngettext(
     "{count} move would have earned another star.",
     "{count} moves would have earned another star.",
@@ -69,6 +69,6 @@ function whyNoMoreStars({ typed }) {
  * @param {number} par
  * @param {number} stars 2 or 3
  */
-function mostMoves(par, stars) {
+function moveLimit(par, stars) {
   return par + Math.floor(par / (stars === 3 ? 10 : 4));
 }

@@ -1,5 +1,5 @@
 /**
- * The API's answers, as far as the pages read them.
+ * The API's responses, as far as the pages read them. The API docs describe each field.
  *
  * @typedef {object} Game
  * @property {string} id
@@ -18,8 +18,8 @@
  * @property {boolean} first_try
  * @property {boolean} at_par
  * @property {boolean} typed
- * @property {string | null} sealed_until
- * @property {boolean} in_hand
+ * @property {string | null} sealed_until when solutions stop being hidden
+ * @property {boolean} in_hand prefetched for offline play
  * @property {string[]} allowed
  * @property {number} start_steps
  * @property {Puzzle | null} puzzle
@@ -60,7 +60,7 @@
  * @property {number | null} change
  * @property {Why | null} why
  *
- * @typedef {object} Why
+ * @typedef {object} Why the explanation of a loss; see docs/coach.md
  * @property {Part[]} text_parts
  * @property {number} at
  * @property {string} step
@@ -73,7 +73,7 @@
  * @property {string | null} buried
  *
  * @typedef {{card: string, fate: string, slot: number | null, other_slot: number | null}} Partner
- * @typedef {{why: Why, line: string[], locale: string}} KeptLoss with the line that lost, and the language of its words
+ * @typedef {{why: Why, line: string[], locale: string}} StoredLoss with the losing line and the text's language
  *
  * @typedef {"playing" | "stuck" | "won"} Status
  *

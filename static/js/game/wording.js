@@ -42,7 +42,7 @@ function cardAndPlace(position, place) {
 }
 
 /**
- * A place's name as a button.
+ * The accessible name of a place's button.
  * @param {Position} position
  * @param {Place} place
  */
@@ -93,7 +93,7 @@ export function whatCovers(position, place) {
 }
 
 /**
- * What follows a label such as "Better:".
+ * Describes a step, to follow a label such as "Better:".
  * @param {Position} position
  * @param {string} step
  */
@@ -128,7 +128,7 @@ export function playedInWords(position, step) {
 }
 
 /**
- * Why two cards are no pair. Their ranks differ in Heart, so their places need no saying.
+ * Says why two cards do not pair.
  * @param {Position} position
  * @param {Place[]} places
  */
@@ -140,7 +140,7 @@ export function mismatchOf(position, places) {
 }
 
 /**
- * Which cards a step takes and where they lie, which those who see them lit need not be told.
+ * Lists a step's cards and their places, for screen readers.
  * @param {Position} position
  * @param {string} step
  */
@@ -149,7 +149,7 @@ export function describePlaces(position, step) {
 }
 
 /**
- * What a step or an undo did, and which cards it brought into play.
+ * Says what a step or an undo did, and which cards it freed.
  * @param {Position} before
  * @param {Position} after
  */

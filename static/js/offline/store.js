@@ -1,6 +1,6 @@
 /** The games in `localStorage`: the server's last version of each, and the changes made since. */
 
-/** @import { Change, Details, Game, KeptLoss, TableGame } from "../game/types.js" */
+/** @import { Change, Details, Game, StoredLoss, TableGame } from "../game/types.js" */
 import { page } from "../net/api.js";
 import { _ } from "../ui/language.js";
 import { readJson, storageKeys, writeJson } from "../ui/storage.js";
@@ -20,7 +20,7 @@ const DAMAGED = _("Some moves that were kept on this device could not be read, a
  * @property {number} [changedAt] when the first of the changes was made
  * @property {number} [idleMs] time at the table since the last change
  * @property {boolean} [isWon] by the changes
- * @property {KeptLoss | null} [loss] that is being explained
+ * @property {StoredLoss | null} [loss] that is being explained
  * @property {Origin} [origin] of a game that began here and that the server has yet to create
  * @property {number} [replacedAt] its version when a Replay replaced it
  * @property {string} [forkedTo] the game that has taken over this one's unsent line

@@ -10,7 +10,7 @@ const STEP_MS = 150;
 
 /** @type {((position: Position) => string[] | null) | undefined} */
 let forcedWin;
-// If it cannot be fetched, the game is simply played out by hand.
+// If the import fails, Finish is never offered.
 const loaded = import("../deferred/forced_win.js").then(
   (module) => {
     forcedWin = module.forcedWin;
@@ -18,7 +18,7 @@ const loaded = import("../deferred/forced_win.js").then(
   () => null,
 );
 
-/** The Finish button, which stands in for Hint once the rest of a game is forced. */
+/** The Finish button, which replaces Hint once the rest of a game is forced. */
 export class Finish {
   #play;
   /** @type {{from?: Position, steps?: string[] | null}} */
@@ -51,7 +51,7 @@ export class Finish {
     return this.#rest.steps ?? [];
   }
 
-  /** Stops as soon as the player does anything to the game. */
+  /** Plays the forced steps, stopping if the player moves or undoes. */
   async #playOut() {
     const { session, table, signal } = this.#play;
     if (this.#isPlaying) {

@@ -3,7 +3,7 @@ import { isPair, isPileStep, isSlot, placesOf } from "../game/notation.js";
 import { _ } from "../ui/language.js";
 
 /**
- * A tip for someone's first game. Each tip stops once they have done what it teaches.
+ * Returns a tip for a first game. Each stops once the player has done what it teaches.
  * @param {Position} position
  */
 export function firstGameTip(position) {

@@ -45,7 +45,7 @@ const REPLAY = {
 
 /** A stored game on a table, with its caption, clock, panels and buttons. */
 export class GameTable {
-  #life = new AbortController();
+  #lifetime = new AbortController();
   #settings;
   #launcher;
   #sync;
@@ -59,7 +59,7 @@ export class GameTable {
    * @param {TablePageData & Navigation & {variant: Variant, board?: Board}} options
    */
   constructor(root, id, { variants, variant, settings, launcher, onFork, board }) {
-    const { signal } = this.#life;
+    const { signal } = this.#lifetime;
     this.root = root;
     this.signal = signal;
     this.variants = variants;
@@ -69,7 +69,7 @@ export class GameTable {
     const { game, stored, position } = this.session;
     this.stakes = new Stakes(stored);
     this.#isFirstGame = stored.details.is_first && !hasPlayedAnother(game);
-    // The words come first, as they decide where the cards lie.
+    // Text first, as its size affects the board's layout.
     setText(one("h1", root), titleOf(game, variant));
     this.#drawCaption();
     this.#showControls();
@@ -95,7 +95,7 @@ export class GameTable {
     this.#listenToButtons();
     const clock = setInterval(() => this.#drawClock(), TICK_MS);
     signal.addEventListener("abort", () => clearInterval(clock));
-    if (this.stakes.wasAtStake) {
+    if (this.stakes.couldCount) {
       watchForNewDay(this);
     }
     this.#drawPanels();
@@ -104,7 +104,7 @@ export class GameTable {
 
   /** Ends this game's table, and returns its board. */
   release() {
-    this.#life.abort();
+    this.#lifetime.abort();
     return this.table.release();
   }
 
@@ -132,7 +132,7 @@ export class GameTable {
     }
     this.table.show(this.session.position);
     this.#sync.showStatus();
-    // The cards go first: finding out whether the game is stuck takes a moment.
+    // Paint the cards first, as the check for a stuck game is slow.
     await afterNextPaint();
     if (!this.signal.aborted) {
       this.#drawPanels();
@@ -157,7 +157,7 @@ export class GameTable {
   #play(steps) {
     this.session.play(steps);
     this.draw();
-    // The guard is help, so it stays off where that would mark a result without asking.
+    // The guard (a warning after a losing step) is help, so it is off where help affects a result.
     const mayGuard = this.session.stored.details.allows_guard && !this.stakes.costOfHelp;
     if (this.#settings.guard && mayGuard) {
       afterNextPaint().then(() => guard(this));
@@ -251,7 +251,7 @@ function titleOf({ mode, date }, { title: game }) {
 }
 
 /**
- * The server's `is_first` is as old as the deal, which may have been in hand for a while.
+ * Checks the stored games, as `is_first` may be stale on a prefetched deal.
  * @param {TableGame["game"]} game
  */
 function hasPlayedAnother({ id, variant }) {

@@ -1,5 +1,5 @@
 /** @import { Position } from "../game/rules.js" */
-/** @import { KeptLoss, Why } from "../game/types.js" */
+/** @import { StoredLoss, Why } from "../game/types.js" */
 /** @import { Table } from "../table/table.js" */
 /** @import { Session } from "./session.js" */
 import { nameOf } from "../game/card_names.js";
@@ -19,13 +19,13 @@ export class LossPanels {
   #legend;
   /** @type {string[] | null} a line from which a hint has found no way to win */
   #lostLine = null;
-  /** @type {KeptLoss | null} */
+  /** @type {StoredLoss | null} */
   #loss = null;
 
   /**
    * @param {HTMLElement} root
    * @param {Table} table
-   * @param {Session} session keeps the explained loss through a reload
+   * @param {Session} session stores the explanation across reloads
    * @param {AbortSignal} signal
    */
   constructor(root, table, session, signal) {
@@ -85,7 +85,7 @@ export class LossPanels {
    */
   explain(why, line) {
     const loss = { why, line, locale };
-    this.#session.keepLoss(loss);
+    this.#session.saveLoss(loss);
     this.#open(loss);
     this.draw(this.#table.position());
     if (this.#loss) {
@@ -94,8 +94,8 @@ export class LossPanels {
   }
 
   /**
-   * Once the game is back before the fatal step, Redo brings the losing line again.
-   * @param {KeptLoss | null} loss
+   * Sets the loss. If the game was rewound to the fatal step, offers the losing line as Redo.
+   * @param {StoredLoss | null} loss
    */
   #open(loss) {
     this.#loss = loss;
@@ -105,7 +105,7 @@ export class LossPanels {
   }
 
   /**
-   * The explanation stays until the game takes another step than the one that lost.
+   * Draws the explanation, or drops it once play diverges. Returns whether it is shown.
    * @param {Position} position
    */
   #drawWhy({ deal, line }) {
@@ -122,7 +122,7 @@ export class LossPanels {
     }
     const panel = this.#whyPanel;
     setWords(one("#why-title", panel), titleOf(replay(deal, lineBefore), why.step));
-    // After a change of language, the picture has to do alone.
+    // Omit text that was stored in another language.
     setWords(
       one("#why-text", panel),
       this.#loss.locale === locale ? new Phrase(why.text_parts) : "",
@@ -135,12 +135,12 @@ export class LossPanels {
 
   #forget() {
     this.#loss = null;
-    this.#session.keepLoss(null);
+    this.#session.saveLoss(null);
     this.#legend.showLoss(null);
     this.#whyPanel.hidden = true;
   }
 
-  /** Lights the better step. */
+  /** Closes the explanation and highlights the better step. */
   #closeWhy() {
     const hinted = placesToLight(this.why?.instead ?? "");
     this.#forget();

@@ -1,4 +1,4 @@
-/** The mute button. Its choice is kept on the device until the server has it as a setting. */
+/** The mute button. The choice is stored locally until the server has saved it. */
 
 import { asApiError, request } from "../net/api.js";
 import { updateStoredPages } from "../offline/worker.js";
@@ -8,7 +8,7 @@ import { readJson, writeJson } from "../ui/storage.js";
 let sending = Promise.resolve();
 
 /**
- * @param {{sound: boolean}} settings which it changes
+ * @param {{sound: boolean}} settings mutated
  * @param {{root: HTMLElement, signal?: AbortSignal}} scope
  */
 export function listenToMute(settings, { root, signal }) {

@@ -3,7 +3,7 @@ import { one } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
 /**
- * Asks a guest, this once, what to call them on the leaderboard.
+ * Asks a guest, once, for a leaderboard name.
  * @param {HTMLFormElement} form
  * @param {(text: string) => void} say
  */

@@ -1,4 +1,4 @@
-/** Tells a player who comes back to a daily's table that its day has passed. */
+/** Warns the player when the open daily can no longer be ranked. */
 
 /** @import { Daily } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */

@@ -1,4 +1,4 @@
-/** The table's buttons that ask the server, and what each says with no connection. */
+/** Table actions that need the server: hint, rewind, guard, review and challenge. */
 
 /** @import { Game, Hint, Why } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
@@ -89,7 +89,7 @@ export function openReview(play) {
     // Checks the connection first: with no service worker, a failed page load would lose the table.
     /** @type {Game} */
     const { id, allowed } = await request("GET", `/games/${play.session.game.id}`);
-    // While the deal is sealed, a review shows no better moves and so is not help.
+    // Without "review", the page hides the better moves, so it does not count as help.
     if (allowed.includes("review") && play.session.position.isWon) {
       play.session.markDealHelped();
     }
@@ -134,7 +134,7 @@ async function agreesToHelp({ stakes, session, signal }, question) {
   if (!costOfHelp || session.game.assisted) {
     return true;
   }
-  // With no connection this fails, and the player is spared the question.
+  // Fail here if offline, before asking the player.
   await request("GET", `/games/${session.game.id}`);
   return !signal.aborted && ask({ ...question, text: costOfHelp });
 }

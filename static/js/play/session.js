@@ -1,5 +1,5 @@
 /** @import { Deal, Position } from "../game/rules.js" */
-/** @import { Change, KeptLoss } from "../game/types.js" */
+/** @import { Change, StoredLoss } from "../game/types.js" */
 /** @import { PlayableGame } from "../offline/store.js" */
 import { isSameLine } from "../game/notation.js";
 import { replay } from "../game/rules.js";
@@ -32,8 +32,8 @@ export class Session {
   #stored;
   #position;
   #hasChanged = false;
-  /** @type {number | null} when the table came into view or was last played on; null out of view */
-  #since = document.hidden ? null : performance.now();
+  /** @type {number | null} when the page was last shown or played on; null while hidden */
+  #gapStart = document.hidden ? null : performance.now();
 
   /**
    * @param {string} id of a stored game that has its details
@@ -73,7 +73,7 @@ export class Session {
     return !isUnsent(this.#stored);
   }
 
-  /** Why the changes have not reached the server, if a try has failed. */
+  /** Why the changes have not reached the server, if sending has failed. */
   get sendError() {
     return this.isSaved ? undefined : sendErrors.get(this.game.id);
   }
@@ -122,22 +122,22 @@ export class Session {
     return attempt.game.id;
   }
 
-  /** Help does not change a game's version, so the outbox would not learn of it. */
+  /** Records help locally: it does not change the version, so the outbox would miss it. */
   markAssisted() {
     this.reload();
     this.#stored = { ...this.#stored, game: { ...this.game, assisted: true, first_try: false } };
     saveGame(this.#stored);
   }
 
-  /** Help after a win leaves that win as it was, and marks any Replay. */
+  /** Records help after a win, which makes only later Replays assisted. */
   markDealHelped() {
     this.reload();
     this.#stored = { ...this.#stored, details: { ...this.#stored.details, was_helped: true } };
     saveGame(this.#stored);
   }
 
-  /** @param {KeptLoss | null} loss */
-  keepLoss(loss) {
+  /** @param {StoredLoss | null} loss */
+  saveLoss(loss) {
     this.reload();
     this.#stored = { ...this.#stored, loss };
     saveGame(this.#stored);
@@ -155,7 +155,7 @@ export class Session {
   }
 
   /**
-   * The changes are stored before the cards move.
+   * Stores the changes and schedules sending them.
    * @param {Change[]} added
    * @param {Position} position
    */
@@ -168,7 +168,7 @@ export class Session {
     }
     const { changes, changedAt } = this.#stored;
     const ms = Math.round(this.#gapMs());
-    this.#since &&= performance.now();
+    this.#gapStart &&= performance.now();
     this.#position = position;
     this.#stored = {
       ...this.#stored,
@@ -199,7 +199,7 @@ export class Session {
 
   /** The time at the table since the last change. The clock starts with the first. */
   #gapMs() {
-    const inView = this.#since === null ? 0 : performance.now() - this.#since;
+    const inView = this.#gapStart === null ? 0 : performance.now() - this.#gapStart;
     const gap = Math.min((this.#stored.idleMs ?? 0) + inView, LONGEST_GAP_MS);
     return versionOf(this.#stored) > 0 ? gap : 0;
   }
@@ -211,16 +211,16 @@ export class Session {
       this.#stored = { ...this.#stored, idleMs: this.#gapMs() };
       saveGame({ ...stored, idleMs: this.#stored.idleMs });
     }
-    this.#since = isInView ? performance.now() : null;
+    this.#gapStart = isInView ? performance.now() : null;
   }
 
-  /** Repairs a stored game that has been damaged. */
+  /** Repairs a corrupted stored game. */
   #dropIllegalChanges() {
     const stored = this.#stored;
     const isLegal = (/** @type {number} */ count) =>
       isSameLine(replay(this.#deal, lineOf(stored, count)).line, lineOf(stored, count));
     const firstIllegal = stored.changes.findIndex((_, index) => !isLegal(index + 1));
-    // With no version and no line, it takes the server's at the next refresh.
+    // At version 0, the next refresh adopts the server's game.
     const emptied = { game: { ...stored.game, version: 0, line: [] }, changes: [] };
     const repair = isLegal(0) ? { changes: stored.changes.slice(0, firstIllegal) } : emptied;
     this.#stored = { ...stored, ...repair, isWon: false };

@@ -1,4 +1,4 @@
-/** What a win in a stored game would count for, and the words that say so. */
+/** What a win would count for: a daily's rank, the streak, or a challenge. */
 
 /** @import { PlayableGame } from "../offline/store.js" */
 import { kindInWords } from "../game/wording.js";
@@ -28,7 +28,7 @@ export class Stakes {
     this.#countsUntil =
       game.date && !playableGames().some(isEarlierWin) ? details.counts_until : null;
     /** Whether a win could give a daily result when the table was opened. */
-    this.wasAtStake = this.countsForStreak;
+    this.couldCount = this.countsForStreak;
   }
 
   get countsForStreak() {
@@ -39,7 +39,7 @@ export class Stakes {
     return this.countsForStreak && msUntil(String(this.#game.sealed_until)) > 0;
   }
 
-  /** What the player must agree to before their first help, if it would mark a result. */
+  /** The warning to confirm before the first help, or null if help affects no result. */
   get costOfHelp() {
     if (this.countsForStreak) {
       return DAILY_HELP;

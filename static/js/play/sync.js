@@ -20,7 +20,7 @@ const SIGNED_OUT = _("Your moves are kept until you sign in.");
  * @typedef {object} View
  * @property {() => void} draw
  * @property {(text: string) => void} say
- * @property {(id: string) => void} [onFork] the game's unsent line has moved to this attempt
+ * @property {(id: string) => void} [onFork] called when a conflict moves unsent steps to a new game
  */
 
 export class Sync {

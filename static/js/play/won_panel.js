@@ -72,11 +72,11 @@ export class WonPanel {
     }
     if (isSaved && !this.#hasResult) {
       this.#hasResult = true;
-      this.#showHonours(game.at_par, game.first_try);
+      this.#showBadges(game.at_par, game.first_try);
       this.#showResult();
     } else if (sendError) {
       const isAtPar = position.moves === game.par && !game.assisted && !game.typed;
-      this.#showHonours(isAtPar, isSurelyFirstTry(stored));
+      this.#showBadges(isAtPar, isSurelyFirstTry(stored));
       this.#panel.querySelector('[data-offer="share"]')?.removeAttribute("aria-disabled");
       this.#setNote(isOnlyInMemory(game.id) ? NOT_STORED : this.#waitingNote());
     }
@@ -91,7 +91,7 @@ export class WonPanel {
    * @param {boolean} isAtPar
    * @param {boolean} isFirstTry
    */
-  #showHonours(isAtPar, isFirstTry) {
+  #showBadges(isAtPar, isFirstTry) {
     one('[data-honour="par"]', this.#panel).hidden = !isAtPar;
     one('[data-honour="first-try"]', this.#panel).hidden = !isFirstTry;
   }
@@ -107,10 +107,10 @@ export class WonPanel {
     if (session.game.mode !== "race") {
       this.#showOffers();
     }
-    // The result comes a moment after the rest, so its room is kept for it.
+    // Reserve space for the result, which loads later.
     const { game, details } = session.stored;
     this.#panel.classList.toggle("awaits-result", Boolean(game.date || details.challenge));
-    one("#won-week", this.#panel).hidden = !(stakes.wasAtStake || game.mode === "daily");
+    one("#won-week", this.#panel).hidden = !(stakes.couldCount || game.mode === "daily");
     this.#panel.hidden = false;
     this.#panel.focus({ preventScroll: true });
   }
@@ -132,7 +132,7 @@ export class WonPanel {
     for (const button of all("[data-offer]", this.#panel)) {
       button.hidden = !offers.includes(String(button.dataset.offer));
     }
-    // A daily's text comes from the server.
+    // A daily's share text comes from the server.
     setAttribute(this.#offer("share"), "aria-disabled", game.date ? true : null);
     this.#offer("results").setAttribute("href", `/challenge/${details.challenge?.code}`);
     this.#offer("calendar").setAttribute("href", `/calendar?month=${game.date?.slice(0, 7)}`);
@@ -155,10 +155,10 @@ export class WonPanel {
     return one(`[data-offer="${name}"]`, this.#panel);
   }
 
-  /** It promises no rank, as the game may have gone on elsewhere. */
+  /** The note for an unsent win. It promises no rank: another device may have played on. */
   #waitingNote() {
     const { sealed_until } = this.#play.session.game;
-    if (!(sealed_until && this.#play.stakes.wasAtStake)) {
+    if (!(sealed_until && this.#play.stakes.couldCount)) {
       return WAITING;
     }
     const time = timeAndWeekday(new Date(sealed_until));
@@ -167,8 +167,8 @@ export class WonPanel {
 
   async #showResult() {
     const { game, details } = this.#play.session.stored;
-    const { wasAtStake } = this.#play.stakes;
-    const result = await resultOf(game, { challenge: details.challenge?.code, wasAtStake });
+    const { couldCount } = this.#play.stakes;
+    const result = await resultOf(game, { challenge: details.challenge?.code, couldCount });
     this.#setNote(result.text);
     const flames = all("#won-week .icon", this.#panel);
     // The eighth day begins a new week.
@@ -221,8 +221,8 @@ export class WonPanel {
 }
 
 /**
- * Whether a win that the server lacks is a first try. A daily of which the server has seen no
- * move may have been tried on another device.
+ * Whether an unsent win is certainly a first try. A daily with no move on the server may have
+ * been tried on another device.
  * @param {PlayableGame} stored
  */
 function isSurelyFirstTry(stored) {
@@ -235,7 +235,7 @@ function isSurelyFirstTry(stored) {
 }
 
 /**
- * The share text of a win that is no daily's.
+ * The share text of a win other than a daily.
  * @param {Game} game
  * @param {Position} position
  */

@@ -1,4 +1,4 @@
-/** What every page does, the table included. */
+/** Start-up code and actions shared by every page. */
 
 import { timeAndWeekday, timeOfDay } from "../game/wording.js";
 import { asApiError, clearRevokedCookie, ensurePlayer, page, request } from "../net/api.js";
@@ -53,7 +53,7 @@ listenToActions({
     whileBusy(button, () => setLanguage(button.getAttribute("value") || null)),
 });
 
-/** Safari evicts a site's storage after a week. Firefox prompts, so this waits until it matters. */
+/** Asks for persistent storage, as Safari evicts it after a week. Only on need: Firefox prompts. */
 function protectUnsentWins() {
   if (sendErrors.size > 0 && unsentGames().some(isWon)) {
     store.removeEventListener("change", protectUnsentWins);
@@ -76,7 +76,7 @@ async function setLanguage(language) {
     return;
   }
   setCookie("language", language);
-  // On a slow line the reload may get a stored page, which should be in the new language by then.
+  // On a slow connection the reload may get a cached page, so update the cache first.
   const timeout = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_FOR_PAGES_MS));
   await Promise.race([updateStoredPages(), timeout]);
   if (showsCode) {
@@ -86,14 +86,14 @@ async function setLanguage(language) {
     return;
   }
   saveDraft();
-  // A language's prefix would overrule the choice.
+  // A language prefix in the URL would override the choice.
   history.replaceState(history.state, "", location.href.replace(`${origin}${page.prefix}`, origin));
   location.reload();
   await untilUnload();
 }
 
 /**
- * Goes to the button's `data-then`, or reloads. After a failure, that page shows how things stand.
+ * Awaits the work, then opens the button's `data-then` or reloads, even after a failure.
  * @param {Promise<unknown>} work
  * @param {HTMLElement} button
  */

@@ -27,7 +27,7 @@ export function collectNotices() {
     );
   }
   onOutbox("delivered", ({ game }) => {
-    // The table of a game shows its own result.
+    // An open game shows its result itself.
     if (game.status !== "won" || game.puzzle || game.id === gameIdInAddress()) {
       return;
     }
@@ -48,6 +48,6 @@ export function collectNotices() {
 
 /** @param {Notice} notice */
 export async function noticeText({ text, win }) {
-  const result = win && (await resultOf(win, { wasAtStake: true }));
+  const result = win && (await resultOf(win, { couldCount: true }));
   return sentences(text, result?.text, result?.trophy);
 }

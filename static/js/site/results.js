@@ -9,23 +9,23 @@ import { _, locale, ngettext, sentences } from "../ui/language.js";
  * @property {string} text
  * @property {number} [streak] in days, after a daily result
  * @property {string | null} [share] the player's result on that daily, for sharing
- * @property {string | null} [firstWin] the id of the game that is that result, if it is another
+ * @property {string | null} [firstWin] the id of an earlier win that remains the result
  * @property {string} [trophy] in words, if this win completed a month
- * @property {boolean} [asksName] whether it put a guest on the leaderboard under a made-up name
+ * @property {boolean} [asksName] whether it put a guest on the leaderboard under a generated name
  */
 
 /**
  * @param {Game} game a win that the server has
  * @param {object} stakes
  * @param {string | null} [stakes.challenge] the code of the challenge that it counts for
- * @param {boolean} stakes.wasAtStake whether it was begun as a daily that could give a result
+ * @param {boolean} stakes.couldCount whether it began as a daily that could count for the streak
  * @returns {Promise<Result>}
  */
-export async function resultOf(game, { challenge, wasAtStake }) {
+export async function resultOf(game, { challenge, couldCount }) {
   try {
     /** @type {Daily | null} */
     const daily = game.date ? await request("GET", `/daily/${game.variant}/${game.date}`) : null;
-    const result = (daily && (await dailyResult(game, daily, wasAtStake))) ?? {
+    const result = (daily && (await dailyResult(game, daily, couldCount))) ?? {
       text: challenge ? await challengeResult(game, challenge) : "",
     };
     return daily?.trophy_game === game.id ? { ...result, trophy: trophyOf(daily.date) } : result;
@@ -69,13 +69,13 @@ function againstChallenge(yours, moves) {
 /**
  * @param {Game} game
  * @param {Daily} daily
- * @param {boolean} wasAtStake
+ * @param {boolean} couldCount
  * @returns {Promise<Result | null>} null for a win in the archive
  */
-async function dailyResult(game, { result, share }, wasAtStake) {
+async function dailyResult(game, { result, share }, couldCount) {
   if (!result) {
     const text = _("It arrived too late for the leaderboard or the streak.");
-    return wasAtStake ? { text } : null;
+    return couldCount ? { text } : null;
   }
   /** @type {[Leaderboard, Me]} */
   const [board, { streak, chose_name, anonymous, settings }] = await Promise.all([

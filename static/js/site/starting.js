@@ -18,7 +18,7 @@ const NOT_ON_DEVICE = _("That is not on this device, so it needs a connection.")
  * How a page shows a game that has been started.
  * @typedef {object} Launcher
  * @property {(id: string) => unknown} open
- * @property {(text: string) => void} say why no game has started yet
+ * @property {(text: string) => void} say shows progress or an error
  * @property {boolean} [opensFromStore] with no page load, as the table page does
  */
 
@@ -31,7 +31,7 @@ export function listenToStarts(launcher) {
   let isStarting = false;
   /** @type {(button: HTMLElement, wanted: GameRequest) => Promise<void>} */
   const startFrom = async (button, wanted) => {
-    // A newcomer's two requests at once would make two guests. At a table, the player exists.
+    // Two concurrent requests from a new visitor would create two guests.
     if (isStarting || (!launcher.opensFromStore && document.querySelector("button[aria-busy]"))) {
       return;
     }
@@ -102,7 +102,7 @@ export function chosenRules(form) {
 }
 
 /**
- * One pass has no levels, so whichever of the two was chosen last moves the other.
+ * Updates the level picker. One pass has no levels, so on a conflict the later choice wins.
  * @param {HTMLElement} levels
  */
 function showChoice(levels, choseNumberOfPasses = false) {
@@ -112,8 +112,8 @@ function showChoice(levels, choseNumberOfPasses = false) {
       group.querySelector("[data-level]:checked") &&
       group.querySelector("[data-no-levels]:checked")
     ) {
-      const givesWay = choseNumberOfPasses ? "input:not([data-level])" : "[name=passes]";
-      /** @type {HTMLInputElement} */ (one(givesWay, group)).checked = true;
+      const resetTo = choseNumberOfPasses ? "input:not([data-level])" : "[name=passes]";
+      /** @type {HTMLInputElement} */ (one(resetTo, group)).checked = true;
     }
     group.inert = group.dataset.game !== game;
     setText(one("output", group), String(all("[data-note]:checked", group).at(-1)?.dataset.note));
@@ -121,7 +121,7 @@ function showChoice(levels, choseNumberOfPasses = false) {
 }
 
 /**
- * The table and the offline pages take a stored game first. Other pages ask the server first.
+ * Opens a game. The table and offline pages prefer a stored one; others ask the server first.
  * @param {GameRequest} wanted
  * @param {Launcher} launcher
  */

@@ -4,7 +4,7 @@ import { all, one, setAttribute, setText } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 import { readJson, writeJson } from "../ui/storage.js";
 
-/** The card counter. Once opened, it stays open on this device. */
+/** Shows the ranks left in the deck and waste. Remembers whether it is open. */
 export class Counter {
   #element;
   #button;
@@ -56,7 +56,7 @@ function inWords(counter) {
 }
 
 /**
- * It shows only what the line so far has shown, or what follows from that.
+ * Fills in the counts and the pile's order, hiding cards not yet seen.
  * @param {HTMLElement} counter
  * @param {Position} position
  */

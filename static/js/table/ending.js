@@ -12,10 +12,10 @@ import { setWords } from "./card_pictures.js";
 const FRAME_MS = 280;
 
 /**
- * The marks of the stuck card, and of the partners that the layout keeps from it.
+ * Returns highlights for the stuck card, and for its partners that are out of reach.
  * @param {Why} why
  */
-export function marksOf({ needy, partners }) {
+export function lossMarks({ needy, partners }) {
   const outOfReach = partners.filter(({ fate }) => ["above", "below", "covered"].includes(fate));
   return { blocked: [String(needy)], blocking: outOfReach.map(({ slot }) => String(slot)) };
 }
@@ -27,7 +27,7 @@ export class Ending {
   #table;
   /** @type {Why | null} */
   #why = null;
-  /** @type {Position[]} those still to show */
+  /** @type {Position[]} still to show */
   #frames = [];
   #timer = 0;
 
@@ -53,7 +53,7 @@ export class Ending {
   }
 
   /**
-   * A shortcut would act on cards that are out of sight, so it only brings them back.
+   * Makes a shortcut close the preview instead of acting on the hidden game.
    * @param {KeyboardEvent} event
    */
   #closeOnShortcut(event) {
@@ -94,11 +94,11 @@ export class Ending {
     setWords(this.#text, text);
     setText(one("#ending-next", this.#button), isLast ? _("Close") : _("Skip to the end"));
     const buried = isLast ? preview.cards.waste.filter((card) => cards[card] === why.buried) : [];
-    table.mark({ preview, ...marksOf(why), dugOut: buried[0] });
+    table.mark({ preview, ...lossMarks(why), revealed: buried[0] });
     if (isLast) {
       table.announce(text);
     } else {
-      // A tap on the felt, Escape or a hint may end the preview meanwhile.
+      // A background tap, Escape or a hint may end the preview meanwhile.
       this.#timer = setTimeout(() => table.isPreviewing() && this.#showNext(why), FRAME_MS);
     }
   }

@@ -1,14 +1,14 @@
 import { readJson, writeJson } from "../ui/storage.js";
 
-/** What Undo takes back and Redo brings again. Steps that were taken in one go count as one. */
+/** Undo and redo. A "run", several steps from one action, is undone as a unit. */
 export class History {
-  /** @type {Map<string, number>} for a line that ends with such steps, its length before them */
+  /** @type {Map<string, number>} from a line that ends in a run to its length before the run */
   #runs;
   #deal;
   /** @type {{after: string, steps: string[]}[]} */
   #undone = [];
 
-  /** @param {string} deal names the deal, as the runs of the latest one outlast the page */
+  /** @param {string} deal a storage key; only the latest deal's runs are stored */
   constructor(deal) {
     this.#deal = deal;
     this.#runs = new Map(Object.entries(readJson("localStorage", "runs")?.[deal] ?? {}));
@@ -18,7 +18,7 @@ export class History {
    * @param {string[]} line
    * @param {string[]} steps about to be taken
    */
-  played(line, steps) {
+  recordPlay(line, steps) {
     const after = String([...line, ...steps]);
     if (steps.length > 1) {
       this.#runs.set(after, line.length);
@@ -31,9 +31,9 @@ export class History {
 
   /**
    * @param {string[]} line
-   * @param {number} length that it is about to be cut to
+   * @param {number} length of the line after the undo
    */
-  undid(line, length) {
+  recordUndo(line, length) {
     this.#undone.push({ after: String(line.slice(0, length)), steps: line.slice(length) });
   }
 
@@ -43,7 +43,7 @@ export class History {
   }
 
   /**
-   * Nothing, if the game has since gone another way.
+   * Returns the steps to redo: none if the line has changed since the undo.
    * @param {string[]} line
    */
   toRedo(line) {

@@ -11,7 +11,7 @@ import { mismatchOf, whatCovers } from "../game/wording.js";
 import { _, ngettext } from "../ui/language.js";
 import { History } from "./history.js";
 
-/** Out of habit, a player may still tap where the partner was. */
+/** After a one-tap pair, a habitual tap on the partner's place is ignored for this long. */
 const SECOND_TAP_MS = 700;
 const DOUBLE_TAP_MS = 500;
 
@@ -24,14 +24,14 @@ const DOUBLE_TAP_MS = 500;
  * @property {(marks: Partial<Marks>) => void} mark
  */
 
-/** Turns the player's taps and drops into steps, or says why they are none. */
+/** Turns the player's taps and drops into steps, or says why they are illegal. */
 export class Input {
   #feedback;
   #controls;
   #pairsWithOneTap;
   #history;
   /** @type {{position?: Position, until: number}} where Skip to pair has just stopped */
-  #matched = { until: 0 };
+  #lastSkip = { until: 0 };
   /** @type {{place?: Place, until: number}} the partner that one tap has just taken */
   #autoPaired = { until: 0 };
 
@@ -72,7 +72,7 @@ export class Input {
 
   /**
    * @param {Place} from
-   * @param {Place[]} onto what may have been meant, likeliest first
+   * @param {Place[]} onto candidate targets, likeliest first
    */
   drop(from, onto) {
     const position = this.#position;
@@ -91,7 +91,7 @@ export class Input {
     }
   }
 
-  tapFelt() {
+  tapBackground() {
     const { marks, mark, statusLine } = this.#feedback;
     if (marks().selected) {
       statusLine.announce(_("Nothing selected."));
@@ -109,7 +109,7 @@ export class Input {
       statusLine.say(_("Nothing to undo."));
     } else if (!this.#position.isWon) {
       sound.play("undo");
-      this.#history.undid(this.#position.line, length);
+      this.#history.recordUndo(this.#position.line, length);
       this.#controls.onUndo(length);
     }
   }
@@ -120,7 +120,7 @@ export class Input {
 
   /** @param {string[]} line that begins with the present one */
   offerRedo(line) {
-    this.#history.undid(line, this.#position.line.length);
+    this.#history.recordUndo(line, this.#position.line.length);
   }
 
   redo() {
@@ -135,15 +135,15 @@ export class Input {
   turnToNextMatch() {
     const { sound, statusLine } = this.#feedback;
     const before = this.#position;
-    // The second half of a double tap would bury the match that the first has found.
-    if (before === this.#matched.position && performance.now() < this.#matched.until) {
+    // Ignore a double tap, which would turn past the pair just found.
+    if (before === this.#lastSkip.position && performance.now() < this.#lastSkip.until) {
       return;
     }
     const steps = before.stepsToNextMatch();
     if (steps) {
       this.#play(...steps);
       if (this.#position !== before) {
-        this.#matched = { position: this.#position, until: performance.now() + DOUBLE_TAP_MS };
+        this.#lastSkip = { position: this.#position, until: performance.now() + DOUBLE_TAP_MS };
         const turned = this.#position.moves - before.moves;
         statusLine.say(ngettext("Turned {count} card.", "Turned {count} cards.", turned));
       }
@@ -182,7 +182,7 @@ export class Input {
       this.#autoPaired = { place: partner, until: performance.now() + SECOND_TAP_MS };
       this.#play(onlyPair);
     } else if (position.cardAt(place) === null || place === selected) {
-      this.tapFelt();
+      this.tapBackground();
     } else if (position.coversOf(place).length > 0) {
       mark({ selected, blocking: position.coversOf(place) });
       statusLine.say(whatCovers(position, place));
@@ -230,7 +230,7 @@ export class Input {
   /** @param {string[]} steps */
   #play(...steps) {
     this.#feedback.sound.play(steps.every(isPileStep) ? "turn" : "pair");
-    this.#history.played(this.#position.line, steps);
+    this.#history.recordPlay(this.#position.line, steps);
     this.#controls.onSteps(steps);
   }
 }

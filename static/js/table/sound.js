@@ -1,11 +1,11 @@
-/** The sounds of cards, made from filtered noise, and a few notes. Nothing is downloaded. */
+/** Sound effects, synthesised with Web Audio. */
 
 import { afterNextPaint } from "../ui/frames.js";
 
 /**
- * @typedef {object} Stroke a hiss whose pitch glides, or else a note
+ * @typedef {object} Tone a note, or a burst of filtered noise
  * @property {number} hertz
- * @property {number} [glidesTo] makes it a hiss
+ * @property {number} [glidesTo] the final pitch; only noise has one
  * @property {number} seconds
  * @property {number} volume
  * @property {number} at seconds until it starts
@@ -13,7 +13,7 @@ import { afterNextPaint } from "../ui/frames.js";
  * @typedef {{audio: AudioContext, buffer: AudioBuffer}} Output the buffer holds noise
  */
 
-/** @type {(at?: number, hertz?: number, volume?: number) => Stroke} */
+/** @type {(at?: number, hertz?: number, volume?: number) => Tone} */
 const flick = (at = 0, hertz = 3200, volume = 0.5) => ({
   hertz,
   glidesTo: hertz / 2,
@@ -22,10 +22,10 @@ const flick = (at = 0, hertz = 3200, volume = 0.5) => ({
   at,
 });
 
-/** @type {(hertz: number, glidesTo: number) => Stroke} */
+/** @type {(hertz: number, glidesTo: number) => Tone} */
 const slide = (hertz, glidesTo) => ({ hertz, glidesTo, seconds: 0.22, volume: 0.3, at: 0 });
 
-/** @type {(pitches: number[], gap: number, seconds: number) => Stroke[]} */
+/** @type {(pitches: number[], gap: number, seconds: number) => Tone[]} */
 const notes = (pitches, gap, seconds) =>
   pitches.map((hertz, index) => ({ hertz, seconds, volume: 0.09, at: index * gap }));
 
@@ -55,14 +55,13 @@ export class Sound {
 
   /** @param {keyof typeof SOUNDS} name */
   play(name) {
-    // An untouched page may not sound, and what it had tried would be heard at the first tap.
+    // Before the first gesture, browsers would queue the sound and play it late.
     if (this.#settings.sound && navigator.userActivation.hasBeenActive) {
       output ??= openOutput();
       const opened = output;
-      // The cards go first.
       afterNextPaint().then(() => {
-        for (const stroke of SOUNDS[name]) {
-          strike(stroke, opened);
+        for (const tone of SOUNDS[name]) {
+          schedule(tone, opened);
         }
       });
     }
@@ -70,10 +69,10 @@ export class Sound {
 }
 
 /**
- * @param {Stroke} stroke
+ * @param {Tone} tone
  * @param {Output} output
  */
-function strike({ hertz, glidesTo, seconds, volume, at }, { audio, buffer }) {
+function schedule({ hertz, glidesTo, seconds, volume, at }, { audio, buffer }) {
   const start = audio.currentTime + at;
   const end = start + seconds;
   const envelope = new GainNode(audio, { gain: 0 });

@@ -46,7 +46,7 @@ export class StatusLine {
     this.#draw();
   }
 
-  /** @param {string} text shown until it is set to nothing */
+  /** @param {string} text shown until set to "" */
   setWarning(text) {
     if (text !== this.#warning) {
       this.announce(text || _("Your moves are saved."));
@@ -56,7 +56,7 @@ export class StatusLine {
   }
 
   /**
-   * Speaks without showing. Each is a new node, so that the same words are spoken twice running.
+   * Announces to screen readers only. A new node each time makes repeated text be spoken again.
    * @param {Words} text
    */
   async announce(text) {

@@ -1,4 +1,4 @@
-/** A table of cards, for play and for review alike. It knows the rules, and nothing of the server. */
+/** The board with its input, messages and sound, for play or review. Makes no requests. */
 
 /** @import { Marks } from "../board/board.js" */
 /** @import { Position } from "../game/rules.js" */
@@ -22,34 +22,34 @@ import { StatusLine } from "./status_line.js";
  * @typedef {object} TableOptions
  * @property {Position} position
  * @property {Settings} settings
- * @property {Controls} [controls] without them, the table is only for looking at
+ * @property {Controls} [controls] omitted for a read-only table
  * @property {boolean} [isDealt] whether the cards fly in from the deck
  * @property {Board} [board] to reuse, from `release` of an earlier table in the same root
  *
  * @typedef {object} Controls callbacks for the player's input. The table changes only by `show`
- * @property {(steps: string[]) => void} onSteps legal ones, taken in one go
+ * @property {(steps: string[]) => void} onSteps legal steps, from one action
  * @property {(length: number) => void} [onUndo]
- * @property {() => string} [nextStar] what it needs, in words
- * @property {Record<string, () => void>} [letters] more keys
+ * @property {() => string} [nextStar] describes the move limit for stars
+ * @property {Record<string, () => void>} [letters] extra shortcuts
  *
  * @typedef {object} Table
  * @property {HTMLElement} element
  * @property {() => Position} position
  * @property {() => boolean} isPreviewing whether another position is drawn in its place
  * @property {(position: Position) => void} show
- * @property {(marks: Partial<Marks>) => void} mark those left out are cleared
- * @property {(marks: Partial<Marks>) => void} pinMarks these stay through taps, until the next step
+ * @property {(marks: Partial<Marks>) => void} mark replaces the highlights
+ * @property {(marks: Partial<Marks>) => void} pinMarks sets highlights that last until the next step
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
- * @property {(line: string[]) => void} offerRedo of a longer line, which was undone some other way
- * @property {(stars: number) => void} celebrate a win, with the cascade
- * @property {() => void} showWon an earlier win, as its cascade left it
- * @property {() => void} cheer a solved puzzle or lesson
+ * @property {(line: string[]) => void} offerRedo lets Redo restore a rewound line
+ * @property {(stars: number) => void} celebrate plays the win animation
+ * @property {() => void} showWon shows a win without the animation
+ * @property {() => void} cheer celebrates a solved puzzle or lesson
  * @property {Sound} sound
- * @property {(message: Words, spokenOnly?: Words) => void} say until the next action
+ * @property {(message: Words, spokenOnly?: Words) => void} say shows a message until the next action
  * @property {(words: Words) => void} announce to screen readers only
  * @property {(words: string) => void} setTip shown while there is nothing else to say
- * @property {(words: string) => void} setWarning shown until it is set to nothing
+ * @property {(words: string) => void} setWarning shown until set to ""
  * @property {() => void} focus
  * @property {() => Board} release ends the table, but leaves its board for the next game
  * @property {() => void} destroy
@@ -68,8 +68,8 @@ const NO_MARKS = { selected: null, hinted: [], blocking: [], fatal: [] };
  */
 export function createTable(root, options) {
   const { position: first, settings, controls, isDealt = false } = options;
-  const life = new AbortController();
-  const { signal } = life;
+  const lifetime = new AbortController();
+  const { signal } = lifetime;
   const counter = controls && new Counter(root, first);
   options.board?.changeGame(first, { isDealt });
   const board = options.board ?? new Board(root, first, { isDealt });
@@ -132,7 +132,7 @@ export function createTable(root, options) {
   /** @type {HTMLDialogElement} */
   const menu = one("#menu", root);
   const showMenu = () => {
-    // A dialog gives the focus back, and on the menu's button Space would open it again.
+    // Otherwise focus would return to the menu button, where Space reopens the menu.
     board.focus.enter();
     showDialog(menu);
   };
@@ -148,7 +148,7 @@ export function createTable(root, options) {
     const undo = () => input.undo();
     const redo = () => {
       input.redo();
-      // Its button is about to go, and may have the focus.
+      // The Redo button is about to be disabled, and may have the focus.
       if (!input.canRedo) {
         board.focus.enter();
       }
@@ -169,7 +169,7 @@ export function createTable(root, options) {
     };
     const keys = {
       tap: (/** @type {string} */ place) => input.tap(place),
-      escape: () => input.tapFelt(),
+      escape: () => input.tapBackground(),
       undo,
       redo,
       letters: settings.letter_keys ? letters : {},
@@ -181,7 +181,6 @@ export function createTable(root, options) {
     listenToPointers(board, input, signal);
     listenToKeys(board, keys, signal);
   }
-  // On a table that is only looked at, the cards take no focus.
   for (const part of all("#layout, .tray", root)) {
     setAttribute(part, "inert", controls ? null : "");
   }
@@ -191,7 +190,7 @@ export function createTable(root, options) {
   }
 
   function release() {
-    life.abort();
+    lifetime.abort();
     board.element.removeAttribute("data-has-legend");
     return board;
   }

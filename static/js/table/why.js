@@ -8,11 +8,11 @@ import { playedInWords, stepInWords } from "../game/wording.js";
 import { fromTemplate, one } from "../ui/dom.js";
 import { _, pgettext, sentences } from "../ui/language.js";
 import { setWords } from "./card_pictures.js";
-import { Ending, marksOf } from "./ending.js";
+import { Ending, lossMarks } from "./ending.js";
 
 const FATES_IN_ORDER = ["used", "buried", "covered", "taken", "above", "below", "gone"];
 
-/** Marks steps and cards on a table, and says what each mark means. */
+/** Highlights the steps and cards of a review or a loss, and captions the highlights. */
 export class Legend {
   #table;
   #picture;
@@ -31,8 +31,8 @@ export class Legend {
   }
 
   /**
-   * Shows the stuck card and its partners. Just before the fatal step, it marks that too.
-   * @param {Why | null | undefined} why none removes the marks
+   * Shows the stuck card and its partners. Marks the losing step too, if it comes next.
+   * @param {Why | null | undefined} why null removes the marks
    */
   showLoss(why) {
     const isBefore = this.#table.position().line.length === why?.at;
@@ -40,16 +40,16 @@ export class Legend {
   }
 
   /**
-   * @param {{fatal?: string, played?: string, hinted?: string}} steps by their marks
+   * @param {{fatal?: string, played?: string, hinted?: string}} steps by kind of highlight
    * @param {Why | null} [why] the loss that they belong to
    */
   showSteps({ fatal = "", played = "", hinted = "" }, why = null) {
     const position = this.#table.position();
     this.#table.pinMarks({
-      ...(why && marksOf(why)),
+      ...(why && lossMarks(why)),
       fatal: placesToLight(fatal),
       played: placesToLight(played),
-      // Beside a loss's own marks, one more would only confuse.
+      // A loss has enough highlights already.
       hinted: why ? [] : placesToLight(hinted),
     });
     this.#ending.offer(why);
@@ -70,7 +70,7 @@ export class Legend {
 }
 
 /**
- * Where a loss's reason names no card to keep, this does.
+ * Describes the better step, and which card to save unless the loss's own text says so.
  * @param {Position} position
  * @param {string} better
  * @param {Why | null} why
@@ -87,7 +87,7 @@ function betterInWords(position, better, why) {
 }
 
 /**
- * The stuck card, and then each of its partners with what becomes of it.
+ * Builds captioned pictures of the stuck card and each card that could pair with it.
  * @param {Position} position
  * @param {Why} why
  */

@@ -38,7 +38,6 @@ export function showAndWait(selector) {
   });
 }
 
-/** A tap outside a dialog closes it, as on a phone's own sheets. */
 export function closeDialogsOnOutsideTap() {
   document.addEventListener("click", ({ target, x, y }) => {
     if (target instanceof HTMLDialogElement && target.role !== "alertdialog") {

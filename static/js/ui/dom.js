@@ -23,7 +23,7 @@ export function all(selector, root = document) {
 }
 
 /**
- * What the server has put into the page as JSON.
+ * Parses JSON that the server embedded in the page.
  * @param {string} selector
  */
 export function readPageData(selector) {
@@ -31,7 +31,6 @@ export function readPageData(selector) {
 }
 
 /**
- * The event's target, or its nearest ancestor, that matches.
  * @param {Event} event
  * @param {string} selector
  * @returns {HTMLElement | null}
@@ -56,7 +55,7 @@ export function listenToActions(actions, { root = document, signal } = {}) {
 }
 
 /**
- * Sets an attribute, or removes it for null. An unchanged one costs no new layout.
+ * Sets an attribute, or removes it for null. Skips no-op writes, which cost a layout.
  * @param {Element} element
  * @param {string} name
  * @param {string | boolean | null} value
@@ -70,7 +69,7 @@ export function setAttribute(element, name, value) {
 }
 
 /**
- * Unchanged text is left alone, or a screen reader would say it again.
+ * Sets the text only if it differs, or a screen reader would repeat it.
  * @param {Element} element
  * @param {string} text
  */
@@ -98,7 +97,7 @@ export async function whileBusy(control, work) {
 }
 
 /**
- * Goes to another page.
+ * Navigates, and resolves when this page unloads.
  * @param {string} path
  */
 export function navigateTo(path) {
@@ -107,7 +106,7 @@ export function navigateTo(path) {
 }
 
 /**
- * A copy of the one element in a `<template>`.
+ * Clones the single element in a `<template>`.
  * @param {string} selector
  */
 export function fromTemplate(selector) {
@@ -116,15 +115,12 @@ export function fromTemplate(selector) {
   return one("*", document.importNode(template.content, true));
 }
 
-/** Keeps a button busy while the next page loads, or a second tap would do its work again. */
+/** Resolves on `pagehide`. Awaiting it keeps a button busy while the next page loads. */
 export function untilUnload() {
   return new Promise((resolve) => addEventListener("pagehide", resolve, { once: true }));
 }
 
-/**
- * An element's text, without its hidden parts.
- * @param {HTMLElement} element
- */
+/** @param {HTMLElement} element */
 export function visibleText(element) {
   // biome-ignore lint/performance/useDomNodeTextContent: `textContent` has the hidden parts too
   return element.innerText;

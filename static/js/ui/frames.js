@@ -6,8 +6,8 @@ export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 let nextPaint = null;
 
 /**
- * Resolves once the coming frame is painted. Laying out new words or starting a request takes
- * longer than moving the cards, so both wait for this and the cards go first.
+ * Resolves once the coming frame is painted. Slow work, such as text layout or a request, waits
+ * for this so that the cards start moving first.
  */
 export function afterNextPaint() {
   nextPaint ??= new Promise((resolve) => {

@@ -1,4 +1,4 @@
-/** Words in the page's language. The server sends a language's messages ahead of the scripts. */
+/** Translation, gettext style. The server loads the page's messages before this script. */
 
 /**
  * @typedef {{text: string, card?: string | null}} Part a run of words, and the card that they name
@@ -6,7 +6,7 @@
  * @typedef {{plain: Words, the: Words}} CardName without its article, and with it
  * @typedef {string | number | null | undefined} PlainFact
  * @typedef {PlainFact | Phrase | CardName} Fact
- * @typedef {Record<string, Fact | Fact[]>} Facts
+ * @typedef {Record<string, Fact | Fact[]>} Facts the values of a message's placeholders
  */
 
 /**
@@ -17,7 +17,7 @@
 
 const { lang } = document.documentElement;
 export const locale = lang === "en" ? "en-GB" : lang;
-/** The reader's region decides between 3 PM and 15:00, if they have one for this language. */
+/** The browser's regional locale for this language, which decides between 3 PM and 15:00. */
 export const clockLocale =
   navigator.languages.find((tag) => tag.startsWith(lang) && isLocale(tag)) ?? locale;
 
@@ -26,7 +26,7 @@ const messages = Reflect.get(globalThis, "messages") ?? {};
 const list = new Intl.ListFormat(locale);
 const plurals = new Intl.PluralRules(locale);
 
-/** Words that name cards. `setWords` draws those as pictures; as a string, it is plain text. */
+/** Text that names cards, which `setWords` draws as pictures. */
 export class Phrase {
   /** @param {Part[]} parts */
   constructor(parts) {
@@ -69,7 +69,7 @@ export function ngettext(one, several, count, facts) {
 
 /**
  * @template {Facts} [F={}]
- * @param {string} context which tells it from other messages with the same words
+ * @param {string} context distinguishes messages with the same English
  * @param {string} pattern
  * @param {F} [facts]
  */
@@ -79,7 +79,7 @@ export function pgettext(context, pattern, facts) {
 }
 
 /**
- * Those that are given, one after the other.
+ * Joins sentences, skipping falsy ones.
  * @template {unknown[]} T
  * @param {T} wanted
  */
@@ -90,6 +90,8 @@ export function sentences(...wanted) {
 }
 
 /**
+ * Fills placeholders: `{card:the}` adds the article, `{card:The}` also capitalises, and
+ * `{cards:list}` joins with commas only.
  * @param {string} pattern
  * @param {Facts} [facts]
  * @returns {Words}
@@ -100,7 +102,7 @@ function fill(pattern, facts = {}) {
       return piece ? [{ text: piece }] : [];
     }
     const [name, form = ""] = piece.slice(1, -1).split(":");
-    const filling = inForm(facts[name], form.toLowerCase());
+    const filling = formatFact(facts[name], form.toLowerCase());
     return form === form.toLowerCase() ? filling : withCapital(filling);
   });
   return parts.some(({ card }) => card) ? new Phrase(parts) : textOf(parts);
@@ -111,7 +113,7 @@ function fill(pattern, facts = {}) {
  * @param {string} form
  * @returns {Part[]}
  */
-function inForm(fact, form) {
+function formatFact(fact, form) {
   if (Array.isArray(fact)) {
     const holders = fact.map((_item, index) => (form ? `{${index}:${form}}` : `{${index}}`));
     const pattern = form === "list" ? holders.join(", ") : list.format(holders);
@@ -136,7 +138,7 @@ function textOf(parts) {
   return parts.map(({ text }) => text).join("");
 }
 
-/** @param {string} tag a browser may report one that it refuses itself, such as en-US@posix */
+/** @param {string} tag a browser may report an invalid one, such as en-US@posix */
 function isLocale(tag) {
   try {
     return Boolean(new Intl.Locale(tag));

@@ -20,7 +20,7 @@ export async function copy(text) {
 }
 
 /**
- * Opens a phone's share sheet, or else copies. The link is built from this page's own address.
+ * Opens a phone's share sheet, or else copies.
  * @param {string} words
  * @param {string} path
  * @returns {Promise<string>} what to tell the player

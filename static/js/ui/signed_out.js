@@ -1,4 +1,4 @@
-/** The dialog that says the sign-in has ended, and drafts, which carry typing over a page load. */
+/** The signed-out dialog, and drafts: form input saved across a page load. */
 
 import { showDialog } from "./dialogs.js";
 import { all, one } from "./dom.js";
@@ -28,7 +28,7 @@ export function hideSignedOut() {
   }
 }
 
-/** Fills in again what was typed here before a sign-in or a change of language. */
+/** Restores what was typed here before a sign-in or a change of language. */
 export function restoreDraft() {
   /** @type {{path: string, typed: [string, string | boolean][]} | null} */
   const draft = readJson("sessionStorage", "draft");
@@ -63,7 +63,7 @@ function isCheckable({ type }) {
   return type === "radio" || type === "checkbox";
 }
 
-/** Secrets are left out, even a password that is being shown. */
+/** The inputs to save. Excludes secrets, even a revealed password. */
 function draftInputs() {
   const secrets = '[autocomplete$="password"], [name="recovery_code"], [name="token"]';
   return /** @type {HTMLInputElement[]} */ (all(`main :is(input[name], textarea):not(${secrets})`));

@@ -1,14 +1,14 @@
-/** The browser's storage, which may be switched off or full. Then nothing outlasts the page. */
+/** Web Storage helpers that never throw, even if storage is blocked or full. */
 
 /** @typedef {"localStorage" | "sessionStorage"} Area */
 
 /**
  * @param {Area} area
  * @param {string} key
- * @returns {any} null if nothing is stored, or nothing that can be read
+ * @returns {any} null if missing or unreadable
  */
 export function readJson(area, key) {
-  return attempt(() => JSON.parse(window[area].getItem(key) ?? "null"));
+  return orNull(() => JSON.parse(window[area].getItem(key) ?? "null"));
 }
 
 /**
@@ -22,7 +22,7 @@ export function writeJson(area, key, value) {
     value === null
       ? window[area].removeItem(key)
       : window[area].setItem(key, JSON.stringify(value));
-  return attempt(store) !== null;
+  return orNull(store) !== null;
 }
 
 /**
@@ -30,14 +30,14 @@ export function writeJson(area, key, value) {
  * @returns {string[]}
  */
 export function storageKeys(area) {
-  return attempt(() => Object.keys(window[area])) ?? [];
+  return orNull(() => Object.keys(window[area])) ?? [];
 }
 
 /**
  * @param {() => any} use
  * @returns {any}
  */
-function attempt(use) {
+function orNull(use) {
   try {
     return use();
   } catch {

@@ -7,7 +7,7 @@ const MS_PER_LETTER = 60;
 let timer = 0;
 
 /**
- * Shows a passing message for as long as it takes to read.
+ * Shows a message for as long as it takes to read.
  * @param {string} text
  */
 export function toast(text) {
