@@ -1,14 +1,14 @@
 /**
- * The service worker. It stores one edition of the offline pages, with their files, and serves a
- * stored page when the site does not answer. An edition is one version, language, player and set of
- * display settings. `app/pages/offline.py` lists what it holds.
+ * The service worker. It caches the offline pages and their files, and serves them when the site
+ * does not answer. A cache is named by its "edition": the site version, language, player and
+ * display settings. `app/pages/offline.py` lists the contents.
  */
 
 const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
 const BUNDLE = "/offline.json";
 const FALLBACK_PAGE = "/offline";
-/** Every response of the site has it. That of a proxy or a captive portal does not. */
+/** Tells the site's responses from those of a proxy or a captive portal. */
 const SITE_HEADER = "X-App";
 const TIMEOUT_MS = { storedPage: 3000, otherPage: 10_000, download: 60_000 };
 
@@ -59,7 +59,7 @@ async function navigate(request, url) {
  * The response to a navigation, or null if it did not come from the site.
  * @param {Request} request
  * @param {AbortSignal} signal
- * @param {boolean} isStored otherwise any redirect is followed, as the site may have moved
+ * @param {boolean} isStored if false, any redirect is followed, as the site may have moved
  */
 async function fetchPage(request, signal, isStored) {
   const response = await fetch(request, { signal });
@@ -82,7 +82,7 @@ function storedPathOf({ pathname }) {
 }
 
 /**
- * A damaged cache counts as an empty one.
+ * Treats a cache error as a miss.
  * @param {string} path
  */
 function fromCache(path) {

@@ -1,4 +1,4 @@
-/** The screen that shows a recovery code, and the reminder for one that the player may not have saved. */
+/** Shows a recovery code, and reminds the player until they confirm saving it. */
 
 import { all, closestTarget, one } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
@@ -33,7 +33,7 @@ export function remindOfUnconfirmedCode() {
  */
 export function showRecoveryCode({ recovery_code: code, name, email, was_first_try }, heading) {
   one("h1").textContent = heading || one("h1").textContent;
-  // Removing the form is also what tells a password manager that it went through.
+  // Removing the form is also what tells a password manager that it succeeded.
   for (const element of all("[data-until-done]")) {
     element.remove();
   }

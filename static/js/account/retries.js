@@ -1,4 +1,4 @@
-/** Safe retries for the account's forms: did a request succeed although its response was lost? */
+/** Safe retries for account forms: each checks whether an unanswered attempt succeeded. */
 
 import { isSameBody, unlessRepeated } from "../forms/forms.js";
 /** @import { Me } from "../game/types.js" */
@@ -8,7 +8,7 @@ import { transferGames } from "../offline/store.js";
 import { _ } from "../ui/language.js";
 import { isCodeUnconfirmed } from "./recovery_code.js";
 
-/** An earlier page has sent a form that gives a code, and may never have had a response. */
+/** An earlier page submitted a form that issues a recovery code, perhaps with no response. */
 const MAY_HAVE_SIGNED_UP = isCodeUnconfirmed();
 
 /** @type {Record<string, Sender>} by the id of the form */
@@ -61,7 +61,7 @@ async function recover(attempt) {
 async function signIn({ send, body, earlier }) {
   // An unanswered try may have merged this page's guest already.
   const mayBeMerged = earlier.length > 0 && String(page.meantFor).startsWith("guest:");
-  const guest = (await presentGuest()) ?? (mayBeMerged ? page.meantFor : null);
+  const guest = (await currentGuest()) ?? (mayBeMerged ? page.meantFor : null);
   /** @type {Me & {renamed: boolean}} */
   const { identity, name, renamed } = await send();
   const isMerged = body.merge !== false;
@@ -74,9 +74,9 @@ async function signIn({ send, body, earlier }) {
 
 /** @type {Sender} */
 async function signUp({ send, body, earlier }) {
-  // Asked first, or a new name would make a second and empty account.
+  // Check earlier attempts first, or a changed name would create a second account.
   for (const each of earlier) {
-    if (await signsIn(each)) {
+    if (await trySignIn(each)) {
       const code = await newCode(each.name, each.password);
       return { ...code, was_first_try: !isSameBody(each, body) };
     }
@@ -85,9 +85,9 @@ async function signUp({ send, body, earlier }) {
     return becomeAccount(await send());
   } catch (error) {
     const apiError = asApiError(error);
-    // Never on a first try: two Emmas in one class may well have been given the same password.
+    // Only after an earlier attempt: two classmates may share both a name and a password.
     const mayBeTheirs = apiError.code === "name_taken" || apiError.isSignedOut;
-    if (mayBeTheirs && MAY_HAVE_SIGNED_UP && (await signsIn(body))) {
+    if (mayBeTheirs && MAY_HAVE_SIGNED_UP && (await trySignIn(body))) {
       return { had_account: true };
     }
     throw apiError;
@@ -95,12 +95,12 @@ async function signUp({ send, body, earlier }) {
 }
 
 /**
- * Whether an account has this name and password. If so, the player is now signed in to it.
+ * Signs in, and returns whether the credentials were accepted.
  * @param {Body} credentials
  */
-async function signsIn({ name, password }) {
-  // A sign-up turns the guest into the account, so a guest who is still here has made none.
-  if (await presentGuest()) {
+async function trySignIn({ name, password }) {
+  // A sign-up turns the guest into the account, so if the guest still exists, none succeeded.
+  if (await currentGuest()) {
     return false;
   }
   try {
@@ -116,7 +116,7 @@ async function signsIn({ name, password }) {
 }
 
 /**
- * A guest who signs up keeps their number, and so their games on this device.
+ * Moves the guest's stored games to the new account, which has the same id number.
  * @param {Me} account
  */
 function becomeAccount(account) {
@@ -125,7 +125,7 @@ function becomeAccount(account) {
 }
 
 /** The identity of this browser's guest, if it has one. */
-async function presentGuest() {
+async function currentGuest() {
   /** @type {Me} */
   const me = await request("GET", "/me", undefined, { meantFor: null });
   return me.guest && me.name !== null ? me.identity : null;

@@ -1,4 +1,4 @@
-/** Clears the browser of a player who has signed out, or deleted their account. */
+/** Clears local data after a sign-out or an account's deletion. */
 
 import { page } from "../net/api.js";
 import { isUnsent, loadGames, saveGame } from "../offline/store.js";
@@ -6,7 +6,7 @@ import { deleteStoredPages } from "../offline/worker.js";
 import { signOuts } from "../ui/signed_out.js";
 import { storageKeys, writeJson } from "../ui/storage.js";
 
-/** Another player's unsent moves stay, until that player signs in again. */
+/** Deletes everything stored, except other players' unsent moves. */
 export async function forgetPlayer() {
   const others = loadGames().filter((stored) => isUnsent(stored) && stored.owner !== page.meantFor);
   for (const area of /** @type {const} */ (["localStorage", "sessionStorage"])) {

@@ -16,7 +16,7 @@ import { one } from "../ui/dom.js";
  */
 
 const NARROWEST_FULL_FACE_PX = 72;
-const HALF_FIGURE_VIEWBOX = "15 3 76 65";
+const BUST_BOX = "15 3 76 65";
 
 const root = document.documentElement;
 const wantsSimple = root.dataset.cardFace === "simple" || root.dataset.largePrint === "true";
@@ -95,10 +95,10 @@ function draw(card, style) {
   const outline = `<defs>${one(`#${suit}`, deck).outerHTML}</defs>`;
   let picture = one(`#card-${card}`, deck).innerHTML;
   if (style === "compact") {
-    return `${pip}, ${asImage(outline + picture, HALF_FIGURE_VIEWBOX, suit)}`;
+    return `${pip}, ${asImage(outline + picture, BUST_BOX, suit)}`;
   }
   if (style === "bust") {
-    picture = `<svg x="3" y="76" width="75" height="64" viewBox="${HALF_FIGURE_VIEWBOX}">${picture}</svg>`;
+    picture = `<svg x="3" y="76" width="75" height="64" viewBox="${BUST_BOX}">${picture}</svg>`;
   } else if (style === "upright" && !isCourt(card)) {
     picture = picture.replaceAll("scale(-", "scale(");
   }

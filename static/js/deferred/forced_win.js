@@ -22,7 +22,7 @@ export function forcedWin(start) {
     ["d", "w"].some((place) => unseen.includes(position.cardAt(place) ?? -1));
   let budget = MAX_POSITIONS;
 
-  /** @type {(position: Position) => Position | null} null unless all greedy lines win equally fast */
+  /** @type {(position: Position) => Position | null} if all greedy lines win equally fast */
   const greedyWin = memoised((position) => {
     if (position.isWon) {
       return position;

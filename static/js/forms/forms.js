@@ -1,4 +1,4 @@
-/** Sends a form to the API as JSON. An error appears beside its field, and the typing stays. */
+/** Sends a form to the API as JSON. An error appears beside its field, and the input is kept. */
 
 /** @import { ApiError } from "../net/api.js" */
 import { asApiError, ensurePlayer, request } from "../net/api.js";
@@ -74,7 +74,7 @@ export function hasUnansweredRequest(form) {
 }
 
 /**
- * A sender for a request that is refused when it is repeated.
+ * Returns a sender that treats a repeat's error as success, if an earlier attempt went through.
  * @param {(apiError: ApiError) => boolean} isRepeat whether it is the error that a repeat gets
  * @param {(earlier: Body) => Promise<any>} [check] fails unless the earlier try went through
  * @returns {Sender}
@@ -115,7 +115,7 @@ export function isSameBody(first, second) {
 const deleteSender = unlessRepeated(({ code }) => code === "not_found");
 
 /**
- * The browser's own check would name only the first.
+ * Flags every empty required field; the browser would flag only the first.
  * @param {HTMLFormElement} form
  */
 function flagEmptyFields(form) {

@@ -20,7 +20,7 @@ export function listenToNickname(afterwards) {
   }
 }
 
-/** Saves a name that has been typed. False if it was refused, and the reason is then shown. */
+/** Saves the name if it was edited. Returns false, and shows why, if that fails. */
 export async function saveNickname() {
   /** @type {HTMLInputElement | null} */
   const input = form && one("input", form);

@@ -7,7 +7,7 @@ import { writeJson } from "../ui/storage.js";
 import { toast } from "../ui/toast.js";
 
 /**
- * Each control's default state is what the server holds, to fall back on after an error.
+ * Saves each change. `defaultChecked` tracks the server's value, for rollback after an error.
  * @param {HTMLFormElement} form its `data-saves-to` is a path of the API
  */
 export function saveOnChange(form) {

@@ -73,7 +73,7 @@
  * @property {string | null} buried
  *
  * @typedef {{card: string, fate: string, slot: number | null, other_slot: number | null}} Partner
- * @typedef {{why: Why, line: string[], locale: string}} StoredLoss with the losing line and the text's language
+ * @typedef {{why: Why, line: string[], locale: string}} StoredLoss with its losing line
  *
  * @typedef {"playing" | "stuck" | "won"} Status
  *

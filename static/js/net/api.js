@@ -10,10 +10,10 @@ const TEMPORARY_STATUSES = [NO_ANSWER, 429, 503];
 const TIMEOUT_MS = 40_000;
 const NO_PLAYER = "guest";
 
-/** The data attributes of `<html>`. `meantFor` is the only player for whom this page may act. */
+/** The data attributes of `<html>`. `meantFor` identifies the page's player, as in `guest:5`. */
 export const page = document.documentElement.dataset;
 
-/** Whether the service worker supplied this page, because the server did not. */
+/** Whether the service worker supplied this page, from its cache. */
 export const isStoredPage = "stored" in page;
 
 /** Whether the server has made a guest or an account for this browser. */
@@ -41,8 +41,8 @@ export function gameIdInAddress() {
  * @typedef {object} Options
  * @property {number} [timeoutMs]
  * @property {Record<string, string>} [headers]
- * @property {string | null} [meantFor] if not for this page's player; null is for anyone
- * @property {boolean} [handlesSignOut] the caller itself deals with a sign-in that has ended
+ * @property {string | null} [meantFor] overrides the page's player; null allows any
+ * @property {boolean} [handlesSignOut] suppresses the signed-out dialog
  */
 
 export class ApiError extends Error {
@@ -69,7 +69,7 @@ export class ApiError extends Error {
     return TEMPORARY_STATUSES.includes(this.status);
   }
 
-  /** Whether the request may have been carried out all the same. */
+  /** Whether the request may have taken effect despite the error. */
   get mayHaveSucceeded() {
     const isUnexplained = this.status >= 500 && this.code !== "unavailable";
     return this.status === NO_ANSWER || isUnexplained || this.serverIsUnsure;
@@ -111,8 +111,8 @@ export async function request(method, path, body, options = {}) {
 }
 
 /**
- * Makes a guest for a newcomer, before a request that creates something. If that request made the
- * guest and its response were lost, so would be the only cookie for what it created.
+ * Creates a guest for a new visitor. Call it before a request that creates something: if that
+ * request made the guest, a lost response would lose the only cookie for what it created.
  */
 export async function ensurePlayer() {
   if (page.meantFor === NO_PLAYER) {
@@ -122,7 +122,7 @@ export async function ensurePlayer() {
   }
 }
 
-/** Clears the cookie of an ended sign-in. As it is meant for a guest, it cannot end a newer one. */
+/** Clears the cookie of an ended sign-in. Sent as a guest, so it cannot end a newer session. */
 export function clearRevokedCookie() {
   return request("DELETE", "/session", undefined, { meantFor: NO_PLAYER });
 }
@@ -178,7 +178,7 @@ export function asApiError(error) {
 }
 
 /**
- * Asks for a review or a report until it is worked out.
+ * Polls for a review or a report until it is complete.
  * @template Answer
  * @param {string} path
  * @param {(progress: Progress) => void} [onProgress]
@@ -196,7 +196,7 @@ export async function pollUntilDone(path, onProgress) {
 }
 
 /**
- * Asks for a game and goes to its table.
+ * Posts a request that returns a game, and opens that game.
  * @param {string} path
  * @param {object} [body]
  * @param {"play" | "review"} [screen]

@@ -11,7 +11,7 @@ const SIGNED_OUT = "account";
  * @typedef {object} Listener
  * @property {(changes: Changes) => void} onSaved
  * @property {(changes: Changes, reason: string) => void} onRefused
- * @property {() => void} onNoAnswer no answer came, and it will be tried again
+ * @property {() => void} onNoAnswer called before a retry
  */
 
 export class Autosave {
@@ -22,7 +22,7 @@ export class Autosave {
   #isSending = false;
 
   /**
-   * @param {string} path which takes a PATCH
+   * @param {string} path of a PATCH endpoint
    * @param {Listener} listener
    */
   constructor(path, listener) {
@@ -87,24 +87,24 @@ export class Autosave {
 /** Sends what the previous page left unsaved, and reloads if this page was drawn without it. */
 export async function resendUnsaved() {
   /** @type {{meantFor: string, path: string, changes: Changes} | null} */
-  const left = readJson("sessionStorage", "unsaved");
-  // "guest" and "account" alone stand for whichever one the visitor has become.
-  const isTheirs = `${page.meantFor}:`.startsWith(`${left?.meantFor}:`);
-  if (!left || !isTheirs || page.meantFor === SIGNED_OUT) {
+  const pending = readJson("sessionStorage", "unsaved");
+  // A bare "guest" or "account", with no id, matches any player of that kind.
+  const isSamePlayer = `${page.meantFor}:`.startsWith(`${pending?.meantFor}:`);
+  if (!pending || !isSamePlayer || page.meantFor === SIGNED_OUT) {
     return;
   }
   try {
-    await request("PATCH", left.path, left.changes);
+    await request("PATCH", pending.path, pending.changes);
   } catch (error) {
     // The next page tries again.
     asApiError(error);
     return;
   }
-  if (JSON.stringify(readJson("sessionStorage", "unsaved")) === JSON.stringify(left)) {
+  if (JSON.stringify(readJson("sessionStorage", "unsaved")) === JSON.stringify(pending)) {
     writeJson("sessionStorage", "unsaved", null);
     const shown = (/** @type {string} */ name) =>
       document.documentElement.getAttribute(attributeOf(name));
-    if (Object.entries(left.changes).some(([name, value]) => shown(name) !== String(value))) {
+    if (Object.entries(pending.changes).some(([name, value]) => shown(name) !== String(value))) {
       location.reload();
     }
   }

@@ -1,4 +1,4 @@
-/** Tells the server this device's time zone, which says what date it is today. */
+/** Tells the server this device's time zone, which decides today's date. */
 
 import { all } from "../ui/dom.js";
 import { readJson, setCookie, writeJson } from "../ui/storage.js";

@@ -1,4 +1,4 @@
-/** Games in hand: today's dailies and some practice deals, fetched ahead for play with no signal. */
+/** Prefetches games for offline play ("in hand"): today's dailies and some practice deals. */
 
 /** @import { GameRequest, Rules, TableGame, Today } from "../game/types.js" */
 /** @import { StoredGame } from "./store.js" */
@@ -25,7 +25,7 @@ const IN_USE_MS = 3600_000;
 let isRefilling = false;
 let hasFailed = false;
 
-// A delivery shows that the connection is back, and after a win the player wants another game.
+// Refill when the connection is back after a failure, and after a win.
 onOutbox("delivered", ({ game }) => (hasFailed || game.status === "won") && refillHand());
 
 /** Fetches the games that are missing, in one request, and then removes old ones. */
@@ -47,7 +47,7 @@ export async function refillHand() {
 }
 
 /**
- * The stored game that a request to start one would give.
+ * Returns the stored game, if any, that satisfies a request for a new game.
  * @param {GameRequest} wanted
  */
 export function findOnDevice(wanted) {

@@ -30,11 +30,11 @@ const PERMANENT_ERRORS = ["illegal_move", "bad_request", "line_too_long", "finis
 /**
  * What the outbox can report about a game.
  * - `delivered`: the server has confirmed some of its changes.
- * - `caught-up`: it had gone further elsewhere, and the stored game now has too.
- * - `overruled`: a race or a puzzle went another way elsewhere, so the changes were dropped.
- * - `forked`: it is a new attempt, which holds changes that conflicted with play elsewhere.
+ * - `caught-up`: the stored game has adopted newer moves from another device.
+ * - `overruled`: a race or a puzzle diverged on another device, so local changes were dropped.
+ * - `forked`: conflicting local changes were moved to this new game on the same deal.
  * - `refused`: the server refused a change, for the given reason.
- * - `gone`: the server no longer has it.
+ * - `gone`: the server no longer has the game.
  * @typedef {"delivered" | "caught-up" | "overruled" | "forked" | "refused" | "gone"} OutboxEvent
  * @typedef {{game: Game, reason?: string}} EventDetail
  */
@@ -79,12 +79,12 @@ export function unsentGames() {
     .sort((first, second) => (first.changedAt ?? 0) - (second.changedAt ?? 0));
 }
 
-/** Sends within five seconds, with any changes that are made by then. */
+/** Schedules a send, unless one is pending, so that changes are batched. */
 export function sendSoon(ms = BATCH_MS) {
   timer ||= setTimeout(sendNow, ms);
 }
 
-/** Resolves when every game has had one try. */
+/** Tries once to send each unsent game. */
 export function sendNow() {
   clearTimeout(timer);
   timer = 0;
@@ -158,7 +158,7 @@ async function sendAll() {
 }
 
 /**
- * Sending twice is safe: the version makes the server apply a batch once.
+ * Sends one game's changes. Idempotent: the version makes the server apply a batch once.
  * @param {string} id
  * @returns {Promise<void>}
  */
@@ -200,7 +200,7 @@ async function createOnServer(sent) {
 }
 
 /**
- * Rethrows the error if the same changes should be sent again later.
+ * Recovers from a failed send, or rethrows if it should be retried later.
  * @param {StoredGame} sent
  * @param {ApiError} error
  */
@@ -218,10 +218,10 @@ async function handleError(sent, error) {
   } else if (error.code !== "not_found") {
     throw error;
   } else if (!(await isSignedInAs(sent.owner))) {
-    // It is another player's game, and waits until they sign in.
+    // Keep another player's game until that player signs in.
     throw Object.assign(error, { code: "not_signed_in" });
   } else if (game.date && (game.in_hand || sent.origin)) {
-    // The server deletes an unplayed daily in hand after a week, so it is created again.
+    // The server deletes an unplayed prefetched daily after a week, so recreate it.
     const wanted = { variant: game.variant, date: game.date, mode: "daily", in_hand: true };
     /** @type {Game} */
     const { id } = await sendAsOwner(sent, "POST", "/games", wanted);
@@ -241,7 +241,7 @@ async function isSignedInAs(identity) {
 /**
  * Drops the changes that the server's game already has, and deals with any that conflict with it.
  * @param {Game} game the server's
- * @param {boolean} wasAccepted whether it came with a success, and not with a `stale` error
+ * @param {boolean} wasAccepted false if the game came with a `stale` error
  */
 function reconcile(game, wasAccepted) {
   const stored = loadGame(game.id);
@@ -274,7 +274,7 @@ function reconcile(game, wasAccepted) {
 /**
  * Moves an unsent line to a new attempt on its deal.
  * @param {StoredGame} stored
- * @param {Game} game the server's, which went another way elsewhere
+ * @param {Game} game the server's, which has diverged
  */
 function fork(stored, game) {
   const line = lineOf(stored);
@@ -297,7 +297,7 @@ function fork(stored, game) {
  * @returns {Promise<Answer>}
  */
 function sendAsOwner({ owner }, method, path, body) {
-  // A guest's games go with them into an account, and the server knows whose each one is.
+  // A guest may have been merged into an account, so the server checks ownership instead.
   const meantFor = owner.startsWith("account") ? owner : page.meantFor;
   return request(method, path, body, { timeoutMs: TIMEOUT_MS, handlesSignOut: true, meantFor });
 }

@@ -34,7 +34,7 @@ export function setUsualRules({ variant, passes, level }) {
 }
 
 /**
- * By the server's clock, so that a wrong clock on this device changes nothing.
+ * Measures by the server's clock, as the device's may be wrong.
  * @param {string} moment
  */
 export function msUntil(moment) {

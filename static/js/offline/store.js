@@ -14,12 +14,12 @@ const DAMAGED = _("Some moves that were kept on this device could not be read, a
  * @typedef {object} StoredGame
  * @property {string} owner the identity as which its changes are sent
  * @property {Game} game the server's last version
- * @property {Details} [details] the cards and the stakes. Releases up to 1.1.0 stored none
+ * @property {Details} [details] absent from games stored by releases up to 1.1.0
  * @property {Change[]} changes that the server has not yet confirmed, in order
- * @property {number} usedAt by this device's clock; 0 for a game in hand that was never opened
+ * @property {number} usedAt by this device's clock; 0 for a prefetched game that was never opened
  * @property {number} [changedAt] when the first of the changes was made
  * @property {number} [idleMs] time at the table since the last change
- * @property {boolean} [isWon] by the changes
+ * @property {boolean} [isWon] whether the changes end in a win
  * @property {StoredLoss | null} [loss] that is being explained
  * @property {Origin} [origin] of a game that began here and that the server has yet to create
  * @property {number} [replacedAt] its version when a Replay replaced it
@@ -29,7 +29,7 @@ const DAMAGED = _("Some moves that were kept on this device could not be read, a
  * @typedef {{replay_of: string, replaces: boolean}} Origin
  * @typedef {StoredGame & {details: Details}} PlayableGame
  *
- * @typedef {object} Notice a message that waits for a page to show it
+ * @typedef {object} Notice a message queued for a page to show
  * @property {string | null} game the id of the game whose table should show it, if any
  * @property {string} text
  * @property {Game} [win] a daily win, whose result is looked up when the notice is shown
@@ -92,7 +92,7 @@ export function removeGame(id) {
 }
 
 /**
- * Stores a game that a page or a response has brought. Newer play on this device is kept.
+ * Stores a game from the server, keeping any newer play on this device.
  * @param {TableGame} fromServer
  */
 export function saveServerGame({ game, details }) {
@@ -109,7 +109,7 @@ export function saveServerGame({ game, details }) {
 }
 
 /**
- * A new game on the same deal. It needs no connection: the outbox has the server create it later.
+ * Returns a new game on the same deal. The outbox creates it on the server later.
  * @param {StoredGame} source
  * @param {{replaces: boolean}} options whether it supersedes the source, as a Replay does
  * @returns {StoredGame} not yet saved
@@ -251,7 +251,7 @@ export function checkStore() {
 }
 
 /**
- * Each of its changes held a version, the line that it led to, and a step unless it was an undo.
+ * Converts a 1.0.0 entry: changes with a version, the resulting line, and a step unless an undo.
  * @param {string} key
  * @param {{version: number, line: string[], step?: string}[]} changes
  */

@@ -7,7 +7,7 @@ const QUICK_ANSWER_MS = 1500;
 /** Browsers allow a service worker only on https and loopback. */
 export const supportsOffline = "serviceWorker" in navigator;
 
-/** Registers the worker once there is a player, and keeps its pages in this page's edition. */
+/** Registers the worker once there is a player, and keeps its cached pages current. */
 export function startWorker() {
   if (!supportsOffline) {
     return;
@@ -22,8 +22,8 @@ export function startWorker() {
 }
 
 /**
- * The worker intercepts this request, and answers once it has finished.
- * @param {string} [edition] nothing is downloaded if this one is stored already
+ * Has the worker refresh its cache, and resolves when it has finished.
+ * @param {string} [edition] a cache name; nothing is downloaded if that is the current one
  */
 export async function updateStoredPages(edition = "") {
   if (supportsOffline && navigator.serviceWorker.controller) {

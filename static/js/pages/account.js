@@ -154,7 +154,7 @@ async function checkLink(form) {
   }
 }
 
-/** Through a plain link, an error would be saved as the file or fail in silence. */
+/** Downloads the player's data. With a plain link, an error would be saved as the file. */
 async function download() {
   try {
     const data = JSON.stringify(await request("GET", "/me/export"), null, 1);

@@ -2,5 +2,5 @@ const { SwaggerUIBundle } = /** @type {{SwaggerUIBundle?: (options: object) => v
   globalThis
 );
 
-// Its validator is a service on another host.
+// Swagger's validator is off, as it would call another host.
 SwaggerUIBundle?.({ url: "/openapi.json", dom_id: "#api-docs", validatorUrl: null });

@@ -1,6 +1,6 @@
 /**
- * Home. The template draws what only the server knows. This draws each game's tile and the games
- * to continue, from the stored games, so they include moves that are not yet sent.
+ * Home. Draws the daily tiles and the games to continue from the local store, so that they
+ * include unsent moves. The template draws the rest.
  */
 
 /** @import { Profile, TableGame } from "../game/types.js" */
@@ -138,7 +138,7 @@ function drawDaily(variant, attempt) {
     button.classList.toggle("primary", button === main);
     button.classList.toggle("on-felt", button !== main);
   }
-  // With a result, it is a link to the leaderboard instead.
+  // With a result, the button links to the leaderboard.
   if (!daily.result) {
     const facts = { game: daily.title };
     const unwon =

@@ -5,7 +5,7 @@ import { all } from "../ui/dom.js";
 
 const REFRESH_MS = 20_000;
 
-/** What the server last sent for each live part, as the page's own copy changes with use. */
+/** The last HTML received for each live part. The DOM's copy changes as it is used. */
 const drawn = new Map(all("[data-live]").map((part) => [part.id, part.outerHTML]));
 
 setInterval(refresh, REFRESH_MS);

@@ -36,7 +36,7 @@ const launcher = {
     const left = current?.session.game;
     history.pushState(null, "", `/play/${id}`);
     openFromStore();
-    nameNewLevel(left);
+    announceNewLevel(left);
     ignoreSecondTap();
   },
 };
@@ -113,7 +113,7 @@ function prepareRoom(variant) {
   const { root } = current;
   const { content } = /** @type {HTMLTemplateElement} */ (one(`#room-${variant}`));
   const blank = (/** @type {string} */ selector) => one(selector, content).cloneNode(true);
-  // These hold what was said about the last game.
+  // Reset the parts that hold the last game's text.
   one(".notes", root).replaceChildren(...blank(".notes").childNodes);
   one("#won-panel", root).replaceWith(blank("#won-panel"));
   one('.controls [data-action="hint"]', root).removeAttribute("aria-busy");
@@ -122,14 +122,14 @@ function prepareRoom(variant) {
 }
 
 /** @param {Game | undefined} left the game that the player has just left */
-function nameNewLevel(left) {
+function announceNewLevel(left) {
   const game = current?.session.game;
   if (game && !game.date && (left?.date || !hasRules(game, left))) {
     current?.say(_("New game: {level}", { level: rulesInWords(game) }));
   }
 }
 
-/** The second half of a double tap on New game would land on the new table. */
+/** Stops a double tap on New game from also tapping the new table. */
 function ignoreSecondTap() {
   const first = lastClick;
   const ignore = (/** @type {MouseEvent} */ event) => {
@@ -143,7 +143,7 @@ function ignoreSecondTap() {
   current?.root.addEventListener("click", ignore, options);
 }
 
-/** @param {string} id of the attempt that has taken over this game's line */
+/** @param {string} id of the new game that holds this one's conflicting steps */
 function onFork(id) {
   history.replaceState(null, "", `/play/${id}`);
   show(id, String(current?.session.game.variant));

@@ -1,4 +1,4 @@
-/** The table of a puzzle, drill or lesson. The server judges each step, and this shows its verdict. */
+/** The table of a puzzle, drill or lesson. The server judges each step. */
 
 /** @import { Position } from "../game/rules.js" */
 /** @import { Profile, Puzzle, TableGame } from "../game/types.js" */
@@ -132,7 +132,7 @@ function draw() {
   }
 }
 
-/** The rows that are empty from the start take no room. */
+/** Collapses the rows that are empty from the start. */
 function dropEmptyRows() {
   const { slots } = opening.variant;
   const rows = slots

@@ -13,7 +13,7 @@ import { withServer } from "../play/server_actions.js";
 import { RoomFeed } from "../race/feed.js";
 import { drawRows, leadersFirst } from "../race/lists.js";
 import { drawOutline } from "../race/outline.js";
-import { nameOf, ordinal, placeInWords, shortNameOf, standInWords } from "../race/wording.js";
+import { botRivalInWords, nameOf, ordinal, placeInWords, shortNameOf } from "../race/wording.js";
 import { listenToStarts } from "../site/starting.js";
 import { ask } from "../ui/dialogs.js";
 import { listenToActions, navigateTo, one, readPageData, setText, whileBusy } from "../ui/dom.js";
@@ -72,7 +72,7 @@ function draw(room) {
     setText(one("#won-title"), placeInWords(you.place));
   }
   drawRivals(room, you);
-  announceStandIn(room);
+  announceNewBot(room);
   announceWins(room);
   drawClock();
   if (room.phase === "finished" && !isLeaving) {
@@ -86,7 +86,7 @@ function draw(room) {
 }
 
 /**
- * Shows the few who are nearest to this player in the standings.
+ * Shows the rivals nearest to this player in the standings.
  * @param {Room} room
  * @param {Racer | undefined} you
  */
@@ -95,7 +95,7 @@ function drawRivals({ racers }, you) {
   const rivals = racers.filter((racer) => racer !== you).toSorted(leadersFirst);
   const ahead = you ? rivals.filter((rival) => leadersFirst(rival, you) < 0).length : 0;
   const from = Math.max(Math.min(ahead - Math.ceil(most / 2), rivals.length - most), 0);
-  // By seat, so that a close race does not shuffle them at every step.
+  // Sorted by seat number, so that a close race does not reorder them at every step.
   const nearest = rivals.slice(from, from + most).toSorted((a, b) => a.seat - b.seat);
   const standing = _("{place} of {racers}", { place: ordinal(ahead + 1), racers: racers.length });
   setText(
@@ -121,17 +121,17 @@ function drawRivals({ racers }, you) {
 }
 
 /** @param {Room} room */
-function announceStandIn({ racers }) {
+function announceNewBot({ racers }) {
   const bot = racers.find(({ is_bot }) => is_bot);
   if (bot && !hasBot) {
     hasBot = true;
-    table.say(standInWords(bot));
+    table.say(botRivalInWords(bot));
   }
 }
 
 /** @param {Room} room */
 function announceWins({ racers, phase }) {
-  const isFirstPerson = !racers.some(({ seat, is_bot }) => winners.has(seat) && !is_bot);
+  const noHumanHasWon = !racers.some(({ seat, is_bot }) => winners.has(seat) && !is_bot);
   for (const racer of racers.filter(({ seat, state }) => state === "won" && !winners.has(seat))) {
     winners.add(racer.seat);
     const news = _("{name} has cleared it, and is {place}.", {
@@ -141,7 +141,7 @@ function announceWins({ racers, phase }) {
     const duration = formatDuration(Math.ceil(feed.msLeft / 1000) * 1000);
     const warning = _("You have {duration} left.", { duration });
     if (!racer.is_you && phase === "running") {
-      table.say(sentences(news, isFirstPerson && !racer.is_bot && warning));
+      table.say(sentences(news, noHumanHasWon && !racer.is_bot && warning));
     }
   }
 }

@@ -1,4 +1,4 @@
-/** The review of a race's game, which must not let its reader miss the rematch. */
+/** The review of a race's game, with an alert when a rematch starts. */
 
 import "./review.js";
 import { RoomFeed } from "../race/feed.js";

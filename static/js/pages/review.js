@@ -75,9 +75,9 @@ const keys = {
 
 document.addEventListener("keydown", (event) => {
   const owners = event.key === " " ? "dialog, button" : "dialog";
-  const isOthers = closestTarget(event, owners) || event.ctrlKey || event.metaKey || event.altKey;
+  const isIgnored = closestTarget(event, owners) || event.ctrlKey || event.metaKey || event.altKey;
   const action = keys[letterOf(event)];
-  if (action && !isOthers) {
+  if (action && !isIgnored) {
     event.preventDefault();
     action();
   }
@@ -121,7 +121,7 @@ async function finishedReview() {
     return { version: 0, par: Number(game.par), steps: [], par_line: line, isPlayback: true };
   }
   await deliver(game.id);
-  // The report has the costs of a review, but no better steps.
+  // While solutions are hidden (sealed), the report gives costs but no better steps.
   const kind = is_sealed ? "report" : "review";
   const answer = await pollUntilDone(`/games/${game.id}/${kind}`, ({ done, total }) => {
     progress.max = total;

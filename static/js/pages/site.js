@@ -122,7 +122,7 @@ async function reloadIfIdle() {
   return canReload;
 }
 
-/** A stored guide was drawn for no game, so its way back is read from the address. */
+/** Points a cached page's "back to your game" links at the game in the URL. */
 function linkBackToGame() {
   const id = new URLSearchParams(location.search).get("game");
   for (const link of all("[data-your-game]")) {

@@ -8,7 +8,7 @@ import { asApiError, request, requestAndOpen } from "../net/api.js";
 import { all, fromTemplate, one, readPageData, setAttribute } from "../ui/dom.js";
 import { _ } from "../ui/language.js";
 
-const PAUSE_MS = 300;
+const DEBOUNCE_MS = 300;
 const HALF_CARD = 26;
 const ROW_HEIGHT = 35;
 const DECK_CARDS_A_ROW = 8;
@@ -22,7 +22,7 @@ const form = one("#solve");
 const verdict = one("#verdict");
 const progress = one("#deal-progress");
 const figure = one("#reading");
-/** @type {Reading | null} what is drawn. Only that is ever started */
+/** @type {Reading | null} the parsed deal on screen, the only one that can be started */
 let reading = null;
 let edits = 0;
 
@@ -44,7 +44,7 @@ onSubmit(form, async (button) => {
     if (edits !== editsBefore) {
       return;
     }
-    // That a deal cannot be won is an answer, and no fault in the typing.
+    // "Unwinnable" is shown as a result, not as an input error.
     verdict.hidden = code !== "unwinnable";
     verdict.textContent = message;
     if (verdict.hidden) {
@@ -59,11 +59,11 @@ function readSoon() {
   verdict.hidden = true;
   clearErrors(form);
   setWaiting(true);
-  setTimeout(() => edit === edits && read(false), PAUSE_MS);
+  setTimeout(() => edit === edits && read(false), DEBOUNCE_MS);
 }
 
-/** @param {boolean} isAsked whether a button was pressed; while typing, a fault is only noted */
-async function read(isAsked) {
+/** @param {boolean} isSubmit true on submit; while typing, errors are shown only as a note */
+async function read(isSubmit) {
   const edit = edits;
   const { variant } = chosenRules();
   const { deal, deck_order } = Object.fromEntries(new FormData(form));
@@ -83,14 +83,14 @@ async function read(isAsked) {
   figure.hidden = !answer;
   progress.textContent =
     fault || _("All 52 cards are read. Check the drawing below before you start.");
-  progress.hidden = !answer && (isAsked || !deal);
+  progress.hidden = !answer && (isSubmit || !deal);
   clearErrors(form);
   if (answer) {
     draw(variant, answer);
-    if (isAsked) {
+    if (isSubmit) {
       figure.scrollIntoView({ block: "nearest" });
     }
-  } else if (isAsked) {
+  } else if (isSubmit) {
     showErrors(form, { deal: fault });
   }
 }

@@ -48,7 +48,7 @@ function draw(room) {
   shrinkToFit();
 }
 
-/** Long names wrap, which can make a list taller than the screen. */
+/** Scales the list down until it fits the screen, as long names wrap. */
 function shrinkToFit() {
   const field = one(".watch-field");
   for (const scale of SCALES) {

@@ -12,7 +12,7 @@ const POLL_TIMEOUT_MS = 6000;
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 20_000;
 
-/** Keeps a room up to date: by socket where there is one, and else by polling. */
+/** Keeps a race room up to date by WebSocket, and by polls that double as heartbeats. */
 export class RoomFeed {
   room;
   #onChange;
@@ -29,7 +29,7 @@ export class RoomFeed {
   /**
    * @param {Room} room
    * @param {(room: Room) => void} onChange
-   * @param {{isAtTable?: boolean}} [options] a table need not know who is away
+   * @param {{isAtTable?: boolean}} [options] true sends only heartbeats while the socket is enough
    */
   constructor(room, onChange, { isAtTable = false } = {}) {
     this.#isAtTable = isAtTable;
@@ -44,7 +44,7 @@ export class RoomFeed {
     document.addEventListener("visibilitychange", () => document.hidden || this.#poll());
   }
 
-  /** Until the clock ends this phase, by the server's clock. */
+  /** The time left in this phase, by the server's clock; Infinity if it has no deadline. */
   get msLeft() {
     const { phase, starts_at, ends_at } = this.room;
     const moment = { lobby: starts_at, countdown: starts_at, running: ends_at, finished: null }[
@@ -57,7 +57,7 @@ export class RoomFeed {
     return Math.max(endsAt - Date.now() - this.#clockOffset, 0);
   }
 
-  /** @param {Room} room from any source. One that is older than what is shown is ignored. */
+  /** @param {Room} room ignored if older than the current one */
   update(room) {
     const shown = this.room;
     const isOlder = room.version === shown.version && Date.parse(room.now) < Date.parse(shown.now);
@@ -135,7 +135,7 @@ export class RoomFeed {
     return this.#isSocketUp && !(phase === "running" && (hasBot || awaitsStranger));
   }
 
-  /** The socket says nothing of timed events: a phase's end, a computer's step, a forfeited seat. */
+  /** Only polls report timed events: a phase's end, a bot's step, an absent racer's forfeit. */
   #schedulePoll(soonestMs = SOONEST_POLL_MS) {
     const pace = this.#socketSuffices ? CHECK_IN_MS : POLL_MS;
     // Counted from the last poll, or a busy room's messages would put the next one off for ever.
@@ -157,7 +157,7 @@ export class RoomFeed {
       }
     } catch (error) {
       if (["expired", "not_found"].includes(asApiError(error).code ?? "")) {
-        // That page says what has become of the room.
+        // The room's page explains why it is gone.
         location.assign(`/race/${this.room.code}`);
       } else {
         this.#schedulePoll(POLL_MS);

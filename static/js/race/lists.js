@@ -78,7 +78,7 @@ export function leadersFirst(first, second) {
 }
 
 /**
- * Fills the rows that are there, so that forty racers' steps make no new elements and take no focus.
+ * Renders a list, reusing its rows so that frequent updates are cheap and keep the focus.
  * @template Item
  * @param {HTMLElement} list
  * @param {string} template
@@ -108,10 +108,10 @@ function drawEntrant(row, { name, is_you, is_bot }) {
 
 /**
  * @param {HTMLElement} row
- * @param {number | null} place which earns a medal
- * @param {number | string} [meanwhile]
+ * @param {number | null} place a final place, which may show a medal
+ * @param {number | string} [fallback]
  */
-function drawPlace(row, place, meanwhile = "–") {
-  setText(one(".place", row), String(place ?? meanwhile));
+function drawPlace(row, place, fallback = "–") {
+  setText(one(".place", row), String(place ?? fallback));
   setAttribute(one(".place", row), "data-rank", String(place));
 }

@@ -23,7 +23,7 @@ export function drawClock({ msLeft, room }) {
 /**
  * Alerts a racer who is in another tab: by the title, and once by a sound if sound is on.
  * @param {Room} room
- * @returns {boolean} whether the race is waiting for this player
+ * @returns {boolean} whether this player is in the race but has not opened its table
  */
 export function alertToStart({ phase, racers }) {
   const isAwaited =

@@ -1,11 +1,11 @@
-/** A race in words. */
+/** The text of a race room. A "match" is a series of races, scored by points. */
 
 /** @import { Match, Member, Racer, Room } from "./types.js" */
 import { formatDuration, movesInWords } from "../game/wording.js";
 import { _, locale, ngettext, pgettext, sentences } from "../ui/language.js";
 
 const ORDINALS = new Intl.PluralRules(locale, { type: "ordinal" });
-/** Names that begin alike for this many letters look the same once they are cut short. */
+/** Names with a common prefix this long look the same when truncated. */
 const ALIKE_LETTERS = 4;
 const SHORTEST_TAIL = 5;
 
@@ -29,7 +29,7 @@ export function nameOf({ name }) {
 }
 
 /**
- * A name for a narrow place, which starts near where it differs from the other racers' names.
+ * Drops most of a prefix shared with another racer's name, so that truncated names differ.
  * @param {Racer} racer
  * @param {Racer[]} racers
  */
@@ -101,23 +101,23 @@ export function headlinesOf(room, isFull) {
     return [_("You have been removed"), _("You can watch, but not join this room again.")];
   }
   if (room.phase === "lobby" && room.is_public) {
-    return whileGathering(room);
+    return publicLobbyHeadlines(room);
   }
   if (!member) {
-    return forAVisitor(room, isFull, racer);
+    return nonMemberHeadlines(room, isFull, racer);
   }
   if (room.phase === "lobby") {
-    return inTheLobby(room, member);
+    return lobbyHeadlines(room, member);
   }
   if (room.phase === "finished") {
     return [resultOf(room, racer), sentences(howItEnded(room), whatComesNext(room))];
   }
   if (!racer) {
     const next = member.sits_out ? _("You are sitting out.") : _("You are in the next one.");
-    return [_("A race is under way"), desertion(room) || next];
+    return [_("A race is under way"), allAwayNote(room) || next];
   }
   if (room.phase === "countdown") {
-    return [_("Get ready"), beforeTheStart(room)];
+    return [_("Get ready"), countdownNote(room)];
   }
   if (racer.place) {
     return [placeInWords(racer.place), whoIsLeft(room)];
@@ -128,7 +128,7 @@ export function headlinesOf(room, isFull) {
 }
 
 /**
- * The same for a screen that everyone looks at.
+ * Like `headlinesOf`, for the shared big screen.
  * @param {Room} room
  * @param {boolean} isFull
  * @returns {Headlines}
@@ -142,15 +142,15 @@ export function headlinesForAll(room, isFull) {
       : [_("Join the race"), _("Scan the code with your phone.")];
   }
   if (phase === "countdown") {
-    return [_("Get ready"), beforeTheStart(room)];
+    return [_("Get ready"), countdownNote(room)];
   }
   if (phase === "running") {
     return [
       winner ? winnerInWords(winner) : _("The race is on"),
-      desertion(room) || roundOf(match),
+      allAwayNote(room) || roundOf(match),
     ];
   }
-  const unnamed = match && { ...match, entries: match.entries.map(asAnyone) };
+  const unnamed = match && { ...match, entries: match.entries.map(withoutYou) };
   return [resultOf({ ...room, match: unnamed }), howItEnded(room)];
 }
 
@@ -160,7 +160,7 @@ export function placeInWords(place) {
 }
 
 /** @param {Racer} bot */
-export function standInWords({ name }) {
+export function botRivalInWords({ name }) {
   return _("Nobody else is here, so your rival is {name}.", { name });
 }
 
@@ -170,7 +170,7 @@ function winnerInWords(winner) {
 }
 
 /** @param {Match["entries"][number]} entry */
-function asAnyone(entry) {
+function withoutYou(entry) {
   return { ...entry, is_you: false };
 }
 
@@ -185,7 +185,7 @@ function roundOf(match) {
  * @param {Room} room
  * @returns {Headlines}
  */
-function whileGathering({ members }) {
+function publicLobbyHeadlines({ members }) {
   return members.length > 1
     ? [_("You have a rival"), _("The race starts soon.")]
     : [_("Looking for rivals"), _("If nobody comes, you race the computer.")];
@@ -197,7 +197,7 @@ function whileGathering({ members }) {
  * @param {Racer} [you] if the visitor raced before leaving
  * @returns {Headlines}
  */
-function forAVisitor(room, isFull, you) {
+function nonMemberHeadlines(room, isFull, you) {
   const { phase, members, is_public } = room;
   const wayIn = isFull
     ? _("This room is full. You can watch, or join if someone leaves.")
@@ -215,7 +215,7 @@ function forAVisitor(room, isFull, you) {
  * @param {Member} you
  * @returns {Headlines}
  */
-function inTheLobby(room, you) {
+function lobbyHeadlines(room, you) {
   if (lacksRacers(room)) {
     const isChoosing = you.is_host && !you.sits_out;
     return isChoosing ? [_("Choose a rival"), ""] : [_("Waiting to start"), tooFewRacers(room)];
@@ -255,10 +255,10 @@ function peoplePlaying({ racers }) {
 }
 
 /**
- * Says so if nobody who is still playing is here, and is otherwise empty.
+ * Returns a note if every remaining human racer is away, or else "".
  * @param {Room} room
  */
-function desertion(room) {
+function allAwayNote(room) {
   const playing = peoplePlaying(room);
   const isDeserted = playing.length > 0 && playing.every(({ is_away }) => is_away);
   return isDeserted ? _("Everyone who is still in the race is away.") : "";
@@ -267,15 +267,15 @@ function desertion(room) {
 /** @param {Room} room */
 function whoIsLeft(room) {
   return peoplePlaying(room).length
-    ? desertion(room) || _("The others are playing on for places.")
+    ? allAwayNote(room) || _("The others are playing on for places.")
     : _("Someone has not come yet, and has this long to sit down.");
 }
 
 /** @param {Room} room */
-function beforeTheStart({ is_public, racers, match }) {
+function countdownNote({ is_public, racers, match }) {
   const bot = racers.find(({ is_bot }) => is_bot);
   if (is_public && bot) {
-    return standInWords(bot);
+    return botRivalInWords(bot);
   }
   return roundOf(match) || _("Everyone gets the same deal.");
 }

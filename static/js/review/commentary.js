@@ -8,7 +8,7 @@ import { _, ngettext, Phrase, sentences } from "../ui/language.js";
 const LATER_WINS = _("After a review, a new win on this deal counts as “with help”.");
 
 /**
- * What is about to be played, and how good it is.
+ * Describes the next step, and how good it is.
  * @param {ReviewedLine} line
  * @param {Position} position
  */

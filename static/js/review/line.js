@@ -2,20 +2,21 @@
 /** @import { Review, StepReview } from "../game/types.js" */
 import { replay } from "../game/rules.js";
 
-/** A reviewed line to step through. Position `index` is the one before step `index`. */
+/** A game's steps with the solver's verdicts. Position `index` is the one before step `index`. */
 export class ReviewedLine {
   #deal;
 
   /**
    * @param {Deal} deal
    * @param {Review} review
-   * @param {boolean} isPar whether it follows the par line rather than the player's
+   * @param {boolean} isPar whether it follows the shortest win rather than the player's
    */
   constructor(deal, review, isPar) {
     this.#deal = deal;
     this.isPar = isPar;
-    /** Whether that line is another player's win instead. */
+    /** Whether `par_line` holds another player's win instead. */
     this.isPlayback = Boolean(review.isPlayback);
+    /** Whether solutions are still hidden, as in an open daily. */
     this.isSealed = review.par_line.length === 0;
     /** @type {StepReview[]} */
     this.steps = isPar

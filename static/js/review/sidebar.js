@@ -21,7 +21,7 @@ export function drawSidebar(line) {
     button.textContent = line.isPar ? _("Play this deal") : _("Try from here");
   }
   one("#position").setAttribute("max", String(line.length));
-  one("#moments").replaceChildren(...line.worstFirst.map((index) => moment(line, index)));
+  one("#moments").replaceChildren(...line.worstFirst.map((index) => mistakeItem(line, index)));
   drawChart(line);
 }
 
@@ -64,7 +64,7 @@ function drawChart(line) {
  * @param {ReviewedLine} line
  * @param {number} index
  */
-function moment(line, index) {
+function mistakeItem(line, index) {
   const { step, cost, fatal, better, why } = line.steps[index];
   const position = line.positionAt(index);
   const item = fromTemplate("#moment");

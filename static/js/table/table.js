@@ -38,7 +38,7 @@ import { StatusLine } from "./status_line.js";
  * @property {() => boolean} isPreviewing whether another position is drawn in its place
  * @property {(position: Position) => void} show
  * @property {(marks: Partial<Marks>) => void} mark replaces the highlights
- * @property {(marks: Partial<Marks>) => void} pinMarks sets highlights that last until the next step
+ * @property {(marks: Partial<Marks>) => void} pinMarks highlights that last until the next step
  * @property {(name: string, figure: string | number) => void} setFigure such as `par` or `time`
  * @property {(length: number) => void} undoTo as if the player had asked
  * @property {(line: string[]) => void} offerRedo lets Redo restore a rewound line
@@ -46,7 +46,7 @@ import { StatusLine } from "./status_line.js";
  * @property {() => void} showWon shows a win without the animation
  * @property {() => void} cheer celebrates a solved puzzle or lesson
  * @property {Sound} sound
- * @property {(message: Words, spokenOnly?: Words) => void} say shows a message until the next action
+ * @property {(message: Words, spokenOnly?: Words) => void} say shown until the next action
  * @property {(words: Words) => void} announce to screen readers only
  * @property {(words: string) => void} setTip shown while there is nothing else to say
  * @property {(words: string) => void} setWarning shown until set to ""
