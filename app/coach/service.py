@@ -1,4 +1,8 @@
-"""Hints, the guard (a warning once a game is lost), rewind and "Try from here". All are help."""
+"""Hints, the guard (a warning once a game is lost), rewind and "Try from here".
+
+Each is recorded as help, which marks later wins on the deal as assisted. While a deal is *sealed*
+(its daily or race is in progress), nothing may reveal its shortest solution.
+"""
 
 from contextlib import suppress
 
@@ -31,8 +35,8 @@ from app.solver.why import Loss
 from app.web.rate_limits import NEW_GAMES, RateLimits
 from app.web.sentence_parts import say_in_parts
 
-_SHORTEST_SECONDS = 0.06  # for a hint's shortest line; any longer and the player would feel it
-_NO_WAY = Message("The way back could not be found in time.")
+_SHORTEST_SECONDS = 0.06  # how long a hint may search for a shortest solution
+_TIMEOUT_MESSAGE = Message("The way back could not be found in time.")
 _THE_GAME = games.c.id == bindparam("game_id")
 _SAVE = update(games).where(_THE_GAME)
 _STORED_LINES = (
@@ -43,7 +47,7 @@ _STORED_LINES = (
 
 
 class Coach:
-    """Runs any search outside a transaction, and then records the help."""
+    """Each method runs its search outside any transaction, and then records the help."""
 
     def __init__(
         self,
@@ -62,7 +66,7 @@ class Coach:
         self._attempts = attempts
 
     def hint(self, player_id: int | None, public_id: str, version: int) -> Hint:
-        """The next step of a winning line. While a daily is ranked, the line may be long."""
+        """Returns the next step of a solution. On a sealed deal, it need not be a short one."""
         game = self._checked("hint", self._play.game(player_id, public_id), version)
         is_sealed = not is_allowed("review", game, self._clock())
         stored = self._stored_solution(game, is_sealed=is_sealed)
@@ -71,7 +75,7 @@ class Coach:
         except TimedOut:
             return Hint(status="unknown")
         with helping(self._database, game, self._clock()) as conn:
-            self._unchanged("hint", conn, game)
+            self._reload_and_check("hint", conn, game)
             if solution is None:
                 return Hint(status="none")
             if solution != stored:
@@ -86,10 +90,10 @@ class Coach:
         )
 
     def guard(self, player_id: int | None, public_id: str, version: int) -> Verdict:
-        """Whether the game can be won. It answers even if the player has moved on meanwhile."""
+        """Says whether the game can be won, even if more steps arrive during the search."""
         game = self._checked("guard", self._play.game(player_id, public_id), version)
         try:
-            loss = None if self._stored_solution(game, is_sealed=False) else self._loss_in(game)
+            loss = None if self._stored_solution(game, is_sealed=False) else self._find_loss(game)
         except TimedOut:
             return Verdict(status="unknown")
         with helping(self._database, game, self._clock()):
@@ -102,18 +106,18 @@ class Coach:
     ) -> tuple[Game, Why | None]:
         """Undoes to the last position that could be won, which may be this one."""
         game = self._checked("rewind", self._play.game(player_id, public_id), version)
-        loss = self._loss_in(game)
+        loss = self._find_loss(game)
         with helping(self._database, game, self._clock()) as conn:
-            game = self._unchanged("rewind", conn, game)
+            game = self._reload_and_check("rewind", conn, game)
             if loss is None:
                 return game, None
-            rewound = self._play.play(conn, game.noting_loss(), version, [Undo(loss.at)])
+            rewound = self._play.play(conn, game.with_lost_line(), version, [Undo(loss.at)])
         return rewound, why_in(game, loss)
 
     def try_from(
         self, player_id: int | None, public_id: str, length: int, version: int | None
     ) -> Game:
-        """A new game that starts after so many of this game's steps."""
+        """Starts a new game with the first `length` steps of this one already played."""
         if player_id:
             self._limits.enforce(NEW_GAMES, player_id)
         game = self._play.game(player_id, public_id)
@@ -131,23 +135,27 @@ class Coach:
             new = self._play.add_another_game(conn, game, self._attempts.daily_at_stake(conn, game))
             return start_from_line(conn, new, game.line[:length])
 
-    def _loss_in(self, game: Game) -> Loss | None:
-        with self._searches.for_player(game.player_id, _NO_WAY) as pool:
+    def _find_loss(self, game: Game) -> Loss | None:
+        with self._searches.for_player(game.player_id, _TIMEOUT_MESSAGE) as pool:
             return pool.run(jobs.loss_along, game.position.deal, game.line)
 
     def _checked(self, action: Request, game: Game, version: int) -> Game:
+        """Returns the game, or raises if the version is stale or the request is not allowed."""
         require_version(game, version, self._clock())
         require(action, game, self._clock())
         return game
 
-    def _unchanged(self, action: Request, conn: Connection, game: Game) -> Game:
-        """Loads the game again, and refuses if it has moved on during the search."""
+    def _reload_and_check(self, action: Request, conn: Connection, game: Game) -> Game:
+        """Reloads the game, and raises if it changed during the search."""
         return self._checked(action, load_game(conn, game.player_id, game.public_id), game.version)
 
     def _best_solution(
         self, game: Game, stored: Solution | None, *, is_sealed: bool
     ) -> Solution | None:
-        """A stored solution is given up only for a shortest one, so hints cannot go in circles."""
+        """Returns the solution for a hint to follow, or None if the game is lost.
+
+        A stored solution is replaced only by a shortest one, so that hints cannot go in circles.
+        """
         if stored is None:
             return self._solve(game, 0 if is_sealed else _SHORTEST_SECONDS)
         if not (is_sealed or stored.is_shortest) and self._searches.is_idle:
@@ -158,17 +166,17 @@ class Coach:
         return stored
 
     def _solve(self, game: Game, shortest_within: float) -> Solution | None:
-        with self._searches.for_player(game.player_id, _NO_WAY) as pool:
+        with self._searches.for_player(game.player_id, _TIMEOUT_MESSAGE) as pool:
             return pool.run(jobs.solution, game.position, shortest_within)
 
     def _stored_solution(self, game: Game, *, is_sealed: bool) -> Solution | None:
-        """The rest of the best stored line that the player is still on."""
+        """Returns the rest of the best stored solution that starts with the steps played so far."""
         with self._database.read() as conn:
             row = conn.execute(_STORED_LINES, {"game_id": game.id}).one()
-        since = row.hint_shortest_from
+        shortest_from = row.hint_shortest_from
         lines = [
             (None if is_sealed else row.par_line, True),
-            (row.hint_line, since is not None and since <= len(game.line)),
+            (row.hint_line, shortest_from is not None and shortest_from <= len(game.line)),
             (row.winning_line, False),
         ]
         for text, is_shortest in lines:

@@ -1,1 +1,1 @@
-"""A game is a deal plus a line: starting one, playing it, and showing it."""
+"""Stored games: their state, storage and API view. A game is a deal plus the steps played."""

@@ -1,7 +1,7 @@
-"""Which requests a game allows, and the reason for each refusal.
+"""Decides which requests a game allows, and gives the error for each refusal.
 
-A deal is *sealed* while its daily or race is still on: its best line is secret until then. A
-racer's game is *closed* once their race is over.
+A deal is *sealed* (its shortest solution is secret) while its daily or race is in progress. A race
+game is *closed* once its player's race is over. A puzzle is *open* until solved or failed.
 """
 
 from datetime import datetime
@@ -11,7 +11,7 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games.game import Game
 
-# These are listed in a game's view, as `allowed`.
+# The requests that the API lists in `GameView.allowed`.
 Action = Literal["hint", "rewind", "review", "replay", "challenge"]
 # `change` is any step or undo, `guard` the warning after a losing move, `report` the summary of a
 # win, and `branch` is "Try from here".
@@ -35,7 +35,7 @@ _PUZZLE_IS_OPEN = (
     Code.HELP_REFUSED,
     Message("A puzzle has no help and no way back until it has ended."),
 )
-_PUZZLE_ONLY = (
+_DEAL_IS_A_PUZZLE = (
     Code.NOT_ALLOWED,
     Message("A puzzle’s deal is for nothing else. Replay it instead."),
 )
@@ -50,7 +50,7 @@ _NO_HELP_IN_RACE = (
 
 
 def refusals(game: Game, now: datetime) -> Refusals:
-    """Each request that is refused now, with its reason. Whatever is not listed is allowed."""
+    """Returns the error code and message for each refused request. All others are allowed."""
     refused: Refusals = {}
     match game.mode:
         case "race":
@@ -61,7 +61,7 @@ def refusals(game: Game, now: datetime) -> Refusals:
             if game.is_sealed(now):
                 refused["review"] = _DAY_IS_OPEN
         case "puzzle":
-            refused |= {"challenge": _PUZZLE_ONLY, "branch": _PUZZLE_ONLY}
+            refused |= {"challenge": _DEAL_IS_A_PUZZLE, "branch": _DEAL_IS_A_PUZZLE}
             if game.is_open_puzzle:
                 refused |= dict.fromkeys((*_ACTIONS, "undo", "branch"), _PUZZLE_IS_OPEN)
         case _:
@@ -79,7 +79,7 @@ def refusals(game: Game, now: datetime) -> Refusals:
 
 
 def replays_in_place(game: Game, now: datetime) -> bool:
-    """A racer has one game, so during the race its Replay is an undo to the start."""
+    """Whether Replay undoes this game instead of adding one, as a racer may have only one game."""
     return game.mode == "race" and game.is_sealed(now)
 
 
@@ -93,6 +93,6 @@ def is_allowed(action: Request, game: Game, now: datetime) -> bool:
 
 
 def require(action: Request, game: Game, now: datetime) -> None:
-    """Raises the refusal, if there is one."""
+    """Raises `Problem` if the game does not allow the request now."""
     if refusal := refusals(game, now).get(action):
         raise Problem(*refusal)

@@ -1,4 +1,4 @@
-"""Applies steps and undos to a game."""
+"""Validates a batch of changes (steps and undos), and applies it to a game in memory."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -13,12 +13,12 @@ from app.games.allowed import require
 from app.games.game import Change, Game, Move, Undo
 from app.games.schemas import view_of
 
-LONGEST_LINE = 2000
-_LONGEST_GAP_MS = 60_000  # a longer pause is a break, not thought
+LONGEST_LINE = 2000  # the most steps that a game can hold
+_LONGEST_GAP_MS = 60_000  # the most that a pause between two changes adds to the playing time
 
 
 def require_version(game: Game, version: int, now: datetime) -> None:
-    """Refuses a request that was meant for another position."""
+    """Raises `STALE`, with the current game attached, unless the client's version is current."""
     if version != game.version:
         raise Problem(
             Code.STALE, Message("The game has moved on since then."), game=view_of(game, now)
@@ -26,25 +26,28 @@ def require_version(game: Game, version: int, now: datetime) -> None:
 
 
 def apply_changes(game: Game, version: int, changes: Sequence[Change], now: datetime) -> Game:
-    """The game as the changes leave it. The engine checks each, and nothing is stored."""
+    """Returns the game after the changes, unsaved. An error has the failing change's `index`."""
     positions = [game.position]
     if any(isinstance(change, Undo) for change in changes):
         positions = list(accumulate(game.line, apply, initial=start(game.position.deal)))
     for index, change in enumerate(changes):
         try:
             require_version(game, version + index, now)
-            game = _after(game, change, positions, now)
+            game = _apply_change(game, change, positions, now)
         except IllegalMove as error:
             raise Problem(Code.ILLEGAL_MOVE, error.message, index=index) from None
         except Problem as problem:
             problem.members["index"] = index
             raise
     game = game._replace(status=status(game.position), replaced_by=None)
-    return game.noting_loss() if game.status is Status.STUCK else game
+    return game.with_lost_line() if game.status is Status.STUCK else game
 
 
-def _after(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
-    """Also updates `positions`, the game's history as far back as an undo needs it."""
+def _apply_change(game: Game, change: Change, positions: list[Position], now: datetime) -> Game:
+    """Returns the game after one change, and updates the `positions` stack to match.
+
+    If the batch has an undo, `positions` must hold every position since the start of the deal.
+    """
     require("change", game, now)
     if isinstance(change, Move):
         if len(game.line) >= LONGEST_LINE:
@@ -69,7 +72,7 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
                 Message("This puzzle starts at a length of {length}.", length=game.undo_limit)
             )
         if status(game.position) is Status.STUCK:
-            game = game.noting_loss()
+            game = game.with_lost_line()
         del positions[len(line) + 1 :]
     gap = (now - game.updated_at) // timedelta(milliseconds=1) if change.ms is None else change.ms
     return game._replace(
@@ -77,7 +80,7 @@ def _after(game: Game, change: Change, positions: list[Position], now: datetime)
         position=positions[-1],
         version=game.version + 1,
         first_try=game.first_try and isinstance(change, Move),
-        # Time starts with the first step, and never runs backwards when the clock is set.
+        # The first step adds no time. `gap` can be negative if the server's clock is set back.
         played_ms=game.played_ms + (max(0, min(gap, _LONGEST_GAP_MS)) if game.version else 0),
         updated_at=now,
     )

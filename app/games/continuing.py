@@ -1,4 +1,4 @@
-"""Which of a player's games "Continue" leads to."""
+"""Chooses the game that the "Continue" button opens."""
 
 from sqlalchemy import ColumnElement, Connection
 
@@ -10,9 +10,10 @@ from app.games.tables import games
 def game_to_continue(
     conn: Connection, player_id: int | None, *conditions: ColumnElement[bool]
 ) -> Game | None:
-    """Of these games, the one with progress that was played last.
+    """Returns the last played game with progress that matches, or else the last opened one.
 
-    If none has progress, it is the one opened last. A game that was replayed gives its Replay.
+    If that game was restarted with Replay, returns an unfinished game with progress on the same
+    deal, or failing that, the game that replaced it.
     """
     has_progress = (games.c.version > 0) & (games.c.line != "")
     latest = last_played(conn, player_id, *conditions, has_progress)

@@ -1,4 +1,7 @@
-"""One game, and the changes that a player can make to it."""
+"""The `Game` record, the changes that a player can make to it, and the star rating of a win.
+
+A *line* is a sequence of steps, and *par* is the fewest moves that win a deal.
+"""
 
 from datetime import date, datetime
 from functools import lru_cache, reduce
@@ -16,11 +19,11 @@ Mode = Literal["practice", "daily", "race", "puzzle"]
 
 class Move(NamedTuple):
     step: Step
-    ms: int | None = None  # played since the change before; None leaves that to the server's clock
+    ms: int | None = None  # time since the previous change; None to use the server's clock
 
 
 class Undo(NamedTuple):
-    to: int | None  # a length of line; None takes one step back
+    to: int | None  # how many steps to keep; None undoes only the last
     ms: int | None = None
 
 
@@ -28,18 +31,19 @@ Change = Move | Undo
 
 
 def stars_for(moves: int, par: int | None, *, assisted: bool) -> int:
-    """The stars of a win. `static/js/game/stars.js` is the same rule, for a win with no signal."""
+    """Returns a win's 1 to 3 stars. `static/js/game/stars.js` repeats this for offline play."""
     if assisted or par is None or moves > most_moves(par, 2):
         return 1
     return 2 if moves > most_moves(par, 3) else 3
 
 
 def most_moves(par: int, stars: Literal[2, 3]) -> int:
+    """Returns the most moves that still earn this many stars."""
     return par + par // (10 if stars == 3 else 4)
 
 
 class Game(NamedTuple):
-    """One player's line of steps on one deal. `tables.py` describes the stored fields."""
+    """One player's game on one deal. `tables.py` describes the stored fields."""
 
     id: int
     public_id: str
@@ -59,15 +63,16 @@ class Game(NamedTuple):
     in_hand: bool
     played_ms: int
     updated_at: datetime
-    start_steps: int  # of a game begun mid-way
+    start_steps: int  # how many steps of `line` a game begun mid-way started with
     replaced_by: int | None
     sealed_until: datetime | None
     closes_at: datetime | None
-    puzzle: dict[str, Any] | None  # the fields of a `PuzzleView`, and the facts of its `loss`
+    puzzle: dict[str, Any] | None  # a dumped `PuzzleView`, plus `loss` once the puzzle is failed
     lost_line: Line
 
     @property
     def is_open_puzzle(self) -> bool:
+        """Whether this is a puzzle that is not yet solved or failed."""
         return self.puzzle is not None and self.puzzle["state"] == "open"
 
     @property
@@ -78,39 +83,47 @@ class Game(NamedTuple):
 
     @property
     def stars(self) -> int | None:
-        """None before the win, and for a typed deal or a puzzle."""
+        """The stars earned. None if the game is not won, is a puzzle, or its deal was typed in."""
         if not self.position.is_won or self.typed or self.mode == "puzzle":
             return None
         return stars_for(count_moves(self.line), self.par, assisted=self.assisted)
 
     @property
     def undo_limit(self) -> int:
-        """The length of line below which Undo cannot go."""
+        """How many steps cannot be undone: those that set up a puzzle's position."""
         return self.start_steps if self.puzzle else 0
 
     @property
     def analyse_at(self) -> datetime | None:
-        """When to look for a mistake: at once if it is known to be lost, else once it is left."""
+        """When the background job should search this game for a mistake, or None for never.
+
+        That is at once if `lost_line` is set, or else after a day without play, but not before the
+        deal's daily or race has ended.
+        """
         if self.puzzle or (self.position.is_won and not self.lost_line):
             return None
         due_at = self.updated_at if self.lost_line else self.updated_at + ONE_DAY
         return max(due_at, self.sealed_until or due_at)
 
-    def noting_loss(self) -> "Game":
-        """Keeps this line for analysis, as an undo may follow. An earlier one that waits stays."""
+    def with_lost_line(self) -> "Game":
+        """Returns the game with `line` copied to `lost_line`, to be analysed even after an undo.
+
+        An earlier `lost_line` is kept, and a puzzle is returned unchanged.
+        """
         return self if self.puzzle else self._replace(lost_line=self.lost_line or self.line)
 
     def is_sealed(self, now: datetime) -> bool:
-        """Whether its deal is still being competed on, so that the best line is secret."""
+        """Whether the deal's daily or race is in progress, which keeps its best solution secret."""
         return self.sealed_until is not None and now < self.sealed_until
 
     def is_closed(self, now: datetime) -> bool:
+        """Whether this is a race game whose deadline has passed."""
         return self.closes_at is not None and now >= self.closes_at
 
 
 def position_after(game_id: int, deal: Deal, line: Line) -> Position:
-    """Replays the line. Each game's latest position is cached, so a step costs only that step."""
-    cached = _cache_of(game_id, deal)
+    """Returns the position after the line, resuming from the game's cached position if possible."""
+    cached = _cache_cell(game_id, deal)
     known, position = cached[0]
     if line[: len(known)] != known:
         known, position = (), start(deal)
@@ -120,5 +133,6 @@ def position_after(game_id: int, deal: Deal, line: Line) -> Position:
 
 
 @lru_cache(maxsize=1024)
-def _cache_of(game_id: int, deal: Deal) -> list[tuple[Line, Position]]:
+def _cache_cell(game_id: int, deal: Deal) -> list[tuple[Line, Position]]:
+    """Returns a mutable one-item list that holds the game's last replayed line and position."""
     return [((), start(deal))]

@@ -1,7 +1,7 @@
-"""Help, and the honours that a win without it can earn: "first try" and "at par".
+"""Records the help that players get, and defines "assisted", "first try" and "at par" in SQL.
 
-Help is what the player asked for: a hint, a rewind, a review, "Try from here", a drill, or the
-guard. It marks their later wins on that deal as assisted. Earlier wins stay as they were.
+Help is a hint, a rewind, a review, "Try from here", a drill, or the guard (a warning after a losing
+move). It marks the player's later wins on that deal as assisted, but not earlier ones.
 """
 
 from collections.abc import Iterator
@@ -20,17 +20,17 @@ from app.players.service import lock_player
 WAS_HELPED = exists().where(
     helps.c.player_id == games.c.player_id, helps.c.deal_id == games.c.deal_id
 )
-# Each change stores this in the game, so the winning one fixes it for good.
+# Every change saves this value to `games.assisted`. After the win, only the saved value counts.
 ASSISTED = games.c.assisted | (games.c.won_at.is_(None) & WAS_HELPED)
 
-# A typed deal may have been solved anywhere.
-_EARNS_HONOURS = ~ASSISTED & ~games.c.typed
-AT_PAR = _EARNS_HONOURS & games.c.won_at.is_not(None) & (games.c.moves == deals.c.par)
+# A deal that the player typed in may have been solved elsewhere, so it is treated like help.
+_IS_UNAIDED = ~ASSISTED & ~games.c.typed
+AT_PAR = _IS_UNAIDED & games.c.won_at.is_not(None) & (games.c.moves == deals.c.par)
 
 _other = games.alias("other")
 _SAME_DEAL = (_other.c.player_id == games.c.player_id) & (_other.c.deal_id == games.c.deal_id)
 # The player's first game with a step on the deal, while it has had no undo and no help.
-FIRST_TRY = _EARNS_HONOURS & case(
+FIRST_TRY = _IS_UNAIDED & case(
     (games.c.version > 0, games.c.first_try),
     else_=~exists().where(_SAME_DEAL, _other.c.version > 0),
 )
@@ -38,10 +38,13 @@ FIRST_TRY = _EARNS_HONOURS & case(
 
 @contextmanager
 def helping(database: Database, game: Game, now: datetime) -> Iterator[Connection]:
-    """A transaction that locks the player and records help on the game. Send the help after it."""
+    """Opens a write transaction, locks the player, and records help on the deal and its copies.
+
+    Send the help to the player only after this commits.
+    """
     earlier = select(helps.c.first_at).filter_by(player_id=game.player_id, deal_id=game.deal_id)
     with database.read() as conn:
-        # The first help has compared the games that were played before it.
+        # Games played before the first help on this deal were already compared then.
         since = conn.scalar(earlier) if game.typed else None
         deal_ids = {game.deal_id, *copies_of(conn, game, since)}
     rows = [{"player_id": game.player_id, "deal_id": each, "first_at": now} for each in deal_ids]
@@ -59,10 +62,10 @@ def was_helped(conn: Connection, game: Game) -> bool:
 
 
 def passes_on_typed(conn: Connection, game_id: int) -> bool:
-    """Whether a game that is started from this one is flagged as typed.
+    """Whether a game started from this one should have the `typed` flag.
 
-    Wins from before the flag existed lack it, so the deal is asked too: the site's own deals have
-    a shelf or a seal.
+    Old rows can lack the flag, so the deal is checked too: the site's practice deals have a
+    `shelf`, and its dailies and races a `sealed_until`.
     """
     is_foreign = deals.c.shelf.is_(None) & deals.c.sealed_until.is_(None)
     query = select(games.c.typed | is_foreign).join_from(games, deals)
@@ -70,7 +73,10 @@ def passes_on_typed(conn: Connection, game_id: int) -> bool:
 
 
 def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
-    """Merges help and first tries, before the games move. The older game was the first try."""
+    """Moves a guest's help records to an account. Call it before moving the guest's games.
+
+    Where both have played a deal, only the older game can remain a first try.
+    """
     helped = select(helps.c.deal_id).where(helps.c.player_id == account_id).correlate(None)
     conn.execute(delete(helps).filter_by(player_id=guest_id).where(helps.c.deal_id.in_(helped)))
     conn.execute(update(helps).filter_by(player_id=guest_id).values(player_id=account_id))
@@ -83,14 +89,18 @@ def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
         tuple_(*_other.c["created_at", "id"]) < tuple_(*games.c["created_at", "id"]),
     )
     guests_deals = select(games.c.deal_id).filter_by(player_id=guest_id).correlate(None)
-    theirs = update(games).where(
+    first_tries = update(games).where(
         games.c.player_id.in_(both), games.c.deal_id.in_(guests_deals), games.c.first_try
     )
-    conn.execute(theirs.where(other_side_was_first).values(first_try=False))
+    conn.execute(first_tries.where(other_side_was_first).values(first_try=False))
 
 
 def copies_of(conn: Connection, game: Game, played_since: datetime | None = None) -> list[int]:
-    """The stored copies of the game's deal. A typed deal is compared with all of its player's."""
+    """Returns the ids of stored deals that are this game's deal in disguise, such as mirrored.
+
+    A typed-in deal is also compared with every deal that its player has played (since
+    `played_since`, if given), to find near copies with a different layout.
+    """
     deal = game.position.deal
     copies = near_copies(conn, deal, same_layout(deal) & (deals.c.id != game.deal_id))
     if game.typed:

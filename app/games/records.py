@@ -1,4 +1,7 @@
-"""A player's record, by game and by passes or level."""
+"""A player's statistics, grouped by variant, number of passes and level.
+
+*Par* is the fewest moves that win a deal.
+"""
 
 from collections import Counter
 from typing import get_args
@@ -20,7 +23,7 @@ class Record(BaseModel):
     played: int = Field(description="Games in which a step was taken; a replay is another game")
     won: int
     win_rate: float
-    best_moves: int | None = Field(description="This and the next three are of wins only")
+    best_moves: int | None = Field(description="Best and average figures count only wins")
     average_moves: float | None
     best_ms: int | None
     average_ms: float | None
@@ -31,6 +34,7 @@ class Record(BaseModel):
 
 
 def records_of(conn: Connection, player_id: int | None) -> list[Record]:
+    """Returns a record for each kind of deal played, without puzzles or games begun mid-way."""
     is_won = games.c.won_at.is_not(None)
     moves = case((is_won, games.c.moves))
     time = case((is_won, games.c.played_ms))
@@ -53,13 +57,16 @@ def records_of(conn: Connection, player_id: int | None) -> list[Record]:
         .where(games.c.mode != "puzzle")
         .group_by(*kind)
     )
+    # Stars are computed in Python, so a second query counts wins by the inputs of `stars_for`.
     score = (games.c.moves, deals.c.par, games.c.assisted)
-    starred = query.with_only_columns(*kind, *score, func.count()).group_by(*score)
+    wins_by_score = (
+        query.with_only_columns(*kind, *score, func.count())
+        .where(is_won, ~games.c.typed)
+        .group_by(*score)
+    )
     stars = Counter[tuple[object, ...]]()
-    for *of_kind, length, par, assisted, wins in conn.execute(
-        starred.where(is_won, ~games.c.typed)
-    ):
-        stars[*of_kind, stars_for(length, par, assisted=assisted)] += wins
+    for *of_kind, move_count, par, assisted, wins in conn.execute(wins_by_score):
+        stars[*of_kind, stars_for(move_count, par, assisted=assisted)] += wins
     records = []
     for row in conn.execute(query):
         derived = {

@@ -1,4 +1,4 @@
-"""A game as the API shows it. Except in a puzzle, it holds only cards that the player has seen."""
+"""The API's view of a game. Except in a puzzle, it holds only cards that the player has seen."""
 
 import datetime
 from collections.abc import Sequence
@@ -23,26 +23,27 @@ class PileView(BaseModel):
 
 
 def why_in(game: Game, loss: Loss) -> Why:
-    """A loss along the game's line. A puzzle shows every card, so it has no bad luck."""
+    """Explains a loss in this game. A puzzle shows every card, so it is never blamed on luck."""
     return why_of(loss, shows_every_card=game.mode == "puzzle")
 
 
 class DrillView(BaseModel):
     disguised: bool = Field(description="Its ranks are exchanged, and it may be mirrored")
     returns_in_days: int | None = Field(
-        default=None, description="Once it has ended; null if solved before it was due"
+        default=None,
+        description="Set when the drill ends, unless retired or solved before it was due",
     )
-    retired: bool = Field(default=False, description="This was its second solve running")
+    retired: bool = Field(default=False, description="Solved twice in a row, so it will not return")
 
 
 class PuzzleView(BaseModel):
     state: Literal["open", "solved", "failed"] = "open"
     lesson: str | None = None
     drill: DrillView | None = None
-    rated: bool = Field(default=False, description="Only a first attempt is")
-    rating: int | None = Field(default=None, description="Yours, after a rated attempt has ended")
-    change: int | None = Field(default=None, description="What that attempt did to it")
-    why: Why | None = Field(default=None, description="Once it is failed")
+    rated: bool = Field(default=False, description="Only a first attempt is rated")
+    rating: int | None = Field(default=None, description="Your rating after a rated attempt")
+    change: int | None = Field(default=None, description="The rating points won or lost")
+    why: Why | None = Field(default=None, description="The reason, if the puzzle was failed")
 
 
 class GameView(BaseModel):
@@ -61,7 +62,7 @@ class GameView(BaseModel):
     level: Level | None
     par: int | None
     sealed_until: datetime.datetime | None = Field(description="There is no review before this")
-    closes_at: datetime.datetime | None = Field(description="A race takes no step from then on")
+    closes_at: datetime.datetime | None = Field(description="In a race, the deadline for steps")
     start_steps: int = Field(description="How much of the line a game begun mid-way started with")
     assisted: bool
     first_try: bool = Field(
@@ -70,8 +71,8 @@ class GameView(BaseModel):
     stars: int | None = Field(description="1 to 3 for a win, but none for a typed deal or a puzzle")
     at_par: bool = Field(description="Won in par moves with no help")
     typed: bool = Field(description="Its deal was typed in, so it is never a first try or at par")
-    in_hand: bool = Field(description="Dealt ahead, and counted nowhere until its first step")
-    allowed: list[Action] = Field(description="What may be asked now")
+    in_hand: bool = Field(description="Prefetched for offline play, and not yet started")
+    allowed: list[Action] = Field(description="The requests that the game allows now")
     layout: list[str | None]
     deck: PileView
     waste: PileView
@@ -85,7 +86,7 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
     position = game.position
     variant = position.deal.variant
     deck = position.deck if game.puzzle else position.shown_deck
-    is_at_its_start = len(game.line) <= game.undo_limit
+    is_at_undo_limit = len(game.line) <= game.undo_limit
     return GameView(
         id=game.public_id,
         variant=variant.name,
@@ -111,12 +112,12 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
         typed=game.typed,
         in_hand=game.in_hand,
         allowed=allowed_actions(game, now),
-        layout=_written(position.layout),
+        layout=_as_text(position.layout),
         deck=_pile(deck, is_face_up=variant.deck_is_face_up),
         waste=_pile(position.waste, is_face_up=True),
         cleared=[TEXT_OF_CARD[card] for card in position.cleared],
         legal=[str(step) for step in legal_steps(position)],
-        can_undo=not (is_at_its_start or position.is_won or game.is_open_puzzle),
+        can_undo=not (is_at_undo_limit or position.is_won or game.is_open_puzzle),
         puzzle=_puzzle_of(game),
     )
 
@@ -131,10 +132,10 @@ def _puzzle_of(game: Game) -> PuzzleView | None:
 
 
 def _pile(cards: Sequence[Card | None], *, is_face_up: bool) -> PileView:
-    written = _written(cards)
-    top = written[0] if written and is_face_up else None
-    return PileView(count=len(written), top=top, cards=written)
+    texts = _as_text(cards)
+    top = texts[0] if texts and is_face_up else None
+    return PileView(count=len(texts), top=top, cards=texts)
 
 
-def _written(cards: Sequence[Card | None]) -> list[str | None]:
+def _as_text(cards: Sequence[Card | None]) -> list[str | None]:
     return [TEXT_OF_CARD[card] if card else None for card in cards]

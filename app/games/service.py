@@ -1,4 +1,8 @@
-"""Finds, adds and stores games."""
+"""Loads, locks, creates and saves rows of `games`.
+
+A game *in hand* was prefetched for offline play, and is left out of lists until its first step. A
+*locked* player or game is one whose row the caller has locked in this transaction.
+"""
 
 import re
 import secrets
@@ -49,7 +53,7 @@ GAME_WITH_DEAL = select(
 _OWN_GAME = GAME_WITH_DEAL.where(
     games.c.public_id == bindparam("public_id"), games.c.player_id == bindparam("player_id")
 )
-# This lock never waits, so it need not keep to the order of locks.
+# SKIP LOCKED never waits, so this cannot deadlock and need not follow `LOCK_ORDER`.
 _LOCK_BY_COOKIE = (
     GAME_WITH_DEAL.join(players, players.c.id == games.c.player_id)
     .join(sessions)
@@ -67,9 +71,9 @@ _SAVE = update(games).where(games.c.id == bindparam("game_id"))
 
 
 def load_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
-    """The player's game. Another player's is not told apart from one that does not exist."""
+    """Returns the player's game. Raises 404 if it does not exist or belongs to someone else."""
     parameters = {"public_id": checked_id(public_id), "player_id": player_id}
-    return _found(conn, player_id, conn.execute(_OWN_GAME, parameters).mappings().all())
+    return _game_or_404(conn, player_id, conn.execute(_OWN_GAME, parameters).mappings().all())
 
 
 def lock_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
@@ -77,13 +81,14 @@ def lock_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
     if player_id:
         lock_player(conn, player_id)
     rows = lock(conn, games, _OWN_GAME, public_id=checked_id(public_id), player_id=player_id)
-    return _found(conn, player_id, rows)
+    return _game_or_404(conn, player_id, rows)
 
 
 def try_lock_game(conn: Connection, token: str, public_id: str, now: datetime) -> Game | None:
-    """The same in one query, by a cookie's token. None unless the game can be played at once.
+    """Checks a session token and locks its player and game, all in one query that never waits.
 
-    It cannot if it is locked, in hand or a puzzle, or if the cookie is due for renewal.
+    Returns None if the caller must use `lock_game` instead: the game is missing, already locked, in
+    hand or a puzzle, or the session is due for renewal.
     """
     session = {"token_hash": hash_token(token), "used_after": now - RENEW_AFTER}
     rows = conn.execute(_LOCK_BY_COOKIE, {"public_id": checked_id(public_id), **session})
@@ -91,7 +96,7 @@ def try_lock_game(conn: Connection, token: str, public_id: str, now: datetime) -
 
 
 def save_game(conn: Connection, game: Game) -> None:
-    """Stores a locked game as its latest change has left it."""
+    """Writes a locked game's state after a change."""
     stored = ("version", "played_ms", "assisted", "first_try", "updated_at", "replaced_by")
     conn.execute(
         _SAVE,
@@ -114,7 +119,7 @@ def last_played(
     offset: int = 0,
     in_hand: bool = False,
 ) -> list[Game]:
-    """The player's games, last played first: either those in hand, or all the others."""
+    """Returns the player's matching games, latest first. `in_hand` selects prefetched games."""
     query = (
         GAME_WITH_DEAL.where(
             games.c.player_id == player_id, games.c.in_hand == in_hand, *conditions
@@ -172,27 +177,28 @@ def id_exists(conn: Connection, public_id: str) -> bool:
 
 
 def id_for_request(game: Game, request_key: str) -> str:
-    """The public id of what a request makes from this game: the same each time that it is sent."""
+    """Derives a new game's public id from an idempotency key, so a retry gets the same id."""
     return hash_token(f"{game.public_id} {request_key}")[:20]
 
 
 def take_from_hand(
     conn: Connection, game: Game, now: datetime, *, begun_in_time: bool | None
 ) -> Game:
-    """Turns a game that was dealt ahead into an ordinary one, started at this moment."""
+    """Turns a prefetched game into an ordinary one that starts now."""
     begun = {"created_at": now, "updated_at": now, "begun_in_time": begun_in_time}
     conn.execute(_SAVE, {"game_id": game.id, "in_hand": False, "mode": game.mode, **begun})
     return game._replace(in_hand=False, updated_at=now)
 
 
 def start_from_line(conn: Connection, game: Game, line: Line) -> Game:
-    """Lets a new game begin after these steps."""
+    """Sets up a new game to begin mid-way, with these steps already played."""
     columns = _line_columns(line, status(replay(game.position.deal, line)))
     conn.execute(_SAVE, {"game_id": game.id, "start_steps": len(line), **columns})
     return load_game(conn, game.player_id, game.public_id)
 
 
 def save_puzzle(conn: Connection, game: Game, puzzle: PuzzleView, loss: Loss | None = None) -> Game:
+    """Stores a puzzle's state. A loss is stored without text, to be translated when it is read."""
     stored = puzzle.model_dump(exclude={"why"})
     if loss:
         stored["loss"] = facts_of(loss, game.line)
@@ -201,6 +207,7 @@ def save_puzzle(conn: Connection, game: Game, puzzle: PuzzleView, loss: Loss | N
 
 
 def mark_replaced(conn: Connection, game: Game, replay: Game) -> None:
+    """Records that Replay restarted this game as `replay`, unless the game is still in hand."""
     if not game.in_hand:
         conn.execute(_SAVE, {"game_id": game.id, "replaced_by": replay.id})
 
@@ -210,7 +217,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
 
 
 def game_ids_of(conn: Connection, player_id: int) -> Sequence[int]:
-    """The player's games, last played first, without those in hand."""
+    """Returns the ids of the player's games, last played first, without those in hand."""
     query = select(games.c.id).filter_by(player_id=player_id, in_hand=False)
     return conn.scalars(query.order_by(games.c.updated_at.desc(), games.c.id.desc())).all()
 
@@ -218,29 +225,33 @@ def game_ids_of(conn: Connection, player_id: int) -> Sequence[int]:
 def export_games(
     conn: Connection, game_ids: Sequence[int], now: datetime
 ) -> list[dict[str, object]]:
-    """Games go out as views, so that a download shows no card that play has not."""
-    its_help = (helps.c.player_id == games.c.player_id) & (helps.c.deal_id == games.c.deal_id)
-    helped_at = select(helps.c.first_at).where(its_help).scalar_subquery().label("helped_at")
+    """Returns games for the player's data download, as API views so unseen cards stay hidden."""
+    is_for_this_game = (helps.c.player_id == games.c.player_id) & (
+        helps.c.deal_id == games.c.deal_id
+    )
+    helped_at = (
+        select(helps.c.first_at).where(is_for_this_game).scalar_subquery().label("helped_at")
+    )
     query = GAME_WITH_DEAL.add_columns(helped_at).where(games.c.id.in_(game_ids))
     rows = {row["id"]: row for row in conn.execute(query).mappings()}
-    theirs = [rows[each] for each in game_ids if each in rows]
+    in_order = [rows[each] for each in game_ids if each in rows]
     return [
         view_of(game_in(row), now).model_dump()
         | {"last_played_at": row["updated_at"], "first_help_at": row["helped_at"]}
-        for row in theirs
+        for row in in_order
     ]
 
 
 def checked_id(public_id: str) -> str:
-    """The id, or one that finds nothing if the text is no id. The database might reject it."""
+    """Returns a well-formed id unchanged, or else "", as the database may reject arbitrary text."""
     return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
 
 
-def _found(conn: Connection, player_id: int | None, rows: Sequence[RowMapping]) -> Game:
+def _game_or_404(conn: Connection, player_id: int | None, rows: Sequence[RowMapping]) -> Game:
     if rows:
         return game_in(rows[0])
     if player_id:
-        # A merge may have just moved the game, and this refuses in a way that says so.
+        # Raises a more specific error if the player was just merged into an account or deleted.
         load_player(conn, player_id)
     raise Problem(
         Code.NOT_FOUND, Message("There is no such game, or it belongs to another player.")
@@ -251,8 +262,11 @@ def _line_columns(line: Line, state: Status) -> dict[str, object]:
     return {"line": format_line(line), "moves": count_moves(line), "status": state.value}
 
 
-def _close_of(row: RowMapping) -> datetime | None:
-    """When a race's game closes. A rival's win or the host can end the deal's seal sooner."""
+def _race_deadline(row: RowMapping) -> datetime | None:
+    """Returns a race game's deadline. For an unwon game, that is no later than the race's end.
+
+    A rival's win or the host can end a race early, which moves the deal's `sealed_until`.
+    """
     closes_at: datetime | None = row["closes_at"]
     if closes_at and row["status"] != Status.WON:
         return min(closes_at, row["sealed_until"] or closes_at)
@@ -260,6 +274,7 @@ def _close_of(row: RowMapping) -> datetime | None:
 
 
 def game_in(row: RowMapping) -> Game:
+    """Builds a `Game` from a row of `GAME_WITH_DEAL`."""
     line = parse_line(row["line"])
     return Game(
         id=row["id"],
@@ -283,7 +298,7 @@ def game_in(row: RowMapping) -> Game:
         start_steps=row["start_steps"],
         replaced_by=row["replaced_by"],
         sealed_until=row["sealed_until"],
-        closes_at=_close_of(row),
+        closes_at=_race_deadline(row),
         puzzle=row["puzzle"],
         lost_line=parse_line(row["lost_line"] or ""),
     )

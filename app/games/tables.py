@@ -1,3 +1,5 @@
+"""The `games` table, and `helps`, which records where players have had hints or other help."""
+
 from sqlalchemy import (
     JSON,
     BigInteger,
@@ -24,18 +26,18 @@ games = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False),
     Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
     Column("mode", String(16), nullable=False),
-    # The day whose daily deal this is, in either mode.
+    # Set if the deal is that date's daily, even when `mode` is "practice".
     Column("day", Date),
-    # Whether that day was still open when the game began, which makes it count as a try.
+    # Whether the game began before that daily closed, and so counts as an attempt at it.
     Column("begun_in_time", Boolean),
-    Column("line", Text, nullable=False),
+    Column("line", Text, nullable=False),  # the steps played, such as "21+25 turn d+w"
     Column("moves", Integer, nullable=False),
-    Column("version", Integer, nullable=False),
+    Column("version", Integer, nullable=False),  # counts steps and undos, to detect stale requests
     Column("status", String(16), nullable=False),
-    # These two are as of the last change. Read them through `games/help.py`.
+    # These two are only updated by a change. `games/help.py` has SQL for their current values.
     Column("assisted", Boolean, nullable=False),
     Column("first_try", Boolean, nullable=False, server_default=false()),
-    # Its deal was typed in, so it earns no honours. Games that are started from it inherit this.
+    # The deal was typed in, so no stars, "first try" or "at par". Replays inherit this.
     Column("typed", Boolean, nullable=False, server_default=false()),
     # The whole winning line behind the last hint. A fresh search at every step could lead a
     # Heart player in circles.
@@ -43,17 +45,19 @@ games = Table(
     # From this many steps on, that line is a shortest one; null if it is not known to be.
     Column("hint_shortest_from", Integer),
     Column("played_ms", BigInteger, nullable=False),
-    # Dealt ahead for play with no signal. Until its first step, it counts nowhere.
+    # Prefetched for offline play. Lists and statistics ignore the game until its first step.
     Column("in_hand", Boolean, nullable=False, server_default=false()),
-    # For a game begun mid-way.
+    # How many steps of `line` were already played when a game begun mid-way was created.
     Column("start_steps", Integer, nullable=False, server_default="0"),
-    # The id of its Replay, until a step is taken here again. Both games go with their player.
+    # The game that Replay started from this one; cleared by the next change here. It needs no
+    # foreign key, as both games are deleted with their player.
     Column("replaced_by", Id),
-    # For a race.
+    # In a race, the deadline for steps.
     Column("closes_at", UtcDateTime),
-    # For a puzzle or a lesson: how it stands.
+    # The state of a puzzle, lesson or drill: see `PuzzleView`.
     Column("puzzle", JSON(none_as_null=True)),
-    # The line at which it got stuck or was rewound, until `drills/analysis.py` has seen it.
+    # The line at which the game got stuck or was rewound, and when `drills/analysis.py` should
+    # search the game for a mistake. That job clears `lost_line`.
     Column("lost_line", Text),
     Column("analyse_at", UtcDateTime),
     Column("created_at", UtcDateTime, nullable=False, index=True),

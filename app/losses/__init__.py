@@ -1,1 +1,1 @@
-"""The coach's explanation of a loss. It lies below `games`, since a failed puzzle shows one."""
+"""Explains why a game was lost. Separate from `coach` so that `games` can import it."""

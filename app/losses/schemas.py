@@ -1,4 +1,8 @@
-"""A loss as the API shows it, and as a failed puzzle stores it."""
+"""Converts the solver's `Loss` to the API's `Why`, and to and from JSON for storage.
+
+The *fatal* step is the one after which no win was left. The *ending* plays on from there to a dead
+end, where a layout card is stuck. A card's *partners* are the cards that it could pair with.
+"""
 
 from itertools import accumulate
 from typing import Any
@@ -19,20 +23,28 @@ from app.web.sentence_parts import Part, say_in_parts
 
 
 class PartnerView(BaseModel):
+    """What becomes of one card that could have paired with the stuck card."""
+
     card: str
     fate: Fate
     slot: int | None = Field(description="Where it lay before the fatal step, if in the layout")
-    other_slot: int | None = Field(description="The card that takes it, or covers it in the end")
+    other_slot: int | None = Field(description="The slot of the card that takes or covers it")
 
 
 class Scene(BaseModel):
+    """One frame of the ending: the layout, and what is cleared from it next."""
+
     layout: list[int] = Field(description="The slots that still hold a card")
     next: list[int] = Field(description="The slots that are cleared now; none in the last scene")
     is_forced: bool = Field(description="Nothing else can be removed")
-    is_last_in_piles: bool = Field(description="One card takes the piles' last partner for it")
+    is_last_in_piles: bool = Field(
+        description="The step pairs a layout card with the last pile card of its rank"
+    )
 
 
 class Why(BaseModel):
+    """Why a game was lost: the fatal step, and an ending that shows a card getting stuck."""
+
     kind: Kind = Field(description="What shows the loss: counting, or the order of the piles")
     text: str
     text_parts: list[Part] = Field(description="`text` in parts, to draw its cards")
@@ -43,15 +55,19 @@ class Why(BaseModel):
     needy: int | None = Field(description="The slot of the card that is stuck in that ending")
     partners: list[PartnerView] = Field(description="What becomes of each partner of that card")
     slots: list[int] = Field(description="For `counting`, the cards that cannot be cleared")
-    spared: str | None = Field(description="For `counting`, the place of a partner that it used")
-    missed: list[str] = Field(description="A card that the step spoilt, then its partner in a win")
+    spared: str | None = Field(
+        description="For `counting`, the place of a partner that the fatal step used up"
+    )
+    missed: list[str] = Field(
+        description="A card that the fatal step used or turned past, then its partner in a win"
+    )
     buried: str | None = Field(description="A partner that ends buried in the waste")
-    reserved: list[str] = Field(description="That partner, and then the stuck card")
-    scenes: list[Scene] = Field(description="The ending, as the layout sees it")
+    reserved: list[str] = Field(description="The `buried` card, then the stuck card; or empty")
+    scenes: list[Scene] = Field(description="The ending, as a sequence of layouts")
 
 
 def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
-    """The loss in the reader's language. It is help, so it may name a face-down card."""
+    """Explains a loss in the reader's language. The explanation may name a face-down card."""
     if loss.kind == "unseen" and shows_every_card:
         loss = loss._replace(kind="order")
     ending = ending_of(loss.before, loss.step, loss.best_play)
@@ -71,7 +87,7 @@ def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
             PartnerView(**each._asdict() | {"card": str(each.card)}) for each in ending.partners
         ],
         slots=list(loss.slots),
-        spared=_place_of_used(loss, ending) if loss.kind == "counting" else None,
+        spared=_place_of_used_partner(loss, ending) if loss.kind == "counting" else None,
         missed=[str(card) for card in loss.missed_pair],
         buried=buried,
         reserved=[buried, str(loss.before.deal.cards[ending.stuck_slot])] if buried else [],
@@ -79,7 +95,7 @@ def why_of(loss: Loss, *, shows_every_card: bool = False) -> Why:
     )
 
 
-def _place_of_used(loss: Loss, ending: Ending) -> str | None:
+def _place_of_used_partner(loss: Loss, ending: Ending) -> str | None:
     used = partner_with(ending, "used")
     if used is None or not isinstance(loss.step, Removal):
         return None
@@ -88,11 +104,11 @@ def _place_of_used(loss: Loss, ending: Ending) -> str | None:
 
 
 def _scenes_of(first: Position, line: Line) -> list[Scene]:
-    """One for each step that clears a layout card, and one for the dead end."""
+    """Returns a scene for each step that clears a layout card, and a last one for the dead end."""
     positions = list(accumulate(line, apply, initial=first))
     scenes = []
     for position, after in zip(positions, [*positions[1:], positions[-1]], strict=True):
-        slots = bits_in(position.shape ^ after.shape)
+        slots = bits_in(position.shape ^ after.shape)  # `shape` is a bit mask of occupied slots
         if slots or position is after:
             took_pile_card = len(slots) == 1 and len(after.cleared) == len(position.cleared) + 2
             ranks_left = {card.rank for card in after.deck + after.waste}
@@ -107,7 +123,7 @@ def _scenes_of(first: Position, line: Line) -> list[Scene]:
 
 
 def facts_of(loss: Loss, line: Line) -> dict[str, object]:
-    """A loss along this line, as JSON. It holds no words, so any language can show it later."""
+    """Serialises a loss on this line as JSON, without text, so any language can show it later."""
     return {
         "line_before": format_line(line[: loss.at]),
         "step": str(loss.step),
@@ -120,7 +136,7 @@ def facts_of(loss: Loss, line: Line) -> dict[str, object]:
 
 
 def loss_from(facts: dict[str, Any], deal: Deal) -> Loss:
-    """Release 1.1.0 stored no best play, so its losses end by taking whatever comes up."""
+    """Rebuilds a loss from the output of `facts_of`. Older rows have no `best_play`."""
     line_before = parse_line(facts["line_before"])
     return Loss(
         at=len(line_before),

@@ -1,4 +1,8 @@
-"""The words that explain a loss, and the names of the cards in them. A reason has 25 at most."""
+"""Builds the sentences that explain a lost game, in at most 25 words, or an unwinnable deal.
+
+A card's *partners* are the cards that it could pair with. docs/coach.md defines each partner's
+`fate` and each loss's `kind`.
+"""
 
 from app.engine.cards import CardName
 from app.engine.deal import Deal
@@ -11,7 +15,7 @@ from app.solver.why import Loss
 
 
 def name_at(position: Position, place: Place) -> CardName:
-    """A name that fits no other card. With one suit, that takes the card's place."""
+    """Returns an unambiguous name for a card: "7 of clubs", or with one suit, "left 7 in row 2"."""
     deal = position.deal
     card = deal.cards[place] if isinstance(place, int) else dict(position.free_cards())[place]
     if not deal.variant.only_suit:
@@ -42,7 +46,7 @@ def name_at(position: Position, place: Place) -> CardName:
 
 
 def explain_loss(loss: Loss, ending: Ending) -> Message:
-    """Which card gets stuck, and what keeps it from its last partner."""
+    """Says which card gets stuck, and why it cannot reach its remaining partners."""
     card = name_at(loss.before, ending.stuck_slot)
     buried = partner_with(ending, "buried")
     if buried and loss.kind == "unseen":
@@ -76,7 +80,7 @@ def _what_the_move_did(loss: Loss, ending: Ending, card: CardName) -> Message:
         return Message("You paired two {ranks}, but {card:the} needed one.", ranks=ranks, card=card)
     stuck = loss.before.deal.cards[ending.stuck_slot]
     if used.card in loss.missed_pair and stuck not in loss.missed_pair:
-        # The win gives it to another card, which spares a different partner for this one.
+        # The winning line pairs `used` with a different card, so "needed" would be untrue.
         return Message("Using {used:the} left {card:the} stuck.", used=used.card.name, card=card)
     return Message("You used {used:the}, which {card:the} needed.", used=used.card.name, card=card)
 
@@ -117,7 +121,7 @@ def _where_partners_are(loss: Loss, ending: Ending) -> Message:
 
 
 def explain_unwinnable(deal: Deal) -> Message:
-    """That a deal cannot be won, with the cause where counting shows it."""
+    """Says that a deal cannot be won, and names the blocking cards if the layout shows them."""
     position = start(deal)
     if (stranded := stranded_slot(position)) is not None:
         card = name_at(position, stranded)

@@ -1,1 +1,1 @@
-"""Playing a game, across the features: starting it, changing it, and all that follows."""
+"""Starts and plays games, and passes each change on to dailies, races, puzzles and drills."""

@@ -1,6 +1,7 @@
-"""Games in hand: games that are dealt ahead, for play with no signal.
+"""Creates games *in hand*: games that a browser prefetches for offline play.
 
-However many are asked for, one query finds their deals and one statement inserts them.
+A `Recipe` is a kind of practice deal, and its *shelf* is the pool of ready-made deals of that kind.
+However many games are asked for, one query finds their deals and one statement inserts them.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -18,7 +19,7 @@ from app.deals.tables import deals
 from app.games.service import new_game_row
 from app.games.tables import games
 
-MOST_IN_HAND = 30  # of one kind, for all of a player's devices
+MOST_IN_HAND = 30  # for each recipe, across all of a player's devices
 
 
 class Hand:
@@ -34,19 +35,20 @@ class Hand:
         daily_variants: Collection[str] = (),
         day: date | None = None,
     ) -> list[str]:
-        """Deals games to a locked player, and returns their public ids.
+        """Creates prefetched games for a locked player, and returns their public ids.
 
-        A short shelf gives fewer than were asked for. A daily that the player has attempts at gives
-        those attempts.
+        `practice` says how many games of each recipe are wanted; fewer are returned if the shelf
+        runs short. For a daily that the player already has games on, those games are returned
+        instead.
         """
         now = self._clock()
         rows = _find_deals(conn, player_id, practice, daily_variants, day)
-        of_dailies = [row for row in rows if row.shelf is None]
-        attempts = [row.public_id for row in of_dailies if row.public_id and not row.replaced_by]
+        daily_rows = [row for row in rows if row.shelf is None]
+        attempts = [row.public_id for row in daily_rows if row.public_id and not row.replaced_by]
         new_row = partial(new_game_row, player_id, now=now, in_hand=True)
-        # Its first step decides whether a daily still counts: see `Attempts.begin`.
-        new = [new_row(row.id, mode="daily", day=day) for row in of_dailies if not row.public_id]
-        lent_again: list[str] = []
+        # `Attempts.begin` changes the mode to practice if the first step comes too late.
+        new = [new_row(row.id, mode="daily", day=day) for row in daily_rows if not row.public_id]
+        reissued: list[str] = []
         for recipe, count in practice.items():
             on_shelf = [row for row in rows if row.shelf == recipe.shelf]
             held = [row.public_id for row in on_shelf if row.in_hand]
@@ -55,14 +57,14 @@ class Hand:
             taken = unplayed[: min(count, room)]
             new += [new_row(deal_id, mode="practice", day=None) for deal_id in taken]
             self._store.note_stock(recipe, len(unplayed) - len(taken))
-            # Past the limit, the oldest are handed out again, as their device may be gone.
-            lent_again += held[: max(count - room, 0)]
+            # Over the limit, reissue the oldest games: the device that fetched them may be gone.
+            reissued += held[: max(count - room, 0)]
         if new:
             conn.execute(insert(games).values(new))
-        if lent_again:
-            to_renew = games.c.public_id.in_(lent_again)
+        if reissued:
+            to_renew = games.c.public_id.in_(reissued)
             conn.execute(update(games).where(to_renew).values(updated_at=now))
-        return [*attempts, *lent_again, *(game["public_id"] for game in new)]
+        return [*attempts, *reissued, *(game["public_id"] for game in new)]
 
 
 def _find_deals(
@@ -72,9 +74,10 @@ def _find_deals(
     daily_variants: Collection[str],
     day: date | None,
 ) -> Sequence[Row[Any]]:
-    """The dailies, the newest unplayed deals of each kind, and the practice deals in hand.
+    """Returns the dailies, each recipe's newest unplayed deals, and the practice deals in hand.
 
-    Each row has one of the player's games on that deal, if there is any. The oldest come first.
+    Deals are outer-joined to the player's games, so `public_id` is null for an unplayed deal. The
+    least recently updated games come first.
     """
     is_own = (games.c.player_id == player_id) & (games.c.deal_id == deals.c.id)
     unplayed = [

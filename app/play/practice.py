@@ -1,4 +1,4 @@
-"""Starts practice games: on a deal from the store, or on the player's own."""
+"""Starts practice games, on a ready-made deal or on one that the player has typed in."""
 
 from sqlalchemy import Exists, exists, select
 
@@ -39,6 +39,10 @@ class Practice:
         self.hand = Hand(clock, store)
 
     def new_deal(self, player_id: int, recipe: Recipe, *, in_hand: bool) -> Game:
+        """Starts a game on a deal that is new to the player, generating one if none is stored.
+
+        With `in_hand`, the game is prefetched for offline play.
+        """
         self._limits.enforce(NEW_GAMES, player_id)
         while True:
             with self._database.write() as conn:
@@ -46,17 +50,18 @@ class Practice:
                 if in_hand:
                     if dealt := self.hand.deal(conn, player_id, {recipe: 1}):
                         return load_game(conn, player_id, dealt[0])
-                elif deal_id := self._store.pick(conn, recipe, _had_by(player_id)):
+                elif deal_id := self._store.pick(conn, recipe, _player_has_game(player_id)):
                     return add_game(conn, player_id, deal_id, self._clock())
             with self._searches.for_player(player_id, NO_DEAL) as pool:
                 self._store.add(recipe, pool)
 
     def own_deal(self, player_id: int, deal: Deal) -> Game:
+        """Starts a game on a typed-in deal, unless it is unwinnable or copies a daily or race."""
         self._limits.enforce(NEW_GAMES, player_id)
         failure = Message("That deal could not be checked in time.")
         with self._searches.for_player(player_id, failure) as pool:
             # Comparing deals takes CPU time too, so it shares the search's limits.
-            if self._looks_sealed(player_id, deal):
+            if self._copies_live_deal(player_id, deal):
                 detail = Message(
                     "That is too like a daily deal or a race that others are still playing."
                 )
@@ -71,16 +76,22 @@ class Practice:
         self._store.needs_work.set()
         return game
 
-    def _looks_sealed(self, player_id: int, deal: Deal) -> bool:
-        """Only the sealed deals that the player could have seen are compared card by card."""
+    def _copies_live_deal(self, player_id: int, deal: Deal) -> bool:
+        """Whether the deal is a copy of a daily or race that is still in progress.
+
+        All of those are checked for the same layout, by an index. The slower search for near copies
+        covers only the deals that the player could have seen.
+        """
         is_sealed = deals.c.sealed_until > self._clock()
         is_daily = exists().where(dailies.c.deal_id == deals.c.id)
         with self._database.read() as conn:
             if conn.scalar(select(exists().where(is_sealed, same_layout(deal)))):
                 return True
-            return bool(near_copies(conn, deal, is_sealed & (is_daily | _had_by(player_id))))
+            return bool(
+                near_copies(conn, deal, is_sealed & (is_daily | _player_has_game(player_id)))
+            )
 
 
-def _had_by(player_id: int) -> Exists:
-    """A condition for the deals on which the player has a game."""
+def _player_has_game(player_id: int) -> Exists:
+    """Returns a SQL condition that selects the deals on which the player has a game."""
     return exists().where(games.c.player_id == player_id, games.c.deal_id == deals.c.id)

@@ -35,7 +35,7 @@ router = APIRouter(prefix="/games", tags=["games"])
 @router.post(
     "",
     status_code=201,
-    responses={200: {"model": GameView, "description": "The daily or puzzle to continue"}},
+    responses={200: {"model": GameView, "description": "An existing daily or puzzle to continue"}},
 )
 def start_game(
     body: NewGameRequest, response: Response, visitor: CurrentVisitor, services: TheServices
@@ -77,7 +77,7 @@ def start_game(
 def list_games(
     visitor: CurrentVisitor, services: TheServices, limit: Limit = 100, offset: Offset = 0
 ) -> list[GameView]:
-    """The player's games, last played first."""
+    """Lists the player's games, last played first."""
     player_id = visitor.player_id
     with services.database.read() as conn:
         found = last_played(conn, player_id, limit=limit, offset=offset)
@@ -91,7 +91,7 @@ def get_game(game_id: str, visitor: CurrentVisitor, services: TheServices) -> Ga
 
 @router.get("/{game_id}/cards")
 def get_cards(game_id: str, visitor: CurrentVisitor, services: TheServices) -> DealCards:
-    """The whole deal, so that a client can play on by itself. Undo is free, so it is no secret."""
+    """Returns the whole deal, for offline play. Turning and undoing would reveal it anyway."""
     game = services.play.game(visitor.player_id, game_id)
     return DealCards(cards=[str(card) for card in game.position.deal.cards])
 
@@ -99,7 +99,12 @@ def get_cards(game_id: str, visitor: CurrentVisitor, services: TheServices) -> D
 @router.post(
     "/{game_id}/replay",
     status_code=201,
-    responses={200: {"model": GameView, "description": "A race's game, undone; or a repeat"}},
+    responses={
+        200: {
+            "model": GameView,
+            "description": "A race's game undone to its start, or the result of an earlier try",
+        }
+    },
 )
 def replay(
     game_id: str,
@@ -108,7 +113,7 @@ def replay(
     services: TheServices,
     request_key: RequestKey = None,
 ) -> GameView:
-    """A new game on the same deal: `daily` while it can still give a result, else `practice`."""
+    """Starts the deal again: in `daily` mode while that can give a result, else in `practice`."""
     game, is_new = services.play.replay(visitor.player_id, game_id, request_key)
     response.status_code = 201 if is_new else 200
     return view_of(game, services.clock())
@@ -126,12 +131,12 @@ async def undo(game_id: str, body: UndoRequest, request: Request) -> Response:
 
 @router.post("/{game_id}/changes", response_model=GameView)
 async def make_changes(game_id: str, body: ChangesRequest, request: Request) -> Response:
-    """Applies steps and undos, all or none. A refusal has the `index` of the change at fault."""
+    """Applies steps and undos atomically. An error has the `index` of the change that failed."""
     return await _submit(request, game_id, body.version, read_changes(body.changes))
 
 
 async def _submit(request: Request, game_id: str, version: int, changes: list[Change]) -> Response:
-    """Nearly all of the site's load, so it does without dependencies and response validation."""
+    """Applies changes. This hot path skips FastAPI's dependencies and response validation."""
     services = services_of(request)
     game = await services.play.submit(Visitor(request), game_id, version, changes)
     view = view_of(game, services.clock())
@@ -142,7 +147,9 @@ def _start_puzzle(
     body: NewGameRequest, visitor: Visitor, puzzles: Puzzles, drills: Drills
 ) -> tuple[Game, bool]:
     unwanted = ["date", "passes", "level", "deal", "in_hand"]
-    for field in [*unwanted, "lesson"] if body.source else unwanted:
+    if body.source:
+        unwanted.append("lesson")
+    for field in unwanted:
         if getattr(body, field):
             raise Problem(
                 Code.BAD_REQUEST,
@@ -158,6 +165,7 @@ def _start_puzzle(
 
 
 def _recipe_for(body: NewGameRequest, settings: Preferences) -> Recipe:
+    """Returns the kind of deal requested, taking what is omitted from the player's settings."""
     variant = VARIANTS[body.variant]
     passes = body.passes or usual_passes(settings, variant)
     if variant.level_is_optional and "level" in body.model_fields_set:

@@ -1,4 +1,4 @@
-"""The requests of a game's routes."""
+"""Request and response bodies of the `/games` routes."""
 
 from typing import Annotated, Literal
 
@@ -30,12 +30,16 @@ class NewGameRequest(Body):
     )
     remember: bool = Field(default=False, description="Save `passes` and `level` as the settings")
     deal: str | None = Field(default=None, description="For practice: 52 cards as text")
-    lesson: str | None = Field(default=None, description="For a puzzle: a lesson in its place")
-    source: Literal["mistakes"] | None = Field(
-        default=None, description="For a puzzle: your next drill in its place"
+    lesson: str | None = Field(
+        default=None, description="In puzzle mode: the name of a lesson to start"
     )
-    cause: Cause | None = Field(default=None, strict=False, description="Only a drill of this")
-    in_hand: bool = Field(default=False, description="Deal it ahead, for play with no signal")
+    source: Literal["mistakes"] | None = Field(
+        default=None, description="In puzzle mode: start a drill on one of your mistakes"
+    )
+    cause: Cause | None = Field(
+        default=None, strict=False, description="For a drill: the kind of mistake to practise"
+    )
+    in_hand: bool = Field(default=False, description="Prefetch the game for offline play")
 
 
 class AtVersion(Body):
@@ -51,7 +55,7 @@ class UndoRequest(AtVersion):
 
 
 class ChangeRequest(Body):
-    """A step, or else an undo."""
+    """One change: either a step or an undo."""
 
     step: StepText | None = None
     undo_to: Count | None = Field(default=None, description="The length of line to go back to")
@@ -69,6 +73,7 @@ class DealCards(BaseModel):
 
 
 def read_changes(requests: list[ChangeRequest]) -> list[Change]:
+    """Parses a batch of changes. Raises 400 with the `index` of the first malformed one."""
     changes: list[Change] = []
     for index, each in enumerate(requests):
         try:

@@ -1,4 +1,7 @@
-"""The one path that every change to a game takes, and what a Replay starts."""
+"""Applies and commits every change (step or undo) to a game, and restarts deals for Replay.
+
+A *locked* game or player is one whose row the caller has locked in this transaction.
+"""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -27,8 +30,6 @@ from app.web.rate_limits import NEW_GAMES, RateLimits
 
 
 class Play:
-    """Changes and replays games, of every mode."""
-
     def __init__(
         self,
         database: Database,
@@ -58,38 +59,45 @@ class Play:
         changes: Sequence[Change],
         verdict: Verdict = None,
     ) -> Game:
-        """Applies changes to a locked game, all or none."""
-        if game.in_hand:
+        """Applies a batch of changes to a locked game and saves it, or raises if any is refused.
+
+        `verdict` is the outcome of these changes for a puzzle, from `Puzzles.judge`.
+        """
+        if game.in_hand:  # prefetched for offline play, and not yet started
             game = self._attempts.begin(conn, game)
         return self._save(conn, apply_changes(game, version, changes, self._clock()), verdict)
 
     def _save(self, conn: Connection, game: Game, verdict: Verdict = None) -> Game:
-        """Stores a changed game, with everything that follows from the change."""
+        """Saves a changed game, and updates its puzzle, drill, daily result or race."""
         games.save_game(conn, game)
         game = record_verdict(conn, game, verdict)
         game = schedule_drill(conn, game)
         self._attempts.record_result(conn, game)
-        self._referee.record_progress(conn, game)  # and publishes it, once this commits
+        self._referee.record_progress(conn, game)  # published to the race's room on commit
         return game
 
     async def submit(
         self, visitor: Visitor, game_id: str, version: int, changes: Sequence[Change]
     ) -> Game:
-        """Plays a batch and commits it: with others that have just arrived, or else alone."""
+        """Applies and commits a batch of changes, in a group commit with others if possible.
+
+        A batch that might have to wait falls back to a transaction of its own.
+        """
 
         def play_in_group(conn: Connection) -> Game | None:
             game = games.try_lock_game(conn, visitor.token, game_id, self._clock())
             if game is None:
                 return None
             game = apply_changes(game, version, changes, self._clock())
-            # A win may wait for rows that other players share, such as the leaderboard's counts.
+            # A win locks shared rows, such as leaderboard counts, which could stall the group.
             return None if game.position.is_won else self._save(conn, game)
 
         def play_alone() -> Game:
             try:
                 return self._submit_alone(visitor.cookie_player_id, game_id, version, changes)
             except Problem as problem:
-                # X-Meant-For is checked only now, so that a guest's table outlasts a sign-in.
+                # The X-Meant-For header names the player that the page expects. Checking it only
+                # after a 404 lets a guest's open game continue after they sign in.
                 if problem.code is Code.NOT_FOUND:
                     visitor.require_meant_for()
                 raise
@@ -112,7 +120,11 @@ class Play:
     def replay(
         self, player_id: int | None, game_id: str, request_key: str | None
     ) -> tuple[Game, bool]:
-        """The game to start the deal again in, and whether it is a new one."""
+        """Restarts the deal. Returns the game to play, and whether this call created it.
+
+        `request_key` is an idempotency key: a retry returns the game that the first request
+        created.
+        """
         if player_id:
             self._limits.enforce(NEW_GAMES, player_id)
         with self._database.write() as conn:
@@ -136,7 +148,7 @@ class Play:
     def replay_as(
         self, player_id: int | None, game_id: str, new_id: str, *, replaces: bool
     ) -> bool:
-        """Starts the deal again under an id that the client chose. False if that id exists."""
+        """Restarts the deal under an id that the client chose. Returns False if that id exists."""
         if player_id:
             self._limits.enforce(NEW_GAMES, player_id)
         with self._database.write() as conn:
@@ -158,7 +170,7 @@ class Play:
     def add_another_game(
         self, conn: Connection, game: Game, daily: Daily | None, public_id: str | None = None
     ) -> Game:
-        """A locked player's new game on the deal, which counts for the same challenges."""
+        """Adds a game on the same deal for a locked player. It counts for the same challenges."""
         if daily:
             new = self._attempts.add(conn, game.player_id, daily, public_id)
         else:
