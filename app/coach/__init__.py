@@ -1,1 +1,1 @@
-"""What the solver can tell a player: hints, rewind and the review of a game."""
+"""Solver-backed advice for players: hints, rewind, and the review or report of a game."""

@@ -1,7 +1,8 @@
-"""One true sentence on why a hint is good.
+"""Chooses the one-sentence reason that is shown with a hint.
 
-A sentence rests only on the cards in sight and on counting the four of a rank, so it gives away no
-unseen card. Each is short enough to follow the hint on a phone's message line.
+A reason uses only visible cards and the count of each rank, so it reveals no unseen card. Each
+`_reasons_*` generator yields the reasons that apply, best first. A card's *partners* are the cards
+that it could pair with, and a card is *free* when nothing covers it.
 """
 
 from collections.abc import Iterator
@@ -19,24 +20,24 @@ PLAIN_REASON = Message("You can still win.")
 
 
 def reason_for(position: Position, solution: Line) -> Message:
-    """Why to take the first step of a line that wins from the position."""
+    """Returns the best reason to take the first step of a solution, short enough for a phone."""
     step = solution[0]
     if isinstance(step, Removal):
-        reasons = _for_removal(position, step)
+        reasons = _reasons_to_remove(position, step)
     else:
-        reasons = chain(_for_keeping(position), _for_turning(position, solution))
+        reasons = chain(_reasons_to_save_a_card(position), _reasons_to_turn(position, solution))
     return next(reasons, PLAIN_REASON)
 
 
-def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
+def _reasons_to_remove(position: Position, step: Removal) -> Iterator[Message]:
     after = apply(position, step)
     variant = position.deal.variant
     if after.is_won:
         yield Message("That wins.")
     if len(step.places) == 1:
-        yield from _for_freeing(position, after)
+        yield from _reasons_from_freed_cards(position, after)
         yield Message("A King goes alone.")
-    yield from _for_keeping(position, step)
+    yield from _reasons_to_save_a_card(position, step)
     for slot in step.places:
         if isinstance(slot, int) and (sole := _sole_partner(position, slot)) is not None:
             name = name_at(position, slot)
@@ -46,7 +47,7 @@ def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
                     rank=_card_at(position, sole).rank_name,
                     card=name,
                 )
-    yield from _for_freeing(position, after)
+    yield from _reasons_from_freed_cards(position, after)
     if all(isinstance(place, int) for place in step.places):
         yield Message("It saves your {deck} cards.", deck=variant.deck_word)
     if any(
@@ -55,17 +56,21 @@ def _for_removal(position: Position, step: Removal) -> Iterator[Message]:
         yield Message("Neither has another partner.")
 
 
-def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[Message]:
-    """Warns of another legal pair that would use up a covered card's only partner."""
+def _reasons_to_save_a_card(position: Position, step: Removal | None = None) -> Iterator[Message]:
+    """Yields a warning for each card that another legal pair would leave without a partner."""
     others = [
         other
         for other in removals(position)
         if other != step and (step is None or set(other.places) & set(step.places))
     ]
-    tempting = {place for other in others for place in other.places}
-    to_save = tempting - set(step.places if step else ())
+    in_other_pairs = {place for other in others for place in other.places}
+    to_save = in_other_pairs - set(step.places if step else ())
     for slot, card in enumerate(position.layout):
-        if card and slot not in tempting and (sole := _sole_partner(position, slot)) in to_save:
+        if (
+            card
+            and slot not in in_other_pairs
+            and (sole := _sole_partner(position, slot)) in to_save
+        ):
             yield Message(
                 "Save {card:the} for {other:the}.",
                 card=name_at(position, sole),
@@ -73,7 +78,7 @@ def _for_keeping(position: Position, step: Removal | None = None) -> Iterator[Me
             )
 
 
-def _for_freeing(position: Position, after: Position) -> Iterator[Message]:
+def _reasons_from_freed_cards(position: Position, after: Position) -> Iterator[Message]:
     variant = position.deal.variant
     was_free = free_slots(variant, position.shape)
     freed = [slot for slot in free_slots(variant, after.shape) if slot not in was_free]
@@ -95,7 +100,7 @@ def _for_freeing(position: Position, after: Position) -> Iterator[Message]:
         yield Message("It frees {cards:the}.", cards=[_card_at(after, slot).name for slot in freed])
 
 
-def _for_turning(position: Position, solution: Line) -> Iterator[Message]:
+def _reasons_to_turn(position: Position, solution: Line) -> Iterator[Message]:
     turns = next(index for index, step in enumerate(solution) if step is not TURN)
     following = solution[turns]
     # After a recycle, every card of the deck has been seen.
@@ -115,11 +120,12 @@ def _for_turning(position: Position, solution: Line) -> Iterator[Message]:
 
 
 def _sole_partner(position: Position, slot: int) -> Place | None:
-    """The place of the only card that this one can ever pair with, if that card is free."""
+    """Returns the place of the slot's only possible partner, if there is one and it is free."""
     deal = position.deal
     wanted = deal.variant.partners.get(deal.cards[slot].rank)
     blockers = deal.variant.blocker_masks
-    # A card never pairs with one that it lies on or under, however many lie between.
+    # Two cards cannot pair if either covers the other, even indirectly. Bit b of `blockers[a]` is
+    # set if slot b must be cleared before slot a.
     out_of_reach = [
         other
         for other, card in enumerate(position.layout)
@@ -132,7 +138,7 @@ def _sole_partner(position: Position, slot: int) -> Place | None:
 
 
 def _partners_left(position: Position, slot: int) -> int:
-    """How many other cards of the rank that this one needs are not yet cleared."""
+    """Counts the uncleared cards that could pair with the card in this slot."""
     variant = position.deal.variant
     rank = position.deal.cards[slot].rank
     wanted = variant.partners.get(rank)

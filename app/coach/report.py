@@ -1,6 +1,9 @@
-"""The report on a win: what the player's own steps cost, but no better step. It is not help."""
+"""Builds the report on a won game: how many extra moves each step cost, and the text to share.
 
-from datetime import datetime
+Unlike a review, a report never shows a better step. So it does not count as help, and is available
+while the deal is *sealed* (its daily or race is in progress).
+"""
+
 from statistics import mean
 
 from sqlalchemy import Connection, select
@@ -18,7 +21,7 @@ from app.db.database import Database
 from app.engine.messages import Message
 from app.engine.steps import count_moves
 from app.errors import Code, Problem
-from app.games.allowed import is_allowed, require
+from app.games.allowed import require
 from app.games.game import Game
 from app.games.service import load_game
 from app.games.tables import games
@@ -27,7 +30,7 @@ from app.search.service import Searches
 
 
 class Reporter:
-    """Works out reports, from the same search as a review."""
+    """Builds reports, from the same cached search as a review."""
 
     def __init__(
         self, database: Database, calendar: Calendar, reviewer: Reviewer, searches: Searches
@@ -39,10 +42,13 @@ class Reporter:
         self._searches = searches
 
     def report(self, player_id: int | None, public_id: str) -> Report | Progress:
+        """Returns the report, or the search's progress if the client must ask again."""
         with self._database.read() as conn:
             game = load_game(conn, player_id, public_id)
-            require("report", game, self._clock())
-            if not _has_report(conn, game, self._clock()):
+            now = self._clock()
+            require("report", game, now)
+            # Reports on many wins would together reveal a sealed deal's best solution.
+            if game.is_sealed(now) and first_win(conn, player_id, game.deal_id) != game.public_id:
                 raise Problem(
                     Code.SEALED,
                     Message("While others still play this deal, only your first win has a review."),
@@ -52,6 +58,7 @@ class Reporter:
             return analysis
         failure = Message("The review could not be worked out in time.")
         with self._searches.for_player(game.player_id, failure) as pool:
+            # For comparison: the length of each win by the "plain player", a greedy bot.
             plain = pool.run(jobs.plain_moves, game.position.deal)
         review = review_of(game, analysis)
         with self._database.read() as conn:
@@ -69,17 +76,8 @@ class Reporter:
             )
 
 
-def _has_report(conn: Connection, game: Game, now: datetime) -> bool:
-    """Whether it may be asked for. On a sealed deal, many reports would reveal the best line."""
-    if not is_allowed("report", game, now):
-        return False
-    return (
-        not game.is_sealed(now) or first_win(conn, game.player_id, game.deal_id) == game.public_id
-    )
-
-
 def first_win(conn: Connection, player_id: int | None, deal_id: int) -> str | None:
-    """The public id of the player's first won game on the deal."""
+    """Returns the public id of the player's first won game on the deal."""
     wins = select(games.c.public_id).filter_by(player_id=player_id, deal_id=deal_id)
     in_order = wins.where(games.c.won_at.is_not(None)).order_by(
         games.c.won_at, games.c.assisted, games.c.id
@@ -94,7 +92,7 @@ def load_first_win(conn: Connection, player_id: int | None, deal_id: int) -> Gam
 
 
 def share_of(conn: Connection, game: Game, calendar: Calendar) -> str | None:
-    """The share text of a won daily. It has the steps' costs if they have been worked out."""
+    """Returns the text for sharing a won daily, with the steps' costs if those are cached."""
     daily = daily_of(conn, game)
     if daily is None:
         return None

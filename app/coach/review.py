@@ -1,7 +1,7 @@
-"""Reviews: what each step of a game cost against the best that could have been done.
+"""Builds a game's review: how many moves each step cost, compared with perfect play.
 
-Each request runs one slice of the search, and saves it. So any worker can go on with a review,
-and one that nobody waits for costs nothing more.
+The search is incremental. Each request runs a short slice and caches the result in the database, so
+any worker can resume it, and it stops when the client stops polling.
 """
 
 from app.clock import Clock
@@ -24,14 +24,13 @@ from app.solver.evaluation import Evaluation
 
 
 class Reviewer:
-    """Works out reviews."""
-
     def __init__(self, database: Database, clock: Clock, searches: Searches) -> None:
         self._database = database
         self._clock = clock
         self._searches = searches
 
     def review(self, player_id: int | None, public_id: str) -> Review | Progress:
+        """Returns the review and records it as help, or returns the progress if it is not ready."""
         with self._database.read() as conn:
             game = load_game(conn, player_id, public_id)
         require("review", game, self._clock())
@@ -46,18 +45,19 @@ class Reviewer:
             return review
 
     def analyse(self, game: Game) -> Analysis | Progress:
-        """Runs the next slice of the search, if any is left."""
+        """Runs the next slice of the search, if any. Returns the full analysis, or the progress."""
         analysis = self._load(game)
         if not analysis.covers(game.line):
             failure = Message("A position of this game could not be worked out in time.")
             with self._searches.for_player(game.player_id, failure) as pool:
-                self._search_on(game, pool)
+                self._search_next_slice(game, pool)
             analysis = self._load(game)
         if not analysis.covers(game.line):
             return Progress(done=len(analysis.evaluations), total=len(game.line) + 1)
         return analysis
 
-    def _search_on(self, game: Game, pool: SolverPool) -> None:
+    def _search_next_slice(self, game: Game, pool: SolverPool) -> None:
+        """Finds the deal's shortest solution if it is unknown, then evaluates more positions."""
         deal = game.position.deal
         if self._load(game).par_line is None:
             par_line = pool.run(jobs.par_line, deal)
@@ -85,7 +85,7 @@ def review_of(game: Game, analysis: Analysis) -> Review:
         par=count_moves(par_line),
         moves=count_moves(game.line),
         steps=[
-            _judge(step, evaluations[index], evaluations[index + 1])
+            _review_step(step, evaluations[index], evaluations[index + 1])
             for index, step in enumerate(game.line)
         ],
         par_line=[str(step) for step in par_line],
@@ -93,7 +93,8 @@ def review_of(game: Game, analysis: Analysis) -> Review:
     )
 
 
-def _judge(step: Step, before: Evaluation, after: Evaluation) -> StepReview:
+def _review_step(step: Step, before: Evaluation, after: Evaluation) -> StepReview:
+    """Scores a step by the fewest moves to win before and after it, which are None once lost."""
     if before.moves_left is None:
         return StepReview(step=str(step), cost=None, fatal=False, better=None)
     if after.moves_left is None:

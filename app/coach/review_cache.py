@@ -1,4 +1,4 @@
-"""Stores the evaluations of the positions along a game's line, so that no search is repeated."""
+"""Caches the solver's evaluation of each position in a game, so that no search is repeated."""
 
 from datetime import datetime
 from itertools import takewhile
@@ -16,18 +16,21 @@ from app.solver.evaluation import Evaluation
 
 
 class Analysis(NamedTuple):
-    par_line: Line | None
+    """What the solver has found out about a game so far."""
+
+    par_line: Line | None  # the deal's shortest solution, if known
     evaluations: dict[int, Evaluation]  # by the number of steps taken
 
     def covers(self, line: Line) -> bool:
+        """Whether the shortest solution and every position along the line are known."""
         return self.par_line is not None and len(self.evaluations) > len(line)
 
 
 def load_analysis(conn: Connection, game: Game) -> Analysis:
-    """If the line has changed since, the evaluations of the start that both share still hold."""
+    """Loads the cached analysis. If the game's steps have changed, keeps the common prefix."""
     evaluations = {}
     if saved := conn.execute(select(reviews).filter_by(game_id=game.id)).first():
-        shared = _shared_length(parse_line(saved.line), game.line)
+        shared = _common_prefix_length(parse_line(saved.line), game.line)
         evaluations = {
             index: Evaluation(moves_left, parse_step(best) if best else None)
             for index, moves_left, best in saved.outlooks
@@ -51,13 +54,13 @@ def save_evaluations(
         reviews.c.outlooks: rows,
         reviews.c.created_at: now,
     }
-    # From a select, as the game may have been erased during the search.
+    # INSERT ... SELECT inserts nothing if the game was deleted during the search.
     source = select(games.c.id, *(literal(value, column.type) for column, value in values.items()))
     row = upsert(conn, reviews).from_select(list(reviews.c), source.where(games.c.id == game.id))
     changes = {"line": row.excluded.line, "outlooks": row.excluded.outlooks}
     conn.execute(row.on_conflict_do_update(index_elements=["game_id"], set_=changes))
 
 
-def _shared_length(first: Line, second: Line) -> int:
+def _common_prefix_length(first: Line, second: Line) -> int:
     pairs = zip(first, second, strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))

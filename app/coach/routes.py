@@ -1,4 +1,7 @@
-"""The routes that ask the solver about a game."""
+"""The routes for solver-backed advice on a game.
+
+Advice that *counts as help* marks the player's later wins on that deal as assisted.
+"""
 
 from fastapi import APIRouter, Response
 from fastapi.responses import JSONResponse
@@ -14,7 +17,7 @@ router = APIRouter(prefix="/games", tags=["coach"])
 
 @router.post("/{game_id}/hint", response_model_exclude_none=True)
 def hint(game_id: str, body: AtVersion, visitor: CurrentVisitor, services: TheServices) -> Hint:
-    """The next step of a winning line. Any answer but `unknown` counts as help."""
+    """Returns the next step of a winning line. Any answer but `unknown` counts as help."""
     return services.coach.hint(visitor.player_id, game_id, body.version)
 
 
@@ -22,14 +25,17 @@ def hint(game_id: str, body: AtVersion, visitor: CurrentVisitor, services: TheSe
 def rewind(
     game_id: str, body: AtVersion, visitor: CurrentVisitor, services: TheServices
 ) -> Rewound:
-    """Goes back to the last position that could be won, which may be this one. It is help."""
+    """Undoes to the last winnable position, which may be the current one. Counts as help."""
     game, why = services.coach.rewind(visitor.player_id, game_id, body.version)
     return Rewound(**dict(view_of(game, services.clock())), why=why)
 
 
 @router.post("/{game_id}/guard")
 def guard(game_id: str, body: AtVersion, visitor: CurrentVisitor, services: TheServices) -> Verdict:
-    """Whether a practice game can still be won, and why not. Any answer but `unknown` is help."""
+    """Says whether a practice game can still be won, and if not, why.
+
+    Any answer but `unknown` counts as help.
+    """
     return services.coach.guard(visitor.player_id, game_id, body.version)
 
 
@@ -39,7 +45,7 @@ def guard(game_id: str, body: AtVersion, visitor: CurrentVisitor, services: TheS
     responses={202: {"model": Progress, "description": "Not yet worked out: ask again"}},
 )
 def review(game_id: str, visitor: CurrentVisitor, services: TheServices) -> Review | Response:
-    """What each step cost against par. It is help, and marks later wins on the deal."""
+    """Returns the extra moves that each step cost, with better steps. Counts as help."""
     answer = services.reviewer.review(visitor.player_id, game_id)
     return answer if isinstance(answer, Review) else JSONResponse(answer.model_dump(), 202)
 
@@ -50,7 +56,7 @@ def review(game_id: str, visitor: CurrentVisitor, services: TheServices) -> Revi
     responses={202: {"model": Progress, "description": "Not yet worked out: ask again"}},
 )
 def report(game_id: str, visitor: CurrentVisitor, services: TheServices) -> Report | Response:
-    """What each step of a win cost. It shows no better step, and is not help."""
+    """Returns the extra moves that each step of a win cost. Does not count as help."""
     answer = services.reporter.report(visitor.player_id, game_id)
     return answer if isinstance(answer, Report) else JSONResponse(answer.model_dump(), 202)
 
@@ -59,7 +65,6 @@ def report(game_id: str, visitor: CurrentVisitor, services: TheServices) -> Repo
 def branch(
     game_id: str, body: BranchRequest, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
-    """Try from here: a game that starts part of the way along this one. It is help."""
-    return view_of(
-        services.coach.try_from(visitor.player_id, game_id, body.at, body.version), services.clock()
-    )
+    """Starts a new game from a position part-way through this one. Counts as help."""
+    game = services.coach.try_from(visitor.player_id, game_id, body.at, body.version)
+    return view_of(game, services.clock())

@@ -1,4 +1,7 @@
-"""The requests and responses of the coach's routes."""
+"""Request and response bodies of the hint, rewind, guard, review, report and branch routes.
+
+*Par* is the fewest moves that win a deal. The *fatal* step is the one that made a game unwinnable.
+"""
 
 from typing import Literal
 
@@ -14,7 +17,7 @@ from app.web.sentence_parts import Part
 class Hint(BaseModel):
     status: Literal["step", "none", "unknown"]
     step: str | None = None
-    reason: str | None = Field(default=None, description="One true sentence on why")
+    reason: str | None = Field(default=None, description="Why to take the step, in one sentence")
     reason_parts: list[Part] | None = Field(
         default=None, description="`reason` in parts, to draw its cards"
     )
@@ -32,14 +35,14 @@ class Verdict(BaseModel):
 
 class StepReview(BaseModel):
     step: str
-    cost: int | None = Field(description="Moves lost by it; null from the fatal step on")
-    fatal: bool = Field(description="It left no way to win")
+    cost: int | None = Field(description="Extra moves caused; null from the fatal step on")
+    fatal: bool = Field(description="Whether this step made the game unwinnable")
     better: str | None = Field(description="A best step, if this one was not")
-    why: Why | None = Field(default=None, description="Of the fatal step")
+    why: Why | None = Field(default=None, description="For the fatal step, why it lost")
 
 
 class Review(BaseModel):
-    version: int = Field(description="Of the game, when it had these steps")
+    version: int = Field(description="The game's version when it was reviewed")
     par: int
     moves: int
     steps: list[StepReview]
@@ -56,11 +59,11 @@ class Report(BaseModel):
     par: int
     moves: int
     steps: list[StepCost]
-    plain_wins: int = Field(description="Of the plain player's 100 games on this deal")
-    plain_moves: int | None = Field(description="The average of those wins")
+    plain_wins: int = Field(description="Wins in 100 games of this deal by a greedy bot")
+    plain_moves: int | None = Field(description="The average moves of the bot's wins")
     field_wins: int = Field(description="For a daily, how many other players' wins are ranked")
-    field_moves: int | None = Field(description="The median of those")
-    share: str | None = Field(description="For a daily, a few lines to post")
+    field_moves: int | None = Field(description="The median moves of other players' ranked wins")
+    share: str | None = Field(description="For a daily, text for sharing the result")
 
     @computed_field(description="One for each tenth of the game, coloured by the moves it lost")  # type: ignore[prop-decorator]
     @property
@@ -69,10 +72,10 @@ class Report(BaseModel):
 
 
 class Progress(BaseModel):
-    done: int = Field(description="How many positions are worked out")
+    done: int = Field(description="How many positions have been evaluated")
     total: int
 
 
 class BranchRequest(Body):
     at: Count = Field(description="How many of the game's steps the new one starts with")
-    version: Count | None = Field(default=None, description="Of the game that was reviewed")
+    version: Count | None = Field(default=None, description="The reviewed game's version")

@@ -1,1 +1,1 @@
-"""Drills from a player's own losses, and what their games say about their play."""
+"""Drills (puzzles made from a player's own mistakes), and statistics on how they play."""

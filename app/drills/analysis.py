@@ -1,6 +1,6 @@
-"""Finds the mistakes in lost games, in the background.
+"""The background job that finds the losing step of each lost game, and stores it as a drill.
 
-The queue is the column `games.analyse_at`, which each change to a game sets as it is saved.
+Its queue is the column `games.analyse_at`, which is set whenever a game is saved.
 """
 
 import logging
@@ -12,7 +12,7 @@ from app.calendar import ONE_DAY, Calendar
 from app.daily.attempts import Attempts
 from app.daily.tables import dailies
 from app.db.database import Database, upsert
-from app.drills.service import is_copy_at_stake, keep_newest
+from app.drills.service import is_copy_at_stake, prune_mistakes
 from app.drills.tables import mistakes
 from app.engine.rules import Status
 from app.engine.steps import format_line
@@ -26,7 +26,7 @@ from app.search.pool import SolverPool
 from app.search.worker import GaveUp
 from app.solver.stopping import OutOfTime
 
-_CLAIM = timedelta(minutes=10)  # longer than a search, so no other worker repeats it
+_LEASE = timedelta(minutes=10)  # longer than a search, so no other worker takes the same game
 
 logger = logging.getLogger(__name__)
 
@@ -38,24 +38,24 @@ class LossAnalysis:
         self._attempts = attempts
 
     def analyse_next(self, pool: SolverPool) -> bool:
-        """Analyses one due game, which is retried later if that fails. False if none is due."""
+        """Analyses one due game, or returns False if none is due. A failure is retried later."""
         game = self._claim()
         if game is None:
             return False
         try:
             self._analyse(game, pool)
         except OutOfTime:
-            pass  # the machine was busy
+            pass  # the machine was busy; retried when the lease expires
         except Exception:
             logger.exception("A lost game could not be analysed, and will be tried again")
         return True
 
     def _claim(self) -> Game | None:
-        """The latest comes first, as its player is likeliest to be here."""
+        """Leases the most recently due game, whose player is the likeliest to still be online."""
         now = self._calendar.now()
         is_due = games.c.analyse_at <= now
         with self._database.read() as conn:
-            # Usually none is, and SQLite has only one writer.
+            # The queue is usually empty, so check before taking SQLite's only write lock.
             if not conn.scalar(select(exists().where(is_due))):
                 return None
         latest = (
@@ -68,20 +68,21 @@ class LossAnalysis:
             row = conn.execute(latest).mappings().first()
             if row is None:
                 return None
-            conn.execute(update(games).filter_by(id=row["id"]).values(analyse_at=now + _CLAIM))
+            conn.execute(update(games).filter_by(id=row["id"]).values(analyse_at=now + _LEASE))
         return game_in(row)
 
     def _analyse(self, game: Game, pool: SolverPool) -> None:
+        """Stores the game's mistake, if it has one, and then dequeues or reschedules the game."""
         with self._database.read() as conn:
             has_mistake = conn.scalar(select(exists().where(mistakes.c.game_id == game.id)))
-            wait_until = None if has_mistake else self._secret_until(conn, game)
-        mistake = None if has_mistake or wait_until else self._mistake_in(game, pool)
-        # A change that has come meanwhile has put the game in the queue again.
+            wait_until = None if has_mistake else self._postponed_until(conn, game)
+        mistake = None if has_mistake or wait_until else self._find_mistake(game, pool)
+        # Matches no row if the game changed meanwhile, as that change has already requeued it.
         requeue = update(games).filter_by(id=game.id, version=game.version)
         if wait_until:
             requeue = requeue.values(analyse_at=wait_until)
         else:
-            again_at = None if has_mistake or mistake else _when_line_is_due(game)
+            again_at = None if has_mistake or mistake else _next_analysis_at(game)
             requeue = requeue.values(analyse_at=again_at, lost_line=None)
         with self._database.write() as conn:
             if not try_lock_player(conn, game.player_id):
@@ -89,10 +90,10 @@ class LossAnalysis:
             conn.execute(requeue)
             if mistake:
                 conn.execute(upsert(conn, mistakes).on_conflict_do_nothing(), mistake)
-                keep_newest(conn, game.player_id)
+                prune_mistakes(conn, game.player_id)
 
-    def _mistake_in(self, game: Game, pool: SolverPool) -> dict[str, object] | None:
-        """A row for `mistakes`. It has no due date if this position is a drill already."""
+    def _find_mistake(self, game: Game, pool: SolverPool) -> dict[str, object] | None:
+        """Returns a row for `mistakes`, with no due date if the position is already a drill."""
         deal, line = game.position.deal, game.lost_line or game.line
         try:
             mistake = pool.run(jobs.mistake_in, deal, line)
@@ -111,10 +112,12 @@ class LossAnalysis:
         facts = {"variant": deal.variant.name, "cause": mistake.cause.value}
         return {**position, **facts, "game_id": game.id, "due_at": due_at}
 
-    def _secret_until(self, conn: Connection, game: Game) -> datetime | None:
-        """When to ask again, if the deal or a copy is sealed or can still give the player a result.
+    def _postponed_until(self, conn: Connection, game: Game) -> datetime | None:
+        """Returns when to retry, if a drill now would give away a deal that is still competed on.
 
-        A challenge may also be taken after the analysis, which `service` sees to.
+        That covers a race or daily in progress, a daily that the player can still get a result in,
+        and typed-in copies of dailies and challenges. `service.shown_to` hides challenges' own
+        deals.
         """
         now = self._calendar.now()
         if game.is_sealed(now):
@@ -127,8 +130,8 @@ class LossAnalysis:
         return now + ONE_DAY if is_copy_at_stake(conn, game) else None
 
 
-def _when_line_is_due(game: Game) -> datetime | None:
-    """When to analyse the game's own line, if an earlier lost line was analysed in its place."""
+def _next_analysis_at(game: Game) -> datetime | None:
+    """Returns when to analyse the current line, if this run analysed an earlier `lost_line`."""
     if not game.lost_line or game.lost_line == game.line:
         return None
     if game.status is Status.STUCK:

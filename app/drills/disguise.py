@@ -1,4 +1,4 @@
-"""Disguises a deal: the same game to play, but not the same picture."""
+"""Mirrors a deal and swaps its ranks, so that a repeated drill looks new but plays the same."""
 
 from typing import NamedTuple
 
@@ -6,20 +6,24 @@ from app.engine.deal import Deal
 from app.engine.steps import Line, Removal, removal
 from app.engine.variants import Variant
 
-# All players share these few, as help on a deal is recorded for each of its stored copies.
+# Kept small: each disguise is stored as a deal, and help is recorded on every stored copy.
 DISGUISES = 6
-_STRIDE = 5  # shares no factor with Pyramid's six pairs of ranks or Heart's thirteen
+_STRIDE = 5  # coprime with the number of rank pairs: 6 in Pyramid, 13 in Heart
 
 
 class Disguise(NamedTuple):
-    """Where each slot goes, and what each rank becomes. Ranks that pair still do."""
+    """A permutation of slots and one of ranks. Ranks that paired before still pair."""
 
     slots: list[int]
     ranks: dict[int, int]
 
     @classmethod
     def numbered(cls, variant: Variant, number: int) -> "Disguise":
-        """Number 0 changes nothing. Each next one mirrors the last, and exchanges its ranks."""
+        """Returns the nth disguise. Number 0 changes nothing, and odd numbers mirror the layout.
+
+        Each pair of ranks maps to the pair `_STRIDE * number` further on, reversed for odd numbers.
+        In Pyramid, number 1 turns (Ace, Queen) into (7, 6), and (2, Jack) into (Queen, Ace).
+        """
         number %= DISGUISES
         direction = -1 if number % 2 else 1
         slots = sorted(

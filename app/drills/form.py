@@ -1,4 +1,7 @@
-"""A player's form: how their first game on each deal went, week by week."""
+"""Computes a player's *form*: weekly results, and whether they are improving.
+
+Only the first game on each deal counts. A win scores 1 to 3 stars, and any other game 0.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -19,7 +22,7 @@ from app.games.tables import games
 
 WEEKS = 12
 
-# The chance of a false claim at one look. It is this small because players look again and again.
+# Stricter than the usual 0.05, because the test is repeated every time a player views their form.
 _SIGNIFICANCE = 0.005
 _FEWEST_GAMES = 12
 
@@ -46,19 +49,23 @@ _FIRST_GAMES = (
 
 
 class Kind(BaseModel):
+    """A kind of deal, within one variant."""
+
     passes: int | None
     level: Level | None
 
 
 class Week(Kind):
-    week: date = Field(description="Its Monday")
-    games: int = Field(description="First games on a deal that were begun in it")
+    """One week's results on one kind of deal."""
+
+    week: date = Field(description="The week's Monday")
+    games: int = Field(description="Games begun that week, counting only the first on each deal")
     first_try_wins: int
     average_stars: float = Field(description="A game that is not won has no stars")
 
 
 class Form(NamedTuple):
-    """Of one kind of deal."""
+    """A player's weekly results on one kind of deal."""
 
     variant: str
     kind: Kind
@@ -73,7 +80,7 @@ class _Tally:
 
 
 def form_of(conn: Connection, player_id: int | None, calendar: Calendar) -> list[Form]:
-    """The last weeks' form at each kind of deal."""
+    """Returns the player's form on each kind of deal played in the last `WEEKS` weeks."""
     tallies = _tally(conn, player_id, calendar)
     rising = have_improved(
         [[stars for tally in weeks.values() for stars in tally.stars] for weeks in tallies.values()]
@@ -98,11 +105,11 @@ def form_of(conn: Connection, player_id: int | None, calendar: Calendar) -> list
 def _tally(
     conn: Connection, player_id: int | None, calendar: Calendar
 ) -> dict[_KindKey, dict[date, _Tally]]:
-    """By kind and then by Monday, in the order of play."""
+    """Groups the player's results by kind of deal and then by week, in the order of play."""
     this_monday = Period.of("week", calendar.today()).first_day
     mondays = [this_monday - timedelta(weeks=ago) for ago in range(WEEKS)]
     starts = [calendar.end_of(monday - ONE_DAY) for monday in mondays]
-    # The index of a player's games is on `updated_at`.
+    # The condition on `updated_at` is redundant, but lets the query use an index.
     is_recent = (games.c.updated_at >= starts[-1]) & (games.c.created_at >= starts[-1])
     week = case(*((games.c.created_at >= start, ago) for ago, start in enumerate(starts)))
     query = _FIRST_GAMES.add_columns(week).where(games.c.player_id == player_id, is_recent)
@@ -119,18 +126,19 @@ def _tally(
 
 
 def have_improved(series: Sequence[Sequence[int]]) -> list[bool]:
-    """For each series of stars, whether it rises beyond chance.
+    """Says for each series of stars whether it has a statistically significant upward trend.
 
-    Each gets Mantel's one-sided test for trend, with Bonferroni's correction for how many do.
+    Uses Mantel's one-sided trend test, with a Bonferroni correction for the number of series
+    tested.
     """
     tested = sum(len(stars) >= _FEWEST_GAMES for stars in series)
     return [
-        len(stars) >= _FEWEST_GAMES and _p_of_trend(stars) < _SIGNIFICANCE / tested
+        len(stars) >= _FEWEST_GAMES and _trend_p_value(stars) < _SIGNIFICANCE / tested
         for stars in series
     ]
 
 
-def _p_of_trend(stars: Sequence[int]) -> float:
+def _trend_p_value(stars: Sequence[int]) -> float:
     if len(set(stars)) == 1:
         return 1
     z = correlation(range(len(stars)), stars) * sqrt(len(stars) - 1)

@@ -1,4 +1,4 @@
-"""What a player's mistakes add up to: their causes, and the drills that wait."""
+"""Summarises a player's training data: mistakes by cause, drills due, and weekly results."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from app.drills.tables import mistakes
 from app.engine.variants import VARIANTS
 from app.solver.causes import Cause
 
-LOSSES_TO_TELL = 5  # before a mistake is called the usual one
+LOSSES_TO_TELL = 5  # mistakes needed before the commonest cause is called the usual one
 
 _LESSONS = {
     Cause.WRONG_TWIN: "twins",
@@ -28,18 +28,22 @@ class CauseCount(BaseModel):
     cause: Cause
     count: int
     lesson: str
-    drills: int = Field(description="How many of them are drills that are not yet retired")
+    drills: int = Field(description="How many of these mistakes are still scheduled as drills")
 
 
 class Insights(BaseModel):
     losses: list[CauseCount] = Field(description="Commonest first")
     drills_due: int
-    form: list[Week] = Field(description="Up to twelve weeks of each kind of deal, oldest first")
-    improved: list[Kind] = Field(description="The kinds at which the stars rise beyond chance")
+    form: list[Week] = Field(
+        description="Weekly results by kind of deal, for up to 12 weeks, oldest first"
+    )
+    improved: list[Kind] = Field(
+        description="The kinds of deal with a significant upward trend in stars"
+    )
 
 
 class Mistakes(NamedTuple):
-    """A player's, in one game."""
+    """A summary of one player's mistakes in one variant."""
 
     causes: list[CauseCount]  # commonest first
     drills_due: int
@@ -51,11 +55,12 @@ class Mistakes(NamedTuple):
 
     @property
     def usual(self) -> CauseCount | None:
+        """The commonest cause, or None if there are too few mistakes to tell."""
         return self.causes[0] if self.total >= LOSSES_TO_TELL else None
 
 
 def mistakes_of(conn: Connection, player_id: int | None, now: datetime) -> dict[str, Mistakes]:
-    """By variant. Of causes that are equally common, the latest comes first."""
+    """Returns a summary for each variant. Of equally common causes, the latest comes first."""
     query = (
         select(
             *mistakes.c["variant", "cause"],

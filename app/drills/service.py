@@ -1,4 +1,8 @@
-"""Starts drills, and schedules their return. A drill is a puzzle from a player's own mistake."""
+"""Starts drills, and schedules their repeats. A drill is a puzzle from a player's own mistake.
+
+A drill is *retired* once solved twice in a row. A deal is *at stake* while the player has taken a
+challenge on it and has no result yet. Its drills are withheld, as they would help to win it.
+"""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -39,7 +43,7 @@ from app.solver.causes import Cause
 from app.web.rate_limits import NEW_GAMES, RateLimits
 
 PLAYER_TABLES = (mistakes,)
-MOST_KEPT = 200
+MOST_KEPT = 200  # mistakes for each player
 
 _DAYS_IF_FAILED = 1
 _DAYS_IF_SOLVED = 3
@@ -48,13 +52,13 @@ _NO_DRILL = Message("You have no drill for this game.")
 
 
 def shown_to(player_id: int | BindParameter[int] | None) -> ColumnElement[bool]:
-    """Selects the player's mistakes, but none on a deal that can give them a challenge's result."""
+    """Returns a SQL condition for the player's mistakes, except those on a deal at stake."""
     is_at_stake = mistakes.c.deal_id.in_(deals_at_stake(player_id))
     return (mistakes.c.player_id == player_id) & ~is_at_stake
 
 
 def is_copy_at_stake(conn: Connection, game: Game) -> bool:
-    """Whether a typed deal is a copy of one that can give its player a challenge's result."""
+    """Whether the game's deal was typed in, and is a near copy of a deal at stake."""
     others = deals.c.id.in_(deals_at_stake(game.player_id)) & (deals.c.id != game.deal_id)
     return game.typed and bool(near_copies(conn, game.position.deal, others))
 
@@ -62,7 +66,7 @@ def is_copy_at_stake(conn: Connection, game: Game) -> bool:
 def variant_to_drill(
     conn: Connection, player_id: int | None, now: datetime, *, after: Game | None = None
 ) -> Variant | None:
-    """The game with a drill that is due: that of the drill just played, else the longest due."""
+    """Returns a variant with a due drill: that of `after` if possible, else the most overdue."""
     due = select(mistakes.c.variant).where(shown_to(player_id), mistakes.c.due_at <= now)
     if after:
         due = due.where(mistakes.c.open_game_id.is_distinct_from(after.id))
@@ -80,21 +84,25 @@ class Drills:
     def next(
         self, player_id: int | None, variant: Variant, cause: Cause | None
     ) -> tuple[Game, bool]:
-        """The player's next drill, and whether its game is new. It is help on the original deal."""
+        """Starts or resumes the player's next drill. Returns its game, and whether that is new.
+
+        This is recorded as help on the deal that the mistake was made on.
+        """
         now = self._clock()
         wanted = select(mistakes).where(
             shown_to(player_id), mistakes.c.variant == variant.name, mistakes.c.due_at.is_not(None)
         )
         if cause:
             wanted = wanted.where(mistakes.c.cause == cause.value)
+        # False sorts first: due drills come before the rest, and then started before unstarted.
         in_order = wanted.order_by(
             mistakes.c.due_at > now,
             mistakes.c.open_game_id.is_(None),
-            # An early solve moves no date, so those that are not due take turns.
+            # Solving early does not change `due_at`, so drills not yet due rotate by attempts.
             case((mistakes.c.due_at > now, mistakes.c.attempts), else_=0),
             *mistakes.c["due_at", "id"],
         )
-        mistake_id, lost = self._first_to_serve(in_order, now)
+        mistake_id, lost = self._first_available(in_order, now)
         self._limits.enforce(NEW_GAMES, lost.player_id)
         with helping(self._database, lost, now) as conn:
             # Another request may have started or retired it before the player was locked.
@@ -105,8 +113,11 @@ class Drills:
                 return last_played(conn, player_id, games.c.id == row["open_game_id"])[0], False
             return _add_attempt(conn, row, now, typed=lost.typed), True
 
-    def _first_to_serve(self, in_order: Select[Any], now: datetime) -> tuple[int, Game]:
-        """A mistake's id, and its game. One whose copy is at stake is put off for a day."""
+    def _first_available(self, in_order: Select[Any], now: datetime) -> tuple[int, Game]:
+        """Returns the id and the game of the first mistake that can be drilled, or raises 404.
+
+        Skips mistakes on copies of a deal at stake, and postpones those that are due by a day.
+        """
         while True:
             with self._database.read() as conn:
                 row = conn.execute(in_order.limit(1)).first()
@@ -116,13 +127,14 @@ class Drills:
                 if not is_copy_at_stake(conn, lost[0]):
                     return row.id, lost[0]
             if row.due_at <= now:
-                put_off = update(mistakes).filter_by(id=row.id, due_at=row.due_at)
+                postpone = update(mistakes).filter_by(id=row.id, due_at=row.due_at)
                 with self._database.write() as conn:
-                    conn.execute(put_off.values(due_at=now + ONE_DAY))
+                    conn.execute(postpone.values(due_at=now + ONE_DAY))
             in_order = in_order.where(mistakes.c.id != row.id)
 
 
 def _add_attempt(conn: Connection, mistake: RowMapping, now: datetime, *, typed: bool) -> Game:
+    """Creates a drill's game. Repeats are disguised: mirrored, or with ranks swapped, or both."""
     original = conn.execute(select(deals).filter_by(id=mistake["deal_id"])).mappings().one()
     deal = deal_in(original)
     disguise = Disguise.numbered(deal.variant, mistake["attempts"])
@@ -138,9 +150,9 @@ def _add_attempt(conn: Connection, mistake: RowMapping, now: datetime, *, typed:
 
 
 def schedule_drill(conn: Connection, game: Game) -> Game:
-    """Says when a locked player's drill returns, once it has ended.
+    """Reschedules or retires a locked player's drill that has just ended.
 
-    A Replay changes nothing, and nor does a solve before the drill is due.
+    Other games, a Replay of a drill, and a solve before the due date leave the schedule unchanged.
     """
     if game.puzzle is None or game.is_open_puzzle or not game.puzzle.get("drill"):
         return game
@@ -164,20 +176,20 @@ def schedule_drill(conn: Connection, game: Game) -> Game:
     return game._replace(puzzle=stored)
 
 
-def keep_newest(conn: Connection, player_id: int) -> None:
-    """Deletes a locked player's oldest mistakes, down to the limit. Retired ones go first."""
-    theirs = select(mistakes.c.id).filter_by(player_id=player_id).correlate(None)
-    surplus = theirs.order_by(mistakes.c.due_at.is_(None), mistakes.c.id.desc()).offset(MOST_KEPT)
+def prune_mistakes(conn: Connection, player_id: int) -> None:
+    """Deletes a locked player's mistakes beyond `MOST_KEPT`: retired first, then oldest."""
+    own = select(mistakes.c.id).filter_by(player_id=player_id).correlate(None)
+    surplus = own.order_by(mistakes.c.due_at.is_(None), mistakes.c.id.desc()).offset(MOST_KEPT)
     conn.execute(delete(mistakes).where(mistakes.c.id.in_(surplus)))
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     conn.execute(update(mistakes).filter_by(player_id=guest_id).values(player_id=account_id))
-    keep_newest(conn, account_id)
+    prune_mistakes(conn, account_id)
 
 
 def export_player(conn: Connection, player_id: int) -> dict[str, object]:
-    """It leaves out where each game went wrong, as being told that is help."""
+    """Returns the mistakes for a data download, without their positions, which would be help."""
     query = (
         select(
             games.c.public_id.label("game"),

@@ -1,4 +1,4 @@
-"""A player's mistakes. Each is the fatal step of one game, and a drill until it is retired."""
+"""The `mistakes` table. Each row is the step that lost a game, and the schedule of its drill."""
 
 from sqlalchemy import Column, ForeignKey, Integer, String, Table, Text
 
@@ -13,11 +13,12 @@ mistakes = Table(
     Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
     Column("variant", String(16), nullable=False),
     Column("cause", String(16), nullable=False),
-    # The steps from the start of the deal to the position before the fatal one.
+    # The steps from the start of the deal up to, but not including, the losing step.
     Column("lead_in", Text, nullable=False),
-    Column("due_at", UtcDateTime),  # null once the drill is retired
-    Column("attempts", Integer, nullable=False, server_default="0"),  # that have ended
-    Column("solves_running", Integer, nullable=False, server_default="0"),
+    Column("due_at", UtcDateTime),  # null if the drill is retired or duplicates another
+    Column("attempts", Integer, nullable=False, server_default="0"),  # finished attempts
+    Column("solves_running", Integer, nullable=False, server_default="0"),  # solves in a row
+    # The game of the attempt in progress, if any.
     Column("open_game_id", ForeignKey("games.id", ondelete="SET NULL"), index=True),
     sqlite_autoincrement=True,
 )

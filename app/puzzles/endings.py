@@ -1,4 +1,8 @@
-"""Endings that are made up rather than played: those of the lessons, and of easy puzzles."""
+"""Builds artificial endgame positions, for lessons and easy puzzles.
+
+Every game is stored as a deal plus steps, so an endgame needs a full deal and a *lead-in*: the
+steps that clear all the other cards.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,23 +23,29 @@ _ENDINGS_A_JOB = 300
 
 
 class Ending(NamedTuple):
-    """The last few cards of a game. The rest of the pack must pair up, and fill the other slots."""
+    """An endgame position. The cards that it leaves out must pair up and fill the other slots."""
 
     variant: Variant
-    layout: Mapping[int, Card]
-    piles: Sequence[Card]  # in the order in which they are turned
-    turned: int = 0
+    layout: Mapping[int, Card]  # by slot
+    piles: Sequence[Card]  # the deck and waste cards, in the order in which they are turned
+    turned: int = 0  # how many of `piles` are already on the waste
     passes_used: int = 0
 
     def staged(self) -> tuple[Deal, Line]:
-        """Builds a whole deal, and the steps that clear all of it but these cards."""
+        """Returns a full deal, and the lead-in that takes it to this position.
+
+        Each other slot gets a spare King, or one card of a spare pair whose partner goes in the
+        deck: slot 27 is then cleared by "27", or by "turn 27+w". Leftover pairs are cleared by
+        "turn d+w".
+        """
         variant, layout, piles = self.variant, dict(self.layout), self.piles
         spare = Counter(variant.pack) - Counter([*layout.values(), *piles])
         removals = _as_removals(variant, list(spare.elements()))
         deck: list[Card] = []
         steps: list[str] = []
-        others = set(range(len(variant.slots))) - set(layout)
-        for slot in sorted(others, key=lambda each: variant.blocker_masks[each].bit_count()):
+        other_slots = set(range(len(variant.slots))) - set(layout)
+        # Fewest covering cards first, so that each slot is uncovered when its turn comes.
+        for slot in sorted(other_slots, key=lambda each: variant.blocker_masks[each].bit_count()):
             layout[slot], *partner = removals.pop()
             deck += partner
             steps += ["turn", f"{slot}+w"] if partner else [str(slot)]
@@ -47,7 +57,7 @@ class Ending(NamedTuple):
 
 
 def easy_traps(should_stop: ShouldStop, variant: Variant, seed: int) -> list[Trap]:
-    """A job for the solver pool. Whole games seldom go wrong so late, so endings are shuffled."""
+    """Searches random endgames for easy puzzles, which whole games seldom yield. A solver job."""
     rng = Random(seed)
     endings = (_shuffled_ending(variant, rng) for _ in range(_ENDINGS_A_JOB))
     found = (find_easy_trap(*ending.staged(), should_stop) for ending in endings)
@@ -55,18 +65,20 @@ def easy_traps(should_stop: ShouldStop, variant: Variant, seed: int) -> list[Tra
 
 
 def _shuffled_ending(variant: Variant, rng: Random) -> Ending:
+    """Returns a random small endgame, with three or four cards of competing pairs in its layout."""
     size = rng.choice(_EASY_CARDS)
-    shape = variant.full_shape
+    shape = variant.full_shape  # a bit mask of the occupied slots
     while shape.bit_count() > size:
-        # Of two free cards the one further from the last card goes, which keeps the ending compact.
+        # Of two random uncovered slots, empty the shallower, which keeps the layout compact.
         free = rng.choices(free_slots(variant, shape), k=2)
         shape ^= 1 << min(free, key=lambda slot: variant.blocker_masks[slot].bit_count())
     removals = _as_removals(variant, rng.sample(variant.pack, len(variant.pack)))
     pairs = [cards for cards in removals if len(cards) == 2]
-    # A trap needs a choice of partners, so two pairs of the same ranks come first.
+    # A puzzle needs a choice of partners, so `cards` starts with two pairs of the same ranks.
     ranks = {card.rank for card in pairs[0]}
     twin = next(pair for pair in pairs[1:] if pair[0].rank in ranks)
     pairs.remove(twin)
+    # The lead-in needs one removal for each empty slot. The endgame gets the remaining pairs.
     emptied_slots = len(variant.slots) - size
     cards = list(chain(*[twin, *pairs][: len(removals) - emptied_slots]))
     twins_in_layout = rng.choice((3, 4))
@@ -78,7 +90,7 @@ def _shuffled_ending(variant: Variant, rng: Random) -> Ending:
 
 
 def _as_removals(variant: Variant, cards: list[Card]) -> list[tuple[Card, ...]]:
-    """Pairs first, and then the cards that leave alone."""
+    """Empties `cards` into groups that are removed together: pairs first, then lone Kings."""
     removals: list[tuple[Card, ...]] = []
     while cards:
         card = cards.pop()

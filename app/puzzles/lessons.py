@@ -1,4 +1,4 @@
-"""The lessons: small endings that each teach one idea."""
+"""The lessons: small, fixed endgame puzzles that each teach one idea."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -15,27 +15,27 @@ from app.solver.solve import solve
 
 
 class Lesson(NamedTuple):
-    """The last few cards of a game, and the words that go with them."""
+    """An endgame position and its text. `Ending` describes the fields that set up the position."""
 
     variant: Variant
     name: str
     title: Message
-    task: Message
-    moral: Message
+    task: Message  # the instruction shown at the start
+    moral: Message  # the takeaway shown at the end
     layout: Mapping[int, str]
     piles: str  # in the order in which they are turned
-    about: str = ""  # the rank that the task speaks of: it is done once such a card has left
+    about: str = ""  # the rank that `task` is about; clearing a card of this rank completes it
     turned: int = 0
     passes_used: int = 0
-    guide: tuple[tuple[str, Message], ...] = ()  # each step to take, and what to say before it
+    guide: tuple[tuple[str, Message], ...] = ()  # (step, prompt) pairs, if guided
 
     def staged(self) -> tuple[CheckedDeal, Line]:
-        """A whole deal, and the steps that lead to this lesson's cards."""
+        """Returns a full deal, and the steps that take it to this lesson's position."""
         layout = {slot: CARDS_BY_TEXT[text] for slot, text in self.layout.items()}
         piles = [CARDS_BY_TEXT[text] for text in self.piles.split()]
         deal, lead_in = Ending(self.variant, layout, piles, self.turned, self.passes_used).staged()
-        way_on = solve(replay(deal, lead_in)) or ()
-        return CheckedDeal(deal, lead_in + way_on, None, None), lead_in
+        solution = solve(replay(deal, lead_in)) or ()
+        return CheckedDeal(deal, lead_in + solution, None, None), lead_in
 
 
 def _name(card: str) -> CardName:

@@ -1,4 +1,4 @@
-"""The stored puzzles: finds new ones in the background, and picks one to suit a player's rating.
+"""The pool of stored puzzles: generates them in the background, and picks one for a player.
 
 The solver returns a puzzle as a `Trap`: a position where the tempting move loses.
 """
@@ -23,23 +23,23 @@ from app.puzzles.tables import puzzle_attempts, puzzles
 from app.search import jobs
 from app.search.pool import SolverPool
 
-EASY_PUZZLES = 5  # a player's first ones, in each game
+EASY_PUZZLES = 5  # how many easy puzzles a new player gets in each variant
 
-_LEAST = 40  # the minimum of stored puzzles for each game, besides the easy ones
-_LEAST_EASY = 12
+_MIN_STORED = 40  # for each variant, not counting the easy puzzles
+_MIN_STORED_EASY = 12
 _RESERVE = 24  # more are found once a player has fewer unplayed puzzles than this
 _SHUFFLES_A_JOB = 20
 _BATCHES_WHEN_LOW = 10
 
 
 class Shelf(NamedTuple):
-    """A group of puzzles that is stocked together: one game's easy ones, or all its others."""
+    """A group of puzzles that is restocked together: a variant's easy ones, or all its others."""
 
     variant: Variant
     is_easy: bool
 
     @property
-    def holds(self) -> ColumnElement[bool]:
+    def condition(self) -> ColumnElement[bool]:
         """The SQL condition for a puzzle to be on this shelf."""
         return (puzzles.c.variant == self.variant.name) & (puzzles.c.is_easy == self.is_easy)
 
@@ -59,11 +59,11 @@ class PuzzleStock:
     def pick(
         self, conn: Connection, player_id: int, shelf: Shelf, skill: Skill
     ) -> RowMapping | None:
-        """Of the puzzles that the player has not had, the one whose rating is nearest theirs."""
-        had = exists().where(
+        """Returns the unattempted puzzle whose rating is nearest the player's, if any is left."""
+        was_attempted = exists().where(
             puzzle_attempts.c.player_id == player_id, puzzle_attempts.c.puzzle_id == puzzles.c.id
         )
-        fresh = select(puzzles).where(shelf.holds, ~had).limit(_RESERVE)
+        fresh = select(puzzles).where(shelf.condition, ~was_attempted).limit(_RESERVE)
         harder = fresh.where(puzzles.c.mu >= skill.mu).order_by(puzzles.c.mu)
         easier = fresh.where(puzzles.c.mu < skill.mu).order_by(puzzles.c.mu.desc())
         near = [*conn.execute(harder).mappings(), *conn.execute(easier).mappings()]
@@ -75,19 +75,19 @@ class PuzzleStock:
     def restock(self, pool: SolverPool) -> None:
         """Adds puzzles to each shelf that is below its minimum, or that a player is using up."""
         for shelf in starmap(Shelf, product(VARIANTS.values(), (True, False))):
-            least = _LEAST_EASY if shelf.is_easy else _LEAST
+            minimum = _MIN_STORED_EASY if shelf.is_easy else _MIN_STORED
             with self._database.read() as conn:
-                some = select(puzzles.c.id).where(shelf.holds).limit(least)
-                is_below_minimum = len(conn.execute(some).all()) < least
-            # Many batches at once if a player is running out, as other jobs run between calls.
+                some = select(puzzles.c.id).where(shelf.condition).limit(minimum)
+                is_below_minimum = len(conn.execute(some).all()) < minimum
+            # Run several batches if a player is running out: other jobs may delay the next call.
             batches = _BATCHES_WHEN_LOW if shelf in self._running_low else int(is_below_minimum)
             self._running_low.discard(shelf)
             for _ in range(batches):
-                self.mine(shelf, pool)
+                self.generate(shelf, pool)
                 self._needs_work.set()
 
-    def mine(self, shelf: Shelf, pool: SolverPool) -> None:
-        """Searches one batch of shuffles for puzzles. Raises `OutOfTime` if that takes too long."""
+    def generate(self, shelf: Shelf, pool: SolverPool) -> None:
+        """Stores the puzzles found in one batch of shuffles. Raises `OutOfTime` on a timeout."""
         variant = shelf.variant
         if shelf.is_easy:
             traps = pool.run(easy_traps, variant, self._rng.getrandbits(64))

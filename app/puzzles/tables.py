@@ -1,4 +1,4 @@
-"""Puzzles, attempts and lessons. `mu` and `sigma` are a rating and its uncertainty."""
+"""Tables of puzzles, attempts and lessons. `mu` and `sigma` are a rating and its uncertainty."""
 
 from sqlalchemy import (
     Boolean,
@@ -25,13 +25,13 @@ puzzles = Table(
     Column("lead_in", Text, nullable=False),
     Column("mu", Double, nullable=False),
     Column("sigma", Double, nullable=False),
-    # Easy puzzles are for newcomers, who get no others.
+    # A player's first few puzzles are easy ones.
     Column("is_easy", Boolean, nullable=False, server_default=false()),
     Index(None, "variant", "mu"),
     sqlite_autoincrement=True,
 )
 
-# First attempts. A rated one holds its player's rating after it, so the latest is the current one.
+# Each player's first attempt at a puzzle. The latest row with a `mu` holds their current rating.
 puzzle_attempts = Table(
     "puzzle_attempts",
     metadata,
@@ -40,7 +40,7 @@ puzzle_attempts = Table(
     Column("puzzle_id", ForeignKey("puzzles.id"), nullable=False, index=True),
     Column("game_id", ForeignKey("games.id", ondelete="CASCADE"), nullable=False, unique=True),
     Column("variant", String(16), nullable=False),
-    Column("solved", Boolean),  # null while it is open
+    Column("solved", Boolean),  # null until the attempt ends
     Column("mu", Double),
     Column("sigma", Double),
     Column("ended_at", UtcDateTime),
