@@ -1,4 +1,4 @@
-"""Cards, their notation and their spoken names."""
+"""Playing cards: their two-letter notation ("Td") and their translatable names."""
 
 from functools import cache
 from typing import NamedTuple
@@ -17,18 +17,19 @@ SUIT_NAMES = {
 
 
 class CardName(Message):
-    """The name of a rank or a card, which can take an article: "the Queen", "the 8 of clubs".
+    """The translatable name of a rank or a card, such as "Queen" or "8 of clubs".
 
-    Each kind of rank has its own message for the article, since its gender varies by language.
-    If its parameter `picture` is a card such as `Qh`, the name may be drawn as that card.
+    The placeholder {card:the} adds the article. The optional parameter `picture` is a card such as
+    `Qh`, which the page may draw in place of the name.
     """
 
     def in_form(self, form: str) -> Message:
         number = self.facts.get("rank", self).facts["number"]
-        return _definite(self, number) if form == "the" else self
+        return _with_article(self, number) if form == "the" else self
 
 
-def _definite(card: CardName, rank: int) -> Message:
+def _with_article(card: CardName, rank: int) -> Message:
+    """Adds "the". Each kind of rank has its own message, as its gender varies by language."""
     match rank:
         case 1:
             return InContext("an Ace", "the {card}", card=card)
@@ -69,7 +70,7 @@ class Card(NamedTuple):
 
     @property
     def short_name(self) -> CardName:
-        """Its rank, as the name of this very card in a game with one suit."""
+        """The rank's name with this card as its picture, for a game with only one suit."""
         return name_of_rank(self.rank, str(self))
 
 

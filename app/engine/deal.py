@@ -12,8 +12,8 @@ from app.engine.variants import Variant
 @dataclass(frozen=True, slots=True)
 class Deal:
     variant: Variant
-    cards: tuple[Card, ...]
-    passes: int | None
+    cards: tuple[Card, ...]  # the layout row by row, then the deck from its top card
+    passes: int | None  # how many times the player may go through the deck; None is unlimited
 
     def __str__(self) -> str:
         return " ".join(str(card) for card in self.cards)
@@ -21,7 +21,7 @@ class Deal:
     @classmethod
     @lru_cache(maxsize=4096)
     def from_notation(cls, variant: Variant, text: str, passes: int | None) -> Self:
-        """The inverse of `str`. Text from people goes through `deal_text` instead."""
+        """Parses the output of `str(deal)`, without validation. `deal_text` parses user input."""
         return cls(variant, tuple(CARDS_BY_TEXT[word] for word in text.split()), passes)
 
     @classmethod

@@ -1,4 +1,4 @@
-"""The engine's two exceptions. Each carries a message that is fit for a player to read."""
+"""The engine's exceptions. Each carries a translatable message to show to the player."""
 
 from app.engine.messages import Message
 
@@ -12,15 +12,15 @@ class _EngineError(Exception):
 
 
 class Unreadable(_EngineError, ValueError):
-    """The text is not a step or a deal."""
+    """Raised for input that is not a valid step, deal or choice of rules."""
 
 
 class IllegalMove(_EngineError):
-    """The step can be read, but a rule forbids it."""
+    """Raised for a well-formed step that the rules forbid."""
 
 
 def quoted(text: str) -> str:
-    """Someone's input, made short and printable so that a message can repeat it."""
+    """Quotes user input for an error message, truncated and with only printable characters."""
     shown = "".join(char if char.isprintable() else "?" for char in text[:LONGEST_QUOTE])
     ellipsis = "…" if len(text) > LONGEST_QUOTE else ""
     return f'"{shown}{ellipsis}"'

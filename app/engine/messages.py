@@ -1,14 +1,15 @@
-"""Translatable messages: English strings that remember their pattern and its parameters.
+"""Translatable messages: English strings that keep their pattern and its parameters.
 
-`Message("Row {row}", row=3)` equals "Row 3". The engine knows no other language; `app.languages`
-looks the pattern up in a catalogue and fills in the same parameters, which are called `facts`.
+`Message("Row {row}", row=3)` equals "Row 3", and stores `{"row": 3}` as its `facts`. To translate
+it, `app.languages` looks the pattern up in a catalogue and fills in the same `facts`.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, Self
 
-# As in {moves} and {card:the}. docs/translating.md lists the forms.
+# Matches {name} or {name:form}. A form changes how the value is written: {card:the} adds an
+# article, and {card:The} also capitalises it. docs/translating.md lists the forms.
 PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 
 
@@ -32,11 +33,11 @@ class Message(str):
         return patterns[-1]
 
     def in_form(self, form: str) -> "Message":
-        """The message for a placeholder such as {card:the}. Only `CardName` has such forms."""
+        """Returns the wording for a form, such as `the` in {card:the}. `CardName` overrides it."""
         return self
 
     def then(self, *others: "Message | None") -> "Message":
-        """This sentence followed by the others, skipping any that is None."""
+        """Returns this sentence followed by the others, skipping any that is None."""
         whole = self
         for other in filter(None, others):
             # Translators: what stands between two sentences.
@@ -60,6 +61,7 @@ class Formatter:
     """Fills in a pattern's placeholders, in English. `Language` overrides it for the others."""
 
     def say(self, text: str) -> str:
+        """Translates the text. English needs no translation."""
         return str(text)
 
     def number(self, number: int) -> str:
@@ -71,7 +73,7 @@ class Formatter:
         return ", ".join(items)
 
     def parts(self, pattern: str, facts: dict[str, Any]) -> Iterator[str]:
-        """Yields literal text and formatted values in turn. A value is never read as a pattern."""
+        """Yields literal text and formatted values in turn. Braces in a value are not expanded."""
         end = 0
         for match in PLACEHOLDER.finditer(pattern):
             yield pattern[end : match.start()]

@@ -9,14 +9,17 @@ from app.engine.variants import free_slots
 
 
 class Position(NamedTuple):
-    """Immutable. `deck` and `waste` list the top card first; `cleared` is in order of removal."""
+    """An immutable game state.
+
+    `deck` and `waste` list the top card first; `cleared` has the removed cards, oldest first.
+    """
 
     deal: Deal
-    shape: int  # a bit mask of the slots that still hold a card
+    shape: int  # bit n is set while slot n of the layout still holds a card
     deck: tuple[Card, ...]
     waste: tuple[Card, ...] = ()
     cleared: tuple[Card, ...] = ()
-    recycles: int = 0
+    recycles: int = 0  # how many times the waste has been turned back into the deck
 
     @property
     def is_won(self) -> bool:
@@ -24,6 +27,7 @@ class Position(NamedTuple):
 
     @property
     def has_pass_left(self) -> bool:
+        """Whether another pass through the deck is allowed after the current one."""
         return self.deal.passes is None or self.recycles + 1 < self.deal.passes
 
     @property
@@ -41,7 +45,7 @@ class Position(NamedTuple):
         return shown + (None,) * (len(self.deck) - len(shown))
 
     def free_cards(self) -> list[tuple[Place, Card]]:
-        """Every card that can be played, with its place: slots ascending, then deck, then waste."""
+        """Returns each playable card with its place: slots ascending, then deck, then waste."""
         deal = self.deal
         free: list[tuple[Place, Card]] = [
             (slot, deal.cards[slot]) for slot in free_slots(deal.variant, self.shape)

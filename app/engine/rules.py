@@ -1,4 +1,8 @@
-"""Which steps are legal, and what they do."""
+"""The rules of play: which steps are legal, and the position that each leads to.
+
+A step removes a pair or a lone King, *turns* the deck's top card onto the waste, or *recycles* the
+waste into a new deck, which starts the next *pass*.
+"""
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -14,12 +18,12 @@ from app.engine.steps import DECK, RECYCLE, TURN, WASTE, PileStep, Place, Remova
 
 class Status(StrEnum):
     PLAYING = "playing"
-    STUCK = "stuck"
+    STUCK = "stuck"  # no amount of turning brings up a removal
     WON = "won"
 
 
 def apply(position: Position, step: Step) -> Position:
-    """The position after the step. Raises `IllegalMove`, naming the rule, if it is illegal."""
+    """Returns the position after the step. Raises `IllegalMove` if a rule forbids it."""
     if position.is_won:
         raise IllegalMove(Message("The game is already won."))
     if isinstance(step, Removal):
@@ -34,18 +38,19 @@ def replay(deal: Deal, line: Iterable[Step]) -> Position:
 def legal_steps(position: Position) -> list[Step]:
     if position.is_won:
         return []
-    onward = pile_step(position)
-    return [*([onward] if onward else []), *removals(position)]
+    step = pile_step(position)
+    return [step, *removals(position)] if step else [*removals(position)]
 
 
 def pile_step(position: Position) -> PileStep | None:
-    """A turn if the deck has a card, else a recycle if one is allowed, else None."""
+    """Returns a turn if the deck has a card, else a recycle if one is allowed, else None."""
     if position.deck:
         return TURN
     return RECYCLE if position.waste and position.has_pass_left else None
 
 
 def removals(position: Position) -> list[Removal]:
+    """Returns every pair and lone King that can be removed now."""
     partners = position.deal.variant.partners
     free = position.free_cards()
     found = []
@@ -67,9 +72,9 @@ def status(position: Position) -> Status:
 
 
 def positions_by_turning(position: Position) -> Iterator[Position]:
-    """This position, and each that follows by only turning and recycling.
+    """Yields this position, and each that follows by only turning and recycling.
 
-    It stops after the rest of this pass and one whole pass more, which show all the piles can.
+    Stops at the end of the next pass, because later passes would show the same cards again.
     """
     last_pass = position.recycles + 1
     while position.recycles <= last_pass:

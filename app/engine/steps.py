@@ -1,7 +1,7 @@
-"""Steps and their notation. A *line* is a sequence of steps, such as "21+25 turn 4+w 0 recycle".
+"""A player's steps, and their notation. A *line* is a sequence of steps: "21+25 turn 4+w 0".
 
-A number is a slot of the layout, `d` is the deck's face-up card, and `w` is the top of the waste.
-Every step but a recycle counts as a *move*.
+A removal names the *places* of its cards: a number is a slot of the layout, `d` is the deck's
+face-up card, and `w` is the top of the waste. Every step but a recycle counts as a *move*.
 """
 
 import re
@@ -30,7 +30,7 @@ RECYCLE: Final = PileStep.RECYCLE
 
 @dataclass(frozen=True)
 class Removal:
-    """One place (a King) or two (a pair). Build it with `removal`, which orders the places."""
+    """A step that removes a King (one place) or a pair (two). Create it with `removal`."""
 
     places: tuple[Place, ...]
 
@@ -51,7 +51,7 @@ _REMOVAL = re.compile(rf"{_PLACE}(?:\s*\+\s*{_PLACE})?")
 
 @lru_cache(maxsize=2048)
 def removal(*places: Place) -> Removal:
-    """The removal of these places, in written order: slots ascending, then `d`, then `w`."""
+    """Returns a `Removal` with its places in canonical order: slots ascending, `d`, `w`."""
     return Removal(tuple(sorted(places, key=lambda place: (isinstance(place, str), place))))
 
 

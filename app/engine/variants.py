@@ -19,10 +19,14 @@ Level = Literal["easy", "medium", "hard"]
 
 
 class Difficulty(NamedTuple):
-    """The measures that a deal must meet to be of a level. docs/rules.md defines them."""
+    """The criteria that a deal must meet for a difficulty level.
 
-    admits_kindness: Callable[[float], bool] | None  # None if kindness plays no part
-    plain_wins: range  # the plain player's wins out of 100
+    *Kindness* is the chance that random pairing wins (`solver/kindness.py`). The *plain player* is
+    a greedy strategy (`solver/plain_player.py`).
+    """
+
+    admits_kindness: Callable[[float], bool] | None  # None if the level ignores kindness
+    plain_wins: range  # how many of 100 games the plain player must win
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,25 +38,25 @@ class Slot:
 
 @dataclass(frozen=True, eq=False)
 class Variant:
-    """One game's layout, pairing rule, deck and levels."""
+    """One game's layout, pairing rule, deck and difficulty levels."""
 
     name: str
     title: str
-    sign: str  # the emoji of a shared result
+    sign: str  # the game's emoji, in results that players share
     pack: tuple[Card, ...]
     slots: tuple[Slot, ...]
-    partners: Mapping[int, int]  # the rank that each rank pairs with; one with none leaves alone
+    partners: Mapping[int, int]  # rank -> the rank it pairs with; Pyramid's King has no entry
     pairing_rule: str
-    deck_word: str
+    deck_word: str  # what this game calls its deck
     deck_is_face_up: bool
-    pass_choices: tuple[int | None, ...]  # the default first; None is no limit
-    levels: Mapping[Level, Difficulty]  # for the default passes
+    pass_choices: tuple[int | None, ...]  # pass limits, default first; None is unlimited
+    levels: Mapping[Level, Difficulty]  # these apply only with the default pass limit
     default_level: Level | None  # None is any winnable deal
-    # After a tap on a card that does not pair, the first card stays selected, not the second.
+    # Whether the selected card stays selected when the player taps one that does not pair with it.
     keeps_selection: bool
 
     def __reduce__(self) -> tuple[object, ...]:
-        # Variants are compared by identity, so another process must look up its own copy.
+        # Pickled by name: variants compare by identity, so each process must use its own instance.
         return resolve_name, (f"{__name__}:{self.name.upper()}",)
 
     @property
@@ -69,13 +73,13 @@ class Variant:
 
     @cached_property
     def only_suit(self) -> str | None:
-        """The suit of a pack that has just one."""
+        """The pack's suit if it has only one, else None."""
         suits = {card.suit for card in self.pack}
         return suits.pop() if len(suits) == 1 else None
 
     @cached_property
     def part_sizes(self) -> tuple[int, ...]:
-        """How many cards each row holds, from the top, and last the deck."""
+        """The number of cards in each row from the top, followed by the number in the deck."""
         rows = Counter(slot.row for slot in self.slots)
         return (*rows.values(), len(self.pack) - len(self.slots))
 
@@ -93,18 +97,18 @@ class Variant:
         """For each slot, a mask of all the slots that must be cleared before it is free."""
 
         @cache
-        def over(slot: int) -> int:
+        def blockers(slot: int) -> int:
             mask = 0
             for cover in self.slots[slot].covered_by:
-                mask |= 1 << cover | over(cover)
+                mask |= 1 << cover | blockers(cover)
             return mask
 
-        return tuple(over(slot) for slot in range(len(self.slots)))
+        return tuple(blockers(slot) for slot in range(len(self.slots)))
 
 
 @lru_cache(maxsize=16384)
 def free_slots(variant: Variant, shape: int) -> tuple[int, ...]:
-    """The slots of this shape that no card lies on."""
+    """Returns the occupied slots of this shape that no card covers."""
     return tuple(
         slot
         for slot, covers in enumerate(variant.cover_masks)
@@ -112,8 +116,11 @@ def free_slots(variant: Variant, shape: int) -> tuple[int, ...]:
     )
 
 
-def _lay_out(rows: Sequence[Sequence[int]], *, cover_row: int) -> tuple[Slot, ...]:
-    """Slots from each row's left edges. `cover_row` is 1 if the row below lies on top, else -1."""
+def _build_slots(rows: Sequence[Sequence[int]], *, cover_row: int) -> tuple[Slot, ...]:
+    """Builds the slots from the left edges of each row's cards, in half card widths.
+
+    `cover_row` is 1 if a card is covered by the row below it, and -1 if by the row above.
+    """
     spots = [(row, left) for row, edges in enumerate(rows) for left in edges]
 
     def covers(row: int, left: int) -> tuple[int, ...]:
@@ -128,7 +135,7 @@ PYRAMID = Variant(
     title=Message("Pyramid"),
     sign="🔺",
     pack=ORDINARY_PACK,
-    slots=_lay_out([range(6 - row, 7 + row, 2) for row in range(7)], cover_row=1),
+    slots=_build_slots([range(6 - row, 7 + row, 2) for row in range(7)], cover_row=1),
     partners={rank: KING - rank for rank in range(1, KING)},
     pairing_rule=Message("a pair must total 13"),
     # Translators: see docs/translating.md on {deck}.
@@ -159,7 +166,7 @@ HEART = Variant(
     title=Message("Heart to Heart"),
     sign="❤️",
     pack=tuple(Card(rank, "h") for rank in RANKS) * 4,
-    slots=_lay_out(_HEART_ROWS, cover_row=-1),
+    slots=_build_slots(_HEART_ROWS, cover_row=-1),
     partners={rank: rank for rank in RANKS},
     pairing_rule=Message("a pair must be of one rank"),
     # Translators: see docs/translating.md on {deck}.
