@@ -1,12 +1,12 @@
-"""Defers each `d+w` until it matters, so that the search for par need not branch on it.
+"""Lets the shortest-win search postpone pairing the deck's top card with the waste's (`d+w`).
 
-Two partners that lie together in the waste could have left as `d+w`, for the same one move that
-turned the second. So the search only turns, and *cancels* such pairs afterwards, like matching
-brackets: to get at a card under them, or at a recycle. After turning 7 4 5 8 9, the 5 and 8 cancel,
-then the 4 and 9, and the 7 is on top again.
+Turning a card onto its partner costs one move, the same as removing the two. So the search only
+turns, and later *cancels* adjacent partners in the waste for free, like matching brackets: to reach
+a card under them, or at a recycle. After turning 7 4 5 8 9, the 5 and 8 cancel, then the 4 and 9,
+and the 7 is on top again.
 
-`fixed_prefix` counts the places at the start of the pile whose cards cannot be the second of such a
-pair: they were turned before the search began, or it has chosen to keep them.
+The first `fixed_prefix` cards of the pile cannot be the second card of such a pair: either they
+were turned before the search began, or the search has decided to keep them.
 """
 
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _CACHE_SIZE = 30_000
 
 
 class Cancelling:
-    """Finds the pairs that can cancel. Every set of cards is a mask of the `Pile`."""
+    """Finds the pairs that can cancel. Each set of cards is a bit mask over `Pile.cards`."""
 
     def __init__(self, variant: Variant, pile: Pile) -> None:
         partners = variant.partners if variant.deck_is_face_up else {}
@@ -28,7 +28,9 @@ class Cancelling:
             1 << index: cards_of[partners.get(rank, 0)] for index, rank in enumerate(ranks)
         }
         self._not_kings = ~pile.kings
-        # All ranks are checked at once, in one long integer with a lane of bits for each rank.
+        # `second_cards` checks all ranks at once, in one long integer with a *lane* of bits for
+        # each rank. The lane of the 5s marks the 5s in `_lane_cards`, and the 8s in
+        # `_lane_partners`.
         width = len(ranks) + 2  # room for a carry past the last card
         self._lane = (1 << width) - 1
         self._lane_starts = sum(1 << rank * width for rank in partners)
@@ -41,27 +43,34 @@ class Cancelling:
         self._fewest_left: dict[int, int] = {}
 
     def second_cards(self, cards: int) -> int:
-        """Those of these cards that pair with the one before: of 7 4 5 8 9, only the 8."""
+        """Returns the cards that pair with the card just before them: of 7 4 5 8 9, only the 8."""
         lanes = cards * self._lane_starts  # a copy of the cards in every lane
-        # A bit added just past a card is carried over the gaps to the next card.
+        # Find the card after each card: add a bit just past it to the mask of gaps, and the carry
+        # stops at the next card. For a 5, a gap and an 8: (0b001 << 1) + 0b010 = 0b100, the 8.
         following = ((lanes & self._lane_cards) << 1) + (lanes ^ self._lane_places)
-        # Taking the remainder adds the lanes together.
+        # Modulo 2**width - 1 sums the lanes into one mask, as modulo 9 sums decimal digits.
         return (following & lanes & self._lane_partners) % self._lane
 
     def first_pair(self, cards: int, fixed_prefix: int) -> int:
-        """The earliest two cards that can cancel, or 0."""
+        """Returns the earliest two cards that can cancel, or 0."""
         second_cards = self.second_cards(cards) >> fixed_prefix << fixed_prefix
         second = second_cards & -second_cards
-        return second and second | 1 << (cards & second - 1).bit_length() - 1
+        if not second:
+            return 0
+        first = 1 << (cards & second - 1).bit_length() - 1
+        return first | second
 
     def pairs(self, cards: int, fixed_prefix: int) -> Iterator[int]:
-        """Each pair, when as many of these cards as possible cancel."""
+        """Yields pairs that cancel, earliest first, until none is left."""
         while pair := self.first_pair(cards, fixed_prefix):
             yield pair
             cards ^= pair
 
     def fewest_left(self, cards: int, fixed_prefix: int) -> int:
-        """The cards that `pairs` leaves. In no prefix can another way leave fewer of any rank."""
+        """Returns the cards that remain after cancelling all of `pairs`. Cached.
+
+        No other order of cancelling leaves fewer cards of any rank, in any prefix of the pile.
+        """
         key = cards << 5 | fixed_prefix
         left = self._fewest_left.get(key)
         if left is None:
@@ -72,11 +81,12 @@ class Cancelling:
         return left
 
     def uncovered(self, waste: int, deck: int, fixed_prefix: int) -> list[tuple[int, int]]:
-        """The waste and the deck after each way of cancelling that shows a deeper waste card."""
+        """Returns (waste, deck) after each way of cancelling that exposes a deeper waste card."""
         top = 1 << waste.bit_length() - 1
         rest = waste ^ top
         partners = self._partners[top]
         found = []
+        # The top card cancels with a partner lower in the waste, if all cards between them cancel.
         earlier = partners & rest if top >> fixed_prefix else 0
         while earlier:
             card = earlier & -earlier
@@ -86,6 +96,7 @@ class Cancelling:
                 continue
             if under := rest & card - 1:
                 found += [(under, deck), *self.uncovered(under, deck, fixed_prefix)]
+        # Or it cancels with a partner still in the deck, if all the cards turned on the way cancel.
         later = partners & deck
         while later and rest:
             card = later & -later
@@ -93,7 +104,7 @@ class Cancelling:
             between = deck & card - 1 & self._not_kings
             if between.bit_count() & 1 or (between and self.fewest_left(between, 0)):
                 continue
-            # A further partner would only turn more cards that cancel.
+            # Only the nearest such partner matters: a later one would just cost more turns.
             deck &= -2 * card
             return [*found, (rest, deck), *self.uncovered(rest, deck, fixed_prefix)]
         return found

@@ -1,4 +1,7 @@
-"""Sorts a lost game into one of five causes that a player can act on."""
+"""Classifies the mistake that lost a game, so that the player can practise that kind of mistake.
+
+The *fatal* step is the one after which the game could no longer be won.
+"""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -12,13 +15,13 @@ from app.solver.why import Loss, find_loss
 
 
 class Cause(StrEnum):
-    """docs/coach.md defines each. Heart to Heart has only the first two."""
+    """The kind of mistake that lost a game. Heart to Heart has only the first two."""
 
-    WRONG_TWIN = "wrong_twin"
-    LAST_PARTNER = "last_partner"
-    TOO_SOON = "too_soon"
-    MISSED_PAIR = "missed_pair"
-    NO_DIGGING = "no_digging"
+    WRONG_TWIN = "wrong_twin"  # paired a card with the wrong one of its free partners
+    LAST_PARTNER = "last_partner"  # made a pair that left other cards short of partners
+    TOO_SOON = "too_soon"  # made a pair that left the piles in a losing order
+    MISSED_PAIR = "missed_pair"  # turned or recycled instead of removing a layout card
+    NO_DIGGING = "no_digging"  # turned or recycled instead of removing only pile cards
 
     @property
     def label(self) -> Message:
@@ -40,9 +43,9 @@ class Mistake(NamedTuple):
 
 
 def find_mistake(deal: Deal, line: Line, should_stop: ShouldStop = never) -> Mistake | None:
-    """The fatal step of a line on a deal that can be won, and its cause.
+    """Finds and classifies the fatal step of a game on a winnable deal.
 
-    None if the line is not lost, or if the loss is `unseen`.
+    Returns None if the game can still be won, or if the loss depended on cards not yet seen.
     """
     loss = find_loss(start(deal), line, should_stop)
     if loss is None or loss.kind == "unseen":
@@ -51,7 +54,7 @@ def find_mistake(deal: Deal, line: Line, should_stop: ShouldStop = never) -> Mis
 
 
 def cause_of(loss: Loss) -> Cause:
-    """It follows from the better step, as `Loss.instead` is the most instructive of them."""
+    """Classifies a loss by comparing the fatal step with the step that would have won."""
     better = loss.instead.places if isinstance(loss.instead, Removal) else ()
     if not isinstance(loss.step, Removal):
         clears_layout = any(isinstance(place, int) for place in better)

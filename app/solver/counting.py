@@ -1,4 +1,7 @@
-"""What counting shows: the cards that cannot be cleared even with every pile card at hand."""
+"""Finds layout cards that cannot be cleared for lack of partners, whatever the deck's order.
+
+These explain a loss in a way that a player can check by counting cards.
+"""
 
 from itertools import combinations
 
@@ -8,9 +11,10 @@ from app.solver.shapes import Shapes, bits_in, covered_masks
 
 
 def blocked_slots(position: Position) -> tuple[int, ...]:
-    """The slots of the smallest set of ranks that cannot be cleared. Empty if there is none.
+    """Returns the slots of the fewest ranks that cannot be cleared, or () if all can be.
 
-    Ranks are tried as families: a rank together with its partner.
+    Every deck and waste card is assumed to be available at any time. A rank and its partner, such
+    as 4 and 9, are taken together as one *family*.
     """
     deal = position.deal
     relaxed = RelaxedGame(deal)
@@ -30,7 +34,11 @@ def blocked_slots(position: Position) -> tuple[int, ...]:
 
 
 def stranded_slot(position: Position) -> int | None:
-    """The least covered card whose every partner lies on it or under it, if there is one."""
+    """Returns the slot of a card that can never be paired, or None.
+
+    Such a card has no partner in the deck or waste, and every partner in the layout lies on it or
+    under it. Of several, this picks the one with the fewest slots over it.
+    """
     variant = position.deal.variant
     blockers, covered = variant.blocker_masks, covered_masks(variant)
     slots_of = Shapes(position.deal).slots_of
@@ -38,7 +46,7 @@ def stranded_slot(position: Position) -> int | None:
     stranded = []
     for slot in bits_in(position.shape):
         wanted = variant.partners.get(position.deal.cards[slot].rank)
-        apart = position.shape & ~(blockers[slot] | covered[slot] | 1 << slot)
-        if wanted and wanted not in in_piles and not slots_of[wanted] & apart:
+        unrelated = position.shape & ~(blockers[slot] | covered[slot] | 1 << slot)
+        if wanted and wanted not in in_piles and not slots_of[wanted] & unrelated:
             stranded.append(slot)
     return min(stranded, key=lambda slot: blockers[slot].bit_count(), default=None)

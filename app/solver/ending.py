@@ -1,4 +1,8 @@
-"""Plays a lost game out, to one layout card that is stuck and the fate of each of its partners."""
+"""Shows how a lost game would end: a layout card that gets stuck, and where its partners go.
+
+The *fatal* step is the one after which the game could no longer be won. A card's *partners* are the
+cards that it can pair with.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -17,18 +21,26 @@ from app.solver.shapes import bits_in
 from app.solver.solve import solve
 from app.solver.stopping import OutOfTime, ShouldStop
 
-_POSITIONS_A_SIZE = 2000  # searched for each number of cards left, before one more is allowed
+_SEARCH_BUDGET = 2000  # positions searched for each number of cards left
 
-Fate = Literal["gone", "used", "taken", "above", "below", "covered", "buried"]
+Fate = Literal[
+    "gone",  # removed before the fatal step
+    "used",  # removed by the fatal step
+    "taken",  # removed after it
+    "above",  # lies on the stuck card
+    "below",  # lies under the stuck card
+    "covered",  # ends under another stuck card
+    "buried",  # ends in the waste
+]
 
 
 class Partner(NamedTuple):
-    """A card of the rank that the stuck card needs. docs/coach.md defines the fates."""
+    """A card that could pair with the stuck card, and what becomes of it."""
 
     card: Card
     fate: Fate
     slot: int | None = None  # if it was in the layout before the fatal step
-    other_slot: int | None = None  # the layout card that takes it, or that covers it in the end
+    other_slot: int | None = None  # the slot that it is paired with, or that ends up covering it
 
 
 class Ending(NamedTuple):
@@ -38,32 +50,33 @@ class Ending(NamedTuple):
 
 
 def best_play(position: Position, should_stop: ShouldStop) -> Line:
-    """A line that leaves the fewest layout cards, of those that a short search finds.
+    """Returns steps that leave as few layout cards as a budgeted search can, in a lost position.
 
-    The cards that are left lie on no others, so a win without them can be played with them.
+    Tries leaving one card, then two, and so on, by solving the position without those cards. The
+    cards left out cover only each other, so the same steps are legal in the real position.
     """
     relaxed = RelaxedGame(position.deal)
     supply = supply_of(position.deck + position.waste)
     for shapes in _shapes_by_size(position.deal.variant):
-        gives_up = _after_calls(_POSITIONS_A_SIZE, should_stop)
+        over_budget = _stop_after_calls(_SEARCH_BUDGET, should_stop)
         goals = (position.shape ^ left for left in shapes if not left & ~position.shape)
         with suppress(OutOfTime):
             for goal in (each for each in goals if relaxed.is_winnable(each, supply)):
-                line = solve(position._replace(shape=goal), gives_up)
+                line = solve(position._replace(shape=goal), over_budget)
                 if line is not None:
                     return line
     return ()
 
 
-def _after_calls(limit: int, should_stop: ShouldStop) -> ShouldStop:
-    """A limit that reads no clock, so that a loss always gets the same ending."""
+def _stop_after_calls(limit: int, should_stop: ShouldStop) -> ShouldStop:
+    """Adds a limit on calls to `should_stop`. Unlike a time limit, it gives repeatable results."""
     calls = count()
     return lambda: next(calls) >= limit or should_stop()
 
 
 @cache
 def _shapes_by_size(variant: Variant) -> list[list[int]]:
-    """The shapes that play can leave: those of one card, those of two, and so on."""
+    """Returns every set of slots that play can leave, as bit masks grouped by size from 1 up."""
     by_size = []
     shapes = {variant.full_shape}
     while shapes != {0}:
@@ -73,22 +86,22 @@ def _shapes_by_size(variant: Variant) -> list[list[int]]:
 
 
 def ending_of(before: Position, fatal: Step, play: Line) -> Ending:
-    """How the game ends if `play` follows the fatal step. It needs no search.
+    """Plays the fatal step, then `play`, then on until stuck, and picks a stuck card to explain.
 
-    The stuck card is a stranded one, whose case needs no playing out. Failing that it is one that
-    is free in the end, if possible one whose partner the fatal step used.
+    It prefers a card that can never be paired (`stranded_slot`). Otherwise it picks one that ends
+    up uncovered, if possible one whose partner the fatal step removed.
     """
     after = apply(before, fatal)
-    line = (*play, *_to_dead_end(reduce(apply, play, after)))
+    line = (*play, *_play_until_stuck(reduce(apply, play, after)))
     end = reduce(apply, line, after)
     stranded = stranded_slot(after)
     slots = free_slots(end.deal.variant, end.shape) if stranded is None else (stranded,)
-    endings = [Ending(line, slot, _partners_of(slot, before, (fatal, *line))) for slot in slots]
+    endings = [Ending(line, slot, _trace_partners(slot, before, (fatal, *line))) for slot in slots]
     return max(endings, key=lambda each: any(one.fate == "used" for one in each.partners))
 
 
-def _to_dead_end(position: Position) -> Iterator[Step]:
-    """Makes any removal that turning brings up, and then turns to the end of the last pass."""
+def _play_until_stuck(position: Position) -> Iterator[Step]:
+    """Yields steps that make removals until none is left, then the last pass's remaining turns."""
     while True:
         turned = list(positions_by_turning(position))
         at = next((at for at, each in enumerate(turned) if removals(each)), None)
@@ -102,8 +115,8 @@ def _to_dead_end(position: Position) -> Iterator[Step]:
         yield from (TURN for _ in position.deck)
 
 
-def _partners_of(stuck: int, before: Position, line: Line) -> tuple[Partner, ...]:
-    """Follows every partner of a card along a line that begins with the fatal step."""
+def _trace_partners(stuck: int, before: Position, line: Line) -> tuple[Partner, ...]:
+    """Returns the fate of each partner of the `stuck` slot. `line` begins with the fatal step."""
     variant, cards = before.deal.variant, before.deal.cards
     blockers = variant.blocker_masks
     wanted = variant.partners[cards[stuck].rank]
@@ -118,7 +131,7 @@ def _partners_of(stuck: int, before: Position, line: Line) -> tuple[Partner, ...
         takers = (each for each in slots if cards[each].rank != wanted)
         return Partner(card, "taken", slot, next(takers, None))
 
-    def left_in(end: Position, slot: int) -> Partner:
+    def left_in_layout(end: Position, slot: int) -> Partner:
         if blockers[slot] >> stuck & 1:
             return Partner(cards[slot], "below", slot)
         if blockers[stuck] >> slot & 1:
@@ -136,6 +149,6 @@ def _partners_of(stuck: int, before: Position, line: Line) -> tuple[Partner, ...
         ]
         position = apply(position, step)
     others = bits_in(position.shape ^ 1 << stuck)
-    partners += [left_in(position, slot) for slot in others if cards[slot].rank == wanted]
+    partners += [left_in_layout(position, slot) for slot in others if cards[slot].rank == wanted]
     partners += [Partner(card, "buried") for card in position.waste if card.rank == wanted]
     return tuple(partners)

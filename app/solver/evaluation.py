@@ -1,6 +1,7 @@
-"""Evaluates each position of a played line for its review: the fewest moves left, and a best step.
+"""Evaluates each position of a played game: the fewest moves left, and a best step.
 
-Searches are slow, so it bisects, and skips any stretch of the line that wastes no move.
+Searches are slow, so this bisects the game's steps (its *line*). If two positions are 10 moves
+apart and need 30 and 20 moves to win, every step between them was optimal and needs no search.
 """
 
 from bisect import bisect_left
@@ -37,13 +38,13 @@ def evaluate_line(
 ) -> Iterator[tuple[int, Evaluation]]:
     """Yields (index, evaluation after that many steps), for each index that is not in `known`.
 
-    They come in no set order, each as soon as it is proven. Raises `OutOfTime` if told to stop.
+    Results come in any order, each as soon as it is proven. Raises `OutOfTime` if stopped.
     """
     return _LineEvaluator(deal, line, known, should_stop).run()
 
 
 def first_lost(positions: Sequence[Position], should_stop: ShouldStop) -> int:
-    """The index of a line's first lost position, or one past the end if none is lost."""
+    """Returns the index of the first unwinnable position of a game, or the length if none is."""
     # Once lost, always lost, so bisection finds it.
     return bisect_left(positions, True, key=lambda each: solve(each, should_stop) is None)
 
@@ -60,9 +61,9 @@ class _LineEvaluator:
         self._positions = list(accumulate(line, apply, initial=first))
         self._piles = list(accumulate(line, Pile.after, initial=Pile.of(first)))
         self._moves = list(accumulate((step is not RECYCLE for step in line), initial=0))
-        self._indexes_by_state: dict[Hashable, list[int]] = defaultdict(list)
+        self._pending_by_state: dict[Hashable, list[int]] = defaultdict(list)
         for index in range(len(self._positions)):
-            self._indexes_by_state[self._state(index)].append(index)
+            self._pending_by_state[self._state(index)].append(index)
 
     def run(self) -> _Results:
         for index, evaluation in list(self._known.items()):
@@ -77,21 +78,22 @@ class _LineEvaluator:
             last = lost_from - 1
             yield from self._evaluate(last, INFINITY)
             yield from self._evaluate(0, self._moves_via(0, last))
-            yield from self._fill(0, last)
+            yield from self._evaluate_between(0, last)
 
     def _state(self, index: int) -> Hashable:
+        """Returns a key that is equal for repeats of the same position."""
         deal, shape, deck, waste, _, recycles = self._positions[index]
         return shape, deck, waste, recycles if deal.passes else None
 
     def _record(self, index: int, evaluation: Evaluation) -> _Results:
-        """Records and yields it for each index at which the line has this same position."""
-        for same in self._indexes_by_state.pop(self._state(index), ()):
+        """Stores and yields the evaluation for this index and for every repeat of its position."""
+        for same in self._pending_by_state.pop(self._state(index), ()):
             if same not in self._known:
                 self._known[same] = evaluation
                 yield same, evaluation
 
     def _first_lost(self) -> int:
-        """Searches only between the known evaluations."""
+        """Returns the index of the first lost position, searching only between known results."""
         known = self._known.items()
         low = max((index + 1 for index, evaluation in known if evaluation != LOST), default=0)
         count = len(self._positions)
@@ -99,25 +101,25 @@ class _LineEvaluator:
         return low + first_lost(self._positions[low:high], self._should_stop)
 
     def _moves_via(self, index: int, later: int) -> int:
-        """The moves of following the played line up to `later`, and playing best from there."""
+        """Counts the moves to win from `index`, playing as recorded to `later`, then optimally."""
         moves_left = self._known[later].moves_left
         assert moves_left is not None
         return self._moves[later] - self._moves[index] + moves_left
 
-    def _fill(self, first: int, last: int) -> _Results:
-        """Evaluates the positions between two known evaluations."""
+    def _evaluate_between(self, first: int, last: int) -> _Results:
+        """Evaluates the positions between two evaluated ones, by bisection."""
         if self._known[first].moves_left == self._moves_via(first, last):
-            # The stretch loses nothing, so it is part of a shortest line.
+            # No move was wasted between the two, so each step played there is a best step.
             for index in range(first + 1, last):
                 yield from self._record(index, self._as_played(index, self._moves_via(index, last)))
         elif last - first > 1:
             middle = (first + last) // 2
             yield from self._evaluate(middle, self._moves_via(middle, last))
-            yield from self._fill(middle, last)
-            yield from self._fill(first, middle)
+            yield from self._evaluate_between(middle, last)
+            yield from self._evaluate_between(first, middle)
 
     def _evaluate(self, index: int, moves_as_played: int) -> _Results:
-        """Searches only for a line that beats the played one."""
+        """Evaluates one position, searching only for a win in fewer than `moves_as_played`."""
         if index in self._known:
             return
         position, pile = self._positions[index], self._piles[index]

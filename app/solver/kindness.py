@@ -1,4 +1,4 @@
-"""Heart's *kindness*: how forgiving a layout is, whatever the stock's order (docs/rules.md)."""
+"""Computes *kindness*, Heart to Heart's measure of how often random play wins a deal."""
 
 from functools import cache
 
@@ -9,13 +9,17 @@ from app.solver.stopping import OutOfTime, ShouldStop, never
 
 
 def kindness(deal: Deal, should_stop: ShouldStop = never) -> float:
-    """The exact chance of a win for someone who takes a random pair inside the heart, or else a
-    random free card that the piles can match."""
+    """Returns the exact chance that random removals win, if any deck card can be used any time.
+
+    The player removes a random pair within the layout if there is one, and otherwise pairs a random
+    free card with a deck card.
+    """
     shapes = Shapes(deal)
     relaxed = RelaxedGame(deal)
 
     @cache
     def chance(shape: int, supply: int) -> float:
+        """`shape` masks the occupied slots, and `supply` counts the unused deck cards by rank."""
         if should_stop():
             raise OutOfTime
         scarce_shape, _ = relaxed.scarce(shape, supply)

@@ -1,4 +1,4 @@
-"""The waste and the deck as one sequence of cards, and the removals that a search returns."""
+"""The solver's view of the waste and the deck (`Pile`), and of a removal (`Pairing`)."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -9,15 +9,16 @@ from app.engine.steps import DECK, TURN, WASTE, Removal, Step
 
 
 class Pile(NamedTuple):
-    """Cards in the order in which a pass shows them.
+    """The waste and the deck as one sequence, in the order in which a pass turns them.
 
-    A card is known by its bit, which tells Heart's equal cards apart and stays the same while
-    others leave. With 5d in the waste and 2c 3c 7s in the deck, `held` is 0b1111 and `cursor` is 1.
+    Bit n of a mask stands for `cards[n]`. It identifies the card even among Heart's duplicates, and
+    does not change when other cards are removed. With 5d in the waste and 2c 3c 7s in the deck,
+    `held` is 0b1111 and `cursor` is 1.
     """
 
     cards: tuple[Card, ...]
-    kings: int
-    held: int  # the cards that have not left
+    kings: int  # a mask of the cards that are removed alone
+    held: int  # a mask of the cards that have not been removed
     cursor: int  # one past the index of the waste's top card
 
     @classmethod
@@ -29,10 +30,12 @@ class Pile(NamedTuple):
 
     @property
     def waste_top(self) -> int:
+        """The bit of the waste's top card, or 0 if the waste is empty."""
         return 1 << self.cursor >> 1
 
     @property
     def deck_top(self) -> int:
+        """The bit of the deck's top card, or 0 if the deck is empty."""
         deck = self.held & -(1 << self.cursor)
         return deck & -deck
 
@@ -48,14 +51,14 @@ class Pile(NamedTuple):
 
 
 class Pairing(NamedTuple):
-    """A pair, or a King from the waste, as a mask of slots and a mask of a `Pile`'s cards."""
+    """A removal that a search found: a pair, or a King from the waste."""
 
-    slots: int
-    cards: int
+    slots: int  # a mask of layout slots
+    cards: int  # a mask of `Pile` cards
 
 
 def masks_by_rank(cards: Iterable[Card]) -> list[int]:
-    """At each rank's index, a mask of where its cards lie. For 5 2 5, rank 5 has 0b101."""
+    """Returns a mask of each rank's positions, indexed by rank. For 5 2 5, entry 5 is 0b101."""
     masks = [0] * RANKS.stop
     for index, card in enumerate(cards):
         masks[card.rank] |= 1 << index

@@ -1,4 +1,7 @@
-"""The plain player: a greedy strategy with random ties, by which a deal's level is measured."""
+"""The *plain player*: a greedy strategy that never looks ahead, and breaks ties at random.
+
+How often it wins a deal is the measure of that deal's difficulty.
+"""
 
 from collections.abc import Iterator
 from functools import cache
@@ -14,14 +17,14 @@ GAMES = 100
 
 
 def plain_wins(deal: Deal) -> list[Line]:
-    """The lines of the games won out of 100."""
-    return [line for line in _games(deal) if line is not None]
+    """Plays the deal 100 times, and returns the steps of each game that was won."""
+    return [line for line in _play_games(deal) if line is not None]
 
 
 def plain_wins_within(deal: Deal, wanted: range) -> list[Line] | None:
-    """Like `plain_wins`, but None as soon as it is certain that their number is not as wanted."""
+    """Like `plain_wins`, but returns None as soon as the number of wins cannot be in `wanted`."""
     wins = []
-    for played, line in enumerate(_games(deal), start=1):
+    for played, line in enumerate(_play_games(deal), start=1):
         if line is not None:
             wins.append(line)
         if len(wins) >= wanted.stop or len(wins) + GAMES - played < wanted.start:
@@ -29,20 +32,20 @@ def plain_wins_within(deal: Deal, wanted: range) -> list[Line] | None:
     return wins
 
 
-def _games(deal: Deal) -> Iterator[Line | None]:
-    # The deal seeds the choices, so that its level does not depend on when it is measured.
+def _play_games(deal: Deal) -> Iterator[Line | None]:
+    # Seeded by the deal, so that the same deal always gets the same difficulty.
     rng = Random(str(deal))
     return (play_plainly(deal, rng) for _ in range(GAMES))
 
 
 def play_plainly(deal: Deal, rng: Random) -> Line | None:
-    """One game's line if it is won, else None."""
+    """Plays one game. Returns its steps if it was won, else None."""
     line, end = plain_game(deal, rng)
     return line if end.is_won else None
 
 
 def plain_game(deal: Deal, rng: Random) -> tuple[Line, Position]:
-    """Plays until the game is won or a pass removes nothing. Gives the line and its end."""
+    """Plays until the game is won or stuck. Returns the steps and the final position."""
     position = start(deal)
     line: list[Step] = []
     last_useful_pass = 1
@@ -54,6 +57,7 @@ def plain_game(deal: Deal, rng: Random) -> tuple[Line, Position]:
             last_useful_pass = position.recycles + 1
         else:
             step = pile_step(position)
+        # Stuck: there is no step left, or a whole pass has gone by without a removal.
         if step is None or position.recycles > last_useful_pass:
             break
         position = apply(position, step)
@@ -62,7 +66,7 @@ def plain_game(deal: Deal, rng: Random) -> tuple[Line, Position]:
 
 
 def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
-    """Whether the plain player wins from here, whichever of their equal choices they make."""
+    """Whether the plain player wins from here, however its ties are broken."""
 
     @cache
     def wins(position: Position) -> bool:
@@ -72,7 +76,7 @@ def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
             return True
         for turned in positions_by_turning(position):
             if choices := favourites(turned):
-                # The order in which cards left makes no difference.
+                # `cleared` is dropped so that different orders of removal share a cache entry.
                 return all(wins(apply(turned, step)._replace(cleared=())) for step in choices)
         return False
 
@@ -80,7 +84,11 @@ def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
 
 
 def favourites(position: Position) -> list[Removal]:
-    """The greedy choices: Kings, else layout pairs, else pairs with a pile card; never `d+w`."""
+    """Returns the removals that the plain player chooses among.
+
+    Kings come first, then pairs within the layout, then pairs of a layout card with a deck or waste
+    card. It never pairs the deck with the waste.
+    """
     legal = removals(position)
     if not legal:
         return []

@@ -1,7 +1,8 @@
-"""The relaxed game, in which every pile card is available at any time.
+"""Solves a relaxation of the game, in which every deck and waste card is available at any time.
 
-What cannot be won here cannot be won at all, which prunes the real search. With endless passes it
-is the real game. For example, a 6 under a 7, with no 7 left elsewhere, is lost in any order.
+A position that is lost here is lost in the real game, which prunes the real searches. For example,
+a 6 under the only 7 left is lost in any order. With unlimited passes the relaxation is exact. A
+state is a *shape* (a bit mask of the occupied slots) and a *supply* (see below).
 """
 
 from collections.abc import Iterable
@@ -12,7 +13,8 @@ from app.engine.deal import Deal
 from app.solver.pile import masks_by_rank
 from app.solver.shapes import bits_in
 
-# A *supply* counts the pile cards of each rank, packed three bits a rank.
+# A *supply* counts the deck and waste cards of each rank, in three bits a rank: two Aces and a 2
+# are 0b001_010_000. `ONE_OF[rank]` is one card of the rank, and `ALL_OF[rank]` masks its count.
 _BITS = 3
 _COUNT = (1 << _BITS) - 1
 ONE_OF = [1 << rank * _BITS for rank in range(RANKS.stop)]
@@ -30,7 +32,8 @@ class RelaxedGame:
         self._ranks = [card.rank for card in deal.layout]
         self._wanted = [partners.get(rank, 0) for rank in self._ranks]
         slots_of = masks_by_rank(deal.layout)
-        # For each rank: (its slots, its partner's shift in a supply, both ranks' slots and counts)
+        # For each rank: (its slots, the offset of its partner's count in a supply, the slots of
+        # both ranks, a mask of both ranks' counts)
         self._rank_pairs = [
             (
                 slots_of[rank],
@@ -40,12 +43,13 @@ class RelaxedGame:
             )
             for rank, partner in partners.items()
         ]
-        self._verdicts: dict[int, bool] = {}
+        self._cache: dict[int, bool] = {}
 
     def scarce(self, shape: int, supply: int) -> tuple[int, int]:
-        """The shape and supply, cut down to the ranks with more slots than partners in the pile.
+        """Reduces the shape and supply to the scarce ranks and their partners.
 
-        Every other card can go as soon as it is free, so it decides nothing.
+        A rank is scarce if it has more cards in the layout than partners in the supply. Any other
+        card can be removed as soon as it is free, so it cannot affect the result.
         """
         scarce_slots = scarce_ranks = 0
         for slots, partner_shift, pair_slots, pair_ranks in self._rank_pairs:
@@ -56,7 +60,7 @@ class RelaxedGame:
 
     def is_winnable(self, shape: int, supply: int) -> bool:
         key = supply << 32 | shape
-        verdict = self._verdicts.get(key)
+        verdict = self._cache.get(key)
         if verdict is None:
             reduced = self.scarce(shape, supply)
             if not reduced[0]:
@@ -65,7 +69,7 @@ class RelaxedGame:
                 verdict = self.is_winnable(*reduced)
             else:
                 verdict = self._has_winning_removal(shape, supply)
-            self._verdicts[key] = verdict
+            self._cache[key] = verdict
         return verdict
 
     def _has_winning_removal(self, shape: int, supply: int) -> bool:

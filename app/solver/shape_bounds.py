@@ -1,7 +1,8 @@
-"""Lower bounds on what it takes to clear a shape, whatever the order of the pile.
+"""Lower bounds on the removals and the pile cards needed to clear a layout, in any pile order.
 
+A *shape* is a bit mask of the occupied slots, and the *pile* is the waste and the deck together.
 For example, a 4 and a 9 lie on a 6, and the pile is 5 2 3 7. The bound is (2, 0b1000): at least two
-removals, and a 7 from the pile. The 4 and the 9 need no pile card, as they can pair together.
+removals, and the pile's 7. The 4 and the 9 need no pile card, as they pair with each other.
 """
 
 from app.engine.deal import Deal
@@ -11,10 +12,11 @@ from app.solver.stopping import OutOfTime, ShouldStop
 
 INFINITY = 1000  # more moves than any shortest line has: no removal needs more than a pass of turns
 
-# (fewest removals, needed cards). If every way to clear the shape takes n pile cards of a rank, the
-# mask has that rank's first n cards, so `&` gives the lesser of two bounds in all ranks at once.
+# (fewest removals not counting Kings, needed pile cards). If every way to clear the shape uses n
+# pile cards of a rank, the mask has that rank's first n cards. So `&` of two masks is the minimum
+# for all ranks at once.
 ShapeBound = tuple[int, int]
-_UNCLEARABLE = (INFINITY, -1)  # the greater of any two bounds
+_UNCLEARABLE = (INFINITY, -1)  # -1 has every bit set, so it is the identity for `&`
 
 
 class ShapeBounds:
@@ -39,6 +41,7 @@ class ShapeBounds:
         return self._bounds.get(shape) or self._find_bound(shape)
 
     def _find_bound(self, shape: int) -> ShapeBound:
+        """Computes and caches the bound, as the minimum over every possible first removal."""
         if self._should_stop():
             raise OutOfTime
         known, find = self._bounds.get, self._find_bound
@@ -50,12 +53,14 @@ class ShapeBounds:
         for slot in slots:
             partners, others = self._matches[slot]
             rest = shape ^ slot
+            # Pair the slot with a pile card that the rest of the layout does not need.
             if partners:
                 removals, later_cards = known(rest) or find(rest)
                 if spare := partners & ~later_cards:
                     cards &= later_cards | spare & -spare
                     if removals < fewest:
                         fewest = removals
+            # Or pair it with another free slot.
             others &= free
             while others:
                 other = others & -others
@@ -68,7 +73,10 @@ class ShapeBounds:
         return bound
 
     def macro_moves(self, shape: int) -> list[tuple[int, MacroMove, int]]:
-        """(rank, macro move, fewest removals after it), for each that leaves enough of the rank."""
+        """Returns (rank, macro move, fewest removals after it) for the shape's macro moves.
+
+        Omits a move if the rest of the layout needs every pile card of the rank that it uses.
+        """
         if self._should_stop():
             raise OutOfTime
         known = self._bounds.get

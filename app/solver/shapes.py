@@ -1,4 +1,8 @@
-"""The moves that one deal's layout allows in each shape, cached."""
+"""Generates and caches the removals that are possible in each *shape* of one deal's layout.
+
+A shape is a bit mask of the slots that still hold a card. A *pile card* is one in the deck or the
+waste. Here a slot is usually given as its bit, `1 << slot`.
+"""
 
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -18,7 +22,7 @@ class Removals(NamedTuple):
 
 
 class Shapes:
-    """Single removals from the layout."""
+    """Finds the single removals of a shape."""
 
     def __init__(self, deal: Deal) -> None:
         self._variant = deal.variant
@@ -33,7 +37,7 @@ class Shapes:
         self._kingless: dict[int, int] = {}
 
     def without_kings(self, shape: int) -> int:
-        """The shape after removing Kings until none is free, which can never hurt."""
+        """Returns the shape after removing Kings until none is free, which is never a mistake."""
         result = self._kingless.get(shape)
         if result is None:
             free, _ = free_bits(self._variant, shape)
@@ -43,7 +47,7 @@ class Shapes:
         return result
 
     def removals(self, shape: int) -> Removals:
-        """The removals in a shape that has no free King."""
+        """Returns the removals of a shape, which must have no free King."""
         removals = self._removals.get(shape)
         if removals is None:
             _, slots = free_bits(self._variant, shape)
@@ -64,16 +68,17 @@ MacroMove = tuple[tuple[int, ...], int, int]
 
 
 def pairings_of(pairs: tuple[int, ...], slot: int, card: int) -> list[Pairing]:
+    """Converts a macro move, and the pile card that it uses, to pairings."""
     pairings = [Pairing(pair, 0) for pair in pairs]
     return [*pairings, Pairing(slot, card)] if slot else pairings
 
 
 class MacroMoves:
-    """Removals from the layout, grouped so that each group ends by using one pile card.
+    """Finds *macro moves*: any number of pairs within the layout, then one pair with a pile card.
 
-    A pair inside the layout costs the same at any time and does not touch the pile, so it can wait
-    until a card under it is wanted. If a 4 and a 9 lie on a 6, then "4+9, and the 6 with a 7 from
-    the pile" is one macro move, and a search never visits the shape in between.
+    A pair within the layout costs the same at any time and does not affect the pile, so it can be
+    postponed until a card under it is needed. If a 4 and a 9 lie on a 6, then "4+9, and the 6 with
+    a 7 from the pile" is one macro move, and a search never visits the shape in between.
     """
 
     def __init__(self, shapes: Shapes) -> None:
@@ -81,7 +86,7 @@ class MacroMoves:
         self._by_shape: dict[int, dict[int, list[MacroMove]]] = {0: {NO_CARD: [((), 0, 0)]}}
 
     def of(self, shape: int) -> dict[int, list[MacroMove]]:
-        """The macro moves of a shape that has no free King, by the rank of the pile card."""
+        """Returns a shape's macro moves by their pile card's rank. No King may be free."""
         return self._by_shape.get(shape) or self._find(shape)
 
     def _find(self, shape: int) -> dict[int, list[MacroMove]]:
@@ -96,6 +101,7 @@ class MacroMoves:
                 free |= slot
         if not pairs:
             return by_rank
+        # The moves that start with a layout pair, and end on a slot that was not already free.
         uncovered = {
             (slot, after): (rank, (pair, *later_pairs))
             for pair in pairs
@@ -103,30 +109,30 @@ class MacroMoves:
             for later_pairs, slot, after in macro_moves
             if not slot & free
         }
-        # Of several ways to one slot, drop those with a pair that could have waited.
+        # Of several moves that end on one slot, drop those with a pair that could be postponed.
         slots = [slot for slot, _ in uncovered]
-        too_eager = {
+        redundant = {
             (slot, without_kings(after ^ pair))
             for slot, after in uncovered
             if slots.count(slot) > 1
             for pair in removals(after).pairs
         }
         for (slot, after), (rank, needed_pairs) in uncovered.items():
-            if (slot, after) not in too_eager:
+            if (slot, after) not in redundant:
                 by_rank.setdefault(rank, []).append((needed_pairs, slot, after))
         return by_rank
 
 
 @lru_cache(maxsize=16384)
 def free_bits(variant: Variant, shape: int) -> tuple[int, tuple[int, ...]]:
-    """The free slots as one mask, and as a bit each."""
+    """Returns the uncovered slots, both as one mask and as a tuple of single bits."""
     bits = tuple(1 << slot for slot in free_slots(variant, shape))
     return sum(bits), bits
 
 
 @cache
 def covered_masks(variant: Variant) -> list[int]:
-    """For each slot, all the slots that cannot be free until it is cleared."""
+    """Returns, for each slot, a mask of all the slots that it covers, directly or not."""
     blockers = variant.blocker_masks
     return [
         sum(1 << other for other, mask in enumerate(blockers) if mask >> slot & 1)
@@ -135,7 +141,7 @@ def covered_masks(variant: Variant) -> list[int]:
 
 
 def bits_in(mask: int) -> list[int]:
-    """The numbers of the bits that are set, lowest first."""
+    """Returns the indexes of the set bits, lowest first: [1, 3] for 0b1010."""
     bits = []
     while mask:
         lowest = mask & -mask

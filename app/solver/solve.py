@@ -1,7 +1,7 @@
-"""The solver's two main entry points: any winning line, and a shortest one.
+"""The solver's main entry points: find any winning sequence of steps, or a shortest one.
 
-The same position always gives the same line, and the engine has checked each of its steps. Both
-raise `OutOfTime` if `should_stop` returns true.
+Both are deterministic, check every step with the engine, and raise `OutOfTime` if `should_stop`
+returns true.
 """
 
 from app.engine.position import Position
@@ -15,7 +15,7 @@ from app.solver.stopping import ShouldStop, gc_paused, never
 
 
 def solve(position: Position, should_stop: ShouldStop = never) -> Line | None:
-    """A winning line, not necessarily the shortest, or None if the position cannot be won."""
+    """Returns steps that win, not necessarily the fewest, or None if the position is lost."""
     search = ManyPassesSearch if position.has_pass_left else LastPassSearch
     with gc_paused():
         pairings = search(position, should_stop).run()
@@ -25,9 +25,9 @@ def solve(position: Position, should_stop: ShouldStop = never) -> Line | None:
 
 
 def shortest_win(position: Position, should_stop: ShouldStop = never) -> Line:
-    """A winning line with the fewest moves, for a position that is known to be winnable.
+    """Returns a win with the fewest moves, for a position that is known to be winnable.
 
-    Ask `solve` first if in doubt: it refutes a lost position far sooner than this search would.
+    If in doubt, call `solve` first: it proves a position lost much faster than this search.
     """
     pile = Pile.of(position)
     pairings = ShortestSearch(position, should_stop).run(position, pile)

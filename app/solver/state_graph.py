@@ -1,22 +1,22 @@
-"""The graph that the search for par walks: positions packed into integers, and their edges.
+"""The graph for the shortest-win search: positions packed into integers, and their edges.
 
 A *state* has these fields, from its highest bits to its lowest. The example is a first pass of
 Pyramid with slots 0 to 2 left, 5d in the waste, and 2c 3c 7s in the deck:
 
     bits     field           example
-    62 up    shape           0b111    with no free King
-    61       recycling       0        set while `cancel_or_keep` decides on the pass just ended
-    56-60    fixed prefix    0        see `cancelling`
+    62 up    shape           0b111    the occupied slots, after removing any free King
+    61       recycling       0        set after a recycle, until `cancel_or_keep` has finished
+    56-60    fixed prefix    0        leading cards that cannot cancel; see `cancelling.py`
     54-55    recycles left   2
-    27-53    deck            0b1110   the pile's cards 1 to 3
-    0-26     waste           0b0001   the pile's card 0
+    27-53    deck            0b1110   cards 1 to 3 of the `Pile` (waste and deck in one sequence)
+    0-26     waste           0b0001   card 0 of the `Pile`
 
 An *edge* is "turn until a card shows, then remove it", or "turn the rest and recycle". It is stored
 as the difference between two states, so following it is one addition.
 
 Steps that gain nothing have no edge. A King on the deck is never turned, as removing it costs the
-same one move. A face-up card is not turned just to be taken from the waste. `d+w` is left to
-`cancelling`.
+same one move. A face-up card is not turned just to be taken from the waste. Pairs of a deck card
+and a waste card are removed later, for free, which `cancelling.py` explains.
 """
 
 from itertools import pairwise
@@ -41,21 +41,22 @@ RECYCLING = 1 << FIXED_PREFIX.bit_length()
 SHAPE_SHIFT = RECYCLING.bit_length()
 ONE_SLOT = 1 << SHAPE_SHIFT
 
-# These are plain tuples, as a named one takes several times as long to make.
+# The types below are plain tuples, because named tuples are several times slower to create.
+
 # (what to add to the state, the moves it takes, those plus the fewest removals still to come)
 Edge = tuple[int, int, int]
-# (edges that take a deck card or win, edges by the waste card that they would take, and the three
-# parts of the edge that recycles, as if the waste were empty)
+# (edges that take a deck card or win, {waste card: edges that take it}, and then the three fields
+# of the recycle's `Edge`, computed for an empty waste)
 DeckEdges = tuple[list[Edge], dict[int, list[Edge]], int, int, int]
 # (a buried waste card that cancelling uncovers, what to add to the state, the moves it takes)
 Dig = tuple[int, int, int]
-# (a shape's fewest removals, edges that win by pairs alone, the pile cards that it can use, edges
-# by the card that they take from the top of the waste)
-_Layout = tuple[int, list[Edge], int, dict[int, list[Edge]]]
+# For one shape: (its fewest removals, edges that win with no pile card, a mask of the pile cards
+# that it can use, {card: edges that take that card from the top of the waste})
+_ShapeEdges = tuple[int, list[Edge], int, dict[int, list[Edge]]]
 
 
 def state_of(position: Position, pile: Pile, shapes: Shapes, cancelling: Cancelling) -> int:
-    """Packs a position. With endless passes there is one recycle left, which is never used up."""
+    """Packs a position into a state. Unlimited passes are stored as one recycle, never spent."""
     passes = position.deal.passes
     recycles = passes - 1 - position.recycles if passes else 1
     waste = pile.held & (1 << pile.cursor) - 1
@@ -68,6 +69,8 @@ def state_of(position: Position, pile: Pile, shapes: Shapes, cancelling: Cancell
 
 
 class Edges:
+    """Generates the edges out of a state, and converts a path of states back to removals."""
+
     def __init__(
         self, deal: Deal, pile: Pile, shape_bounds: ShapeBounds, cancelling: Cancelling
     ) -> None:
@@ -82,13 +85,14 @@ class Edges:
         self._bits_of = [
             [1 << index for index in bits_in(cards)] for cards in shape_bounds.cards_of
         ]
-        self._layouts: dict[int, _Layout] = {}
+        self._edges_by_shape: dict[int, _ShapeEdges] = {}
 
     def deck_edges(self, state: int) -> DeckEdges:
-        """What all the states that differ only in their waste have in common."""
+        """Returns the edge data that does not depend on the waste, so that states can share it."""
         deck = state >> DECK_SHIFT & CARDS
         shape = state >> SHAPE_SHIFT
-        removals, wins, wanted, edges_by_card = self._layouts.get(shape) or self._layout(shape)
+        shape_edges = self._edges_by_shape.get(shape) or self._shape_edges(shape)
+        removals, wins, wanted, edges_by_card = shape_edges
         edges = wins.copy()
         not_kings = ~self._kings
         turns_to_show = 0 if self._is_face_up else 1
@@ -98,6 +102,8 @@ class Edges:
             cards ^= card
             passed = deck & card - 1
             turns = passed.bit_count() + turns_to_show
+            # Move the turned cards and this one to the waste, where the edge takes it from. Kings
+            # that were passed are removed instead.
             pile_change = (passed & not_kings | card) - ((passed | card) << DECK_SHIFT)
             for change, moves, at_least in edges_by_card[card]:
                 edges.append((change + pile_change, moves + turns, at_least + turns))
@@ -106,7 +112,7 @@ class Edges:
         return edges, edges_by_card, change, turns, turns + removals
 
     def digs(self, piles: int) -> list[Dig]:
-        """The ways to bring a deeper card to the top of the waste, given a state's `PILES`."""
+        """Returns the ways to expose a deeper waste card. `piles` is `state & PILES`."""
         waste = piles & CARDS
         deck = piles >> DECK_SHIFT & CARDS
         digs = []
@@ -116,7 +122,7 @@ class Edges:
         return digs
 
     def cancel_or_keep(self, state: int) -> list[Edge]:
-        """A recycling state's edges: cancel its first undecided pair or keep it, for no move."""
+        """Returns a recycling state's free edges: keep its first undecided pair, or cancel it."""
         second_cards = self._cancelling.second_cards
         deck = state >> DECK_SHIFT & CARDS
         fixed_prefix = (state & FIXED_PREFIX) >> PREFIX_SHIFT
@@ -125,20 +131,24 @@ class Edges:
         if not pair:
             return [(done, 0, 0)]
         decided = pair.bit_length()
-        go_on = decided - fixed_prefix << PREFIX_SHIFT
-        keep = go_on if second_cards(deck) >> decided else done
-        cancel = go_on if second_cards(deck ^ pair) >> decided else done
+        # Advance the fixed prefix past this pair if more pairs follow; else finish the recycle.
+        advance = decided - fixed_prefix << PREFIX_SHIFT
+        keep = advance if second_cards(deck) >> decided else done
+        cancel = advance if second_cards(deck ^ pair) >> decided else done
         return [(keep, 0, 0), (cancel - (pair << DECK_SHIFT), 0, 0)]
 
     def pairings(self, states: list[int]) -> list[Pairing]:
-        """What a path removes, in the order of play, apart from Kings in the layout and deck."""
-        timed = []  # keyed by pass and the deck's next card, as a `d+w` is found after its time
+        """Returns a path's removals in order of play, except for Kings in the layout and deck."""
+        # A cancelled pair appears in the path later than it must be played, so each removal gets a
+        # sort key: (pass, the bit of the deck's top card at that time, 1 for a cancelled pair).
+        timed = []
         recycles = 0
         for before, after in pairwise(state for state in states if not state & RECYCLING):
             kept = after | after >> DECK_SHIFT
             cards = (before | before >> DECK_SHIFT & ~self._kings) & CARDS & ~kept
             shape, shape_after = before >> SHAPE_SHIFT, after >> SHAPE_SHIFT
             is_recycle = shape == shape_after and not cards & self._kings
+            # Of the cards that left, the edge took the earliest. The others cancelled in pairs.
             taken = 0 if is_recycle else cards & -cards
             fixed_prefix = (before & FIXED_PREFIX) >> PREFIX_SHIFT
             for pair in self._cancelling.pairs(cards ^ taken, fixed_prefix):
@@ -146,7 +156,7 @@ class Edges:
             if is_recycle:
                 recycles += 1
             else:
-                deck = after >> DECK_SHIFT & CARDS | CARDS + 1
+                deck = after >> DECK_SHIFT & CARDS | CARDS + 1  # an empty deck sorts last
                 time = (recycles, deck & -deck, 0)
                 timed += [(time, each) for each in self._edge_pairings(taken, shape, shape_after)]
         return [pairing for _, pairing in sorted(timed, key=itemgetter(0))]
@@ -161,7 +171,7 @@ class Edges:
             and (card & self._shape_bounds.cards_of[rank] if slot else not card)
         )
 
-    def _layout(self, shape: int) -> _Layout:
+    def _shape_edges(self, shape: int) -> _ShapeEdges:
         wins = []
         by_card: dict[int, list[Edge]] = {}
         for rank, (pairs, slot, after), later_removals in self._shape_bounds.macro_moves(shape):
@@ -175,12 +185,12 @@ class Edges:
         removals, _ = self._shape_bounds.of(shape)
         for king in self._king_bits:
             by_card[king] = [(-king, 1, 1 + removals)]
-        layout = self._layouts[shape] = (removals, wins, wanted, by_card)
-        return layout
+        edges = self._edges_by_shape[shape] = (removals, wins, wanted, by_card)
+        return edges
 
 
 def edges_after_digs(digs: list[Dig], edges_by_card: dict[int, list[Edge]]) -> list[Edge]:
-    """The edges that uncover a buried waste card and take it."""
+    """Returns the edges that expose a buried waste card and then remove it."""
     edges = []
     for card, pile_change, turns in digs:
         for change, moves, at_least in edges_by_card.get(card, ()):

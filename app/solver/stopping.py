@@ -1,6 +1,6 @@
-"""What surrounds every search: how it is told to stop, and a pause of the garbage collector.
+"""Cancellation for searches, and a pause of the garbage collector while they run.
 
-The solver reads no clock. Its caller passes a `should_stop` function, which a search calls often.
+The solver reads no clock. Its caller passes a `should_stop` function, which a search polls.
 """
 
 import gc
@@ -11,7 +11,7 @@ ShouldStop = Callable[[], bool]
 
 
 class OutOfTime(Exception):
-    """The search was stopped before it had an answer. This says nothing about the position."""
+    """The search was stopped, or hit its memory limit, before it had an answer."""
 
 
 def never() -> bool:
@@ -20,7 +20,7 @@ def never() -> bool:
 
 @contextmanager
 def gc_paused() -> Iterator[None]:
-    """Pauses the cycle collector, which would take a tenth of a search's time and find nothing."""
+    """Disables the cycle collector, which would take a tenth of a search's time for no gain."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

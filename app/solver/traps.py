@@ -1,4 +1,8 @@
-"""Finds a puzzle in a deal: a position where the tempting step loses, and a little thought wins."""
+"""Finds puzzles: winnable positions in which the obvious step loses (*traps*).
+
+"Obvious" means chosen by the *plain player*, the greedy strategy of `plain_player.py`. A puzzle is
+solved on reaching a position from which that strategy always wins.
+"""
 
 from itertools import islice
 from random import Random
@@ -15,40 +19,43 @@ from app.solver.stopping import ShouldStop, never
 from app.solver.why import Loss, find_loss, loss_by
 
 
-class _Reach(NamedTuple):
-    """How far it may be from a puzzle, along the solver's line, to where plain play always wins."""
+class _SolutionLimit(NamedTuple):
+    """The most steps and removals that a puzzle's solution may take, along the solver's win."""
 
     steps: int
     removals: int
 
 
-_GAMES_A_DEAL = 3
-_REACH = _Reach(steps=40, removals=6)
-_MOST_CARDS_TO_PLAN = 8  # in the layout, where counting does not show the trap
-_EASY_REACH = _Reach(steps=4, removals=2)
+_GAMES_PER_DEAL = 3
+_SOLUTION_LIMIT = _SolutionLimit(steps=40, removals=6)
+_MOST_CARDS_TO_PLAN = 8  # the largest layout for a trap that counting ranks does not reveal
+_EASY_SOLUTION_LIMIT = _SolutionLimit(steps=4, removals=2)
 
 
 class Trap(NamedTuple):
-    """A puzzle: the position after `lead_in`."""
+    """A puzzle: the position that the steps of `lead_in` reach from the start of the deal."""
 
     deal: Deal
     lead_in: Line
-    way_on: Line  # wins from the end of the lead-in
-    difficulty: int  # a guess, about 0 for a newcomer's
+    way_on: Line  # steps that win from the puzzle's position
+    difficulty: int  # an estimate; about 0 suits a beginner
 
 
 def find_trap(deal: Deal, should_stop: ShouldStop = never) -> Trap | None:
-    """The position in which a plain game of this deal went wrong, if it makes a fair puzzle."""
+    """Returns a position where the plain player lost this deal, if one makes a fair puzzle."""
     if solve(start(deal), should_stop) is None:
         return None
     rng = Random(str(deal))
-    games = dict(plain_game(deal, rng) for _ in range(_GAMES_A_DEAL))
+    games = dict(plain_game(deal, rng) for _ in range(_GAMES_PER_DEAL))
     traps = (_trap_along(deal, line, should_stop) for line, end in games.items() if not end.is_won)
     return next(filter(None, traps), None)
 
 
 def find_easy_trap(deal: Deal, lead_in: Line, should_stop: ShouldStop = never) -> Trap | None:
-    """The position after the lead-in, if counting shows a trap that two removals get past."""
+    """Returns the position after `lead_in` as a puzzle, if it is an easy one.
+
+    An obvious step must leave some cards short of partners, and two removals must solve it.
+    """
     position = replay(deal, lead_in)
     fatal = next(
         (step for step in favourites(position) if blocked_slots(apply(position, step))), None
@@ -56,25 +63,30 @@ def find_easy_trap(deal: Deal, lead_in: Line, should_stop: ShouldStop = never) -
     if fatal is None or solve(position, should_stop) is None:
         return None
     loss = loss_by(len(lead_in), position, fatal, should_stop)
-    return _trap_at(loss, lead_in, _EASY_REACH, should_stop)
+    return _trap_at(loss, lead_in, _EASY_SOLUTION_LIMIT, should_stop)
 
 
 def _trap_along(deal: Deal, line: Line, should_stop: ShouldStop) -> Trap | None:
     loss = find_loss(start(deal), line, should_stop)
-    if loss is None or loss.at == 0 or not _is_fair(loss) or not _tempts(loss.before, should_stop):
+    if loss is None or loss.at == 0 or not _is_fair(loss):
         return None
-    return _trap_at(loss, line[: loss.at], _REACH, should_stop)
+    if not _most_greedy_choices_lose(loss.before, should_stop):
+        return None
+    return _trap_at(loss, line[: loss.at], _SOLUTION_LIMIT, should_stop)
 
 
-def _trap_at(loss: Loss, lead_in: Line, reach: _Reach, should_stop: ShouldStop) -> Trap | None:
+def _trap_at(
+    loss: Loss, lead_in: Line, limit: _SolutionLimit, should_stop: ShouldStop
+) -> Trap | None:
+    """Returns the position before the losing step as a puzzle, unless trivial or too long."""
     if _is_solved_by_turning(loss.before, should_stop):
         return None
     way_on = solve(loss.before, should_stop) or ()
     position, removals = loss.before, 0
-    for step in way_on[: reach.steps]:
+    for step in way_on[: limit.steps]:
         position = apply(position, step)
         removals += isinstance(step, Removal)
-        if removals > reach.removals:
+        if removals > limit.removals:
             break
         if always_wins(position, should_stop):
             return Trap(position.deal, lead_in, way_on, _difficulty(loss, removals))
@@ -92,13 +104,13 @@ def _is_fair(loss: Loss) -> bool:
     return loss.kind == "counting" or loss.before.shape.bit_count() <= _MOST_CARDS_TO_PLAN
 
 
-def _tempts(position: Position, should_stop: ShouldStop) -> bool:
-    """Whether most of the plain player's choices lose."""
+def _most_greedy_choices_lose(position: Position, should_stop: ShouldStop) -> bool:
+    """Whether more than half of the plain player's choices here lose the game."""
     verdicts = [solve(apply(position, step), should_stop) for step in favourites(position)]
     return 2 * verdicts.count(None) > len(verdicts)
 
 
 def _difficulty(loss: Loss, removals: int) -> int:
-    """Grows with the cards in the layout, the cards that block, and the solution's length."""
+    """Estimates difficulty from the layout's size, the blocked cards and the solution's length."""
     blocking = len(loss.slots) or _MOST_CARDS_TO_PLAN
     return loss.before.shape.bit_count() + 3 * blocking + 3 * removals - 36

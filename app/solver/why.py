@@ -1,6 +1,6 @@
-"""Finds the *fatal* step, after which a game could not be won, and what would have won instead.
+"""Explains a lost game: finds the *fatal* step, after which no win was left, and a better step.
 
-The cards that this step used up, or turned past, are called *spoilt*.
+The cards that the fatal step removed, or turned past, are called *spent*.
 """
 
 from itertools import accumulate, pairwise
@@ -22,9 +22,9 @@ Kind = Literal["counting", "order", "unseen"]
 class Loss(NamedTuple):
     """A fatal step. Its `kind` says why the game is lost after it:
 
-    `counting`: some cards cannot be cleared, even with every pile card at hand.
-    `order`: there are enough partners, but the piles bring them up at the wrong times.
-    `unseen`: the same, while the player had not yet seen the whole deck.
+    `counting`: some cards cannot be cleared, even if any deck or waste card could be used any time.
+    `order`: there are enough partners, but the deck and waste show them at the wrong times.
+    `unseen`: as `order`, but the player had not yet seen the whole deck.
     """
 
     at: int  # how many steps came before the fatal one
@@ -33,12 +33,12 @@ class Loss(NamedTuple):
     kind: Kind
     slots: tuple[int, ...]  # for `counting`, the cards that cannot be cleared
     instead: Step  # a step that would have left a win
-    missed_pair: tuple[Card, ...]  # a card that the step spoilt, then its partner in that win
-    best_play: Line = ()  # after the fatal step; only `explain` searches for it
+    missed_pair: tuple[Card, ...]  # a spent card, then its partner in that win
+    best_play: Line = ()  # steps after the fatal one that clear the most; see `with_best_play`
 
 
 def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -> Loss | None:
-    """The fatal step of a line from a position that can be won, or None if it has none."""
+    """Finds the fatal step of `line`, played from a winnable position. None if it is not lost."""
     positions = list(accumulate(line, apply, initial=position))
     if solve(positions[-1], should_stop) is not None:
         return None
@@ -47,7 +47,7 @@ def find_loss(position: Position, line: Line, should_stop: ShouldStop = never) -
 
 
 def explain(at: int, before: Position, step: Step, should_stop: ShouldStop = never) -> Loss:
-    """`loss_by`, with `best_play` filled in."""
+    """Returns the `Loss` for a step that is known to be fatal, including `best_play`."""
     return with_best_play(loss_by(at, before, step, should_stop), should_stop)
 
 
@@ -56,29 +56,35 @@ def with_best_play(loss: Loss, should_stop: ShouldStop = never) -> Loss:
 
 
 def loss_by(at: int, before: Position, step: Step, should_stop: ShouldStop) -> Loss:
-    """The `Loss` for a step that is known to be fatal."""
+    """Returns the `Loss` for a step that is known to be fatal, without `best_play`."""
     slots = blocked_slots(apply(before, step))
     win = _win_instead(before, step, should_stop)
-    kind: Kind = "counting" if slots else "unseen" if None in before.shown_deck else "order"
+    kind: Kind = "order"
+    if slots:
+        kind = "counting"
+    elif None in before.shown_deck:
+        kind = "unseen"
     return Loss(at, before, step, kind, slots, win[0], _missed_pair(before, step, win))
 
 
-def _spoilt_by(fatal: Step) -> tuple[Place, ...]:
-    """The places whose cards the step used, or turned past."""
+def _spent_places(fatal: Step) -> tuple[Place, ...]:
+    """Returns the places whose cards the step removed or turned past."""
     return fatal.places if isinstance(fatal, Removal) else (DECK, WASTE)
 
 
 def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line:
-    """A line that wins from before the fatal step, with the most instructive first step.
+    """Returns a win from before the fatal step, starting with the most instructive alternative.
 
-    That is another use of a spoilt card, or else a pair, or else a turn, or else a King.
+    It prefers another use of a spent card, then any pair, then a turn or recycle, then a King.
     """
-    spoilt = set(_spoilt_by(fatal))
+    spent = set(_spent_places(fatal))
 
     def preference(step: Step) -> int:
         if not isinstance(step, Removal):
             return 2
-        return 0 if spoilt & set(step.places) else 1 if len(step.places) == 2 else 3
+        if spent & set(step.places):
+            return 0
+        return 1 if len(step.places) == 2 else 3
 
     others = sorted((step for step in legal_steps(before) if step != fatal), key=preference)
     lines = ((step, solve(apply(before, step), should_stop)) for step in others)
@@ -86,17 +92,18 @@ def _win_instead(before: Position, fatal: Step, should_stop: ShouldStop) -> Line
 
 
 def _missed_pair(before: Position, fatal: Step, win: Line) -> tuple[Card, ...]:
-    """The removal in `win` that uses a spoilt card: one with a layout card, or else the first.
+    """Returns the cards of the first removal in `win` that uses a spent card, spent card first.
 
-    There is always one. If the win needed no spoilt card, it would still work after the fatal step.
+    If the fatal step was a removal, it prefers a pair with a layout card. Some removal always
+    matches: a win that needed no spent card would still work after the fatal step.
     """
-    spoilt = {card for place, card in before.free_cards() if place in _spoilt_by(fatal)}
+    spent = {card for place, card in before.free_cards() if place in _spent_places(fatal)}
     positions = accumulate(win, apply, initial=before)
     removed = (after.cleared[len(each.cleared) :] for each, after in pairwise(positions))
     uses = [
-        tuple(sorted(cards, key=lambda card: card not in spoilt))
+        tuple(sorted(cards, key=lambda card: card not in spent))
         for cards in removed
-        if spoilt.intersection(cards)
+        if spent.intersection(cards)
     ]
     if not isinstance(fatal, Removal):
         return uses[0]
