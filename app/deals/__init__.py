@@ -1,1 +1,1 @@
-"""Deals that are proven winnable: finding them, storing them, and spotting copies."""
+"""Generates and stores deals that are proven winnable, and detects copies of them."""

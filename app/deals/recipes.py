@@ -1,4 +1,8 @@
-"""Recipes, which say what kind of deal is wanted, and the check of a shuffle against one."""
+"""Specifies what kind of deal is wanted (a `Recipe`), and tests shuffles against it.
+
+Difficulty is measured by the *plain player*, a greedy strategy that plays the deal 100 times. *Par*
+is the fewest moves that win, and a *line* is a sequence of steps.
+"""
 
 from collections.abc import Iterable
 from datetime import date
@@ -16,26 +20,22 @@ from app.solver.plain_player import GAMES, plain_wins_within
 from app.solver.solve import shortest_win, solve
 from app.solver.stopping import ShouldStop, never
 
-EASY_DAILY_MOVES_OVER_PAR = 5  # so that three stars still take a plan
+EASY_DAILY_MOVES_OVER_PAR = 5  # so that greedy play is not enough for a top score
 RACE_PLAIN_WINS = range(5, GAMES + 1)
 
 
 class Recipe(NamedTuple):
-    """A kind of deal.
-
-    Difficulty is measured by the plain player, a program that pairs cards with no plan.
-    `plain_wins` is how many of its 100 games on the deal it must win.
-    """
+    """The rules and the difficulty that a deal must have."""
 
     variant: Variant
     passes: int | None
     level: Level | None = None  # None takes any winnable shuffle
-    plain_wins: range | None = None
-    moves_over_par: int | None = None  # the least by which the plain wins exceed par, on average
+    plain_wins: range | None = None  # how many of its 100 games the plain player must win
+    moves_over_par: int | None = None  # those wins must average at least this far over par
 
     @classmethod
     def practice(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
-        """Fills in the game's defaults, and refuses a choice that the game does not have."""
+        """Returns a practice recipe with defaults filled in. Raises `Unreadable` if invalid."""
         if passes is not None and passes not in variant.pass_choices:
             raise Unreadable(
                 Message(
@@ -57,7 +57,10 @@ class Recipe(NamedTuple):
 
     @classmethod
     def daily(cls, variant: Variant, day: date) -> Self:
-        """The games take turns at being easy. The other is medium, or hard at the weekend."""
+        """Returns the recipe for a date's daily deal.
+
+        The two games alternate at being easy. The other is medium, or hard at the weekend.
+        """
         if (day.toordinal() + list(VARIANTS).index(variant.name)) % 2:
             easy = cls.practice(variant, None, "easy")
             return easy._replace(moves_over_par=EASY_DAILY_MOVES_OVER_PAR)
@@ -77,18 +80,18 @@ class Recipe(NamedTuple):
 
     @property
     def shelf(self) -> str:
-        """The name under which such deals are kept in stock."""
+        """The key under which pre-generated deals of this recipe are stored: "heart-easy"."""
         return f"{self.variant.name}-{self.level or self.passes}"
 
 
 class CheckedDeal(NamedTuple):
-    """A deal with the proof that it can be won."""
+    """A deal with a winning line, which proves that it can be won."""
 
     deal: Deal
     winning_line: Line
     kindness: float | None  # for Heart, the chance that random pairings win
     level: Level | None
-    par_line: Line | None = None  # once it is proven
+    par_line: Line | None = None  # a shortest win, if one has been found
 
     @property
     def best_line(self) -> Line:
@@ -96,10 +99,10 @@ class CheckedDeal(NamedTuple):
 
 
 def recipes_of(variant: Variant) -> list[Recipe]:
-    """Every kind of practice deal that the game has, levels first."""
+    """Returns every practice recipe of the game, those with a level first."""
     levelled = [Recipe.practice(variant, None, level) for level in variant.levels]
-    plain = [Recipe.practice(variant, passes, None) for passes in variant.pass_choices]
-    return list(dict.fromkeys(levelled + plain))
+    by_passes = [Recipe.practice(variant, passes, None) for passes in variant.pass_choices]
+    return list(dict.fromkeys(levelled + by_passes))
 
 
 def practice_recipes() -> list[Recipe]:
@@ -107,7 +110,7 @@ def practice_recipes() -> list[Recipe]:
 
 
 def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> CheckedDeal | None:
-    """The deal with its proof, if it can be won and is what the recipe asks for."""
+    """Solves and measures the deal. Returns None unless it is winnable and fits the recipe."""
     line = solve(start(deal), should_stop)
     if line is None:
         return None
@@ -131,6 +134,6 @@ def check(deal: Deal, recipe: Recipe, should_stop: ShouldStop = never) -> Checke
 def first_fit(
     should_stop: ShouldStop, shuffles: Iterable[Deal], recipe: Recipe
 ) -> CheckedDeal | None:
-    """A job for the solver pool: the first of the shuffles that fits the recipe."""
+    """Returns the first of the shuffles that fits the recipe, if any. Runs in the solver pool."""
     checked = (check(deal, recipe, should_stop) for deal in shuffles)
     return next(filter(None, checked), None)

@@ -1,1 +1,1 @@
-"""Runs the solver in other processes, within limits."""
+"""Runs solver searches in subprocesses, with time limits, queueing and rate limits."""

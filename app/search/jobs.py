@@ -1,4 +1,8 @@
-"""The jobs that a solver pool runs. Each takes `should_stop`, and then its own arguments."""
+"""The functions that `SolverPool.run` runs in a subprocess. Each takes `should_stop` first.
+
+A *line* is a sequence of steps, and its *fatal* step is the one after which no win is left. The
+*plain player* is the greedy strategy of `solver/plain_player.py`.
+"""
 
 import time
 from collections.abc import Iterable, Mapping
@@ -19,7 +23,8 @@ from app.solver.why import Loss, explain, find_loss, with_best_play
 
 _REPORT_SECONDS = 1.5  # a review saves and shows its progress about this often
 
-# What solves a lesson, a puzzle and a drill. Safety is where the plain player always wins.
+# What the player must achieve: win the game (lessons), reach a position from which the plain player
+# always wins (puzzles), or make one removal that keeps the game winnable (drills).
 Goal = Literal["win", "safety", "removal"]
 
 
@@ -31,30 +36,36 @@ class Solution(NamedTuple):
 
 
 def par_line(should_stop: ShouldStop, deal: Deal) -> Line:
+    """Returns a win with the fewest moves (par), for a deal that is known to be winnable."""
     return shortest_win(start(deal), should_stop)
 
 
 def solution(
     should_stop: ShouldStop, position: Position, shortest_within: float
 ) -> Solution | None:
-    """A shortest one if that is found within so many seconds, else any; None if lost."""
-    hurry_at = time.monotonic() + shortest_within
+    """Returns a way to win, or None if there is none.
+
+    It is the shortest way if that can be found within `shortest_within` seconds.
+    """
+    deadline = time.monotonic() + shortest_within
     steps = solve(position, should_stop)
     if steps is None:
         return None
     with suppress(OutOfTime):
         if shortest_within:
-            steps = shortest_win(position, lambda: time.monotonic() >= hurry_at)
+            steps = shortest_win(position, lambda: time.monotonic() >= deadline)
             return Solution(steps, is_shortest=True)
     return Solution(steps, is_shortest=False)
 
 
 def loss_along(should_stop: ShouldStop, deal: Deal, line: Line) -> Loss | None:
+    """Finds and explains the line's fatal step. Returns None if the game can still be won."""
     loss = find_loss(start(deal), line, should_stop)
     return with_best_play(loss, should_stop) if loss else None
 
 
 def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:
+    """Explains the step at index `at`, which is known to be fatal."""
     return explain(at, replay(deal, line[:at]), line[at], should_stop)
 
 
@@ -63,11 +74,12 @@ def mistake_in(should_stop: ShouldStop, deal: Deal, line: Line) -> Mistake | Non
 
 
 def plain_moves(should_stop: ShouldStop, deal: Deal) -> list[int]:
-    """The number of moves in each of the plain player's wins."""
+    """Returns the number of moves in each of the plain player's wins."""
     return [count_moves(line) for line in plain_wins(deal)]
 
 
 def traps_in(should_stop: ShouldStop, shuffles: Iterable[Deal]) -> list[Trap]:
+    """Returns the puzzle positions found in these deals, at most one for each."""
     found = (find_trap(deal, should_stop) for deal in shuffles)
     return [trap for trap in found if trap]
 
@@ -75,7 +87,10 @@ def traps_in(should_stop: ShouldStop, shuffles: Iterable[Deal]) -> list[Trap]:
 def judge_puzzle(
     should_stop: ShouldStop, position: Position, steps: Line, goal: Goal
 ) -> Loss | Literal["solved"] | None:
-    """The first step that fails or solves the puzzle decides. None if no step does."""
+    """Plays the steps until one loses the game (a `Loss`) or meets the goal ("solved").
+
+    Returns None if the puzzle is still undecided after the last step.
+    """
     for at, step in enumerate(steps):
         before, position = position, apply(position, step)
         if solve(position, should_stop) is None:
@@ -90,7 +105,10 @@ def judge_puzzle(
 def more_evaluations(
     should_stop: ShouldStop, deal: Deal, line: Line, known: Mapping[int, Evaluation]
 ) -> dict[int, Evaluation]:
-    """Evaluates at least one more position of the line, and as many as there is time for."""
+    """Evaluates positions of the line that are not in `known`, for about `_REPORT_SECONDS`.
+
+    Returns them by index. Raises `OutOfTime` only if it was stopped before evaluating any.
+    """
     report_at = time.monotonic() + _REPORT_SECONDS
     found: dict[int, Evaluation] = {}
     try:

@@ -21,16 +21,16 @@ from app.solver.stopping import OutOfTime, ShouldStop
 from app.web.metrics import record_search
 from app.web.waiting import WaitLimit, overloaded
 
-GIVE_UP_SECONDS = 600  # for which a search that gave up is refused
+GIVE_UP_SECONDS = 600  # how long a search that raised `GaveUp` is refused without being rerun
 
 _MOST_QUEUED = 48
 _QUEUE_SECONDS = 10
 _START_SECONDS = 30
-# After such a search its process is replaced, as nothing else gives Python's memory back.
-_HEAVY_SECONDS = 1
+# A process is replaced after a search this long, as Python does not return the memory to the OS.
+_RESTART_AFTER_CPU_SECONDS = 1
 # A forked child would inherit the server's threads, locks and connections.
 _SPAWN = multiprocessing.get_context("spawn")
-_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # Windows has only the second
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # Windows has no SIGKILL
 
 Answer = TypeVar("Answer")
 Arguments = TypeVarTuple("Arguments")
@@ -41,7 +41,7 @@ logger = logging.getLogger(__name__)
 class _Process:
     """One solver process, started on first use.
 
-    Each has an executor to itself, because an executor breaks for good when any process dies.
+    Each has its own executor, because an executor is unusable once any of its processes dies.
     """
 
     def __init__(self, niceness: int) -> None:
@@ -49,7 +49,7 @@ class _Process:
         self._running: tuple[ProcessPoolExecutor, Future[int]] | None = None
 
     def start(self) -> tuple[ProcessPoolExecutor, Future[int]]:
-        """Its executor, and its process id, which comes once it is ready."""
+        """Starts the process if needed. Returns its executor and a future for its pid."""
         if self._running is None:
             executor = ProcessPoolExecutor(1, _SPAWN, prepare, (self._niceness,))
             self._running = (executor, executor.submit(os.getpid))
@@ -60,31 +60,31 @@ class _Process:
         if running:
             executor, process_id = running
             with suppress(BrokenProcessPool, OSError):
-                # This raises if the process has died, as its id may then be another's.
+                # Raises if the process has already died, so that a reused pid is never killed.
                 executor.submit(os.getpid)
                 os.kill(process_id.result(_START_SECONDS), _KILL)
-            # Waiting frees its semaphores, but a process that never got ready would not end.
+            # Waiting frees the executor's semaphores, but would hang if the process never started.
             executor.shutdown(wait=process_id.done())
 
 
 class SolverPool:
-    """Runs jobs in order of arrival, each for at most `search_seconds`.
+    """Runs jobs in subprocesses in order of arrival, each for at most `search_seconds`.
 
-    A process that has not answered `grace_seconds` after that is taken to have stopped.
+    A process that has not answered `grace_seconds` after that is killed and replaced.
     """
 
     def __init__(
         self, processes: int, *, search_seconds: float, niceness: int = 0, grace_seconds: float = 10
     ) -> None:
         self._search_seconds = search_seconds
-        self._answer_seconds = search_seconds + grace_seconds
+        self._timeout_seconds = search_seconds + grace_seconds
         self._processes = [_Process(niceness) for _ in range(processes)]
         # Last in, first out, so that a quiet site never starts a second process.
         self._idle = queue.LifoQueue[_Process]()
         for process in self._processes:
             self._idle.put(process)
         self._queued = WaitLimit(_MOST_QUEUED)
-        self._given_up: TTLCache[bytes, bool] = TTLCache(256, GIVE_UP_SECONDS)
+        self._hopeless_searches: TTLCache[bytes, bool] = TTLCache(256, GIVE_UP_SECONDS)
         self._lock = threading.Lock()
         self.is_closed = False
 
@@ -95,24 +95,25 @@ class SolverPool:
     def run(
         self, job: Callable[[ShouldStop, *Arguments], Answer], *arguments: *Arguments
     ) -> Answer:
-        """The job's answer.
+        """Runs `job(should_stop, *arguments)` in a subprocess, and blocks until it returns.
 
-        Raises `OutOfTime` if the search cannot tell, and a 503 if no process can take it.
+        Raises `OutOfTime` if the search hits a limit, and a 503 if the pool is overloaded or the
+        process fails.
         """
         search = pickle.dumps((job, arguments))
         with self._lock:
-            if search in self._given_up:
+            if search in self._hopeless_searches:
                 raise GaveUp
         began = time.monotonic()
         outcome = "unknown"
-        process = self._next_idle()
+        process = self._acquire_process()
         try:
             answer = self._run_in(process, job, arguments)
             outcome = "answered"
             return answer
         except GaveUp:
             with self._lock:
-                self._given_up[search] = True
+                self._hopeless_searches[search] = True
             raise
         finally:
             self._idle.put(process)
@@ -125,7 +126,7 @@ class SolverPool:
         for process in self._processes:
             process.kill()
 
-    def _next_idle(self) -> _Process:
+    def _acquire_process(self) -> _Process:
         try:
             with self._queued:
                 return self._idle.get(timeout=_QUEUE_SECONDS)
@@ -142,7 +143,7 @@ class SolverPool:
                 executor, process_id = process.start()
                 future = executor.submit(run_job, job, arguments, self._search_seconds)
             process_id.result(_START_SECONDS)
-            answer, cpu_seconds = future.result(self._answer_seconds)
+            answer, cpu_seconds = future.result(self._timeout_seconds)
         except (BrokenProcessPool, TimeoutError) as error:
             process.kill()
             if self.is_closed:
@@ -150,7 +151,7 @@ class SolverPool:
             fault = "stopped answering" if isinstance(error, TimeoutError) else "died"
             logger.error("A solver process %s, and will be replaced", fault)
             raise overloaded() from None
-        if cpu_seconds > _HEAVY_SECONDS:
+        if cpu_seconds > _RESTART_AFTER_CPU_SECONDS:
             process.kill()
         if isinstance(answer, OutOfTime):
             raise answer

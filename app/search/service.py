@@ -1,4 +1,4 @@
-"""The one way in which a request gets a search."""
+"""Gives requests access to a solver pool, with per-player rate limits and 503s for timeouts."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,39 +11,39 @@ from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, Rate, RateLimits
 from app.web.waiting import KeyedLocks
 
-_MOST_WAITING = 32  # requests that wait for a search of their own player's
+_MOST_WAITING = 32  # requests blocked behind another search by the same player
 
 
 class TimedOut(Problem):
-    """The 503 for a search that ran, but out of time."""
+    """The 503 for a search that ran out of time, as opposed to one that could not start."""
 
 
 class Searches:
-    """Shares a pool out among players."""
+    """Shares a solver pool fairly among players."""
 
     def __init__(self, pool: SolverPool, limits: RateLimits) -> None:
         self._pool = pool
         self._limits = limits
-        self._players = KeyedLocks(_MOST_WAITING)
+        self._player_locks = KeyedLocks(_MOST_WAITING)
 
     @property
     def is_idle(self) -> bool:
-        """Whether there is room for a search that the request could do without."""
+        """Whether no search is running, so that an optional one would delay nobody."""
         return self._pool.is_idle
 
     @contextmanager
     def for_player(
         self, player_id: int | None, failure: Message, rate: Rate = SOLVER_WORK
     ) -> Iterator[SolverPool]:
-        """Lends the pool, to one request of a player at a time and within their rate limit.
+        """Yields the pool, after applying the player's rate limit and taking their lock.
 
-        A search that runs out of time in the block raises `TimedOut`, which begins with `failure`.
-        Without a player, only the pool's own limits apply.
+        The lock gives each player one search at a time; both are skipped if `player_id` is None.
+        `OutOfTime` inside the block becomes `TimedOut`, whose message begins with `failure`.
         """
-        with ExitStack() as turn:
+        with ExitStack() as stack:
             if player_id:
                 self._limits.enforce(rate, player_id)
-                turn.enter_context(self._players.holding(player_id))
+                stack.enter_context(self._player_locks.holding(player_id))
             try:
                 yield self._pool
             except GaveUp:
