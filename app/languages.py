@@ -1,6 +1,6 @@
-"""Translation: the site's languages, and the choice of one for each request.
+"""Loads the site's translations, and selects a language for each request.
 
-A language is one gettext catalogue in `locales/`, which serves Python, the templates and the
+Each language is one gettext catalogue in `locales/`, shared by Python, the templates and the
 browser. docs/translating.md describes the placeholders.
 """
 
@@ -30,7 +30,7 @@ from werkzeug.http import parse_accept_header
 from app import paths
 from app.engine.messages import PLACEHOLDER, Counted, Formatter, InContext, Message
 
-_LONGEST_HEADER = 1000
+_MAX_HEADER_LENGTH = 1000
 _DATE_PATTERNS = {
     # Translators: a Unicode date pattern, for "Saturday 14 March".
     "long": InContext("date pattern", "EEEE d MMMM"),
@@ -45,8 +45,8 @@ _DATE_PATTERNS = {
     "weekday": "cccc",
     "short weekday": "ccc",
 }
-_DATE_FIELDS = set("EcdMLy")
-_FORMS = {"", "the", "The", "list"}
+_DATE_FIELDS = set("EcdMLy")  # the letters that a translated date pattern may use unquoted
+_PLACEHOLDER_FORMS = {"", "the", "The", "list"}  # what may follow the colon, as in {card:the}
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class Language(Formatter):
 
     def __init__(self, code: str, file: Path | None = None) -> None:
         self.code = code
-        self.source = file.read_bytes() if file else b""
+        self.source = file.read_bytes() if file else b""  # the .po file; empty for English
 
     @cached_property
     def locale(self) -> Locale:
@@ -64,12 +64,12 @@ class Language(Formatter):
 
     @cached_property
     def name(self) -> str:
-        """Its own name for itself, such as "Deutsch"."""
+        """The language's native name, such as "Deutsch"."""
         name = str(Locale.parse(self.code, sep="-").display_name)
         return name[0].upper() + name[1:]
 
     def catalogue(self) -> Catalog:
-        """The parsed file. Faulty translations are logged and dropped, so they show in English."""
+        """Parses the .po file. Invalid translations are logged and dropped, so English is used."""
         catalogue = read_po(BytesIO(self.source), locale=self.locale)
         for entry in list(catalogue):
             if entry.id and (fault := fault_of(entry, catalogue.num_plurals)):
@@ -92,7 +92,7 @@ class Language(Formatter):
         return "".join(self.parts(self.pattern_of(text), text.facts))
 
     def pattern_of(self, message: Message) -> str:
-        """The message's pattern in this language."""
+        """Returns the message's translation, with its placeholders not yet filled in."""
         if isinstance(message, Counted):
             one, several = message.patterns
             return self.translations.ngettext(one, several, message.facts["count"])
@@ -113,7 +113,7 @@ class Language(Formatter):
 
 
 def texts_of(texts: object) -> list[str]:
-    """An entry's English or its translation, as a list of its plural forms."""
+    """Returns an entry's `id` or `string` as a list: its plural forms, or else its single text."""
     return list(texts) if isinstance(texts, list | tuple) else [str(texts or "")]
 
 
@@ -123,27 +123,29 @@ def is_for_scripts(entry: Entry) -> bool:
 
 
 def fault_of(entry: Entry, plurals: int) -> str | None:
-    """The error in a translation's placeholders or date pattern, or None if it has none."""
-    # A form for one may spell its count out, and any form may add it.
+    """Describes what is wrong with a translation's placeholders or date pattern, if anything.
+
+    `plurals` is the number of plural forms in the language.
+    """
+    # A plural form may omit {count} ("one move"), or use it where the English does not.
     optional = {"count"} if entry.pluralizable and plurals > 1 else set()
     names = {name for name, _ in PLACEHOLDER.findall(texts_of(entry.id)[-1])}
     for text in filter(None, texts_of(entry.string)):
         used = PLACEHOLDER.findall(text)
-        if (
-            ({name for name, _ in used} ^ names) - optional
-            or {form for _, form in used} - _FORMS
-            or set("{}") & set(PLACEHOLDER.sub("", text))
-            or "{end}" in text.partition("{link}")[0]
-        ):
+        mismatched_names = ({name for name, _ in used} ^ names) - optional
+        unknown_forms = {form for _, form in used} - _PLACEHOLDER_FORMS
+        stray_braces = set("{}") & set(PLACEHOLDER.sub("", text))
+        link_ends_before_start = "{end}" in text.partition("{link}")[0]
+        if mismatched_names or unknown_forms or stray_braces or link_ends_before_start:
             return f"wrong placeholders in {text!r}"
-        fields = set(re.findall("[A-Za-z]", re.sub("'[^']*'", "", text)))
-        if entry.context == "date pattern" and fields - _DATE_FIELDS:
+        unquoted_letters = set(re.findall("[A-Za-z]", re.sub("'[^']*'", "", text)))
+        if entry.context == "date pattern" and unquoted_letters - _DATE_FIELDS:
             return f"words that need 'quotes' in the date pattern {text!r}"
     return None
 
 
 def languages() -> Mapping[str, Language]:
-    """Every language by its code, English first."""
+    """Returns every language by its code, English first."""
     return _languages_in(paths.LOCALES)
 
 
@@ -156,8 +158,8 @@ def _languages_in(folder: Path) -> Mapping[str, Language]:
 
 @lru_cache(maxsize=256)
 def _best_match(accept_language: str, codes: tuple[str, ...]) -> str:
-    """The code that suits an `Accept-Language` header best, such as `de` for `de-CH, en;q=0.9`."""
-    # One tag at a time: over a whole header, Werkzeug prefers any exact match to `de` for `de-CH`.
+    """Picks the best code for an `Accept-Language` header, such as `de` for `de-CH, en;q=0.9`."""
+    # Match one tag at a time. Given that whole header, Werkzeug would pick the exact match, `en`.
     for tag, quality in parse_accept_header(accept_language):
         if code := LanguageAccept([(tag, quality)]).best_match(codes):
             return code
@@ -166,12 +168,15 @@ def _best_match(accept_language: str, codes: tuple[str, ...]) -> str:
 
 @dataclass
 class _Preference:
-    """What decides a request's language. Mutable, since a thread gets a copy of the context."""
+    """The inputs that decide a request's language.
+
+    It is changed in place, because `ContextVar.set` in a pool thread would affect only that thread.
+    """
 
     accept_language: str = ""
-    prefix: str | None = None
+    prefix: str | None = None  # from the URL, as in /de/
     cookie: str | None = None
-    setting: str | None = None
+    setting: str | None = None  # from the player's saved settings
 
 
 _preference: ContextVar[_Preference] = ContextVar("language_preference")
@@ -182,7 +187,7 @@ def request_language(
     accept_language: str, prefix: str | None = None, cookie: str | None = None
 ) -> Iterator[None]:
     """Within the block, `say` translates for a request with this header, path prefix and cookie."""
-    token = _preference.set(_Preference(accept_language[:_LONGEST_HEADER], prefix, cookie))
+    token = _preference.set(_Preference(accept_language[:_MAX_HEADER_LENGTH], prefix, cookie))
     try:
         yield
     finally:
@@ -190,12 +195,12 @@ def request_language(
 
 
 def choose_language(code: str | None) -> None:
-    """Applies the player's `language` setting, which overrides the request's header."""
+    """Applies the player's `language` setting, which overrides the cookie and the header."""
     _preference.get(_Preference()).setting = code
 
 
 def readers_language() -> Language:
-    """The language in which the current request is answered."""
+    """Returns the current request's language: by URL prefix, else setting, cookie or header."""
     available = languages()
     preference = _preference.get(_Preference())
     for code in (preference.prefix, preference.setting, preference.cookie):

@@ -1,1 +1,1 @@
-"""What every route shares: errors as responses, guards, limits, templates and static files."""
+"""HTTP infrastructure for all routes: middleware, errors, rate limits, WebSockets and templates."""

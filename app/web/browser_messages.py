@@ -1,28 +1,34 @@
-"""The part of a language's catalogue that the scripts use, as a script."""
+"""Builds the JavaScript file that gives the browser its translations for one language."""
 
 import json
 from gettext import c2py
 
 from app.languages import Language, is_for_scripts
 
-# Numbers enough to meet each plural category that a language has for whole numbers.
-_SAMPLES = (*range(200), 1_000_000)
+# Enough sample counts to hit every plural category. French and Spanish use "many" for a million.
+_SAMPLE_COUNTS = (*range(200), 1_000_000)
 
 
 def messages_script(language: Language) -> bytes:
-    """`static/js/ui/language.js` reads it."""
+    """Returns a script that sets `globalThis.messages`, which `static/js/ui/language.js` reads.
+
+    It maps each English message to its translation or, for a plural, to {"one": …, "other": …}.
+    """
     catalogue = language.catalogue()
-    # gettext numbers its plural forms, and the browser names them.
-    form_of = c2py(catalogue.plural_expr)
-    forms = {language.locale.plural_form(number): form_of(number) for number in _SAMPLES}
+    # Maps the browser's plural categories to gettext's indexes, as in {"one": 0, "other": 1}.
+    plural_index = c2py(catalogue.plural_expr)
+    indexes = {language.locale.plural_form(count): plural_index(count) for count in _SAMPLE_COUNTS}
     messages: dict[str, object] = {}
     for message in catalogue:
         if not (is_for_scripts(message) and message.string) or message.fuzzy:
             continue
         if isinstance(message.id, str):
+            # \x04 is gettext's separator between a context and its message.
             key = f"{message.context}\x04{message.id}" if message.context else message.id
             messages[key] = message.string
         elif all(message.string):
-            messages[message.id[0]] = {name: message.string[at] for name, at in forms.items()}
+            messages[message.id[0]] = {
+                category: message.string[index] for category, index in indexes.items()
+            }
     as_json = json.dumps(messages, ensure_ascii=False, separators=(",", ":"))
     return f"globalThis.messages={as_json};".encode()

@@ -4,10 +4,11 @@ import re
 import secrets
 import unicodedata
 
-# Crockford's base 32, which has no letter that passes for a digit.
+# Crockford's base 32, which omits O, I and L because they look like digits.
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
-_MISREADINGS = str.maketrans("OIL", "011")
+_LOOKALIKES_TO_DIGITS = str.maketrans("OIL", "011")
 
+# Code lengths, in characters.
 SHORT = 8  # 40 bits, so wrong guesses must be rate limited
 LONG = 16  # 80 bits, too many to guess
 
@@ -18,5 +19,5 @@ def new_code(length: int) -> str:
 
 def read_code(typed: str) -> str:
     """Normalises a typed code to capitals and digits: "ab-1o." gives "AB10"."""
-    text = unicodedata.normalize("NFKC", typed).upper().translate(_MISREADINGS)
+    text = unicodedata.normalize("NFKC", typed).upper().translate(_LOOKALIKES_TO_DIGITS)
     return re.sub("[^0-9A-Z]", "", text)

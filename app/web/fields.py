@@ -11,15 +11,15 @@ from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 
 LARGEST_INTEGER = 2**31 - 1
-MOST_ROWS = 100
+_MAX_PAGE_SIZE = 100
 
 
 def _refuse_bool_and_float(value: object) -> object:
-    """`true` and `1.0` equal 1 in Python, so a `Literal` alone would let them in."""
+    """Turns a bool or float into a string, since `Literal[1]` would accept `true` and `1.0`."""
     return str(value) if isinstance(value, bool | float) else value
 
 
-async def _variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) -> Variant:
+async def _find_variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) -> Variant:
     if variant not in VARIANTS:
         detail = Message(
             "There is no game called {name}. The games are {games}.",
@@ -30,10 +30,11 @@ async def _variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) -> Va
     return VARIANTS[variant]
 
 
-VariantInPath = Annotated[Variant, Depends(_variant)]
+VariantInPath = Annotated[Variant, Depends(_find_variant)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
-# A name, password or code. The limit is loose, so that their own checks give the precise error.
+# Text that a user typed: a name, password or code. Later checks apply the exact length limits.
 Typed = Annotated[str, Field(max_length=1024)]
+# How many times a Pyramid game may go through the deck.
 Passes = Annotated[Literal[1, 3], BeforeValidator(_refuse_bool_and_float)]
 RequestKey = Annotated[
     str | None,
@@ -41,18 +42,16 @@ RequestKey = Annotated[
         alias="Idempotency-Key",
         max_length=64,
         pattern="^[!-~]+$",
-        description="Sent again with the same key, the request makes nothing new",
+        description="Makes a retry safe: a repeated request with the same key creates nothing new",
     ),
 ]
-Limit = Annotated[int, Query(ge=1, le=MOST_ROWS)]
+Limit = Annotated[int, Query(ge=1, le=_MAX_PAGE_SIZE)]
 Offset = Annotated[int, Query(ge=0, le=LARGEST_INTEGER)]
+DateInPath = Annotated[str, Path(description="`today` or an ISO date")]
+IdInPath = Annotated[int, Path(ge=1, le=LARGEST_INTEGER)]
 
 
 class Body(BaseModel):
-    """A request body. A misspelt field is refused rather than ignored."""
+    """The base class of request bodies. Unknown fields are rejected, and types are not coerced."""
 
     model_config = ConfigDict(extra="forbid", strict=True)
-
-
-DateInPath = Annotated[str, Path(description="`today` or an ISO date")]
-IdInPath = Annotated[int, Path(ge=1, le=LARGEST_INTEGER)]

@@ -1,4 +1,8 @@
-"""Streams a pub/sub topic to a WebSocket. Clients only read and ping; steps use the API."""
+"""Streams a pub/sub topic to a WebSocket. A client may send nothing but pings.
+
+Each socket runs three tasks, and ends when the first one returns. A task returns the close code to
+send, or None if the client has already disconnected.
+"""
 
 import asyncio
 import json
@@ -15,17 +19,17 @@ from app.web.metrics import record_socket
 from app.web.pubsub import CHANGED, Inbox, PubSub
 
 MAX_MESSAGE_BYTES = 4 * 1024
-MOST_READERS = 128  # of one topic, in one worker
+_MAX_SUBSCRIBERS = 128  # per topic, per worker
 
 EXPECTED_FAILURES = (Problem, *DATABASE_FAILURES)
 
-_CLOSING_SECONDS = 1
+_CLOSE_TIMEOUT_SECONDS = 1
 _PONG = json.dumps({"type": "pong"})
 
 
 State = TypeVar("State")
 
-# Loads that are scheduled but have not started, so their result is fresh for a socket that joins.
+# Loads that have not started yet. A running load is never shared, as it may predate a change.
 _pending_loads: dict[tuple[object, str], asyncio.Task[Any]] = {}
 
 
@@ -36,19 +40,22 @@ async def feed(
     load: Callable[[str], State],
     show: Callable[[State], str],
 ) -> None:
-    """Sends `show(load(topic))` at the start and on every change, and forwards other messages."""
+    """Serves the socket until it closes.
+
+    Sends `show(load(topic))` on connection and for each `CHANGED`, and other messages as they are.
+    """
 
     async def read() -> str:
-        return show(await _shared_load(load, topic))
+        return show(await _coalesced_load(load, topic))
 
-    if pubsub.count_readers(topic) >= MOST_READERS:
+    if pubsub.count_readers(topic) >= _MAX_SUBSCRIBERS:
         await socket.close()
         return
     with pubsub.subscribe(topic) as inbox:
         await socket.accept()
         record_socket("opened")
         tasks = [
-            asyncio.create_task(_send(socket, inbox, read)),
+            asyncio.create_task(_send_messages(socket, inbox, read)),
             asyncio.create_task(_answer_pings(socket, inbox)),
             asyncio.create_task(_watch_overflow(inbox)),
         ]
@@ -62,11 +69,11 @@ async def feed(
     if None not in codes and (code := codes.pop()):
         # A client that has stopped reading would block the close frame too.
         with suppress(TimeoutError, WebSocketDisconnect):
-            await asyncio.wait_for(socket.close(code), _CLOSING_SECONDS)
+            await asyncio.wait_for(socket.close(code), _CLOSE_TIMEOUT_SECONDS)
 
 
-async def _shared_load(load: Callable[[str], State], topic: str) -> State:
-    """Merges the loads of all the sockets that one change wakes into one database read."""
+async def _coalesced_load(load: Callable[[str], State], topic: str) -> State:
+    """Runs `load(topic)` in a thread. Sockets woken by the same change share one call."""
 
     async def begin() -> State:
         del _pending_loads[load, topic]
@@ -78,8 +85,9 @@ async def _shared_load(load: Callable[[str], State], topic: str) -> State:
     return state
 
 
-async def _send(socket: WebSocket, inbox: Inbox, read: Callable[[], Awaitable[str]]) -> int | None:
-    """Like the next two tasks, it returns a close code, or None if the client has gone."""
+async def _send_messages(
+    socket: WebSocket, inbox: Inbox, read: Callable[[], Awaitable[str]]
+) -> int | None:
     try:
         while True:
             message = await inbox.get()

@@ -1,6 +1,7 @@
-"""Prometheus metrics. With several workers, each keeps its own in files that a scrape adds up.
+"""Records Prometheus metrics, and serves them at `/metrics`.
 
-Their folder is temporary and may be deleted. Recording then does nothing, and a scrape says why.
+With several workers, each writes its metrics to files in a temporary folder, and a scrape sums
+them. If that folder is deleted, recording errors are ignored and `/metrics` returns 503.
 """
 
 import os
@@ -25,19 +26,19 @@ from app.errors import Code, Problem
 from app.web.services import services_of
 
 FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
-_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 15)
+_BUCKET_SECONDS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 15)
 
 _REQUESTS = Histogram(
     "solitaire_request_seconds",
     "Time to answer a request",
     ["method", "route", "status"],
-    buckets=_SECONDS,
+    buckets=_BUCKET_SECONDS,
 )
 _SEARCHES = Histogram(
     "solitaire_search_seconds",
     "Time for a search, with its wait in the queue",
     ["job", "outcome"],
-    buckets=_SECONDS,
+    buckets=_BUCKET_SECONDS,
 )
 _SOCKETS = Counter("solitaire_sockets", "Live sockets that have opened, or closed", ["event"])
 

@@ -1,6 +1,6 @@
-"""The middleware around every request: its id, log line and language; and the security checks.
+"""Middleware for request logging, language selection and security checks.
 
-It is plain ASGI, as `BaseHTTPMiddleware` would cost two thirds of the throughput.
+It is written as plain ASGI, because `BaseHTTPMiddleware` would cost two thirds of the throughput.
 """
 
 import logging
@@ -24,10 +24,10 @@ from app.errors import Code, Problem
 from app.languages import languages, request_language
 from app.settings import Settings
 from app.web.metrics import record_request
-from app.web.plain_http import is_from_plain_page, needs_https
+from app.web.plain_http import has_plain_http_origin, needs_https
 from app.web.problems import API_PREFIX, MAX_BODY_BYTES, TOO_LARGE, problem_response
 
-# The pages that have an address in every language, and that search engines may list.
+# Pages that search engines may index. Each is also served under a language prefix, such as /de/.
 PUBLIC_PATHS = ("/", *(f"/how-to-play/{name}" for name in VARIANTS))
 
 _SAFE_METHODS = {"GET", "HEAD", "OPTIONS"}
@@ -45,8 +45,11 @@ logger = logging.getLogger(__name__)
 
 
 class SiteApp(FastAPI):
-    """FastAPI with this middleware outermost. `add_middleware` would put it inside the body limit
-    and the handler of crashes, whose responses would then lack our format and our headers."""
+    """A FastAPI app with this module's middleware wrapped around the whole stack.
+
+    `add_middleware` would put it inside the framework's body limit and 500 handler, whose responses
+    would then lack our error format and headers.
+    """
 
     def __init__(self, settings: Settings, **options: Any) -> None:  # noqa: ANN401
         super().__init__(**options)
@@ -70,48 +73,50 @@ class RequestLogMiddleware:
         began = time.perf_counter()
         method = scope["method"] if scope["method"] in HTTPMethod.__members__ else "other"
         request_id = _request_id(scope)
-        # Left bound, so that the server's own report of a crash carries it too.
+        # Never unbound, so that uvicorn's log of an unhandled exception has the id too.
         bind_contextvars(request_id=request_id.decode())
 
         async def send_and_record(message: Event) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], (_REQUEST_ID_HEADER, request_id)]
-                _record(method, _route_of(scope), message["status"], time.perf_counter() - began)
+                seconds = time.perf_counter() - began
+                _record(method, _route_pattern(scope), message["status"], seconds)
             await send(message)
 
         await self._app(scope, receive, send_and_record)
 
 
 def _request_id(scope: Scope) -> bytes:
-    """The proxy's id if it sent one, so that its log and ours can be matched; else a new one."""
+    """Returns the proxy's `X-Request-ID` if valid, so that the logs match, or else a random id."""
     offered: bytes = dict(scope["headers"]).get(_REQUEST_ID_HEADER, b"")
     return offered if _VALID_REQUEST_ID.fullmatch(offered) else b"%016x" % random.getrandbits(64)
 
 
-def _route_of(scope: Scope) -> str:
-    """The route's pattern. The path itself is never logged, as it may hold a secret code."""
+def _route_pattern(scope: Scope) -> str:
+    """Returns the route's pattern, such as `/race/{room_code}`. The real path may hold a secret."""
     path: str = scope["path"]
-    route = getattr(scope.get("route"), "path", None)
+    route: str | None = getattr(scope.get("route"), "path", None)
     if route is None:
-        return next(
-            (known for known in ("/static/", "/metrics") if path.startswith(known)), "other"
-        )
-    # A route knows nothing of the prefix under which its router was included.
-    return (
-        API_PREFIX + route.removeprefix(API_PREFIX) if path.startswith(API_PREFIX) else str(route)
-    )
+        for prefix in ("/static/", "/metrics"):
+            if path.startswith(prefix):
+                return prefix
+        return "other"
+    if path.startswith(API_PREFIX):
+        # `route.path` omits the prefix that was passed to `include_router`.
+        return API_PREFIX + route.removeprefix(API_PREFIX)
+    return route
 
 
 def _record(method: str, route: str, status: int, seconds: float) -> None:
     record_request(method, route, status, seconds)
-    facts = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
-    logger.log(logging.WARNING if status >= 500 else logging.INFO, "request", extra=facts)
+    fields = {"method": method, "route": route, "status": status, "ms": round(seconds * 1000, 1)}
+    logger.log(logging.WARNING if status >= 500 else logging.INFO, "request", extra=fields)
 
 
 class LanguageMiddleware:
-    """Sets the request's language before anything can refuse it.
+    """Selects the request's language. It runs early, so that error responses are translated too.
 
-    It takes the language's prefix off a public page's path: `/de/` is routed as `/`.
+    It also strips the language prefix from a public page's path: `/de/` is routed as `/`.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -126,7 +131,7 @@ class LanguageMiddleware:
             scope.update(path=f"/{rest}", language_prefix=code)
         request = HTTPConnection(scope)
         accepted = ",".join(request.headers.getlist("accept-language"))
-        # The pages set this cookie, for answers that cannot look the player's setting up.
+        # Pages copy the player's chosen language to this cookie, which needs no database lookup.
         cookie = request.cookies.get("language")
         with request_language(accepted, scope.get("language_prefix"), cookie):
             await self._app(scope, receive, send)
@@ -143,7 +148,7 @@ class SecurityMiddleware:
             "Content-Security-Policy": _CONTENT_SECURITY_POLICY,
             "Referrer-Policy": "same-origin",
             "X-Content-Type-Options": "nosniff",
-            # The service worker tells the site's responses from a proxy's by this.
+            # Lets the service worker distinguish our responses from a proxy's error pages.
             "X-App": "solitaire",
         }
         if settings.is_https:
@@ -160,27 +165,28 @@ class SecurityMiddleware:
 
         async def send_with_headers(message: Event) -> None:
             if message["type"] == "http.response.start":
-                own = dict(message["headers"])
-                defaults = [header for header in self._headers if header[0] not in own]
+                already_set = dict(message["headers"])
+                defaults = [header for header in self._headers if header[0] not in already_set]
                 message["headers"] = [*message["headers"], *defaults]
             await send(message)
 
         if scope["method"] == "HEAD":
-            # FastAPI's GET routes refuse HEAD. The server keeps its own scope, and drops the body.
+            # FastAPI's GET routes reject HEAD, so route a copy of the scope as a GET.
+            # Uvicorn still sees HEAD in the original, and omits the body.
             scope = {**scope, "method": "GET"}
-        request = Request(scope)
-        refusal = self._refusal(request)
-        answer = self._app if refusal is None else problem_response(refusal)
-        await answer(scope, receive, send_with_headers)
+        problem = self._reason_to_reject(Request(scope))
+        app = self._app if problem is None else problem_response(problem)
+        await app(scope, receive, send_with_headers)
 
-    def _refusal(self, request: Request) -> Problem | None:
+    def _reason_to_reject(self, request: Request) -> Problem | None:
         if request.method not in _SAFE_METHODS:
             if self._is_cross_site(request):
                 return _CROSS_SITE
-            # The browser would drop the cookie, and with it whatever this request created.
-            if is_from_plain_page(request, self._settings):
+            # Over plain http the browser would discard our Secure cookie, and so lose access to
+            # whatever this request created.
+            if has_plain_http_origin(request, self._settings):
                 return Problem(Code.NOT_ALLOWED, needs_https(self._settings))
-        # FastAPI's own limit catches chunked bodies, but answers a declared length in plain text.
+        # FastAPI limits the body too, but rejects a large Content-Length in plain text, not JSON.
         if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return TOO_LARGE
         return None

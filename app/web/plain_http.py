@@ -1,6 +1,7 @@
-"""Detects a visit to an https site over plain http, where a browser drops the site's cookie.
+"""Detects plain-http requests to a site configured for https, whose Secure cookie then fails.
 
-The request's scheme alone does not tell: a proxy that ends TLS may be untrusted, or send no header.
+The request's scheme is not enough: behind a TLS-terminating proxy it is also "http" if the proxy is
+untrusted or sends no `X-Forwarded-Proto`.
 """
 
 from fastapi.requests import HTTPConnection
@@ -8,7 +9,7 @@ from fastapi.requests import HTTPConnection
 from app.engine.messages import Message
 from app.settings import Settings
 
-SECURE_PREFIX = "__Host-"
+SECURE_PREFIX = "__Host-"  # browsers send cookies with this prefix only over a secure connection
 
 _HEADERS_WITH_SCHEME = ("x-forwarded-proto", "forwarded", "origin", "referer")
 
@@ -22,7 +23,10 @@ def needs_https(settings: Settings) -> Message:
 
 
 def seems_plain(request: HTTPConnection, settings: Settings) -> bool:
-    """Whether the request shows no sign of https: enough to explain an error, not to refuse it."""
+    """Whether the site is https but the request shows no sign of it.
+
+    This is a heuristic, too weak to reject a request on.
+    """
     return (
         settings.is_https
         and request.scope["scheme"] == "http"
@@ -31,9 +35,12 @@ def seems_plain(request: HTTPConnection, settings: Settings) -> bool:
     )
 
 
-def is_from_plain_page(request: HTTPConnection, settings: Settings) -> bool:
-    """Whether a browser's `Origin` is plain http. One that also sends `Sec-Fetch-Site` trusts
-    the address without TLS, as with localhost, and may well keep the cookie."""
+def has_plain_http_origin(request: HTTPConnection, settings: Settings) -> bool:
+    """Whether the site is https but the request came from a page loaded over insecure http.
+
+    Browsers send `Sec-Fetch-Site` only to origins that they treat as secure, such as localhost,
+    where the cookie may still work. Such requests are exempt.
+    """
     return (
         settings.is_https
         and request.headers.get("origin", "").startswith("http:")

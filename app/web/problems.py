@@ -67,8 +67,8 @@ _NOT_SAVED = {
     ),
 }
 _CAUSED_BY_MISSING_COOKIE = (Code.NOT_FOUND, Code.NOT_SIGNED_IN, Code.NOT_ALLOWED)
-_PATHS_WITHOUT_PLAYERS = ("/healthz", "/metrics", "/static/")
-_JSON_PATHS = ("/api/", *_PATHS_WITHOUT_PLAYERS)
+_PATHS_WITHOUT_COOKIES = ("/healthz", "/metrics", "/static/")
+_JSON_PATHS = ("/api/", *_PATHS_WITHOUT_COOKIES)
 
 logger = logging.getLogger(__name__)
 
@@ -87,16 +87,21 @@ def handle_problems(
     error_page: Callable[[Request, int, Problem], Response],
     use_players_language: Callable[[Request], object],
 ) -> None:
-    """Installs the handlers. They answer in the language that `use_players_language` selects."""
+    """Installs the exception handlers on the app.
 
-    async def answer(request: Request, error: Exception) -> Response:
+    `error_page` renders an HTML error. `use_players_language` switches the request to the language
+    in the player's settings. It reads the database, so it is skipped for a 5xx.
+    """
+
+    async def handle(request: Request, error: Exception) -> Response:
         problem = _as_problem(request, error)
-        if request.scope["path"].startswith(_JSON_PATHS):
-            if _STATUS[problem.code] < 500 and request.scope["path"].startswith("/api/"):
+        status = _STATUS[problem.code]
+        path = request.scope["path"]
+        if path.startswith(_JSON_PATHS):
+            if status < 500 and path.startswith("/api/"):
                 await run_in_threadpool(use_players_language, request)
             response = problem_response(problem)
         else:
-            status = _STATUS[problem.code]
             response = await run_in_threadpool(error_page, request, status, problem)
             response.headers.update(_retry_header(problem))
         if isinstance(error, HTTPException):
@@ -107,7 +112,7 @@ def handle_problems(
 
     expected = (Problem, Unreadable, IllegalMove, RequestValidationError, HTTPException)
     for kind in (*expected, *DATABASE_FAILURES, Exception):
-        app.add_exception_handler(kind, answer)
+        app.add_exception_handler(kind, handle)
 
 
 def problem_response(problem: Problem) -> Response:
@@ -130,7 +135,7 @@ def _retry_header(problem: Problem) -> dict[str, str]:
 
 
 def _allowed_methods(request: Request) -> list[str]:
-    """Every method of the path. The router names only those of the first route that has it."""
+    """Returns every method that the path accepts. Starlette lists only the first route's."""
 
     def has_route(method: str) -> bool:
         # The middleware turns a HEAD into a GET.
@@ -141,14 +146,10 @@ def _allowed_methods(request: Request) -> list[str]:
 
 
 def _explain_missing_cookie(request: Request, problem: Problem) -> Problem:
-    """Says "use https" in place of "not found", where plain http has cost the player's cookie."""
+    """Rewords a 401, 403 or 404 as "use https" if plain http probably dropped the cookie."""
     settings = services_of(request).settings
-    is_for_players = not request.scope["path"].startswith(_PATHS_WITHOUT_PLAYERS)
-    if (
-        is_for_players
-        and problem.code in _CAUSED_BY_MISSING_COOKIE
-        and seems_plain(request, settings)
-    ):
+    uses_cookie = not request.scope["path"].startswith(_PATHS_WITHOUT_COOKIES)
+    if uses_cookie and problem.code in _CAUSED_BY_MISSING_COOKIE and seems_plain(request, settings):
         return Problem(problem.code, needs_https(settings), retry_after=None, **problem.members)
     return problem
 
@@ -162,8 +163,9 @@ def _as_problem(request: Request, error: Exception) -> Problem:
         case IllegalMove():
             return Problem(Code.ILLEGAL_MOVE, error.message)
         case RequestValidationError():
-            in_list = [part for part in error.errors()[0]["loc"][2:] if isinstance(part, int)]
-            where = {"index": in_list[0]} if in_list else {}
+            # For an error inside a list, such as at ("body", "changes", 3), report the index.
+            indexes = [part for part in error.errors()[0]["loc"][2:] if isinstance(part, int)]
+            where = {"index": indexes[0]} if indexes else {}
             return Problem(
                 Code.BAD_REQUEST, validation_message(request, error), retry_after=None, **where
             )

@@ -1,4 +1,7 @@
-"""Publish and subscribe: carries a change from its transaction to the sockets of any worker."""
+"""Publish and subscribe, from database transactions to the WebSockets of every worker.
+
+On Postgres it uses NOTIFY and LISTEN. SQLite runs with one worker, so delivery is in-process.
+"""
 
 import asyncio
 from collections.abc import Iterator
@@ -10,26 +13,27 @@ from sqlalchemy import URL, Connection, bindparam, func, select
 from app.db.database import Database, after_commit
 from app.db.listener import Listener
 
-CHANGED = ""  # the refresh message: read the topic's state again
-LONGEST_BACKLOG = 100
+CHANGED = ""  # the refresh message, which tells subscribers to reload the topic's state
+_MAX_QUEUED_MESSAGES = 100
 
 _CHANNEL = "news"
 _NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("payload")))
 
 
 class Inbox:
-    """The messages that wait for one reader. The sender never waits for it."""
+    """One subscriber's message queue. When full, it drops new messages and sets `overflowed`."""
 
     def __init__(self) -> None:
-        self._messages: asyncio.Queue[str] = asyncio.Queue(LONGEST_BACKLOG)
+        self._messages: asyncio.Queue[str] = asyncio.Queue(_MAX_QUEUED_MESSAGES)
         self._has_refresh = False
         self.overflowed = asyncio.Event()
 
     def put(self, message: str) -> None:
-        """Merges duplicate refresh messages."""
-        if message == CHANGED and self._has_refresh:
-            return
-        self._has_refresh |= message == CHANGED
+        """Queues the message without blocking. At most one `CHANGED` is queued at a time."""
+        if message == CHANGED:
+            if self._has_refresh:
+                return
+            self._has_refresh = True
         try:
             self._messages.put_nowait(message)
         except asyncio.QueueFull:
@@ -37,14 +41,15 @@ class Inbox:
 
     async def get(self) -> str:
         message = await self._messages.get()
-        self._has_refresh &= message != CHANGED
+        if message == CHANGED:
+            self._has_refresh = False
         return message
 
 
 class PubSub:
-    """Topics and their subscribers. Any thread may publish; the rest is for the event loop.
+    """Delivers messages by topic. Any thread may publish, but only the event loop may subscribe.
 
-    `direct_url` is where to listen, if the database's own address is that of a pooler.
+    `direct_url` is a connection for LISTEN that bypasses a pooler such as PgBouncer.
     """
 
     def __init__(self, database: Database, direct_url: URL | None = None) -> None:
@@ -55,7 +60,7 @@ class PubSub:
         self._listener: Listener | None = None
 
     def publish(self, conn: Connection, topic: str, message: str = CHANGED) -> None:
-        """Sent if and when the transaction commits. A topic has no space in it."""
+        """Sends the message when `conn`'s transaction commits. The topic must have no spaces."""
         payload = f"{topic} {message}"
         if self._database.is_sqlite:
             after_commit(conn, partial(self._receive, payload))
@@ -67,17 +72,17 @@ class PubSub:
 
     @contextmanager
     def subscribe(self, topic: str) -> Iterator[Inbox]:
-        """The first message is `CHANGED`."""
-        self._start()
+        """Yields an inbox for the topic. It starts with `CHANGED`, to trigger the first load."""
+        self._ensure_listening()
         inbox = Inbox()
         inbox.put(CHANGED)
-        readers = self._inboxes.setdefault(topic, set())
-        readers.add(inbox)
+        inboxes = self._inboxes.setdefault(topic, set())
+        inboxes.add(inbox)
         try:
             yield inbox
         finally:
-            readers.remove(inbox)
-            if not readers:
+            inboxes.remove(inbox)
+            if not inboxes:
                 del self._inboxes[topic]
 
     def close(self) -> None:
@@ -85,19 +90,20 @@ class PubSub:
         if self._listener:
             self._listener.stop()
 
-    def _start(self) -> None:
+    def _ensure_listening(self) -> None:
         self._loop = asyncio.get_running_loop()
         if self._listener is None and not self._database.is_sqlite:
             self._listener = Listener(
                 self._listening_url,
                 self._database.timeout,
                 _CHANNEL,
-                self._refresh_all,
-                self._receive,
+                on_connect=self._refresh_all,
+                on_payload=self._receive,
             )
             self._listener.start()
 
     def _refresh_all(self) -> None:
+        """Sends `CHANGED` on every topic, since notifications are lost while disconnected."""
         for topic in list(self._inboxes):
             self._receive(f"{topic} {CHANGED}")
 

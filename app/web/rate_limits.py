@@ -1,4 +1,8 @@
-"""Rate limits, counted in the database so that all workers agree. Ordinary moves have none."""
+"""Fixed-window rate limits, counted in the database so that all workers share them.
+
+A `Rate` is a single limit. A `SharedRate` has two levels, per player and per IP address, so that
+one browser cannot use up the quota of a whole school. Ordinary game moves are not limited.
+"""
 
 import hashlib
 import math
@@ -27,49 +31,51 @@ _HOUR = 3600
 
 
 class Rate(NamedTuple):
-    """At most so many uses in each fixed window of time."""
+    """A limit of `most` uses in each window of `seconds`."""
 
     name: str
     most: int
     seconds: int
-    refusal: Message
-    guest_helps: bool = False  # a guest's cookie would bring an allowance of its own
-    by_address: bool = False  # and so it follows the operator's scale
+    refusal: Message  # the text of the 429 response
+    guest_helps: bool = False  # tells the client that creating a guest gives it a separate quota
+    by_address: bool = False  # counted per IP address, so SOLITAIRE_RATE_SCALE multiplies `most`
 
 
 class Client(NamedTuple):
-    """Whom a request is counted against."""
+    """A request's IP address, and its player if it has a session cookie."""
 
     address: str
     player_id: int | None
 
     @property
     def key(self) -> str:
-        """The player; or, with no cookie, everyone at the address who has none."""
+        """The counter key: one per player, and one for all cookieless clients at an address."""
         return f"player {self.player_id}" if self.player_id else f"unknown at {self.address}"
 
 
 class SharedRate(NamedTuple):
-    """An hourly rate for an address, of which one browser can spend only a small share."""
+    """An hourly limit for an IP address, with smaller limits for the clients behind it."""
 
     name: str
-    by_player: int
-    without_cookie: int
-    by_address: int
+    by_player: int  # for each player
+    without_cookie: int  # for all cookieless clients at one address together
+    by_address: int  # for everyone at one address together
     refusal: Message
 
     def counters(self, client: Client) -> list[tuple[Rate, str]]:
-        """The browser's counter and then the address's, so a refused use spares the second."""
-        share = self.by_player if client.player_id else self.without_cookie
-        is_unknown = not client.player_id
-        own = Rate(
-            self.name, share, _HOUR, self.refusal, guest_helps=is_unknown, by_address=is_unknown
-        )
-        whole = Rate(self.name, self.by_address, _HOUR, self.refusal, by_address=True)
-        return [(own, client.key), (whole, client.address)]
+        """Returns the (rate, key) pairs to enforce, in order.
+
+        The client's comes first, so that a request it rejects is not counted against the address.
+        """
+        address_rate = Rate(self.name, self.by_address, _HOUR, self.refusal, by_address=True)
+        if client.player_id:
+            client_rate = Rate(self.name, self.by_player, _HOUR, self.refusal)
+        else:
+            client_rate = address_rate._replace(most=self.without_cookie, guest_helps=True)
+        return [(client_rate, client.key), (address_rate, client.address)]
 
 
-# Each limit on an address leaves room for a school of 2,000 behind it.
+# The per-address limits are sized for a school of 2,000 players behind one IP address.
 NEW_GUESTS = Rate(
     "guests",
     6000,
@@ -108,73 +114,77 @@ class RateLimits:
         self._scale = scale
 
     def scaled(self, most: int) -> int:
-        """A limit on an address, at the operator's scale. It never shuts everyone out."""
+        """Multiplies a per-address limit by SOLITAIRE_RATE_SCALE. The result is at least 1."""
         return max(1, round(most * self._scale))
 
     def enforce(self, rate: Rate, who: str | int) -> None:
-        """Counts one use, and refuses it if it is over the rate."""
+        """Counts one use by `who`, and raises 429 if that exceeds the limit."""
         if self.enabled:
             with self._database.write() as conn:
                 self.enforce_in(conn, rate, who)
 
     def enforce_in(self, conn: Connection, rate: Rate, who: str | int, uses: int = 1) -> None:
-        """The same for any number of uses, within the caller's transaction."""
-        if self.enabled and self._count(conn, rate, who, uses) > self._most(rate):
-            raise self._refusal(rate)
+        """Like `enforce`, but in the caller's transaction and for any number of uses."""
+        if self.enabled and self._increment(conn, rate, who, uses) > self._limit(rate):
+            raise self._limit_error(rate)
 
     def enforce_shared(self, shared: SharedRate, client: Client) -> None:
         for rate, who in shared.counters(client):
             self.enforce(rate, who)
 
     def count_wrong_guess(self, shared: SharedRate, client: Client, guess: str) -> None:
-        """Repeating the same wrong guess counts only once."""
+        """Counts a wrong guess against the limit, unless the client already made it this hour."""
         if not self.enabled:
             return
         digest = hashlib.sha256(f"{client.key} {guess}".encode()).hexdigest()
         with self._database.write() as conn:
-            is_new = self._count(conn, Rate("guess", 1, _HOUR, shared.refusal), digest) == 1
+            is_new = self._increment(conn, Rate("guess", 1, _HOUR, shared.refusal), digest) == 1
         if is_new:
             self.enforce_shared(shared, client)
 
     def refuse_if_spent(self, shared: SharedRate, client: Client) -> None:
-        """For a rate that counts only failures: once it is spent, a lucky guess is refused too."""
+        """Raises 429 if the limit is already reached, without counting a use.
+
+        Call it before accepting a guess, so that a blocked client cannot tell when it is right.
+        """
         if not self.enabled:
             return
         with self._database.read() as conn:
             for rate, who in shared.counters(client):
-                uses = select(rate_counters.c.uses).filter_by(**self._counter(rate, who))
-                if (conn.scalar(uses) or 0) >= self._most(rate):
-                    raise self._refusal(rate)
+                uses = select(rate_counters.c.uses).filter_by(**self._primary_key(rate, who))
+                if (conn.scalar(uses) or 0) >= self._limit(rate):
+                    raise self._limit_error(rate)
 
     def delete_old_counts(self) -> None:
         with self._database.write() as conn:
             conn.execute(delete(rate_counters).where(rate_counters.c.ends_at <= self._clock()))
 
-    def _most(self, rate: Rate) -> int:
+    def _limit(self, rate: Rate) -> int:
         return self.scaled(rate.most) if rate.by_address else rate.most
 
-    def _count(self, conn: Connection, rate: Rate, who: str | int, added: int = 1) -> int:
+    def _increment(self, conn: Connection, rate: Rate, who: str | int, added: int = 1) -> int:
         """Adds uses to the counter, and returns its total."""
-        row = self._counter(rate, who) | {"uses": added}
+        row = self._primary_key(rate, who) | {"uses": added}
         counted = upsert(conn, rate_counters).on_conflict_do_update(
             index_elements=["key", "ends_at"], set_={"uses": rate_counters.c.uses + added}
         )
         total: int = conn.execute(counted.returning(rate_counters.c.uses), row).scalar_one()
         return total
 
-    def _counter(self, rate: Rate, who: str | int) -> dict[str, object]:
+    def _primary_key(self, rate: Rate, who: str | int) -> dict[str, object]:
         return {"key": f"{rate.name}:{who}", "ends_at": self._window_end(rate)}
 
     def _window_end(self, rate: Rate) -> datetime:
         windows = self._clock().timestamp() // rate.seconds
         return datetime.fromtimestamp((windows + 1) * rate.seconds, UTC)
 
-    def _refusal(self, rate: Rate) -> Problem:
+    def _limit_error(self, rate: Rate) -> Problem:
         wait = self._window_end(rate) - self._clock()
         return too_soon(rate.refusal, wait, guest_helps=rate.guest_helps)
 
 
 def too_soon(reason: Message, wait: timedelta, *, guest_helps: bool) -> Problem:
+    """Builds a 429 error that gives the reason and says when to retry."""
     seconds = math.ceil(wait.total_seconds())
     if seconds < 120:
         when = Counted(
@@ -191,7 +201,7 @@ def too_soon(reason: Message, wait: timedelta, *, guest_helps: bool) -> Problem:
 
 
 def client_address(request: HTTPConnection) -> str:
-    """The address to count against. One IPv6 customer holds a whole /64."""
+    """Returns the client's IP address, or for IPv6 its /64, since one customer gets a whole /64."""
     try:
         address = ip_address(request.client.host if request.client else "")
     except ValueError:

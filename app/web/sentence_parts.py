@@ -1,4 +1,8 @@
-"""A message in parts, so that a client can draw the cards that it names."""
+"""Splits a translated message into text and card names, so that a client can draw the cards.
+
+"Take {card:the}." becomes [Part("Take "), Part("the 4 of hearts", card="4h"), Part(".")].
+A `form` is the modifier after a placeholder's colon: "the", "The" or "list".
+"""
 
 from pydantic import BaseModel, Field
 
@@ -7,7 +11,7 @@ from app.languages import Language, readers_language
 
 
 class Part(BaseModel):
-    """A run of words. Joined, a sentence's parts are its plain text."""
+    """A piece of a sentence. Concatenating the `text` of all its parts gives the sentence."""
 
     text: str
     card: str | None = Field(default=None, description="The card that the words name, such as `Td`")
@@ -17,6 +21,7 @@ def say_in_parts(message: Message) -> list[Part]:
     """Translates a message, as `say` does, with each card's name as a part of its own."""
     parts: list[Part] = []
     for part in _parts_of(message, "", readers_language()):
+        # Merge adjacent parts of plain text.
         if parts and not (part.card or parts[-1].card):
             parts[-1].text += part.text
         else:
@@ -24,24 +29,28 @@ def say_in_parts(message: Message) -> list[Part]:
     return parts
 
 
-def _parts_of(fact: object, form: str, language: Language) -> list[Part]:
+def _parts_of(value: object, form: str, language: Language) -> list[Part]:
+    """Formats one placeholder's value. It mirrors `Formatter.format`, but returns parts."""
     if form.istitle():
-        first, *rest = _parts_of(fact, form.lower(), language)
+        first, *rest = _parts_of(value, form.lower(), language)
         return [Part(text=first.text[:1].upper() + first.text[1:], card=first.card), *rest]
-    match fact:
-        case Message() if card := fact.facts.get("picture"):
-            return [Part(text=language.format(fact, form), card=card)]
+    match value:
+        # A message that names a card has the card's code in its `picture` parameter.
+        case Message() if card := value.facts.get("picture"):
+            return [Part(text=language.format(value, form), card=card)]
         case Message():
-            message = fact.in_form(form)
-            return _filled(language.pattern_of(message), message.facts, language)
+            message = value.in_form(form)
+            return _fill_pattern(language.pattern_of(message), message.facts, language)
         case list():
-            items = {str(index): item for index, item in enumerate(fact)}
-            holders = [f"{{{index}:{form}}}" if form else f"{{{index}}}" for index in items]
-            return _filled(language.listed(holders, with_and=form != "list"), items, language)
-    return [Part(text=language.format(fact, form))]
+            # Build a pattern such as "{0:the}, {1:the} and {2:the}", then fill it in.
+            items = {str(index): item for index, item in enumerate(value)}
+            placeholders = [f"{{{index}:{form}}}" if form else f"{{{index}}}" for index in items]
+            pattern = language.listed(placeholders, with_and=form != "list")
+            return _fill_pattern(pattern, items, language)
+    return [Part(text=language.format(value, form))]
 
 
-def _filled(pattern: str, facts: dict[str, object], language: Language) -> list[Part]:
+def _fill_pattern(pattern: str, facts: dict[str, object], language: Language) -> list[Part]:
     parts = []
     end = 0
     for match in PLACEHOLDER.finditer(pattern):

@@ -1,4 +1,4 @@
-"""How uvicorn is set up to run the site, and the format of its logs."""
+"""Configures uvicorn and logging."""
 
 import multiprocessing
 import signal
@@ -17,7 +17,8 @@ from app.settings import Settings
 from app.web.live import MAX_MESSAGE_BYTES
 
 _SHUTDOWN_SECONDS = 10
-# Caddy reuses an idle connection for two minutes. Closing it first could lose a request, as a 502.
+# Longer than the two minutes for which the Caddy proxy reuses an idle connection. If we closed it
+# first, a request in flight could fail with a 502.
 _KEEP_ALIVE_SECONDS = 130
 
 
@@ -35,7 +36,7 @@ def server_config(
         timeout_keep_alive=_KEEP_ALIVE_SECONDS,
         timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
         ws_max_size=MAX_MESSAGE_BYTES,
-        # The messages are tiny, and a compressor for each socket is not.
+        # Compression costs memory for each socket, and our messages are too small to benefit.
         ws_per_message_deflate=False,
     )
 
@@ -54,13 +55,13 @@ def stop_with_supervisor() -> None:
 
 
 def log_config(level: str) -> dict[str, Any]:
-    """For `logging.config.dictConfig`, which uvicorn calls in each worker."""
+    """Returns the `logging.config.dictConfig` settings that uvicorn applies in each worker."""
     return {
         "version": 1,
         "disable_existing_loggers": False,
         "formatters": {"structured": {"()": _formatter}},
         "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "structured"}},
-        # Below warnings, the libraries would log paths, and some paths are invitations.
+        # Below WARNING, libraries log request paths, which may contain secret invitation codes.
         "root": {"handlers": ["stderr"], "level": "ERROR" if level == "error" else "WARNING"},
         "loggers": {"app": {"level": level.upper()}},
     }
@@ -77,7 +78,7 @@ def _formatter() -> ProcessorFormatter:
             structlog.stdlib.add_logger_name,
             structlog.contextvars.merge_contextvars,
             structlog.stdlib.ExtraAdder(),
-            # As text only: a richer traceback would show local variables, and so passwords.
+            # Plain-text tracebacks only. Rich ones show local variables, which may hold passwords.
             structlog.processors.format_exc_info,
         ],
         processors=[ProcessorFormatter.remove_processors_meta, renderer],

@@ -1,4 +1,4 @@
-"""Gives a route the application's `Services`."""
+"""Gives routes access to the app's `Services`. Declare `services: TheServices` to inject them."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +16,7 @@ def services_of(request: HTTPConnection) -> "Services":
 
 
 async def _services(request: HTTPConnection) -> "Services":
-    """Async, as FastAPI would run a plain function on another thread."""
+    """Wraps `services_of` as async, because FastAPI runs a sync dependency in its thread pool."""
     return services_of(request)
 
 

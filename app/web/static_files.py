@@ -1,7 +1,7 @@
 """Serves `static/` from memory, minified and compressed once.
 
 Pages link to `/static/<version>/…`, where the version is a digest of the whole folder. A module's
-relative imports inherit it, so browsers cache for good and never mix old scripts with new.
+relative imports inherit it, so browsers can cache forever and never mix old scripts with new.
 """
 
 import gzip
@@ -19,7 +19,7 @@ from app.errors import Code, Problem
 from app.languages import Language
 from app.web.browser_messages import messages_script
 
-# Listed here, because the system's own table can call a script text/plain.
+# Not taken from `mimetypes`, which on some systems reports .js as text/plain.
 _MEDIA_TYPES = {
     ".css": "text/css",
     ".jpg": "image/jpeg",
@@ -30,7 +30,8 @@ _MEDIA_TYPES = {
     ".woff2": "font/woff2",
 }
 _COMPRESSED_ALREADY = (".jpg", ".png", ".woff2")
-_NO_DOCUMENTS = (".css", ".js", ".woff2")
+# Browsers never render these as documents, so a short Content-Security-Policy is enough.
+_SHORT_CSP_SUFFIXES = (".css", ".js", ".woff2")
 
 
 class StaticFiles:
@@ -59,8 +60,9 @@ class StaticFiles:
         return self.response(request, request.path_params["path"])
 
     def response(self, request: Request, path: str) -> Response:
+        """Serves a file. It is cached as immutable only if `path` has the current version."""
         name = path.removeprefix(f"{self.version}/")
-        # Reading a catalogue is slow, so a language's script is made when it is first wanted.
+        # Parsing a .po file is slow, so each language's script is built on its first request.
         if name in self._languages and name not in self._files:
             self._add(name, messages_script(self._languages[name]))
         if name not in self._files:
@@ -68,7 +70,7 @@ class StaticFiles:
         content = self._files[name]
         caching = "no-cache" if name == path else "public, max-age=31536000, immutable"
         headers = {"Cache-Control": caching}
-        if name.endswith(_NO_DOCUMENTS):
+        if name.endswith(_SHORT_CSP_SUFFIXES):
             # The pages' full policy, on every file, would add 8 KB to a first visit.
             headers["Content-Security-Policy"] = "default-src 'self'"
         if name in self._gzipped and "gzip" in request.headers.get("accept-encoding", ""):
@@ -82,12 +84,12 @@ class StaticFiles:
             self._gzipped[name] = gzip.compress(content)
 
     def _urls(self, *prefixes: str) -> list[str]:
-        """The files whose names start with a prefix. A `types.js` is only for the type checker."""
+        """Returns the URLs of the files with any of these prefixes, except type-only modules."""
         names = (name for name in list(self._files) if name.startswith(prefixes))
         return [self.url(name) for name in names if not name.endswith("/types.js")]
 
 
 @cache
 def files_in(folder: Path, *languages: Language) -> StaticFiles:
-    """Read once, however many sites a process builds."""
+    """Returns the folder's `StaticFiles`, cached because one process may build many apps."""
     return StaticFiles(folder, languages)

@@ -1,4 +1,4 @@
-"""The Jinja environments, with their translations and filters."""
+"""Renders Jinja templates, with one environment for each language."""
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cache, partial
@@ -19,7 +19,8 @@ from app.languages import Language, languages, readers_language
 from app.settings import Settings
 from app.web.static_files import StaticFiles
 
-_ON_CARD = {
+# Ranks as printed on a card's face. Those not listed are printed as they are.
+_RANK_LABELS = {
     "A": InContext("on a card", "A"),
     "T": "10",
     "J": InContext("on a card", "J"),
@@ -38,25 +39,25 @@ class Templates:
         return template.render(context, origin=self.origin(request), site=self._settings)
 
     def origin(self, request: Request) -> str:
-        """The site's address, for links that are read elsewhere."""
-        own = f"{request.scope['scheme']}://{request.headers.get('host')}"
-        return self._settings.public_url or own
+        """Returns the site's base URL for absolute links, such as `https://example.org`."""
+        requested = f"{request.scope['scheme']}://{request.headers.get('host')}"
+        return self._settings.public_url or requested
 
 
-class _Environment(Environment):
-    """Compiles one template at a time. Else a rush on a cold server compiles each many times."""
+class _LockingEnvironment(Environment):
+    """Loads templates under a lock, so that concurrent first requests compile each only once."""
 
-    _loading = Lock()
+    _lock = Lock()
 
     def get_template(self, *arguments: Any, **options: Any) -> Template:  # noqa: ANN401
-        with self._loading:
+        with self._lock:
             return super().get_template(*arguments, **options)
 
 
 @cached({}, condition=Condition())
 def _environment(static_files: StaticFiles, language: Language) -> Environment:
-    """Each language has its own, as Jinja keeps translations in an environment's globals."""
-    environment = _Environment(
+    """Builds the environment for one language. Jinja keeps translations in its globals."""
+    environment = _LockingEnvironment(
         loader=FileSystemLoader(paths.TEMPLATES),
         extensions=["jinja2.ext.i18n"],
         finalize=lambda value: language.say(value) if isinstance(value, Message) else value,
@@ -81,15 +82,18 @@ def _environment(static_files: StaticFiles, language: Language) -> Environment:
         number=language.number,
         tenths=partial(format_decimal, format="0.0", locale=language.locale),
         percent=partial(format_percent, locale=language.locale),
-        on_card=lambda rank: language.say(_ON_CARD.get(rank) or rank),
-        clock=_clock,
+        on_card=lambda rank: language.say(_RANK_LABELS.get(rank) or rank),
+        clock=_minutes_and_seconds,
         qr_code=_qr_code,
     )
     return environment
 
 
 def _fragment_cache() -> Callable[..., str]:
-    """For `{% call cached(key) %}`. The key must hold all that the block depends on."""
+    """Returns the function behind `{% call cached(key) %}`, which caches a block's HTML.
+
+    The key must include everything that the block depends on. A falsy key skips the cache.
+    """
 
     @cached(LRUCache(64), key=lambda key, caller: key, condition=Condition())
     def render_once(key: Hashable, caller: Callable[[], str]) -> str:
@@ -99,34 +103,38 @@ def _fragment_cache() -> Callable[..., str]:
 
 
 def _install_translations(environment: Environment, language: Language) -> None:
-    """Jinja's own functions would trust a translation as HTML. Here it is escaped, and so is each
-    parameter that is not markup."""
+    """Adds `_`, `ngettext` and `pgettext` to the environment.
+
+    Unlike Jinja's versions, they HTML-escape the translation as well as its parameters.
+    """
     translations = language.translations
 
-    def filled(pattern: str, facts: dict[str, object]) -> Markup:
+    def fill_and_escape(pattern: str, facts: dict[str, object]) -> Markup:
         return Markup().join(language.parts(pattern, facts))
 
     @cache
-    def plain(pattern: str) -> Markup:
-        return filled(translations.gettext(pattern), {})
+    def without_parameters(pattern: str) -> Markup:
+        return fill_and_escape(translations.gettext(pattern), {})
 
     def gettext(pattern: str, /, **facts: object) -> Markup:
-        return filled(translations.gettext(pattern), facts) if facts else plain(pattern)
+        if not facts:
+            return without_parameters(pattern)
+        return fill_and_escape(translations.gettext(pattern), facts)
 
     def ngettext(one: str, several: str, count: int, /, **facts: object) -> Markup:
-        return filled(translations.ngettext(one, several, count), facts | {"count": count})
+        return fill_and_escape(translations.ngettext(one, several, count), facts | {"count": count})
 
     def pgettext(context: str, pattern: str, /, **facts: object) -> Markup:
-        return filled(translations.pgettext(context, pattern), facts)
+        return fill_and_escape(translations.pgettext(context, pattern), facts)
 
     environment.globals.update(_=gettext, ngettext=ngettext, pgettext=pgettext)
 
 
-def _clock(milliseconds: float) -> str:
+def _minutes_and_seconds(milliseconds: float) -> str:
     minutes, seconds = divmod(int(milliseconds // 1000), 60)
     return f"{minutes}:{seconds:02}"
 
 
 def _qr_code(link: str) -> str:
-    """The link's QR code, as a data URL."""
+    """Returns the link's QR code as an SVG data URL."""
     return segno.make_qr(link).svg_data_uri(dark="#1c2622", light="#fff", omitsize=True)

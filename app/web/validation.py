@@ -1,4 +1,4 @@
-"""Translatable messages for a request that fails validation. Pydantic's are English only."""
+"""Turns Pydantic's validation errors, which are only in English, into translatable messages."""
 
 from typing import Any, Literal, get_args, get_origin
 
@@ -11,10 +11,10 @@ from app.engine.messages import Message
 
 
 def validation_message(request: Request, error: RequestValidationError) -> Message:
-    """Describes the first error. It quotes no value, as one may be secret or unprintable."""
-    fault = error.errors()[0]
-    source, *path = fault["loc"]
-    if fault["type"] == "json_invalid":
+    """Describes the first error. The value is omitted, as it may be secret or unprintable."""
+    first_error = error.errors()[0]
+    source, *path = first_error["loc"]
+    if first_error["type"] == "json_invalid":
         return Message("The body is not valid JSON.")
     if not path:
         if "json" in request.headers.get("content-type", ""):
@@ -22,18 +22,21 @@ def validation_message(request: Request, error: RequestValidationError) -> Messa
         return Message("Send a JSON object, with the header Content-Type: application/json.")
     names = [part for part in path if isinstance(part, str)]
     field = quoted(names[-1])
-    if fault["type"] == "literal_error" and source == "body":
+    if first_error["type"] == "literal_error" and source == "body":
         model = request.scope["route"].body_field.field_info.annotation
         *others, last = map(repr, _literal_values(model, names))
         choices = ", ".join(others)
         return Message(
             "{field} should be {choices} or {last}.", field=field, choices=choices, last=last
         )
-    return _field_message(field, fault["type"], fault.get("ctx", {}))
+    return _field_message(field, first_error["type"], first_error.get("ctx", {}))
 
 
 def _literal_values(annotation: object, path: list[str]) -> list[object]:
-    """The values of the `Literal` that this path of field names leads to in a model."""
+    """Returns the values allowed by a model's `Literal` field, looking inside lists and unions.
+
+    `path` is the field names to follow: ["practice", "passes"] gives [1, 3] for `HandRequest`.
+    """
     if get_origin(annotation) is Literal:
         return list(get_args(annotation))
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):

@@ -1,4 +1,4 @@
-"""Bounds on the requests that wait for slow work, so that the others always find a thread."""
+"""Limits how many requests may block on slow work, so that they cannot exhaust the thread pool."""
 
 import threading
 from collections.abc import Hashable, Iterator
@@ -8,8 +8,8 @@ from weakref import WeakValueDictionary
 from app.engine.messages import Message
 from app.errors import Code, Problem
 
-REQUEST_THREADS = 400  # more than all the wait limits together
-_LOCK_SECONDS = 15
+REQUEST_THREADS = 400  # the thread pool's size, which must exceed the sum of all `WaitLimit`s
+_LOCK_TIMEOUT_SECONDS = 15
 
 
 def overloaded() -> Problem:
@@ -18,21 +18,21 @@ def overloaded() -> Problem:
 
 
 class WaitLimit:
-    """A `with` block that holds so many threads at once, and refuses the rest with a 503."""
+    """A context manager that admits up to `most` threads at once, and raises 503 for any more."""
 
     def __init__(self, most: int) -> None:
-        self._places = threading.BoundedSemaphore(most)
+        self._semaphore = threading.BoundedSemaphore(most)
 
     def __enter__(self) -> None:
-        if not self._places.acquire(blocking=False):
+        if not self._semaphore.acquire(blocking=False):
             raise overloaded()
 
     def __exit__(self, *exception: object) -> None:
-        self._places.release()
+        self._semaphore.release()
 
 
 class KeyedLocks:
-    """A lock for each key. Both the number of waiters and their wait are bounded."""
+    """One lock for each key. Raises 503 on a timeout, or if too many threads are waiting."""
 
     def __init__(self, most_waiting: int) -> None:
         self._limit = WaitLimit(most_waiting)
@@ -43,7 +43,7 @@ class KeyedLocks:
         lock = self._locks.setdefault(key, threading.Lock())
         if not lock.acquire(blocking=False):
             with self._limit:
-                if not lock.acquire(timeout=_LOCK_SECONDS):
+                if not lock.acquire(timeout=_LOCK_TIMEOUT_SECONDS):
                     raise overloaded()
         try:
             yield
