@@ -1,1 +1,1 @@
-"""The JSON routes that draw on several features."""
+"""The JSON routes that span several features. The others are in each feature's `routes.py`."""

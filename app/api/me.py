@@ -1,4 +1,7 @@
-"""The routes that answer with the player."""
+"""Routes for the current player: profile, settings, statistics, sign-up and sign-in.
+
+A guest is a player who has a cookie but no account.
+"""
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -29,7 +32,7 @@ router = APIRouter(tags=["player"])
 class Me(BaseModel):
     identity: str = Field(description="Send it as `X-Meant-For` to act as this player only")
     name: str | None
-    chose_name: bool = Field(description="False while the name is a made-up one")
+    chose_name: bool = Field(description="False while the name is an auto-generated one")
     guest: bool
     anonymous: bool
     streak: Streak
@@ -41,7 +44,9 @@ class NewAccount(Me, RecoveryCode):
 
 
 class SignedIn(Me):
-    renamed: bool = Field(description="A host has changed the name that you used. Use `name` now")
+    renamed: bool = Field(
+        description="A moderator has renamed you. Sign in with `name` from now on"
+    )
 
 
 class ListingRequest(Body):
@@ -50,7 +55,7 @@ class ListingRequest(Body):
     anonymous: bool | None = Field(default=None, description="Leave the name off leaderboards")
 
 
-def _me(player: Player | None, calendar: Calendar, database: Database) -> Me:
+def _load_me(player: Player | None, calendar: Calendar, database: Database) -> Me:
     with database.read() as conn:
         days = days_won(conn, player.id if player else None)
     return Me(
@@ -66,21 +71,22 @@ def _me(player: Player | None, calendar: Calendar, database: Database) -> Me:
 
 @router.get("/me")
 def get_me(visitor: CurrentVisitor, services: TheServices) -> Me:
-    """The player. `name` is null before there is one."""
-    return _me(visitor.player, visitor.calendar, services.database)
+    """Returns the current player. `name` is null if the visitor has no player yet."""
+    return _load_me(visitor.player, visitor.calendar, services.database)
 
 
 @router.patch("/me")
 def change_listing(body: ListingRequest, visitor: CurrentVisitor, services: TheServices) -> Me:
+    """Changes the player's name, or whether leaderboards show it."""
     player = services.accounts.change_listing(visitor, body.name, body.password, body.anonymous)
-    return _me(player, visitor.calendar, services.database)
+    return _load_me(player, visitor.calendar, services.database)
 
 
 @router.patch("/me/settings")
 def change_settings(
     body: Preferences, visitor: CurrentVisitor, services: TheServices
 ) -> Preferences:
-    """Changes the settings that the body names, and answers with all of them."""
+    """Updates the settings given in the body, and returns all the settings."""
     if body.timezone is not None and body.timezone not in known_zones():
         detail = Message(
             "There is no time zone called {zone}. Name one such as Europe/London.",
@@ -95,7 +101,7 @@ def change_settings(
 
 @router.get("/me/stats")
 def get_stats(visitor: CurrentVisitor, services: TheServices) -> list[Record]:
-    """The player's record at each kind of deal that they have played."""
+    """Returns the player's statistics for each kind of deal that they have played."""
     player_id = visitor.player_id
     with services.database.read() as conn:
         return records_of(conn, player_id)
@@ -103,7 +109,7 @@ def get_stats(visitor: CurrentVisitor, services: TheServices) -> list[Record]:
 
 @router.get("/me/ratings")
 def get_ratings(visitor: CurrentVisitor, services: TheServices) -> dict[str, Rating]:
-    """The player's rating at each game's puzzles."""
+    """Returns the player's puzzle rating in each variant."""
     player_id = visitor.player_id
     with services.database.read() as conn:
         return {name: rating_of(conn, player_id, name) for name in VARIANTS}
@@ -111,7 +117,7 @@ def get_ratings(visitor: CurrentVisitor, services: TheServices) -> dict[str, Rat
 
 @router.get("/me/insights")
 def get_insights(visitor: CurrentVisitor, services: TheServices) -> dict[str, Insights]:
-    """For each game: why the player loses, how many drills are due, and their form."""
+    """Returns, by variant, the player's causes of loss, drills due and weekly results (`form`)."""
     player_id, calendar = visitor.player_id, visitor.calendar
     with services.database.read() as conn:
         return insights_of(conn, player_id, calendar)
@@ -121,14 +127,12 @@ def get_insights(visitor: CurrentVisitor, services: TheServices) -> dict[str, In
 def sign_up(body: Credentials, visitor: CurrentVisitor, services: TheServices) -> NewAccount:
     """Turns the guest into an account, and signs in."""
     code = services.accounts.sign_up(visitor, body.name, body.password)
-    return NewAccount(
-        **dict(_me(visitor.player, visitor.calendar, services.database)), recovery_code=code
-    )
+    me = _load_me(visitor.player, visitor.calendar, services.database)
+    return NewAccount(**dict(me), recovery_code=code)
 
 
 @router.post("/session")
 def sign_in(body: SignInRequest, visitor: CurrentVisitor, services: TheServices) -> SignedIn:
     renamed = services.accounts.sign_in(visitor, body.name, body.password, merge=body.merge)
-    return SignedIn(
-        **dict(_me(visitor.player, visitor.calendar, services.database)), renamed=renamed
-    )
+    me = _load_me(visitor.player, visitor.calendar, services.database)
+    return SignedIn(**dict(me), renamed=renamed)

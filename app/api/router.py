@@ -1,4 +1,4 @@
-"""Every JSON route."""
+"""Mounts every feature's JSON routes under `/api/v1`, and adds the health check."""
 
 from typing import Any
 
@@ -18,22 +18,22 @@ from app.web.problems import API_PREFIX, MEDIA_TYPE, ProblemView
 from app.web.services import TheServices
 
 _PROBLEM = {
-    "description": "A refusal, with a stable `code` and a `detail` that a player can read",
+    "description": "An error, with a stable `code` and a `detail` that a player can read",
     "content": {MEDIA_TYPE: {"schema": ProblemView.model_json_schema()}},
 }
 
-_REFUSALS: dict[int | str, dict[str, Any]] = {"4XX": _PROBLEM, "5XX": _PROBLEM}
+_ERROR_RESPONSES: dict[int | str, dict[str, Any]] = {"4XX": _PROBLEM, "5XX": _PROBLEM}
 _FEATURES = (variants, play, table, coach, daily, races, challenges, leagues, me, accounts, host)
 
 
 def add_api(app: FastAPI) -> None:
     for feature in _FEATURES:
-        app.include_router(feature.router, prefix=API_PREFIX, responses=_REFUSALS)
-    app.get("/healthz", responses=_REFUSALS, tags=["health"])(health)
+        app.include_router(feature.router, prefix=API_PREFIX, responses=_ERROR_RESPONSES)
+    app.get("/healthz", responses=_ERROR_RESPONSES, tags=["health"])(health)
 
 
 def health(services: TheServices) -> dict[str, str]:
-    """200 once the database answers, else 503."""
+    """Returns 200 if the database can be queried, or else 503."""
     with services.database.read() as conn:
         conn.execute(select(players.c.id).limit(1))
     return {"status": "ok"}

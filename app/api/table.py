@@ -1,4 +1,7 @@
-"""The routes for a client that plays by itself: games with their cards, and games in hand."""
+"""Routes that give the browser's game screen (the "table") all it needs to play a game offline.
+
+A game "in hand" is one that was prefetched for offline play and has not been started.
+"""
 
 from collections import Counter
 from datetime import date, datetime
@@ -19,12 +22,7 @@ from app.games.allowed import is_allowed
 from app.games.game import Game
 from app.games.help import WAS_HELPED
 from app.games.schemas import GameView, view_of
-from app.games.service import (
-    GAME_WITH_DEAL,
-    checked_id,
-    game_in,
-    load_game,
-)
+from app.games.service import GAME_WITH_DEAL, checked_id, game_in, load_game
 from app.games.tables import games
 from app.play.hand import MOST_IN_HAND
 from app.players.service import lock_player
@@ -35,24 +33,34 @@ from app.web.services import TheServices
 
 router = APIRouter(tags=["games"])
 
-_other = games.alias("other_game")
+_other_game = games.alias("other_game")
 _other_deal = deals.alias("other_deal")
-_WITH_DETAILS = GAME_WITH_DEAL.add_columns(
-    WAS_HELPED.label("was_helped"),
+# The next three subqueries are correlated with the outer query's `games` row.
+# The game's deal is a daily on which the player already has a result.
+_HAS_RESULT = (
     exists()
     .where(results.c.player_id == games.c.player_id, results.c.daily_id == dailies.c.id)
     .where(dailies.c.deal_id == games.c.deal_id)
-    .label("has_result"),
+)
+# The player has made a move in another game of this variant, not counting puzzles.
+_HAS_PLAYED_ANOTHER = (
     exists()
-    .where(_other.c.player_id == games.c.player_id, _other.c.id != games.c.id)
-    .where(_other.c.version > 0, _other.c.mode != "puzzle")
-    .where(_other.c.deal_id == _other_deal.c.id, _other_deal.c.variant == deals.c.variant)
-    .label("has_played_another"),
+    .where(_other_game.c.player_id == games.c.player_id, _other_game.c.id != games.c.id)
+    .where(_other_game.c.version > 0, _other_game.c.mode != "puzzle")
+    .where(_other_game.c.deal_id == _other_deal.c.id, _other_deal.c.variant == deals.c.variant)
+)
+# The player has accepted a challenge (a friend's score to beat) on the game's deal.
+_HAS_TAKEN_CHALLENGE = (
     exists()
     .where(takers.table.c.player_id == games.c.player_id)
-    .where(takers.table.c.group_id == challenges.c.id, challenges.c.game_id == _other.c.id)
-    .where(_other.c.deal_id == games.c.deal_id)
-    .label("has_taken_challenge"),
+    .where(takers.table.c.group_id == challenges.c.id, challenges.c.game_id == _other_game.c.id)
+    .where(_other_game.c.deal_id == games.c.deal_id)
+)
+_WITH_DETAILS = GAME_WITH_DEAL.add_columns(
+    WAS_HELPED.label("was_helped"),
+    _HAS_RESULT.label("has_result"),
+    _HAS_PLAYED_ANOTHER.label("has_played_another"),
+    _HAS_TAKEN_CHALLENGE.label("has_taken_challenge"),
 ).order_by(games.c.updated_at.desc(), games.c.id.desc())
 _ONE_WITH_DETAILS = _WITH_DETAILS.where(
     games.c.player_id == bindparam("player"), games.c.public_id == bindparam("game")
@@ -61,19 +69,19 @@ _ONE_WITH_DETAILS = _WITH_DETAILS.where(
 
 class TakenChallenge(BaseModel):
     code: str
-    moves: int = Field(description="The sender's, to beat")
-    is_open: bool = Field(description="You have no result in it yet")
+    moves: int = Field(description="The sender's number of moves, which is the score to beat")
+    is_open: bool = Field(description="You have no result in this challenge yet")
 
 
 class Details(BaseModel):
     cards: list[str] = Field(description="The layout by slot, and then the deck from its top")
     counts_until: datetime | None = Field(
-        description="For a daily on which you have no result: a win before this gives one"
+        description="For a daily on which you have no result yet, the deadline to get one"
     )
-    challenge: TakenChallenge | None = Field(description="The one that a win counts for")
+    challenge: TakenChallenge | None = Field(description="The challenge that a win counts for")
     is_first: bool = Field(description="You have played no other game of this variant")
     was_helped: bool = Field(description="You have had help on this deal")
-    allows_guard: bool
+    allows_guard: bool = Field(description="The guard, which warns of a lost game, may be used")
 
 
 class TableGame(BaseModel):
@@ -84,6 +92,8 @@ class TableGame(BaseModel):
 
 
 class Today(BaseModel):
+    """The server's time and the player's date, for responses that the browser keeps offline."""
+
     now: datetime = Field(description="The server's clock")
     today: date
     day_ends_at: datetime
@@ -102,7 +112,11 @@ class PracticeRequest(Body):
 
 
 class HandRequest(Body):
-    dailies: list[VariantName] = Field(default=[], max_length=len(VARIANTS), description="Today's")
+    dailies: list[VariantName] = Field(
+        default=[],
+        max_length=len(VARIANTS),
+        description="The variants whose daily to fetch for today",
+    )
     practice: list[PracticeRequest] = Field(default=[], max_length=len(VARIANTS))
 
 
@@ -111,13 +125,15 @@ class HandView(Today):
 
 
 class AttemptRequest(Body):
-    replay_of: str = Field(description="The id of a game on the deal")
-    replaces: bool = Field(default=True, description="False keeps that game on offer too")
+    replay_of: str = Field(description="The id of the game whose deal to play again")
+    replaces: bool = Field(
+        default=True, description="If false, the old game can still be continued"
+    )
 
 
 @router.post("/hand")
 def deal_ahead(body: HandRequest, visitor: CurrentVisitor, services: TheServices) -> HandView:
-    """Deals games in hand, for play with no signal. It may give fewer practice deals than asked."""
+    """Creates games for offline play. It may return fewer practice games than requested."""
     practice: Counter[Recipe] = Counter()
     for each in body.practice:
         practice[Recipe.practice(VARIANTS[each.variant], each.passes, each.level)] += each.count
@@ -137,16 +153,21 @@ def deal_ahead(body: HandRequest, visitor: CurrentVisitor, services: TheServices
         return [table_game for _, table_game in found]
 
     dealt = load()
-    # A new site has few deals yet, so one of each missing kind is searched for.
-    kinds = {(each.game.variant, bool(each.game.date)) for each in dealt}
-    for name in (name for name in dict.fromkeys(body.dailies) if (name, True) not in kinds):
+    # Only stored deals were used above, and a new site has few. Generate one for each request that
+    # got no game in its variant.
+    has_daily = {each.game.variant for each in dealt if each.game.date}
+    has_practice = {each.game.variant for each in dealt if not each.game.date}
+    for name in dict.fromkeys(body.dailies):
+        if name in has_daily:
+            continue
         daily = services.dailies.get(VARIANTS[name], today, today, player_id)
         with services.database.write() as conn:
             lock_player(conn, player_id)
             game, _ = services.attempts.open(conn, player_id, daily, today, in_hand=True)
         ids.append(game.public_id)
-    for recipe in (each for each in practice if (each.variant.name, False) not in kinds):
-        ids.append(services.practice.new_deal(player_id, recipe, in_hand=True).public_id)
+    for recipe in practice:
+        if recipe.variant.name not in has_practice:
+            ids.append(services.practice.new_deal(player_id, recipe, in_hand=True).public_id)
     return HandView.of(calendar, games=dealt if len(dealt) == len(ids) else load())
 
 
@@ -160,7 +181,7 @@ def get_table_game(game_id: str, visitor: CurrentVisitor, services: TheServices)
 @router.put(
     "/games/{game_id}",
     status_code=201,
-    responses={200: {"model": TableGame, "description": "A repeat"}},
+    responses={200: {"model": TableGame, "description": "A game with this id already exists"}},
 )
 def put_attempt(
     game_id: Annotated[str, Path(pattern="^[0-9a-f]{20}$")],
@@ -169,7 +190,7 @@ def put_attempt(
     visitor: CurrentVisitor,
     services: TheServices,
 ) -> TableGame:
-    """A Replay under a random id of the client's choice, so that it can begin with no signal."""
+    """Starts a new game on an earlier game's deal. The client picks the id, to start offline."""
     player_id, calendar = visitor.player_id, visitor.calendar
     is_new = services.play.replay_as(player_id, body.replay_of, game_id, replaces=body.replaces)
     response.status_code = 201 if is_new else 200
@@ -180,17 +201,17 @@ def put_attempt(
 def load_table_game(
     conn: Connection, player_id: int | None, calendar: Calendar, public_id: str
 ) -> tuple[Game, TableGame]:
-    which = {"player": player_id, "game": checked_id(public_id)}
-    rows = conn.execute(_ONE_WITH_DETAILS, which).mappings().all()
+    parameters = {"player": player_id, "game": checked_id(public_id)}
+    rows = conn.execute(_ONE_WITH_DETAILS, parameters).mappings().all()
     if not rows:
-        load_game(conn, player_id, public_id)  # raises the error that says why
+        load_game(conn, player_id, public_id)  # called only to raise the right error
     return _table_game(conn, rows[0], calendar)
 
 
 def load_table_games(
     conn: Connection, player_id: int | None, calendar: Calendar, condition: ColumnElement[bool]
 ) -> list[tuple[Game, TableGame]]:
-    """Last played first. It takes one query, and more only for a game in a challenge."""
+    """Loads the player's matching games, last played first. Only challenges need extra queries."""
     query = _WITH_DETAILS.where(games.c.player_id == player_id, condition)
     return [_table_game(conn, row, calendar) for row in conn.execute(query).mappings().all()]
 

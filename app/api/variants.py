@@ -1,4 +1,4 @@
-"""The routes that describe a game's layout, and read a typed deal into it."""
+"""Routes that describe a variant (Pyramid or Heart to Heart), and parse a deal typed as text."""
 
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
@@ -26,19 +26,23 @@ class VariantView(BaseModel):
     deck_size: int
     deck_word: str
     deck_is_face_up: bool
-    partners: dict[str, str] = Field(description="By rank; a rank with no partner leaves alone")
+    partners: dict[str, str] = Field(
+        description="The rank that each rank pairs with. An unlisted rank is removed singly"
+    )
     pairing_rule: str
     keeps_selection: bool = Field(description="After a wrong pair, the first card stays selected")
 
 
 class TypedDeal(Body):
     deal: str = Field(description="52 cards as text")
-    deck_order: DeckOrder = Field(default="top-first", description="Which end is typed first")
+    deck_order: DeckOrder = Field(
+        default="top-first", description="Which end of the deck comes first"
+    )
 
 
 class Reading(BaseModel):
-    layout: list[str] = Field(description="By slot")
-    deck: list[str] = Field(description="From the top")
+    layout: list[str] = Field(description="The layout's cards, in slot order")
+    deck: list[str] = Field(description="The deck's cards, top first")
 
 
 def describe(variant: Variant) -> VariantView:
@@ -68,6 +72,6 @@ async def get_variant(variant: VariantInPath) -> VariantView:
 
 @router.post("/{variant}/read")
 def read_typed_deal(body: TypedDeal, variant: VariantInPath) -> Reading:
-    """Where the cards of a typed deal would lie. Nothing is solved or stored."""
+    """Parses a typed deal into its layout and deck, without solving or storing it."""
     deal = read_deal(body.deal, variant, variant.default_passes, body.deck_order)
     return Reading(layout=list(map(str, deal.layout)), deck=list(map(str, deal.deck)))

@@ -1,4 +1,4 @@
-"""The account's pages. Their forms are sent by script, to the API."""
+"""Pages for the account, sign-up, sign-in and recovery. Scripts submit their forms to the API."""
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse

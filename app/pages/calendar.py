@@ -1,4 +1,7 @@
-"""The calendar of dailies: a month, and one day with both its games."""
+"""The calendar of daily deals: a page for a month, and a page for one day's two deals.
+
+Any date in the last year (the "archive") can be played. Its deals are created on first play.
+"""
 
 from calendar import Calendar as MonthGrid
 from itertools import chain
@@ -28,7 +31,7 @@ from app.web.services import TheServices
 
 router = APIRouter()
 
-_FURTHEST = 36_500 * ONE_DAY  # sums with the very first or last dates would overflow
+_MAX_DISTANCE = 36_500 * ONE_DAY  # from today; arithmetic near `date.min` or `date.max` overflows
 
 
 class _DayCard(NamedTuple):
@@ -49,25 +52,25 @@ def month_of_dailies(page: ThePage, services: TheServices, month: str | None = N
         raise Problem(Code.NOT_FOUND, Message("That month is still to come."))
     in_month = dailies.c.day.between(first, min(last, today))
     weeks = MonthGrid().monthdatescalendar(first.year, first.month)
-    # Any day of the last year is there for the asking, even if nobody has asked yet.
-    games_on = {day: list(VARIANTS) for day in chain(*weeks) if calendar.is_in_archive(day)}
+    # Archive days offer every variant. Older days offer only the deals that already exist.
+    variants_by_day = {day: list(VARIANTS) for day in chain(*weeks) if calendar.is_in_archive(day)}
     with services.database.read() as conn:
         for day, variant in conn.execute(select(*dailies.c["day", "variant"]).where(in_month)):
             if not calendar.is_in_archive(day):
-                games_on.setdefault(day, []).append(variant)
+                variants_by_day.setdefault(day, []).append(variant)
         first_ever = conn.scalar(select(func.min(dailies.c.day))) or today
         streak = streak_of(days_won(conn, player_id), today)
         marks = marks_of(conn, player_id)
         medal = medals_of(conn, player_id).get(first)
-    # After a flight west, a win may lie ahead of today.
-    games_on = {day: list(won) for day, won in marks.items()} | games_on
+    # Add the days with wins. One can be after today, if the player has changed time zone.
+    variants_by_day = {day: list(won) for day, won in marks.items()} | variants_by_day
     has_earlier = first_ever < first or calendar.is_in_archive(first - ONE_DAY)
     return page.render(
         "calendar.html",
         first=first,
         today=today,
         weeks=weeks,
-        games_on=games_on,
+        games_on=variants_by_day,
         marks=marks,
         medal=medal,
         days_won=sum(first <= day <= last for day in marks),
@@ -82,15 +85,15 @@ def month_of_dailies(page: ThePage, services: TheServices, month: str | None = N
 def day_of_dailies(date: DateInPath, page: ThePage, services: TheServices) -> Response:
     calendar, player_id = page.visitor.calendar, page.visitor.player_id
     day = calendar.read_day(date)
-    if abs(day - calendar.today()) > _FURTHEST:
+    if abs(day - calendar.today()) > _MAX_DISTANCE:
         raise no_daily_on(day)
-    both = [services.dailies.preview(variant, day) for variant in VARIANTS.values()]
+    previews = [services.dailies.preview(variant, day) for variant in VARIANTS.values()]
     cards = []
     with services.database.read() as conn:
-        for daily in both:
+        for daily in previews:
             win = load_first_win(conn, player_id, daily.deal_id)
             game = win or last_attempt(conn, player_id, daily)
-            # After a flight west, a game may lie ahead of today.
+            # Show an existing game even if its date is now in the future, after a time zone change.
             if game or can_open(conn, calendar, VARIANTS[daily.variant], day):
                 board = leaderboard_of(conn, daily, player_id, limit=0)
                 result = result_of(conn, player_id, daily)

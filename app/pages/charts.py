@@ -1,4 +1,4 @@
-"""Turns figures into the bars that `partials/charts.html` draws."""
+"""Builds the bars for the charts that `partials/charts.html` draws."""
 
 import math
 from collections import Counter
@@ -6,24 +6,28 @@ from typing import NamedTuple
 
 from app.daily.schemas import Leaderboard
 
-_MOST_BARS = 14
-_FEWEST_BARS = 7
-_LONG_TAIL = 0.02  # this share of the longest wins goes into one last bar
+_MAX_BARS = 14
+_MIN_BARS = 7
+_OUTLIER_SHARE = 0.02  # up to this share of players, those with most moves, do not widen the chart
 
 
 class ChartBar(NamedTuple):
     label: str
     value: int
-    is_marked: bool = False
+    is_marked: bool = False  # highlighted, as the bar with the viewer's own result
 
 
 def histogram_bars(board: Leaderboard) -> list[ChartBar]:
+    """Groups a leaderboard's wins into bars of equal width, by number of moves.
+
+    Wins in 40 to 67 moves give "40-41", "42-43", … "66-67". An outlier at 90 makes the last "66+".
+    """
     if not board.histogram:
         return []
     fewest = board.histogram[0].moves
-    span = _most_usual_moves(board) - fewest + 1
-    width = math.ceil(span / _MOST_BARS)
-    last = max(math.ceil(span / width), _FEWEST_BARS) - 1
+    span = _outlier_cutoff(board) - fewest + 1
+    width = math.ceil(span / _MAX_BARS)
+    last = max(math.ceil(span / width), _MIN_BARS) - 1
 
     def bar_of(moves: int) -> int:
         return min((moves - fewest) // width, last)
@@ -37,14 +41,15 @@ def histogram_bars(board: Leaderboard) -> list[ChartBar]:
     players: Counter[int] = Counter()
     for each in board.histogram:
         players[bar_of(each.moves)] += each.players
-    own = bar_of(board.you.moves) if board.you else None
-    return [ChartBar(label(bar), players[bar], bar == own) for bar in range(last + 1)]
+    own_bar = bar_of(board.you.moves) if board.you else None
+    return [ChartBar(label(bar), players[bar], bar == own_bar) for bar in range(last + 1)]
 
 
-def _most_usual_moves(board: Leaderboard) -> int:
+def _outlier_cutoff(board: Leaderboard) -> int:
+    """Returns the highest number of moves once the outliers are left out (the 98th percentile)."""
     remaining = board.total
     for each in board.histogram:
         remaining -= each.players
-        if remaining <= board.total * _LONG_TAIL:
+        if remaining <= board.total * _OUTLIER_SHARE:
             break
     return each.moves

@@ -1,4 +1,8 @@
-"""Playing with friends: the way in, a race's room, a challenge and a league."""
+"""Pages for playing with friends: the overview, race rooms, challenges and leagues.
+
+A race is a live game on one deal, a challenge is a score to beat, and a league is a private
+leaderboard of the daily deals.
+"""
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -67,8 +71,9 @@ def _room_page(page: Page, template: str, view: RoomView) -> Response:
 @router.get("/challenge/{challenge_code}")
 def challenge(challenge_code: str, page: ThePage, services: TheServices) -> Response:
     view = services.challenges.view(challenge_code, page.visitor.player_id)
-    is_in_it = view.sender.is_you or any(taker.is_you for taker in view.takers)
-    if view.date and view.date > page.visitor.calendar.today() and not is_in_it:
+    is_participant = view.sender.is_you or any(taker.is_you for taker in view.takers)
+    # A sender in a time zone that is ahead can share a daily that is still tomorrow's here.
+    if view.date and view.date > page.visitor.calendar.today() and not is_participant:
         opens_at = page.visitor.calendar.end_of(view.date - ONE_DAY)
         variant = VARIANTS[view.variant]
         return page.render("not_yet.html", variant=variant, day=view.date, opens_at=opens_at)

@@ -1,4 +1,7 @@
-"""The pages of a host (the site's moderator): activity, reported names, and one player."""
+"""Pages for hosts (site moderators): site activity, reported names, and one player's details.
+
+The unused `TheHost` parameter is the access check. It gives everyone else a 404.
+"""
 
 from typing import Annotated
 
@@ -39,6 +42,7 @@ def overview(
 ) -> Response:
     activity = services.activity.recent()
     dates = [readers_language().date(day, "short") for day in activity]
+    # Transpose {date: Day} into one chart for each field of `Day`.
     columns = zip(*activity.values(), strict=True)
     charts = {
         figure: [ChartBar(*bar) for bar in zip(dates, values, strict=True)]
@@ -74,7 +78,7 @@ def one_player(player_id: IdInPath, _: TheHost, page: ThePage, services: TheServ
 
 @router.get("/results/{result_id}")
 def owner_of_result(result_id: IdInPath, _: TheHost, services: TheServices) -> Response:
-    """The way from a leaderboard's row to its player, who may be anonymous there."""
+    """Redirects from a leaderboard entry, which may be anonymous, to the page of its player."""
     with services.database.read() as conn:
         player_id = conn.scalar(select(results.c.player_id).filter_by(id=result_id))
     if player_id is None:

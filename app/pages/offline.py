@@ -1,4 +1,4 @@
-"""The service worker, and the pages that it stores for play with no signal."""
+"""Serves the service worker, and the bundle of pages that it caches for offline play."""
 
 from fastapi import APIRouter, Request, Response
 
@@ -11,8 +11,8 @@ from app.web.services import TheServices
 
 router = APIRouter()
 
-# What the stored pages load, by the start of each name.
-_FILES = (
+# Path prefixes of the static files that the offline pages load.
+_STATIC_PREFIXES = (
     "css/",
     "fonts/barlow",
     "img/icon.svg",
@@ -27,21 +27,21 @@ _FILES = (
 
 @router.get("/sw.js")
 async def service_worker(request: Request, services: TheServices) -> Response:
-    """It has a fixed address, as browsers look there for its next version."""
+    """Serves the worker at an unversioned URL, because browsers check that URL for updates."""
     return services.static_files.response(request, "sw.js")
 
 
 @router.get("/offline")
 def offline(page: ThePage) -> Response:
-    """What the service worker shows in place of a page that it does not store."""
+    """Renders the fallback that the service worker shows for a page that it has not cached."""
     return page.render("offline.html")
 
 
 @router.get("/offline.json")
 def offline_bundle(page: ThePage, services: TheServices) -> dict[str, object]:
-    """All the stored pages in one response, so that they share a version, language and player.
+    """Returns all the offline pages at once, so that they share a version, language and player.
 
-    They hold no game and no date. Their scripts read those from the browser's storage.
+    The pages contain no game or date. Their scripts read those from the browser's storage.
     """
     no_game = {"your_game": None, "left_game": None}
     contents: dict[str, tuple[str, dict[str, object]]] = {
@@ -51,11 +51,11 @@ def offline_bundle(page: ThePage, services: TheServices) -> dict[str, object]:
             f"/how-to-play/{name}": (f"how_to_play/{name}.html", {"variant": variant, **no_game})
             for name, variant in VARIANTS.items()
         },
-        # The worker takes this page, which it stores last, as the sign of a complete cache.
+        # Keep this last: the service worker treats the cache as complete once it has this page.
         "/offline": ("offline.html", {}),
     }
     pages = {path: page.render_stored(path, *content) for path, content in contents.items()}
-    files = services.static_files.urls(*_FILES)
+    files = services.static_files.urls(*_STATIC_PREFIXES)
     if readers_language().source:
         files = [*files, services.static_files.url(f"messages/{readers_language().code}.js")]
     return {"edition": page.edition, "files": files, "pages": pages}

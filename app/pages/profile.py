@@ -1,4 +1,7 @@
-"""What Home and the table know about the player, read in one query. The browser stores it."""
+"""Loads the player's profile in one query: deals to offer, variants played and daily wins.
+
+The home and game pages embed the profile, and the browser keeps a copy for offline use.
+"""
 
 from collections.abc import Sequence
 from datetime import date
@@ -26,12 +29,14 @@ class Profile(Today):
     usual: dict[str, dict[str, object]]  # by variant, the rules of the practice deal to offer
     played: list[str]  # variants, last played first
     last_won: dict[str, date]  # by variant, the date of the latest daily result
-    days_to_mend: list[date]
+    days_to_mend: list[date]  # missed dates that can still be won to repair the streak
     days_won: set[date] = Field(exclude=True)
 
 
-def of_last_played(column: ColumnElement[Any], *conditions: ColumnElement[bool]) -> Select[Any]:
-    """A subquery for one column of the matching game that the player last made a move in."""
+def select_from_last_played(
+    column: ColumnElement[Any], *conditions: ColumnElement[bool]
+) -> Select[Any]:
+    """Builds a subquery for one column of the player's most recently played matching game."""
     return (
         select(column)
         .join_from(games, deals)
@@ -43,12 +48,17 @@ def of_last_played(column: ColumnElement[Any], *conditions: ColumnElement[bool])
 
 
 def _variant_columns(name: str) -> list[ColumnElement[Any]]:
+    """Builds two columns: when the player last played the variant, and whether they have ever
+    played an "any level" deal of it. Until they have, the pages offer easy deals by default."""
     variant = VARIANTS[name]
-    played = of_last_played(games.c.updated_at, deals.c.variant == name, games.c.mode != "puzzle")
+    played = select_from_last_played(
+        games.c.updated_at, deals.c.variant == name, games.c.mode != "puzzle"
+    )
+    # A deal's `shelf` names its kind: the variant, plus its level or number of passes.
     any_level = deals.c.shelf == Recipe(variant, variant.default_passes).shelf
     return [
         played.label(f"{name}_played_at"),
-        of_last_played(games.c.id, any_level).exists().label(f"{name}_any_level"),
+        select_from_last_played(games.c.id, any_level).exists().label(f"{name}_any_level"),
     ]
 
 
@@ -58,8 +68,11 @@ _WON_OR_TODAY = dailies.c.id.in_(
     .filter_by(player_id=PLAYER)
     .union(select(dailies.c.id).filter_by(day=TODAY).where(dailies.c.variant.in_(list(VARIANTS))))
 )
-# A row for each daily that is today's or that the player has won, and at least one row in all.
-# The columns that are not about a daily are the same in every row.
+# One row for each daily that is today's or that the player has won. The outer join from `SELECT 1`
+# gives a row even if there are none. The per-variant columns are the same in every row:
+#   variant  day         moves  pyramid_played_at  pyramid_any_level  …
+#   pyramid  2026-03-13  52     2026-03-13 08:15   false                  (won yesterday)
+#   heart    2026-03-14  NULL   2026-03-13 08:15   false                  (today's, not won)
 PROFILE_QUERY = select(
     *dailies.c["variant", "day"],
     results.c.moves,
@@ -73,11 +86,15 @@ def load_profile(
     conn: Connection, player_id: int | None, settings: Preferences, calendar: Calendar
 ) -> Profile:
     parameters = {"player": player_id, "today": calendar.today()}
-    return profile_in(conn.execute(PROFILE_QUERY, parameters).mappings().all(), settings, calendar)
+    return profile_from_rows(
+        conn.execute(PROFILE_QUERY, parameters).mappings().all(), settings, calendar
+    )
 
 
-def profile_in(rows: Sequence[RowMapping], settings: Preferences, calendar: Calendar) -> Profile:
-    """Reads the rows of `PROFILE_QUERY`."""
+def profile_from_rows(
+    rows: Sequence[RowMapping], settings: Preferences, calendar: Calendar
+) -> Profile:
+    """Builds the profile from the rows of `PROFILE_QUERY`, or of a query that extends it."""
     wins = sorted((row["day"], row["variant"]) for row in rows if row["moves"] is not None)
     days_won = {day for day, _ in wins}
     played_at = {name: at for name in VARIANTS if (at := rows[0][f"{name}_played_at"])}

@@ -1,4 +1,7 @@
-"""Settings, the guides, Solve, privacy, the imprint, what crawlers read, and the API's docs."""
+"""Miscellaneous pages: settings, how to play, the deal solver, legal notices and the API docs.
+
+Also the files that browsers and crawlers ask for: robots.txt, the sitemap, favicon and manifest.
+"""
 
 from contextlib import suppress
 from importlib.resources import files
@@ -30,14 +33,17 @@ _SWAGGER_UI = files("fastapi_offline") / "static"
 _CACHING = {"Cache-Control": "public, max-age=86400"}
 
 
-def _your_game(
-    page: Page, database: Database, left: str | None, variant: Variant | None = None
+def _game_to_return_to(
+    page: Page, database: Database, came_from: str | None, variant: Variant | None = None
 ) -> str | None:
-    """The id of the table that the player has just left, or else of the game to continue."""
+    """Returns the id of the game for the page's link back to play, or None.
+
+    That is `came_from` (the `?game=` parameter) if the player owns it, else the game to continue.
+    """
     player_id = page.visitor.player_id
     with database.read() as conn:
         with suppress(Problem):
-            return load_game(conn, player_id, left or "").public_id
+            return load_game(conn, player_id, came_from or "").public_id
         of_variant = deals.c.variant == variant.name if variant else true()
         latest = game_to_continue(conn, player_id, of_variant, CAN_BE_CONTINUED)
     return latest.public_id if latest and not latest.position.is_won else None
@@ -46,7 +52,7 @@ def _your_game(
 @router.get("/settings")
 def settings(page: ThePage, services: TheServices, game: str | None = None) -> Response:
     return page.render(
-        "settings.html", your_game=_your_game(page, services.database, game), left_game=game
+        "settings.html", your_game=_game_to_return_to(page, services.database, game), left_game=game
     )
 
 
@@ -93,7 +99,7 @@ def how_to_play(
         f"how_to_play/{variant.name}.html",
         variant=variant,
         usual=page.load_profile().usual,
-        your_game=_your_game(page, services.database, game, variant),
+        your_game=_game_to_return_to(page, services.database, game, variant),
         left_game=game,
     )
 

@@ -1,4 +1,4 @@
-"""Renders a page with its visitor's settings, and the page for an error."""
+"""Renders HTML pages, including error pages, with the template variables that all of them need."""
 
 import hashlib
 import re
@@ -19,14 +19,17 @@ from app.players.visitor import CurrentVisitor, Visitor
 from app.web.middleware import PUBLIC_PATHS
 from app.web.services import services_of
 
-# A browser would read //host and /\host as another site, and drops tabs and line ends first.
-_ON_THIS_SITE = re.compile(r"/(?![/\\])[!-~]{0,500}")
+# Guards against open redirects. Browsers treat //host and /\host as another site, even with a tab
+# or newline after the first slash, so only printable ASCII is allowed.
+_LOCAL_URL = re.compile(r"/(?![/\\])[!-~]{0,500}")
 _RECIPES = {name: recipes_of(variant) for name, variant in VARIANTS.items()}
-# Settings that do not change how a stored page looks or acts.
+# Settings that do not affect the offline pages, so changing them need not invalidate that cache.
 _NOT_IN_EDITION = {"passes", "level", "pyramid_level", "timezone", "sign_up_prompt", "name_prompt"}
 
 
 class Page:
+    """Renders templates for one request and its visitor. Routes get it as `page: ThePage`."""
+
     def __init__(self, request: Request, visitor: Visitor) -> None:
         self._request = request
         self._services = services_of(request)
@@ -34,7 +37,7 @@ class Page:
 
     @property
     def edition(self) -> str:
-        """A digest of all that the service worker's stored pages depend on."""
+        """The service worker's cache key: a digest of all that the offline pages depend on."""
         player = self.visitor.player
         parts = (
             self._services.static_files.version,
@@ -57,17 +60,17 @@ class Page:
         return HTMLResponse(html, headers={"Content-Language": readers_language().code})
 
     def render_stored(self, path: str, template: str, context: dict[str, object]) -> str:
-        """A page for the service worker to store under `path`."""
+        """Renders the offline version of a page, which the service worker caches under `path`."""
         return self._html(template, path, "/", {"is_stored": True} | context)
 
     def _after_sign_in(self) -> str:
-        """Where signing in leads: to this page, or from an account's pages to the one before."""
+        """Returns the URL to open after signing in: this page, or under /account its `?next=`."""
         path, query = self._request.scope["path"], self._request.query_params
         if path.startswith("/account"):
             wanted = query.get("next", "")
         else:
             wanted = f"{quote(path)}?{query}".removesuffix("?")
-        return wanted if _ON_THIS_SITE.fullmatch(wanted) else "/"
+        return wanted if _LOCAL_URL.fullmatch(wanted) else "/"
 
     def _html(
         self, template: str, path: str, after_sign_in: str, context: dict[str, object]
@@ -78,6 +81,7 @@ class Page:
         language_prefix = self._request.scope.get("language_prefix")
         shared = {
             "path": path,
+            # Search engines may index it. Only error pages have a `status`.
             "is_public": path in PUBLIC_PATHS and "status" not in context,
             "prefix": f"/{language_prefix}" if language_prefix else "",
             "chosen_language": self.visitor.preferences.language or language_prefix,
@@ -105,13 +109,14 @@ ThePage = Annotated[Page, Depends(_page)]
 
 def error_page(request: Request, status: int, problem: Problem) -> Response:
     visitor = Visitor(request)
-    # If the database is what has failed, the page is drawn with the default settings.
+    # The database may be down, so for a 5xx, or if the lookup fails, render without a session.
     session = None
     was_signed_out = False
     if status < 500:
         with suppress(SQLAlchemyError):
             session = visitor.cookie_session
             was_signed_out = visitor.was_signed_out
+    # Fill both cached properties, so that rendering cannot repeat the lookup and raise again.
     visitor.verified_session = visitor.cookie_session = session
     response = Page(request, visitor).render(
         "error.html",

@@ -1,4 +1,4 @@
-"""Every page."""
+"""Combines the routers of all the HTML pages."""
 
 from fastapi import APIRouter
 

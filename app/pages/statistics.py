@@ -1,6 +1,4 @@
-"""A player's statistics and history."""
-
-from datetime import date
+"""The statistics page: a player's records, awards, mistakes, weekly results and game history."""
 
 from fastapi import APIRouter, Response
 
@@ -23,7 +21,7 @@ from app.web.services import TheServices
 
 router = APIRouter()
 
-_ROWS = 15
+_PAGE_SIZE = 15
 
 
 @router.get("/statistics")
@@ -37,10 +35,11 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
         trophies = complete_months(marks_of(conn, player_id))
         medals = medals_of(conn, player_id)
         ratings = {name: rating_of(conn, player_id, name) for name in VARIANTS}
+        # A game's version counts its moves and undos, so 0 means untouched.
         was_played = (games.c.version > 0) & (games.c.mode != "puzzle")
-        history = last_played(conn, player_id, was_played, limit=_ROWS + 1, offset=offset)
+        history = last_played(conn, player_id, was_played, limit=_PAGE_SIZE + 1, offset=offset)
         mistakes = mistakes_of(conn, player_id, now)
-        forms = form_of(conn, player_id, calendar)
+        weekly_results = form_of(conn, player_id, calendar)
     return page.render(
         "statistics.html",
         records=records,
@@ -50,19 +49,15 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
         streak=streak,
         mistakes=mistakes,
         losses_to_tell=LOSSES_TO_TELL,
-        forms={(form.variant, form.kind.passes, form.kind.level): form for form in forms},
+        forms={(form.variant, form.kind.passes, form.kind.level): form for form in weekly_results},
         history=[
             (
                 view_of(game, now),
-                _short(calendar.date_of(game.updated_at)),
+                readers_language().date(calendar.date_of(game.updated_at), "short"),
                 is_allowed("change", game, now),
             )
-            for game in history[:_ROWS]
+            for game in history[:_PAGE_SIZE]
         ],
-        newer=max(offset - _ROWS, 0) if offset else None,
-        older=offset + _ROWS if len(history) > _ROWS else None,
+        newer=max(offset - _PAGE_SIZE, 0) if offset else None,
+        older=offset + _PAGE_SIZE if len(history) > _PAGE_SIZE else None,
     )
-
-
-def _short(day: date) -> str:
-    return readers_language().date(day, "short")

@@ -1,4 +1,7 @@
-"""The table. Its page carries the game, so the cards need no second request."""
+"""The page on which a game is played (the "table"), for ordinary games, puzzles and races.
+
+The game is embedded in the HTML, so the cards are drawn without a second request.
+"""
 
 from datetime import datetime
 from functools import cache
@@ -33,6 +36,7 @@ def play(game_id: str, page: ThePage, services: TheServices) -> Response:
     with services.database.read() as conn:
         game, table_game = load_table_game(conn, player_id, calendar, game_id)
         room = room_of(conn, game, now)
+        # A drill is a puzzle made from one of the player's own mistakes.
         is_drill = game.puzzle and game.puzzle.get("drill")
         next_drill = variant_to_drill(conn, player_id, now, after=game) if is_drill else None
     if not (game.position.is_won or is_allowed("change", game, now)):
@@ -51,25 +55,28 @@ def play(game_id: str, page: ThePage, services: TheServices) -> Response:
             next_drill=next_drill,
             usual=profile.usual,
         )
-    if room and replays_in_place(game, now):
+    if room and replays_in_place(game, now):  # the race is still running
         context = table_context(page, variant, **data, room=room.model_dump(mode="json"))
         return page.render("race/table.html", **context, room=room, usual=profile.usual)
     return page.render("play/table.html", **table_context(page, None, **data))
 
 
 def table_context(page: Page, variant: Variant | None, **data: object) -> dict[str, object]:
-    """With no variant, the page has a template for each, and can open any stored game."""
+    """Returns the template variables for a game page. `data` is passed to its script as JSON.
+
+    If `variant` is None, the page includes every variant's board, so it can open any game.
+    """
     shown = [variant] if variant else VARIANTS.values()
     table_data = {
-        "variants": {each.name: described(each, readers_language()) for each in shown},
+        "variants": {each.name: variant_json(each, readers_language()) for each in shown},
         "settings": page.visitor.preferences.model_dump(mode="json"),
     }
     return {"variant": variant, "table_data": table_data | data}
 
 
 @cache
-def described(variant: Variant, _language: Language) -> dict[str, object]:
-    """The description is in the reader's language, so that is part of the cache's key."""
+def variant_json(variant: Variant, _language: Language) -> dict[str, object]:
+    """Returns the variant's translated description. `_language` only serves as a cache key."""
     return describe(variant).model_dump(mode="json")
 
 
@@ -92,5 +99,6 @@ def _lesson_texts(lesson: Lesson) -> dict[str, object]:
 
 
 def room_of(conn: Connection, game: Game, now: datetime) -> RoomView | None:
+    """Returns the race room that the game belongs to, if any."""
     room = room_of_game(conn, game.id, now) if game.mode == "race" else None
     return view_of_room(room, game.player_id) if room else None

@@ -1,4 +1,7 @@
-"""Train: the way in to drills, puzzles and lessons, which says what to do next."""
+"""The training page, which lists lessons, puzzles and drills, and suggests what to do next.
+
+A drill is a puzzle made from one of the player's own mistakes.
+"""
 
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
@@ -25,6 +28,7 @@ def train(page: ThePage, services: TheServices) -> Response:
         done = lessons_done_by(conn, player_id)
     played = page.load_profile().played
     is_newcomer = not (played or done or any(rating.history for rating in ratings.values()))
+    to_learn = find_lesson(PYRAMID, "basics") if is_newcomer else _suggested_lesson(mistakes, done)
     return page.render(
         "train.html",
         mistakes=mistakes,
@@ -33,7 +37,7 @@ def train(page: ThePage, services: TheServices) -> Response:
         lessons={name: lessons_of(variant) for name, variant in VARIANTS.items()},
         done=done,
         to_drill=to_drill,
-        to_learn=find_lesson(PYRAMID, "basics") if is_newcomer else _remedy(mistakes, done),
+        to_learn=to_learn,
         to_solve=VARIANTS[played[0]] if played else PYRAMID,
     )
 
@@ -43,9 +47,10 @@ def puzzles() -> Response:
     return RedirectResponse("/train", status_code=308)
 
 
-def _remedy(mistakes: dict[str, Mistakes], done: set[tuple[str, str]]) -> Lesson | None:
-    """The lesson for a usual mistake, unless the player has had it."""
-    for name, own in mistakes.items():
-        if own.usual and (name, own.usual.lesson) not in done:
-            return find_lesson(VARIANTS[name], own.usual.lesson)
+def _suggested_lesson(mistakes: dict[str, Mistakes], done: set[tuple[str, str]]) -> Lesson | None:
+    """Returns a lesson not yet done that covers the player's commonest mistake in a variant."""
+    for name, in_variant in mistakes.items():
+        commonest = in_variant.usual
+        if commonest and (name, commonest.lesson) not in done:
+            return find_lesson(VARIANTS[name], commonest.lesson)
     return None
