@@ -1,4 +1,4 @@
-"""The operator's settings, from the environment or a `.env` file."""
+"""The site's configuration, read from `SOLITAIRE_` environment variables or a `.env` file."""
 
 import re
 from difflib import get_close_matches
@@ -30,14 +30,14 @@ from sqlalchemy.exc import ArgumentError
 from app.errors import StartupError
 
 PREFIX = "SOLITAIRE_"
-USUAL_POOL_SIZE = 16
-POSTGRES_FORM = "postgresql://user:password@host/database, with any @ in the password as %40"
+DEFAULT_POOL_SIZE = 16
+POSTGRES_URL_FORMAT = "postgresql://user:password@host/database, with any @ in the password as %40"
 _POSTGRES_SCHEMES = {"postgres", "postgresql", "postgresql+psycopg"}
 _SMTP_SCHEMES = {"smtp", "smtps", "smtp+plain"}
 _DEFAULT_PORTS = {"http": 80, "https": 443}
 _SECOND_AT_SIGN = re.compile(r"://[^:/]*:[^@]*@.*@", re.DOTALL)
-# What Kubernetes and Docker's links set for a service called solitaire, solitaire-db or the like.
-# The value tells their SOLITAIRE_PORT=tcp://… from an operator's SOLITAIRE_PORT=8000.
+# Matches the variables that Kubernetes and Docker links inject for a service named solitaire*.
+# The value is matched too: SOLITAIRE_PORT=tcp://… is injected, but SOLITAIRE_PORT=80 is a mistake.
 _SERVICE_LINK = re.compile(
     r"[^=]+_(service_host=|service_port|port_\d+_|port=(tcp|udp|sctp)://|name=/|env_)"
 )
@@ -54,7 +54,7 @@ def read_database_url(value: str | URL) -> URL:
     except ArgumentError as error:
         raise ValueError("not a URL") from error
     if url.drivername in _POSTGRES_SCHEMES:
-        # The rest of the password would be taken for the host, and printed in errors.
+        # After an unescaped @, the rest of a password would be parsed as the host, and logged.
         if isinstance(value, str) and _SECOND_AT_SIGN.search(value):
             raise ValueError("an unescaped @")
         return url.set(drivername="postgresql+psycopg")
@@ -90,16 +90,16 @@ class Settings(BaseSettings):
 
     database_url: Annotated[URL, PlainValidator(read_database_url)] = Field(
         default_factory=lambda: make_url(_default_database_url()),
-        description=f"sqlite:///path/to/file.db or {POSTGRES_FORM}",
+        description=f"sqlite:///path/to/file.db or {POSTGRES_URL_FORMAT}",
     )
     direct_database_url: Annotated[URL, PlainValidator(read_postgres_url)] | None = Field(
-        default=None, description=POSTGRES_FORM
+        default=None, description=POSTGRES_URL_FORMAT
     )
     database_timeout: float = Field(
         default=4, ge=0.5, le=3600, description="a number of seconds from 0.5 to 3600"
     )
     database_pool_size: int = Field(
-        default=USUAL_POOL_SIZE, ge=2, description="a whole number of connections, at least 2"
+        default=DEFAULT_POOL_SIZE, ge=2, description="a whole number of connections, at least 2"
     )
     public_url: str | None = Field(
         default=None,
@@ -153,7 +153,7 @@ class Settings(BaseSettings):
             raise ValueError("not a mail server")
         if "@" in url.path + url.query + url.fragment:
             raise ValueError("a password that is cut short by an unescaped sign")
-        # Links are never built from a request's Host, which anyone can forge.
+        # Mailed links need `public_url`, because a request's Host header can be forged.
         if not info.data.get("public_url"):
             raise ValueError("no address for links")
         return value
@@ -161,7 +161,7 @@ class Settings(BaseSettings):
     @field_validator("public_url")
     @classmethod
     def _read_public_url(cls, value: str | None) -> str | None:
-        """The address as a browser would write it in `Origin`."""
+        """Normalises the URL to the form that a browser sends in its `Origin` header."""
         if value is None:
             return None
         url = urlsplit(value.lower())
@@ -189,7 +189,7 @@ class Settings(BaseSettings):
 
     @cached_property
     def imprint(self) -> str | None:
-        """The text of the imprint's file, which is read once. Raises `StartupError`."""
+        """The site's legal notice, read once from `imprint_file`. Raises `StartupError`."""
         if self.imprint_file is None:
             return None
         try:
@@ -222,7 +222,7 @@ def load_settings() -> Settings:
         raise StartupError(f"{PREFIX}{name.upper()} must be {expected}.") from None
     except (OSError, UnicodeDecodeError) as error:
         raise StartupError(f"Cannot read the .env file as UTF-8 text: {error}.") from None
-    _ = settings.imprint  # so that a fault shows now, and not on the page
+    _ = settings.imprint  # read now, so that a bad file fails at start-up
     return settings
 
 

@@ -1,4 +1,4 @@
-"""Deletes expired links and sessions, and guests whose last session has expired."""
+"""A clean-up job that deletes expired links and sessions, and guests with no valid session."""
 
 from sqlalchemy import delete, exists, select
 
@@ -16,22 +16,21 @@ _GUESTS_PER_RUN = 1000
 def delete_expired(database: Database, clock: Clock) -> None:
     now = clock()
     expired = sessions.c.last_used_at < now - LIFETIME
-    of_guest = players.c.signed_up_at.is_(None)
+    is_guest = players.c.signed_up_at.is_(None)
     with database.write() as conn:
         conn.execute(delete(link_tokens).where(link_tokens.c.expires_at <= now))
-        of_account = select(players.c.id).where(players.c.id == sessions.c.player_id, ~of_guest)
+        of_account = select(players.c.id).where(players.c.id == sessions.c.player_id, ~is_guest)
         conn.execute(delete(sessions).where(expired, of_account.exists()))
-        # A guest has no password, so one without a session can never return.
+        # Guests have no password, so a guest whose sessions have all expired can never return.
         other = sessions.alias()
-        has_cookie = exists().where(
+        has_valid_session = exists().where(
             other.c.player_id == players.c.id, other.c.last_used_at >= now - LIFETIME
         )
-        abandoned = select(players.c.id).join(sessions).where(expired, of_guest, ~has_cookie)
+        abandoned = select(players.c.id).join(sessions).where(expired, is_guest, ~has_valid_session)
         guest_ids = conn.scalars(abandoned.limit(_GUESTS_PER_RUN)).all()
     for guest_id in guest_ids:
-        # One at a time, so that no step waits long for SQLite's one writer.
+        # One transaction for each guest, so that SQLite's write lock is never held for long.
         with database.write() as conn:
-            if try_lock_player(conn, guest_id) and conn.scalar(
-                abandoned.where(players.c.id == guest_id)
-            ):
+            still_abandoned = abandoned.where(players.c.id == guest_id)
+            if try_lock_player(conn, guest_id) and conn.scalar(still_abandoned):
                 erase(conn, guest_id, now)

@@ -1,4 +1,4 @@
-"""Single-use links, to reset a password or to verify an address."""
+"""Stores and checks the tokens of single-use links: password resets and email verification."""
 
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -10,17 +10,17 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.players.sessions import hash_token
 
-# A `verify` link that has been used is kept as `verified`, so that a second visit can be told so.
+# A used `verify` link is kept as `verified`, so that a second click gets "confirmed already".
 Purpose = Literal["reset", "verify", "verified"]
 
 
 class Link(NamedTuple):
     player_id: int
-    email: str | None
+    email: str | None  # the address that a `verify` link confirms
 
 
-def link_to(public_url: str, purpose: Purpose, token: str) -> str:
-    """The link's URL. The token goes after the #, which browsers never send to a server."""
+def link_url(public_url: str, purpose: Purpose, token: str) -> str:
+    """Returns the link's URL. The token is in the fragment, which browsers never send."""
     return f"{public_url}/account/{purpose}#{token}"
 
 
@@ -35,7 +35,10 @@ def store_link(
 
 
 def read_link(conn: Connection, purpose: Purpose, token: str, now: datetime) -> Link:
-    """Looks a token up. To use it up, call `revoke_links` with its player locked."""
+    """Returns the token's link, or raises `BAD_TOKEN` if it is unknown, used or expired.
+
+    This does not consume the token. To do that, lock the player and call `revoke_links`.
+    """
     row = conn.execute(
         select(link_tokens)
         .filter_by(token_hash=hash_token(token.strip()))
@@ -50,8 +53,8 @@ def read_link(conn: Connection, purpose: Purpose, token: str, now: datetime) -> 
     raise Problem(Code.BAD_TOKEN, detail, field="token")
 
 
-def revoke_links(conn: Connection, player_id: int, *, but: str = "") -> None:
-    others = link_tokens.c.token_hash != hash_token(but.strip())
+def revoke_links(conn: Connection, player_id: int, *, keep_token: str = "") -> None:
+    others = link_tokens.c.token_hash != hash_token(keep_token.strip())
     conn.execute(delete(link_tokens).filter_by(player_id=player_id).where(others))
 
 
@@ -61,7 +64,7 @@ def mark_verified(conn: Connection, token: str) -> None:
 
 
 def pending_address(conn: Connection, player_id: int, now: datetime) -> str | None:
-    """The address that is waiting to be confirmed, if its link has not expired."""
+    """Returns the player's unconfirmed email address, unless its link has expired."""
     query = select(link_tokens.c.email).filter_by(player_id=player_id, purpose="verify")
     email: str | None = conn.scalar(query.where(link_tokens.c.expires_at > now))
     return email

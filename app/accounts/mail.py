@@ -1,4 +1,4 @@
-"""Checks mail addresses, and sends plain-text mail over SMTP."""
+"""Validates email addresses, and sends plain-text mail over SMTP."""
 
 import logging
 import re
@@ -19,17 +19,17 @@ from app.errors import Code, Problem
 from app.settings import Settings
 from app.web.waiting import WaitLimit
 
-_TIMEOUT_SECONDS = 20  # for each reply
-_SENDING = WaitLimit(40)
+_TIMEOUT_SECONDS = 20  # for each reply from the mail server
+_CONCURRENT_SENDS = WaitLimit(40)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 _TLS_REQUIRED = (530, 538)
 _MAILBOX_UNAVAILABLE = 550
-# RFC 3463's enhanced status codes, and those of them that blame the recipient's address.
+# RFC 3463's enhanced status codes, such as 5.1.1, and those that mean a bad recipient address.
 _ENHANCED_STATUS = re.compile(r"[45]\.\d{1,3}\.\d{1,3}(?!\S)")
-_BAD_ADDRESS = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
-# Exim sends no such code, and answers 550 to a site that it will not relay for too.
-_ABOUT_THE_SITE = re.compile(r"relay|auth|sender", re.IGNORECASE)
+_BAD_ADDRESS_STATUSES = {"5.1.1", "5.1.2", "5.1.3", "5.1.6", "5.1.10", "5.2.1"}
+# Exim sends no enhanced status, and also uses 550 to refuse to relay, so its text is checked.
+_BLAMES_SENDER = re.compile(r"relay|auth|sender", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -41,21 +41,21 @@ class Mail(NamedTuple):
 
 
 def checked_address(typed: str) -> str:
-    """The address in its normal form. Raises `Problem`, naming the faulty part, if invalid."""
-    if address := _as_address(typed.strip()):
+    """Returns the normalised address. If it is invalid, raises `Problem` naming the bad part."""
+    if address := _normalise(typed.strip()):
         return address
-    # The library's own reasons are only in English.
+    # email_validator's error messages cannot be translated, so the bad part is found here.
     name, at, domain = typed.strip().rpartition("@")
     if not at:
         detail = Message("A mail address needs an @, as in name@example.com.")
-    elif _as_address(f"name@{domain}"):
+    elif _normalise(f"name@{domain}"):
         detail = Message("The part before the @ is not valid: {part}.", part=quoted(name))
     else:
         detail = Message("The part after the @ is not valid: {part}.", part=quoted(domain))
     raise Problem(Code.BAD_REQUEST, detail, field="email")
 
 
-def _as_address(text: str) -> str | None:
+def _normalise(text: str) -> str | None:
     try:
         address = validate_email(text, check_deliverability=False, allow_smtputf8=False)
     except EmailNotValidError:
@@ -74,10 +74,12 @@ async def send(settings: Settings, mail: Mail) -> None:
     message["Message-ID"] = make_msgid(domain=host)
     message.set_content(mail.text)
     try:
-        with _SENDING:
+        with _CONCURRENT_SENDS:
             await _deliver(urlsplit(settings.smtp_url or ""), message)
     except (SMTPException, OSError, ValueError) as error:
-        logger.error("Mail could not be sent: %s: %s", type(error).__name__, _cause(error))
+        logger.error(
+            "Mail could not be sent: %s: %s", type(error).__name__, _describe_for_log(error)
+        )
         if isinstance(error, SMTPRecipientsRefused) and _blames_address(error.recipients[0]):
             detail = Message(
                 "The mail server refused that address, so it was not saved. Please check it."
@@ -111,20 +113,20 @@ async def _deliver(url: SplitResult, message: EmailMessage) -> None:
     try:
         await submit(start_tls=url.scheme == "smtp" and not is_local)
     except SMTPException as error:
-        # A local server often has a certificate that nobody trusts, so TLS waits until it insists.
-        insists = _lacks_extension(error) or getattr(error, "code", None) in _TLS_REQUIRED
-        if not (is_local and insists):
+        # A local server often has an untrusted certificate, so it is first tried without TLS.
+        requires_tls = _lacks_extension(error) or getattr(error, "code", None) in _TLS_REQUIRED
+        if not (is_local and requires_tls):
             raise
         await submit(start_tls=None)  # STARTTLS if it is offered
 
 
 def _lacks_extension(error: Exception) -> bool:
-    """Whether the server offers no STARTTLS or no login, for which aiosmtplib has no subclass."""
+    """Whether the server lacks STARTTLS or AUTH. aiosmtplib raises its base class for both."""
     return type(error) is SMTPException
 
 
-def _cause(error: Exception) -> str:
-    """The error for the log. A refusal's text may repeat the address or the link, so is omitted."""
+def _describe_for_log(error: Exception) -> str:
+    """Describes the error, omitting a rejection's text, which may quote the address or link."""
     if isinstance(error, SMTPRecipientsRefused):
         error = error.recipients[0]
     if isinstance(error, SMTPRecipientRefused | SMTPDataError):
@@ -138,10 +140,10 @@ def _cause(error: Exception) -> str:
 
 
 def _blames_address(refusal: SMTPRecipientRefused) -> bool:
-    """Whether the recipient is at fault. A relay that rejects the site does so at RCPT too."""
+    """Whether an RCPT rejection is about the recipient, rather than about this site as sender."""
     if status := _enhanced_status(refusal.message):
-        return status in _BAD_ADDRESS
-    return refusal.code == _MAILBOX_UNAVAILABLE and not _ABOUT_THE_SITE.search(refusal.message)
+        return status in _BAD_ADDRESS_STATUSES
+    return refusal.code == _MAILBOX_UNAVAILABLE and not _BLAMES_SENDER.search(refusal.message)
 
 
 def _enhanced_status(reply: str) -> str:

@@ -1,4 +1,8 @@
-"""What the operator does to a player, from the command line or as a host. Each action is logged."""
+"""Moderation actions on a player: rename, hide, void a result, promote, make a reset link.
+
+They are run by the site's operator from the command line, or by a host (a moderator's account) from
+the /host page. Each is written to the `actions` audit log.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +11,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, false, func, insert, select, update
 
-from app.accounts.links import Link, link_to, revoke_links, store_link
+from app.accounts.links import Link, link_url, revoke_links, store_link
 from app.accounts.tables import accounts
 from app.daily import tallies
 from app.daily.medals import review_medals
@@ -24,9 +28,9 @@ from app.players.sessions import new_token
 from app.players.tables import players
 from app.web.problems import NOTHING_HERE
 
-MOST_FOUND = 100
-LINK_HOURS = 24  # longer than a mailed link, as it is passed on by hand
-_RECENT_RESULTS = 70  # so that all of last month is in reach when its medals are given
+MAX_MATCHES = 100
+_RESET_LINK_HOURS = 24  # longer than for a mailed link, as the operator delivers it by hand
+_RECENT_RESULTS = 70  # at two a day, enough to review a whole month when its medals are awarded
 
 
 class Found(NamedTuple):
@@ -38,7 +42,7 @@ class Found(NamedTuple):
 
 
 def find(conn: Connection, text: str, *, by_address: bool) -> list[Found]:
-    """Players with the text in their name, or perhaps as their mail address."""
+    """Returns players whose name contains `text` or, with `by_address`, whose email equals it."""
     key = name_key(text)
     if key is None:
         return []
@@ -49,13 +53,13 @@ def find(conn: Connection, text: str, *, by_address: bool) -> list[Found]:
         .outerjoin(accounts)
         .where(name.contains(key, autoescape=True) | has_address)
         .order_by(players.c.id)
-        .limit(MOST_FOUND)
+        .limit(MAX_MATCHES)
     )
     return [Found._make(row) for row in conn.execute(query)]
 
 
 def recent_results(conn: Connection, player_id: int) -> Sequence[Row[*tuple[Any, ...]]]:
-    """The player's daily results with their times, latest first. They have no line."""
+    """Returns the player's latest daily results with their play times, but not their steps."""
     query = (
         select(results, *dailies.c["variant", "day"], *deals.c["par", "sealed_until"])
         .add_columns(games.c.played_ms)
@@ -71,7 +75,7 @@ def is_host(conn: Connection, player_id: int) -> bool:
 
 
 def require_host(conn: Connection, player: Player | None) -> Player:
-    """To anyone else, the hosts' addresses do not exist."""
+    """Returns the player if they are a host. Otherwise raises 404, to hide the host pages."""
     if player is None or not is_host(conn, player.id):
         raise Problem(Code.NOT_FOUND, NOTHING_HERE)
     return player
@@ -79,7 +83,7 @@ def require_host(conn: Connection, player: Player | None) -> Player:
 
 @dataclass(frozen=True)
 class Operator:
-    """Acts on players within one transaction, as a host or else from the command line."""
+    """Runs moderation actions within one transaction. `host` is None on the command line."""
 
     conn: Connection
     now: datetime
@@ -88,12 +92,13 @@ class Operator:
     def rename(self, player_id: int, typed: str) -> str:
         player = self._lock(player_id)
         name = checked_name(typed)
-        give_name(self.conn, player_id, name, self.now, keeps_old=not player.is_guest)
+        give_name(self.conn, player_id, name, self.now, keep_old_name=not player.is_guest)
         delete_reports(self.conn, player_id)
         self._log(player_id, "rename", f"{player.name} → {name}")
         return name
 
     def set_hidden(self, player_id: int, *, is_hidden: bool) -> Player:
+        """Hides the player from the leaderboards and clears reports of them, or unhides them."""
         player = self._lock(player_id)
         if is_hidden:
             tallies.hide(self.conn, player_id)
@@ -110,9 +115,10 @@ class Operator:
         return player
 
     def set_void(self, player_id: int, result_id: int, *, is_void: bool) -> None:
+        """Disqualifies (voids) or restores a daily result, and rechecks the player's medals."""
         self._lock(player_id)
-        is_theirs = (results.c.id == result_id) & (results.c.player_id == player_id)
-        query = select(*dailies.c["variant", "day"]).join(results).where(is_theirs)
+        is_own_result = (results.c.id == result_id) & (results.c.player_id == player_id)
+        query = select(*dailies.c["variant", "day"]).join(results).where(is_own_result)
         daily = self.conn.execute(query).first()
         if daily is None:
             raise Problem(Code.NOT_FOUND, Message("That player has no such result."))
@@ -122,7 +128,11 @@ class Operator:
         self._log(player_id, "void" if is_void else "restore", detail)
 
     def set_host(self, player_id: int, *, is_host: bool) -> Player:
-        """Only for the command line. A link from before a promotion could be in anyone's hands."""
+        """Grants or removes the host role. Only the command line may call this.
+
+        Promotion revokes the account's links, so that an old reset link cannot yield a host's
+        access.
+        """
         player = self._lock_account(player_id)
         self.conn.execute(update(accounts).filter_by(player_id=player_id).values(is_host=is_host))
         if is_host:
@@ -131,15 +141,16 @@ class Operator:
         return player
 
     def reset_link(self, player_id: int, public_url: str) -> str:
-        """Only for the command line."""
+        """Creates a password reset link and returns its URL. Only the command line may call it."""
         self._lock_account(player_id)
         token = new_token()
-        expires_at = self.now + timedelta(hours=LINK_HOURS)
+        expires_at = self.now + timedelta(hours=_RESET_LINK_HOURS)
         store_link(self.conn, "reset", token, Link(player_id, None), expires_at)
         self._log(player_id, "reset-link")
-        return link_to(public_url, "reset", token)
+        return link_url(public_url, "reset", token)
 
     def _lock(self, player_id: int) -> Player:
+        """Locks and returns the player. Refuses to let a host act on any host."""
         player = try_lock_player(self.conn, player_id)
         if player is None:
             raise no_such_player(player_id)

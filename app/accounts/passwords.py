@@ -1,4 +1,7 @@
-"""Passwords and recovery codes. Hashing is slow on purpose, so keep it out of transactions."""
+"""Validates and hashes passwords, and generates recovery codes.
+
+Password hashing is deliberately slow, so do it outside any transaction.
+"""
 
 import secrets
 import threading
@@ -20,16 +23,19 @@ SHORTEST = 8
 LONGEST = 128
 
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19456, parallelism=1)
-_TWO_AT_A_TIME = threading.Semaphore(2)
-_WAITING = WaitLimit(100)
-_COMMONEST = frozenset(word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST)
+# Two hashes run at once, to bound CPU and memory. Beyond 100 running or queued, requests get 503.
+_HASH_SLOTS = threading.Semaphore(2)
+_HASH_QUEUE = WaitLimit(100)
+_COMMON_PASSWORDS = frozenset(
+    word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST
+)
 
 _CODE_GROUPS = 6  # of four characters, which makes 120 bits
 
 
 def require_strong(password: str, name: str, field: str) -> None:
     """Refuses a password that is too short or long, too common, or the player's name."""
-    length = len(_normal(password))
+    length = len(_normalise(password))
     if not SHORTEST <= length <= LONGEST:
         reason = Message(
             "A password needs {shortest} to {longest} characters; that one has {length}.",
@@ -37,7 +43,7 @@ def require_strong(password: str, name: str, field: str) -> None:
             longest=LONGEST,
             length=length,
         )
-    elif password.casefold() in _COMMONEST or len(set(password)) == 1:
+    elif password.casefold() in _COMMON_PASSWORDS or len(set(password)) == 1:
         reason = Message("That is one of the commonest passwords. A few unrelated words work well.")
     elif name_key(password) == name_key(name):
         reason = Message("The password cannot be your name, which everyone can see.")
@@ -47,16 +53,19 @@ def require_strong(password: str, name: str, field: str) -> None:
 
 
 def hash_password(password: str) -> str:
-    with _WAITING, _TWO_AT_A_TIME:
-        return _HASHER.hash(_normal(password))
+    with _HASH_QUEUE, _HASH_SLOTS:
+        return _HASHER.hash(_normalise(password))
 
 
 def is_password(password: str, stored_hash: str | None) -> bool:
-    """Checks a password. With no stored hash it checks a dummy, so that timing reveals no name."""
+    """Returns whether the password matches the hash.
+
+    With no stored hash it checks a dummy, so that timing does not reveal which accounts exist.
+    """
     against = stored_hash or _dummy_hash()
     try:
-        with _WAITING, _TWO_AT_A_TIME:
-            return _HASHER.verify(against, _normal(password))
+        with _HASH_QUEUE, _HASH_SLOTS:
+            return _HASHER.verify(against, _normalise(password))
     except VerifyMismatchError:
         return False
 
@@ -69,7 +78,7 @@ def hash_recovery_code(typed: str) -> str:
     return hash_token(read_code(typed))
 
 
-def _normal(password: str) -> str:
+def _normalise(password: str) -> str:
     return unicodedata.normalize("NFC", password)
 
 

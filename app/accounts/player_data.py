@@ -27,13 +27,13 @@ from app.players.tables import players
 from app.puzzles import service as puzzles
 from app.races import player_data as races
 
-# In the order in which they merge.
+# Listed in the order in which `merge` calls them.
 FEATURES = (daily, medals, games, races, challenges, leagues, puzzles, drills, moderation)
 _GAMES_PER_CHUNK = 100
 
 
 def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
-    """Moves all that the guest has into the account. Both players must be locked."""
+    """Moves the guest's data into the account and deletes the guest. Lock both players first."""
     races.keep_one_seat(conn, guest_id, account_id, now)
     merge_help(conn, guest_id, account_id)
     for feature in FEATURES:
@@ -45,17 +45,19 @@ def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> No
 def export(database: Database, player_id: int, now: datetime) -> Iterator[str]:
     """Streams the player's data as JSON. The games, which can be many, are read in chunks.
 
-    If the player is erased meanwhile the stream fails, so that a partial file never looks whole.
+    If the player is erased meanwhile, the stream fails rather than yield valid but partial JSON.
     """
     with database.read() as conn:
         game_ids = games.game_ids_of(conn, player_id)
+        # The closing brace is cut off so that the games can be appended.
         head = _as_json(_all_but_games(conn, player_id), indent=1).removesuffix("\n}")
 
     def chunk(first: int) -> str:
         with database.read() as conn:
-            some = games.export_games(conn, game_ids[first : first + _GAMES_PER_CHUNK], now)
-            load_player(conn, player_id)
-        return "," * bool(first) + ",".join(f"\n  {_as_json(game)}" for game in some)
+            exported = games.export_games(conn, game_ids[first : first + _GAMES_PER_CHUNK], now)
+            load_player(conn, player_id)  # raises if the player has been erased
+        separator = "," if first else ""
+        return separator + ",".join(f"\n  {_as_json(game)}" for game in exported)
 
     # The first chunk is read before the response begins, so most failures get a proper error.
     opening = f'{head},\n "games": [{chunk(0)}'
@@ -76,7 +78,7 @@ def _all_but_games(conn: Connection, player_id: int) -> dict[str, object]:
     for feature in FEATURES:
         if feature is not games:
             data |= feature.export_player(conn, player_id)
-    # Read last, as it refuses a player who has been erased.
+    # Read last, because `load_player` raises if the player was erased during the reads above.
     return data | {"settings": load_player(conn, player_id).preferences}
 
 
@@ -85,6 +87,10 @@ def _as_json(data: object, indent: int | None = None) -> str:
 
 
 def erase(conn: Connection, player_id: int, now: datetime) -> None:
-    """Erases a locked player. Foreign keys keep their results, nameless, and delete the rest."""
+    """Deletes a player, who must be locked.
+
+    Foreign keys delete their other rows, or clear the player's id in rows that must stay, such as
+    daily results.
+    """
     races.withdraw_everywhere(conn, player_id, now)
     conn.execute(delete(players).filter_by(id=player_id))

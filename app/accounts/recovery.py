@@ -1,4 +1,4 @@
-"""Account recovery, by recovery code or by a mailed link, and the address that links go to."""
+"""Password recovery by recovery code or mailed link, and changes to an account's email address."""
 
 from datetime import datetime, timedelta
 
@@ -8,7 +8,7 @@ from sqlalchemy import Connection, update
 from app.accounts.links import (
     Link,
     Purpose,
-    link_to,
+    link_url,
     mark_verified,
     pending_address,
     read_link,
@@ -63,24 +63,27 @@ class Recovery:
     def use_code(self, name: str, code: str, new_password: str, client: Client) -> NewRecoveryCode:
         """Sets a new password by recovery code, and returns the code that replaces it."""
 
-        def owner() -> Account:
-            # No backoff: the code is too long to guess, and its owner may be locked out by one.
+        def find_owner() -> Account:
+            # No `Throttle` backoff: the code is too long to guess, and must work during a lockout.
             self._limits.enforce_shared(PASSWORD_CHECKS, client)
             with self._database.read() as conn:
                 return _owner_of_code(conn, name, code)
 
-        _, account = check_both(lambda: require_strong(new_password, name, "new_password"), owner)
+        _, account = check_both(
+            lambda: require_strong(new_password, name, "new_password"), find_owner
+        )
+        # The typed name may be a former one, so the password is checked against the current too.
         require_strong(new_password, account.name, "new_password")
         password_hash = hash_password(new_password)
         with self._database.write() as conn:
             lock_player(conn, account.player_id)
-            # Of two requests with one code, the second finds it spent here.
+            # Looked up again under the lock, so that two concurrent requests cannot both use it.
             set_password(conn, _owner_of_code(conn, name, code).player_id, password_hash)
             return replace_recovery_code(conn, account.player_id)
 
     def propose_address(self, account: Account, email: str, client: Client) -> None:
-        """Mails a confirmation link. It is stored only once sent, so a failure changes nothing."""
-        self._allow_mail_to(email, client)
+        """Mails a confirmation link. The link is stored after sending, so failure is harmless."""
+        self._enforce_mail_limits(email, client)
         token = new_token()
         subject = Message("Confirm your address for Heart & Pyramid")
         text = Message(
@@ -109,9 +112,9 @@ class Recovery:
             _set_address(conn, Link(account.player_id, None))
 
     def ask_for_reset(self, typed: str, client: Client) -> list[Mail]:
-        """Stores a reset link for each account with this address, and returns the mails."""
+        """Stores a reset link for each account with this address. Returns the mails to send."""
         email = self.checked_address(typed)
-        self._allow_mail_to(email, client)
+        self._enforce_mail_limits(email, client)
         mails = []
         with self._database.write() as conn:
             for account in accounts_where(conn, accounts.c.email == email):
@@ -137,8 +140,10 @@ class Recovery:
             return LinkView(name=load_player(conn, link.player_id).name, email=link.email)
 
     def use_reset_link(self, token: str, new_password: str) -> NewRecoveryCode:
-        """Sets the password, and replaces the recovery code: whoever knew the old password could
-        have taken the old code."""
+        """Sets a new password by reset link, and returns a new recovery code.
+
+        The code is replaced because anyone who knew the old password could have obtained it.
+        """
         require_strong(new_password, self.look_at_link("reset", token).name, "new_password")
         password_hash = hash_password(new_password)
         with self._database.write() as conn:
@@ -147,7 +152,7 @@ class Recovery:
             return replace_recovery_code(conn, player_id)
 
     def checked_address(self, typed: str) -> str:
-        """The address in its normal form, if it is valid and this site can send mail."""
+        """Returns the normalised address. Raises if it is invalid or the site cannot send mail."""
         if self._settings.smtp_url is None:
             raise Problem(
                 Code.NOT_FOUND, Message("This site sends no mail. Use your recovery code.")
@@ -159,7 +164,7 @@ class Recovery:
         lock_player(conn, read_link(conn, purpose, token, self._clock()).player_id)
         return read_link(conn, purpose, token, self._clock())
 
-    def _allow_mail_to(self, email: str, client: Client) -> None:
+    def _enforce_mail_limits(self, email: str, client: Client) -> None:
         self._limits.enforce_shared(MAIL_BY_SENDER, client)
         self._limits.enforce(MAIL_BY_RECIPIENT, hash_token(email))
 
@@ -174,7 +179,7 @@ class Recovery:
     ) -> Mail:
         """Writes the mail in the account's `language`, or else in that of the request."""
         say = languages().get(language or "", readers_language()).say
-        link = link_to(str(self._settings.public_url), purpose, token)
+        link = link_url(str(self._settings.public_url), purpose, token)
         ending = say(Message("If you did not ask for this, ignore it."))
         return Mail(to, say(subject), f"{say(text)}\n\n{link}\n\n{ending}\n")
 
@@ -183,7 +188,7 @@ class Recovery:
 
 
 def _owner_of_code(conn: Connection, name: str, code: str) -> Account:
-    """The code's account. The name may be its present one, or the one it had with the code."""
+    """Returns the code's account, if `name` is its current name or its name when issued."""
     named = find_account(conn, name)
     for account in accounts_where(conn, accounts.c.recovery_hash == hash_recovery_code(code)):
         if account == named or account.recovery_name_key in (None, name_key(name)):
@@ -193,6 +198,6 @@ def _owner_of_code(conn: Connection, name: str, code: str) -> Account:
 
 
 def _set_address(conn: Connection, link: Link, *, keep_token: str = "") -> None:
-    """Stores the address, and revokes the links that went to the old one."""
+    """Sets the account's address to `link.email`, and revokes all its links but `keep_token`."""
     conn.execute(update(accounts).filter_by(player_id=link.player_id).values(email=link.email))
-    revoke_links(conn, link.player_id, but=keep_token)
+    revoke_links(conn, link.player_id, keep_token=keep_token)

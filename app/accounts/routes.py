@@ -31,7 +31,7 @@ def list_sign_ins(visitor: CurrentVisitor, services: TheServices) -> list[SignIn
 def end_other_sign_ins(visitor: CurrentVisitor, services: TheServices) -> None:
     session = visitor.require_account()
     with services.database.write() as conn:
-        close_sessions(conn, session.player.id, but=session.token)
+        close_sessions(conn, session.player.id, keep_token=session.token)
 
 
 @router.delete("/sessions/{session_id}", status_code=204)
@@ -46,13 +46,13 @@ def end_sign_in(session_id: str, visitor: CurrentVisitor, services: TheServices)
 def delete_account(
     body: schemas.DeleteRequest, visitor: CurrentVisitor, services: TheServices
 ) -> None:
-    """Erases the player, guest or not. Their daily results stay, nameless."""
+    """Erases the player, whether guest or account. Their daily results stay, without a name."""
     services.accounts.delete(visitor, body.password)
 
 
 @router.get("/me/export")
 def export(visitor: CurrentVisitor, services: TheServices) -> Response:
-    """All that is stored about the player, as a JSON file."""
+    """Returns everything that is stored about the player, as a JSON file."""
     if visitor.player is None:
         raise Problem(Code.NOT_FOUND, Message("Nothing is stored about you."))
     services.limits.enforce(DOWNLOADS, visitor.player.id)
@@ -67,7 +67,7 @@ def export(visitor: CurrentVisitor, services: TheServices) -> Response:
 def change_password(
     body: schemas.NewPasswordRequest, visitor: CurrentVisitor, services: TheServices
 ) -> None:
-    """Also ends every other sign-in."""
+    """Changes the password, and ends every other sign-in."""
     services.accounts.change_password(visitor, body.password, body.new_password)
 
 
@@ -92,7 +92,7 @@ def recover(
 def change_address(
     body: schemas.NewAddressRequest, visitor: CurrentVisitor, services: TheServices
 ) -> None:
-    """Mails a link to the address, which counts only once that link is used."""
+    """Mails a confirmation link to the address, which is saved once that link is used."""
     account, email = check_both(
         lambda: services.accounts.confirm(visitor, body.password),
         lambda: body.email.strip() and services.recovery.checked_address(body.email),
@@ -105,7 +105,7 @@ def change_address(
 
 @router.post("/account/link")
 def look_at_link(body: schemas.LinkRequest, services: TheServices) -> schemas.LinkView:
-    """What a mailed link is for, if it still works. This does not use it up."""
+    """Describes a mailed link that is still valid, without using it up."""
     return services.recovery.look_at_link(body.purpose, body.token)
 
 
@@ -121,7 +121,7 @@ def ask_for_reset_link(
     services: TheServices,
     background: BackgroundTasks,
 ) -> None:
-    """The answer is the same whether or not the address is known."""
+    """Mails a password reset link. The response does not reveal whether the address is known."""
     for each in services.recovery.ask_for_reset(body.email, visitor.client):
         background.add_task(mail.send_quietly, services.settings, each)
 

@@ -13,7 +13,7 @@ class Credentials(Body):
 
 
 class SignInRequest(Credentials):
-    merge: bool = Field(default=True, description="Bring this browser's guest into the account")
+    merge: bool = Field(default=True, description="Merge this browser's guest into the account")
 
 
 class PasswordRequest(Body):
@@ -21,11 +21,11 @@ class PasswordRequest(Body):
 
 
 class NewCodeRequest(PasswordRequest):
-    name: Typed | None = Field(default=None, description="Needed only without a sign-in")
+    name: Typed | None = Field(default=None, description="Needed only when not signed in")
 
 
 class DeleteRequest(Body):
-    password: Typed = Field(default="", description="A guest needs none")
+    password: Typed = Field(default="", description="Not needed for a guest")
 
 
 class NewPasswordRequest(PasswordRequest):
@@ -59,7 +59,7 @@ class RecoverRequest(Body):
 
 
 class RecoveryCode(BaseModel):
-    recovery_code: str = Field(description="Shown this once; it replaces any earlier one")
+    recovery_code: str = Field(description="Shown only once. Replaces any earlier code")
 
 
 class NamedRecoveryCode(RecoveryCode):
@@ -71,5 +71,5 @@ class NewRecoveryCode(NamedRecoveryCode):
 
 
 class LinkView(BaseModel):
-    name: str = Field(description="Of the account")
-    email: str | None = Field(description="The address that it would confirm")
+    name: str = Field(description="The name of the link's account")
+    email: str | None = Field(description="The address that a `verify` link confirms")

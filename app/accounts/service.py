@@ -1,4 +1,8 @@
-"""Sign-up, sign-in, and the account changes that need the password."""
+"""Sign-up, sign-in, and the account changes that need the password.
+
+A guest is a player known only by a cookie. Signing up turns the guest into an account, and signing
+in can merge the guest's data into an existing account.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
@@ -67,38 +71,42 @@ class Accounts:
         self._throttle = throttle
 
     def sign_up(self, visitor: Visitor, typed_name: str, password: str) -> str:
-        """Turns the guest, if there is one, into an account. Returns its recovery code."""
-        before = visitor.verified_session
-        guest_id = before.player.id if before and before.player.is_guest else None
-        name, _ = self._check_name_and(
-            lambda: require_strong(password, typed_name, "password"), typed_name, guest_id
+        """Creates an account, from the visitor's guest if any. Returns its recovery code."""
+        old_session = visitor.verified_session
+        guest_id = old_session.player.id if old_session and old_session.player.is_guest else None
+        name, _ = self._check_name_and_password(
+            typed_name, guest_id, lambda: require_strong(password, typed_name, "password")
         )
         self._limits.enforce_shared(SIGN_UPS, visitor.client)
         code = new_recovery_code()
-        secrets = {
+        credentials = {
             "password_hash": hash_password(password),
             "recovery_hash": hash_recovery_code(code),
             "recovery_name_key": name_key(name),
         }
         now = self._clock()
         with self._database.write() as conn:
-            player_id = _lock_guest(conn, before) or add_player(conn, name, now)
+            player_id = _lock_guest(conn, old_session) or add_player(conn, name, now)
             give_name(conn, player_id, name, now)
             conn.execute(update(players).filter_by(id=player_id).values(signed_up_at=now))
-            conn.execute(insert(accounts).values(player_id=player_id, **secrets))
+            conn.execute(insert(accounts).values(player_id=player_id, **credentials))
             close_sessions(conn, player_id)
             session = self._replace_session(conn, visitor, player_id)
         visitor.become(session)
         return code
 
     def sign_in(self, visitor: Visitor, name: str, password: str, *, merge: bool) -> bool:
-        """Returns whether the name was an old one, which a host has since changed."""
-        before = visitor.cookie_session
+        """Signs in. Returns True if `name` was the account's name before a moderator's rename.
+
+        With `merge`, the browser's guest is merged into the account. Otherwise the guest's cookie
+        is saved, to be restored at sign-out.
+        """
+        old_session = visitor.cookie_session
         account = self._authenticate(visitor, name, password)
-        keeps_guest = not merge and before is not None and before.player.is_guest
+        keeps_guest = not merge and old_session is not None and old_session.player.is_guest
         with self._database.write() as conn:
             # Every merge locks the guest before the account, so no two can deadlock.
-            guest_id = _lock_guest(conn, before) if merge else None
+            guest_id = _lock_guest(conn, old_session) if merge else None
             lock_account(conn, account)
             was_renamed = release_old_name(conn, account.player_id, account.name, name)
             if guest_id:
@@ -110,7 +118,7 @@ class Accounts:
         return was_renamed
 
     def sign_out(self, visitor: Visitor) -> None:
-        """Ends an account's session. A guest keeps theirs, as they could never get it back."""
+        """Ends an account's session. Does nothing for a guest, who could not sign in again."""
         session = visitor.cookie_session
         if visitor.was_signed_out:
             visitor.become(None)
@@ -121,7 +129,10 @@ class Accounts:
             visitor.become(None)
 
     def confirm(self, visitor: Visitor, password: str) -> Account:
-        """Checks the signed-in account's password. Call `lock_account` before changing it."""
+        """Checks the signed-in account's password, and returns the account.
+
+        Call `lock_account` before changing the account.
+        """
         player_id = visitor.require_account().player.id
         refusal = Problem(
             Code.BAD_CREDENTIALS, Message("That is not your password."), field="password"
@@ -130,7 +141,7 @@ class Accounts:
             found = accounts_where(conn, players.c.id == player_id)
         if not found:
             raise refusal
-        with self._throttle.guess(found[0].password_hash, visitor.client, is_owner=True):
+        with self._throttle.guess(found[0].password_hash, visitor.client, is_signed_in=True):
             return _verify_password(found[0], password, refusal)
 
     def change_listing(
@@ -143,10 +154,10 @@ class Accounts:
         name = account = None
         if typed_name is not None:
             # An account signs in by name, so renaming it needs the password.
-            name, account = self._check_name_and(
-                lambda: self.confirm(visitor, password) if is_account else None,
+            name, account = self._check_name_and_password(
                 typed_name,
                 visitor.player_id,
+                lambda: self.confirm(visitor, password) if is_account else None,
             )
         player_id = visitor.ensure_player().id
         with self._database.write() as conn:
@@ -186,6 +197,7 @@ class Accounts:
             return replace_recovery_code(conn, account.player_id)
 
     def delete(self, visitor: Visitor, password: str) -> None:
+        """Erases the visitor's player. An account needs its password, and a guest does not."""
         player = visitor.player
         account = None
         if password or (player and not player.is_guest):
@@ -201,6 +213,7 @@ class Accounts:
         visitor.become(None)
 
     def _authenticate(self, visitor: Visitor, name: str, password: str) -> Account:
+        """Returns the account with this name and password. Unknown names are throttled too."""
         refusal = Problem(
             Code.BAD_CREDENTIALS, Message("That name and password do not match an account.")
         )
@@ -210,19 +223,22 @@ class Accounts:
         with self._throttle.guess(secret_id, visitor.client):
             return _verify_password(found, password, refusal)
 
-    def _check_name_and(
-        self, check_password: Callable[[], Checked], typed_name: str, player_id: int | None
+    def _check_name_and_password(
+        self, typed_name: str, player_id: int | None, check_password: Callable[[], Checked]
     ) -> tuple[str, Checked]:
-        """Checks that the name is valid and free, and runs `check_password`. Reports both."""
+        """Returns the valid, available name and the result of `check_password`.
+
+        If both fields are wrong, the error lists both.
+        """
 
         def require_not_taken() -> None:
             with self._database.read() as conn:
                 require_free(conn, player_id, checked_name(typed_name))
 
-        def check_the_rest() -> Checked:
+        def check_password_then_availability() -> Checked:
             return check_both(check_password, require_not_taken)[0]
 
-        return check_both(lambda: checked_name(typed_name), check_the_rest)
+        return check_both(lambda: checked_name(typed_name), check_password_then_availability)
 
     def _replace_session(
         self, conn: Connection, visitor: Visitor, player_id: int, *, keep_old: bool = False
@@ -246,7 +262,7 @@ def _no_longer_guest() -> Problem:
 
 
 def _lock_guest(conn: Connection, session: Session | None) -> int | None:
-    """Locks the visitor's row and returns their id, if they are still a guest."""
+    """Locks the session's player and returns their id, or None if they are no longer a guest."""
     if session is None or not session.player.is_guest:
         return None
     player = try_lock_player(conn, session.player.id)
@@ -259,15 +275,17 @@ def accounts_where(conn: Connection, condition: ColumnElement[bool]) -> list[Acc
 
 
 def find_account(conn: Connection, typed_name: str) -> Account | None:
-    """The account of that name, or else of its look-alike: keyboards differ in apostrophes."""
+    """Returns the account with this name, or else a look-alike: keyboards' apostrophes differ."""
     found = accounts_where(conn, players.c.name_key == (name_key(typed_name) or ""))
     found = found or accounts_where(conn, players.c.id.in_(owners_of_look_alikes(typed_name)))
     return found[0] if found else None
 
 
 def lock_account(conn: Connection, account: Account) -> None:
-    """Locks an account whose password was just checked. A reset may have landed meanwhile, and
-    whoever knew the old password must then be able to do nothing."""
+    """Locks the account's player, and raises if the password changed since `account` was read.
+
+    Otherwise a request with the old password could still take effect just after a reset.
+    """
     lock_player(conn, account.player_id)
     stored = select(accounts.c.password_hash).filter_by(player_id=account.player_id)
     if conn.scalar(stored) != account.password_hash:
@@ -277,21 +295,21 @@ def lock_account(conn: Connection, account: Account) -> None:
 def set_password(
     conn: Connection, player_id: int, password_hash: str, *, keep_token: str = ""
 ) -> None:
-    """Stores the hash, ends every other session, and revokes the links that were mailed."""
+    """Stores the hash, revokes the account's links, and ends all sessions but `keep_token`."""
     lock_player(conn, player_id)
     conn.execute(
         update(accounts).filter_by(player_id=player_id).values(password_hash=password_hash)
     )
     revoke_links(conn, player_id)
-    close_sessions(conn, player_id, but=keep_token)
+    close_sessions(conn, player_id, keep_token=keep_token)
 
 
 def replace_recovery_code(conn: Connection, player_id: int) -> NewRecoveryCode:
     code = new_recovery_code()
     account = update(accounts).filter_by(player_id=player_id)
-    saved_under = select(players.c.name_key).filter_by(id=player_id).scalar_subquery()
+    current_name_key = select(players.c.name_key).filter_by(id=player_id).scalar_subquery()
     conn.execute(
-        account.values(recovery_hash=hash_recovery_code(code), recovery_name_key=saved_under)
+        account.values(recovery_hash=hash_recovery_code(code), recovery_name_key=current_name_key)
     )
     [found] = accounts_where(conn, players.c.id == player_id)
     return NewRecoveryCode(recovery_code=code, name=found.name, email=found.email)

@@ -1,3 +1,5 @@
+"""Tables for accounts' credentials, single-use links and counts of wrong passwords."""
+
 from sqlalchemy import Boolean, Column, ForeignKey, Integer, String, Table, Text, false
 
 from app.db.schema import UtcDateTime, metadata
@@ -8,9 +10,10 @@ accounts = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("password_hash", Text, nullable=False),
     Column("recovery_hash", String(64), nullable=False, index=True),
-    # The player's `name_key` when the recovery code was saved. Null if it is not known.
+    # The player's `name_key` when the recovery code was issued, so that the code still works with
+    # that name after a rename. Null if unknown, and then any name is accepted.
     Column("recovery_name_key", Text),
-    # Only ever a verified address, in lower case.
+    # In lower case, and set only once verified.
     Column("email", Text, index=True),
     Column("is_host", Boolean, nullable=False, server_default=false()),  # may moderate the site
 )
@@ -26,6 +29,7 @@ link_tokens = Table(
     Column("expires_at", UtcDateTime, nullable=False),
 )
 
+# The counters of throttle.py.
 wrong_guesses = Table(
     "wrong_guesses",
     metadata,

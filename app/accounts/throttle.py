@@ -1,9 +1,8 @@
 """Exponential backoff for wrong passwords.
 
-Wrong guesses are counted for each password and browser, so a classmate's guesses delay nobody else.
-The key is the password's hash, so a reset clears the count and a rename does not. Once a password
-has had many wrong guesses in all, they are counted by address, as a guesser can discard cookies.
-Each address then has one free try, which is still enough for the owner.
+Guesses are counted per account and browser, so a guesser does not lock the owner out. Once an
+account has `GUESSES_THAT_RAISE_ALARM` wrong guesses in total, they are counted per IP address
+instead, because a guesser can discard cookies. Each address then gets one try without a wait.
 """
 
 from collections.abc import Iterator
@@ -22,7 +21,7 @@ from app.web.rate_limits import PASSWORD_CHECKS, Client, RateLimits, too_soon
 FREE_GUESSES = 5
 GUESSES_THAT_RAISE_ALARM = 50
 _FIRST_WAIT = timedelta(seconds=15)
-_MOST_DOUBLINGS = 8  # about an hour
+_MAX_DOUBLINGS = 8  # caps the wait at about an hour
 _FORGET_AFTER = timedelta(days=1)
 
 
@@ -33,15 +32,21 @@ class Throttle:
         self._limits = limits
 
     @contextmanager
-    def guess(self, secret_id: str, client: Client, *, is_owner: bool = False) -> Iterator[None]:
-        """Counts a guess before the block checks it, so that parallel ones cannot slip through.
-        A block that does not raise has guessed right. `is_owner` means signed in to the account."""
+    def guess(
+        self, secret_id: str, client: Client, *, is_signed_in: bool = False
+    ) -> Iterator[None]:
+        """Wraps a password check, which must raise if it fails. Raises 429 during a backoff.
+
+        The guess is counted first and refunded on success, so parallel guesses cannot evade the
+        limit. `secret_id` is the password's hash, so a reset clears the count and a rename does
+        not. A browser that `is_signed_in` to the account always keeps its own counter.
+        """
         if not self._limits.enabled:
             yield
             return
         self._limits.enforce_shared(PASSWORD_CHECKS, client)
         total_key = hash_token(secret_id)
-        client_key = self._count(total_key, client, is_owner=is_owner)
+        client_key = self._record_guess(total_key, client, is_signed_in=is_signed_in)
         yield
         with self._database.write() as conn:
             one_fewer = wrong_guesses.c.guesses - 1
@@ -55,18 +60,19 @@ class Throttle:
             is_old = wrong_guesses.c.last_at < self._clock() - _FORGET_AFTER
             conn.execute(delete(wrong_guesses).where(is_old))
 
-    def _count(self, total_key: str, client: Client, *, is_owner: bool) -> str:
-        """Counts a guess, or refuses it if it comes too soon. Returns the client's key."""
+    def _record_guess(self, total_key: str, client: Client, *, is_signed_in: bool) -> str:
+        """Counts a guess, or raises 429 if it is too soon. Returns the client counter's key."""
         now = self._clock()
         with self._database.write() as conn:
-            all_guesses, _ = _lock(conn, total_key, now)
-            by_browser = is_owner or all_guesses < GUESSES_THAT_RAISE_ALARM
+            all_guesses, _ = _lock_counter(conn, total_key, now)
+            by_browser = is_signed_in or all_guesses < GUESSES_THAT_RAISE_ALARM
             client_key = hash_token(f"{total_key} {client.key if by_browser else client.address}")
-            guesses, last_at = _lock(conn, client_key, now)
+            guesses, last_at = _lock_counter(conn, client_key, now)
             free = FREE_GUESSES if by_browser else self._limits.scaled(1)
             if guesses >= free:
-                wait = last_at + _FIRST_WAIT * 2 ** min(guesses - free, _MOST_DOUBLINGS) - now
+                wait = last_at + _FIRST_WAIT * 2 ** min(guesses - free, _MAX_DOUBLINGS) - now
                 if wait > timedelta():
+                    # Browsers without a cookie share a counter, while a guest has their own.
                     guest_helps = by_browser and not client.player_id
                     raise too_soon(Message("Too many wrong tries."), wait, guest_helps=guest_helps)
             for key, count in ((total_key, all_guesses), (client_key, guesses)):
@@ -75,8 +81,8 @@ class Throttle:
         return client_key
 
 
-def _lock(conn: Connection, key: str, now: datetime) -> tuple[int, datetime]:
-    """Locks the key's row by an upsert. Returns its recent guesses, and the time of the last."""
+def _lock_counter(conn: Connection, key: str, now: datetime) -> tuple[int, datetime]:
+    """Creates or locks a counter by an upsert. Returns its count (0 if stale) and last time."""
     row = conn.execute(
         upsert(conn, wrong_guesses)
         .values(key_hash=key, guesses=0, last_at=now)

@@ -10,10 +10,10 @@ import app.services  # noqa: F401 - importing the features declares their tables
 from app.cli.common import BadInput, progress_bar
 from app.db.backup import back_up, transfer
 from app.db.database import Database
-from app.db.migrate import describe, explaining, is_missing, migrate, revision_of
+from app.db.migrate import as_startup_errors, describe, is_missing, migrate, revision_of
 from app.db.schema import metadata
 from app.errors import StartupError
-from app.settings import POSTGRES_FORM, load_settings, read_postgres_url
+from app.settings import POSTGRES_URL_FORMAT, load_settings, read_postgres_url
 
 
 @click.group()
@@ -45,7 +45,7 @@ def backup(file: Path) -> None:
 def copy(postgres_url: str) -> None:
     """Copy everything from the SQLite database into an empty Postgres one.
 
-    Stop the server first, or what is played meanwhile stays behind. All is copied, or nothing.
+    Stop the server first, or games played during the copy are left out. The copy is atomic.
     """
     target_url = _postgres_url(postgres_url)
     source_url = _sqlite_source("Set it to the SQLite file to copy from.")
@@ -54,7 +54,7 @@ def copy(postgres_url: str) -> None:
     with (
         closing(Database(source_url)) as sqlite,
         closing(Database(target_url)) as postgres,
-        explaining(target_url, sqlite_url=source_url),
+        as_startup_errors(target_url, sqlite_url=source_url),
         sqlite.read() as source,
         postgres.write() as target,
         progress_bar("Copying rows") as show_progress,
@@ -65,6 +65,7 @@ def copy(postgres_url: str) -> None:
 
 
 def _sqlite_source(advice: str) -> URL:
+    """Returns the configured SQLite database's URL. `advice` ends the error if it is Postgres."""
     url = load_settings().database_url
     if url.get_backend_name() != "sqlite":
         raise StartupError(f"SOLITAIRE_DATABASE_URL names a Postgres database. {advice}")
@@ -77,4 +78,4 @@ def _postgres_url(typed: str) -> URL:
     try:
         return read_postgres_url(typed)
     except ValueError:
-        raise BadInput(f"POSTGRES_URL must be like {POSTGRES_FORM}.") from None
+        raise BadInput(f"POSTGRES_URL must be like {POSTGRES_URL_FORMAT}.") from None

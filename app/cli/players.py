@@ -1,15 +1,15 @@
-"""`solitaire players`: the operator's commands for one player."""
+"""`solitaire players`: commands to find and moderate players, and to appoint hosts (moderators)."""
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
 import click
 
-from app.accounts.operator import MOST_FOUND, Operator, find, recent_results
+from app.accounts.operator import MAX_MATCHES, Operator, find, recent_results
 from app.cli.common import BadInput
 from app.clock import system_clock
 from app.db.database import Database
-from app.db.migrate import describe, explaining, is_missing, migrate
+from app.db.migrate import as_startup_errors, describe, is_missing, migrate
 from app.errors import Problem, StartupError
 from app.moderation.service import reported_players
 from app.settings import load_settings
@@ -18,6 +18,7 @@ _DEFAULT_ADDRESS = "http://127.0.0.1:8000"
 
 
 class _PlayerId(click.IntRange):
+    # click shows this in its error: "'Ann' is not a valid id; ...".
     name = "id; `solitaire players find` gives a name's"
 
 
@@ -27,12 +28,13 @@ result_argument = click.argument("result", type=click.IntRange(1, 2**63 - 1))
 
 @contextmanager
 def _operator() -> Iterator[Operator]:
+    """Migrates the database, and yields an `Operator` inside one write transaction."""
     url = load_settings().database_url
     if is_missing(url):
         raise StartupError(f"There is no database at {describe(url)}. Set SOLITAIRE_DATABASE_URL.")
     migrate(url)
     try:
-        with explaining(url), closing(Database(url)) as database, database.write() as conn:
+        with as_startup_errors(url), closing(Database(url)) as database, database.write() as conn:
             yield Operator(conn, system_clock())
     except Problem as problem:
         raise BadInput(problem.detail) from None
@@ -40,13 +42,13 @@ def _operator() -> Iterator[Operator]:
 
 @click.group()
 def players() -> None:
-    """Look after players and hosts. PLAYER is the id that `find` prints."""
+    """Manage players and hosts (moderators). PLAYER is the id that `find` prints."""
 
 
 @players.command("find")
 @click.argument("text")
 def find_players(text: str) -> None:
-    """List players by part of their name, or by their address."""
+    """List players by part of their name, or by their email address."""
     with _operator() as operator:
         found = find(operator.conn, text, by_address=True)
     if not found:
@@ -55,8 +57,8 @@ def find_players(text: str) -> None:
         kind = "account" if player.signed_up_at else "guest"
         listing = "hidden" if player.hidden else "listed"
         click.echo(f"{player.id}\t{player.name}\t{kind}\t{listing}\t{player.email or '-'}")
-    if len(found) == MOST_FOUND:
-        click.echo(f"Only the first {MOST_FOUND} are shown.", err=True)
+    if len(found) == MAX_MATCHES:
+        click.echo(f"Only the first {MAX_MATCHES} are shown.", err=True)
 
 
 @players.command()
@@ -72,7 +74,7 @@ def rename(player: int, name: str) -> None:
 @players.command()
 @player_argument
 def hide(player: int) -> None:
-    """Take a player off all leaderboards. Their games and streak go on."""
+    """Take a player off all leaderboards. Their games and streak are unaffected."""
     with _operator() as operator:
         name = operator.set_hidden(player, is_hidden=True).name
     click.echo(f"{name} is hidden from the leaderboards.")
@@ -90,7 +92,7 @@ def show(player: int) -> None:
 @players.command("reset-link")
 @player_argument
 def reset_link(player: int) -> None:
-    """Print a link that sets a new password, once, within 24 hours."""
+    """Print a single-use password reset link, valid for 24 hours."""
     with _operator() as operator:
         address = load_settings().public_url
         link = operator.reset_link(player, address or _DEFAULT_ADDRESS)
@@ -102,7 +104,7 @@ def reset_link(player: int) -> None:
 @players.command()
 @player_argument
 def promote(player: int) -> None:
-    """Give an account the host's page, at /host. This cancels its outstanding links."""
+    """Make an account a host, who can moderate at /host. This revokes its unused links."""
     with _operator() as operator:
         name = operator.set_host(player, is_host=True).name
     click.echo(f"{name} is a host.")
@@ -111,7 +113,7 @@ def promote(player: int) -> None:
 @players.command()
 @player_argument
 def demote(player: int) -> None:
-    """Take the host's page away from an account."""
+    """Remove an account's host role."""
     with _operator() as operator:
         name = operator.set_host(player, is_host=False).name
     click.echo(f"{name} is not a host.")
@@ -137,7 +139,7 @@ def dismiss(player: int) -> None:
 @players.command()
 @player_argument
 def results(player: int) -> None:
-    """List a player's recent daily results: id, date, game, moves, seconds, and any void."""
+    """List a player's recent daily results: id, date, game, moves, seconds, and whether void."""
     with _operator() as operator:
         for each in recent_results(operator.conn, player):
             figures = f"{each.moves}\t{each.played_ms // 1000}\t{'void' if each.void else '-'}"
@@ -148,7 +150,7 @@ def results(player: int) -> None:
 @player_argument
 @result_argument
 def void(player: int, result: int) -> None:
-    """Take one of a player's results off the boards. It still counts for their streak."""
+    """Take one of a player's results off the leaderboards. It still counts for their streak."""
     with _operator() as operator:
         operator.set_void(player, result, is_void=True)
     click.echo(f"Result {result} is void.")
@@ -158,7 +160,7 @@ def void(player: int, result: int) -> None:
 @player_argument
 @result_argument
 def restore(player: int, result: int) -> None:
-    """Put a void result back."""
+    """Put a void result back on the leaderboards."""
     with _operator() as operator:
         operator.set_void(player, result, is_void=False)
     click.echo(f"Result {result} is restored.")

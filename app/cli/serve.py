@@ -1,4 +1,4 @@
-"""`solitaire serve`"""
+"""`solitaire serve`: migrates the database, and runs the site under uvicorn."""
 
 import os
 import signal
@@ -12,11 +12,11 @@ from uvicorn.supervisors import Multiprocess
 from app.cli.listening import announce, listening
 from app.db.migrate import describe, migrate
 from app.errors import StartupError
-from app.settings import PREFIX, USUAL_POOL_SIZE, Settings, load_settings
+from app.settings import DEFAULT_POOL_SIZE, PREFIX, Settings, load_settings
 from app.web.metrics import FOLDER_VARIABLE
 from app.web.server import server_config
 
-# Of the 100 that Postgres allows by default. The rest are for backups and the operator.
+# Postgres allows 100 connections by default. Ten are left for backups and administration.
 _POSTGRES_CONNECTIONS = 90
 
 
@@ -38,11 +38,11 @@ def serve(host: str, port: int, workers: int) -> None:
         if settings.public_url:
             click.echo(f"Players reach it at {settings.public_url}")
         click.echo(f"Games are kept in {describe(settings.database_url)}. Ctrl-C stops the server.")
-        # uvicorn raises the signal again once it has shut down, which would be no clean exit.
+        # uvicorn re-raises SIGTERM after shutting down. As a KeyboardInterrupt, it exits with 0.
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with suppress(KeyboardInterrupt):
             if workers > 1:
-                _share_connections(settings, workers)
+                _size_worker_pools(settings, workers)
                 with TemporaryDirectory(prefix="solitaire-metrics-") as folder:
                     if settings.metrics_token:
                         os.environ[FOLDER_VARIABLE] = folder
@@ -51,10 +51,13 @@ def serve(host: str, port: int, workers: int) -> None:
                 uvicorn.Server(config).run(sockets=sockets)
 
 
-def _share_connections(settings: Settings, workers: int) -> None:
-    """Sizes the workers' pools, unless the operator has. Each also has a listener's connection."""
+def _size_worker_pools(settings: Settings, workers: int) -> None:
+    """Divides the connections among the workers' pools, unless a pool size is configured.
+
+    Each worker also needs one connection outside its pool, for LISTEN.
+    """
     size = settings.database_pool_size
     if "database_pool_size" not in settings.model_fields_set:
-        size = max(2, min(USUAL_POOL_SIZE, _POSTGRES_CONNECTIONS // workers - 1))
+        size = max(2, min(DEFAULT_POOL_SIZE, _POSTGRES_CONNECTIONS // workers - 1))
         os.environ[f"{PREFIX}DATABASE_POOL_SIZE"] = str(size)
     click.echo(f"The {workers} workers open up to {workers * (size + 1)} connections to Postgres.")

@@ -1,4 +1,4 @@
-"""Brings a database up to date. Any number of servers may try at once."""
+"""Runs the Alembic migrations, under a lock so that several servers can start at once."""
 
 import sqlite3
 import time
@@ -14,14 +14,14 @@ from sqlalchemy import URL, Connection, func, select
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from app import paths
-from app.db.database import COMMANDS_WAIT_SECONDS, Database
+from app.db.database import DEFAULT_WAIT_SECONDS, Database
 from app.errors import StartupError
 
 _ADVISORY_LOCK = 0x4865617274  # any number that no other program on the database uses
 
 
 def migrate(url: URL, revision: str = "head") -> None:
-    with explaining(url), closing(Database(url)) as database:
+    with as_startup_errors(url), closing(Database(url)) as database:
         if database.is_sqlite:
             _create_private_file(Path(describe(url)))
             with database.engine.begin() as conn:
@@ -32,8 +32,11 @@ def migrate(url: URL, revision: str = "head") -> None:
 
 
 @contextmanager
-def explaining(url: URL, *, sqlite_url: URL | None = None) -> Iterator[None]:
-    """Turns a database's failure into one sentence. `sqlite_url` is for work on two at once."""
+def as_startup_errors(url: URL, *, sqlite_url: URL | None = None) -> Iterator[None]:
+    """Converts database errors in the block into a one-sentence `StartupError` naming `url`.
+
+    If the block uses two databases, pass `sqlite_url` too, so that SQLite's errors name that one.
+    """
     try:
         yield
     except (DBAPIError, OSError, sqlite3.Error) as error:
@@ -49,17 +52,17 @@ def explaining(url: URL, *, sqlite_url: URL | None = None) -> Iterator[None]:
 
 
 def revision_of(url: URL) -> str | None:
-    with explaining(url), closing(Database(url)) as database, database.read() as conn:
+    with as_startup_errors(url), closing(Database(url)) as database, database.read() as conn:
         return MigrationContext.configure(conn).get_current_revision()
 
 
 def is_missing(url: URL) -> bool:
-    """Whether it names a SQLite file that is not there. Opening that would make an empty one."""
+    """Whether the URL names a SQLite file that does not exist, which connecting would create."""
     return url.get_backend_name() == "sqlite" and not Path(describe(url)).is_file()
 
 
 def describe(url: URL) -> str:
-    """The database's address, without its password."""
+    """Returns the SQLite file's path, or the Postgres URL without its password."""
     if url.get_backend_name() == "sqlite":
         return str(url.database)
     return url.set(drivername="postgresql", query={}).render_as_string(hide_password=True)
@@ -72,18 +75,21 @@ def alembic_config(conn: Connection) -> Config:
 
 
 def _create_private_file(file: Path) -> None:
-    """It will hold password hashes. SQLite gives its -wal and -shm files the same mode."""
+    """Creates the SQLite file with mode 0600 if it is missing, as it will hold password hashes.
+
+    SQLite gives its -wal and -shm files the same mode.
+    """
     if not file.exists():
         file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         file.touch(mode=0o600)
 
 
 def _migrate_postgres(conn: Connection, revision: str) -> None:
-    """The settings and the lock all end with the transaction, so a pooler may be in between."""
+    """Migrates under a transaction-scoped advisory lock, which also works through PgBouncer."""
     conn.exec_driver_sql("SET LOCAL lock_timeout = 0")
     conn.execute(select(func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
     encoding = conn.scalar(select(func.current_setting("server_encoding")))
-    # A database that is already in use must still open.
+    # Only a new database is rejected, so that an existing site still starts.
     if encoding != "UTF8" and MigrationContext.configure(conn).get_current_revision() is None:
         raise StartupError(
             f"The database at {describe(conn.engine.url)} has the encoding {encoding}, and "
@@ -94,7 +100,7 @@ def _migrate_postgres(conn: Connection, revision: str) -> None:
 
 def _migrate_sqlite(conn: Connection, revision: str) -> None:
     _turn_on_wal(conn)
-    # With foreign keys on, rebuilding a table would silently delete its cascading children.
+    # With foreign keys on, rebuilding a table would cascade and delete its child rows.
     conn.exec_driver_sql("PRAGMA foreign_keys = OFF")
     conn.exec_driver_sql("BEGIN IMMEDIATE")
     before = MigrationContext.configure(conn).get_current_revision()
@@ -105,8 +111,8 @@ def _migrate_sqlite(conn: Connection, revision: str) -> None:
 
 
 def _turn_on_wal(conn: Connection) -> None:
-    """Retries, because this pragma fails at once if another process is running it too."""
-    give_up = time.monotonic() + COMMANDS_WAIT_SECONDS
+    """Enables WAL mode, with retries: the pragma fails at once if another process is running it."""
+    give_up = time.monotonic() + DEFAULT_WAIT_SECONDS
     while True:
         try:
             conn.exec_driver_sql("PRAGMA journal_mode = WAL")

@@ -1,1 +1,1 @@
-"""Reports of names, and the log of what was done to a player."""
+"""Data for moderators (hosts): reports of offensive names, an audit log, and daily activity."""

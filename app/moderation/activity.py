@@ -1,4 +1,4 @@
-"""How many play on each day, counted from the games that are stored anyway."""
+"""Daily counts of players and games for the moderators' chart, computed from the games table."""
 
 from datetime import date
 from typing import NamedTuple
@@ -14,15 +14,15 @@ DAYS = 28
 
 
 class Day(NamedTuple):
-    """It counts games that were begun on the day and have a move."""
+    """One day's totals, over the games that were created on that day and have been played."""
 
     players: int
     games: int
-    returning: int  # of those players, the ones who first came on an earlier day
+    returning: int  # of those players, those who were created on an earlier day
 
 
 class Activity:
-    """Counts a day that is over only once, so a chart costs about one day's games."""
+    """Computes the daily totals. Past days are cached, so most calls query only today."""
 
     def __init__(self, database: Database, calendar: Calendar) -> None:
         self._database = database
@@ -30,7 +30,7 @@ class Activity:
         self._past: dict[date, Day] = {}
 
     def recent(self) -> dict[date, Day]:
-        """Oldest first, and today last."""
+        """Returns the totals of the last `DAYS` days, oldest first and ending with today."""
         today = self._calendar.today()
         past_days = [today - back * ONE_DAY for back in range(DAYS - 1, 0, -1)]
         with self._database.read() as conn:
@@ -38,7 +38,8 @@ class Activity:
             return self._past | {today: self._count(conn, today)}
 
     def _count(self, conn: Connection, day: date) -> Day:
-        start, end = self._calendar.end_of(day - ONE_DAY), self._calendar.end_of(day)
+        start = self._calendar.end_of(day - ONE_DAY)
+        end = self._calendar.end_of(day)
         played = (
             select(games.c.player_id, func.count().label("games"))
             .where(games.c.created_at >= start, games.c.created_at < end, games.c.version > 0)

@@ -1,4 +1,4 @@
-"""Stores and reads reports of names, and the log of actions."""
+"""Stores players' reports of offensive names, and reads the audit log of moderators' actions."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -17,9 +17,9 @@ from app.players.tables import players
 PLAYER_TABLES = (name_reports, actions)
 
 LONGEST_NOTE = 200
-_LISTED = 50
-_NOTES_SHOWN = 10
-_UNSTORABLE = regex.compile(r"[\p{Cc}\p{Cs}]")
+_MAX_ROWS = 50
+_MAX_REPORTS_SHOWN = 10
+_CONTROL_OR_SURROGATE = regex.compile(r"[\p{Cc}\p{Cs}]")
 
 Rows = Sequence[Row[*tuple[Any, ...]]]
 
@@ -31,8 +31,8 @@ class Reported(NamedTuple):
 
 
 def add_report(conn: Connection, reporter_id: int, name: str, note: str, now: datetime) -> None:
-    """A player's second report of someone replaces their first."""
-    if _UNSTORABLE.search(note):
+    """Stores a report of the player called `name`, replacing this reporter's earlier one."""
+    if _CONTROL_OR_SURROGATE.search(note):
         raise Problem(
             Code.BAD_REQUEST, Message("A note cannot hold control characters."), field="note"
         )
@@ -49,21 +49,21 @@ def add_report(conn: Connection, reporter_id: int, name: str, note: str, now: da
 
 
 def reported_players(conn: Connection) -> list[Reported]:
-    """Most reported first."""
+    """Returns the players who have been reported, most reported first."""
     query = (
         select(*players.c["id", "name"], func.count())
         .join_from(name_reports, players, players.c.id == name_reports.c.player_id)
         .group_by(players.c.id)
         .order_by(func.count().desc(), func.max(name_reports.c.created_at).desc())
     )
-    return [Reported._make(row) for row in conn.execute(query.limit(_LISTED))]
+    return [Reported._make(row) for row in conn.execute(query.limit(_MAX_ROWS))]
 
 
 def reports_of(conn: Connection, player_id: int) -> Rows:
-    """The latest, those with a note first. They do not say who reported."""
+    """Returns the latest reports of a player, those with a note first. Reporters are omitted."""
     query = select(*name_reports.c["name", "note", "created_at"]).filter_by(player_id=player_id)
     order = (name_reports.c.note == "", name_reports.c.created_at.desc())
-    return conn.execute(query.order_by(*order).limit(_NOTES_SHOWN)).all()
+    return conn.execute(query.order_by(*order).limit(_MAX_REPORTS_SHOWN)).all()
 
 
 def delete_reports(conn: Connection, player_id: int) -> None:
@@ -71,7 +71,7 @@ def delete_reports(conn: Connection, player_id: int) -> None:
 
 
 def logged_actions(conn: Connection, player_id: int | None = None) -> Rows:
-    """The latest, of one player or of all."""
+    """Returns the latest audit log entries, about one player or about everyone."""
     host = players.alias("host")
     query = (
         select(actions, players.c.name, host.c.name.label("host"))
@@ -79,11 +79,14 @@ def logged_actions(conn: Connection, player_id: int | None = None) -> Rows:
         .order_by(actions.c.id.desc())
     )
     which = actions.c.player_id == player_id if player_id else true()
-    return conn.execute(query.where(which).limit(_LISTED)).all()
+    return conn.execute(query.where(which).limit(_MAX_ROWS)).all()
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    """Reports of the guest go with its name. Those that it made become the account's."""
+    """Moves the reports that the guest made, and the guest's log entries, to the account.
+
+    Reports about the guest are deleted with the guest, whose name is no longer used.
+    """
     reported = select(name_reports.c.player_id).filter_by(reporter_id=account_id).correlate(None)
     conn.execute(
         update(name_reports)

@@ -1,3 +1,5 @@
+"""Tables for reports of offensive names, and for the audit log of moderators' actions."""
+
 from sqlalchemy import Column, ForeignKey, String, Table, Text
 
 from app.db.schema import Id, UtcDateTime, metadata
@@ -9,7 +11,7 @@ name_reports = Table(
     Column(
         "reporter_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True, index=True
     ),
-    Column("name", Text, nullable=False),  # as it was then
+    Column("name", Text, nullable=False),  # at the time of the report
     Column("note", Text, nullable=False),
     Column("created_at", UtcDateTime, nullable=False),
 )
@@ -21,7 +23,8 @@ actions = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
     Column("action", String(16), nullable=False),
     Column("detail", Text, nullable=False),
-    # The host's id, with no key so that it outlasts the account. Null for the command line.
+    # The moderator's player id, or null for the command line. It is not a foreign key, so that it
+    # survives the deletion of the moderator's account.
     Column("taken_by", Id),
     Column("taken_at", UtcDateTime, nullable=False),
     sqlite_autoincrement=True,

@@ -1,1 +1,1 @@
-"""Who is playing: guests, their cookies and their settings."""
+"""Player identity: guests, sessions and cookies, names, preferences and group membership."""

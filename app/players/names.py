@@ -1,4 +1,9 @@
-"""The names that players choose: what is allowed, and when two count as the same."""
+"""Validates players' names, keeps them unique, and generates names for guests.
+
+Names are compared in two ways. A *key* ignores case, spacing and Unicode form. A *shape* also
+replaces look-alike characters, as in Unicode's confusable skeletons (UTS #39), so that "B0b" and
+"BOB" have a shape in common. Two players cannot choose names that share a shape.
+"""
 
 import unicodedata
 from datetime import datetime
@@ -19,7 +24,7 @@ from app.players.tables import name_shapes, players
 
 SHORTEST = 2
 LONGEST = 24
-_MOST_CODE_POINTS_A_CHARACTER = 10  # as in the longest emoji
+_MAX_CODE_POINTS_PER_CHARACTER = 10  # as in the longest emoji
 ANONYMOUS = Message("Anonymous")
 _RESERVED = (
     ANONYMOUS,
@@ -49,29 +54,32 @@ OWNERS_OF_SHAPES = select(name_shapes.c.player_id).where(
 # `regex` brings its own Unicode tables, which are years ahead of Python's.
 _SPACES = regex.compile(r"[\p{Zs}\u2800]+")
 _BLANK_ENDS = regex.compile(r"^[\s\u200b\u200e\u200f\ufeff]+|[\s\u200b\u200e\u200f\ufeff]+$")
-_BLANK_NOTE = "\U0001d159"
+_NULL_NOTEHEAD = "\U0001d159"  # a musical symbol that is drawn blank
 _EMOJI = r"[\p{Extended_Pictographic}\p{Regional_Indicator}]"
-# Joiners and selectors shape emoji and many scripts, but never Latin, Greek or Cyrillic.
-_SHAPED = (
+# Zero-width joiners and variation selectors are invisible, but emoji and many scripts need them.
+# They are valid after an emoji, or after a letter that is not Latin, Greek or Cyrillic.
+_TAKES_JOINER = (
     rf"(?:{_EMOJI}\p{{Emoji_Modifier}}?|(?![\p{{Latn}}\p{{Grek}}\p{{Cyrl}}])\p{{L}})\p{{M}}{{0,8}}"
 )
-_SHAPING = regex.compile(
-    rf"(?<={_SHAPED}\u200c?)[\u200c\u200d\u180e\p{{Variation_Selector}}]"
+_VALID_JOINER = regex.compile(
+    rf"(?<={_TAKES_JOINER}\u200c?)[\u200c\u200d\u180e\p{{Variation_Selector}}]"
     r"|\ufe0f(?=\u20e3)"  # a keycap
     r"|(?<=\U0001f3f4)[\U000e0030-\U000e007a]{3,6}\U000e007f"  # a region's flag
 )
-_LEFT_BY_KEYBOARDS = regex.compile(rf"(?:{_SHAPING.pattern})(*SKIP)(*FAIL)|[\u200c\ufe0e\ufe0f]")
+# Some keyboards leave these behind. (*SKIP)(*FAIL) passes over the valid ones without matching.
+_STRAY_JOINER = regex.compile(rf"(?:{_VALID_JOINER.pattern})(*SKIP)(*FAIL)|[\u200c\ufe0e\ufe0f]")
 _INVISIBLE = regex.compile(r"[\p{DI}\p{Cc}\p{Cf}\p{Cs}\p{Co}\p{Zl}\p{Zp}\p{NChar}]")
-_IGNORED_IN_KEYS = regex.compile(r"\p{DI}")
+_IGNORED_IN_KEYS = regex.compile(r"\p{DI}")  # Default_Ignorable_Code_Point
 _READABLE = regex.compile(rf"[\p{{L}}\p{{N}}\u20e3]|{_EMOJI}")
-_WHOLE_WORD = regex.compile(rf"[\p{{Han}}\p{{Hangul}}]|{_EMOJI}")
-# Burmese and Tibetan put five or six marks of their own on a letter.
-_PILED_MARKS = regex.compile(r"(?:(?=\p{Inherited})\p{M}){5}|(\p{M})\1\1|\p{M}{9}")
+_ONE_CHARACTER_NAME = regex.compile(rf"[\p{{Han}}\p{{Hangul}}]|{_EMOJI}")
+# Five generic accents in a row, one mark three times, or any nine marks. The last limit is high
+# because Burmese and Tibetan put five or six of their own marks on a letter.
+_STACKED_MARKS = regex.compile(r"(?:(?=\p{Inherited})\p{M}){5}|(\p{M})\1\1|\p{M}{9}")
 
 
 def name_key(typed: str) -> str | None:
-    """The same for any case, spacing and Unicode form. None if no name could be typed so."""
-    name = _tidy(typed)
+    """Returns the name's comparison key, or None if it is blank or has invisible characters."""
+    name = _clean(typed)
     if not name or _has_invisible(name):
         return None
     # Turkish pairs I with a dotless i and İ with i, which case folding cannot know.
@@ -80,13 +88,15 @@ def name_key(typed: str) -> str | None:
 
 
 def checked_name(typed: str, longest: int = LONGEST) -> str:
-    """The name as it will be shown. Refuses one that is not allowed, with the reason."""
-    name = _tidy(typed)
-    if _has_invisible(name) or _BLANK_NOTE in name:
+    """Returns the name cleaned up for display. Raises `Problem` if it is not allowed."""
+    name = _clean(typed)
+    if _has_invisible(name) or _NULL_NOTEHEAD in name:
         raise _refusal(Message("A name cannot hold invisible or control characters."))
-    spelt_out = max(len(name), len(_comparable(name))) // _MOST_CODE_POINTS_A_CHARACTER
-    length = max(len(regex.findall(r"\X", name)), spelt_out)
-    if length > longest or (len(name) < SHORTEST and not _WHOLE_WORD.match(name)):
+    # Length is in graphemes (\X), with a floor because one grapheme can be any number of code
+    # points long.
+    least_length = max(len(name), len(_comparable(name))) // _MAX_CODE_POINTS_PER_CHARACTER
+    length = max(len(regex.findall(r"\X", name)), least_length)
+    if length > longest or (len(name) < SHORTEST and not _ONE_CHARACTER_NAME.match(name)):
         raise _refusal(
             Message(
                 "A name needs {shortest} to {longest} characters; that one has {length}.",
@@ -97,7 +107,7 @@ def checked_name(typed: str, longest: int = LONGEST) -> str:
         )
     if not _READABLE.search(name):
         raise _refusal(Message("A name needs at least one letter or digit, or an emoji."))
-    if _PILED_MARKS.search(name):
+    if _STACKED_MARKS.search(name):
         raise _refusal(Message("That name stacks too many accents on one letter."))
     if any(is_abusive(spelling) for spelling in (_comparable(name), *shapes_of(name))):
         raise _refusal(Message("That name could offend other players. Please choose another."))
@@ -107,35 +117,43 @@ def checked_name(typed: str, longest: int = LONGEST) -> str:
 
 
 def guest_name(rng: Random) -> str:
+    """Returns a random name in the request's language, such as "Brave Otter 42"."""
     return " ".join(rng.choice(words) for words in _guest_name_parts(readers_language()))
 
 
 def owners_of_look_alikes(typed: str) -> Select[int]:
-    shapes = shapes_of(_tidy(typed)) if name_key(typed) else set()
+    """Returns a query for the ids of players who hold one of this name's shapes."""
+    shapes = shapes_of(_clean(typed)) if name_key(typed) else set()
     return OWNERS_OF_SHAPES.params(shapes=list(shapes))
 
 
 def require_free(conn: Connection, player_id: int | None, name: str) -> None:
-    """Refuses a checked name that is another player's, chosen or made up, or looks like it."""
-    made_up = _made_up_look_alikes(name)
-    if conn.scalar(select(exists().where(players.c.id == player_id, players.c.name.in_(made_up)))):
-        made_up = set()
-    has_it = players.c.id.in_(owners_of_look_alikes(name))
-    for which in (has_it, players.c.name.in_(made_up)):
-        others = select(players.c.name).where(which, players.c.id != player_id)
+    """Raises `NAME_TAKEN` if another player's name, chosen or generated, looks like `name`."""
+    generated = _generated_look_alikes(name)
+    # Guests can share a generated name, and any of them may claim it as their chosen name.
+    is_own_name = exists().where(players.c.id == player_id, players.c.name.in_(generated))
+    if conn.scalar(select(is_own_name)):
+        generated = set()
+    chose_look_alike = players.c.id.in_(owners_of_look_alikes(name))
+    for condition in (chose_look_alike, players.c.name.in_(generated)):
+        others = select(players.c.name).where(condition, players.c.id != player_id)
         if holder := conn.scalar(others.limit(1)):
             raise _taken(is_same=name_key(holder) == name_key(name))
 
 
 def give_name(
-    conn: Connection, player_id: int, name: str, now: datetime, *, keeps_old: bool = False
+    conn: Connection, player_id: int, name: str, now: datetime, *, keep_old_name: bool = False
 ) -> None:
-    """Takes a checked name for the player, unless it or its look-alike is another's."""
+    """Sets the player's name, which must come from `checked_name`. Raises if it is taken.
+
+    With `keep_old_name`, the old name stays reserved and works for signing in, until
+    `release_old_name` frees it.
+    """
     require_free(conn, player_id, name)
     outdated = delete(name_shapes).filter_by(player_id=player_id)
-    conn.execute(
-        outdated.where(name_shapes.c.shape.in_(shapes_of(name))) if keeps_old else outdated
-    )
+    if keep_old_name:
+        outdated = outdated.where(name_shapes.c.shape.in_(shapes_of(name)))
+    conn.execute(outdated)
     for shape in sorted(shapes_of(name)):
         claim = upsert(conn, name_shapes).values(shape=shape, player_id=player_id)
         # Another request may have taken it since the check.
@@ -146,17 +164,21 @@ def give_name(
 
 
 def release_old_name(conn: Connection, player_id: int, name: str, typed: str) -> bool:
-    """If what the player typed is not their name but the one before, frees that and says so."""
-    if name_key(typed) == name_key(name) or shapes_of(_tidy(typed)) & shapes_of(name):
+    """Frees the player's former name if they signed in with it. Returns whether they did.
+
+    `name` is their current name, and `typed` is what they signed in with.
+    """
+    if name_key(typed) == name_key(name) or shapes_of(_clean(typed)) & shapes_of(name):
         return False
     old = name_shapes.c.shape.not_in(shapes_of(name))
     conn.execute(delete(name_shapes).filter_by(player_id=player_id).where(old))
     return True
 
 
-def _tidy(typed: str) -> str:
+def _clean(typed: str) -> str:
+    """Trims and collapses whitespace, drops stray joiners, and normalises to NFC."""
     text = _BLANK_ENDS.sub("", _SPACES.sub(" ", typed))
-    return unicodedata.normalize("NFC", _single_spaced(_LEFT_BY_KEYBOARDS.sub("", text)))
+    return unicodedata.normalize("NFC", _single_spaced(_STRAY_JOINER.sub("", text)))
 
 
 def _single_spaced(text: str) -> str:
@@ -164,11 +186,11 @@ def _single_spaced(text: str) -> str:
 
 
 def _has_invisible(name: str) -> bool:
-    return bool(_INVISIBLE.search(_SHAPING.sub("", name)))
+    return bool(_INVISIBLE.search(_VALID_JOINER.sub("", name)))
 
 
 def _comparable(name: str) -> str:
-    """The name as RFC 8266 compares it. That RFC's rules for valid names are too strict to use."""
+    """Normalises the name much as RFC 8266 does for comparison, but keeps its case."""
     return _single_spaced(unicodedata.normalize("NFKC", _IGNORED_IN_KEYS.sub("", name)))
 
 
@@ -182,10 +204,12 @@ def _taken(*, is_same: bool) -> Problem:
     return Problem(Code.NAME_TAKEN, same if is_same else alike, field="name")
 
 
-def _made_up_look_alikes(name: str) -> set[str]:
+def _generated_look_alikes(name: str) -> set[str]:
+    """Returns the possible guest names, in any language, that share a shape with `name`."""
     found = set()
     for shape, language in product(shapes_of(name), languages().values()):
-        words, part_shapes = shape.split(" "), _part_shapes(language)
+        words = shape.split(" ")
+        part_shapes = _guest_words_by_shape(language)
         parts = [by_shape.get(word) for by_shape, word in zip(part_shapes, words, strict=False)]
         if len(words) == len(part_shapes) and all(parts):
             found.add(" ".join(map(str, parts)))
@@ -194,12 +218,13 @@ def _made_up_look_alikes(name: str) -> set[str]:
 
 @cache
 def _guest_name_parts(language: Language) -> list[list[str]]:
+    """Returns the choices for each of a guest name's three parts: two words and a number."""
     words = [language.say(each).split() for each in (_FIRST_WORDS, _SECOND_WORDS)]
     return [*words, [str(number) for number in range(10, 100)]]
 
 
 @cache
-def _part_shapes(language: Language) -> list[dict[str, str]]:
+def _guest_words_by_shape(language: Language) -> list[dict[str, str]]:
     parts = _guest_name_parts(language)
     return [{shape: word for word in part for shape in shapes_of(word)} for part in parts]
 
@@ -210,11 +235,12 @@ def _reserved_shapes(language: Language) -> set[str]:
 
 
 def shapes_of(name: str) -> set[str]:
-    """How the name looks as typed, and in lower case.
+    """Returns the name's confusable skeletons: of the name as typed, and in lower case.
 
-    One shape would not do: I looks like l and is the capital of i, yet Kai is not Kal.
+    Both are needed because "KAI" looks like "Kal" and is the upper case of "Kai", yet "Kai" and
+    "Kal" must stay distinct. So "KAI" has two shapes, "kal" and "kai", and the others one each.
     """
-    # Typed for an apostrophe, this accent would be compared as a space with an accent on it.
+    # People type an acute accent for an apostrophe, but NFKC turns it into an accented space.
     spellings = {name, name.replace("´", "'")}
     as_typed = {_skeleton(_skeleton(_comparable(each)).casefold()) for each in spellings}
     return as_typed | {_skeleton(name_key(each) or "").casefold() for each in spellings}
@@ -226,7 +252,7 @@ def _skeleton(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _prototype(char: str) -> str:
-    """The spelling that Unicode's table of confusables gives to all that look like this one."""
+    """Returns the canonical look-alike of `char` in Unicode's table of confusables."""
     if unicodedata.category(char) == "Cf":
         return ""
     # The table lists each pair both ways round, so the prototype is the one with most look-alikes.

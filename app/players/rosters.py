@@ -1,4 +1,4 @@
-"""Lists of players in the order in which they joined: of a room, a league or a challenge."""
+"""A reusable membership table and its queries, for race rooms, leagues and challenges."""
 
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -33,12 +33,15 @@ class Member(NamedTuple):
 
 
 def hashed_request_key(player_id: int, request_key: str | None) -> str | None:
-    """An idempotency key, tied to its player so that another member's cannot match it."""
+    """Hashes an idempotency key with the player's id, so that players' keys cannot collide."""
     return hash_token(f"{player_id} {request_key}") if request_key else None
 
 
 class Roster:
-    """The members' table of one kind of group. The earliest member is the group's leader."""
+    """Declares and queries the membership table for `groups`.
+
+    Members are ordered by when they joined, and the earliest is the group's leader.
+    """
 
     def __init__(self, name: str, groups: Table, *columns: Column[Any]) -> None:
         self._groups = groups
@@ -79,7 +82,7 @@ class Roster:
         return select(self.table.c.group_id).where(self.table.c.player_id == player_id)
 
     def made_by(self, player_id: int, request_key: str | None) -> ColumnElement[bool]:
-        """A condition for the player's group that an earlier request with this key has made."""
+        """Returns a SQL condition for the group that the player made with this idempotency key."""
         has_key = (
             self._groups.c.request_key == hashed_request_key(player_id, request_key)
             if request_key
@@ -88,7 +91,7 @@ class Roster:
         return has_key & self._groups.c.id.in_(self.groups_of(player_id))
 
     def merge(self, conn: Connection, guest_id: int, account_id: int) -> None:
-        """Where both belong, the earlier place in the list is kept."""
+        """Moves the guest's memberships to the account. If both are members, the earlier stays."""
         earlier = self.table.alias()
         both = (guest_id, account_id)
         has_earlier = exists().where(

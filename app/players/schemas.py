@@ -1,4 +1,4 @@
-"""A player's own settings, and their sign-ins. (`Settings` are the operator's.)"""
+"""API models for a player's preferences and sessions. The site's settings are in app.settings."""
 
 from datetime import datetime
 from typing import Literal
@@ -13,8 +13,8 @@ class Preferences(Body):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
     passes: Passes = 3
-    level: Level = "easy"  # Heart's
-    pyramid_level: Level | None = None  # for three passes; None is any deal that can be won
+    level: Level = "easy"  # difficulty for Heart to Heart
+    pyramid_level: Level | None = None  # for three-pass Pyramid; None means any winnable deal
     theme: Literal["system", "light", "dark"] = "system"
     table: Literal["classic", "midnight", "slate"] = "classic"
     card_face: Literal["classic", "simple"] = "classic"
@@ -27,7 +27,7 @@ class Preferences(Body):
     dim_covered: bool = True
     pair_reminder: bool = True
     one_tap_pairs: bool = False
-    guard: bool = False
+    guard: bool = False  # warns when a step makes the game unwinnable
     letter_keys: bool = True
     timezone: str | None = Field(
         default=None, max_length=64, description="An IANA name. Null is the site's zone"
@@ -35,8 +35,8 @@ class Preferences(Body):
     language: str | None = Field(
         default=None, max_length=16, description="Such as `de`. Null follows `Accept-Language`"
     )
-    sign_up_prompt: bool = True  # until it has been shown once
-    name_prompt: bool = True  # likewise
+    sign_up_prompt: bool = True  # cleared once the prompt has been shown
+    name_prompt: bool = True  # cleared in the same way
 
 
 class SignIn(BaseModel):

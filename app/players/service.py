@@ -1,4 +1,7 @@
-"""Makes guests, finds a player by the token in their cookie, and changes their details."""
+"""Creates guests, finds a player by session token, locks players and stores their preferences.
+
+A guest is a player with no account, who is known only by a cookie.
+"""
 
 from datetime import datetime
 from random import Random
@@ -28,6 +31,7 @@ _BY_TOKEN = (
     .where(sessions.c.token_hash == bindparam("token_hash"))
 )
 _BY_ID = select(players).filter_by(id=bindparam("player"))
+# INSERT ... SELECT adds no row if a player has chosen a name that looks like the generated one.
 _NEW_GUEST = select(
     bindparam("name", type_=players.c.name.type),
     bindparam("settings", type_=players.c.settings.type),
@@ -42,13 +46,13 @@ class Player(NamedTuple):
     id: int
     name: str
     is_guest: bool
-    is_anonymous: bool
-    chose_name: bool
+    is_anonymous: bool  # leaderboards leave the name out
+    chose_name: bool  # False for a generated name
     preferences: Preferences
 
 
 class Session(NamedTuple):
-    """A player, and the token of the cookie that names them."""
+    """A player, and the session token from their cookie."""
 
     player: Player
     token: str
@@ -62,24 +66,25 @@ class Players:
         self._rng = rng
 
     def find_session(self, token: str) -> Session | None:
+        """Returns the token's session unless it has expired, and renews it at most once a day."""
         now = self._clock()
-        row = self._row_of(token)
+        row = self._row_by_token(token)
         if row is None or now - row["last_used_at"] > LIFETIME:
             return None
         is_due = now - row["last_used_at"] >= RENEW_AFTER
         return Session(_as_player(row), token, needs_cookie=is_due and self._renew(token, now))
 
     def find(self, token: str) -> Player | None:
-        """The token's player. Unlike `find_session`, it neither checks its age nor renews it."""
-        row = self._row_of(token)
+        """Returns the token's player, without checking or renewing the session's expiry."""
+        row = self._row_by_token(token)
         return _as_player(row) if row else None
 
-    def _row_of(self, token: str) -> RowMapping | None:
+    def _row_by_token(self, token: str) -> RowMapping | None:
         with self._database.read() as conn:
             return conn.execute(_BY_TOKEN, {"token_hash": hash_token(token)}).mappings().first()
 
     def _renew(self, token: str, now: datetime) -> bool:
-        """False if that failed: a read-only database should still show players their games."""
+        """Extends the session. Returns False on failure, so a read-only database stays usable."""
         renewal = update(sessions).filter_by(token_hash=hash_token(token)).values(last_used_at=now)
         try:
             with self._database.write() as conn:
@@ -93,17 +98,14 @@ class Players:
             return conn.scalar(select(players.c.id).filter_by(id=player_id)) is not None
 
     def add_guest(self, conn: Connection, device: str, zone: str | None) -> Session:
-        """A new guest, under a made-up name that nobody has chosen. Two guests may share one."""
+        """Creates a guest and their session. The generated name may be another guest's too."""
         now = self._clock()
+        settings = {"timezone": zone} if zone else {}
         row = None
         while row is None:
             name = guest_name(self._rng)
-            guest = {"name": name, "settings": {"timezone": zone} if zone else {}, "now": now}
-            row = (
-                conn.execute(_ADD_GUEST, guest | {"shapes": list(shapes_of(name))})
-                .mappings()
-                .first()
-            )
+            guest = {"name": name, "settings": settings, "now": now, "shapes": [*shapes_of(name)]}
+            row = conn.execute(_ADD_GUEST, guest).mappings().first()
         return Session(_as_player(row), open_session(conn, row["id"], device, now))
 
     def new_token(self, player_id: int, device: str) -> str:
@@ -133,17 +135,17 @@ def add_player(conn: Connection, name: str, now: datetime) -> int:
 def load_player(conn: Connection, player_id: int) -> Player:
     row = conn.execute(_BY_ID, {"player": player_id}).mappings().first()
     if row is None:
-        raise _gone()
+        raise _player_gone()
     return _as_player(row)
 
 
 def adopt_zone_and_language(conn: Connection, guest_id: int, account_id: int) -> None:
-    """An account that has none takes the guest's."""
-    guests = _stored_settings(conn, guest_id)
+    """Copies the guest's time zone and language to the account, where the account has none."""
+    guest_settings = _stored_settings(conn, guest_id)
     settings = _stored_settings(conn, account_id)
     for name in ("timezone", "language"):
-        if guests.get(name) and not settings.get(name):
-            settings[name] = guests[name]
+        if guest_settings.get(name) and not settings.get(name):
+            settings[name] = guest_settings[name]
     conn.execute(update(players).filter_by(id=account_id).values(settings=settings))
 
 
@@ -153,9 +155,9 @@ def start_session(conn: Connection, player_id: int, device: str, now: datetime) 
 
 
 def try_lock_player(conn: Connection, player_id: int) -> Player | None:
-    """Locks the player until the commit, so that their transactions take turns.
+    """Locks the player's row until the commit, which serialises their transactions.
 
-    None if the player was merged or deleted while this request waited.
+    Returns None if the player no longer exists, as after a concurrent merge or deletion.
     """
     rows = lock(conn, players, _BY_ID, player=player_id)
     return _as_player(rows[0]) if rows else None
@@ -163,15 +165,18 @@ def try_lock_player(conn: Connection, player_id: int) -> Player | None:
 
 def lock_player(conn: Connection, player_id: int) -> None:
     if not lock(conn, players, _BY_ID, player=player_id):
-        raise _gone()
+        raise _player_gone()
 
 
 def _stored_settings(conn: Connection, player_id: int) -> dict[str, Any]:
     return dict(conn.execute(select(players.c.settings).filter_by(id=player_id)).scalar_one())
 
 
-def _gone() -> Problem:
-    """The player was merged or deleted during the request. A retry brings the new cookie."""
+def _player_gone() -> Problem:
+    """Returns the error for a player merged or deleted mid-request.
+
+    It is retryable, because the retry will carry the browser's new cookie.
+    """
     detail = Message("You have just signed in or out on another page. Try again.")
     return Problem(Code.UNAVAILABLE, detail, retry_after=1)
 

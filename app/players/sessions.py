@@ -1,4 +1,7 @@
-"""Sign-ins. Each is a random token in a cookie, of which the database holds only a hash."""
+"""Stores sessions, which the API calls "sign-ins".
+
+A session is a random token in a cookie. The database holds only the token's hash.
+"""
 
 import hashlib
 import secrets
@@ -14,11 +17,11 @@ from app.players.tables import sessions
 
 LIFETIME = timedelta(days=400)  # the longest that browsers keep a cookie
 RENEW_AFTER = timedelta(days=1)
-MOST_SIGN_INS = 100
+_MAX_SESSIONS = 100
 
-_ID_LENGTH = 16
-_A_PROGRAM = Message("A program")
-_LONGEST_USER_AGENT = 500
+_ID_LENGTH = 16  # a session's public id is this prefix of its token's hash
+_UNKNOWN_BROWSER = Message("A program")
+_MAX_USER_AGENT_LENGTH = 500
 
 
 def new_token() -> str:
@@ -30,26 +33,26 @@ def hash_token(token: str) -> str:
 
 
 def device_of(user_agent: str) -> str:
-    """A name such as "Firefox on Windows", by which a player tells their sign-ins apart."""
-    header = user_agent[:_LONGEST_USER_AGENT]
+    """Returns a label such as "Firefox on Windows", for the player's list of sessions."""
+    header = user_agent[:_MAX_USER_AGENT_LENGTH]
     browser = parse_user_agent(header)
     system = parse_os(header)
-    # A family's name can be copied from the header, and the column holds 64 characters.
-    name = browser.family[:30] if browser else _A_PROGRAM
+    # Truncated because the parser may copy text from the header, and the column holds only 64.
+    name = browser.family[:30] if browser else _UNKNOWN_BROWSER
     return f"{name} on {system.family[:30]}" if system else name
 
 
 def _translated(device: str) -> str:
-    """A device's name, which is stored in English, in the request's language."""
+    """Translates a device label, which is stored in English, into the request's language."""
     name, _, system = device.partition(" on ")
-    browser = _A_PROGRAM if name == _A_PROGRAM else name
+    browser = _UNKNOWN_BROWSER if name == _UNKNOWN_BROWSER else name
     return say(
         Message("{browser} on {system}", browser=browser, system=system) if system else browser
     )
 
 
 def open_session(conn: Connection, player_id: int, device: str, now: datetime) -> str:
-    """Returns its token."""
+    """Stores a new session, and returns its token."""
     token = new_token()
     row = {"token_hash": hash_token(token), "player_id": player_id, "device": device}
     conn.execute(insert(sessions), row | {"created_at": now, "last_used_at": now})
@@ -57,12 +60,12 @@ def open_session(conn: Connection, player_id: int, device: str, now: datetime) -
 
 
 def close_surplus_sessions(conn: Connection, player_id: int) -> None:
-    """Makes room for one more, by ending the one that has been unused for longest."""
+    """Deletes the least recently used sessions, so that one more fits within the limit."""
     surplus = (
         select(sessions.c.token_hash)
         .filter_by(player_id=player_id)
         .order_by(sessions.c.last_used_at.desc())
-        .offset(MOST_SIGN_INS - 1)
+        .offset(_MAX_SESSIONS - 1)
     )
     conn.execute(delete(sessions).where(sessions.c.token_hash.in_(surplus)))
 
@@ -73,13 +76,12 @@ def close_session(conn: Connection, token: str) -> None:
 
 def close_session_by_id(conn: Connection, player_id: int, session_id: str) -> bool:
     has_id = func.substr(sessions.c.token_hash, 1, _ID_LENGTH) == session_id
-    return bool(
-        conn.execute(delete(sessions).filter_by(player_id=player_id).where(has_id)).rowcount
-    )
+    deleted = conn.execute(delete(sessions).filter_by(player_id=player_id).where(has_id))
+    return bool(deleted.rowcount)
 
 
-def close_sessions(conn: Connection, player_id: int, *, but: str = "") -> None:
-    others = sessions.c.token_hash != hash_token(but)
+def close_sessions(conn: Connection, player_id: int, *, keep_token: str = "") -> None:
+    others = sessions.c.token_hash != hash_token(keep_token)
     conn.execute(delete(sessions).filter_by(player_id=player_id).where(others))
 
 

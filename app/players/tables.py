@@ -1,3 +1,5 @@
+"""Tables for players (both guests and accounts), their reserved names and their sessions."""
+
 from sqlalchemy import JSON, Boolean, Column, ForeignKey, String, Table, Text, false
 
 from app.db.schema import Id, UtcDateTime, metadata
@@ -7,21 +9,21 @@ players = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("name", Text, nullable=False, index=True),
-    # What a typed name is matched against. Null for a generated name, which need not be unique.
+    # The normalised name, for look-ups. Null for a generated name, which need not be unique.
     Column("name_key", Text, unique=True),
     Column("named_at", UtcDateTime, index=True),  # when they last chose a name
-    # Only what the player has changed, so that the rest follows the defaults.
+    # Only the preferences that the player has changed, so that the rest follow the defaults.
     Column("settings", JSON, nullable=False),
     Column("anonymous", Boolean, nullable=False, server_default=false()),
-    # Kept off the leaderboards, by a host or from the command line.
+    # Set by a moderator, to keep the player off the leaderboards.
     Column("hidden", Boolean, nullable=False, server_default=false()),
     Column("created_at", UtcDateTime, nullable=False),
-    Column("signed_up_at", UtcDateTime),
+    Column("signed_up_at", UtcDateTime),  # null for a guest
     sqlite_autoincrement=True,
 )
 
 # Chosen names, with look-alike characters normalised, so that no two players' can be confused.
-# A renamed account keeps its old name's rows, so that it can sign in with that name once.
+# An account that a moderator renames keeps its old rows, to sign in with the old name once.
 name_shapes = Table(
     "name_shapes",
     metadata,

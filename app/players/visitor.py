@@ -1,7 +1,7 @@
-"""The player behind a request, and the cookies that name them.
+"""Identifies the player behind a request, and manages their session cookies.
 
-A page sends the player that it was drawn for as `X-Meant-For`, such as "guest:5". That stops an old
-tab from acting for someone who has signed in since.
+Pages send an `X-Meant-For` header with the identity that they were rendered for, such as "guest:5".
+A mismatch with the cookie is refused, so a stale tab cannot act as someone who has signed in since.
 """
 
 import re
@@ -31,12 +31,12 @@ from app.web.plain_http import SECURE_PREFIX, seems_plain
 from app.web.rate_limits import NEW_GUESTS, Client, client_address
 from app.web.services import services_of
 
-_PLAYER = "player"
-_SAVED_GUEST = "guest"  # the device's guest, while someone else is signed in on it
-_ZONE = "timezone"  # set by the page's script
-_COOKIES_TO_SET = "solitaire.cookies"
+_PLAYER_COOKIE = "player"
+_SAVED_GUEST_COOKIE = "guest"  # holds the guest's token while an account is signed in
+_ZONE_COOKIE = "timezone"  # set by the page's script
+_COOKIES_TO_SET = "solitaire.cookies"  # an ASGI scope key, which `PlayerCookie` reads
 _MEANT_FOR = re.compile("(account|guest)(?::([0-9]{1,18}))?")
-_NOT_MEANT = {
+_MISMATCH_MESSAGES = {
     "signed_out": Message("This device was signed out. Sign in first."),
     "changed": Message("Who is signed in on this browser has changed since this page was opened."),
     "deleted": Message("This account has been deleted."),
@@ -47,10 +47,10 @@ _NOT_MEANT = {
 
 
 class Visitor:
-    """Whoever sent a request.
+    """The sender of a request: an account, a guest, or someone with no session yet.
 
-    It reads the database on first use. Do that in a synchronous route, and before opening a
-    connection: a request that holds one connection and waits for another can jam the pool.
+    The session is loaded from the database on first use. Do that in a synchronous route, before
+    opening a connection: holding one connection while waiting for another can deadlock the pool.
     """
 
     def __init__(self, request: HTTPConnection) -> None:
@@ -63,23 +63,26 @@ class Visitor:
 
     @cached_property
     def verified_session(self) -> Session | None:
-        """The cookie's session, unless `X-Meant-For` names someone else, which is refused."""
+        """The cookie's session. Raises if `X-Meant-For` names a different player."""
         self.require_meant_for()
         return self.cookie_session
 
     @cached_property
     def cookie_session(self) -> Session | None:
-        """Whoever the cookies name, whether or not the request is meant for them."""
-        for cookie in (_PLAYER, _SAVED_GUEST):
-            if session := self._session_in(self._prefix + cookie):
-                self._revoke_plain_cookies(session.player)
-                if cookie == _SAVED_GUEST and not self.token:
+        """The session from the player cookie, or else the saved guest's. Ignores `X-Meant-For`.
+
+        Loading it also renews the cookie if due, and switches to the player's language.
+        """
+        for cookie in (_PLAYER_COOKIE, _SAVED_GUEST_COOKIE):
+            if session := self._session_from_cookie(self._prefix + cookie):
+                self._revoke_unprefixed_cookies(session.player)
+                if cookie == _SAVED_GUEST_COOKIE and not self.token:
                     self._restore_guest(session)
                 elif session.needs_cookie:
                     self._set_cookie(cookie, session.token)
                 choose_language(session.player.preferences.language)
                 return session
-        return self._guest_from_before_https()
+        return self._upgrade_guest_cookie()
 
     @property
     def cookie_player_id(self) -> int | None:
@@ -88,7 +91,7 @@ class Visitor:
     @property
     def token(self) -> str:
         """The session cookie as the browser sent it, unchecked."""
-        return self._request.cookies.get(self._prefix + _PLAYER, "")
+        return self._request.cookies.get(self._prefix + _PLAYER_COOKIE, "")
 
     @property
     def player(self) -> Player | None:
@@ -110,7 +113,7 @@ class Visitor:
 
     @property
     def identity(self) -> str:
-        """What a page drawn for this visitor sends as `X-Meant-For`."""
+        """The `X-Meant-For` value for pages that are rendered for this visitor."""
         return "account" if self.was_signed_out else identity_of(self.player)
 
     @property
@@ -126,20 +129,20 @@ class Visitor:
         """The device's time zone, or else the one in the player's settings."""
         session = self.cookie_session
         saved = session.player.preferences.timezone if session else None
-        named = (self._request.cookies.get(_ZONE), saved)
+        named = (self._request.cookies.get(_ZONE_COOKIE), saved)
         return next((zone for zone in named if zone in known_zones()), None)
 
     @property
     def calendar(self) -> Calendar:
         return self._services.calendar.in_zone(self.zone)
 
-    def follow_language(self) -> None:
-        """Switches to the player's language. It changes no cookie and refuses nothing."""
-        if player := self._players.find(self.token) if self.token else None:
+    def use_saved_language(self) -> None:
+        """Switches to the player's language, without changing cookies or checking identity."""
+        if self.token and (player := self._players.find(self.token)):
             choose_language(player.preferences.language)
 
     def ensure_player(self) -> Player:
-        """The player, who is made as a guest if there is none. Never call this for a GET."""
+        """Returns the player, creating a guest if there is none. Never call this in a GET."""
         if self.player:
             return self.player
         with self.locked_player() as (_, player):
@@ -147,7 +150,7 @@ class Visitor:
 
     @contextmanager
     def locked_player(self) -> Iterator[tuple[Connection, Player]]:
-        """A transaction in which the player is locked, or is made as by `ensure_player`."""
+        """Opens a write transaction with the player locked, creating a guest if there is none."""
         player = self.player
         with self._services.database.write() as conn:
             if player:
@@ -156,7 +159,7 @@ class Visitor:
                 return
             guest = self._players.add_guest(conn, self.device, self.zone)
             yield conn, guest.player
-            # Last, as everyone at one address waits for this row until the commit.
+            # Done last, because it locks a counter that the whole IP address shares.
             self._services.limits.enforce_in(conn, NEW_GUESTS, self.client.address)
         self.become(guest)
 
@@ -168,15 +171,18 @@ class Visitor:
     def become(self, session: Session | None) -> None:
         """Switches this request, and the browser's cookie, to another session."""
         self.verified_session = self.cookie_session = session
-        self._set_cookie(_PLAYER, session.token if session else None)
+        self._set_cookie(_PLAYER_COOKIE, session.token if session else None)
 
     def save_guest_cookie(self) -> None:
-        """Keeps this browser's guest, who comes back when the next sign-in ends."""
+        """Saves the guest's token in a second cookie, to be restored after the next sign-out."""
         if (session := self.cookie_session) and session.player.is_guest:
-            self._set_cookie(_SAVED_GUEST, session.token)
+            self._set_cookie(_SAVED_GUEST_COOKIE, session.token)
 
     def require_meant_for(self) -> None:
-        """Refuses the request if its `X-Meant-For` header names another player than its cookie."""
+        """Raises unless `X-Meant-For` is absent or matches the cookie's player.
+
+        The header is an identity such as "account:7", or only its kind: "account" or "guest".
+        """
         player = self.cookie_session.player if self.cookie_session else None
         meant = self._request.headers.get("x-meant-for")
         actual = identity_of(player)
@@ -187,39 +193,45 @@ class Visitor:
             raise Problem(
                 Code.BAD_REQUEST, Message("X-Meant-For must be an identity, as GET /me gives it.")
             )
+        # The request is refused in any case. The rest picks the reason to give.
         kind, meant_id = match.groups()
         if player and not self.was_signed_out and (kind == "guest" or not player.is_guest):
-            raise _not_meant("changed")
+            raise _identity_mismatch("changed")
         if meant_id and not self._players.exists(int(meant_id)):
-            raise _not_meant("gone" if kind == "guest" else "deleted")
-        raise _not_meant("signed_out")
+            raise _identity_mismatch("gone" if kind == "guest" else "deleted")
+        raise _identity_mismatch("signed_out")
 
     def _restore_guest(self, session: Session) -> None:
-        self._set_cookie(_PLAYER, session.token)
-        self._set_cookie(_SAVED_GUEST, None)
+        self._set_cookie(_PLAYER_COOKIE, session.token)
+        self._set_cookie(_SAVED_GUEST_COOKIE, None)
 
-    def _guest_from_before_https(self) -> Session | None:
-        """Takes a guest's plain cookie, and issues a secure one. An account signs in again."""
+    def _upgrade_guest_cookie(self) -> Session | None:
+        """Accepts a guest's unprefixed cookie from before the site moved to https.
+
+        On an https request it also issues a `__Host-` cookie. Accounts must sign in again instead.
+        """
         if not self._prefix or self.token:
             return None
-        for name in (_PLAYER, _SAVED_GUEST):
-            if (session := self._session_in(name)) and session.player.is_guest:
+        for name in (_PLAYER_COOKIE, _SAVED_GUEST_COOKIE):
+            if (session := self._session_from_cookie(name)) and session.player.is_guest:
                 if not seems_plain(self._request, self._services.settings):
                     self._set_cookie(
-                        _PLAYER, self._players.new_token(session.player.id, self.device)
+                        _PLAYER_COOKIE, self._players.new_token(session.player.id, self.device)
                     )
                 choose_language(session.player.preferences.language)
                 return session
         return None
 
-    def _revoke_plain_cookies(self, player: Player) -> None:
-        """Ends sessions from before https, now that the browser has sent the secure cookie."""
-        for name in (_PLAYER, _SAVED_GUEST) if self._prefix else ():
-            if (plain := self._session_in(name)) and plain.player.id == player.id:
+    def _revoke_unprefixed_cookies(self, player: Player) -> None:
+        """Ends the player's sessions from before https, once their `__Host-` cookie has arrived."""
+        if not self._prefix:
+            return
+        for name in (_PLAYER_COOKIE, _SAVED_GUEST_COOKIE):
+            if (plain := self._session_from_cookie(name)) and plain.player.id == player.id:
                 self._players.revoke(plain.token)
                 self._write_cookie(name, None)
 
-    def _session_in(self, name: str) -> Session | None:
+    def _session_from_cookie(self, name: str) -> Session | None:
         token = self._request.cookies.get(name)
         return self._players.find_session(token) if token else None
 
@@ -227,6 +239,7 @@ class Visitor:
         self._write_cookie(self._prefix + cookie, token)
 
     def _write_cookie(self, name: str, token: str | None) -> None:
+        """Queues a cookie for `PlayerCookie` to send. A token of None deletes the cookie."""
         jar: SimpleCookie = self._request.scope.setdefault(_COOKIES_TO_SET, SimpleCookie())
         jar[name] = token or ""
         jar[name].update({"path": "/", "samesite": "Lax"})
@@ -242,13 +255,13 @@ def identity_of(player: Player | None) -> str:
 
 
 def use_players_language(request: HTTPConnection) -> None:
-    """Lets an error be in the language that the player has chosen, if the database can tell."""
+    """Switches to the player's language for an error response, unless the database is down."""
     with suppress(*DATABASE_FAILURES):
-        Visitor(request).follow_language()
+        Visitor(request).use_saved_language()
 
 
-def _not_meant(reason: str) -> Problem:
-    return Problem(Code.NOT_SIGNED_IN, _NOT_MEANT[reason], reason=reason)
+def _identity_mismatch(reason: str) -> Problem:
+    return Problem(Code.NOT_SIGNED_IN, _MISMATCH_MESSAGES[reason], reason=reason)
 
 
 async def _visitor(request: HTTPConnection) -> Visitor:
@@ -259,7 +272,7 @@ CurrentVisitor = Annotated[Visitor, Depends(_visitor)]
 
 
 class PlayerCookie:
-    """Middleware that sets the cookies on whatever answer goes out, a refusal too."""
+    """Middleware that adds the cookies queued by `Visitor` to the response, even to an error."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
