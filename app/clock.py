@@ -1,4 +1,4 @@
-"""The server's clock, as something that can be handed in, and the time zones that it knows."""
+"""The injectable clock, which tests replace, and the set of valid time zone names."""
 
 from collections.abc import Callable
 from datetime import UTC, datetime

@@ -1,4 +1,4 @@
-"""Every way in which the site refuses. Each message is fit for its reader."""
+"""The application's errors: `Problem` for a refused request, `StartupError` for the operator."""
 
 from collections.abc import Callable
 from enum import StrEnum
@@ -11,7 +11,7 @@ Second = TypeVar("Second")
 
 
 class StartupError(Exception):
-    """Why the server or a command cannot run, in one sentence for the operator."""
+    """Stops the server or a command, with a one-sentence message for the operator."""
 
 
 class Code(StrEnum):
@@ -44,7 +44,7 @@ class Code(StrEnum):
 
 
 class Problem(Exception):
-    """A refused request. `members` are added to the JSON answer."""
+    """A refused request. `detail` is shown to the player, and `members` are extra JSON fields."""
 
     def __init__(
         self, code: Code, detail: Message, *, retry_after: int | None = None, **members: object
@@ -57,7 +57,11 @@ class Problem(Exception):
 
 
 def check_both(first: Callable[[], First], second: Callable[[], Second]) -> tuple[First, Second]:
-    """Runs the checks of two fields. If both refuse, the first refusal lists both as `fields`."""
+    """Runs two form fields' checks and returns both results, or raises the first `Problem`.
+
+    If both fail on different fields, that `Problem` gets a `fields` member with both messages, so
+    that a form can show them together.
+    """
     try:
         value = first()
     except Problem as problem:

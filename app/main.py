@@ -1,4 +1,4 @@
-"""Builds the application."""
+"""Builds the FastAPI application: its services, middleware and routes."""
 
 import gc
 import sys
@@ -26,19 +26,19 @@ from app.web.problems import MAX_BODY_BYTES, handle_problems
 from app.web.server import stop_with_supervisor
 from app.web.waiting import REQUEST_THREADS
 
-# Below about a packet's size, compressing costs time and saves none.
+# A response that fits in one packet arrives no sooner when compressed.
 _SMALLEST_TO_COMPRESS = 1400
 _COMPRESSED_ALREADY = ("image/png", "font/woff2")
 
 
 def production_app() -> FastAPI:
-    """What each worker of `solitaire serve` runs."""
+    """Creates the app for one worker of `solitaire serve`, and tunes the interpreter for it."""
     app = create_app(load_settings(), system_clock, SystemRandom())
     stop_with_supervisor()
-    # What is loaded by now lives for good, and collecting it would stall every request.
+    # Objects loaded so far are never freed, so the garbage collector need not pause to scan them.
     gc.freeze()
     gc.set_threshold(20_000)
-    # A thread that holds a lock in the database waits this long for the GIL after each query.
+    # Shortens the wait for the GIL after each query, during which a thread may hold row locks.
     sys.setswitchinterval(0.0005)
     return app
 
@@ -46,9 +46,10 @@ def production_app() -> FastAPI:
 def create_app(
     settings: Settings, clock: Clock, rng: Random, pool: SolverPool | None = None
 ) -> FastAPI:
-    """The site, on a database that is already migrated.
+    """Creates the app. The database must already be migrated.
 
-    Given a `pool`, it does all its searching there, leaves it open, and starts no background work.
+    Tests pass a shared solver `pool`. The app then runs all searches in it, does not close it, and
+    starts no background jobs.
     """
     resources = ExitStack()
     services = Services(settings, clock, rng, pool, resources)
@@ -57,7 +58,8 @@ def create_app(
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         current_default_thread_limiter().total_tokens = REQUEST_THREADS
         with resources:
-            # A worker that is replaced during an outage must still start. The first has done this.
+            # Updates the daily deals' deadlines, in case the time zone setting has changed.
+            # Failure is ignored, so that a worker can restart during a database outage.
             with suppress(*DATABASE_FAILURES):
                 services.dailies.set_closes()
             if pool is None:
@@ -72,7 +74,7 @@ def create_app(
         version=version("heart-and-pyramid"),
         lifespan=lifespan,
         max_body_size=MAX_BODY_BYTES,
-        # The stock pages load their scripts from another host; ours is in `pages`.
+        # FastAPI's own docs pages load scripts from a CDN, so `app.pages` serves a replacement.
         docs_url=None,
         redoc_url=None,
     )

@@ -1,4 +1,4 @@
-"""The folders of data files: inside the installed wheel, or else in the checkout."""
+"""Locates the data folders: inside the installed wheel, or else in the source checkout."""
 
 from pathlib import Path
 

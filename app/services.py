@@ -1,4 +1,4 @@
-"""Builds the long-lived objects: the one place where the features are joined together."""
+"""Creates the application's long-lived services and wires their dependencies together."""
 
 from contextlib import ExitStack, closing
 from functools import partial
@@ -44,9 +44,10 @@ from app.web.templates import Templates
 
 
 class Services:
-    """One of each service. Building them makes no search and no connection.
+    """Holds one instance of each service. Creating it opens no connection and runs no search.
 
-    Whatever must be closed is put on `resources`.
+    Anything that needs closing is registered on `resources`. A given `pool` replaces both solver
+    pools.
     """
 
     def __init__(
@@ -67,7 +68,7 @@ class Services:
         resources.callback(database.close)
         self.pubsub = PubSub(database, settings.direct_database_url)
         resources.callback(self.pubsub.close)
-        # Both run below the server's priority, so that a step never waits for a search.
+        # Solver processes run at a lower CPU priority, so that searches do not slow down requests.
         quick_pool = pool or resources.enter_context(
             closing(SolverPool(2, search_seconds=5, niceness=10))
         )
@@ -89,10 +90,10 @@ class Services:
         self.accounts = Accounts(database, clock, limits, throttle)
         self.recovery = Recovery(database, clock, settings, limits)
 
-        store = DealStore(database, clock, rng)
-        stock = PuzzleStock(database, clock, rng, store.needs_work)
-        self.practice = Practice(database, clock, store, searches, limits)
-        self.puzzles = Puzzles(database, clock, stock, searches, limits)
+        deal_store = DealStore(database, clock, rng)
+        puzzle_stock = PuzzleStock(database, clock, rng, deal_store.needs_work)
+        self.practice = Practice(database, clock, deal_store, searches, limits)
+        self.puzzles = Puzzles(database, clock, puzzle_stock, searches, limits)
         self.dailies = Dailies(database, self.calendar, searches, rng)
         self.attempts = Attempts(database, self.calendar)
         self.drills = Drills(database, clock, limits)
@@ -111,7 +112,7 @@ class Services:
         self.reviewer = Reviewer(database, clock, Searches(long_pool, limits))
         self.reporter = Reporter(database, self.calendar, self.reviewer, searches)
 
-        tidying = (
+        cleanup_jobs = (
             limits.delete_old_counts,
             throttle.forget_old_guesses,
             partial(delete_expired, database, clock),
@@ -120,9 +121,16 @@ class Services:
             self.leagues.store_winners,
             partial(award_medals, database, self.calendar),
             self.attempts.delete_old_dailies_in_hand,
-            store.delete_unused_deals,
+            deal_store.delete_unused_deals,
         )
         pars = Pars(database, clock)
         self.upkeep = Upkeep(
-            clock, long_pool, self.dailies, store, stock, pars, self.losses, tidying
+            clock,
+            long_pool,
+            self.dailies,
+            deal_store,
+            puzzle_stock,
+            pars,
+            self.losses,
+            cleanup_jobs,
         )

@@ -10,8 +10,10 @@ _COMMANDS = ("serve", "solve", "deal", "players", "db")
 
 
 class _LazyGroup(click.Group):
-    """Imports only the command that is run. Every solver process imports this package again,
-    and must not pay for the web stack."""
+    """A command group that imports a subcommand only when it is needed.
+
+    Each solver subprocess imports this package again, and should not load the web stack.
+    """
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)

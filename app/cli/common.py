@@ -1,4 +1,4 @@
-"""What the commands share: options, the error for bad input, and a progress bar."""
+"""Helpers that the commands share: options, the error for bad input, and a progress bar."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -25,12 +25,13 @@ passes_option = click.option(
 
 
 class BadInput(click.ClickException):
-    """One message and exit status 2, with no usage text around it."""
+    """An input error, which prints its message without usage text and exits with status 2."""
 
     exit_code = 2
 
 
 def chosen_recipe(variant: str, passes: int | None, level: Level | None = None) -> Recipe:
+    """Returns the kind of deal that the options ask for. Raises `BadInput` if they conflict."""
     try:
         return Recipe.practice(VARIANTS[variant], passes, level)
     except Unreadable as error:
@@ -39,7 +40,7 @@ def chosen_recipe(variant: str, passes: int | None, level: Level | None = None) 
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """Yields a function to call with how much is done, and of how much."""
+    """Shows a progress bar if stderr is a terminal. Yields an `update(done, total)` function."""
     with Progress(
         "{task.description}",
         BarColumn(),
@@ -47,7 +48,7 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
         TimeRemainingColumn(),
         console=Console(stderr=True, soft_wrap=True),
         transient=True,
-        # On a terminal, answers go above the bar. Piped, they must stay on standard output.
+        # On a terminal, output is printed above the bar. When piped, it must stay on stdout.
         redirect_stdout=sys.stdout.isatty(),
         disable=not sys.stderr.isatty(),
     ) as progress:

@@ -21,7 +21,7 @@ from app.engine.variants import Level
 )
 @click.option("--count", type=click.IntRange(min=1), default=1, help="How many.  [default: 1]")
 def deal(variant: str, passes: int | None, level: Level | None, count: int) -> None:
-    """Print fresh winnable deals, one a line."""
+    """Print random winnable deals, one per line."""
     recipe = chosen_recipe(variant, passes, level)
     rng = SystemRandom()
     while count:

@@ -1,4 +1,4 @@
-"""The sockets that `solitaire serve` listens on, and the addresses that it prints for them."""
+"""Opens the sockets that `solitaire serve` listens on, and prints their addresses."""
 
 import errno
 import socket
@@ -9,27 +9,29 @@ import click
 
 from app.errors import StartupError
 
-_EVERY_IPV4 = "0.0.0.0"
-_EVERY_ADDRESS = "::"
+_ALL_IPV4 = "0.0.0.0"
+_ALL_ADDRESSES = "::"
 
 
 @contextmanager
 def listening(host: str, port: int) -> Iterator[list[socket.socket]]:
-    """Binds the sockets before uvicorn starts, so a failure is one sentence and not a log."""
+    """Binds the sockets before uvicorn starts, so that a failure gives a one-line error."""
     with ExitStack() as stack:
         sockets = [stack.enter_context(_listen(host, port))]
-        if host == _EVERY_ADDRESS:
-            # On one socket for both, a proxy would be ::ffff:127.0.0.1, which is not trusted.
-            sockets.append(stack.enter_context(_listen(_EVERY_IPV4, sockets[0].getsockname()[1])))
+        if host == _ALL_ADDRESSES:
+            # IPv4 gets its own socket. On a dual-stack socket a local proxy would appear as
+            # ::ffff:127.0.0.1, which is not in the trusted proxies.
+            sockets.append(stack.enter_context(_listen(_ALL_IPV4, sockets[0].getsockname()[1])))
         yield sockets
 
 
 def announce(host: str, port: int) -> None:
     """Prints the addresses at which the site can be opened."""
-    is_open = host in (_EVERY_IPV4, _EVERY_ADDRESS)
-    name = "localhost" if is_open else f"[{host}]" if ":" in host else host
+    is_wildcard = host in (_ALL_IPV4, _ALL_ADDRESSES)
+    url_host = f"[{host}]" if ":" in host else host
+    name = "localhost" if is_wildcard else url_host
     click.echo(f"Heart & Pyramid is at http://{name}:{port}")
-    if is_open:
+    if is_wildcard:
         click.echo(f"Other devices on this network: http://{_network_address()}:{port}")
 
 
@@ -49,7 +51,7 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _network_address() -> str:
-    """This machine's address on the local network."""
+    """Returns this machine's address on the local network, or else its host name."""
     # Connecting a UDP socket only picks a route; no packet goes to this documentation address.
     with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
         try:

@@ -1,4 +1,8 @@
-"""`solitaire solve`: reads deals from a file, and prints how each is won, as text or JSON."""
+"""`solitaire solve`: reads deals from a file, and prints how each is won, as text or JSON.
+
+A *line* is a sequence of steps, and *par* is the fewest moves that win. *Kindness* is the chance
+that random play wins a Heart deal, as defined in docs/rules.md.
+"""
 
 import json
 import math
@@ -25,8 +29,8 @@ from app.solver.solve import shortest_win
 from app.solver.stopping import OutOfTime
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
-_HALF_CARD = 2  # columns
-_DECK_CARDS_A_LINE = 14
+_COLUMNS_PER_HALF_CARD = 2
+_DECK_CARDS_PER_ROW = 14
 
 
 @click.command()
@@ -73,6 +77,7 @@ def solve(
 
 
 def _with_par(checked: CheckedDeal, number: int) -> CheckedDeal:
+    """Adds a shortest winning line, or prints a warning if the search runs out of memory."""
     with suppress(OutOfTime):
         return checked._replace(par_line=shortest_win(start(checked.deal)))
     print(f"Deal {number}: par needs more memory than a search may use.", file=sys.stderr)
@@ -86,7 +91,7 @@ def _read_text(file: str) -> str:
         if len(file.split()) >= 52:
             raise BadInput("That is a deal, not a file: pipe it to `solitaire solve -`.") from None
         raise BadInput(f"Cannot read {file}: {error.strerror}.") from None
-    # The threshold is off, as a deal is no prose and would be rejected as noise.
+    # The detector's noise threshold is disabled, as a list of cards does not look like prose.
     text = from_bytes(content, cp_isolation=_ENCODINGS, threshold=math.inf).best()
     if text is None:
         raise BadInput(f"Cannot read {file} as text. Save it as UTF-8.")
@@ -121,22 +126,21 @@ def _as_text(deal: Deal, checked: CheckedDeal | None, number: int) -> str:
 
 
 def draw(deal: Deal) -> list[str]:
+    """Returns the layout and the deck as rows of text."""
     rows: dict[int, str] = {}
     for slot, card in zip(deal.variant.slots, deal.layout, strict=True):
-        rows[slot.row] = rows.get(slot.row, "").ljust(slot.left * _HALF_CARD) + _face(card)
+        column = slot.left * _COLUMNS_PER_HALF_CARD
+        rows[slot.row] = rows.get(slot.row, "").ljust(column) + _face(card)
+    drawing = [f"row {row + 1}  {cards}" for row, cards in rows.items()]
     faces = [_face(card) for card in deal.deck]
-    return [
-        *(f"row {row + 1}  {cards}" for row, cards in rows.items()),
-        *(
-            f"{'' if first else deal.variant.deck_word:<7}"
-            + " ".join(faces[first : first + _DECK_CARDS_A_LINE])
-            for first in range(0, len(faces), _DECK_CARDS_A_LINE)
-        ),
-    ]
+    for first in range(0, len(faces), _DECK_CARDS_PER_ROW):
+        label = "" if first else deal.variant.deck_word
+        drawing.append(f"{label:<7}" + " ".join(faces[first : first + _DECK_CARDS_PER_ROW]))
+    return drawing
 
 
 def _in_words(deal: Deal, line: Line) -> list[str]:
-    """One sentence for each step, numbered by its move. Consecutive turns share a sentence."""
+    """Returns a numbered sentence for each step. Consecutive turns share a sentence."""
     position = start(deal)
     moves = 0
     sentences = []
@@ -166,7 +170,7 @@ def _where(position: Position, place: Place) -> str:
         return "deck" if place == DECK else "waste"
     slots = position.deal.variant.slots
     row = slots[place].row
-    # One rank can lie twice in a row of Heart, so the row alone would not do.
+    # In Heart a row can hold two identical cards, so the position in the row is given too.
     return f"row {row + 1}, card {sum(slot.row == row for slot in slots[: place + 1])}"
 
 

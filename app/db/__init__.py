@@ -1,1 +1,1 @@
-"""Connections, transactions and migrations, alike on SQLite and Postgres."""
+"""Connections, transactions and migrations, with one interface for SQLite and Postgres."""

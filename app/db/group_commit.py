@@ -1,7 +1,7 @@
 """Group commit: small writes that arrive together are saved in one transaction.
 
-Most of a small write's time goes on its transaction, its flush to disk, and on threads taking
-turns. So one thread does them all, as many to a commit as have arrived during the last.
+A small write's cost is mostly its transaction, disk flush and thread switches. So writes are
+queued, and those that arrive during one commit all go into the next.
 """
 
 import asyncio
@@ -16,60 +16,64 @@ from sqlalchemy.exc import TimeoutError as WaitTimeout
 from app.db.database import DATABASE_FAILURES, Database, may_have_committed
 from app.errors import Problem
 
-_MOST_A_COMMIT = 32
+_MAX_GROUP_SIZE = 32
 
-Answer = TypeVar("Answer")
-Write = Callable[[Connection], Answer]
+Result = TypeVar("Result")
+Write = Callable[[Connection], Result]
 
 
-class GroupCommit(Generic[Answer]):
-    """Runs writes in groups. A write may raise `Problem` only before it has changed anything.
+class GroupCommit(Generic[Result]):
+    """Queues writes, and runs them in shared transactions.
 
-    It should not wait for a row that players share, which would hold up the whole group.
+    There are no savepoints, so a write may raise `Problem` only before it has changed anything. A
+    write should not lock a row that players share, as waiting for it would delay the whole group.
     """
 
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._waiting: deque[tuple[Write[Answer], asyncio.Future[Answer]]] = deque()
+        self._queue: deque[tuple[Write[Result], asyncio.Future[Result]]] = deque()
         self._writer: asyncio.Task[None] | None = None
 
-    async def run(self, write: Write[Answer]) -> Answer:
-        """Answers after the commit. `write` may be rolled back and called again."""
-        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self._waiting.append((write, answer))
+    async def run(self, write: Write[Result]) -> Result:
+        """Returns the write's result once committed. `write` may be rolled back and run again."""
+        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._queue.append((write, future))
         if self._writer is None or self._writer.done():
-            self._writer = asyncio.create_task(self._write_all())
-        return await asyncio.shield(answer)
+            self._writer = asyncio.create_task(self._drain_queue())
+        return await asyncio.shield(future)
 
-    async def _write_all(self) -> None:
-        while self._waiting:
-            count = min(len(self._waiting), _MOST_A_COMMIT)
-            await self._run_group([self._waiting.popleft() for _ in range(count)])
+    async def _drain_queue(self) -> None:
+        while self._queue:
+            count = min(len(self._queue), _MAX_GROUP_SIZE)
+            await self._run_group([self._queue.popleft() for _ in range(count)])
 
-    async def _run_group(self, group: list[tuple[Write[Answer], asyncio.Future[Answer]]]) -> None:
+    async def _run_group(self, group: list[tuple[Write[Result], asyncio.Future[Result]]]) -> None:
         try:
             outcomes = await to_thread.run_sync(self._commit, [write for write, _ in group])
         except Exception as error:
             if isinstance(error, DATABASE_FAILURES):
-                # The queued writes would fail too, each group after a wait of its own.
-                untried = WaitTimeout("an earlier commit") if may_have_committed(error) else error
-                while self._waiting:
-                    self._waiting.popleft()[1].set_exception(untried)
+                # Fails the queued writes too, rather than let each group time out in turn. They
+                # never ran, so their error must not say that they may have committed.
+                queue_error = (
+                    WaitTimeout("an earlier commit") if may_have_committed(error) else error
+                )
+                while self._queue:
+                    self._queue.popleft()[1].set_exception(queue_error)
             elif len(group) > 1:
-                # One of them has a bug, so each is run alone.
+                # One write raised unexpectedly. Each is retried alone, so only that one fails.
                 for alone in group:
                     await self._run_group([alone])
                 return
             outcomes = [error] * len(group)
-        for (_, answer), outcome in zip(group, outcomes, strict=True):
+        for (_, future), outcome in zip(group, outcomes, strict=True):
             if isinstance(outcome, Exception):
-                answer.set_exception(outcome)
+                future.set_exception(outcome)
             else:
-                answer.set_result(outcome)
+                future.set_result(outcome)
 
-    def _commit(self, writes: list[Write[Answer]]) -> list[Answer | Exception]:
-        """Each write's answer or refusal."""
-        outcomes: list[Answer | Exception] = []
+    def _commit(self, writes: list[Write[Result]]) -> list[Result | Exception]:
+        """Runs the writes in one transaction. Returns each one's result or `Problem`."""
+        outcomes: list[Result | Exception] = []
         with self._database.write() as conn:
             for write in writes:
                 try:

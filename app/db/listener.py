@@ -1,4 +1,4 @@
-"""Listens for Postgres's notifications, and reconnects when it must."""
+"""Receives Postgres notifications (LISTEN/NOTIFY), and reconnects if the connection drops."""
 
 import logging
 import threading
@@ -20,9 +20,9 @@ logger = logging.getLogger(__name__)
 
 
 class Listener(threading.Thread):
-    """A thread that listens on one channel. psycopg's async API does not suit every event loop.
+    """Listens on one channel, in a thread because async psycopg cannot use every event loop.
 
-    What is sent while the connection is down is lost, so `on_connect` should read the state again.
+    Notifications sent while disconnected are lost, so `on_connect` should reload any state.
     """
 
     def __init__(
@@ -42,7 +42,7 @@ class Listener(threading.Thread):
 
     def stop(self) -> None:
         self._stopping.set()
-        # One that still waits for a silent server has nothing to save, and ends by itself.
+        # The thread may be blocked on an unresponsive server. It is a daemon, so can be abandoned.
         self.join(_STOP_SECONDS)
         self._connector.close()
 
@@ -70,6 +70,6 @@ class Listener(threading.Thread):
             for notification in conn.notifies(timeout=_STOP_CHECK_SECONDS):
                 self._on_payload(notification.payload)
             if time.monotonic() >= next_heartbeat:
-                # This changes nothing, but tells a frozen server from one that has no news.
+                # Repeating LISTEN is a no-op that times out if the server has frozen.
                 conn.execute(listen)
                 next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS

@@ -1,8 +1,8 @@
-"""Connections to Postgres on which no wait is endless.
+"""Opens Postgres connections whose queries, commits and rollbacks all have a timeout.
 
-A slow server ends an overdue query itself. A frozen one fires none of its timeouts and still
-answers TCP's keepalives, so a watchdog thread on this side shuts the socket. Behind a pooler only
-transactions have the server's timeout, so there the watchdog also ends the wait for a slow read.
+`statement_timeout` handles a slow server. A frozen server never fires it, yet still answers TCP
+keepalives, so a watchdog thread here shuts down the socket of any overdue call. Behind PgBouncer
+`statement_timeout` is set only in transactions, so the watchdog also ends slow reads.
 """
 
 import math
@@ -18,16 +18,16 @@ import psycopg
 from psycopg.errors import ConnectionTimeout
 from sqlalchemy import URL
 
-_CONNECT_SECONDS = 5  # for work that has no deadline of its own
-# A server that is merely slow gets this long to end the query, which keeps the connection.
+_CONNECT_SECONDS = 5  # used when no timeout is given
+# The watchdog waits this much longer than `statement_timeout`, which keeps the connection usable.
 _GRACE_SECONDS = 1
 _FAIL_FAST_SECONDS = 2
 _WATCH_SECONDS = 0.2
 _OPTIONS: dict[str, Any] = {
     "autocommit": True,
-    # Whatever the database's encoding, so that a wrong one can be named.
+    # Fixed, so that even a database with the wrong encoding can be queried and reported.
     "client_encoding": "utf8",
-    # Without these, a connection that a firewall has dropped would look merely quiet.
+    # These detect a connection that a firewall has silently dropped.
     "keepalives_idle": 15,
     "keepalives_interval": 5,
     "keepalives_count": 3,
@@ -36,6 +36,8 @@ _OPTIONS: dict[str, Any] = {
 
 
 class _Connection(psycopg.Connection):
+    """A connection that runs commits and rollbacks under the watchdog's deadline."""
+
     deadline: Callable[[], AbstractContextManager[None]]
 
     def commit(self) -> None:
@@ -48,6 +50,8 @@ class _Connection(psycopg.Connection):
 
 
 class _Cursor(psycopg.Cursor):
+    """A cursor that runs queries under the watchdog's deadline."""
+
     connection: _Connection
 
     def execute(self, *arguments: Any, **options: Any) -> Self:  # noqa: ANN401
@@ -60,10 +64,10 @@ class _Cursor(psycopg.Cursor):
 
 
 class Connector:
-    """Opens connections, and ends their waits after `seconds`. With None, they wait for good.
+    """Opens connections whose calls time out after `seconds`, or never if that is None.
 
-    After a timeout it refuses to connect for a moment, like a circuit breaker. Otherwise each
-    queued request would wait out a deadline of its own, one after the other.
+    After a timeout, new connections fail at once for a moment, like a circuit breaker. Otherwise
+    the queued requests would each wait for a full timeout, one after another.
     """
 
     def __init__(self, url: URL, seconds: float | None) -> None:
@@ -73,29 +77,29 @@ class Connector:
             _OPTIONS | {"connect_timeout": connect_timeout} | dict(in_url)
         )
         self._seconds = seconds
-        self._refuses_until = 0.0
+        self._fail_fast_until = 0.0
         self._deadlines: dict[psycopg.Connection, float] = {}
         self._closed = threading.Event()
         threading.Thread(target=self._watch, name="watchdog", daemon=True).start()
 
     @property
     def timeout_setting(self) -> str:
-        """Has the server keep the deadline too, or a query would go on after we have given up."""
+        """The SQL setting that makes the server cancel an overdue query too."""
         return f"statement_timeout = {int((self._seconds or 0) * 1000)}"
 
     def connect(self) -> _Connection:
-        """The connection is in autocommit."""
-        if time.monotonic() < self._refuses_until:
+        """Opens an autocommit connection. Behind a pooler, prepared statements are disabled."""
+        if time.monotonic() < self._fail_fast_until:
             raise psycopg.OperationalError("it has stopped answering")
         try:
             conn = _Connection.connect(cursor_factory=_Cursor, **self._options)
         except ConnectionTimeout:
-            self._refuses_until = time.monotonic() + _FAIL_FAST_SECONDS
+            self._fail_fast_until = time.monotonic() + _FAIL_FAST_SECONDS
             raise
         conn.deadline = partial(self._deadline, conn)
         with ExitStack() as on_failure:
             on_failure.callback(conn.close)
-            if _has_own_session(conn):
+            if _is_direct(conn):
                 conn.execute(f"SET {self.timeout_setting}")
             else:
                 conn.prepare_threshold = None
@@ -107,7 +111,7 @@ class Connector:
 
     @contextmanager
     def _deadline(self, conn: psycopg.Connection) -> Iterator[None]:
-        """Surrounds one wait for the server: a query, a commit or a rollback."""
+        """Registers one query, commit or rollback with the watchdog while it runs."""
         deadline = time.monotonic() + (self._seconds or math.inf) + _GRACE_SECONDS
         self._deadlines[conn] = deadline
         try:
@@ -115,7 +119,7 @@ class Connector:
         except psycopg.OperationalError:
             if not (conn.broken and time.monotonic() >= deadline):
                 raise
-            self._refuses_until = time.monotonic() + _FAIL_FAST_SECONDS
+            self._fail_fast_until = time.monotonic() + _FAIL_FAST_SECONDS
             raise psycopg.OperationalError(f"no answer within {self._seconds:g} seconds") from None
         finally:
             del self._deadlines[conn]
@@ -124,18 +128,18 @@ class Connector:
         while not self._closed.wait(_WATCH_SECONDS):
             for conn, deadline in self._deadlines.copy().items():
                 if time.monotonic() >= deadline:
-                    _shut_down(conn)
+                    _shut_down_socket(conn)
 
 
-def _has_own_session(conn: psycopg.Connection) -> bool:
-    """False behind a pooler such as PgBouncer, which greets a client with a made-up process id.
+def _is_direct(conn: psycopg.Connection) -> bool:
+    """Whether the connection goes straight to Postgres, and not through a pooler like PgBouncer.
 
-    Only then must we do without prepared statements, which halve Postgres's work for a move.
+    A pooler reports a made-up process id on connecting, which differs from the real backend's.
     """
     return conn.execute("SELECT pg_backend_pid()").fetchone() == (conn.info.backend_pid,)
 
 
-def _shut_down(conn: psycopg.Connection) -> None:
-    """Wakes the thread that waits on the connection, with an error."""
-    with suppress(OSError, psycopg.Error), socket.socket(fileno=socket.dup(conn.fileno())) as line:
-        line.shutdown(socket.SHUT_RDWR)
+def _shut_down_socket(conn: psycopg.Connection) -> None:
+    """Shuts down the connection's socket, so that the thread blocked on it gets an error."""
+    with suppress(OSError, psycopg.Error), socket.socket(fileno=socket.dup(conn.fileno())) as sock:
+        sock.shutdown(socket.SHUT_RDWR)

@@ -1,4 +1,4 @@
-"""What every feature's tables share."""
+"""The SQLAlchemy metadata and column types that all tables share."""
 
 from datetime import UTC, datetime
 
@@ -13,12 +13,12 @@ metadata = MetaData(
     }
 )
 
-# SQLite numbers rows by itself only in a column that is declared INTEGER.
+# SQLite auto-increments only a primary key that is declared exactly INTEGER.
 Id = BigInteger().with_variant(Integer(), "sqlite")
 
 
 class UtcDateTime(TypeDecorator[datetime]):
-    """A moment that comes back in UTC. SQLite would forget its zone."""
+    """A timestamp that is stored and returned in UTC, since SQLite does not store time zones."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
