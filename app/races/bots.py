@@ -1,7 +1,7 @@
-"""Computer rivals.
+"""Computer rivals (bots) for races.
 
-A rival's whole game, its "run", is planned before the race, with a time for every step. Its
-progress is then looked up by the clock, so no background task plays it.
+A bot's whole game, its "run", is planned before the race, with a time for every step. Its progress
+is then looked up by elapsed time, so no background task has to play it.
 """
 
 import json
@@ -23,20 +23,21 @@ from app.solver.plain_player import favourites, play_plainly
 Strength = Literal["beginner", "regular", "expert"]
 
 UNDO = "undo"
-_PLAIN_TRIES = 4
+_GREEDY_ATTEMPTS = 4
 _LONGEST_MISTAKE = 4  # in steps
-_LONGEST_RUN_SECONDS = 14 * 60  # so that it ends within a race's limit
-# An expert's median seconds before each kind of change.
-_FIRST_STEP = 3.0
-_REMOVAL = 2.0
-_TURN = 0.9
-_FIRST_UNDO = 2.5
-_NEXT_UNDO = 0.4
-_SIGMA = 0.4  # of the log-normal factor on each, whose long tail looks like thinking
+_LONGEST_RUN_SECONDS = 14 * 60  # under a race's time limit, so that every bot can finish
+# An expert's median delay before each kind of step or undo.
+_FIRST_STEP_SECONDS = 3.0
+_REMOVAL_SECONDS = 2.0
+_TURN_SECONDS = 0.9
+_FIRST_UNDO_SECONDS = 2.5
+_NEXT_UNDO_SECONDS = 0.4
+# Each delay is multiplied by a log-normal factor, whose long tail looks like pauses for thought.
+_DELAY_SIGMA = 0.4
 
 
 class _Style(NamedTuple):
-    slowness: float
+    slowness: float  # multiplies every delay
     mistakes: int
 
 
@@ -51,7 +52,7 @@ class Bot(NamedTuple):
     """A computer rival. It is stored as its id, such as `expert-2`."""
 
     strength: Strength
-    number: int  # no two in a room have the same
+    number: int  # unique within a room
 
     @classmethod
     def from_id(cls, bot_id: str) -> Self:
@@ -60,7 +61,7 @@ class Bot(NamedTuple):
 
     @classmethod
     def new(cls, strength: Strength, others: list[str]) -> Self:
-        """A rival with the lowest number that the others have not taken."""
+        """Returns a bot with the lowest number that is not used by the bot ids in `others`."""
         taken = {cls.from_id(other).number for other in others}
         return cls(strength, next(number for number in count(1) if number not in taken))
 
@@ -70,7 +71,7 @@ class Bot(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Its name in the language of the request."""
+        """The display name, in the language of the request."""
         strength = {
             "beginner": Message("beginner"),
             "regular": Message("regular"),
@@ -82,24 +83,29 @@ class Bot(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """One step or undo of a run, and the rival's progress after it."""
+    """One step or undo of a run, and the bot's progress after it."""
 
-    ms: int  # since the start
+    ms: int  # since the start of the race
     change: str  # a step, or `UNDO`
-    shape: int
+    shape: int  # a bit mask of the layout slots that still hold a card
     moves: int
 
 
 def plan_run(deal: Deal, winning_line: Line, bot: Bot) -> str:
-    """Plans a rival's whole game, as a JSON list of frames. The engine checks every step."""
+    """Plans a bot's whole game and returns it as a JSON list of frames.
+
+    The bot follows a greedy strategy if that wins the deal, and otherwise `winning_line`.
+    """
     rng = Random(f"{deal} {bot.id}")
     style = _STYLES[bot.strength]
-    tries = (play_plainly(deal, rng) for _ in range(_PLAIN_TRIES))
-    plain_line = next(filter(None, tries), None)
-    # A deal that the plain player cannot win is harder, so the rival makes more mistakes.
-    mistakes = style.mistakes if plain_line else style.mistakes + 2
-    changes = list(_with_mistakes(deal, plain_line or winning_line, mistakes, rng))
-    waits = [seconds * style.slowness * rng.lognormvariate(0, _SIGMA) for seconds, _ in changes]
+    tries = (play_plainly(deal, rng) for _ in range(_GREEDY_ATTEMPTS))
+    greedy_line = next(filter(None, tries), None)
+    # A deal that greedy play does not win is harder, so the bot makes more mistakes.
+    mistakes = style.mistakes if greedy_line else style.mistakes + 2
+    changes = list(_with_mistakes(deal, greedy_line or winning_line, mistakes, rng))
+    waits = [
+        seconds * style.slowness * rng.lognormvariate(0, _DELAY_SIGMA) for seconds, _ in changes
+    ]
     time_scale = min(1, _LONGEST_RUN_SECONDS / sum(waits))
 
     frames = []
@@ -119,31 +125,37 @@ def plan_run(deal: Deal, winning_line: Line, bot: Bot) -> str:
 
 
 def frames_until(run: str, ms: int) -> tuple[Frame, ...]:
-    frames = _frames_of(run)
+    """Returns the frames that have been played `ms` milliseconds into the race."""
+    frames = _parse_run(run)
     return frames[: bisect_right(frames, ms, key=lambda frame: frame.ms)]
 
 
 @lru_cache(maxsize=256)
-def _frames_of(run: str) -> tuple[Frame, ...]:
+def _parse_run(run: str) -> tuple[Frame, ...]:
     return tuple(map(Frame._make, json.loads(run)))
 
 
 def _with_mistakes(
     deal: Deal, line: Line, mistakes: int, rng: Random
 ) -> Iterator[tuple[float, Step | None]]:
-    """The line with detours that are undone, as (median seconds, step). None is an undo."""
+    """Yields (median seconds, step) for the line, with wrong steps inserted and then undone.
+
+    A step of None is an undo.
+    """
     positions = list(accumulate(line, apply, initial=start(deal)))
     forks = [at for at in range(1, len(line)) if len(legal_steps(positions[at])) > 1]
     mistakes_at = rng.sample(forks, min(mistakes, len(forks)))
     for at, step in enumerate(line):
         detour = _detour(positions[at], step, rng) if at in mistakes_at else []
-        yield from ((_seconds_for(each), each) for each in detour)
-        yield from ((_NEXT_UNDO if undone else _FIRST_UNDO, None) for undone in range(len(detour)))
-        yield _seconds_for(step) if at else _FIRST_STEP, step
+        for wrong_step in detour:
+            yield _seconds_for(wrong_step), wrong_step
+        for undone in range(len(detour)):
+            yield _NEXT_UNDO_SECONDS if undone else _FIRST_UNDO_SECONDS, None
+        yield _seconds_for(step) if at else _FIRST_STEP_SECONDS, step
 
 
 def _detour(position: Position, right: Step, rng: Random) -> list[Step]:
-    """A few plausible steps that begin with a wrong one, and stop short of a win."""
+    """Returns a few plausible steps that begin with any step but `right`, and do not win."""
     others = [step for step in removals(position) if step != right]
     choices: list[Step] = [*others] or [step for step in legal_steps(position) if step != right]
     steps: list[Step] = []
@@ -155,9 +167,10 @@ def _detour(position: Position, right: Step, rng: Random) -> list[Step]:
         if position.is_won:
             break
         steps.append(step)
+        # Continue greedily: take a removal, or else turn or recycle the deck.
         choices = [*favourites(position)] or [*filter(None, [pile_step(position)])]
     return steps
 
 
 def _seconds_for(step: Step) -> float:
-    return _REMOVAL if isinstance(step, Removal) else _TURN
+    return _REMOVAL_SECONDS if isinstance(step, Removal) else _TURN_SECONDS

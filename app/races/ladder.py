@@ -1,8 +1,8 @@
-"""Chooses the strength of a player's computer rival in public races.
+"""Adapts the strength of a player's computer rival in public races to the player's results.
 
-Each player has a rung, which indexes `_RUNGS`. A win raises it by one, and any other result lowers
-it by one. No code runs when a race times out, so the loss is recorded at the start, and a win then
-adds two. That is why a stored rung can be -1.
+Each player has a rung, an index into `_RUNGS`: a win raises it by one and any other result lowers
+it by one. No code runs when a race times out, so a loss is recorded at the start and a win then
+adds two: rung 2 is stored as 1, then as 3 after a win. A stored rung can therefore be -1.
 """
 
 from sqlalchemy import Connection, select
@@ -19,7 +19,7 @@ def next_strength(conn: Connection, player_id: int) -> Strength:
 
 
 def strength_at_start(conn: Connection, player_id: int) -> Strength:
-    """The strength for a player who is racing, and whom `record_start` has already lowered."""
+    """Returns the strength that applied before `record_start` lowered a racing player's rung."""
     return _RUNGS[min(_rung_of(conn, player_id) + 1, len(_RUNGS) - 1)]
 
 

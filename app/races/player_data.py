@@ -1,4 +1,7 @@
-"""Merges, exports or removes one player's rooms and races."""
+"""Handles a player's rooms and races when the player is merged, exported or deleted.
+
+A merge moves a guest's data to an account. A "seat" is one entrant's row in `racers`.
+"""
 
 from datetime import datetime
 
@@ -14,8 +17,8 @@ PLAYER_TABLES = (room_members.table, room_bans.table, racers, ladder)
 
 
 def keep_one_seat(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
-    """Before a merge, deletes the seat with less progress in any running race that has both."""
-    # The locks also keep a new race from seating the guest during the merge.
+    """Prepares a merge: where both are in an unfinished race, deletes the less advanced seat."""
+    # The locks also stop the guest from being added to a new race during the merge.
     for room in _lock_rooms_of(conn, guest_id, now):
         race = room.unfinished_race
         if race is None:
@@ -24,13 +27,16 @@ def keep_one_seat(conn: Connection, guest_id: int, account_id: int, now: datetim
         if len(seats) < 2:
             continue
         lesser = min(seats, key=_progress)
-        # A winner's seat stays, because later winners' places were counted from it.
+        # Keep a winner's seat, because the places of later winners depend on it.
         if not lesser.place:
             remove_racer(conn, room, race, lesser)
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    """Moves the guest's rows. Where both raced, the seat with less progress loses its player."""
+    """Moves the guest's rows to the account.
+
+    Where both were in one race, the less advanced seat is kept with a null `player_id`.
+    """
     room_members.merge(conn, guest_id, account_id)
     room_bans.merge(conn, guest_id, account_id)
     shared = _races_of(guest_id).intersect(_races_of(account_id))
@@ -46,7 +52,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
 
 
 def withdraw_everywhere(conn: Connection, player_id: int, now: datetime) -> None:
-    """Takes a player who is being deleted out of their rooms, so that no race waits for them."""
+    """Removes a player who is being deleted from every room, so that no race is held up."""
     for room in _lock_rooms_of(conn, player_id, now):
         leave(conn, room, player_id)
 
@@ -71,7 +77,7 @@ def _lock_rooms_of(conn: Connection, player_id: int, now: datetime) -> list[Room
 
 
 def _progress(racer: Racer) -> tuple[int, ...]:
-    """A sort key: the further a racer has come, the higher."""
+    """Returns a sort key that is higher for more progress: fewer cards left, then better place."""
     is_playing = racer.state == RacerState.PLAYING
     return (
         -racer.shape.bit_count(),

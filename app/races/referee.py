@@ -19,7 +19,7 @@ from app.races.tables import racers, races, rooms
 from app.races.view import progress_of
 from app.web.pubsub import PubSub
 
-# These are built once, because every step of a race runs them.
+# Built once, because these statements run on every step of a race.
 _STORE_PROGRESS = (
     update(racers)
     .where(racers.c.game_id == bindparam("game"))
@@ -37,8 +37,10 @@ class Referee:
         self._pubsub = pubsub
 
     def start_game(self, code: str, player_id: int) -> tuple[Game, bool]:
-        """The racer's game, and whether it is new. None exists before the start, so the deal
-        cannot leak."""
+        """Returns the racer's game, creating it if needed, and whether it was created.
+
+        No game is created before the race starts, so the deal cannot be seen early.
+        """
         with self._rooms.changing(code, player_id) as (conn, room):
             race = room.race
             if race is None or room.now < race.starts_at:
@@ -61,7 +63,7 @@ class Referee:
             return load_game(conn, player_id, game.public_id), True
 
     def record_progress(self, conn: Connection, game: Game) -> None:
-        """Stores a racer's progress or win, and publishes it to the room if the change commits."""
+        """Stores a racer's progress or win, and publishes it when the transaction commits."""
         if game.mode != "race":
             return
         if game.position.is_won:
@@ -83,7 +85,7 @@ class Referee:
             seating.give_up(conn, room, player_id)
 
     def end_race(self, code: str, player_id: int) -> None:
-        """Ends the race as it stands, or cancels it if it has not begun."""
+        """Ends a running race now, or cancels one that is still counting down."""
         with self._rooms.changing(code) as (conn, room):
             if not room.can_end(player_id):
                 room.require_host(player_id, Message("Only the host can end a race."))
@@ -93,7 +95,7 @@ class Referee:
                 seating.set_end(conn, room.race, room.now)
 
     def end_match(self, code: str, player_id: int) -> None:
-        """Makes the latest race the last of its match."""
+        """Ends a match (a series of races) early, by making the latest race its last."""
         with self._rooms.changing(code) as (conn, room):
             room.require_host(player_id, Message("Only the host can end a match."))
             if race := room.race:
@@ -107,6 +109,7 @@ class Referee:
             racer = next((each for each in room.standings if each.game == game.public_id), None)
             if race is None or racer is None:
                 return
+            # Never earlier than a stored win, so that the times agree with the places.
             won_at = max([game.updated_at, *(each.won_at for each in race.people if each.won_at)])
             place = 1 + sum(each.state == RacerState.WON for each in standings(race, won_at))
             winner = racer._replace(state=RacerState.WON.value, won_at=won_at)

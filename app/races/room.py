@@ -1,4 +1,8 @@
-"""A room at one moment, with its members and latest race, and what each member may do in it."""
+"""Loads a snapshot of a race room, and decides what each member may do in it.
+
+A private room is joined by its code and has a host. A public room matches strangers and has none.
+Members' pages check in regularly, and a member whose check-ins stop is "away".
+"""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -28,27 +32,31 @@ from app.races.tables import racers, races, room_bans, room_members, rooms
 
 AWAY_AFTER = timedelta(seconds=10)
 WAIT_FOR_HOST = timedelta(minutes=2)
-LIFETIME = timedelta(days=1)  # of a room, since its last change
+LIFETIME = timedelta(days=1)  # a room expires this long after its last change
 MOST_MEMBERS = 40  # including computer rivals
 
 
 class Person(NamedTuple):
-    """A member of a room who is not a computer rival."""
+    """A human member of a room."""
 
-    id: int  # of the membership, so it rises in the order of joining
+    id: int  # the membership's id, which increases in the order of joining
     player_id: int
-    seen_at: datetime | None
-    sits_out: bool
+    seen_at: datetime | None  # the last check-in
+    sits_out: bool  # stays in the room, but is left out of races
     name: str
-    is_unlisted: bool
+    is_unlisted: bool  # shown as "Anonymous" in public rooms
 
     def is_away(self, now: datetime, at_least: timedelta = AWAY_AFTER) -> bool:
+        """Whether the last check-in is at least this old. False if there has never been one."""
         return self.seen_at is not None and now >= self.seen_at + at_least
 
 
 @dataclass(frozen=True)
 class Room:
-    """A room as it was at `now`. A `player_id` is who asks, and never counts as away."""
+    """A snapshot of a room at `now`.
+
+    A method's `player_id` is the player making the request, who is never treated as away.
+    """
 
     id: int
     code: str
@@ -94,7 +102,7 @@ class Room:
 
     @property
     def shown_bots(self) -> list[str]:
-        """A public room hides its computer rival while a person may still replace it."""
+        """The bots to list. A public lobby hides its bot, as a person may still replace it."""
         return [] if self.is_public and self.phase is Phase.LOBBY else self.bots
 
     @property
@@ -103,20 +111,22 @@ class Room:
 
     @property
     def has_rivals(self) -> bool:
-        """Whether a race would have two racers, at least one of them a person."""
+        """Whether there are enough racers: two, including a person. Always true if public."""
         racing = sum(not person.sits_out for person in self.people)
         return self.is_public or (racing > 0 and racing + len(self.bots) > 1)
 
     @property
     def is_undecided(self) -> bool:
-        """Whether a race or a match is still to be finished."""
+        """Whether a race is under way, or a match (a series of races) has races left."""
         is_mid_match = self.race is not None and self.race.match_round < self.race.match_rounds
         return is_mid_match or self.phase.is_racing
 
     @property
     def no_shows(self) -> list[int]:
-        """The players who have not opened a public race that another plays, and are waited for
-        no longer."""
+        """The ids of the players to remove from a public race for not opening their game.
+
+        Once someone is playing, that is anyone absent who is away or over `AWAY_AFTER` late.
+        """
         race = self.unfinished_race
         if not (self.is_public and race and race.playing):
             return []
@@ -126,6 +136,7 @@ class Room:
         return [player_id for player_id in gone if player_id in absent]
 
     def away(self, at_least: timedelta = AWAY_AFTER) -> set[int]:
+        """Returns the player ids of the members who are away."""
         return {each.player_id for each in self.people if each.is_away(self.now, at_least)}
 
     def has(self, player_id: int | None) -> bool:
@@ -139,7 +150,7 @@ class Room:
         return self.phase.is_racing or self.now < max(activity) + span
 
     def host_for(self, player_id: int | None) -> Person | None:
-        """The earliest member who is not away, or the earliest of all if everyone is."""
+        """Returns the host: the earliest member who is not away, or else the earliest member."""
         if self.is_public or not self.people:
             return None
         away = self.away() - {player_id}
@@ -150,8 +161,11 @@ class Room:
         return host is not None and host.player_id == player_id
 
     def can_start(self, player_id: int | None) -> bool:
-        """The host starts races. Any member can start a single race's rematch, or any race once
-        the room has been idle."""
+        """Whether the player may start the next race.
+
+        The host may, and so may any member after `WAIT_FOR_HOST` of inactivity. In a room that
+        plays single races, any member may also start a rematch or replace an abandoned race.
+        """
         if not (self.has(player_id) and self.has_rivals):
             return False
         if self.is_public:
@@ -165,13 +179,16 @@ class Room:
         return may_lead or (is_single and self.phase is Phase.FINISHED)
 
     def can_end(self, player_id: int | None) -> bool:
-        """The host can end a race, and any member can end an abandoned one."""
+        """Whether the player may end the race: the host may, and any member if it is abandoned."""
         if not (self.phase.is_racing and self.has(player_id)):
             return False
         return self.is_hosted_by(player_id) or self._is_abandoned(player_id)
 
     def can_remove(self, host_id: int, person: Person) -> bool:
-        """A temporary host must wait before removing an earlier member, who may come back."""
+        """Whether the host may remove this member.
+
+        A stand-in host may remove an earlier member only after `WAIT_FOR_HOST` away.
+        """
         host = self.host_for(host_id)
         joined_earlier = host is not None and person.id < host.id
         return not joined_earlier or person.is_away(self.now, WAIT_FOR_HOST)
@@ -191,12 +208,12 @@ class Room:
             raise Problem(Code.NOT_ALLOWED, refusal)
 
     def _is_abandoned(self, player_id: int | None) -> bool:
-        """Whether everyone who is still playing has been away for a minute."""
+        """Whether everyone who is still playing has been away for `WAIT_FOR_ABSENT`."""
         playing = {each.player_id for each in self.race.playing} if self.race else set()
         return bool(playing) and playing <= self.away(WAIT_FOR_ABSENT) - {player_id}
 
 
-# These are built once, because every read of a room runs them.
+# Built once, because these statements run on every read of a room.
 _ROOMS = select(*(each for each in rooms.c if each.name in Room.__dataclass_fields__))
 _PEOPLE = (
     select(*room_members.table.c[Person._fields[:-2]], players.c.name, IS_UNLISTED)
@@ -208,30 +225,30 @@ _BANNED = select(room_bans.table.c.player_id).filter_by(group_id=bindparam("room
 
 
 def find_rooms(conn: Connection, which: ColumnElement[bool], now: datetime) -> list[Room]:
-    """Reads rooms, the most recently changed first."""
+    """Loads the matching rooms, the most recently changed first."""
     rows = conn.execute(_ROOMS.where(which).order_by(rooms.c.expires_at.desc())).mappings().all()
     return [_load(conn, row, now) for row in rows]
 
 
 def lock_rooms(conn: Connection, which: ColumnElement[bool], clock: Clock) -> list[Room]:
-    """Locks and reads rooms. The clock is read after the lock, which may have taken a while."""
+    """Locks and loads the matching rooms. The clock is read after any wait for the lock."""
     return [_load(conn, row, clock()) for row in lock(conn, rooms, _ROOMS.where(which))]
 
 
 def room_of_game(conn: Connection, game_id: int, now: datetime) -> Room | None:
-    """The room in which the game was raced, while it is open."""
+    """Returns the room in which the game was raced, or None if that room has closed."""
     return next((room for room in find_rooms(conn, has_game(game_id), now) if room.is_open), None)
 
 
 def has_game(game_id: int) -> ColumnElement[bool]:
-    """Selects the room in which the game was raced."""
+    """Returns a SQL condition for the room in which the game was raced."""
     return rooms.c.id.in_(select(races.c.room_id).join(racers).filter_by(game_id=game_id))
 
 
-def latest_of(
+def among_recent_rooms(
     player_id: int | None, now: datetime, *, public: bool, limit: int
 ) -> ColumnElement[bool]:
-    """Selects the player's most recently changed rooms that have not expired."""
+    """Returns a SQL condition for the player's most recently changed, unexpired rooms."""
     joined = rooms.c.id.in_(room_members.groups_of(player_id))
     ids = select(rooms.c.id).where(joined, rooms.c.expires_at > now, rooms.c.is_public == public)
     return rooms.c.id.in_(ids.order_by(rooms.c.expires_at.desc()).limit(limit).correlate(None))

@@ -1,4 +1,4 @@
-"""The routes of a room, and its socket."""
+"""The HTTP routes of race rooms, and the WebSocket that streams a room's changes."""
 
 from typing import Annotated
 
@@ -45,7 +45,7 @@ def open_room(
 
 @router.post("/quick")
 def race_now(body: RaceNowRequest, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """Joins the public room that is waiting, or opens one. Its race starts by itself."""
+    """Joins a public room that is gathering players, or opens one. It starts automatically."""
     player_id = visitor.ensure_player().id
     code = services.starter.race_now(player_id, VARIANTS[body.variant])
     return services.rooms.view(code, player_id)
@@ -70,14 +70,14 @@ def change_room(
 def change_member(
     code: RoomCode, body: MemberChange, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
-    """While you sit out, races start without you. You stay in the room, and can host it."""
+    """Sets whether you sit out. If so, races start without you, but you can still be the host."""
     services.rooms.set_sits_out(code, _member_id(visitor), body.sits_out)
     return services.rooms.view(code, visitor.player_id)
 
 
 @router.post("/{room_code}/here")
 def check_in(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -> RoomView:
-    """Checks in. After your first check-in, 10 seconds without one mark you as away."""
+    """Records your presence. After your first check-in, 10 seconds without one mark you as away."""
     return services.rooms.check_in(code, visitor.player_id)
 
 
@@ -129,7 +129,7 @@ def start_race(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -
 def take_seat(
     code: RoomCode, response: Response, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
-    """Your game in the race, once the countdown is over. Play it through `/games`."""
+    """Returns your game in the race, once the countdown is over. Play it through `/games`."""
     game, is_new = services.referee.start_game(code, _member_id(visitor))
     response.status_code = 201 if is_new else 200
     return view_of(game, services.clock())
@@ -165,6 +165,8 @@ def leave_room(code: RoomCode, visitor: CurrentVisitor, services: TheServices) -
 async def live(
     socket: WebSocket, room_code: str, visitor: CurrentVisitor, services: TheServices
 ) -> None:
+    """Streams the room's state and the racers' progress to anyone who has the room's code."""
+
     try:
         code = await run_in_threadpool(_room_code, room_code, visitor, services)
         player_id = visitor.player_id  # already loaded, so it does not block the event loop
@@ -179,6 +181,7 @@ async def live(
 
 
 def _member_id(visitor: CurrentVisitor) -> int:
+    """Returns the visitor's player id, or raises if they have none. Does not check membership."""
     if visitor.player_id is None:
         raise Problem(Code.NOT_ALLOWED, Message("Join the room first."))
     return visitor.player_id

@@ -1,4 +1,4 @@
-"""The requests and answers of the race routes. No answer shows a rival's cards."""
+"""The requests and responses of the race routes. No response reveals a rival's cards."""
 
 from datetime import datetime
 from typing import Annotated

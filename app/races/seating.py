@@ -1,6 +1,7 @@
-"""Changes who is in a room and its race, and keeps the race's end time in step.
+"""Adds and removes a race's entrants, and recomputes the race's end time after each change.
 
-The caller must have locked the room. To take a player out, it must also have locked their games.
+A "seat" is one entrant's row in `racers`. The caller must hold the room's lock and, to remove a
+player, that player's lock too.
 """
 
 from collections.abc import Mapping, Sequence
@@ -22,7 +23,10 @@ from app.races.tables import racers, races, room_members, rooms
 
 
 def add_race(conn: Connection, room: Room, checked: CheckedDeal, starts_at: datetime) -> None:
-    """Adds the room's next race, for all who do not sit out. It continues or begins a match."""
+    """Adds the room's next race, with a seat for every member who is not sitting out.
+
+    Ends and scores the previous race first, and continues its match if that has races left.
+    """
     last = room.race
     if last and room.now < last.ends_at:
         set_end(conn, last, room.now)
@@ -47,7 +51,10 @@ def add_race(conn: Connection, room: Room, checked: CheckedDeal, starts_at: date
 
 
 def assign_seats(conn: Connection, room: Room, race_id: int, player_ids: Sequence[int]) -> None:
-    """Replaces the racers of a race that has not begun, or cancels it if too few are left."""
+    """Replaces the racers of a race that has not begun, or cancels it if too few are left.
+
+    A public race gets a bot only if it has exactly one person.
+    """
     bots = room.bots
     if room.is_public:
         bots = [Bot(next_strength(conn, player_ids[0]), 1).id] if len(player_ids) == 1 else []
@@ -68,7 +75,7 @@ def cancel_race(conn: Connection, race_id: int) -> None:
 
 
 def remove_no_shows(conn: Connection, room_id: int, now: datetime) -> None:
-    """Removes the players who have not come to a public room's race."""
+    """Removes the players who have failed to open their game in a public race."""
     # Each removal changes the race, so the room is read again.
     while (room := find_rooms(conn, rooms.c.id == room_id, now)[0]).no_shows:
         leave(conn, room, room.no_shows[0])
@@ -82,13 +89,13 @@ def remove_racer(conn: Connection, room: Room, race: Race, racer: Racer) -> None
         return
     _close_game(conn, racer, room.now)
     conn.execute(delete(racers).filter_by(race_id=race.id, seat=racer.seat))
-    set_end(conn, race, _end_of(race, others, room.now))
+    set_end(conn, race, _projected_end(race, others, room.now))
     if room.is_public and len(others) == 1:
         _add_bot_for(conn, room, race, others[0], racer.seat)
 
 
 def free_unused_seat(conn: Connection, room: Room, player_id: int) -> bool:
-    """Deletes the player's seat if they have not opened its game, and says whether it did."""
+    """Deletes the player's seat if they have not opened their game. Returns whether it did."""
     race = room.unfinished_race
     if race and (racer := race.racer(player_id)) and racer.state == RacerState.ABSENT:
         remove_racer(conn, room, race, racer)
@@ -97,7 +104,7 @@ def free_unused_seat(conn: Connection, room: Room, player_id: int) -> bool:
 
 
 def give_up(conn: Connection, room: Room, player_id: int) -> None:
-    """Ends the player's part in a running race, so that nobody waits for them."""
+    """Marks the player as having given up a running race, so that it can end without them."""
     race = room.unfinished_race
     racer = race.racer(player_id) if race and room.now >= race.starts_at else None
     if race and racer and racer.state in (RacerState.PLAYING, RacerState.ABSENT):
@@ -106,18 +113,21 @@ def give_up(conn: Connection, room: Room, player_id: int) -> None:
 
 
 def leave(conn: Connection, room: Room, player_id: int) -> None:
-    """Takes a player out of the room by their own choice. They keep their points."""
+    """Removes a player who chose to leave the room. They keep their match points."""
     if not free_unused_seat(conn, room, player_id):
         give_up(conn, room, player_id)
     room_members.remove(conn, room.id, player_id)
 
 
 def kick(conn: Connection, room: Room, player_id: int) -> None:
-    """Takes a player out of the room, and out of a race or match that is not decided yet."""
+    """Removes a player from the room and from an unfinished race, and cancels their match points.
+
+    A race or match that is already decided is not changed.
+    """
     if (race := room.race) and room.is_undecided:
         forfeit_points(conn, room.id, race, player_id)
         racer = race.racer(player_id)
-        # A winner's seat stays, because later winners' places were counted from it.
+        # Keep a winner's seat, because the places of later winners depend on it.
         if racer and not racer.place and room.phase.is_racing:
             remove_racer(conn, room, race, racer)
     room_members.remove(conn, room.id, player_id)
@@ -126,21 +136,21 @@ def kick(conn: Connection, room: Room, player_id: int) -> None:
 def update_racer(
     conn: Connection, race: Race, racer: Racer, now: datetime, **values: object
 ) -> None:
-    """Stores a racer's new state, and the race's end time that follows from it."""
+    """Stores a racer's new state and any extra column `values`, and recomputes the end time."""
     this_racer = update(racers).filter_by(race_id=race.id, seat=racer.seat)
     conn.execute(this_racer.values(state=racer.state, won_at=racer.won_at, **values))
     people = [racer if each.seat == racer.seat else each for each in race.people]
-    set_end(conn, race, _end_of(race, people, now))
+    set_end(conn, race, _projected_end(race, people, now))
 
 
 def set_end(conn: Connection, race: Race, moment: datetime) -> None:
-    """Sets when the race ends. Its deal is unsealed then, which also closes its games."""
+    """Sets the race's end time. Its games close then, and its deal's solutions become available."""
     conn.execute(update(races).filter_by(id=race.id).values(ends_at=moment))
     conn.execute(update(deals).filter_by(id=race.deal_id).values(sealed_until=moment))
 
 
 def _add_racers(conn: Connection, race_id: int, entrants: Mapping[int, Entrant]) -> None:
-    """Stores entrants by seat: a person as absent, and a computer rival with its planned game."""
+    """Inserts a row for each seat: a person starts as absent, and a bot with its planned game."""
     row = conn.execute(select(deals).join(races).where(races.c.id == race_id)).mappings().one()
     deal = deal_in(row)
     line = parse_line(row["winning_line"])
@@ -159,7 +169,7 @@ def _add_racers(conn: Connection, race_id: int, entrants: Mapping[int, Entrant])
 
 
 def _add_bot_for(conn: Connection, room: Room, race: Race, alone: Racer, seat: int) -> None:
-    """Gives a computer rival to the last person in a public race, unless they are done."""
+    """Adds a bot to race the only person left in a public race, unless that person has finished."""
     if alone.player_id is None or alone.state in (RacerState.WON, RacerState.GAVE_UP):
         return
     strength_of = strength_at_start if alone.game else next_strength
@@ -172,8 +182,8 @@ def _close_game(conn: Connection, racer: Racer, now: datetime) -> None:
     conn.execute(update(games).filter_by(public_id=racer.game).values(closes_at=now))
 
 
-def _end_of(race: Race, people: Sequence[Racer], now: datetime) -> datetime:
-    """When the race will end if nothing more happens, given the state of its people."""
+def _projected_end(race: Race, people: Sequence[Racer], now: datetime) -> datetime:
+    """Returns when the race will end if no person's state changes again."""
     if now >= race.ends_at:
         return race.ends_at
     states = {each.state for each in people}

@@ -1,4 +1,4 @@
-"""Opening and finding rooms, and changing their members and settings."""
+"""Opens and finds race rooms, and changes their members and settings."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,7 +15,7 @@ from app.players.rosters import hashed_request_key
 from app.players.service import lock_player
 from app.races import seating
 from app.races.bots import Bot, Strength
-from app.races.room import LIFETIME, MOST_MEMBERS, Room, find_rooms, latest_of, lock_rooms
+from app.races.room import LIFETIME, MOST_MEMBERS, Room, among_recent_rooms, find_rooms, lock_rooms
 from app.races.schemas import RoomView
 from app.races.standings import forfeit_points
 from app.races.state import Phase
@@ -26,12 +26,12 @@ from app.web.pubsub import PubSub
 from app.web.rate_limits import INVITATIONS, WRONG_CODES, Client, RateLimits
 
 _KEPT_WHEN_EXPIRED = timedelta(days=7)  # so that an old link says "expired" and not "unknown"
-_CHECK_IN_INTERVAL = timedelta(seconds=3)  # a page that polls faster writes only this often
+_CHECK_IN_INTERVAL = timedelta(seconds=3)  # the minimum time between a poller's heartbeat writes
 
 _UNKNOWN = Message("There is no room with that code. Check it, or ask for a new link.")
 _EXPIRED = Message("This room has closed: everyone has left, or nobody has raced here for a day.")
 _FULL = Message("This room is full: it holds {most} players.", most=MOST_MEMBERS)
-# This is built once, because every racer's page runs it every few seconds.
+# Built once, because this statement runs every few seconds for each racer.
 _MARK_SEEN = update(room_members.table).filter_by(
     player_id=bindparam("player"),
     group_id=select(rooms.c.id)
@@ -63,7 +63,10 @@ class Rooms:
             return code
 
     def check_code(self, typed: str, client: Client) -> str:
-        """Normalises a typed room code. Guessing is rate limited, except for the room's members."""
+        """Normalises a typed room code, and raises if the room is unknown or expired.
+
+        Wrong guesses are rate limited, but a room's own members are never locked out.
+        """
         code = read_code(typed)
         is_member = rooms.c.id.in_(room_members.groups_of(client.player_id)).label("is_member")
         with self._database.read() as conn:
@@ -78,7 +81,10 @@ class Rooms:
         return code
 
     def read(self, code: str) -> Room:
-        """The room as it is now. No timer runs, so a read is what removes any no-shows."""
+        """Loads an open room, first removing players who failed to show up for a public race.
+
+        No background timer does that removal, so a read may write.
+        """
         with self._database.read() as conn:
             room = _require_open(find_rooms(conn, rooms.c.code == code, self._clock()))
         if not room.no_shows:
@@ -91,17 +97,17 @@ class Rooms:
         return view_of_room(self.read(code), player_id)
 
     def of(self, player_id: int | None) -> list[RoomView]:
-        """The player's three latest private rooms, and then their latest public one."""
+        """Returns the player's three latest private rooms, followed by their latest public one."""
         now = self._clock()
-        private = latest_of(player_id, now, public=False, limit=3)
-        public = latest_of(player_id, now, public=True, limit=1)
+        private = among_recent_rooms(player_id, now, public=False, limit=3)
+        public = among_recent_rooms(player_id, now, public=True, limit=1)
         with self._database.read() as conn:
             found = find_rooms(conn, private | public, now)
         found.sort(key=lambda room: room.is_public)
         return [view_of_room(room, player_id) for room in found]
 
     def check_in(self, code: str, player_id: int | None) -> RoomView:
-        """Records that a member is here, and shows the room. Others see it at their next read."""
+        """Records a member's heartbeat and returns the room. The heartbeat is not published."""
         room = self.read(code)
         for index, person in enumerate(room.people):
             is_recent = person.seen_at and room.now < person.seen_at + _CHECK_IN_INTERVAL
@@ -111,14 +117,14 @@ class Rooms:
         return view_of_room(room, player_id)
 
     def mark_seen(self, typed: str, player_id: int) -> bool:
-        """Records that a member is here. Returns False if they are in no such open room."""
+        """Records a heartbeat. Returns False if the player is not a member or the room expired."""
         now = self._clock()
         who = {"room_code": read_code(typed), "player": player_id, "now": now, "seen_at": now}
         with self._database.write() as conn:
             return bool(conn.execute(_MARK_SEEN, who).rowcount)
 
     def join(self, code: str, player_id: int) -> None:
-        """Adds a member. Joining again only refreshes the others' pages, for a changed name."""
+        """Adds a member. Joining again only publishes the room, so that others see a new name."""
         with self.changing(code, player_id) as (conn, room):
             add_member(conn, room, player_id)
 
@@ -155,16 +161,16 @@ class Rooms:
                 room_bans.add(conn, room.id, person.player_id, room.now)
 
     def remove_for_league(self, conn: Connection, code: str, player_id: int, *, ban: bool) -> None:
-        """Takes a league's former member out of its room. They and their games must be locked."""
+        """Removes a league's former member from its room. Needs that player's lock."""
         is_open = rooms.c.expires_at > self._clock()
         for room in lock_rooms(conn, (rooms.c.code == code) & is_open, self._clock):
-            if not ban:
-                seating.leave(conn, room, player_id)
-            else:
+            if ban:
                 seating.kick(conn, room, player_id)
                 if room.has(player_id):
                     room_bans.add(conn, room.id, player_id, room.now)
-            # This is not activity, so the league's page must not offer an idle room again.
+            else:
+                seating.leave(conn, room, player_id)
+            # Keep the old expiry, or the league's page would show an idle room as in use again.
             self.publish_change(conn, room, expires_at=room.expires_at)
 
     def unban(self, conn: Connection, code: str, player_id: int) -> None:
@@ -193,9 +199,10 @@ class Rooms:
     def changing(
         self, code: str, player_id: int | None = None
     ) -> Iterator[tuple[Connection, Room]]:
-        """A transaction that locks an open room, and publishes the change at its end.
+        """Opens a transaction that locks an open room, and publishes the change at the end.
 
-        Name the player who is joining, starting or losing a game, to lock them first.
+        Pass `player_id` if that player joins, or has a game created or closed: players must be
+        locked before rooms.
         """
         with self._database.write() as conn:
             if player_id:
@@ -207,7 +214,7 @@ class Rooms:
     def publish_change(
         self, conn: Connection, room: Room, expires_at: datetime | None = None
     ) -> None:
-        """Raises a locked room's version, renews it, and tells its sockets to read it again."""
+        """Increments a locked room's version, extends its expiry, and notifies its WebSockets."""
         change = {"version": room.version + 1, "expires_at": expires_at or room.now + LIFETIME}
         conn.execute(update(rooms).filter_by(id=room.id), change)
         self._pubsub.publish(conn, room.code)
@@ -226,7 +233,7 @@ class Rooms:
 def add_room(
     conn: Connection, player_id: int, recipe: Recipe, now: datetime, **columns: object
 ) -> str | None:
-    """Adds a room with one member and returns its code, or None if a unique value is taken."""
+    """Inserts a room with one member and returns its code, or None on a unique-key conflict."""
     code = new_code(SHORT)
     row = upsert(conn, rooms).values(
         code=code, version=0, expires_at=now + LIFETIME, **recipe.rules, **columns
@@ -239,7 +246,10 @@ def add_room(
 
 
 def add_member(conn: Connection, room: Room, player_id: int) -> None:
-    """Adds a locked player to a locked room, and to its race if that is still gathering players."""
+    """Adds a player to a room, and to a public race that is still gathering players.
+
+    The caller must hold the player's lock and the room's.
+    """
     if room.has(player_id):
         return
     if player_id in room.banned:

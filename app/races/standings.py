@@ -1,4 +1,7 @@
-"""Computes the places in a race, and each racer's total wins and points in a room."""
+"""Computes the places in a race, and each entrant's total wins and points in a room.
+
+Wins are counted over the room's whole life, and points over the current match (a series of races).
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,20 +17,20 @@ from app.races.state import IS_UNLISTED, TIME_LIMIT, Race, Racer, RacerState
 from app.races.tables import racers, races
 
 _MS = timedelta(milliseconds=1)
-_WHO = (racers.c.player_id, racers.c.bot, players.c.name, IS_UNLISTED)
-_SCORES_IN_MATCH = (races.c.round > bindparam("before_match")) & ~racers.c.is_removed
+_ENTRANT_COLUMNS = (racers.c.player_id, racers.c.bot, players.c.name, IS_UNLISTED)
+_COUNTS_FOR_MATCH = (races.c.round > bindparam("before_match")) & ~racers.c.is_removed
 _EARLIER_TOTALS = (
     select(
-        *_WHO,
+        *_ENTRANT_COLUMNS,
         func.sum(racers.c.wins),
-        func.sum(case((_SCORES_IN_MATCH, racers.c.points), else_=0)),
+        func.sum(case((_COUNTS_FOR_MATCH, racers.c.points), else_=0)),
     )
     .select_from(racers.join(races).outerjoin(players))
     .where(races.c.room_id == bindparam("room"), races.c.round < bindparam("latest"))
-    .group_by(*_WHO)
+    .group_by(*_ENTRANT_COLUMNS)
 )
 
-Entrant = int | str  # a player's id, or a computer rival's
+Entrant = int | str  # a player's id, or a bot's such as "expert-2"
 
 
 class Total(NamedTuple):
@@ -42,11 +45,15 @@ class Total(NamedTuple):
 
 
 def standings(race: Race, now: datetime) -> list[Racer]:
-    """The racers by seat, with the computer rivals' progress and every place that is known."""
+    """Returns the racers in seat order, with the bots' progress and the known places filled in.
+
+    Winners are placed by finishing time. Once the race is over, the others who took part are placed
+    by cards left.
+    """
     is_over = now >= race.ends_at
-    # Once every person is done, a computer rival gets the time that it would have finished in.
-    plays_out = is_over and not race.playing
-    elapsed = TIME_LIMIT if plays_out else min(now, race.ends_at) - race.starts_at
+    # If the race ended with no person still playing, the bots play their games to the end.
+    bots_finish = is_over and not race.playing
+    elapsed = TIME_LIMIT if bots_finish else min(now, race.ends_at) - race.starts_at
     everyone = [_bot_after(race, each, elapsed) if each.run else each for each in race.racers]
     winners = sorted((each.won_at, each.place or 0, each.seat) for each in everyone if each.won_at)
     places = {seat: place for place, (_, _, seat) in enumerate(winners, start=1)}
@@ -58,7 +65,10 @@ def standings(race: Race, now: datetime) -> list[Racer]:
 
 
 def totals(conn: Connection, room_id: int, race: Race, now: datetime) -> dict[Entrant, Total]:
-    """Adds the latest race to the stored scores of earlier ones. Deleted players are left out."""
+    """Returns each entrant's totals: the latest race plus the stored scores of earlier ones.
+
+    Deleted players are left out.
+    """
     added: dict[Entrant | None, Total] = {}
     if race.round > 1:
         rounds = {"latest": race.round, "before_match": race.round_before_match}
@@ -74,7 +84,7 @@ def totals(conn: Connection, room_id: int, race: Race, now: datetime) -> dict[En
 
 
 def store_scores(conn: Connection, race: Race, now: datetime) -> None:
-    """Stores an ended race's wins and points, so that reads compute only the latest race's."""
+    """Stores an ended race's wins and points, so that only the latest race is scored on read."""
     for racer, wins, points in _scores(race, now):
         this_racer = update(racers).filter_by(race_id=race.id, seat=racer.seat)
         conn.execute(this_racer.values(wins=wins, points=points))
@@ -95,7 +105,7 @@ def entrant_of(who: Racer | Total) -> Entrant | None:
 
 
 def _scores(race: Race, now: datetime) -> Iterator[tuple[Racer, int, int]]:
-    """Each racer with their wins (0 or 1) and points. First of five gets 5 points, last gets 1."""
+    """Yields (racer, wins, points). Wins is 0 or 1; of five racers, first gets 5 points, last 1."""
     everyone = standings(race, now)
     places = Counter(racer.place for racer in everyone if racer.place)
     for racer in everyone:
@@ -107,7 +117,7 @@ def _scores(race: Race, now: datetime) -> Iterator[tuple[Racer, int, int]]:
 
 
 def _bot_after(race: Race, bot: Racer, elapsed: timedelta) -> Racer:
-    """A computer rival, with the progress that it has made in this time."""
+    """Returns the bot with the progress that its planned game has made after `elapsed`."""
     frames = frames_until(str(bot.run), elapsed // _MS)
     if not frames:
         return bot

@@ -1,4 +1,4 @@
-"""Starts races: when a member asks, or on a timer in a public room."""
+"""Starts races: on a member's request, or by matching strangers into a public room."""
 
 from random import Random
 
@@ -12,7 +12,7 @@ from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 from app.errors import Code, Problem
 from app.players.service import lock_player
-from app.races.room import Room, find_rooms, latest_of, lock_rooms
+from app.races.room import Room, among_recent_rooms, find_rooms, lock_rooms
 from app.races.seating import add_race
 from app.races.service import Rooms, add_member, add_room
 from app.races.state import COUNTDOWN, GATHERING, Phase, RacerState
@@ -21,11 +21,11 @@ from app.search.service import Searches
 from app.web.rate_limits import INVITATIONS, RateLimits
 from app.web.waiting import KeyedLocks
 
-_MOST_WAITING = 48  # requests, for races that are being dealt
+_MOST_WAITING_REQUESTS = 48  # how many may wait for another request's deal search
 
 
 class Starter:
-    """Finds each race a new deal, outside any transaction, and then adds the race."""
+    """Finds a new deal for each race, outside any transaction, and then inserts the race."""
 
     def __init__(
         self,
@@ -42,54 +42,60 @@ class Starter:
         self._searches = searches
         self._limits = limits
         self._rng = rng
-        # These only avoid duplicate searches. The database allows one race and one waiting room.
-        self._dealing = KeyedLocks(_MOST_WAITING)
+        # These locks only save duplicate searches. The database prevents duplicate races and rooms.
+        self._deal_locks = KeyedLocks(_MOST_WAITING_REQUESTS)
 
     def start(self, code: str, player_id: int) -> None:
-        """Starts the room's next race, unless one is on. So two taps on Rematch start one."""
-        with self._dealing.holding(code):
+        """Starts the room's next race. Does nothing if one is under way, so a retry is harmless."""
+        with self._deal_locks.holding(code):
             before = self._rooms.read(code)
             if not _may_start(before, player_id):
                 return
             rules = (VARIANTS[before.variant], before.passes, before.level)
             checked = self._fresh_deal(Recipe.race(*rules), player_id)
             with self._rooms.changing(code) as (conn, after):
+                # Check again, as the room may have changed during the search.
                 if _round_of(after) == _round_of(before) and _may_start(after, player_id):
                     add_race(conn, after, checked, after.now + COUNTDOWN)
 
     def race_now(self, player_id: int, variant: Variant) -> str:
-        """The code of the player's public room: one that they are in, the waiting one, or new."""
-        if code := self._take_seat(player_id, variant):
+        """Finds or opens a public room for the player, and returns its code."""
+        if code := self._enter_public_room(player_id, variant):
             return code
-        with self._dealing.holding(variant):
+        with self._deal_locks.holding(variant):
             checked = None
-            while not (code := self._take_seat(player_id, variant, checked)):
+            while not (code := self._enter_public_room(player_id, variant, checked)):
                 if checked is None:
                     self._limits.enforce(INVITATIONS, player_id)
                     checked = self._fresh_deal(_public_recipe(variant), player_id)
             return code
 
-    def _take_seat(
+    def _enter_public_room(
         self, player_id: int, variant: Variant, checked: CheckedDeal | None = None
     ) -> str | None:
-        """The code of a public room for the player. A new room needs a deal."""
+        """Returns the code of the player's current public room, or joins or opens a waiting one.
+
+        Opening a room needs the deal `checked`. Returns None if the player is still in no room.
+        """
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            code = self._seated_in(conn, player_id, variant)
+            code = self._current_public_room(conn, player_id, variant)
             code = code or self._join_waiting(conn, player_id, variant)
             if checked and not code:
                 code = self._open_waiting(conn, player_id, _public_recipe(variant), checked)
             return code
 
     def _fresh_deal(self, recipe: Recipe, player_id: int) -> CheckedDeal:
-        """A new shuffle, as a racer may have played any deal in the practice stock."""
+        """Searches for a new winnable deal, as a racer may have played any stored practice deal."""
         with self._searches.for_player(player_id, NO_DEAL) as pool:
             return find_deal(pool, recipe, self._rng)
 
-    def _seated_in(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
-        """The public room in which the player has a race that can still be won."""
+    def _current_public_room(
+        self, conn: Connection, player_id: int, variant: Variant
+    ) -> str | None:
+        """Returns the code of a public room where the player's race can still be won, if any."""
         now = self._clock()
-        latest = latest_of(player_id, now, public=True, limit=len(VARIANTS))
+        latest = among_recent_rooms(player_id, now, public=True, limit=len(VARIANTS))
         for room in find_rooms(conn, latest & (rooms.c.variant == variant.name), now):
             if (race := room.unfinished_race) and not any(each.place for each in room.standings):
                 racer = race.racer(player_id)
@@ -98,6 +104,10 @@ class Starter:
         return None
 
     def _join_waiting(self, conn: Connection, player_id: int, variant: Variant) -> str | None:
+        """Joins the public room that is gathering players, and returns its code.
+
+        If that room is full or has started, clears its `waiting_for` and returns None.
+        """
         for room in lock_rooms(conn, rooms.c.waiting_for == variant.name, self._clock):
             if room.race and room.phase is Phase.LOBBY and not room.is_full:
                 add_member(conn, room, player_id)
@@ -109,7 +119,7 @@ class Starter:
     def _open_waiting(
         self, conn: Connection, player_id: int, recipe: Recipe, checked: CheckedDeal
     ) -> str | None:
-        """Opens a public room whose race starts later. None if another worker was first."""
+        """Opens a public room and schedules its race. Returns None on a unique-key conflict."""
         now = self._clock()
         variant = recipe.variant.name
         if code := add_room(conn, player_id, recipe, now, is_public=True, waiting_for=variant):
@@ -127,11 +137,13 @@ def _round_of(room: Room) -> int:
 
 
 def _may_start(room: Room, player_id: int) -> bool:
-    """False while a race is on. Refuses someone who may not start one."""
+    """Returns whether to start a race: False if one is under way. Raises if it is not allowed."""
     if not room.has(player_id):
         raise Problem(Code.NOT_ALLOWED, Message("Join the room first."))
-    if room.can_start(player_id) or room.phase.is_racing:
-        return room.can_start(player_id)
+    if room.can_start(player_id):
+        return True
+    if room.phase.is_racing:
+        return False
     if room.is_public:
         raise Problem(
             Code.NOT_ALLOWED, Message("A public race starts by itself. Race now finds one.")

@@ -1,4 +1,4 @@
-"""A race and its racers, as they are stored, and the time limits of a race."""
+"""Loads a race and its racers from the database, and defines a race's time limits."""
 
 from datetime import datetime, timedelta
 from enum import StrEnum
@@ -14,8 +14,8 @@ from app.races.tables import racers, races
 GATHERING = timedelta(seconds=10)  # how long a public room waits for more players
 COUNTDOWN = timedelta(seconds=5)
 TIME_LIMIT = timedelta(minutes=15)
-WAIT_FOR_ABSENT = timedelta(seconds=60)
-WAIT_AFTER_WIN = timedelta(minutes=2)
+WAIT_FOR_ABSENT = timedelta(seconds=60)  # for racers who have not opened their game, or are away
+WAIT_AFTER_WIN = timedelta(minutes=2)  # the time left to the others once a person has won
 
 # Public rooms show these players as "Anonymous".
 IS_UNLISTED = players.c.anonymous | players.c.hidden
@@ -33,7 +33,7 @@ class Phase(StrEnum):
 
 
 class RacerState(StrEnum):
-    ABSENT = "absent"  # has a seat, but has not opened their game
+    ABSENT = "absent"  # entered in the race, but has not opened their game
     PLAYING = "playing"
     WON = "won"
     GAVE_UP = "gave_up"
@@ -55,7 +55,7 @@ class Racer(NamedTuple):
     is_removed: bool
     name: str | None
     is_unlisted: bool | None
-    game: str | None  # its public id
+    game: str | None  # the public id of the racer's game
 
 
 class Race(NamedTuple):
@@ -84,6 +84,7 @@ class Race(NamedTuple):
 
     @property
     def round_before_match(self) -> int:
+        """The room's last round before this race's match began, or 0 for the first match."""
         return self.round - self.match_round
 
     def racer(self, player_id: int | None) -> Racer | None:
@@ -92,7 +93,7 @@ class Race(NamedTuple):
         )
 
 
-# These are built once, because every read of a room runs them.
+# Built once, because these statements run on every read of a room.
 _LATEST_RACE = (
     select(*races.c[Race._fields[:-2]], deals.c.par)
     .join_from(races, deals)

@@ -25,14 +25,15 @@ rooms = Table(
     Column("passes", Integer),
     Column("level", String(16)),
     Column("is_public", Boolean, nullable=False, server_default=false()),
-    # A variant's name, set on the one public room that is taking new players for it.
+    # A variant's name, set only on the public room that new players of that variant should join.
     Column("waiting_for", String(16), index=True, unique=True),
-    # The ids of its computer rivals.
+    # The ids of the room's computer rivals (bots), such as "expert-2".
     Column("bots", JSON, nullable=False, server_default="[]"),
-    # How many races the next match has.
+    # How many races the next match (a series of races, scored in points) has.
     Column("rounds", Integer, nullable=False, server_default="1"),
-    # Rises with every change except a racer's step, so that a page can ignore older messages.
+    # Incremented by every change except a racer's step, so that clients can drop stale messages.
     Column("version", Integer, nullable=False),
+    # The hashed idempotency key of the request that opened the room.
     Column("request_key", String(64)),
     Column("expires_at", UtcDateTime, nullable=False, index=True),
     sqlite_autoincrement=True,
@@ -41,7 +42,7 @@ rooms = Table(
 room_members = Roster(
     "room_members",
     rooms,
-    # The last check-in. It stays null for a script that never checks in.
+    # The member's last check-in (heartbeat). Null for an API client that never sends one.
     Column("seen_at", UtcDateTime),
     Column("sits_out", Boolean, nullable=False, server_default=false()),
 )
@@ -52,6 +53,7 @@ races = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("room_id", ForeignKey("rooms.id", ondelete="CASCADE"), nullable=False),
+    # The race's number in its room, from 1. `match_round` is its number in its match.
     Column("round", Integer, nullable=False),
     # Needed because `match_rounds` is also 1 for a match that was ended after its first race.
     Column("is_match", Boolean, nullable=False, server_default=false()),
@@ -59,7 +61,7 @@ races = Table(
     Column("match_rounds", Integer, nullable=False, server_default="1"),
     Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
     Column("starts_at", UtcDateTime, nullable=False),
-    # When it ends if nothing more happens.
+    # The projected end, recomputed whenever a person starts, wins, gives up or leaves.
     Column("ends_at", UtcDateTime, nullable=False),
     UniqueConstraint("room_id", "round"),
     sqlite_autoincrement=True,
@@ -81,13 +83,13 @@ racers = Table(
     # A computer rival's id and planned game: see `bots.py`.
     Column("bot", String(16)),
     Column("run", Text),
-    # Set when a person wins. Other places are computed.
+    # Stored when a person wins. All other places are computed on read.
     Column("place", Integer),
     Column("won_at", UtcDateTime),
     # What the race adds to the room's totals. Stored once the next race starts.
     Column("wins", Integer, nullable=False, server_default="0"),
     Column("points", Integer, nullable=False, server_default="0"),
-    # True if removed from the match. The place is kept, but its points do not count.
+    # True if the racer was removed from the match: the place is kept, but earns no points.
     Column("is_removed", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("race_id", "place"),
 )

@@ -1,4 +1,4 @@
-"""A room as one visitor may see it."""
+"""Builds the API's view of a race room for one visitor."""
 
 from collections import Counter
 from datetime import timedelta
@@ -37,6 +37,7 @@ def view_of_room(room: Room, player_id: int | None) -> RoomView:
 
 
 def progress_of(variant: Variant, seat: int, version: int, shape: int, moves: int) -> RacerProgress:
+    """Returns a racer's progress. `shape` has a bit set for each slot that still holds a card."""
     return RacerProgress(
         seat=seat,
         version=version,
@@ -90,9 +91,10 @@ def _racers(room: Room, race: Race, player_id: int | None) -> list[RacerView]:
 
 
 def _match(room: Room, race: Race, player_id: int | None) -> MatchView:
-    """The match's table. Equal points are ranked by place in the latest race, once it has ended."""
+    """Ranks a match by points. Ties are broken by place in the latest race, once it has ended."""
     has_ended = room.phase is Phase.FINISHED
     places = {entrant_of(each): each.place for each in room.standings if not each.is_removed}
+    # Sort keys, lowest first. An entrant with no place sorts after every real place.
     scores = {
         entrant: (-total.points, (has_ended and places.get(entrant)) or MOST_MEMBERS + 1)
         for entrant, total in room.totals.items()
@@ -116,7 +118,7 @@ def _match(room: Room, race: Race, player_id: int | None) -> MatchView:
 
 
 def _name(room: Room, who: Person | Racer | Total, player_id: int | None) -> str:
-    """The name that this player sees. It is empty for a deleted player."""
+    """Returns the name to show to `player_id`, or "" for a deleted player."""
     if not isinstance(who, Person) and who.bot:
         return Bot.from_id(who.bot).name
     if room.is_public and who.is_unlisted and who.player_id != player_id:
