@@ -1,4 +1,7 @@
-"""Dates and their deadlines. A day may last 23 or 25 hours, so moments are compared in UTC."""
+"""Dates, weeks and months, and the deadlines of each date's daily deal.
+
+A local day may last 23 or 25 hours, so deadlines are returned in UTC.
+"""
 
 import re
 from calendar import monthrange
@@ -13,8 +16,8 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 
 ONE_DAY = timedelta(days=1)
-_GRACE = timedelta(hours=2)
-_LAST_ZONE = ZoneInfo("Etc/GMT+12")  # where every date ends last
+_GRACE = timedelta(hours=2)  # a daily stays open this long after its date has ended everywhere
+_LAST_ZONE = ZoneInfo("Etc/GMT+12")  # UTC-12, the last zone in which a date ends
 
 PeriodKind = Literal["week", "month"]
 
@@ -27,10 +30,12 @@ class Period(NamedTuple):
 
     @classmethod
     def of(cls, kind: PeriodKind, day: date) -> Self:
+        """Returns the week or month that contains the day."""
         return cls(kind, day - day.weekday() * ONE_DAY if kind == "week" else day.replace(day=1))
 
     @classmethod
     def both_of(cls, day: date) -> list[Self]:
+        """Returns the week and the month that contain the day."""
         return [cls.of(kind, day) for kind in get_args(PeriodKind)]
 
     @property
@@ -46,13 +51,17 @@ class Period(NamedTuple):
 
 @dataclass(frozen=True)
 class Calendar:
-    """The site's calendar. A player's differs from it only in which date is today."""
+    """A clock and a time zone. The zone decides which date is today, but not the deadlines.
+
+    The exception is a zone fixed by the operator, which decides both, for every player.
+    """
 
     zone: ZoneInfo
     now: Clock
     is_fixed: bool = False  # the operator has chosen one zone for everyone
 
     def in_zone(self, name: str | None) -> Self:
+        """Returns this calendar in a player's time zone, unless the zone is fixed."""
         return self if self.is_fixed or name is None else replace(self, zone=ZoneInfo(name))
 
     def date_of(self, moment: datetime) -> date:
@@ -65,15 +74,15 @@ class Calendar:
         return _midnight_after(day, self.zone)
 
     def close_of(self, day: date) -> datetime:
-        """Until then the date's dailies are ranked and sealed, for everyone."""
+        """Returns when the date's dailies close: ranking stops, and solutions may be shown."""
         return self._end_everywhere(day) + _GRACE
 
     def late_until(self, day: date) -> datetime:
-        """Until then a win still keeps the streak."""
+        """Returns the deadline for a late win, which is not ranked but keeps the streak."""
         return self._end_everywhere(day + ONE_DAY)
 
     def is_in_archive(self, day: date) -> bool:
-        """Whether it is at most a year back, and not still to come."""
+        """Whether the date can be played: it is today, or at most a year earlier."""
         today = self.today()
         return day <= today and (day.year + 1, day.month, day.day) >= today.timetuple()[:3]
 
@@ -81,7 +90,7 @@ class Calendar:
         return _midnight_after(day, self.zone if self.is_fixed else _LAST_ZONE)
 
     def read_period(self, kind: PeriodKind, text: str) -> Period:
-        """The period that holds the date, unless it has not begun."""
+        """Parses a date and returns its week or month. Raises 404 if that period has not begun."""
         day = self.read_day(text)
         period = Period.of(kind, day)
         if period.first_day > self.today():
@@ -89,6 +98,7 @@ class Calendar:
         return period
 
     def read_day(self, text: str) -> date:
+        """Parses "today" or a date such as 2026-03-14."""
         if text == "today":
             return self.today()
         try:
@@ -111,7 +121,7 @@ def _midnight_after(day: date, zone: ZoneInfo) -> datetime:
 
 
 def read_month(text: str) -> Period:
-    """A month that is written as 2026-03."""
+    """Parses a month such as 2026-03."""
     if not re.fullmatch("2[0-9]{3}-(0[1-9]|1[0-2])", text):
         raise Unreadable(
             Message("{text} is not a month. Write one such as 2026-03.", text=quoted(text))

@@ -1,4 +1,4 @@
-"""The routes of a challenge."""
+"""The API routes for challenges, in which friends try to beat a won game on the same deal."""
 
 from fastapi import APIRouter, Response
 
@@ -12,7 +12,7 @@ router = APIRouter(tags=["challenges"])
 
 @router.post("/games/{game_id}/challenge")
 def send_challenge(game_id: str, visitor: CurrentVisitor, services: TheServices) -> ChallengeView:
-    """Makes a challenge to beat this won game. Asking again gives the same one."""
+    """Creates a challenge to beat this won game. Repeating the request returns the same one."""
     code = services.challenges.send(visitor.player_id, game_id)
     return services.challenges.view(code, visitor.player_id)
 
@@ -32,7 +32,7 @@ def get_challenge(
 def take_challenge(
     challenge_code: str, response: Response, visitor: CurrentVisitor, services: TheServices
 ) -> GameView:
-    """Your game in the challenge. Your first win in it, or in a replay of it, is your result."""
+    """Starts or resumes your game. Your first win in it, or in a replay of it, is your result."""
     services.challenges.view(challenge_code, None)  # refuses a wrong link before a guest is created
     game, is_new = services.challenges.take(
         challenge_code, visitor.ensure_player().id, visitor.calendar.today()

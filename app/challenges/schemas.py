@@ -1,4 +1,4 @@
-"""The answers of the challenge routes."""
+"""The responses of the challenge routes. A "taker" is a player who accepted the challenge."""
 
 import datetime
 

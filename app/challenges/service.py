@@ -1,4 +1,8 @@
-"""Sending a challenge, and taking one."""
+"""Creates challenges, starts games in them, and compares the scores.
+
+A "sender" shares a won game by link. Each "taker" plays the same deal, and their first win is their
+result. A challenge is "at stake" for a taker who has no result yet.
+"""
 
 from datetime import date
 from typing import NamedTuple
@@ -42,8 +46,8 @@ _FULL = Message("{most} players have taken this challenge already.", most=MOST_T
 
 merge_players = takers.merge
 
-_sent = games.alias("sent")
-_own = games.alias("own")
+_sender_game = games.alias("sent")
+_taker_game = games.alias("own")
 _NEWEST_FIRST = (
     select(
         *challenges.c["id", "code", "game_id"],
@@ -80,7 +84,7 @@ class Challenges:
         self._attempts = attempts
 
     def send(self, player_id: int | None, public_id: str) -> str:
-        """Makes the game's challenge, unless it has one already, and returns its code."""
+        """Creates the game's challenge, unless it already has one, and returns its code."""
         with self._database.write() as conn:
             now = self._clock()
             game = load_game(conn, player_id, public_id)
@@ -100,7 +104,7 @@ class Challenges:
             return view_of_challenge(conn, load_challenge(conn, code), player_id)
 
     def take(self, code: str, player_id: int, today: date) -> tuple[Game, bool]:
-        """Continues or starts the player's game in the challenge, and says whether it is new."""
+        """Resumes or starts the player's game in the challenge. Also returns whether it is new."""
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
@@ -110,7 +114,7 @@ class Challenges:
                 if len(takers.members(conn, challenge.id)) >= MOST_TAKERS:
                     raise Problem(Code.FULL, _FULL)
                 takers.add(conn, challenge.id, player_id, now)
-            # A daily's deal opens as that daily, so that a win is ranked and its rules apply.
+            # A challenge on a daily deal is played as that daily, so that a win is ranked.
             variant = VARIANTS[challenge.variant]
             if daily := challenge.day and find_daily(conn, variant, challenge.day):
                 return self._attempts.open(conn, player_id, daily, today)
@@ -124,7 +128,7 @@ class Challenges:
 
 
 def copy_challenges(conn: Connection, game: Game, another: Game) -> None:
-    """Lets another game on the deal count for the challenges that this one counts for."""
+    """Makes `another`, a game on the same deal, count for the same challenges as `game`."""
     rows = select(literal(another.id, Id), challenge_games.c.challenge_id)
     rows = rows.where(challenge_games.c.game_id == game.id)
     conn.execute(insert(challenge_games).from_select(["game_id", "challenge_id"], rows))
@@ -137,6 +141,7 @@ def find_challenges(
 
 
 def load_challenge(conn: Connection, typed: str) -> Challenge:
+    """Returns the challenge with this code, as the user typed it, or raises 404."""
     for challenge in find_challenges(conn, challenges.c.code == read_code(typed)):
         return challenge
     detail = Message(
@@ -146,7 +151,7 @@ def load_challenge(conn: Connection, typed: str) -> Challenge:
 
 
 def challenges_of(conn: Connection, player_id: int | None, limit: int | None) -> list[Challenge]:
-    """The challenges that the player has sent or taken, newest first."""
+    """Returns the challenges that the player has sent or taken, newest first."""
     sent = select(challenges.c.id).join(games).where(games.c.player_id == player_id)
     return find_challenges(
         conn, challenges.c.id.in_(sent.union(takers.groups_of(player_id))), limit
@@ -154,8 +159,11 @@ def challenges_of(conn: Connection, player_id: int | None, limit: int | None) ->
 
 
 def challenge_of_game(conn: Connection, game: Game) -> Challenge | None:
-    """The newest challenge that a win in this game counts for."""
-    for challenge in _taken_on_same_deal(conn, game):
+    """Returns the newest challenge that a win in this game would count for, if any."""
+    taken = challenges.c.id.in_(takers.groups_of(game.player_id))
+    from_others = games.c.player_id != game.player_id
+    same_deal = games.c.deal_id == game.deal_id
+    for challenge in find_challenges(conn, taken & from_others & same_deal):
         if conn.scalar(select(games.c.id).where(games.c.id == game.id, _games_of(challenge))):
             return challenge
     return None
@@ -167,34 +175,32 @@ def is_challenge_at_stake(conn: Connection, game: Game) -> bool:
 
 
 def deals_at_stake(player_id: int | BindParameter[int] | None) -> Select[int]:
-    """The deals of the challenges that the player has taken, and has no result in yet."""
-    counts = exists().where(
-        challenge_games.c.game_id == _own.c.id, challenge_games.c.challenge_id == challenges.c.id
+    """Returns a query for the deal ids of challenges that the player has taken but not won yet."""
+    is_challenge_game = exists().where(
+        challenge_games.c.game_id == _taker_game.c.id,
+        challenge_games.c.challenge_id == challenges.c.id,
     )
     has_result = exists().where(
-        _own.c.player_id == player_id,
-        _own.c.deal_id == _sent.c.deal_id,
-        _own.c.won_at.is_not(None),
-        _own.c.mode != "puzzle",
-        _sent.c.day.is_not(None) | counts.correlate_except(challenge_games),
+        _taker_game.c.player_id == player_id,
+        _taker_game.c.deal_id == _sender_game.c.deal_id,
+        _taker_game.c.won_at.is_not(None),
+        _taker_game.c.mode != "puzzle",
+        # The same rule as `_games_of`: on a daily deal, any game counts.
+        _sender_game.c.day.is_not(None) | is_challenge_game.correlate_except(challenge_games),
     )
     return (
-        select(_sent.c.deal_id)
-        .join_from(challenges, _sent)
+        select(_sender_game.c.deal_id)
+        .join_from(challenges, _sender_game)
         .where(challenges.c.id.in_(takers.groups_of(player_id)))
-        .where(_sent.c.player_id != player_id, ~has_result)
+        .where(_sender_game.c.player_id != player_id, ~has_result)
     )
-
-
-def _taken_on_same_deal(conn: Connection, game: Game) -> list[Challenge]:
-    """The challenges from others that the game's player has taken on its deal."""
-    taken = challenges.c.id.in_(takers.groups_of(game.player_id))
-    from_others = games.c.player_id != game.player_id
-    return find_challenges(conn, taken & from_others & (games.c.deal_id == game.deal_id))
 
 
 def _games_of(challenge: Challenge) -> ColumnElement[bool]:
-    """Selects the games that count for a challenge. For a daily, that is any game on its deal."""
+    """Returns a SQL condition for the games that count for a challenge.
+
+    If the challenge is on a daily deal, every game on that deal counts, except puzzles.
+    """
     own = select(challenge_games.c.game_id).filter_by(challenge_id=challenge.id)
     on_its_deal = (games.c.deal_id == challenge.deal_id) & (games.c.mode != "puzzle")
     if challenge.day:
@@ -205,6 +211,7 @@ def _games_of(challenge: Challenge) -> ColumnElement[bool]:
 def view_of_challenge(
     conn: Connection, challenge: Challenge, player_id: int | None
 ) -> ChallengeView:
+    """Builds the API's view. The sender sees every taker's score; a taker sees no other taker's."""
     shown = [
         member
         for member in takers.members(conn, challenge.id)
@@ -235,12 +242,13 @@ def view_of_challenge(
 def _first_wins(
     conn: Connection, challenge: Challenge, which: ColumnElement[bool]
 ) -> dict[int, RowMapping]:
-    """Each player's first win among these games. It is read last, so it stays in the dict."""
+    """Returns each player's first win among the matching games, keyed by player id."""
     query = (
         select(*games.c["player_id", "public_id", "moves", "played_ms"], ASSISTED.label("assisted"))
         .where(_games_of(challenge), games.c.won_at.is_not(None), which)
         .order_by(games.c.won_at.desc(), games.c.id.desc())
     )
+    # The rows are newest first, so each player's earliest win overwrites the later ones.
     return {row["player_id"]: row for row in conn.execute(query).mappings()}
 
 

@@ -18,7 +18,7 @@ challenges = Table(
 
 takers = Roster("challenge_takers", challenges)
 
-# The games in which a taker plays a challenge: the first, and those that were started from it.
+# The games that count for a challenge: a player's first game in it, and any started from that game.
 challenge_games = Table(
     "challenge_games",
     metadata,

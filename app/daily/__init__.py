@@ -1,1 +1,1 @@
-"""The daily deal: its day, its results, the leaderboard and the streak."""
+"""The daily deal: attempts, results, leaderboards, standings, medals and streaks."""

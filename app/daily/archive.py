@@ -1,4 +1,7 @@
-"""What a player has won on each past day, and the trophies for whole months."""
+"""Reads a player's past daily wins, for the calendar page and its monthly trophies.
+
+A trophy is earned by winning a daily of every date in a month, on time or later.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,16 +18,16 @@ from app.games.tables import games
 
 
 class Marks(NamedTuple):
-    """What the calendar shows for all of a player's wins on one daily."""
+    """A summary of a player's wins on one daily, as the calendar page shows it."""
 
-    moves: int  # of the win on the day, or else the fewest
-    on_the_day: bool
+    moves: int  # of the on-time result if there is one, or else of the shortest win
+    on_the_day: bool  # won before the daily closed
     first_try: bool
-    at_par: bool
+    at_par: bool  # won without help in the fewest possible moves
 
 
 def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Marks]]:
-    """The player's marks, by day and then by variant."""
+    """Returns the player's marks, keyed by day and then by variant."""
     on_time = (
         select(dailies.c.day, dailies.c.variant, results.c.moves)
         .join_from(results, dailies)
@@ -54,20 +57,20 @@ def marks_of(conn: Connection, player_id: int | None) -> dict[date, dict[str, Ma
 
 
 def complete_months(days_won: Iterable[date]) -> list[date]:
-    """The first day of each month with a win on every date, latest first."""
+    """Returns the first day of each month that has a win on every date, latest first."""
     counts = Counter(Period.of("month", day) for day in days_won)
     whole = (month.first_day for month, days in counts.items() if days == len(month.days))
     return sorted(whole, reverse=True)
 
 
 def first_wins(conn: Connection, player_id: int | None, days: Iterable[date]) -> dict[date, str]:
-    """For each of these dates that the player has won, in time or not, the first won game's id.
+    """Maps each of these dates to the public id of the player's first win on it, if any.
 
-    They come in the order of winning.
+    Wins after the deadline count too. The dict is in the order of winning.
     """
     wins = select(games.c.day, games.c.public_id).where(
         games.c.player_id == player_id,
-        # By deal, which is indexed.
+        # Filter by deal rather than by day, to use an index.
         games.c.deal_id.in_(select(dailies.c.deal_id).where(dailies.c.day.in_(days))),
         games.c.day.is_not(None),
         games.c.won_at.is_not(None),
@@ -79,6 +82,6 @@ def first_wins(conn: Connection, player_id: int | None, days: Iterable[date]) ->
 
 
 def trophy_game(conn: Connection, player_id: int | None, month: Period) -> str | None:
-    """The id of the game whose win completed the month, if one has."""
+    """Returns the public id of the game whose win completed the month, if it is complete."""
     wins = list(first_wins(conn, player_id, month.days).values())
     return wins[-1] if len(wins) == len(month.days) else None

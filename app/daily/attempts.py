@@ -1,4 +1,7 @@
-"""A player's attempts at a daily, and the result of their first win."""
+"""Starts a player's attempts (games) at a daily deal, and records the first win as the result.
+
+A game "in hand" was prefetched for offline play, and counts as an attempt only once it is begun.
+"""
 
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -9,7 +12,12 @@ from app.calendar import Calendar
 from app.daily.schemas import Result
 from app.daily.service import Daily, attempts_at, daily_of, last_attempt, still_to_come
 from app.daily.tables import results
-from app.daily.tallies import count_scores, count_try, is_hidden, recount_totals
+from app.daily.tallies import (
+    adjust_score_counts,
+    increment_tried,
+    is_hidden,
+    recount_week_and_month,
+)
 from app.db.database import Database, upsert
 from app.engine.steps import count_moves
 from app.games.game import Game, Mode
@@ -17,8 +25,8 @@ from app.games.service import add_game, last_played, take_from_hand
 from app.games.tables import games
 from app.players.tables import players
 
-_KEPT_IN_HAND = timedelta(days=7)
-_DELETED_AT_ONCE = 500
+_PREFETCH_RETENTION = timedelta(days=7)
+_DELETE_BATCH_SIZE = 500
 
 _RESULT = (
     select(*results.c["moves", "stars", "first_try", "assisted", "late", "void", "won_at"])
@@ -43,18 +51,18 @@ class _Participation(NamedTuple):
     """What a player has done on a daily so far."""
 
     has_attempt: bool = False
-    has_one_in_hand: bool = False
+    has_prefetched: bool = False
     has_result: bool = False
-    is_hidden: bool = False
+    is_hidden: bool = False  # hidden from the leaderboards by a moderator
 
     @property
-    def adds_a_try(self) -> bool:
-        """Whether an attempt that is begun in time makes them one more player who tried."""
+    def is_new_participant(self) -> bool:
+        """Whether starting an attempt before the daily closes should increment `dailies.tried`."""
         return not (self.has_attempt or self.is_hidden)
 
 
 class Attempts:
-    """A player's games on a daily, and the result of their first win."""
+    """Creates attempts and results. Methods that write through `conn` need the player's lock."""
 
     def __init__(self, database: Database, calendar: Calendar) -> None:
         self._database = database
@@ -63,41 +71,47 @@ class Attempts:
     def open(
         self, conn: Connection, player_id: int, daily: Daily, today: date, *, in_hand: bool = False
     ) -> tuple[Game, bool]:
-        """A locked player's attempt to go on with, or else a new one; and whether it is new."""
+        """Returns the attempt to resume, or else starts one, and whether it is new.
+
+        With `in_hand`, a new game is only prefetched.
+        """
         so_far = _participation(conn, player_id, daily)
         if so_far.has_attempt and (game := last_attempt(conn, player_id, daily)):
             return game, False
         if daily.day > today:
             raise still_to_come(daily.day)
-        if so_far.has_one_in_hand:
-            [held] = last_played(conn, player_id, *attempts_at(daily), in_hand=True)
-            return (held, False) if in_hand else (self.begin(conn, held), True)
+        if so_far.has_prefetched:
+            [prefetched] = last_played(conn, player_id, *attempts_at(daily), in_hand=True)
+            return (prefetched, False) if in_hand else (self.begin(conn, prefetched), True)
         return self._add(conn, player_id, daily, so_far, in_hand=in_hand), True
 
     def add(
         self, conn: Connection, player_id: int, daily: Daily, public_id: str | None = None
     ) -> Game:
-        """A locked player's further attempt."""
+        """Starts another attempt, whether or not the player already has one."""
         so_far = _participation(conn, player_id, daily)
         return self._add(conn, player_id, daily, so_far, public_id=public_id)
 
     def begin(self, conn: Connection, game: Game) -> Game:
-        """Starts a locked player's game in hand, as if it had been dealt at this moment."""
+        """Turns a prefetched game into an ordinary one that starts now."""
         in_time = None
         if daily := daily_of(conn, game):
             so_far = _participation(conn, game.player_id, daily)
             in_time = self._calendar.now() < daily.closes_at
-            if in_time and so_far.adds_a_try:
-                count_try(conn, daily.id)
+            if in_time and so_far.is_new_participant:
+                increment_tried(conn, daily.id)
             game = game._replace(mode=self._mode_for(daily, so_far))
         return take_from_hand(conn, game, self._calendar.now(), begun_in_time=in_time)
 
     def delete_old_dailies_in_hand(self) -> None:
-        """Deletes dailies that were dealt ahead and never played. Late moves get a new attempt."""
-        is_old = games.c.in_hand & (games.c.day < self._calendar.today() - _KEPT_IN_HAND)
+        """Deletes old prefetched dailies that were never begun.
+
+        If a device later uploads moves for one, they go into a new attempt.
+        """
+        is_old = games.c.in_hand & (games.c.day < self._calendar.today() - _PREFETCH_RETENTION)
         while True:
             with self._database.read() as conn:
-                ids = conn.scalars(select(games.c.id).where(is_old).limit(_DELETED_AT_ONCE)).all()
+                ids = conn.scalars(select(games.c.id).where(is_old).limit(_DELETE_BATCH_SIZE)).all()
             if not ids:
                 return
             with self._database.write() as conn:
@@ -122,11 +136,11 @@ class Attempts:
             won_at=game.updated_at,
         )
         if result_id := conn.scalar(result.on_conflict_do_nothing().returning(results.c.id)):
-            recount_totals(conn, game.player_id, daily.day)
-            count_scores(conn, results.c.id == result_id, 1)
+            recount_week_and_month(conn, game.player_id, daily.day)
+            adjust_score_counts(conn, results.c.id == result_id, 1)
 
     def daily_at_stake(self, conn: Connection, game: Game) -> Daily | None:
-        """The daily of this game's deal, if its player can still get a result there."""
+        """Returns the game's daily if the player can still get a result on it, or else None."""
         daily = daily_of(conn, game)
         if daily and self._mode_for(daily, _participation(conn, game.player_id, daily)) == "daily":
             return daily
@@ -155,13 +169,13 @@ class Attempts:
             public_id=public_id,
             begun_in_time=in_time,
         )
-        if in_time and so_far.adds_a_try:
-            # Last, as everyone who begins this daily waits for its row until the commit.
-            count_try(conn, daily.id)
+        if in_time and so_far.is_new_participant:
+            # Done last: it locks the daily's row, blocking other players' starts until the commit.
+            increment_tried(conn, daily.id)
         return game
 
     def _mode_for(self, daily: Daily, so_far: _Participation) -> Mode:
-        """An attempt is practice once it can give no result."""
+        """Returns "daily" while a win could still become the result, and "practice" after that."""
         in_time = self._calendar.now() < self._calendar.late_until(daily.day)
         return "daily" if in_time and not so_far.has_result else "practice"
 

@@ -12,8 +12,8 @@ from app.daily.service import Daily
 from app.daily.tables import results, score_counts
 from app.players.tables import players
 
-NEIGHBOURS = 2
-# The columns of `players` that a public list may show.
+NEIGHBOURS = 2  # entries shown on each side of the player's own
+# The name for public lists (null if anonymous), and whether the site generated it for a guest.
 PUBLIC_NAME = (
     case((~players.c.anonymous, players.c.name)).label("name"),
     case((~players.c.anonymous & players.c.name_key.is_(None), True), else_=False).label("made_up"),
@@ -34,7 +34,7 @@ def leaderboard_of(
     *,
     first_try: bool = False,
 ) -> Leaderboard:
-    """One page of the day's results, and the player's place among them.
+    """Returns one page of the day's results, and the player's own entry with its neighbours.
 
     With `first_try`, only wins at the first attempt are listed, and ranked among themselves.
     """
@@ -55,7 +55,7 @@ def leaderboard_of(
             own,
             *conn.execute(below.limit(NEIGHBOURS)).mappings(),
         ]
-    # Read last, so that a win landing meanwhile cannot make anyone "2 of 1".
+    # Count after reading the rows, so that a concurrent win cannot produce "rank 2 of 1".
     tally = _tally(conn, daily, first_try=first_try)
     total = sum(tally.values())
     tried = max(daily.tried, total)
@@ -79,7 +79,7 @@ def leaderboard_of(
 
 
 def listed_results(daily: Daily) -> Select[Any]:
-    """A query for the rows that `entry_in` reads."""
+    """Returns a query for the daily's ranked results, with the columns that `entry_in` needs."""
     return (
         select(results, *PUBLIC_NAME)
         .outerjoin(players)
@@ -88,6 +88,7 @@ def listed_results(daily: Daily) -> Select[Any]:
 
 
 def entry_in(row: RowMapping, tally: Mapping[Score, int], player_id: int | None) -> Entry:
+    """Builds an entry from a row of `listed_results`. `tally` counts the players by score."""
     return Entry(
         **row,
         rank=rank_among(score_of(row), tally),
@@ -97,17 +98,22 @@ def entry_in(row: RowMapping, tally: Mapping[Score, int], player_id: int | None)
 
 
 def others_median(conn: Connection, daily: Daily, player_id: int | None) -> tuple[int, int | None]:
-    """How many others have a ranked win, and the moves of the middle one."""
+    """Returns how many other players have a ranked win, and the median of their moves."""
     own = select(results.c.moves).filter_by(daily_id=daily.id, player_id=player_id, ranked=True)
     moves = Counter({bar.moves: bar.players for bar in _histogram(_tally(conn, daily))})
     moves -= Counter(conn.scalars(own))
-    below = accumulate(moves.values())
-    middle = (each for each, count in zip(moves, below, strict=True) if 2 * count >= moves.total())
-    return moves.total(), next(middle, None)
+    total = moves.total()
+    for move_count, running_total in zip(moves, accumulate(moves.values()), strict=True):
+        if 2 * running_total >= total:
+            return total, move_count
+    return 0, None
 
 
 def rank_among(own: Comparable, scores: Mapping[Comparable, int]) -> int:
-    """The rank of a score, given how many have each. Lower is better, and ties share a rank."""
+    """Returns a score's rank, given how many players have each score. Lower scores are better.
+
+    Ties share a rank: with {40: 2, 45: 1}, a score of 40 ranks 1 and a score of 45 ranks 3.
+    """
     return 1 + sum(count for score, count in scores.items() if score < own)
 
 
@@ -116,14 +122,17 @@ def score_of(row: RowMapping) -> Score:
 
 
 def _tally(conn: Connection, daily: Daily, *, first_try: bool = False) -> dict[Score, int]:
-    """How many players have each score."""
+    """Returns how many players have each score."""
     count = score_counts.c.first_tries if first_try else score_counts.c.players
     query = select(score_counts).filter_by(daily_id=daily.id).where(count > 0)
     return {score_of(row): row[count] for row in conn.execute(query).mappings()}
 
 
 def _percent_beaten(own: Score, tally: dict[Score, int], tried: int) -> int | None:
-    """Rounded down, so that it never flatters. Those who tried and did not win are beaten."""
+    """Returns the percentage of the other players who did worse, rounded down.
+
+    Players who tried and did not win count as worse.
+    """
     as_good = sum(count for score, count in tally.items() if score <= own)
     return 100 * (tried - max(as_good, 1)) // (tried - 1) if tried > 1 else None
 

@@ -1,4 +1,4 @@
-"""Medals, for the first three of each month's standings."""
+"""Awards medals to ranks 1 to 3 of each month's standings."""
 
 from datetime import date
 
@@ -27,7 +27,7 @@ _BEST_FIRST = ("withdrawn", "rank", "player_id")
 
 
 def award_medals(database: Database, calendar: Calendar) -> None:
-    """A background job: stores the medals of each month whose last date has closed, once."""
+    """Awards the medals of every month that has closed and has none yet. A background job."""
     with database.read() as conn:
         months = {Period.of("month", day) for day in conn.scalars(select(dailies.c.day))}
         settled = set(conn.scalars(select(settled_months)))
@@ -40,7 +40,7 @@ def award_medals(database: Database, calendar: Calendar) -> None:
 def _award(conn: Connection, month: Period) -> None:
     claim = upsert(conn, settled_months).values(month=month.first_day).on_conflict_do_nothing()
     if conn.execute(claim.returning(settled_months)).first() is None:
-        return  # another worker has
+        return  # another worker has already awarded this month
     rank = func.rank().over(order_by=totals.c.score.desc()).label("rank")
     row = select(totals.c.player_id, literal(month.first_day, Date), rank, totals.c.wins)
     ranked = row.where(in_period(month)).subquery()
@@ -49,23 +49,23 @@ def _award(conn: Connection, month: Period) -> None:
 
 
 def review_medals(conn: Connection, player_id: int) -> None:
-    """Withdraws the player's medals that have lost a win to a void, and restores the rest."""
+    """Withdraws each medal that counted a win that is now void, and restores the rest."""
     wins = select(func.count()).select_from(results.join(dailies))
     wins = wins.where(results.c.player_id == player_id, ~results.c.late, ~results.c.void)
     for month in conn.scalars(select(medals.c.month).filter_by(player_id=player_id)).all():
-        left = wins.where(dailies.c.day.in_(Period("month", month).days)).scalar_subquery()
+        valid_wins = wins.where(dailies.c.day.in_(Period("month", month).days)).scalar_subquery()
         medal = update(medals).filter_by(player_id=player_id, month=month)
-        conn.execute(medal.values(withdrawn=medals.c.wins > left))
+        conn.execute(medal.values(withdrawn=medals.c.wins > valid_wins))
 
 
 def medals_of(conn: Connection, player_id: int | None) -> dict[date, int]:
-    """The player's rank in each month that gave them a medal, latest first."""
+    """Returns the player's medal rank by month, latest first, leaving out withdrawn medals."""
     query = select(*medals.c["month", "rank"]).filter_by(player_id=player_id, withdrawn=False)
     return dict(conn.execute(query.order_by(medals.c.month.desc())).all())
 
 
 def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
-    """Of two medals for one month, the better is kept."""
+    """Moves a guest's medals to an account, keeping the better of two for the same month."""
     both = (guest_id, account_id)
     other = medals.alias("other")
     has_better = exists().where(

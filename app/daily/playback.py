@@ -1,4 +1,4 @@
-"""The line of a listed win, for anyone to watch once its day has closed."""
+"""Loads the game behind a leaderboard entry, for anyone to watch once the day has closed."""
 
 from datetime import datetime
 
@@ -14,7 +14,7 @@ from app.games.tables import games
 
 
 def listed_win(conn: Connection, result_id: int, now: datetime) -> Game:
-    """The won game of a result on a leaderboard. It is refused while the deal is sealed."""
+    """Returns the winning game of a ranked result. Raises if the daily is still open."""
     game_id = select(results.c.game_id).filter_by(id=result_id, ranked=True).scalar_subquery()
     row = conn.execute(GAME_WITH_DEAL.where(games.c.id == game_id)).mappings().first()
     if row is None:

@@ -1,4 +1,4 @@
-"""The responses of the dailies' and the standings' routes."""
+"""The responses of the daily deal, leaderboard and standings routes."""
 
 import datetime
 
@@ -13,7 +13,7 @@ class Result(BaseModel):
     first_try: bool
     assisted: bool
     late: bool = Field(description="Won after the day closed: keeps the streak, is not ranked")
-    void: bool = Field(description="Struck out by a host: keeps the streak, is not ranked")
+    void: bool = Field(description="Voided by a moderator: keeps the streak, is not ranked")
     won_at: datetime.datetime
     game: str | None = Field(description="The id of the game that was won")
 
@@ -33,12 +33,12 @@ class DailyView(BaseModel):
     closes_at: datetime.datetime = Field(description="Wins before this are ranked")
     late_until: datetime.datetime = Field(description="Wins before this keep the streak")
     result: Result | None
-    share: str | None = Field(description="Your result in words that spoil nothing")
+    share: str | None = Field(description="Your result as spoiler-free text to share")
     trophy_game: str | None = Field(description="Your game whose win completed this date's month")
 
 
 class Entry(BaseModel):
-    id: int = Field(description="Of the result")
+    id: int = Field(description="The id of the result")
     rank: int
     name: str | None = Field(description="Null for an anonymous or a deleted player")
     made_up: bool = Field(description="The name is one that the site gave to a guest")
@@ -47,7 +47,7 @@ class Entry(BaseModel):
     first_try: bool
     assisted: bool
     is_you: bool
-    has_line: bool = Field(description="False once its player is deleted")
+    has_line: bool = Field(description="Whether the game is stored. False for a deleted player")
 
 
 class Bar(BaseModel):
@@ -60,7 +60,7 @@ class Leaderboard(BaseModel):
     par: int | None
     total: int = Field(description="How many results are ranked")
     tried: int = Field(description="How many players began the deal before it closed")
-    fewest_moves: int | None = Field(description="Of the results that are ranked first")
+    fewest_moves: int | None = Field(description="The moves of the top-ranked result")
     entries: list[Entry]
     you: Entry | None
     around_you: list[Entry] = Field(description="Your entry, with up to two on either side")
@@ -86,8 +86,8 @@ class Standing(BaseModel):
 
 
 class Climb(BaseModel):
-    stars: int = Field(description="How many more are sure to pass the next player")
-    rank: int = Field(description="Where they would take you at least")
+    stars: int = Field(description="How many more stars guarantee passing the next player")
+    rank: int = Field(description="The worst rank that you would have with those stars")
 
 
 class Standings(BaseModel):
@@ -97,4 +97,4 @@ class Standings(BaseModel):
     entries: list[Standing]
     you: Standing | None
     around_you: list[Standing] = Field(description="Your entry, with up to two on either side")
-    climb: Climb | None = Field(description="Null if you are first, or not listed")
+    climb: Climb | None = Field(description="How to move up. Null if you are first or not listed")

@@ -1,4 +1,4 @@
-"""One deal a day for each game."""
+"""Creates and finds "dailies": the one deal per date and variant that all players share."""
 
 from datetime import date, datetime, timedelta
 from random import Random
@@ -22,8 +22,8 @@ from app.search.pool import SolverPool
 from app.search.service import Searches
 from app.web.waiting import KeyedLocks
 
-_MOST_WAITING = 32  # requests, for dailies that are being dealt
-_LONGEST_OPEN = timedelta(days=3)  # from a date, in any zone, to its close in any other
+_MOST_WAITING_REQUESTS = 32  # how many may wait for another request's deal search
+_LONGEST_OPEN = timedelta(days=3)  # in any time zone, a daily older than this has closed
 
 _DAILY = (
     select(dailies, *deals.c["par", "sealed_until", "level"])
@@ -33,11 +33,13 @@ _DAILY = (
 
 
 class Daily(NamedTuple):
+    """A row of `dailies`, with its deal's par, closing time and level."""
+
     id: int
     variant: str
     day: date
     deal_id: int
-    tried: int  # how many players began it in time
+    tried: int  # how many players started it before it closed
     par: int | None
     closes_at: datetime
     level: Level | None
@@ -53,31 +55,35 @@ class Dailies:
         self._calendar = calendar
         self._searches = searches
         self._rng = rng
-        self._making = KeyedLocks(_MOST_WAITING)
+        self._deal_locks = KeyedLocks(_MOST_WAITING_REQUESTS)
 
     def get(self, variant: Variant, day: date, today: date, player_id: int | None = None) -> Daily:
-        """The daily, made on demand if it is the reader's `today` and missing."""
-        daily = self.find(variant, day)
+        """Returns the daily, creating it if it is today's. Raises 404 for a missing past one.
+
+        A future daily also raises 404, unless the player has already attempted it, as they may have
+        in another time zone.
+        """
         if day > today:
-            with self._database.read() as conn:
-                # Someone who has flown west may have played it already.
-                if not (daily and last_attempt(conn, player_id, daily)):
-                    raise still_to_come(day)
-        if daily is None and day != today:
+            if daily := self.find_attempted(variant, day, player_id):
+                return daily
+            raise still_to_come(day)
+        if daily := self.find(variant, day):
+            return daily
+        if day < today:
             raise no_daily_on(day)
-        return daily or self.make(variant, day)
+        return self.make(variant, day)
 
     def make(self, variant: Variant, day: date, player_id: int | None = None) -> Daily:
-        """Deals the daily unless that is done. The search counts against the player, if given."""
-        # The lock only avoids duplicate searches. A unique constraint keeps a day to one deal.
-        with self._making.holding((variant, day)):
+        """Returns the daily, creating it if needed. A search uses the given player's rate limit."""
+        # The lock only avoids duplicate searches. A unique constraint prevents a second deal.
+        with self._deal_locks.holding((variant, day)):
             while not (daily := self.find(variant, day)):
                 with self._searches.for_player(player_id, NO_DEAL) as pool:
                     self._deal(variant, day, pool)
         return daily
 
     def make_ahead(self, pool: SolverPool) -> None:
-        """Deals today's and tomorrow's, since somewhere it may be tomorrow already."""
+        """Creates today's and tomorrow's dailies, since some time zones are a date ahead."""
         today = self._calendar.today()
         for variant in VARIANTS.values():
             for day in (today, today + ONE_DAY):
@@ -88,14 +94,20 @@ class Dailies:
         with self._database.read() as conn:
             return find_daily(conn, variant, day)
 
+    def find_attempted(self, variant: Variant, day: date, player_id: int | None) -> Daily | None:
+        """Returns the daily only if the player has an attempt at it."""
+        with self._database.read() as conn:
+            daily = find_daily(conn, variant, day)
+            return daily if daily and last_attempt(conn, player_id, daily) else None
+
     def preview(self, variant: Variant, day: date) -> Daily:
-        """The daily, or what can be said of one that nobody has had dealt yet. That has id 0."""
+        """Returns the daily, or a placeholder with id 0 if it has not been created yet."""
         level = Recipe.daily(variant, day).level
         undealt = Daily(0, variant.name, day, 0, 0, None, self._calendar.close_of(day), level)
         return self.find(variant, day) or undealt
 
     def set_closes(self) -> None:
-        """Recomputes the close of each date that is not yet over, as the zone may have changed."""
+        """Recomputes the closing times of open dailies, in case the operator changed the zone."""
         now = self._calendar.now()
         recent = (
             select(dailies.c.day, *deals.c["id", "sealed_until"])
@@ -111,6 +123,7 @@ class Dailies:
                     conn.execute(update(deals).filter_by(id=deal_id).values(sealed_until=close))
 
     def _deal(self, variant: Variant, day: date, pool: SolverPool) -> None:
+        """Finds a deal and stores it as the daily, unless another worker has stored one first."""
         checked = find_deal(pool, Recipe.daily(variant, day), self._rng)
         closes_at = self._calendar.close_of(day)
         with self._database.write() as conn:
@@ -143,8 +156,10 @@ def daily_of(conn: Connection, game: Game) -> Daily | None:
 
 
 def last_attempt(conn: Connection, player_id: int | None, daily: Daily) -> Game | None:
+    """Returns the attempt at this daily that the player would resume, if any."""
     return game_to_continue(conn, player_id, *attempts_at(daily))
 
 
 def attempts_at(daily: Daily) -> tuple[ColumnElement[bool], ...]:
+    """Returns the SQL conditions for games that are attempts at this daily."""
     return games.c.deal_id == daily.deal_id, games.c.day == daily.day

@@ -1,4 +1,4 @@
-"""The share text of a daily win. It spoils nothing, and the browser adds the link."""
+"""Builds the spoiler-free text for sharing a daily win. The browser adds the link."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -10,7 +10,7 @@ from app.games.game import stars_for
 from app.languages import readers_language, say
 
 _SQUARES = 10
-_SMALL_COST = 3
+_YELLOW_LIMIT = 3  # the most wasted moves for a yellow square
 
 
 class Win(NamedTuple):
@@ -22,11 +22,11 @@ class Win(NamedTuple):
     first_try: bool = False
     streak: int = 0
     is_from_archive: bool = False
-    costs: Sequence[int] = ()  # of each step, if they are known
+    costs: Sequence[int] = ()  # the moves that each step wasted; empty if not analysed
 
 
 def share_text(win: Win) -> str:
-    """In the reader's language."""
+    """Returns the title, squares, score and badges, a line each, in the request's language."""
     badges = (
         ("📅", Message("From the archive"), win.is_from_archive),
         ("🎯", Message("First try"), win.first_try),
@@ -63,8 +63,8 @@ def _score(win: Win) -> Message:
 
 
 def squares_of(costs: Sequence[int]) -> str:
-    """One for each tenth of the game, coloured by the moves that it lost."""
+    """Returns a square for each tenth of the game: green, yellow or red by moves wasted."""
     lost = [0] * _SQUARES if costs else []
     for index, cost in enumerate(costs):
         lost[index * _SQUARES // len(costs)] += cost
-    return "".join("🟥" if each > _SMALL_COST else "🟨" if each else "🟩" for each in lost)
+    return "".join("🟥" if each > _YELLOW_LIMIT else "🟨" if each else "🟩" for each in lost)

@@ -14,7 +14,7 @@ from app.players.tables import players
 
 _Row = Row[*tuple[Any, ...]]
 
-_PLACE = tuple_(totals.c.score, totals.c.player_id)  # highest first, and no two are equal
+_SORT_KEY = tuple_(totals.c.score, totals.c.player_id)  # higher is better; the id breaks ties
 _BEST_FIRST = (totals.c.score.desc(), totals.c.player_id.desc())
 
 
@@ -25,6 +25,7 @@ def in_period(period: Period) -> ColumnElement[bool]:
 def standings_of(
     conn: Connection, period: Period, player_id: int | None, limit: int, offset: int = 0
 ) -> Standings:
+    """Returns one page of the standings, and the player's own entry with its neighbours."""
     listed = select(totals.c.player_id).where(in_period(period))
     page = _rows(conn, period, listed.order_by(*_BEST_FIRST).limit(limit).offset(offset))
     own = conn.execute(
@@ -32,9 +33,9 @@ def standings_of(
     ).first()
     around: list[_Row] = []
     if own:
-        place = (own.score, own.player_id)
-        above = listed.where(place < _PLACE).order_by(totals.c.score, totals.c.player_id)
-        from_own = listed.where(place >= _PLACE).order_by(*_BEST_FIRST)
+        own_key = (own.score, own.player_id)
+        above = listed.where(own_key < _SORT_KEY).order_by(totals.c.score, totals.c.player_id)
+        from_own = listed.where(own_key >= _SORT_KEY).order_by(*_BEST_FIRST)
         around += _rows(conn, period, above.limit(NEIGHBOURS))
         around += _rows(conn, period, from_own.limit(NEIGHBOURS + 1))
     around_you = _ranked(conn, period, around, player_id)
@@ -45,13 +46,16 @@ def standings_of(
         you=next((each for each in around_you if each.is_you), None),
         around_you=around_you,
         climb=_climb(conn, period, own) if own else None,
-        # Read last, so that a win landing meanwhile cannot make anyone "2 of 1".
+        # Count after reading the rows, so that a concurrent win cannot produce "rank 2 of 1".
         total=_count(conn, period),
     )
 
 
 def _rows(conn: Connection, period: Period, player_ids: Select[int]) -> Sequence[_Row]:
-    """These players' totals, best first. Only their rows are joined, however far down they lie."""
+    """Returns these players' totals, names and medals, best first.
+
+    Taking the ids as a subquery avoids joining the rows that an offset skips.
+    """
     medal = select(medals.c.rank).where(
         medals.c.player_id == totals.c.player_id,
         medals.c.month == totals.c.first_day,
@@ -69,7 +73,11 @@ def _rows(conn: Connection, period: Period, player_ids: Select[int]) -> Sequence
 def _ranked(
     conn: Connection, period: Period, rows: Sequence[_Row], player_id: int | None
 ) -> list[Standing]:
-    """Entries for rows that follow one another. Only the first one's rank has to be counted."""
+    """Adds ranks to consecutive rows of the standings, querying only for the first row's position.
+
+    With scores 9, 9, 9, 7 and rows that start at the second, the positions are 2, 3, 4 and the
+    ranks are 1, 1, 4.
+    """
     if not rows:
         return []
     top = rows[0]
@@ -81,21 +89,25 @@ def _ranked(
     return [
         Standing(
             **row._asdict(),
-            rank=ranks.setdefault(row.score, place),
+            rank=ranks.setdefault(row.score, position),
             is_you=row.player_id == player_id,
         )
-        for place, row in enumerate(rows, better + ahead_in_tie + 1)
+        for position, row in enumerate(rows, better + ahead_in_tie + 1)
     ]
 
 
 def _climb(conn: Connection, period: Period, own: _Row) -> Climb | None:
-    """The fewest further stars that are sure to pass someone, while the others stand still."""
+    """Returns the fewest extra stars that guarantee passing the next player, and the rank gained.
+
+    Assumes that nobody else scores. Returns None if the player is first.
+    """
     ahead = select(totals).where(in_period(period), totals.c.score > own.score)
     rival = conn.execute(ahead.order_by(totals.c.score).limit(1)).first()
     if rival is None:
         return None
+    # Equalling the rival's stars is enough only with more first tries.
     stars = max(own.stars + 1, rival.stars + (rival.first_tries >= own.first_tries))
-    # Their moves over par are unknown, so they would win only against fewer first tries.
+    # Future moves over par are unknown, so assume that every tie on stars and first tries is lost.
     at_worst = Totals(stars, own.first_tries - 1, own.wins, over_par=0).score
     still_ahead = _count(conn, period, totals.c.score > at_worst)
     return Climb(stars=stars - own.stars, rank=still_ahead + 1)

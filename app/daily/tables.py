@@ -1,3 +1,5 @@
+"""The tables of daily deals, their results, the aggregates for ranking them, and medals."""
+
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -14,7 +16,7 @@ from sqlalchemy import (
 
 from app.db.schema import Id, UtcDateTime, metadata
 
-# Each date's deal for each game. It is ranked until its deal's `sealed_until`.
+# One deal per date and variant. It closes, and ranking stops, at the deal's `sealed_until`.
 dailies = Table(
     "dailies",
     metadata,
@@ -22,7 +24,8 @@ dailies = Table(
     Column("variant", String(16), nullable=False),
     Column("day", Date, nullable=False),
     Column("deal_id", ForeignKey("deals.id"), nullable=False, index=True),
-    Column("tried", Integer, nullable=False, server_default="0"),  # players who began in time
+    # How many players started it before it closed.
+    Column("tried", Integer, nullable=False, server_default="0"),
     UniqueConstraint("variant", "day"),
     sqlite_autoincrement=True,
 )
@@ -33,7 +36,7 @@ results = Table(
     metadata,
     Column("id", Id, primary_key=True),
     Column("daily_id", ForeignKey("dailies.id"), nullable=False),
-    # A deleted player's results stay, nameless.
+    # Null for a deleted player, whose results are kept.
     Column("player_id", ForeignKey("players.id", ondelete="SET NULL")),
     Column("game_id", ForeignKey("games.id", ondelete="SET NULL"), index=True),
     Column("moves", Integer, nullable=False),
@@ -41,8 +44,8 @@ results = Table(
     Column("stars", Integer, nullable=False, server_default="1"),
     Column("first_try", Boolean, nullable=False, server_default=false()),
     Column("late", Boolean, nullable=False),  # won after ranking had closed
-    Column("void", Boolean, nullable=False, server_default=false()),  # by a host's decision
-    # Not late, not void, and not by a hidden player.
+    Column("void", Boolean, nullable=False, server_default=false()),  # voided by a moderator
+    # True unless the result is late or void, or a moderator has hidden its player.
     Column("ranked", Boolean, nullable=False),
     Column("won_at", UtcDateTime, nullable=False),
     UniqueConstraint("player_id", "daily_id"),
@@ -58,7 +61,7 @@ score_counts = Table(
     Column("assisted", Boolean, primary_key=True),
     Column("moves", Integer, primary_key=True),
     Column("players", Integer, nullable=False),
-    Column("first_tries", Integer, nullable=False, server_default="0"),  # of those players
+    Column("first_tries", Integer, nullable=False, server_default="0"),  # a subset of `players`
 )
 
 # A player's ranked results in a week or a month, added up.
@@ -82,10 +85,10 @@ medals = Table(
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), primary_key=True),
     Column("month", Date, primary_key=True),
     Column("rank", Integer, nullable=False),
-    Column("wins", Integer, nullable=False),  # that it was given for
-    # While one of those is void.
+    Column("wins", Integer, nullable=False),  # the player's wins in the month when it was awarded
+    # True while any of those wins is void.
     Column("withdrawn", Boolean, nullable=False, server_default=false()),
 )
 
-# The months whose medals have been given, or that closed before there were medals.
+# The months that `award_medals` must skip: already awarded, or older than the medals feature.
 settled_months = Table("settled_months", metadata, Column("month", Date, primary_key=True))

@@ -1,1 +1,1 @@
-"""Leagues: private groups with their own tables of the daily deals."""
+"""Leagues: private groups with their own leaderboards for the daily deals."""

@@ -67,7 +67,7 @@ def get_day_table(
 def get_week_table(
     league_id: str, date: DateInPath, visitor: CurrentVisitor, services: TheServices
 ) -> WeekTable:
-    """The table of the week, Monday to Sunday, in which the date falls."""
+    """Ranks the members for the week, Monday to Sunday, that contains the date."""
     day = visitor.calendar.read_day(date)
     league = services.leagues.get(visitor.player_id, league_id)
     with services.database.read() as conn:
@@ -78,7 +78,7 @@ def get_week_table(
 def list_week_winners(
     league_id: str, visitor: CurrentVisitor, services: TheServices
 ) -> list[WonWeek]:
-    """The winners of the last 52 finished weeks, latest first."""
+    """Lists the winners of the last 52 finished weeks, latest first."""
     league = services.leagues.get(visitor.player_id, league_id)
     with services.database.read() as conn:
         return won_weeks(conn, league, visitor.calendar, visitor.player_id)
@@ -88,7 +88,7 @@ def list_week_winners(
 def race_with_league(
     league_id: str, body: NewRoomRequest, visitor: CurrentVisitor, services: TheServices
 ) -> RoomView:
-    """Joins the league's room if others are there or it has these rules. Otherwise opens one."""
+    """Joins the league's race room if others are in it or its rules match, or else opens one."""
     services.leagues.get(visitor.player_id, league_id)  # refuses before a guest is created
     player_id = visitor.ensure_player().id
     code = services.leagues.race(player_id, league_id, body.recipe(), body.rounds)

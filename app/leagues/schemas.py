@@ -1,4 +1,4 @@
-"""The requests and answers of the league routes."""
+"""The requests and responses of the league routes."""
 
 import datetime
 
@@ -26,7 +26,7 @@ class LeagueMember(BaseModel):
 class LeagueView(BaseModel):
     id: str
     name: str
-    invite: str = Field(description="Whoever has this can join")
+    invite: str = Field(description="The invitation code. Anyone who has it can join")
     members: list[LeagueMember]
 
 

@@ -1,4 +1,7 @@
-"""Creating and finding leagues, and changing their members."""
+"""Creates and finds leagues, changes their members, and opens their race rooms.
+
+A league is a private group of players with its own leaderboards for the daily deals.
+"""
 
 from contextlib import suppress
 from datetime import timedelta
@@ -25,7 +28,8 @@ PLAYER_TABLES = (league_members.table, week_winners)
 LONGEST_NAME = 40
 MOST_MEMBERS = 100
 MOST_LEAGUES = 20  # for one player
-_ROOM_IDLE_LIMIT = timedelta(minutes=10)  # the host may be in another app, inviting the others
+# Generous, because a room's host may have switched to another app to invite the others.
+_ROOM_IDLE_LIMIT = timedelta(minutes=10)
 _TOO_MANY = Message("You are in {most} leagues already. Leave one first.", most=MOST_LEAGUES)
 _GONE = Message("That player is no longer in the league.")
 
@@ -53,7 +57,7 @@ class Leagues:
             return load_invited(conn, invite)
 
     def create(self, player_id: int, name: str, request_key: str | None) -> League:
-        """Creates a league. A repeated request gets the same one."""
+        """Creates a league. A retry with the same idempotency key returns the same league."""
         self._limits.enforce(INVITATIONS, player_id)
         public_id = new_code(LONG)
         with self._database.write() as conn:
@@ -67,7 +71,9 @@ class Leagues:
                 invite=new_code(LONG),
                 created_at=self._clock(),
             )
-            self._add(conn, conn.execute(row.returning(leagues.c.id)).scalar_one(), player_id)
+            self._add_member(
+                conn, conn.execute(row.returning(leagues.c.id)).scalar_one(), player_id
+            )
             return load_league(conn, player_id, public_id)
 
     def join(self, player_id: int, invite: str) -> League:
@@ -82,19 +88,21 @@ class Leagues:
             if league.room_code:
                 self._rooms.unban(conn, league.room_code, player_id)
             store_winners(conn, league, self._calendar)
-            self._add(conn, league.id, player_id)
+            self._add_member(conn, league.id, player_id)
             return load_league(conn, player_id, league.public_id)
 
     def remove(self, player_id: int | None, public_id: str, member_id: int) -> None:
         """Removes a member from the league and its room. Only the owner may remove someone else."""
         with self._database.write() as conn:
             # Players are locked before leagues, so the member is looked up twice.
-            leaver = _removable(load_league(conn, player_id, public_id), player_id, member_id)
+            leaver = _require_removable(
+                load_league(conn, player_id, public_id), player_id, member_id
+            )
             try_lock_player(conn, leaver)
             league = load_league(conn, player_id, public_id, for_update=True)
-            if _removable(league, player_id, member_id) != leaver:
+            if _require_removable(league, player_id, member_id) != leaver:
                 raise Problem(Code.NOT_FOUND, _GONE)
-            # The room comes first, to avoid a deadlock with the deletion of a week's winner.
+            # Lock the room before storing winners, or deleting a winner's account could deadlock.
             if league.room_code:
                 ban = leaver != player_id
                 self._rooms.remove_for_league(conn, league.room_code, leaver, ban=ban)
@@ -112,7 +120,7 @@ class Leagues:
         return league._replace(invite=invite)
 
     def room_in_use(self, league: League) -> Room | None:
-        """The room of the league's latest race, if someone has been there recently."""
+        """Returns the league's latest race room, if it is open and was recently active."""
         with suppress(Problem):
             room = self._rooms.read(league.room_code or "")
             if room.was_in_use_within(_ROOM_IDLE_LIMIT):
@@ -120,7 +128,10 @@ class Leagues:
         return None
 
     def race(self, player_id: int, public_id: str, recipe: Recipe, rounds: int) -> str:
-        """Joins the league's room if others are there or it has these rules, or else opens one."""
+        """Joins the league's race room if others are in it or its rules match, or else opens one.
+
+        Returns the room's code.
+        """
         league = self.get(player_id, public_id)
         in_use = self.room_in_use(league)
         if in_use and (in_use.has_others_here(player_id) or _has_rules(in_use, recipe, rounds)):
@@ -136,7 +147,7 @@ class Leagues:
         return self.race(player_id, public_id, recipe, rounds)
 
     def store_winners(self) -> None:
-        """A background job: stores the winners of newly finished weeks in every league."""
+        """Stores the winners of newly finished weeks in every league. A background job."""
         until = leagues.c.settled_until
         is_due = until.is_(None) | (until < first_open_week(self._calendar))
         with self._database.read() as conn:
@@ -151,7 +162,7 @@ class Leagues:
         with self._database.write() as conn:
             conn.execute(delete(leagues).where(~has_members))
 
-    def _add(self, conn: Connection, league_id: int, player_id: int) -> None:
+    def _add_member(self, conn: Connection, league_id: int, player_id: int) -> None:
         if len(conn.execute(league_members.groups_of(player_id)).all()) >= MOST_LEAGUES:
             raise Problem(Code.FULL, _TOO_MANY)
         league_members.add(conn, league_id, player_id, self._clock())
@@ -159,11 +170,11 @@ class Leagues:
 
 def _has_rules(room: Room, recipe: Recipe, rounds: int) -> bool:
     wanted = recipe.rules | {"rounds": rounds}
-    return wanted.items() <= vars(room).items()
+    return all(getattr(room, name) == value for name, value in wanted.items())
 
 
-def _removable(league: League, player_id: int | None, member_id: int) -> int:
-    """The player id of a member whom this player may remove."""
+def _require_removable(league: League, player_id: int | None, member_id: int) -> int:
+    """Returns the member's player id. Raises unless `player_id` may remove that member."""
     member = next((each for each in league.members if each.id == member_id), None)
     if member is None:
         raise Problem(Code.NOT_FOUND, _GONE)
@@ -193,7 +204,7 @@ def view_of_league(league: League, player_id: int | None) -> LeagueView:
 def load_league(
     conn: Connection, player_id: int | None, public_id: str, *, for_update: bool = False
 ) -> League:
-    """A league that the player is in. Any other gets the same error as one that does not exist."""
+    """Returns the league. Raises the same 404 whether it is missing or the player is not in it."""
     which = leagues.c.public_id == read_code(public_id)
     for league in find_leagues(conn, which, for_update=for_update):
         if league.has(player_id):
@@ -202,6 +213,7 @@ def load_league(
 
 
 def load_invited(conn: Connection, invite: str, *, for_update: bool = False) -> League:
+    """Returns the league with this invitation code. Raises 404 if there is none, or it is empty."""
     for league in find_leagues(conn, leagues.c.invite == read_code(invite), for_update=for_update):
         if league.members:
             return league

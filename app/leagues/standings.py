@@ -1,4 +1,7 @@
-"""A league's tables, worked out from its members' ranked daily results."""
+"""Computes a league's daily and weekly leaderboards, and its weekly winners.
+
+All of them come from the members' ranked results on the daily deals.
+"""
 
 import datetime
 from collections import Counter
@@ -41,7 +44,10 @@ def week_table(
     today: datetime.date,
     player_id: int | None,
 ) -> WeekTable:
-    """Ranks every member for the week in which the day falls, as the public standings do."""
+    """Ranks every member for the week that contains `day`, by the public standings' rules.
+
+    Unlike those standings, it raises 404 for any future day, even one in the current week.
+    """
     if day > today:
         raise Problem(Code.NOT_FOUND, Message("{day} is still to come.", day=day))
     week = Period.of("week", day)
@@ -65,7 +71,10 @@ def week_table(
 def won_weeks(
     conn: Connection, league: League, calendar: Calendar, player_id: int | None
 ) -> list[WonWeek]:
-    """The last year's finished weeks that had a winner, latest first, stored yet or not."""
+    """Returns the winners of the last `WEEKS_SHOWN` finished weeks, latest first.
+
+    Weeks that the background job has not stored yet are computed here.
+    """
     stored = (
         select(*week_winners.c["first_day", "player_id"], players.c.name)
         .outerjoin(players)
@@ -85,7 +94,10 @@ def won_weeks(
 
 
 def store_winners(conn: Connection, league: League, calendar: Calendar) -> None:
-    """Stores a locked league's new weekly winners, so that later joins and leaves keep them."""
+    """Stores the winners of newly finished weeks. The caller must hold the league's lock.
+
+    Call it before changing the members, so that a join or a leave cannot change past winners.
+    """
     until = first_open_week(calendar)
     if league.settled_until and league.settled_until >= until:
         return
@@ -96,7 +108,7 @@ def store_winners(conn: Connection, league: League, calendar: Calendar) -> None:
 
 
 def first_open_week(calendar: Calendar) -> datetime.date:
-    """The Monday of the earliest week whose Sunday's dailies have not closed yet."""
+    """Returns the Monday of the earliest week whose Sunday dailies have not closed yet."""
     monday = Period.of("week", calendar.today()).first_day
     while calendar.now() < calendar.close_of(monday - ONE_DAY):
         monday -= WEEK
@@ -106,6 +118,7 @@ def first_open_week(calendar: Calendar) -> datetime.date:
 def _unstored_winners(
     conn: Connection, league: League, calendar: Calendar
 ) -> list[tuple[datetime.date, Member]]:
+    """Returns (Monday, winner) for each winner of a finished week that is not stored yet."""
     until = first_open_week(calendar)
     first = Period.of("week", league.created_at.date()).first_day
     monday = max(league.settled_until or first, first, until - WEEKS_SHOWN * WEEK)

@@ -16,8 +16,9 @@ leagues = Table(
     Column("name", Text, nullable=False),
     # Separate from `public_id`, so that a new invitation does not change the league's address.
     Column("invite", String(32), nullable=False, unique=True),
+    # The hashed idempotency key of the request that created the league.
     Column("request_key", String(64)),
-    # The room of its latest race.
+    # The code of the league's latest race room.
     Column("room_code", String(16)),
     # A Monday. The winners of all earlier weeks are in `week_winners`.
     Column("settled_until", Date),

@@ -1,4 +1,4 @@
-"""The leaderboard of a day, and the standings of a week or a month."""
+"""The pages for a day's leaderboard, and for the standings of a week or a month."""
 
 from datetime import date
 
@@ -12,7 +12,7 @@ from app.coach.report import load_first_win, share_of
 from app.daily.attempts import result_of
 from app.daily.leaderboard import leaderboard_of
 from app.daily.results import days_won, streak_of
-from app.daily.service import find_daily, last_attempt
+from app.daily.service import Dailies, Daily, find_daily
 from app.daily.standings import standings_of
 from app.engine.variants import VARIANTS, Variant
 from app.games.game import most_moves
@@ -25,14 +25,14 @@ from app.web.services import TheServices
 router = APIRouter()
 
 _ROWS = 10
-_FEWEST_FOR_CHART = 10
-_DATES_AT_ONCE = 2  # how far ahead of the reader's date a friend's can be
+_FEWEST_FOR_CHART = 10  # ranked results needed to show the histogram
+_MOST_DAYS_AHEAD = 2  # the largest difference between the dates in two time zones
 
 
 @router.get("/leaderboard")
 def todays_leaderboard(page: ThePage) -> Response:
-    """Of the game that the player played last."""
-    variant, *_ = *page.load_profile().played, *VARIANTS
+    """Redirects to today's leaderboard for the variant that the player played last."""
+    variant = next(iter(page.load_profile().played or VARIANTS))
     return RedirectResponse(f"/leaderboard/{variant}/today")
 
 
@@ -49,17 +49,10 @@ def leaderboard(
     day = calendar.read_day(date)
     player_id = page.visitor.player_id
     now, today = calendar.now(), calendar.today()
-    if today < day <= today + _DATES_AT_ONCE * ONE_DAY:
-        with services.database.read() as conn:
-            ahead = find_daily(conn, variant, day)
-            has_begun = ahead and last_attempt(conn, player_id, ahead)
-        if not has_begun:
-            opens_at = calendar.end_of(day - ONE_DAY)
-            return page.render("not_yet.html", variant=variant, day=day, opens_at=opens_at)
-    if calendar.is_in_archive(day):
-        daily = services.dailies.preview(variant, day)
-    else:
-        daily = services.dailies.get(variant, day, today, player_id)
+    daily = _daily_to_show(services.dailies, calendar, variant, day, player_id)
+    if daily is None:
+        opens_at = calendar.end_of(day - ONE_DAY)
+        return page.render("not_yet.html", variant=variant, day=day, opens_at=opens_at)
     with services.database.read() as conn:
         board = leaderboard_of(conn, daily, player_id, _ROWS, offset, first_try=first_try)
         win = load_first_win(conn, player_id, daily.deal_id)
@@ -91,8 +84,23 @@ def leaderboard(
         )
 
 
+def _daily_to_show(
+    dailies: Dailies, calendar: Calendar, variant: Variant, day: date, player_id: int | None
+) -> Daily | None:
+    """Returns the daily for a leaderboard page, or None if it opens soon for this player.
+
+    A link from a friend in another time zone can be a day or two early. Later dates raise 404.
+    """
+    today = calendar.today()
+    if calendar.is_in_archive(day):
+        return dailies.preview(variant, day)
+    if today < day <= today + _MOST_DAYS_AHEAD * ONE_DAY:
+        return dailies.find_attempted(variant, day, player_id)
+    return dailies.get(variant, day, today, player_id)
+
+
 def can_open(conn: Connection, calendar: Calendar, variant: Variant, day: date) -> bool:
-    """Whether the daily is in the archive, or older and was dealt in its time."""
+    """Whether a daily has a page: its date is playable, or is older and has a stored deal."""
     if calendar.is_in_archive(day):
         return True
     return day < calendar.today() and find_daily(conn, variant, day) is not None
@@ -112,14 +120,15 @@ def standings(
         board = standings_of(conn, shown, player_id, _ROWS, offset)
         to_play = [daily for daily in todays if not result_of(conn, player_id, daily)]
         has_won = not days_won(conn, player_id).isdisjoint(shown.days)
-    most_stars = 3 * (len(to_play) + len(VARIANTS) * days_left)
+    # The tip on how to move up is shown only if enough stars can still be won.
+    stars_left = 3 * (len(to_play) + len(VARIANTS) * days_left)
     return page.render(
         "standings.html",
         period=shown,
         board=board,
         is_current=is_current,
         is_open=calendar.now() < calendar.close_of(shown.last_day),
-        climb=board.climb if board.climb and board.climb.stars <= most_stars else None,
+        climb=board.climb if board.climb and board.climb.stars <= stars_left else None,
         to_play=to_play,
         has_won=has_won,
         offset=offset,
