@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple, Self, get_args
 from zoneinfo import ZoneInfo
 
 from app.clock import Clock
-from app.engine.errors import Unreadable, quoted
+from app.engine.errors import InvalidInput, quoted
 from app.engine.messages import Message
 from app.errors import Code, Problem
 
@@ -108,8 +108,8 @@ class Calendar:
             detail = Message(
                 "{text} is not a date: the calendar has no such day.", text=quoted(text)
             )
-            raise Unreadable(detail) from None
-        raise Unreadable(
+            raise InvalidInput(detail) from None
+        raise InvalidInput(
             Message(
                 "{text} is not a date. Write today, or a day such as 2026-03-14.", text=quoted(text)
             )
@@ -123,7 +123,7 @@ def _midnight_after(day: date, zone: ZoneInfo) -> datetime:
 def read_month(text: str) -> Period:
     """Parses a month such as 2026-03."""
     if not re.fullmatch("2[0-9]{3}-(0[1-9]|1[0-2])", text):
-        raise Unreadable(
+        raise InvalidInput(
             Message("{text} is not a month. Write one such as 2026-03.", text=quoted(text))
         )
     return Period("month", date.fromisoformat(f"{text}-01"))

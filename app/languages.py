@@ -72,7 +72,7 @@ class Language(Formatter):
         """Parses the .po file. Invalid translations are logged and dropped, so English is used."""
         catalogue = read_po(BytesIO(self.source), locale=self.locale)
         for entry in list(catalogue):
-            if entry.id and (fault := fault_of(entry, catalogue.num_plurals)):
+            if entry.id and (fault := translation_error(entry, catalogue.num_plurals)):
                 logger.warning("%s.po: %s", self.code, fault)
                 catalogue.delete(entry.id, entry.context)
         return catalogue
@@ -89,13 +89,13 @@ class Language(Formatter):
         """Translates a `Message`. Any other string is returned as it is."""
         if not (self.source and isinstance(text, Message)):
             return str(text)
-        return "".join(self.parts(self.pattern_of(text), text.facts))
+        return "".join(self.parts(self.pattern_of(text), text.params))
 
     def pattern_of(self, message: Message) -> str:
         """Returns the message's translation, with its placeholders not yet filled in."""
         if isinstance(message, Counted):
             one, several = message.patterns
-            return self.translations.ngettext(one, several, message.facts["count"])
+            return self.translations.ngettext(one, several, message.params["count"])
         if isinstance(message, InContext):
             return self.translations.pgettext(*message.patterns)
         return self.translations.gettext(*message.patterns)
@@ -122,7 +122,7 @@ def is_for_scripts(entry: Entry) -> bool:
     return any(file.endswith(".js") for file, _ in entry.locations)
 
 
-def fault_of(entry: Entry, plurals: int) -> str | None:
+def translation_error(entry: Entry, plurals: int) -> str | None:
     """Describes what is wrong with a translation's placeholders or date pattern, if anything.
 
     `plurals` is the number of plural forms in the language.
@@ -183,7 +183,7 @@ _preference: ContextVar[_Preference] = ContextVar("language_preference")
 
 
 @contextmanager
-def request_language(
+def language_context(
     accept_language: str, prefix: str | None = None, cookie: str | None = None
 ) -> Iterator[None]:
     """Within the block, `say` translates for a request with this header, path prefix and cookie."""
@@ -194,12 +194,12 @@ def request_language(
         _preference.reset(token)
 
 
-def choose_language(code: str | None) -> None:
+def apply_language_setting(code: str | None) -> None:
     """Applies the player's `language` setting, which overrides the cookie and the header."""
     _preference.get(_Preference()).setting = code
 
 
-def readers_language() -> Language:
+def request_language() -> Language:
     """Returns the current request's language: by URL prefix, else setting, cookie or header."""
     available = languages()
     preference = _preference.get(_Preference())
@@ -211,4 +211,4 @@ def readers_language() -> Language:
 
 def say(text: str) -> str:
     """Translates a `Message` into the current request's language."""
-    return readers_language().say(text)
+    return request_language().say(text)

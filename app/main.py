@@ -61,7 +61,7 @@ def create_app(
             # Updates the daily deals' deadlines, in case the time zone setting has changed.
             # Failure is ignored, so that a worker can restart during a database outage.
             with suppress(*DATABASE_FAILURES):
-                services.dailies.set_closes()
+                services.dailies.update_deadlines()
             if pool is None:
                 services.upkeep.start()
                 resources.callback(services.upkeep.stop)

@@ -19,7 +19,7 @@ from app.daily.attempts import Attempts
 from app.daily.medals import award_medals
 from app.daily.service import Dailies
 from app.db.database import Database
-from app.deals.service import DealStore, Pars
+from app.deals.service import DealStore, ParQueue
 from app.drills.analysis import LossAnalysis
 from app.drills.service import Drills
 from app.languages import languages
@@ -39,7 +39,7 @@ from app.settings import Settings
 from app.upkeep import Upkeep
 from app.web.pubsub import PubSub
 from app.web.rate_limits import RateLimits
-from app.web.static_files import files_in
+from app.web.static_files import load_static_files
 from app.web.templates import Templates
 
 
@@ -76,7 +76,7 @@ class Services:
             closing(SolverPool(2, search_seconds=15, niceness=19))
         )
 
-        self.static_files = files_in(paths.STATIC, *languages().values())
+        self.static_files = load_static_files(paths.STATIC, *languages().values())
         self.templates = Templates(settings, self.static_files)
         self.limits = limits = RateLimits(
             database, clock, enabled=settings.rate_limits, scale=settings.rate_scale
@@ -123,7 +123,7 @@ class Services:
             self.attempts.delete_old_dailies_in_hand,
             deal_store.delete_unused_deals,
         )
-        pars = Pars(database, clock)
+        pars = ParQueue(database, clock)
         self.upkeep = Upkeep(
             clock,
             long_pool,

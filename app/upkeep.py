@@ -13,7 +13,7 @@ from functools import partial
 
 from app.clock import Clock
 from app.daily.service import Dailies
-from app.deals.service import DealStore, Pars
+from app.deals.service import DealStore, ParQueue
 from app.drills.analysis import LossAnalysis
 from app.puzzles.stock import PuzzleStock
 from app.search.pool import SolverPool
@@ -47,7 +47,7 @@ class Upkeep:
         dailies: Dailies,
         store: DealStore,
         puzzles: PuzzleStock,
-        pars: Pars,
+        pars: ParQueue,
         losses: LossAnalysis,
         cleanup_jobs: Sequence[Job],
     ) -> None:
@@ -61,7 +61,7 @@ class Upkeep:
             self._analyse_losses,
             partial(puzzles.restock, pool),
             self._prove_pars,
-            store.take_stock,
+            store.count_stock,
             partial(store.restock, pool),
         )
         self._cleanup_jobs = cleanup_jobs

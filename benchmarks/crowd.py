@@ -72,8 +72,10 @@ async def play(
             await send(due)  # which tells this client the legal steps
         if not unsent:
             send_at = due + BATCH_SECONDS
-        unsent.append(rng.choice(player.game["legal"]) if strays else player.way_on[len(unsent)])
-        if load == "steps" or wants_hint or len(unsent) == len(player.way_on):
+        unsent.append(
+            rng.choice(player.game["legal"]) if strays else player.winning_steps[len(unsent)]
+        )
+        if load == "steps" or wants_hint or len(unsent) == len(player.winning_steps):
             await send(due)
         if wants_hint and not player.has_won:
             asked = time.perf_counter()
@@ -95,7 +97,7 @@ async def crowd(
     for number, player in enumerate(players):
         player.sit_at(await player.post("/games", variant=("pyramid", "heart")[number % 2]))
         # Games are under way, so wins and new deals come at their usual rate from the start.
-        if lead_up := player.way_on[: Random(-number).randrange(len(player.way_on))]:
+        if lead_up := player.winning_steps[: Random(-number).randrange(len(player.winning_steps))]:
             await player.send(lead_up)
     await asyncio.to_thread(until_idle, site)
     add_losses()

@@ -56,7 +56,7 @@ class Player:
         return await self.post(path, version=self.game["version"], **fields)
 
     @property
-    def way_on(self) -> list[str]:
+    def winning_steps(self) -> list[str]:
         """The rest of the winning line."""
         return self._winning_line[len(self.game["line"]) :]
 
@@ -68,7 +68,7 @@ class Player:
 
     async def step(self, step: str | None = None) -> None:
         """By default, the next step towards the win."""
-        self.game = await self.act("steps", step=step or self.way_on[0])
+        self.game = await self.act("steps", step=step or self.winning_steps[0])
 
 
 @asynccontextmanager

@@ -110,7 +110,7 @@ async def downloads(site: LiveSite, database: Database) -> None:
     async with players_at(site, database, 3) as players:
         for player in players:
             player.sit_at(await player.post("/games", variant="pyramid"))
-            await player.send(player.way_on)
+            await player.send(player.winning_steps)
             with database.write() as conn:
                 conn.execute(_COPY_GAME, {"id": player.game["id"], "times": GAMES_A_DOWNLOAD})
         await asyncio.to_thread(until_idle, site)

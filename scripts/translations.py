@@ -12,7 +12,7 @@ from babel.messages.extract import extract_from_file
 from babel.messages.pofile import read_po, write_po
 
 from app import paths
-from app.languages import fault_of, texts_of
+from app.languages import texts_of, translation_error
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -50,7 +50,7 @@ def update(file: Path, wanted: Catalog) -> None:
     catalogue = read(file) if file.exists() else _empty(file.stem)
     catalogue.update(wanted, update_creation_date=False)
     for message in catalogue:
-        # Babel guesses at formats from braces and per cent signs. `fault_of` checks ours.
+        # Babel guesses at formats from braces and per cent signs. `translation_error` checks ours.
         message.flags &= {"fuzzy"}
     with file.open("wb") as stream:
         write_po(stream, catalogue, width=100, ignore_obsolete=True, include_lineno=False)
@@ -80,11 +80,11 @@ def faults_of(catalogue: Catalog, wanted: Catalog) -> Iterator[str]:
         message = catalogue.get(original.id, original.context)
         if message is None or message.id != original.id:
             yield f"missing: {original.id!r}"
-        elif fault := _fault_of(message, original, catalogue.num_plurals):
+        elif fault := _message_error(message, original, catalogue.num_plurals):
             yield f"{fault}: {original.id!r}"
 
 
-def _fault_of(message: Message, original: Message, plurals: int) -> str | None:
+def _message_error(message: Message, original: Message, plurals: int) -> str | None:
     texts = texts_of(message.string)
     if not all(texts) or len(texts) != (plurals if original.pluralizable else 1):
         return "not translated"
@@ -93,7 +93,7 @@ def _fault_of(message: Message, original: Message, plurals: int) -> str | None:
     # The browser is sent only the messages that are listed for a script.
     if {file for file, _ in message.locations} != {file for file, _ in original.locations}:
         return "listed for other files than use it"
-    return fault_of(message, plurals)
+    return translation_error(message, plurals)
 
 
 def main() -> None:

@@ -14,7 +14,7 @@ from sqlalchemy import Connection, Row, false, func, insert, select, update
 from app.accounts.links import Link, link_url, revoke_links, store_link
 from app.accounts.tables import accounts
 from app.daily import tallies
-from app.daily.medals import review_medals
+from app.daily.medals import recheck_medals
 from app.daily.tables import dailies, results
 from app.deals.tables import deals
 from app.engine.messages import Message
@@ -123,7 +123,7 @@ class Operator:
         if daily is None:
             raise Problem(Code.NOT_FOUND, Message("That player has no such result."))
         tallies.set_void(self.conn, player_id, result_id, is_void=is_void)
-        review_medals(self.conn, player_id)
+        recheck_medals(self.conn, player_id)
         detail = f"#{result_id}, {daily.variant} {daily.day}"
         self._log(player_id, "void" if is_void else "restore", detail)
 

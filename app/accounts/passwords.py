@@ -16,7 +16,7 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.players.names import name_key
 from app.players.sessions import hash_token
-from app.web.codes import new_code, read_code
+from app.web.codes import new_code, normalise_code
 from app.web.waiting import WaitLimit
 
 SHORTEST = 8
@@ -75,7 +75,7 @@ def new_recovery_code() -> str:
 
 
 def hash_recovery_code(typed: str) -> str:
-    return hash_token(read_code(typed))
+    return hash_token(normalise_code(typed))
 
 
 def _normalise(password: str) -> str:

@@ -34,7 +34,7 @@ _GAMES_PER_CHUNK = 100
 
 def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
     """Moves the guest's data into the account and deletes the guest. Lock both players first."""
-    races.keep_one_seat(conn, guest_id, account_id, now)
+    races.drop_duplicate_racers(conn, guest_id, account_id, now)
     merge_help(conn, guest_id, account_id)
     for feature in FEATURES:
         feature.merge_players(conn, guest_id, account_id)

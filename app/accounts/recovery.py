@@ -31,7 +31,7 @@ from app.clock import Clock
 from app.db.database import Database
 from app.engine.messages import Message
 from app.errors import Code, Problem, check_both
-from app.languages import languages, readers_language
+from app.languages import languages, request_language
 from app.players.names import name_key
 from app.players.service import load_player, lock_player, try_lock_player
 from app.players.sessions import hash_token, new_token
@@ -178,7 +178,7 @@ class Recovery:
         language: str | None = None,
     ) -> Mail:
         """Writes the mail in the account's `language`, or else in that of the request."""
-        say = languages().get(language or "", readers_language()).say
+        say = languages().get(language or "", request_language()).say
         link = link_url(str(self._settings.public_url), purpose, token)
         ending = say(Message("If you did not ask for this, ignore it."))
         return Mail(to, say(subject), f"{say(text)}\n\n{link}\n\n{ending}\n")

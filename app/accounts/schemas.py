@@ -4,12 +4,12 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from app.web.fields import Body, Typed
+from app.web.fields import Body, UserText
 
 
 class Credentials(Body):
-    name: Typed
-    password: Typed
+    name: UserText
+    password: UserText
 
 
 class SignInRequest(Credentials):
@@ -17,31 +17,31 @@ class SignInRequest(Credentials):
 
 
 class PasswordRequest(Body):
-    password: Typed
+    password: UserText
 
 
 class NewCodeRequest(PasswordRequest):
-    name: Typed | None = Field(default=None, description="Needed only when not signed in")
+    name: UserText | None = Field(default=None, description="Needed only when not signed in")
 
 
 class DeleteRequest(Body):
-    password: Typed = Field(default="", description="Not needed for a guest")
+    password: UserText = Field(default="", description="Not needed for a guest")
 
 
 class NewPasswordRequest(PasswordRequest):
-    new_password: Typed
+    new_password: UserText
 
 
 class AddressRequest(Body):
-    email: Typed
+    email: UserText
 
 
 class NewAddressRequest(PasswordRequest):
-    email: Typed = Field(description="Empty, to remove the address")
+    email: UserText = Field(description="Empty, to remove the address")
 
 
 class TokenRequest(Body):
-    token: Typed
+    token: UserText
 
 
 class LinkRequest(TokenRequest):
@@ -49,13 +49,13 @@ class LinkRequest(TokenRequest):
 
 
 class ResetRequest(TokenRequest):
-    new_password: Typed
+    new_password: UserText
 
 
 class RecoverRequest(Body):
-    name: Typed
-    recovery_code: Typed
-    new_password: Typed
+    name: UserText
+    recovery_code: UserText
+    new_password: UserText
 
 
 class RecoveryCode(BaseModel):

@@ -92,7 +92,7 @@ class Accounts:
             conn.execute(insert(accounts).values(player_id=player_id, **credentials))
             close_sessions(conn, player_id)
             session = self._replace_session(conn, visitor, player_id)
-        visitor.become(session)
+        visitor.switch_session(session)
         return code
 
     def sign_in(self, visitor: Visitor, name: str, password: str, *, merge: bool) -> bool:
@@ -114,19 +114,19 @@ class Accounts:
             session = self._replace_session(conn, visitor, account.player_id, keep_old=keeps_guest)
         if keeps_guest:
             visitor.save_guest_cookie()
-        visitor.become(session)
+        visitor.switch_session(session)
         return was_renamed
 
     def sign_out(self, visitor: Visitor) -> None:
         """Ends an account's session. Does nothing for a guest, who could not sign in again."""
         session = visitor.cookie_session
         if visitor.was_signed_out:
-            visitor.become(None)
+            visitor.switch_session(None)
         elif session and not session.player.is_guest:
             token = visitor.require_account().token
             with self._database.write() as conn:
                 close_session(conn, token)
-            visitor.become(None)
+            visitor.switch_session(None)
 
     def confirm(self, visitor: Visitor, password: str) -> Account:
         """Checks the signed-in account's password, and returns the account.
@@ -210,7 +210,7 @@ class Accounts:
             elif _lock_guest(conn, visitor.verified_session) is None:
                 raise _no_longer_guest()
             player_data.erase(conn, player.id, self._clock())
-        visitor.become(None)
+        visitor.switch_session(None)
 
     def _authenticate(self, visitor: Visitor, name: str, password: str) -> Account:
         """Returns the account with this name and password. Unknown names are throttled too."""

@@ -1,7 +1,7 @@
 """Exponential backoff for wrong passwords.
 
 Guesses are counted per account and browser, so a guesser does not lock the owner out. Once an
-account has `GUESSES_THAT_RAISE_ALARM` wrong guesses in total, they are counted per IP address
+account has `GUESSES_BEFORE_IP_THROTTLE` wrong guesses in total, they are counted per IP address
 instead, because a guesser can discard cookies. Each address then gets one try without a wait.
 """
 
@@ -16,10 +16,10 @@ from app.clock import Clock
 from app.db.database import Database, upsert
 from app.engine.messages import Message
 from app.players.sessions import hash_token
-from app.web.rate_limits import PASSWORD_CHECKS, Client, RateLimits, too_soon
+from app.web.rate_limits import PASSWORD_CHECKS, Client, RateLimits, rate_limit_error
 
 FREE_GUESSES = 5
-GUESSES_THAT_RAISE_ALARM = 50
+GUESSES_BEFORE_IP_THROTTLE = 50
 _FIRST_WAIT = timedelta(seconds=15)
 _MAX_DOUBLINGS = 8  # caps the wait at about an hour
 _FORGET_AFTER = timedelta(days=1)
@@ -65,7 +65,7 @@ class Throttle:
         now = self._clock()
         with self._database.write() as conn:
             all_guesses, _ = _lock_counter(conn, total_key, now)
-            by_browser = is_signed_in or all_guesses < GUESSES_THAT_RAISE_ALARM
+            by_browser = is_signed_in or all_guesses < GUESSES_BEFORE_IP_THROTTLE
             client_key = hash_token(f"{total_key} {client.key if by_browser else client.address}")
             guesses, last_at = _lock_counter(conn, client_key, now)
             free = FREE_GUESSES if by_browser else self._limits.scaled(1)
@@ -74,7 +74,9 @@ class Throttle:
                 if wait > timedelta():
                     # Browsers without a cookie share a counter, while a guest has their own.
                     guest_helps = by_browser and not client.player_id
-                    raise too_soon(Message("Too many wrong tries."), wait, guest_helps=guest_helps)
+                    raise rate_limit_error(
+                        Message("Too many wrong tries."), wait, guest_helps=guest_helps
+                    )
             for key, count in ((total_key, all_guesses), (client_key, guesses)):
                 row = update(wrong_guesses).filter_by(key_hash=key)
                 conn.execute(row.values(guesses=count + 1, last_at=now))

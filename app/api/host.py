@@ -11,7 +11,7 @@ from app.accounts.operator import Operator, require_host
 from app.moderation.service import LONGEST_NOTE, add_report
 from app.players.service import Player
 from app.players.visitor import CurrentVisitor
-from app.web.fields import Body, IdInPath, Typed
+from app.web.fields import Body, IdInPath, UserText
 from app.web.rate_limits import NAME_REPORTS
 from app.web.services import TheServices
 
@@ -19,12 +19,12 @@ router = APIRouter(tags=["player"])
 
 
 class ReportRequest(Body):
-    name: Typed = Field(description="The name to report, as shown on a leaderboard or in a race")
+    name: UserText = Field(description="The name to report, as shown on a leaderboard or in a race")
     note: str = Field(default="", max_length=LONGEST_NOTE)
 
 
 class RenameRequest(Body):
-    name: Typed
+    name: UserText
 
 
 @router.post("/reports", status_code=204)

@@ -23,7 +23,7 @@ from app.players.schemas import Preferences
 from app.players.service import Player
 from app.players.visitor import CurrentVisitor, identity_of
 from app.puzzles.ratings import Rating, rating_of
-from app.web.fields import Body, Typed
+from app.web.fields import Body, UserText
 from app.web.services import TheServices
 
 router = APIRouter(tags=["player"])
@@ -50,8 +50,10 @@ class SignedIn(Me):
 
 
 class ListingRequest(Body):
-    name: Typed | None = Field(default=None, description="A guest's nickname, or an account's name")
-    password: Typed = Field(default="", description="Needed to rename an account")
+    name: UserText | None = Field(
+        default=None, description="A guest's nickname, or an account's name"
+    )
+    password: UserText = Field(default="", description="Needed to rename an account")
     anonymous: bool | None = Field(default=None, description="Leave the name off leaderboards")
 
 

@@ -22,7 +22,7 @@ from app.games.allowed import is_allowed
 from app.games.game import Game
 from app.games.help import WAS_HELPED
 from app.games.schemas import GameView, view_of
-from app.games.service import GAME_WITH_DEAL, checked_id, game_in, load_game
+from app.games.service import GAME_WITH_DEAL, game_from_row, id_or_empty, load_game
 from app.games.tables import games
 from app.play.hand import MOST_IN_HAND
 from app.players.service import lock_player
@@ -201,7 +201,7 @@ def put_attempt(
 def load_table_game(
     conn: Connection, player_id: int | None, calendar: Calendar, public_id: str
 ) -> tuple[Game, TableGame]:
-    parameters = {"player": player_id, "game": checked_id(public_id)}
+    parameters = {"player": player_id, "game": id_or_empty(public_id)}
     rows = conn.execute(_ONE_WITH_DETAILS, parameters).mappings().all()
     if not rows:
         load_game(conn, player_id, public_id)  # called only to raise the right error
@@ -217,7 +217,7 @@ def load_table_games(
 
 
 def _table_game(conn: Connection, row: RowMapping, calendar: Calendar) -> tuple[Game, TableGame]:
-    game = game_in(row)
+    game = game_from_row(row)
     now = calendar.now()
     details = Details(
         cards=[str(card) for card in game.position.deal.cards],

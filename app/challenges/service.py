@@ -33,12 +33,12 @@ from app.errors import Code, Problem
 from app.games.allowed import require
 from app.games.continuing import game_to_continue
 from app.games.game import Game
-from app.games.help import ASSISTED, passes_on_typed
+from app.games.help import ASSISTED, inherits_typed_flag
 from app.games.service import add_game, load_game
 from app.games.tables import games
 from app.players.service import lock_player
 from app.players.tables import players
-from app.web.codes import LONG, new_code, read_code
+from app.web.codes import LONG_CODE_LENGTH, new_code, normalise_code
 
 PLAYER_TABLES = (takers.table,)
 MOST_TAKERS = 100
@@ -91,7 +91,7 @@ class Challenges:
             require("challenge", game, now)
             lock_player(conn, game.player_id)
             row = upsert(conn, challenges).values(
-                code=new_code(LONG), game_id=game.id, created_at=now
+                code=new_code(LONG_CODE_LENGTH), game_id=game.id, created_at=now
             )
             conn.execute(row.on_conflict_do_nothing(index_elements=["game_id"]))
             code: str = conn.execute(
@@ -108,7 +108,7 @@ class Challenges:
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
-            lock(conn, challenges, select(challenges.c.id).filter_by(code=read_code(code)))
+            lock(conn, challenges, select(challenges.c.id).filter_by(code=normalise_code(code)))
             challenge = load_challenge(conn, code)
             if player_id != challenge.sender_id and not takers.has(conn, challenge.id, player_id):
                 if len(takers.members(conn, challenge.id)) >= MOST_TAKERS:
@@ -121,7 +121,7 @@ class Challenges:
             resumable = (_games_of(challenge), games.c.mode != "race")
             if game := game_to_continue(conn, player_id, *resumable):
                 return game, False
-            typed = passes_on_typed(conn, challenge.game_id)
+            typed = inherits_typed_flag(conn, challenge.game_id)
             game = add_game(conn, player_id, challenge.deal_id, now, typed=typed)
             conn.execute(insert(challenge_games).values(game_id=game.id, challenge_id=challenge.id))
             return game, True
@@ -142,7 +142,7 @@ def find_challenges(
 
 def load_challenge(conn: Connection, typed: str) -> Challenge:
     """Returns the challenge with this code, as the user typed it, or raises 404."""
-    for challenge in find_challenges(conn, challenges.c.code == read_code(typed)):
+    for challenge in find_challenges(conn, challenges.c.code == normalise_code(typed)):
         return challenge
     detail = Message(
         "There is no such challenge. The link may be cut short, or its sender has left."

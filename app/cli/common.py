@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from app.deals.recipes import Recipe
-from app.engine.errors import Unreadable
+from app.engine.errors import InvalidInput
 from app.engine.variants import VARIANTS, Level
 
 variant_option = click.option(
@@ -34,7 +34,7 @@ def chosen_recipe(variant: str, passes: int | None, level: Level | None = None) 
     """Returns the kind of deal that the options ask for. Raises `BadInput` if they conflict."""
     try:
         return Recipe.practice(VARIANTS[variant], passes, level)
-    except Unreadable as error:
+    except InvalidInput as error:
         raise BadInput(str(error)) from None
 
 

@@ -20,7 +20,7 @@ from app.deals.recipes import CheckedDeal, Recipe, check
 from app.engine.cards import Card
 from app.engine.deal import Deal
 from app.engine.deal_text import DeckOrder, read_deals
-from app.engine.errors import Unreadable
+from app.engine.errors import InvalidInput
 from app.engine.position import Position, start
 from app.engine.rules import apply
 from app.engine.steps import DECK, RECYCLE, TURN, Line, Place, Removal, count_moves
@@ -64,7 +64,7 @@ def solve(
     rules = chosen_recipe(variant, passes)
     try:
         deals = read_deals(_read_text(file), rules.variant, rules.passes, deck_order)
-    except Unreadable as error:
+    except InvalidInput as error:
         raise BadInput(str(error)) from None
     with progress_bar("Solving") as show_progress:
         for number, deal in enumerate(deals, start=1):

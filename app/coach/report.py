@@ -72,7 +72,7 @@ class Reporter:
                 plain_moves=round(mean(plain)) if plain else None,
                 field_wins=field_wins,
                 field_moves=field_moves,
-                share=share_of(conn, game, self._calendar),
+                share=share_text_for(conn, game, self._calendar),
             )
 
 
@@ -91,7 +91,7 @@ def load_first_win(conn: Connection, player_id: int | None, deal_id: int) -> Gam
     return load_game(conn, player_id, win_id) if win_id else None
 
 
-def share_of(conn: Connection, game: Game, calendar: Calendar) -> str | None:
+def share_text_for(conn: Connection, game: Game, calendar: Calendar) -> str | None:
     """Returns the text for sharing a won daily, with the steps' costs if those are cached."""
     daily = daily_of(conn, game)
     if daily is None:

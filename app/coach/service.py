@@ -132,7 +132,9 @@ class Coach:
         if length == len(game.line) and game.position.is_won:
             raise IllegalMove(Message("The game is won there, so nothing is left to try."))
         with helping(self._database, game, self._clock()) as conn:
-            new = self._play.add_another_game(conn, game, self._attempts.daily_at_stake(conn, game))
+            new = self._play.add_another_game(
+                conn, game, self._attempts.daily_awaiting_result(conn, game)
+            )
             return start_from_line(conn, new, game.line[:length])
 
     def _find_loss(self, game: Game) -> Loss | None:

@@ -21,7 +21,7 @@ from app.daily.tallies import (
 from app.db.database import Database, upsert
 from app.engine.steps import count_moves
 from app.games.game import Game, Mode
-from app.games.service import add_game, last_played, take_from_hand
+from app.games.service import add_game, last_played, start_prefetched
 from app.games.tables import games
 from app.players.tables import players
 
@@ -101,7 +101,7 @@ class Attempts:
             if in_time and so_far.is_new_participant:
                 increment_tried(conn, daily.id)
             game = game._replace(mode=self._mode_for(daily, so_far))
-        return take_from_hand(conn, game, self._calendar.now(), begun_in_time=in_time)
+        return start_prefetched(conn, game, self._calendar.now(), begun_in_time=in_time)
 
     def delete_old_dailies_in_hand(self) -> None:
         """Deletes old prefetched dailies that were never begun.
@@ -139,7 +139,7 @@ class Attempts:
             recount_week_and_month(conn, game.player_id, daily.day)
             adjust_score_counts(conn, results.c.id == result_id, 1)
 
-    def daily_at_stake(self, conn: Connection, game: Game) -> Daily | None:
+    def daily_awaiting_result(self, conn: Connection, game: Game) -> Daily | None:
         """Returns the game's daily if the player can still get a result on it, or else None."""
         daily = daily_of(conn, game)
         if daily and self._mode_for(daily, _participation(conn, game.player_id, daily)) == "daily":

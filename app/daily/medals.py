@@ -48,7 +48,7 @@ def _award(conn: Connection, month: Period) -> None:
     conn.execute(insert(medals).from_select(["player_id", "month", "rank", "wins"], winners))
 
 
-def review_medals(conn: Connection, player_id: int) -> None:
+def recheck_medals(conn: Connection, player_id: int) -> None:
     """Withdraws each medal that counted a win that is now void, and restores the rest."""
     wins = select(func.count()).select_from(results.join(dailies))
     wins = wins.where(results.c.player_id == player_id, ~results.c.late, ~results.c.void)
@@ -75,7 +75,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     )
     conn.execute(delete(medals).where(medals.c.player_id.in_(both), has_better))
     conn.execute(update(medals).filter_by(player_id=guest_id).values(player_id=account_id))
-    review_medals(conn, account_id)
+    recheck_medals(conn, account_id)
 
 
 def export_player(conn: Connection, player_id: int) -> dict[str, object]:

@@ -9,7 +9,7 @@ from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.games.allowed import require
 from app.games.game import Game
-from app.games.service import GAME_WITH_DEAL, game_in
+from app.games.service import GAME_WITH_DEAL, game_from_row
 from app.games.tables import games
 
 
@@ -19,6 +19,6 @@ def listed_win(conn: Connection, result_id: int, now: datetime) -> Game:
     row = conn.execute(GAME_WITH_DEAL.where(games.c.id == game_id)).mappings().first()
     if row is None:
         raise Problem(Code.NOT_FOUND, Message("There is no such win to watch."))
-    game = game_in(row)
+    game = game_from_row(row)
     require("review", game, now)
     return game

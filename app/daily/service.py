@@ -106,7 +106,7 @@ class Dailies:
         undealt = Daily(0, variant.name, day, 0, 0, None, self._calendar.close_of(day), level)
         return self.find(variant, day) or undealt
 
-    def set_closes(self) -> None:
+    def update_deadlines(self) -> None:
         """Recomputes the closing times of open dailies, in case the operator changed the zone."""
         now = self._calendar.now()
         recent = (

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from app.engine.messages import Counted, Message
 from app.engine.variants import Variant
 from app.games.game import stars_for
-from app.languages import readers_language, say
+from app.languages import request_language, say
 
 _SQUARES = 10
 _YELLOW_LIMIT = 3  # the most wasted moves for a yellow square
@@ -37,7 +37,7 @@ def share_text(win: Win) -> str:
             win.streak > 1,
         ),
     )
-    day = readers_language().date(win.day, "full")
+    day = request_language().date(win.day, "full")
     title = Message("Daily {game}, {day}", game=win.variant.title, day=day)
     lines = (
         f"{win.variant.sign} {say(title)}",

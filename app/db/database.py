@@ -190,7 +190,7 @@ def may_have_committed(error: Exception) -> bool:
     return isinstance(error, DBAPIError) and error.connection_invalidated and not error.statement
 
 
-def refusing_state(error: Exception) -> str | None:
+def unwritable_reason(error: Exception) -> str | None:
     """Returns "read-only" or "full" if that is why a write failed, or else None."""
     cause = getattr(error, "orig", None)
     code = getattr(cause, "sqlstate", None) or getattr(cause, "sqlite_errorname", "")

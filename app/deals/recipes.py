@@ -10,7 +10,7 @@ from statistics import mean
 from typing import NamedTuple, Self
 
 from app.engine.deal import Deal
-from app.engine.errors import Unreadable
+from app.engine.errors import InvalidInput
 from app.engine.messages import Message
 from app.engine.position import start
 from app.engine.steps import Line, count_moves
@@ -35,9 +35,9 @@ class Recipe(NamedTuple):
 
     @classmethod
     def practice(cls, variant: Variant, passes: int | None, level: Level | None) -> Self:
-        """Returns a practice recipe with defaults filled in. Raises `Unreadable` if invalid."""
+        """Returns a practice recipe with defaults filled in. Raises `InvalidInput` if invalid."""
         if passes is not None and passes not in variant.pass_choices:
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "{game} has endless passes; only the pyramid variant takes a number.",
                     game=variant.title,
@@ -45,7 +45,7 @@ class Recipe(NamedTuple):
             )
         passes = passes or variant.default_passes
         if level is not None and passes != variant.default_passes:
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "One-pass {game} has no levels, because few of its deals can be won at all. "
                     "Choose three passes, or leave the level out.",

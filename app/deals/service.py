@@ -85,7 +85,7 @@ class DealStore:
         with self._database.write() as conn:
             store_deal(conn, checked, self._clock(), shelf=recipe.shelf)
 
-    def take_stock(self) -> None:
+    def count_stock(self) -> None:
         """Counts the deals on every shelf, and requests a refill of those below `RESERVE`."""
         with self._database.read() as conn:
             for recipe in self._shortfalls:
@@ -130,7 +130,7 @@ def newest_on_shelf(recipe: Recipe, wanted: int) -> Select[int]:
     return on_shelf.order_by(deals.c.id.desc()).limit(wanted + RESERVE)
 
 
-class Pars:
+class ParQueue:
     """The job queue that computes par for user-entered deals, stored in `deals.par_due_at`."""
 
     def __init__(self, database: Database, clock: Clock) -> None:
@@ -143,7 +143,7 @@ class Pars:
         if row is None:
             return False
         try:
-            par_line = pool.run(jobs.par_line, deal_in(row))
+            par_line = pool.run(jobs.par_line, deal_from_row(row))
         except OutOfTime:
             # Exponential backoff: the delay is the deal's age, so it doubles with each retry.
             wait = max(_LEASE, self._clock() - row["created_at"])
@@ -215,6 +215,6 @@ def store_par(conn: Connection, deal_id: int, par_line: Line) -> None:
     conn.execute(update(deals).filter_by(id=deal_id, par=None).values(**proof, par_due_at=None))
 
 
-def deal_in(row: RowMapping) -> Deal:
+def deal_from_row(row: RowMapping) -> Deal:
     """Builds a `Deal` from a row of `deals`."""
     return Deal.from_notation(VARIANTS[row["variant"]], row["cards"], row["passes"] or None)

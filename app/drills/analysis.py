@@ -18,7 +18,7 @@ from app.engine.rules import Status
 from app.engine.steps import format_line
 from app.games.game import Game
 from app.games.help import copies_of
-from app.games.service import GAME_WITH_DEAL, game_in
+from app.games.service import GAME_WITH_DEAL, game_from_row
 from app.games.tables import games
 from app.players.service import try_lock_player
 from app.search import jobs
@@ -69,7 +69,7 @@ class LossAnalysis:
             if row is None:
                 return None
             conn.execute(update(games).filter_by(id=row["id"]).values(analyse_at=now + _LEASE))
-        return game_in(row)
+        return game_from_row(row)
 
     def _analyse(self, game: Game, pool: SolverPool) -> None:
         """Stores the game's mistake, if it has one, and then dequeues or reschedules the game."""
@@ -116,8 +116,8 @@ class LossAnalysis:
         """Returns when to retry, if a drill now would give away a deal that is still competed on.
 
         That covers a race or daily in progress, a daily that the player can still get a result in,
-        and typed-in copies of dailies and challenges. `service.shown_to` hides challenges' own
-        deals.
+        and typed-in copies of dailies and challenges. `visible_mistakes` hides the deals of
+        open challenges.
         """
         now = self._calendar.now()
         if game.is_sealed(now):
@@ -125,7 +125,7 @@ class LossAnalysis:
         copies = copies_of(conn, game) if game.typed else []
         days = select(dailies.c.day).where(dailies.c.deal_id.in_([game.deal_id, *copies]))
         for day in conn.scalars(days).all():
-            if self._attempts.daily_at_stake(conn, game._replace(day=day)):
+            if self._attempts.daily_awaiting_result(conn, game._replace(day=day)):
                 return self._calendar.late_until(day)
         return now + ONE_DAY if is_copy_at_stake(conn, game) else None
 

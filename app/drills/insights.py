@@ -8,12 +8,12 @@ from sqlalchemy import Connection, case, func, select
 
 from app.calendar import Calendar
 from app.drills.form import Kind, Week, form_of
-from app.drills.service import shown_to
+from app.drills.service import visible_mistakes
 from app.drills.tables import mistakes
 from app.engine.variants import VARIANTS
 from app.solver.causes import Cause
 
-LOSSES_TO_TELL = 5  # mistakes needed before the commonest cause is called the usual one
+MIN_LOSSES_FOR_USUAL = 5  # mistakes needed before the commonest cause is called the usual one
 
 _LESSONS = {
     Cause.WRONG_TWIN: "twins",
@@ -56,7 +56,7 @@ class Mistakes(NamedTuple):
     @property
     def usual(self) -> CauseCount | None:
         """The commonest cause, or None if there are too few mistakes to tell."""
-        return self.causes[0] if self.total >= LOSSES_TO_TELL else None
+        return self.causes[0] if self.total >= MIN_LOSSES_FOR_USUAL else None
 
 
 def mistakes_of(conn: Connection, player_id: int | None, now: datetime) -> dict[str, Mistakes]:
@@ -69,7 +69,7 @@ def mistakes_of(conn: Connection, player_id: int | None, now: datetime) -> dict[
             func.count(case((mistakes.c.due_at <= now, 1))).label("due"),
             func.min(mistakes.c.due_at).label("due_at"),
         )
-        .where(shown_to(player_id))
+        .where(visible_mistakes(player_id))
         .group_by(*mistakes.c["variant", "cause"])
         .order_by(func.count().desc(), func.max(mistakes.c.id).desc())
     )

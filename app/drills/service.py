@@ -25,7 +25,7 @@ from app.clock import Clock
 from app.db.database import Database
 from app.deals.copies import near_copies
 from app.deals.recipes import CheckedDeal
-from app.deals.service import deal_in, store_deal
+from app.deals.service import deal_from_row, store_deal
 from app.deals.tables import deals
 from app.drills.disguise import Disguise
 from app.drills.tables import mistakes
@@ -51,7 +51,7 @@ _SOLVES_TO_RETIRE = 2
 _NO_DRILL = Message("You have no drill for this game.")
 
 
-def shown_to(player_id: int | BindParameter[int] | None) -> ColumnElement[bool]:
+def visible_mistakes(player_id: int | BindParameter[int] | None) -> ColumnElement[bool]:
     """Returns a SQL condition for the player's mistakes, except those on a deal at stake."""
     is_at_stake = mistakes.c.deal_id.in_(deals_at_stake(player_id))
     return (mistakes.c.player_id == player_id) & ~is_at_stake
@@ -67,7 +67,7 @@ def variant_to_drill(
     conn: Connection, player_id: int | None, now: datetime, *, after: Game | None = None
 ) -> Variant | None:
     """Returns a variant with a due drill: that of `after` if possible, else the most overdue."""
-    due = select(mistakes.c.variant).where(shown_to(player_id), mistakes.c.due_at <= now)
+    due = select(mistakes.c.variant).where(visible_mistakes(player_id), mistakes.c.due_at <= now)
     if after:
         due = due.where(mistakes.c.open_game_id.is_distinct_from(after.id))
         due = due.order_by(mistakes.c.variant != after.position.deal.variant.name)
@@ -90,7 +90,9 @@ class Drills:
         """
         now = self._clock()
         wanted = select(mistakes).where(
-            shown_to(player_id), mistakes.c.variant == variant.name, mistakes.c.due_at.is_not(None)
+            visible_mistakes(player_id),
+            mistakes.c.variant == variant.name,
+            mistakes.c.due_at.is_not(None),
         )
         if cause:
             wanted = wanted.where(mistakes.c.cause == cause.value)
@@ -136,7 +138,7 @@ class Drills:
 def _add_attempt(conn: Connection, mistake: RowMapping, now: datetime, *, typed: bool) -> Game:
     """Creates a drill's game. Repeats are disguised: mirrored, or with ranks swapped, or both."""
     original = conn.execute(select(deals).filter_by(id=mistake["deal_id"])).mappings().one()
-    deal = deal_in(original)
+    deal = deal_from_row(original)
     disguise = Disguise.numbered(deal.variant, mistake["attempts"])
     winning_line = disguise.of_line(parse_line(original["winning_line"]))
     checked = CheckedDeal(disguise.of_deal(deal), winning_line, None, None)
@@ -196,7 +198,7 @@ def export_player(conn: Connection, player_id: int) -> dict[str, object]:
             *mistakes.c["variant", "cause", "attempts", "solves_running", "due_at"],
         )
         .join_from(mistakes, games, games.c.id == mistakes.c.game_id)
-        .where(shown_to(player_id))
+        .where(visible_mistakes(player_id))
         .order_by(mistakes.c.id)
     )
     return {"drills": [dict(row) for row in conn.execute(query).mappings()]}

@@ -24,7 +24,7 @@ class CardName(Message):
     """
 
     def in_form(self, form: str) -> Message:
-        number = self.facts.get("rank", self).facts["number"]
+        number = self.params.get("rank", self).params["number"]
         return _with_article(self, number) if form == "the" else self
 
 

@@ -1,7 +1,7 @@
 """Assigns the 52 cards of a typed deal to its *parts*: the layout's rows, and last the deck.
 
 Parts are numbered from 0. A label such as "Row 3" or "Stock" says which part the next cards belong
-to, and unlabelled cards fill the remaining parts in order. Ambiguous text raises `Unreadable`.
+to, and unlabelled cards fill the remaining parts in order. Ambiguous text raises `InvalidInput`.
 """
 
 from collections import Counter
@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from app.engine.deal_tokens import Token, TypedCard, line_range
-from app.engine.errors import Unreadable
+from app.engine.errors import InvalidInput
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 
@@ -36,7 +36,7 @@ def split_into_parts(typed: list[TypedCard], variant: Variant) -> list[list[Type
             continue
         name = _name_of_part(part, variant)
         if part in parts:
-            raise Unreadable(
+            raise InvalidInput(
                 Message("Line {line}: {part} has a second label.", line=cards[0].line, part=name)
             )
         # Surplus cards after a label are treated as unlabelled. But if the next label is an
@@ -44,7 +44,7 @@ def split_into_parts(typed: list[TypedCard], variant: Variant) -> list[list[Type
         neighbours = [row for row in (part - 1, part + 1) if max(row, part) + 1 < len(sizes)]
         neighbour_follows = following is not None and following.part in neighbours
         if len(cards) < sizes[part] or (len(cards) > sizes[part] and neighbour_follows):
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "{lines}: {part} holds {size} of the cards in {game}, but its label is "
                     "followed by {number}.",
@@ -85,7 +85,7 @@ def _split_at_labels(typed: list[TypedCard], variant: Variant) -> list[_Section]
     for each, label in zip(typed, labels, strict=True):
         part = sections[-1].part
         if label and label.kind == "waste":
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "Line {line}: a deal has no waste. Type it as it was dealt.", line=label.line
                 )
@@ -113,7 +113,7 @@ def _numbers_are_rows(typed: list[TypedCard], variant: Variant) -> bool:
     """Whether list numbers such as "1." and "2." label rows, rather than count lines or deals.
 
     True if most of them are followed by exactly as many cards as that row holds. Otherwise, raises
-    `Unreadable` if the numbers are out of order.
+    `InvalidInput` if the numbers are out of order.
     """
     starts = [index for index, each in enumerate(typed) if each.number or each.label]
     numbered = [
@@ -133,7 +133,7 @@ def _numbers_are_rows(typed: list[TypedCard], variant: Variant) -> bool:
         return True
     for (before, _), (after, _) in pairwise(numbered):
         if first < after.number <= before.number:
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "Line {line}: the numbers are not in order, and do not fit the rows of {game}. "
                     "Put Row 1 to Row {last} before the rows.",
@@ -150,7 +150,7 @@ def _deck_label_is_title(
 ) -> bool:
     """Whether "Deck" before the first card is a title for all 52, rather than the deck's label.
 
-    Raises `Unreadable` if the rest of the text does not settle it.
+    Raises `InvalidInput` if the rest of the text does not settle it.
     """
     if not (labels[0] and labels[0].text.lower() == "deck"):
         return False
@@ -160,7 +160,7 @@ def _deck_label_is_title(
         return True
     if any(labels[1:]) or starts or _line_lengths(typed) == (deck_size, sum(rows)):
         return False
-    raise Unreadable(
+    raise InvalidInput(
         Message(
             "Line {line}: all {count} cards follow the word Deck, so it is not clear where "
             "the layout begins. Leave that word out if the layout comes first, or else put "
@@ -178,7 +178,7 @@ def _refuse_other_layouts(unlabelled: list[TypedCard], variant: Variant) -> None
     for rows in (_TRI_PEAKS_ROWS, *layouts, *(layout[::-1] for layout in layouts)):
         offsets = _row_offsets(rows, unlabelled)
         if rows != own and offsets:
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "{lines}: rows of {typed} cards are another game's layout, or one that is "
                     "upside down. {game} has rows of {sizes} from the top. To type them in another "
@@ -191,7 +191,7 @@ def _refuse_other_layouts(unlabelled: list[TypedCard], variant: Variant) -> None
             )
         is_deck_first = _line_lengths(unlabelled) == (variant.part_sizes[-1], sum(own))
         if rows == own and (offsets - {0} or is_deck_first):
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "{lines}: other cards seem to come before the layout. If they are the {deck}, "
                     "put {label} before them.",

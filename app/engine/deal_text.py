@@ -2,7 +2,7 @@
 
 `deal_tokens` finds the cards and labels, this module checks that each run of 52 cards is a full
 pack, and `deal_parts` assigns those cards to the rows and the deck. Ambiguous text raises
-`Unreadable` rather than being guessed at.
+`InvalidInput` rather than being guessed at.
 """
 
 from collections import Counter
@@ -22,7 +22,7 @@ from app.engine.deal_tokens import (
     tidy_lines,
     tokens_in,
 )
-from app.engine.errors import Unreadable, quoted
+from app.engine.errors import InvalidInput, quoted
 from app.engine.messages import Message
 from app.engine.variants import HEART, Variant
 
@@ -51,7 +51,7 @@ def read_deal(
 ) -> Deal:
     deals = read_deals(text, variant, passes, deck_order)
     if len(deals) > 1:
-        raise Unreadable(Message("There are {number} deals here; give one.", number=len(deals)))
+        raise InvalidInput(Message("There are {number} deals here; give one.", number=len(deals)))
     return deals[0]
 
 
@@ -67,7 +67,7 @@ def _check_order_words(tokens: list[Token], deck_order: DeckOrder) -> None:
         if token.kind not in ORDERS or (label, token.kind) == ("layout", "top_first"):
             continue
         if label != "deck" or token.kind == "order":
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "Line {line}: {word} may change the order of the cards. Leave it out, type "
                     "the rows from the top, and set the deck’s order.",
@@ -76,7 +76,7 @@ def _check_order_words(tokens: list[Token], deck_order: DeckOrder) -> None:
                 )
             )
         if token.kind.replace("_", "-") != deck_order:
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "Line {line}: the deck's label says {label}, but the deck "
                     "order is set to {order}.",
@@ -91,7 +91,7 @@ def _refuse_unknown_words(typed: list[TypedCard]) -> None:
     """Rejects an unknown word between a deal's cards, as it may have been meant as a label."""
     for each in typed[1:]:
         if each.word:
-            raise Unreadable(
+            raise InvalidInput(
                 Message(
                     "Line {line}: {word} is not a card or a known label. Leave it out, or use "
                     "Layout, Row 1 or Deck.",
@@ -102,11 +102,11 @@ def _refuse_unknown_words(typed: list[TypedCard]) -> None:
 
 
 def _split_into_packs(tokens: list[Token], variant: Variant) -> list[list[TypedCard]]:
-    """Groups the cards into runs of 52. Raises `Unreadable` unless each run is a full pack."""
+    """Groups the cards into runs of 52. Raises `InvalidInput` unless each run is a full pack."""
     typed = cards_among(tokens)
     if not typed:
         detail = Message("There is no deal here: expected 52 cards, such as 7h Td As.")
-        raise Unreadable(detail.then(_ignored_words_note(tokens, [])))
+        raise InvalidInput(detail.then(_ignored_words_note(tokens, [])))
     size = len(variant.pack)
     starts = range(0, len(typed), size)
     for start in starts:
@@ -115,7 +115,9 @@ def _split_into_packs(tokens: list[Token], variant: Variant) -> list[list[TypedC
         end = len(typed) if rest < size * 1.5 else start + size
         if _count_wrong_cards(typed[start:end], variant):
             faulty = typed[start:] if end == len(typed) else _likeliest_deal(typed[start:], variant)
-            raise Unreadable(_pack_error(faulty, variant).then(_ignored_words_note(tokens, faulty)))
+            raise InvalidInput(
+                _pack_error(faulty, variant).then(_ignored_words_note(tokens, faulty))
+            )
     return [typed[start : start + size] for start in starts]
 
 
@@ -157,13 +159,13 @@ def _pack_error(typed: list[TypedCard], variant: Variant) -> Message:
         if left[each.card] < 0:
             extra.append(Message("{card} (line {line})", card=name(each.card), line=each.line))
     missing = [name(card) for card in left.elements()]
-    facts = {"lines": where, "number": len(typed), "size": len(variant.pack)}
+    params = {"lines": where, "number": len(typed), "size": len(variant.pack)}
     if len(typed) < len(variant.pack):
-        fault = Message("{lines}: the deal has {number} of its {size} cards.", **facts)
+        fault = Message("{lines}: the deal has {number} of its {size} cards.", **params)
     elif len(typed) > len(variant.pack):
-        fault = Message("{lines}: the deal has {number} cards, and a pack has {size}.", **facts)
+        fault = Message("{lines}: the deal has {number} cards, and a pack has {size}.", **params)
     else:
-        fault = Message("{lines}: these {size} cards are not one pack.", **facts)
+        fault = Message("{lines}: these {size} cards are not one pack.", **params)
     return fault.then(
         Message("Missing: {cards}.", cards=_truncated_list(missing)) if missing else None,
         Message("Extra: {cards}.", cards=_truncated_list(extra)) if extra else None,

@@ -11,7 +11,7 @@ class _EngineError(Exception):
         self.message = message
 
 
-class Unreadable(_EngineError, ValueError):
+class InvalidInput(_EngineError, ValueError):
     """Raised for input that is not a valid step, deal or choice of rules."""
 
 

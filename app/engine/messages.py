@@ -1,7 +1,7 @@
 """Translatable messages: English strings that keep their pattern and its parameters.
 
-`Message("Row {row}", row=3)` equals "Row 3", and stores `{"row": 3}` as its `facts`. To translate
-it, `app.languages` looks the pattern up in a catalogue and fills in the same `facts`.
+`Message("Row {row}", row=3)` equals "Row 3", and stores `{"row": 3}` as its `params`. To translate
+it, `app.languages` looks the pattern up in a catalogue and fills in the same `params`.
 """
 
 import re
@@ -17,19 +17,21 @@ class Message(str):
     """A translatable string. Write its pattern as a literal, or Babel cannot extract it."""
 
     patterns: tuple[str, ...]
-    facts: dict[str, Any]
+    params: dict[str, Any]
 
-    def __new__(cls, /, *patterns: str, **facts: object) -> Self:
-        message = super().__new__(cls, "".join(ENGLISH.parts(cls._english(patterns, facts), facts)))
+    def __new__(cls, /, *patterns: str, **params: object) -> Self:
+        message = super().__new__(
+            cls, "".join(ENGLISH.parts(cls._english(patterns, params), params))
+        )
         message.patterns = patterns
-        message.facts = facts
+        message.params = params
         return message
 
     def __getnewargs_ex__(self) -> tuple[tuple[str, ...], dict[str, Any]]:
-        return self.patterns, self.facts
+        return self.patterns, self.params
 
     @staticmethod
-    def _english(patterns: Sequence[str], facts: dict[str, object]) -> str:
+    def _english(patterns: Sequence[str], params: dict[str, object]) -> str:
         return patterns[-1]
 
     def in_form(self, form: str) -> "Message":
@@ -49,8 +51,8 @@ class Counted(Message):
     """A message with a singular and a plural pattern, chosen by `count`, as in `ngettext`."""
 
     @staticmethod
-    def _english(patterns: Sequence[str], facts: dict[str, object]) -> str:
-        return patterns[facts["count"] != 1]
+    def _english(patterns: Sequence[str], params: dict[str, object]) -> str:
+        return patterns[params["count"] != 1]
 
 
 class InContext(Message):
@@ -72,12 +74,12 @@ class Formatter:
             return f"{', '.join(items[:-1])} and {items[-1]}"
         return ", ".join(items)
 
-    def parts(self, pattern: str, facts: dict[str, Any]) -> Iterator[str]:
+    def parts(self, pattern: str, params: dict[str, Any]) -> Iterator[str]:
         """Yields literal text and formatted values in turn. Braces in a value are not expanded."""
         end = 0
         for match in PLACEHOLDER.finditer(pattern):
             yield pattern[end : match.start()]
-            yield self.format(facts[match[1]], match[2] or "")
+            yield self.format(params[match[1]], match[2] or "")
             end = match.end()
         yield pattern[end:]
 

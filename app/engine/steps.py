@@ -11,7 +11,7 @@ from enum import StrEnum
 from functools import cached_property, lru_cache
 from typing import Final, Literal
 
-from app.engine.errors import Unreadable, quoted
+from app.engine.errors import InvalidInput, quoted
 from app.engine.messages import Message
 
 DECK: Final = "d"
@@ -62,7 +62,7 @@ def parse_step(text: str) -> Step:
         return PileStep(tidy)
     match = _REMOVAL.fullmatch(tidy)
     if match is None:
-        raise Unreadable(
+        raise InvalidInput(
             Message(
                 "{text} is not a step. Write turn, recycle, one place (21) or two places joined "
                 "by a plus (21+25, 4+w).",

@@ -61,7 +61,7 @@ def was_helped(conn: Connection, game: Game) -> bool:
     ).scalar_one()
 
 
-def passes_on_typed(conn: Connection, game_id: int) -> bool:
+def inherits_typed_flag(conn: Connection, game_id: int) -> bool:
     """Whether a game started from this one should have the `typed` flag.
 
     Old rows can lack the flag, so the deal is checked too: the site's practice deals have a

@@ -12,7 +12,7 @@ from app.engine.steps import count_moves, count_pairs
 from app.engine.variants import Level
 from app.games.allowed import Action, allowed_actions
 from app.games.game import Game, Mode
-from app.losses.schemas import Why, loss_from, why_of
+from app.losses.schemas import Why, loss_from_json, why_of
 from app.solver.why import Loss
 
 
@@ -127,7 +127,7 @@ def _puzzle_of(game: Game) -> PuzzleView | None:
         return None
     puzzle = PuzzleView(**game.puzzle)
     if facts := game.puzzle.get("loss"):
-        puzzle.why = why_of(loss_from(facts, game.position.deal), shows_every_card=True)
+        puzzle.why = why_of(loss_from_json(facts, game.position.deal), shows_every_card=True)
     return puzzle
 
 

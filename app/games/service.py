@@ -21,7 +21,7 @@ from sqlalchemy import (
 )
 
 from app.db.database import lock
-from app.deals.service import deal_in
+from app.deals.service import deal_from_row
 from app.deals.tables import deals
 from app.engine.messages import Message
 from app.engine.rules import Status, replay, status
@@ -31,7 +31,7 @@ from app.games.game import Game, Mode, position_after
 from app.games.help import ASSISTED, FIRST_TRY
 from app.games.schemas import PuzzleView, view_of
 from app.games.tables import games, helps
-from app.losses.schemas import facts_of
+from app.losses.schemas import loss_to_json
 from app.players.service import load_player, lock_player
 from app.players.sessions import RENEW_AFTER, hash_token
 from app.players.tables import players, sessions
@@ -72,7 +72,7 @@ _SAVE = update(games).where(games.c.id == bindparam("game_id"))
 
 def load_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
     """Returns the player's game. Raises 404 if it does not exist or belongs to someone else."""
-    parameters = {"public_id": checked_id(public_id), "player_id": player_id}
+    parameters = {"public_id": id_or_empty(public_id), "player_id": player_id}
     return _game_or_404(conn, player_id, conn.execute(_OWN_GAME, parameters).mappings().all())
 
 
@@ -80,7 +80,7 @@ def lock_game(conn: Connection, player_id: int | None, public_id: str) -> Game:
     """Locks the player and then their game, as every change to a game does."""
     if player_id:
         lock_player(conn, player_id)
-    rows = lock(conn, games, _OWN_GAME, public_id=checked_id(public_id), player_id=player_id)
+    rows = lock(conn, games, _OWN_GAME, public_id=id_or_empty(public_id), player_id=player_id)
     return _game_or_404(conn, player_id, rows)
 
 
@@ -91,8 +91,8 @@ def try_lock_game(conn: Connection, token: str, public_id: str, now: datetime) -
     hand or a puzzle, or the session is due for renewal.
     """
     session = {"token_hash": hash_token(token), "used_after": now - RENEW_AFTER}
-    rows = conn.execute(_LOCK_BY_COOKIE, {"public_id": checked_id(public_id), **session})
-    return next(map(game_in, rows.mappings().all()), None)
+    rows = conn.execute(_LOCK_BY_COOKIE, {"public_id": id_or_empty(public_id), **session})
+    return next(map(game_from_row, rows.mappings().all()), None)
 
 
 def save_game(conn: Connection, game: Game) -> None:
@@ -128,7 +128,7 @@ def last_played(
         .limit(limit)
         .offset(offset)
     )
-    return [game_in(row) for row in conn.execute(query).mappings()]
+    return [game_from_row(row) for row in conn.execute(query).mappings()]
 
 
 def add_game(
@@ -181,7 +181,7 @@ def id_for_request(game: Game, request_key: str) -> str:
     return hash_token(f"{game.public_id} {request_key}")[:20]
 
 
-def take_from_hand(
+def start_prefetched(
     conn: Connection, game: Game, now: datetime, *, begun_in_time: bool | None
 ) -> Game:
     """Turns a prefetched game into an ordinary one that starts now."""
@@ -201,7 +201,7 @@ def save_puzzle(conn: Connection, game: Game, puzzle: PuzzleView, loss: Loss | N
     """Stores a puzzle's state. A loss is stored without text, to be translated when it is read."""
     stored = puzzle.model_dump(exclude={"why"})
     if loss:
-        stored["loss"] = facts_of(loss, game.line)
+        stored["loss"] = loss_to_json(loss, game.line)
     conn.execute(_SAVE, {"game_id": game.id, "puzzle": stored})
     return game._replace(puzzle=stored)
 
@@ -236,20 +236,20 @@ def export_games(
     rows = {row["id"]: row for row in conn.execute(query).mappings()}
     in_order = [rows[each] for each in game_ids if each in rows]
     return [
-        view_of(game_in(row), now).model_dump()
+        view_of(game_from_row(row), now).model_dump()
         | {"last_played_at": row["updated_at"], "first_help_at": row["helped_at"]}
         for row in in_order
     ]
 
 
-def checked_id(public_id: str) -> str:
+def id_or_empty(public_id: str) -> str:
     """Returns a well-formed id unchanged, or else "", as the database may reject arbitrary text."""
     return public_id if _PUBLIC_ID.fullmatch(public_id) else ""
 
 
 def _game_or_404(conn: Connection, player_id: int | None, rows: Sequence[RowMapping]) -> Game:
     if rows:
-        return game_in(rows[0])
+        return game_from_row(rows[0])
     if player_id:
         # Raises a more specific error if the player was just merged into an account or deleted.
         load_player(conn, player_id)
@@ -273,7 +273,7 @@ def _race_deadline(row: RowMapping) -> datetime | None:
     return closes_at
 
 
-def game_in(row: RowMapping) -> Game:
+def game_from_row(row: RowMapping) -> Game:
     """Builds a `Game` from a row of `GAME_WITH_DEAL`."""
     line = parse_line(row["line"])
     return Game(
@@ -286,7 +286,7 @@ def game_in(row: RowMapping) -> Game:
         level=row["level"],
         par=row["par"],
         line=line,
-        position=position_after(row["id"], deal_in(row), line),
+        position=position_after(row["id"], deal_from_row(row), line),
         status=Status(row["status"]),
         version=row["version"],
         assisted=row["assisted"],

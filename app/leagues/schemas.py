@@ -5,15 +5,15 @@ import datetime
 from pydantic import BaseModel, Field
 
 from app.daily.schemas import Entry
-from app.web.fields import Body, Typed
+from app.web.fields import Body, UserText
 
 
 class NewLeagueRequest(Body):
-    name: Typed
+    name: UserText
 
 
 class JoinRequest(Body):
-    invite: Typed = Field(description="The code at the end of the league's link")
+    invite: UserText = Field(description="The code at the end of the league's link")
 
 
 class LeagueMember(BaseModel):

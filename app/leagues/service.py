@@ -20,7 +20,7 @@ from app.players.rosters import hashed_request_key
 from app.players.service import lock_player, try_lock_player
 from app.races.room import Room
 from app.races.service import Rooms
-from app.web.codes import LONG, new_code, read_code
+from app.web.codes import LONG_CODE_LENGTH, new_code, normalise_code
 from app.web.rate_limits import INVITATIONS, RateLimits
 
 PLAYER_TABLES = (league_members.table, week_winners)
@@ -59,16 +59,18 @@ class Leagues:
     def create(self, player_id: int, name: str, request_key: str | None) -> League:
         """Creates a league. A retry with the same idempotency key returns the same league."""
         self._limits.enforce(INVITATIONS, player_id)
-        public_id = new_code(LONG)
+        public_id = new_code(LONG_CODE_LENGTH)
         with self._database.write() as conn:
             lock_player(conn, player_id)
-            for league in find_leagues(conn, league_members.made_by(player_id, request_key)):
+            for league in find_leagues(
+                conn, league_members.created_with_key(player_id, request_key)
+            ):
                 return league
             row = insert(leagues).values(
                 request_key=hashed_request_key(player_id, request_key),
                 public_id=public_id,
                 name=name,
-                invite=new_code(LONG),
+                invite=new_code(LONG_CODE_LENGTH),
                 created_at=self._clock(),
             )
             self._add_member(
@@ -110,7 +112,7 @@ class Leagues:
             league_members.remove(conn, league.id, leaver)
 
     def renew_invite(self, player_id: int | None, public_id: str) -> League:
-        invite = new_code(LONG)
+        invite = new_code(LONG_CODE_LENGTH)
         with self._database.write() as conn:
             league = load_league(conn, player_id, public_id, for_update=True)
             _require_owner(
@@ -205,7 +207,7 @@ def load_league(
     conn: Connection, player_id: int | None, public_id: str, *, for_update: bool = False
 ) -> League:
     """Returns the league. Raises the same 404 whether it is missing or the player is not in it."""
-    which = leagues.c.public_id == read_code(public_id)
+    which = leagues.c.public_id == normalise_code(public_id)
     for league in find_leagues(conn, which, for_update=for_update):
         if league.has(player_id):
             return league
@@ -214,7 +216,9 @@ def load_league(
 
 def load_invited(conn: Connection, invite: str, *, for_update: bool = False) -> League:
     """Returns the league with this invitation code. Raises 404 if there is none, or it is empty."""
-    for league in find_leagues(conn, leagues.c.invite == read_code(invite), for_update=for_update):
+    for league in find_leagues(
+        conn, leagues.c.invite == normalise_code(invite), for_update=for_update
+    ):
         if league.members:
             return league
     detail = Message(

@@ -122,7 +122,7 @@ def _scenes_of(first: Position, line: Line) -> list[Scene]:
     return scenes
 
 
-def facts_of(loss: Loss, line: Line) -> dict[str, object]:
+def loss_to_json(loss: Loss, line: Line) -> dict[str, object]:
     """Serialises a loss on this line as JSON, without text, so any language can show it later."""
     return {
         "line_before": format_line(line[: loss.at]),
@@ -135,8 +135,8 @@ def facts_of(loss: Loss, line: Line) -> dict[str, object]:
     }
 
 
-def loss_from(facts: dict[str, Any], deal: Deal) -> Loss:
-    """Rebuilds a loss from the output of `facts_of`. Older rows have no `best_play`."""
+def loss_from_json(facts: dict[str, Any], deal: Deal) -> Loss:
+    """Rebuilds a loss from the output of `loss_to_json`. Older rows have no `best_play`."""
     line_before = parse_line(facts["line_before"])
     return Loss(
         at=len(line_before),

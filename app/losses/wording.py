@@ -28,21 +28,21 @@ def name_at(position: Position, place: Place) -> CardName:
         for slot, other in enumerate(position.layout)
         if other == card and deal.variant.slots[slot].row == row
     ]
-    facts = {"rank": card.short_name, "row": row + 1}
+    params = {"rank": card.short_name, "row": row + 1}
     match len(same_in_row), same_in_row.index(place):
         case 1, _:
-            return CardName("{rank} in row {row}", **facts)
+            return CardName("{rank} in row {row}", **params)
         case 2, 0:
-            return CardName("left {rank} in row {row}", **facts)
+            return CardName("left {rank} in row {row}", **params)
         case 2, _:
-            return CardName("right {rank} in row {row}", **facts)
+            return CardName("right {rank} in row {row}", **params)
         case _, 0:
-            return CardName("first {rank} in row {row}", **facts)
+            return CardName("first {rank} in row {row}", **params)
         case _, 1:
-            return CardName("second {rank} in row {row}", **facts)
+            return CardName("second {rank} in row {row}", **params)
         case _, 2:
-            return CardName("third {rank} in row {row}", **facts)
-    return CardName("fourth {rank} in row {row}", **facts)
+            return CardName("third {rank} in row {row}", **params)
+    return CardName("fourth {rank} in row {row}", **params)
 
 
 def explain_loss(loss: Loss, ending: Ending) -> Message:

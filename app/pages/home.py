@@ -18,7 +18,7 @@ from app.daily.results import streak_of
 from app.daily.tables import dailies, results, score_counts
 from app.deals.recipes import Recipe
 from app.deals.tables import deals
-from app.drills.service import shown_to
+from app.drills.service import visible_mistakes
 from app.drills.tables import mistakes
 from app.engine.variants import VARIANTS, Level
 from app.games.game import Game
@@ -90,7 +90,7 @@ _HOME_QUERY = PROFILE_QUERY.outerjoin(deals, deals.c.id == dailies.c.deal_id).ad
     .where(races.c.room_id.in_(room_members.groups_of(PLAYER)))
     .label("last_race_ends_at"),
     select(func.count())
-    .where(shown_to(PLAYER), mistakes.c.due_at <= bindparam("now"))
+    .where(visible_mistakes(PLAYER), mistakes.c.due_at <= bindparam("now"))
     .label("drills_due"),
 )
 

@@ -13,7 +13,7 @@ from app.accounts.operator import find, is_host, no_such_player, recent_results
 from app.api.host import TheHost
 from app.daily.tables import results
 from app.errors import Code, Problem
-from app.languages import readers_language
+from app.languages import request_language
 from app.moderation.activity import Day
 from app.moderation.service import logged_actions, reported_players, reports_of
 from app.pages.charts import ChartBar
@@ -41,7 +41,7 @@ def overview(
     name: Annotated[str, Query(max_length=100)] = "",
 ) -> Response:
     activity = services.activity.recent()
-    dates = [readers_language().date(day, "short") for day in activity]
+    dates = [request_language().date(day, "short") for day in activity]
     # Transpose {date: Day} into one chart for each field of `Day`.
     columns = zip(*activity.values(), strict=True)
     charts = {

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from app.accounts.operator import is_host
 from app.calendar import ONE_DAY, Calendar, PeriodKind
-from app.coach.report import load_first_win, share_of
+from app.coach.report import load_first_win, share_text_for
 from app.daily.attempts import result_of
 from app.daily.leaderboard import leaderboard_of
 from app.daily.results import days_won, streak_of
@@ -72,7 +72,7 @@ def leaderboard(
             star_limits=daily.par and {3: most_moves(daily.par, 3), 2: most_moves(daily.par, 2)},
             result=result_of(conn, player_id, daily),
             win=view_of(win, now) if win else None,
-            share=share_of(conn, win, calendar) if win else None,
+            share=share_text_for(conn, win, calendar) if win else None,
             streak=streak_of(days_won(conn, player_id), today),
             earlier=day - ONE_DAY if can_open(conn, calendar, variant, day - ONE_DAY) else None,
             later=day + ONE_DAY if can_open(conn, calendar, variant, day + ONE_DAY) else None,

@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Request, Response
 
 from app.engine.variants import VARIANTS
-from app.languages import readers_language
+from app.languages import request_language
 from app.pages.home import home_context
 from app.pages.rendering import ThePage
 from app.pages.table import table_context
@@ -56,6 +56,6 @@ def offline_bundle(page: ThePage, services: TheServices) -> dict[str, object]:
     }
     pages = {path: page.render_stored(path, *content) for path, content in contents.items()}
     files = services.static_files.urls(*_STATIC_PREFIXES)
-    if readers_language().source:
-        files = [*files, services.static_files.url(f"messages/{readers_language().code}.js")]
+    if request_language().source:
+        files = [*files, services.static_files.url(f"messages/{request_language().code}.js")]
     return {"edition": page.edition, "files": files, "pages": pages}

@@ -13,7 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from app.deals.recipes import recipes_of
 from app.engine.variants import VARIANTS
 from app.errors import Problem
-from app.languages import readers_language
+from app.languages import request_language
 from app.pages.profile import Profile, load_profile
 from app.players.visitor import CurrentVisitor, Visitor
 from app.web.middleware import PUBLIC_PATHS
@@ -43,7 +43,7 @@ class Page:
             self._services.static_files.version,
             self.visitor.identity,
             player and player.name,
-            readers_language().code,
+            request_language().code,
             self.visitor.preferences.model_dump_json(exclude=_NOT_IN_EDITION),
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
@@ -57,7 +57,7 @@ class Page:
     def render(self, template: str, **context: object) -> Response:
         path = self._request.scope["path"]
         html = self._html(template, path, self._after_sign_in(), {"is_stored": False} | context)
-        return HTMLResponse(html, headers={"Content-Language": readers_language().code})
+        return HTMLResponse(html, headers={"Content-Language": request_language().code})
 
     def render_stored(self, path: str, template: str, context: dict[str, object]) -> str:
         """Renders the offline version of a page, which the service worker caches under `path`."""

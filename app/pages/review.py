@@ -15,7 +15,7 @@ from app.engine.position import start
 from app.games.allowed import is_allowed, require
 from app.games.help import was_helped
 from app.games.schemas import GameView, view_of
-from app.languages import readers_language
+from app.languages import request_language
 from app.pages.rendering import Page, ThePage
 from app.pages.table import room_of, variant_json
 from app.players.service import load_player
@@ -41,7 +41,7 @@ def review(game_id: str, page: ThePage, services: TheServices) -> Response:
         room = room_of(conn, game, now)
         id_to_review = first_win(conn, game.player_id, game.deal_id) if is_sealed else game_id
         # "At stake": the player can still get a daily or challenge result, which help would mark.
-        is_daily_at_stake = services.attempts.daily_at_stake(conn, game) is not None
+        is_daily_at_stake = services.attempts.daily_awaiting_result(conn, game) is not None
         is_at_stake = is_daily_at_stake or is_challenge_at_stake(conn, game)
         is_first_help = not (is_sealed or was_helped(conn, game))
     view = view_of(game, now)
@@ -98,6 +98,6 @@ def _viewer_data(page: Page, view: GameView, deal: Deal) -> dict[str, object]:
     return {
         "game": view.model_dump(mode="json"),
         "cards": [str(card) for card in deal.cards],
-        "variant": variant_json(deal.variant, readers_language()),
+        "variant": variant_json(deal.variant, request_language()),
         "settings": page.visitor.preferences.model_dump(mode="json"),
     }

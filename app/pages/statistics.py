@@ -6,14 +6,14 @@ from app.daily.archive import complete_months, marks_of
 from app.daily.medals import medals_of
 from app.daily.results import days_won, streak_of
 from app.drills.form import form_of
-from app.drills.insights import LOSSES_TO_TELL, mistakes_of
+from app.drills.insights import MIN_LOSSES_FOR_USUAL, mistakes_of
 from app.engine.variants import VARIANTS
 from app.games.allowed import is_allowed
 from app.games.records import records_of
 from app.games.schemas import view_of
 from app.games.service import last_played
 from app.games.tables import games
-from app.languages import readers_language
+from app.languages import request_language
 from app.pages.rendering import ThePage
 from app.puzzles.ratings import rating_of
 from app.web.fields import Offset
@@ -48,12 +48,12 @@ def statistics(page: ThePage, services: TheServices, offset: Offset = 0) -> Resp
         ratings={name: rating for name, rating in ratings.items() if rating.history},
         streak=streak,
         mistakes=mistakes,
-        losses_to_tell=LOSSES_TO_TELL,
+        losses_to_tell=MIN_LOSSES_FOR_USUAL,
         forms={(form.variant, form.kind.passes, form.kind.level): form for form in weekly_results},
         history=[
             (
                 view_of(game, now),
-                readers_language().date(calendar.date_of(game.updated_at), "short"),
+                request_language().date(calendar.date_of(game.updated_at), "short"),
                 is_allowed("change", game, now),
             )
             for game in history[:_PAGE_SIZE]

@@ -17,7 +17,7 @@ from app.engine.messages import Message
 from app.engine.variants import VARIANTS, Variant
 from app.games.allowed import is_allowed, replays_in_place
 from app.games.game import Game
-from app.languages import Language, readers_language
+from app.languages import Language, request_language
 from app.pages.rendering import Page, ThePage
 from app.puzzles.lessons import Lesson, find_lesson, lessons_of
 from app.races.room import room_of_game
@@ -68,7 +68,7 @@ def table_context(page: Page, variant: Variant | None, **data: object) -> dict[s
     """
     shown = [variant] if variant else VARIANTS.values()
     table_data = {
-        "variants": {each.name: variant_json(each, readers_language()) for each in shown},
+        "variants": {each.name: variant_json(each, request_language()) for each in shown},
         "settings": page.visitor.preferences.model_dump(mode="json"),
     }
     return {"variant": variant, "table_data": table_data | data}

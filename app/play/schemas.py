@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.engine.errors import Unreadable
+from app.engine.errors import InvalidInput
 from app.engine.messages import Message
 from app.engine.steps import parse_step
 from app.engine.variants import Level, VariantName
@@ -78,14 +78,14 @@ def read_changes(requests: list[ChangeRequest]) -> list[Change]:
     for index, each in enumerate(requests):
         try:
             changes.append(_read_change(each))
-        except Unreadable as error:
+        except InvalidInput as error:
             raise Problem(Code.BAD_REQUEST, error.message, index=index) from None
     return changes
 
 
 def _read_change(request: ChangeRequest) -> Change:
     if (request.step is None) == (request.undo_to is None):
-        raise Unreadable(Message('A change has either "step" or "undo_to".'))
+        raise InvalidInput(Message('A change has either "step" or "undo_to".'))
     if request.step is None:
         return Undo(request.undo_to, request.ms)
     return Move(parse_step(request.step), request.ms)

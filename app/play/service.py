@@ -22,7 +22,7 @@ from app.games import service as games
 from app.games.allowed import replays_in_place, require
 from app.games.changes import apply_changes
 from app.games.game import Change, Game, Undo
-from app.games.help import passes_on_typed
+from app.games.help import inherits_typed_flag
 from app.players.visitor import Visitor
 from app.puzzles.service import Puzzles, Verdict, record_verdict
 from app.races.referee import Referee
@@ -174,7 +174,7 @@ class Play:
         if daily:
             new = self._attempts.add(conn, game.player_id, daily, public_id)
         else:
-            typed = passes_on_typed(conn, game.id)
+            typed = inherits_typed_flag(conn, game.id)
             new = games.add_game(
                 conn,
                 game.player_id,

@@ -18,7 +18,7 @@ from sqlalchemy import Connection, Select, bindparam, delete, exists, select, up
 from app.db.database import upsert
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.languages import Language, languages, readers_language
+from app.languages import Language, languages, request_language
 from app.players.abuse import is_abusive
 from app.players.tables import name_shapes, players
 
@@ -118,7 +118,7 @@ def checked_name(typed: str, longest: int = LONGEST) -> str:
 
 def guest_name(rng: Random) -> str:
     """Returns a random name in the request's language, such as "Brave Otter 42"."""
-    return " ".join(rng.choice(words) for words in _guest_name_parts(readers_language()))
+    return " ".join(rng.choice(words) for words in _guest_name_parts(request_language()))
 
 
 def owners_of_look_alikes(typed: str) -> Select[int]:

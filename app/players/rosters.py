@@ -81,7 +81,7 @@ class Roster:
     def groups_of(self, player_id: int | BindParameter[int] | None) -> Select[int]:
         return select(self.table.c.group_id).where(self.table.c.player_id == player_id)
 
-    def made_by(self, player_id: int, request_key: str | None) -> ColumnElement[bool]:
+    def created_with_key(self, player_id: int, request_key: str | None) -> ColumnElement[bool]:
         """Returns a SQL condition for the group that the player made with this idempotency key."""
         has_key = (
             self._groups.c.request_key == hashed_request_key(player_id, request_key)

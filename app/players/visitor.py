@@ -23,11 +23,11 @@ from app.clock import known_zones
 from app.db.database import DATABASE_FAILURES
 from app.engine.messages import Message
 from app.errors import Code, Problem
-from app.languages import choose_language
+from app.languages import apply_language_setting
 from app.players.schemas import Preferences
 from app.players.service import Player, Session, lock_player
 from app.players.sessions import LIFETIME, device_of
-from app.web.plain_http import SECURE_PREFIX, seems_plain
+from app.web.plain_http import SECURE_PREFIX, looks_like_plain_http
 from app.web.rate_limits import NEW_GUESTS, Client, client_address
 from app.web.services import services_of
 
@@ -80,7 +80,7 @@ class Visitor:
                     self._restore_guest(session)
                 elif session.needs_cookie:
                     self._set_cookie(cookie, session.token)
-                choose_language(session.player.preferences.language)
+                apply_language_setting(session.player.preferences.language)
                 return session
         return self._upgrade_guest_cookie()
 
@@ -139,7 +139,7 @@ class Visitor:
     def use_saved_language(self) -> None:
         """Switches to the player's language, without changing cookies or checking identity."""
         if self.token and (player := self._players.find(self.token)):
-            choose_language(player.preferences.language)
+            apply_language_setting(player.preferences.language)
 
     def ensure_player(self) -> Player:
         """Returns the player, creating a guest if there is none. Never call this in a GET."""
@@ -161,14 +161,14 @@ class Visitor:
             yield conn, guest.player
             # Done last, because it locks a counter that the whole IP address shares.
             self._services.limits.enforce_in(conn, NEW_GUESTS, self.client.address)
-        self.become(guest)
+        self.switch_session(guest)
 
     def require_account(self) -> Session:
         if self.verified_session is None or self.verified_session.player.is_guest:
             raise Problem(Code.NOT_SIGNED_IN, Message("Sign in first."))
         return self.verified_session
 
-    def become(self, session: Session | None) -> None:
+    def switch_session(self, session: Session | None) -> None:
         """Switches this request, and the browser's cookie, to another session."""
         self.verified_session = self.cookie_session = session
         self._set_cookie(_PLAYER_COOKIE, session.token if session else None)
@@ -214,11 +214,11 @@ class Visitor:
             return None
         for name in (_PLAYER_COOKIE, _SAVED_GUEST_COOKIE):
             if (session := self._session_from_cookie(name)) and session.player.is_guest:
-                if not seems_plain(self._request, self._services.settings):
+                if not looks_like_plain_http(self._request, self._services.settings):
                     self._set_cookie(
                         _PLAYER_COOKIE, self._players.new_token(session.player.id, self.device)
                     )
-                choose_language(session.player.preferences.language)
+                apply_language_setting(session.player.preferences.language)
                 return session
         return None
 

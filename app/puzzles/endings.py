@@ -31,7 +31,7 @@ class Ending(NamedTuple):
     turned: int = 0  # how many of `piles` are already on the waste
     passes_used: int = 0
 
-    def staged(self) -> tuple[Deal, Line]:
+    def deal_and_lead_in(self) -> tuple[Deal, Line]:
         """Returns a full deal, and the lead-in that takes it to this position.
 
         Each other slot gets a spare King, or one card of a spare pair whose partner goes in the
@@ -60,7 +60,7 @@ def easy_traps(should_stop: ShouldStop, variant: Variant, seed: int) -> list[Tra
     """Searches random endgames for easy puzzles, which whole games seldom yield. A solver job."""
     rng = Random(seed)
     endings = (_shuffled_ending(variant, rng) for _ in range(_ENDINGS_A_JOB))
-    found = (find_easy_trap(*ending.staged(), should_stop) for ending in endings)
+    found = (find_easy_trap(*ending.deal_and_lead_in(), should_stop) for ending in endings)
     return [trap for trap in found if trap]
 
 

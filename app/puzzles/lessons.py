@@ -29,11 +29,13 @@ class Lesson(NamedTuple):
     passes_used: int = 0
     guide: tuple[tuple[str, Message], ...] = ()  # (step, prompt) pairs, if guided
 
-    def staged(self) -> tuple[CheckedDeal, Line]:
+    def deal_and_lead_in(self) -> tuple[CheckedDeal, Line]:
         """Returns a full deal, and the steps that take it to this lesson's position."""
         layout = {slot: CARDS_BY_TEXT[text] for slot, text in self.layout.items()}
         piles = [CARDS_BY_TEXT[text] for text in self.piles.split()]
-        deal, lead_in = Ending(self.variant, layout, piles, self.turned, self.passes_used).staged()
+        deal, lead_in = Ending(
+            self.variant, layout, piles, self.turned, self.passes_used
+        ).deal_and_lead_in()
         solution = solve(replay(deal, lead_in)) or ()
         return CheckedDeal(deal, lead_in + solution, None, None), lead_in
 

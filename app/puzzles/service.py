@@ -79,7 +79,7 @@ class Puzzles:
 
     def start_lesson(self, player_id: int, lesson: Lesson) -> Game:
         self._limits.enforce(NEW_GAMES, player_id)
-        checked, lead_in = lesson.staged()
+        checked, lead_in = lesson.deal_and_lead_in()
         with self._database.write() as conn:
             lock_player(conn, player_id)
             deal_id = store_deal(conn, checked, self._clock(), needs_par=False)

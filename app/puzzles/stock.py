@@ -97,7 +97,7 @@ class PuzzleStock:
             traps = pool.run(jobs.traps_in, shuffles)
         with self._database.write() as conn:
             for trap in traps:
-                checked = CheckedDeal(trap.deal, trap.lead_in + trap.way_on, None, None)
+                checked = CheckedDeal(trap.deal, trap.lead_in + trap.solution, None, None)
                 row = upsert(conn, puzzles).values(
                     variant=variant.name,
                     deal_id=store_deal(conn, checked, self._clock(), needs_par=False),

@@ -18,7 +18,7 @@ from app.engine.position import Position, start
 from app.engine.rules import apply, legal_steps, pile_step, removals
 from app.engine.steps import Line, Removal, Step, count_moves
 from app.languages import say
-from app.solver.plain_player import favourites, play_plainly
+from app.solver.plain_player import greedy_choices, play_plainly
 
 Strength = Literal["beginner", "regular", "expert"]
 
@@ -168,7 +168,7 @@ def _detour(position: Position, right: Step, rng: Random) -> list[Step]:
             break
         steps.append(step)
         # Continue greedily: take a removal, or else turn or recycle the deck.
-        choices = [*favourites(position)] or [*filter(None, [pile_step(position)])]
+        choices = [*greedy_choices(position)] or [*filter(None, [pile_step(position)])]
     return steps
 
 

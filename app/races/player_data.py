@@ -16,7 +16,7 @@ from app.races.tables import ladder, racers, races, room_bans, room_members, roo
 PLAYER_TABLES = (room_members.table, room_bans.table, racers, ladder)
 
 
-def keep_one_seat(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
+def drop_duplicate_racers(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
     """Prepares a merge: where both are in an unfinished race, deletes the less advanced seat."""
     # The locks also stop the guest from being added to a new race during the merge.
     for room in _lock_rooms_of(conn, guest_id, now):

@@ -41,7 +41,7 @@ class Referee:
 
         No game is created before the race starts, so the deal cannot be seen early.
         """
-        with self._rooms.changing(code, player_id) as (conn, room):
+        with self._rooms.transaction(code, player_id) as (conn, room):
             race = room.race
             if race is None or room.now < race.starts_at:
                 raise Problem(Code.NOT_STARTED, Message("The race has not started yet."))
@@ -80,13 +80,13 @@ class Referee:
             self._pubsub.publish(conn, room.code, json.dumps(message))
 
     def give_up(self, code: str, player_id: int) -> None:
-        with self._rooms.changing(code, player_id) as (conn, room):
+        with self._rooms.transaction(code, player_id) as (conn, room):
             room.require_member(player_id)
             seating.give_up(conn, room, player_id)
 
     def end_race(self, code: str, player_id: int) -> None:
         """Ends a running race now, or cancels one that is still counting down."""
-        with self._rooms.changing(code) as (conn, room):
+        with self._rooms.transaction(code) as (conn, room):
             if not room.can_end(player_id):
                 room.require_host(player_id, Message("Only the host can end a race."))
             if room.race and room.phase is Phase.COUNTDOWN:
@@ -96,7 +96,7 @@ class Referee:
 
     def end_match(self, code: str, player_id: int) -> None:
         """Ends a match (a series of races) early, by making the latest race its last."""
-        with self._rooms.changing(code) as (conn, room):
+        with self._rooms.transaction(code) as (conn, room):
             room.require_host(player_id, Message("Only the host can end a match."))
             if race := room.race:
                 this_race = update(races).filter_by(id=race.id)

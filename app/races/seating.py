@@ -10,7 +10,7 @@ from datetime import datetime
 from sqlalchemy import Connection, delete, insert, select, update
 
 from app.deals.recipes import CheckedDeal
-from app.deals.service import deal_in, store_deal
+from app.deals.service import deal_from_row, store_deal
 from app.deals.tables import deals
 from app.engine.steps import parse_line
 from app.games.tables import games
@@ -152,7 +152,7 @@ def set_end(conn: Connection, race: Race, moment: datetime) -> None:
 def _add_racers(conn: Connection, race_id: int, entrants: Mapping[int, Entrant]) -> None:
     """Inserts a row for each seat: a person starts as absent, and a bot with its planned game."""
     row = conn.execute(select(deals).join(races).where(races.c.id == race_id)).mappings().one()
-    deal = deal_in(row)
+    deal = deal_from_row(row)
     line = parse_line(row["winning_line"])
 
     def columns_of(entrant: Entrant) -> dict[str, object]:

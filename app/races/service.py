@@ -21,7 +21,7 @@ from app.races.standings import forfeit_points
 from app.races.state import Phase
 from app.races.tables import room_bans, room_members, rooms
 from app.races.view import view_of_room
-from app.web.codes import SHORT, new_code, read_code
+from app.web.codes import SHORT_CODE_LENGTH, new_code, normalise_code
 from app.web.pubsub import PubSub
 from app.web.rate_limits import INVITATIONS, WRONG_CODES, Client, RateLimits
 
@@ -55,7 +55,9 @@ class Rooms:
         with self._database.write() as conn:
             lock_player(conn, player_id)
             now = self._clock()
-            opened = select(rooms.c.code).where(room_members.made_by(player_id, request_key))
+            opened = select(rooms.c.code).where(
+                room_members.created_with_key(player_id, request_key)
+            )
             code: str | None = conn.scalar(opened)
             key = hashed_request_key(player_id, request_key)
             while code is None:
@@ -67,12 +69,12 @@ class Rooms:
 
         Wrong guesses are rate limited, but a room's own members are never locked out.
         """
-        code = read_code(typed)
+        code = normalise_code(typed)
         is_member = rooms.c.id.in_(room_members.groups_of(client.player_id)).label("is_member")
         with self._database.read() as conn:
             row = conn.execute(select(rooms.c.expires_at, is_member).filter_by(code=code)).first()
         if not (row and row.is_member):
-            self._limits.refuse_if_spent(WRONG_CODES, client)
+            self._limits.raise_if_exhausted(WRONG_CODES, client)
         if row is None:
             self._limits.count_wrong_guess(WRONG_CODES, client, code)
             raise Problem(Code.NOT_FOUND, _UNKNOWN)
@@ -89,7 +91,7 @@ class Rooms:
             room = _require_open(find_rooms(conn, rooms.c.code == code, self._clock()))
         if not room.no_shows:
             return room
-        with self.changing(code) as (conn, room):
+        with self.transaction(code) as (conn, room):
             seating.remove_no_shows(conn, room.id, room.now)
         return self.read(code)
 
@@ -119,22 +121,22 @@ class Rooms:
     def mark_seen(self, typed: str, player_id: int) -> bool:
         """Records a heartbeat. Returns False if the player is not a member or the room expired."""
         now = self._clock()
-        who = {"room_code": read_code(typed), "player": player_id, "now": now, "seen_at": now}
+        who = {"room_code": normalise_code(typed), "player": player_id, "now": now, "seen_at": now}
         with self._database.write() as conn:
             return bool(conn.execute(_MARK_SEEN, who).rowcount)
 
     def join(self, code: str, player_id: int) -> None:
         """Adds a member. Joining again only publishes the room, so that others see a new name."""
-        with self.changing(code, player_id) as (conn, room):
+        with self.transaction(code, player_id) as (conn, room):
             add_member(conn, room, player_id)
 
     def leave(self, code: str, player_id: int) -> None:
-        with self.changing(code, player_id) as (conn, room):
+        with self.transaction(code, player_id) as (conn, room):
             room.require_member(player_id)
             seating.leave(conn, room, player_id)
 
     def set_sits_out(self, code: str, player_id: int, sits_out: bool) -> None:
-        with self.changing(code) as (conn, room):
+        with self.transaction(code) as (conn, room):
             room.require_member(player_id)
             room.require_private()
             member = update(room_members.table).filter_by(group_id=room.id, player_id=player_id)
@@ -146,7 +148,7 @@ class Rooms:
         """Removes a person or a computer rival. A person is also banned, unless they are away."""
         # Players are locked before rooms, so the member is looked up before the transaction.
         person = next((each for each in self.read(code).people if str(each.id) == member_id), None)
-        with self.changing(code, person.player_id if person else None) as (conn, room):
+        with self.transaction(code, person.player_id if person else None) as (conn, room):
             room.require_host(host_id, Message("Only the host can remove someone."))
             if member_id in room.bots:
                 _remove_bot(conn, room, member_id)
@@ -178,7 +180,7 @@ class Rooms:
             room_bans.remove(conn, room.id, player_id)
 
     def add_bot(self, code: str, player_id: int, strength: Strength) -> None:
-        with self.changing(code) as (conn, room):
+        with self.transaction(code) as (conn, room):
             room.require_host(player_id, Message("Only the host can add a computer rival."))
             if room.phase.is_racing:
                 detail = Message("A race is on. Add the computer rival after it.")
@@ -188,7 +190,7 @@ class Rooms:
             seating.set_bots(conn, room, [*room.bots, Bot.new(strength, room.bots).id])
 
     def set_rounds(self, code: str, player_id: int, rounds: int) -> None:
-        with self.changing(code) as (conn, room):
+        with self.transaction(code) as (conn, room):
             room.require_host(player_id, Message("Only the host can choose the number of races."))
             if room.is_undecided:
                 detail = Message("Choose the number of races when these are over.")
@@ -196,7 +198,7 @@ class Rooms:
             conn.execute(update(rooms).filter_by(id=room.id).values(rounds=rounds))
 
     @contextmanager
-    def changing(
+    def transaction(
         self, code: str, player_id: int | None = None
     ) -> Iterator[tuple[Connection, Room]]:
         """Opens a transaction that locks an open room, and publishes the change at the end.
@@ -234,7 +236,7 @@ def add_room(
     conn: Connection, player_id: int, recipe: Recipe, now: datetime, **columns: object
 ) -> str | None:
     """Inserts a room with one member and returns its code, or None on a unique-key conflict."""
-    code = new_code(SHORT)
+    code = new_code(SHORT_CODE_LENGTH)
     row = upsert(conn, rooms).values(
         code=code, version=0, expires_at=now + LIFETIME, **recipe.rules, **columns
     )

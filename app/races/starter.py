@@ -53,7 +53,7 @@ class Starter:
                 return
             rules = (VARIANTS[before.variant], before.passes, before.level)
             checked = self._fresh_deal(Recipe.race(*rules), player_id)
-            with self._rooms.changing(code) as (conn, after):
+            with self._rooms.transaction(code) as (conn, after):
                 # Check again, as the room may have changed during the search.
                 if _round_of(after) == _round_of(before) and _may_start(after, player_id):
                     add_race(conn, after, checked, after.now + COUNTDOWN)

@@ -53,7 +53,8 @@ def best_play(position: Position, should_stop: ShouldStop) -> Line:
     """Returns steps that leave as few layout cards as a budgeted search can, in a lost position.
 
     Tries leaving one card, then two, and so on, by solving the position without those cards. The
-    cards left out cover only each other, so the same steps are legal in the real position.
+    cards left out cover only each other, so the same steps are legal in the real position. If
+    time runs out, the line is legal but may leave more cards.
     """
     relaxed = RelaxedGame(position.deal)
     supply = supply_of(position.deck + position.waste)

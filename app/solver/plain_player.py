@@ -50,7 +50,7 @@ def plain_game(deal: Deal, rng: Random) -> tuple[Line, Position]:
     line: list[Step] = []
     last_useful_pass = 1
     while not position.is_won:
-        choices = favourites(position)
+        choices = greedy_choices(position)
         step: Step | None
         if choices:
             step = rng.choice(choices)
@@ -75,7 +75,7 @@ def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
         if position.is_won:
             return True
         for turned in positions_by_turning(position):
-            if choices := favourites(turned):
+            if choices := greedy_choices(turned):
                 # `cleared` is dropped so that different orders of removal share a cache entry.
                 return all(wins(apply(turned, step)._replace(cleared=())) for step in choices)
         return False
@@ -83,7 +83,7 @@ def always_wins(position: Position, should_stop: ShouldStop = never) -> bool:
     return wins(position)
 
 
-def favourites(position: Position) -> list[Removal]:
+def greedy_choices(position: Position) -> list[Removal]:
     """Returns the removals that the plain player chooses among.
 
     Kings come first, then pairs within the layout, then pairs of a layout card with a deck or waste

@@ -13,7 +13,7 @@ from app.engine.position import Position, start
 from app.engine.rules import apply, positions_by_turning, replay
 from app.engine.steps import Line, Removal
 from app.solver.counting import blocked_slots
-from app.solver.plain_player import always_wins, favourites, plain_game
+from app.solver.plain_player import always_wins, greedy_choices, plain_game
 from app.solver.solve import solve
 from app.solver.stopping import ShouldStop, never
 from app.solver.why import Loss, find_loss, loss_by
@@ -37,7 +37,7 @@ class Trap(NamedTuple):
 
     deal: Deal
     lead_in: Line
-    way_on: Line  # steps that win from the puzzle's position
+    solution: Line  # steps that win from the puzzle's position
     difficulty: int  # an estimate; about 0 suits a beginner
 
 
@@ -58,7 +58,7 @@ def find_easy_trap(deal: Deal, lead_in: Line, should_stop: ShouldStop = never) -
     """
     position = replay(deal, lead_in)
     fatal = next(
-        (step for step in favourites(position) if blocked_slots(apply(position, step))), None
+        (step for step in greedy_choices(position) if blocked_slots(apply(position, step))), None
     )
     if fatal is None or solve(position, should_stop) is None:
         return None
@@ -81,15 +81,15 @@ def _trap_at(
     """Returns the position before the losing step as a puzzle, unless trivial or too long."""
     if _is_solved_by_turning(loss.before, should_stop):
         return None
-    way_on = solve(loss.before, should_stop) or ()
+    solution = solve(loss.before, should_stop) or ()
     position, removals = loss.before, 0
-    for step in way_on[: limit.steps]:
+    for step in solution[: limit.steps]:
         position = apply(position, step)
         removals += isinstance(step, Removal)
         if removals > limit.removals:
             break
         if always_wins(position, should_stop):
-            return Trap(position.deal, lead_in, way_on, _difficulty(loss, removals))
+            return Trap(position.deal, lead_in, solution, _difficulty(loss, removals))
     return None
 
 
@@ -106,7 +106,7 @@ def _is_fair(loss: Loss) -> bool:
 
 def _most_greedy_choices_lose(position: Position, should_stop: ShouldStop) -> bool:
     """Whether more than half of the plain player's choices here lose the game."""
-    verdicts = [solve(apply(position, step), should_stop) for step in favourites(position)]
+    verdicts = [solve(apply(position, step), should_stop) for step in greedy_choices(position)]
     return 2 * verdicts.count(None) > len(verdicts)
 
 

@@ -33,7 +33,7 @@ async def _find_variant(variant: Annotated[str, Path(examples=list(VARIANTS))]) 
 VariantInPath = Annotated[Variant, Depends(_find_variant)]
 Count = Annotated[int, Field(ge=0, le=LARGEST_INTEGER)]
 # Text that a user typed: a name, password or code. Later checks apply the exact length limits.
-Typed = Annotated[str, Field(max_length=1024)]
+UserText = Annotated[str, Field(max_length=1024)]
 # How many times a Pyramid game may go through the deck.
 Passes = Annotated[Literal[1, 3], BeforeValidator(_refuse_bool_and_float)]
 RequestKey = Annotated[

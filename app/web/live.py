@@ -48,7 +48,7 @@ async def feed(
     async def read() -> str:
         return show(await _coalesced_load(load, topic))
 
-    if pubsub.count_readers(topic) >= _MAX_SUBSCRIBERS:
+    if pubsub.count_subscribers(topic) >= _MAX_SUBSCRIBERS:
         await socket.close()
         return
     with pubsub.subscribe(topic) as inbox:

@@ -21,10 +21,10 @@ from structlog.contextvars import bind_contextvars
 from app.engine.messages import Message
 from app.engine.variants import VARIANTS
 from app.errors import Code, Problem
-from app.languages import languages, request_language
+from app.languages import language_context, languages
 from app.settings import Settings
 from app.web.metrics import record_request
-from app.web.plain_http import has_plain_http_origin, needs_https
+from app.web.plain_http import has_plain_http_origin, https_required_message
 from app.web.problems import API_PREFIX, MAX_BODY_BYTES, TOO_LARGE, problem_response
 
 # Pages that search engines may index. Each is also served under a language prefix, such as /de/.
@@ -133,7 +133,7 @@ class LanguageMiddleware:
         accepted = ",".join(request.headers.getlist("accept-language"))
         # Pages copy the player's chosen language to this cookie, which needs no database lookup.
         cookie = request.cookies.get("language")
-        with request_language(accepted, scope.get("language_prefix"), cookie):
+        with language_context(accepted, scope.get("language_prefix"), cookie):
             await self._app(scope, receive, send)
 
 
@@ -185,7 +185,7 @@ class SecurityMiddleware:
             # Over plain http the browser would discard our Secure cookie, and so lose access to
             # whatever this request created.
             if has_plain_http_origin(request, self._settings):
-                return Problem(Code.NOT_ALLOWED, needs_https(self._settings))
+                return Problem(Code.NOT_ALLOWED, https_required_message(self._settings))
         # FastAPI limits the body too, but rejects a large Content-Length in plain text, not JSON.
         if int(request.headers.get("content-length", 0)) > MAX_BODY_BYTES:
             return TOO_LARGE

@@ -14,7 +14,7 @@ SECURE_PREFIX = "__Host-"  # browsers send cookies with this prefix only over a 
 _HEADERS_WITH_SCHEME = ("x-forwarded-proto", "forwarded", "origin", "referer")
 
 
-def needs_https(settings: Settings) -> Message:
+def https_required_message(settings: Settings) -> Message:
     return Message(
         "This site’s cookie needs https, and this visit came over plain http. Go to "
         "{address} instead.",
@@ -22,7 +22,7 @@ def needs_https(settings: Settings) -> Message:
     )
 
 
-def seems_plain(request: HTTPConnection, settings: Settings) -> bool:
+def looks_like_plain_http(request: HTTPConnection, settings: Settings) -> bool:
     """Whether the site is https but the request shows no sign of it.
 
     This is a heuristic, too weak to reject a request on.

@@ -12,12 +12,12 @@ from pydantic import BaseModel, ConfigDict
 from starlette.exceptions import HTTPException
 from starlette.routing import Match
 
-from app.db.database import DATABASE_FAILURES, may_have_committed, refusing_state
-from app.engine.errors import IllegalMove, Unreadable
+from app.db.database import DATABASE_FAILURES, may_have_committed, unwritable_reason
+from app.engine.errors import IllegalMove, InvalidInput
 from app.engine.messages import Message
 from app.errors import Code, Problem
 from app.languages import say
-from app.web.plain_http import needs_https, seems_plain
+from app.web.plain_http import https_required_message, looks_like_plain_http
 from app.web.services import services_of
 from app.web.validation import validation_message
 
@@ -110,7 +110,7 @@ def handle_problems(
             response.headers["Allow"] = ", ".join(_allowed_methods(request))
         return response
 
-    expected = (Problem, Unreadable, IllegalMove, RequestValidationError, HTTPException)
+    expected = (Problem, InvalidInput, IllegalMove, RequestValidationError, HTTPException)
     for kind in (*expected, *DATABASE_FAILURES, Exception):
         app.add_exception_handler(kind, handle)
 
@@ -149,8 +149,14 @@ def _explain_missing_cookie(request: Request, problem: Problem) -> Problem:
     """Rewords a 401, 403 or 404 as "use https" if plain http probably dropped the cookie."""
     settings = services_of(request).settings
     uses_cookie = not request.scope["path"].startswith(_PATHS_WITHOUT_COOKIES)
-    if uses_cookie and problem.code in _CAUSED_BY_MISSING_COOKIE and seems_plain(request, settings):
-        return Problem(problem.code, needs_https(settings), retry_after=None, **problem.members)
+    if (
+        uses_cookie
+        and problem.code in _CAUSED_BY_MISSING_COOKIE
+        and looks_like_plain_http(request, settings)
+    ):
+        return Problem(
+            problem.code, https_required_message(settings), retry_after=None, **problem.members
+        )
     return problem
 
 
@@ -158,7 +164,7 @@ def _as_problem(request: Request, error: Exception) -> Problem:
     match error:
         case Problem():
             return _explain_missing_cookie(request, error)
-        case Unreadable():
+        case InvalidInput():
             return Problem(Code.BAD_REQUEST, error.message)
         case IllegalMove():
             return Problem(Code.ILLEGAL_MOVE, error.message)
@@ -174,7 +180,7 @@ def _as_problem(request: Request, error: Exception) -> Problem:
             return _FRAMEWORK_PROBLEMS.get(error.status_code, unreadable)
         case _ if isinstance(error, DATABASE_FAILURES):
             logger.warning("The database failed: %s", getattr(error, "orig", error))
-            if state := refusing_state(error):
+            if state := unwritable_reason(error):
                 return Problem(Code.UNAVAILABLE, _NOT_SAVED[state], retry_after=30)
             detail = Message("The database is not answering. Try again in a moment.")
             return Problem(

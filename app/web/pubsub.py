@@ -67,7 +67,7 @@ class PubSub:
         else:
             conn.execute(_NOTIFY, {"payload": payload})
 
-    def count_readers(self, topic: str) -> int:
+    def count_subscribers(self, topic: str) -> int:
         return len(self._inboxes.get(topic, ()))
 
     @contextmanager

@@ -142,7 +142,7 @@ class RateLimits:
         if is_new:
             self.enforce_shared(shared, client)
 
-    def refuse_if_spent(self, shared: SharedRate, client: Client) -> None:
+    def raise_if_exhausted(self, shared: SharedRate, client: Client) -> None:
         """Raises 429 if the limit is already reached, without counting a use.
 
         Call it before accepting a guess, so that a blocked client cannot tell when it is right.
@@ -180,10 +180,10 @@ class RateLimits:
 
     def _limit_error(self, rate: Rate) -> Problem:
         wait = self._window_end(rate) - self._clock()
-        return too_soon(rate.refusal, wait, guest_helps=rate.guest_helps)
+        return rate_limit_error(rate.refusal, wait, guest_helps=rate.guest_helps)
 
 
-def too_soon(reason: Message, wait: timedelta, *, guest_helps: bool) -> Problem:
+def rate_limit_error(reason: Message, wait: timedelta, *, guest_helps: bool) -> Problem:
     """Builds a 429 error that gives the reason and says when to retry."""
     seconds = math.ceil(wait.total_seconds())
     if seconds < 120:

@@ -7,7 +7,7 @@ A `form` is the modifier after a placeholder's colon: "the", "The" or "list".
 from pydantic import BaseModel, Field
 
 from app.engine.messages import PLACEHOLDER, Message
-from app.languages import Language, readers_language
+from app.languages import Language, request_language
 
 
 class Part(BaseModel):
@@ -20,7 +20,7 @@ class Part(BaseModel):
 def say_in_parts(message: Message) -> list[Part]:
     """Translates a message, as `say` does, with each card's name as a part of its own."""
     parts: list[Part] = []
-    for part in _parts_of(message, "", readers_language()):
+    for part in _parts_of(message, "", request_language()):
         # Merge adjacent parts of plain text.
         if parts and not (part.card or parts[-1].card):
             parts[-1].text += part.text
@@ -36,11 +36,11 @@ def _parts_of(value: object, form: str, language: Language) -> list[Part]:
         return [Part(text=first.text[:1].upper() + first.text[1:], card=first.card), *rest]
     match value:
         # A message that names a card has the card's code in its `picture` parameter.
-        case Message() if card := value.facts.get("picture"):
+        case Message() if card := value.params.get("picture"):
             return [Part(text=language.format(value, form), card=card)]
         case Message():
             message = value.in_form(form)
-            return _fill_pattern(language.pattern_of(message), message.facts, language)
+            return _fill_pattern(language.pattern_of(message), message.params, language)
         case list():
             # Build a pattern such as "{0:the}, {1:the} and {2:the}", then fill it in.
             items = {str(index): item for index, item in enumerate(value)}
@@ -50,12 +50,12 @@ def _parts_of(value: object, form: str, language: Language) -> list[Part]:
     return [Part(text=language.format(value, form))]
 
 
-def _fill_pattern(pattern: str, facts: dict[str, object], language: Language) -> list[Part]:
+def _fill_pattern(pattern: str, params: dict[str, object], language: Language) -> list[Part]:
     parts = []
     end = 0
     for match in PLACEHOLDER.finditer(pattern):
         parts.append(Part(text=pattern[end : match.start()]))
-        parts += _parts_of(facts[match[1]], match[2] or "", language)
+        parts += _parts_of(params[match[1]], match[2] or "", language)
         end = match.end()
     parts.append(Part(text=pattern[end:]))
     return [part for part in parts if part.text]

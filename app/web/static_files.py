@@ -90,6 +90,6 @@ class StaticFiles:
 
 
 @cache
-def files_in(folder: Path, *languages: Language) -> StaticFiles:
+def load_static_files(folder: Path, *languages: Language) -> StaticFiles:
     """Returns the folder's `StaticFiles`, cached because one process may build many apps."""
     return StaticFiles(folder, languages)

@@ -15,7 +15,7 @@ from markupsafe import Markup
 from app import paths
 from app.engine.messages import InContext, Message
 from app.engine.variants import VARIANTS
-from app.languages import Language, languages, readers_language
+from app.languages import Language, languages, request_language
 from app.settings import Settings
 from app.web.static_files import StaticFiles
 
@@ -35,7 +35,7 @@ class Templates:
         self._static_files = static_files
 
     def render(self, request: Request, name: str, context: Mapping[str, object]) -> str:
-        template = _environment(self._static_files, readers_language()).get_template(name)
+        template = _environment(self._static_files, request_language()).get_template(name)
         return template.render(context, origin=self.origin(request), site=self._settings)
 
     def origin(self, request: Request) -> str:
@@ -109,23 +109,25 @@ def _install_translations(environment: Environment, language: Language) -> None:
     """
     translations = language.translations
 
-    def fill_and_escape(pattern: str, facts: dict[str, object]) -> Markup:
-        return Markup().join(language.parts(pattern, facts))
+    def fill_and_escape(pattern: str, params: dict[str, object]) -> Markup:
+        return Markup().join(language.parts(pattern, params))
 
     @cache
     def without_parameters(pattern: str) -> Markup:
         return fill_and_escape(translations.gettext(pattern), {})
 
-    def gettext(pattern: str, /, **facts: object) -> Markup:
-        if not facts:
+    def gettext(pattern: str, /, **params: object) -> Markup:
+        if not params:
             return without_parameters(pattern)
-        return fill_and_escape(translations.gettext(pattern), facts)
+        return fill_and_escape(translations.gettext(pattern), params)
 
-    def ngettext(one: str, several: str, count: int, /, **facts: object) -> Markup:
-        return fill_and_escape(translations.ngettext(one, several, count), facts | {"count": count})
+    def ngettext(one: str, several: str, count: int, /, **params: object) -> Markup:
+        return fill_and_escape(
+            translations.ngettext(one, several, count), params | {"count": count}
+        )
 
-    def pgettext(context: str, pattern: str, /, **facts: object) -> Markup:
-        return fill_and_escape(translations.pgettext(context, pattern), facts)
+    def pgettext(context: str, pattern: str, /, **params: object) -> Markup:
+        return fill_and_escape(translations.pgettext(context, pattern), params)
 
     environment.globals.update(_=gettext, ngettext=ngettext, pgettext=pgettext)
 

@@ -4,7 +4,7 @@ from unittest import mock
 import pytest
 from argon2 import PasswordHasher
 
-from app.accounts.throttle import FREE_GUESSES, GUESSES_THAT_RAISE_ALARM
+from app.accounts.throttle import FREE_GUESSES, GUESSES_BEFORE_IP_THROTTLE
 from tests.support.client import PASSWORD, at_once, ok, refusal
 from tests.support.engines import both_databases
 
@@ -106,7 +106,7 @@ def test_waits_grow_after_five_wrong_passwords_at_that_address_only(site, player
 
 def test_guessing_from_many_addresses_slows_each_but_locks_nobody_out(site, player):
     player.sign_up()
-    for number in range(GUESSES_THAT_RAISE_ALARM):
+    for number in range(GUESSES_BEFORE_IP_THROTTLE):
         from_address(site, number).sign_in(password="wrong")
     late_guesser = from_address(site, 100)
     assert [late_guesser.sign_in(password="wrong").status_code for _ in range(2)] == [401, 429]

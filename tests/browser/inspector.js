@@ -68,7 +68,7 @@ function limitsOf(element) {
   const limits = [{ left: 0, right: innerWidth, top: -Infinity, bottom: Infinity }];
   let scrolls = false;
   // A medal straddles the edge of its panel.
-  for (const each of lineage(element.closest(".honours")?.closest("#table") ?? element)) {
+  for (const each of lineage(element.closest(".badges")?.closest("#table") ?? element)) {
     const { overflowY, display } = getComputedStyle(each);
     scrolls ||= overflowY === "auto";
     const isFrame = each.matches("button, .button, .panel, .felt, label, td, th, dd, dt");

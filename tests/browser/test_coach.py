@@ -142,7 +142,7 @@ def test_the_solve_page_draws_what_it_read_and_forgets_it_on_an_edit(tab):
 
 def test_a_win_on_the_par_line_after_a_review_is_not_called_ones_own_work(tab, site):
     won = tab.sit_at(site.win_quickly(tab.api, tab.api.start("heart"), detour=1))
-    expect(tab.page.locator(".honours :visible[data-honour]")).to_have_text(["First try"])
+    expect(tab.page.locator(".badges :visible[data-badge]")).to_have_text(["First try"])
     tab.from_menu("Review")
     expect(tab.page.locator("#summary")).to_contain_text("with help")
     tab.press("Best game")

@@ -118,7 +118,7 @@ def test_a_gap_of_two_days_is_mended_from_home_and_then_from_the_won_panel(open_
 def test_a_typed_deal_is_not_called_the_players_own_work(tab, site):
     tab.sit_at(site.win_quickly(tab.api, tab.api.start_deal(PYRAMID_DEAL)))
     expect(tab.page.locator("#won-stars")).to_contain_text("earns no stars")
-    expect(tab.page.locator("[data-honour]:visible")).to_have_count(0)
+    expect(tab.page.locator("[data-badge]:visible")).to_have_count(0)
 
 
 def test_a_browser_whose_language_is_no_locale_plays(tab):

@@ -100,12 +100,12 @@ def test_finish_is_no_help_and_a_win_with_no_signal_has_its_stars(tab):
     tab.page.context.set_offline(True)
     tab.press("Finish")
     expect(tab.page.get_by_role("img", name="3 stars")).to_be_visible()
-    honours = tab.page.locator("[data-honour]:visible")
-    expect(honours).to_have_text(["At par", "First try"])
+    badges = tab.page.locator("[data-badge]:visible")
+    expect(badges).to_have_text(["At par", "First try"])
     tab.page.context.set_offline(False)
     won = tab.on_server()
     assert (won["moves"], won["stars"], won["assisted"]) == (game["par"], 3, False)
-    expect(honours).to_have_text(["At par", "First try"])
+    expect(badges).to_have_text(["At par", "First try"])
 
 
 def test_a_win_with_no_signal_after_an_undo_is_no_first_try(tab):
@@ -115,7 +115,7 @@ def test_a_win_with_no_signal_after_an_undo_is_no_first_try(tab):
     tab.press("Undo")
     tab.press("Redo")
     tab.play(last)
-    expect(tab.page.locator("[data-honour]:visible")).to_have_text(["At par"])
+    expect(tab.page.locator("[data-badge]:visible")).to_have_text(["At par"])
 
 
 def test_a_race_and_a_puzzle_have_no_finish(tab, site):

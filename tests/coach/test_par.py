@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from app.deals.service import Pars
+from app.deals.service import ParQueue
 from app.engine.position import start
 from app.engine.steps import count_moves
 from app.engine.variants import PYRAMID
@@ -28,7 +28,7 @@ def test_par_is_null_until_it_is_proven_and_the_work_outlasts_a_restart(
 @both_databases
 def test_a_search_that_gives_up_leaves_no_figure_and_does_not_block_the_queue(site, player):
     game = player.start_deal(seeded_deal(PYRAMID))
-    pars = Pars(site.services.database, site.clock)
+    pars = ParQueue(site.services.database, site.clock)
     with closing(SolverPool(1, search_seconds=0)) as hurried:
         assert pars.prove_next(hurried)
         assert not pars.prove_next(hurried)

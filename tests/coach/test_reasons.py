@@ -173,7 +173,7 @@ def test_every_kind_of_reason_is_true_by_the_solver():
         reason = reason_for(position, way)
         pattern = reason.patterns[0]
         kinds.add(pattern)
-        assert CLAIMS[pattern](position, way, **reason.facts), (reason, position)
+        assert CLAIMS[pattern](position, way, **reason.params), (reason, position)
     assert kinds == set(CLAIMS)
 
 

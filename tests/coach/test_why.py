@@ -12,7 +12,7 @@ from app.engine.position import Position, start
 from app.engine.rules import apply, pile_step, positions_by_turning, removals, replay
 from app.engine.steps import TURN, format_line, parse_line
 from app.engine.variants import HEART, PYRAMID
-from app.losses.schemas import facts_of, loss_from, why_of
+from app.losses.schemas import loss_from_json, loss_to_json, why_of
 from app.losses.wording import explain_loss, explain_unwinnable, name_at
 from app.solver.causes import Mistake, find_mistake
 from app.solver.ending import Ending, Partner
@@ -150,7 +150,7 @@ def test_plain_search_confirms_each_cause_and_ending(request, variant, passes, g
         else:
             cause = cause_by_plain_search(rules, before, why)
             assert find_mistake(deal, line) == Mistake(why.at, cause)
-        assert loss_from(json.loads(json.dumps(facts_of(loss, line))), deal) == loss
+        assert loss_from_json(json.loads(json.dumps(loss_to_json(loss, line))), deal) == loss
 
 
 def test_a_search_that_is_stopped_gives_no_cause():

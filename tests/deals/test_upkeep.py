@@ -22,7 +22,7 @@ def test_tomorrows_dailies_are_made_ahead_and_kept_secret(site, player, solver_p
 def test_the_store_fills_its_short_shelves_and_new_deal_draws_on_them(site, player, solver_pool):
     with closing(Database(site.settings.database_url)) as database:
         store = DealStore(database, site.clock, Random(3))
-        store.take_stock()
+        store.count_stock()
         store.restock(solver_pool)
     shelves = site.query("SELECT shelf FROM deals ORDER BY shelf")
     assert [shelf for (shelf,) in shelves] == [

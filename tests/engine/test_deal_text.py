@@ -5,7 +5,7 @@ import pytest
 
 from app.cli.solve import draw
 from app.engine.deal_text import read_deal, read_deals
-from app.engine.errors import Unreadable
+from app.engine.errors import InvalidInput
 from app.engine.variants import HEART, PYRAMID
 from tests.support.deals import deal_with
 from tests.support.reference_data import reference_folder
@@ -149,7 +149,7 @@ def test_labelled_parts_may_come_in_any_order_and_break_anywhere(variant):
 def test_the_deck_may_be_typed_from_its_bottom():
     text = lines(*ROWS, "Deck, bottom first: " + " ".join(WORDS[:27:-1]))
     assert read_deal(text, PYRAMID, 3, "bottom-first") == DEAL
-    with pytest.raises(Unreadable, match=r'Line 8: .* says "bottom first"'):
+    with pytest.raises(InvalidInput, match=r'Line 8: .* says "bottom first"'):
         read_deal(text, PYRAMID, 3)
 
 
@@ -162,7 +162,7 @@ def test_heart_takes_bare_ranks(form, gap):
     ranks = str(HEART_DEAL).replace("h", "").replace("T", "10").replace(" ", gap)
     if (form, gap) == ("1. {}", ". "):
         # Every "7." could now be a row's number.
-        with pytest.raises(Unreadable, match="Missing"):
+        with pytest.raises(InvalidInput, match="Missing"):
             read_deal(form.format(ranks), HEART, None)
     else:
         assert read_deal(form.format(ranks), HEART, None) == HEART_DEAL
@@ -236,7 +236,7 @@ def test_a_file_may_hold_several_deals(form, deal):
     ],
 )
 def test_a_fault_is_named_with_its_line(text, message):
-    with pytest.raises(Unreadable, match=message):
+    with pytest.raises(InvalidInput, match=message):
         read_deal(text, PYRAMID, 3)
 
 
@@ -247,9 +247,9 @@ def test_heart_takes_ranks_in_words_but_not_from_a_title():
 
 def test_heart_ignores_suits_and_has_four_of_each_rank():
     assert read_deal(TEXT, HEART, None).cards == tuple(c._replace(suit="h") for c in DEAL.cards)
-    with pytest.raises(Unreadable, match=r"53 cards.*Extra: Ace \(line 1\)"):
+    with pytest.raises(InvalidInput, match=r"53 cards.*Extra: Ace \(line 1\)"):
         read_deal(f"{HEART_DEAL} A", HEART, None)
-    with pytest.raises(Unreadable, match="another game's layout"):
+    with pytest.raises(InvalidInput, match="another game's layout"):
         read_deal(lines(*ROWS, DECK), HEART, None)
 
 
@@ -264,10 +264,10 @@ def test_the_reference_typings_give_their_clean_deal_or_are_refused():
         clean = read_deal((folder / f"{variant.name}-clean.txt").read_text(), variant, None)
         for text in retypings(file.read_text()):
             if kind == "refuse":
-                with pytest.raises(Unreadable, match=r"53 cards|another game"):
+                with pytest.raises(InvalidInput, match=r"53 cards|another game"):
                     read_deal(text, variant, None)
             elif kind == "either":
-                with pytest.raises(Unreadable, match=r"may change the order|is not a card"):
+                with pytest.raises(InvalidInput, match=r"may change the order|is not a card"):
                     read_deal(text, variant, None)
             else:
                 assert read_deal(text, variant, None, order) == clean, file.name

@@ -1,6 +1,6 @@
 import pytest
 
-from app.engine.errors import Unreadable
+from app.engine.errors import InvalidInput
 from app.engine.steps import count_moves, count_pairs, parse_line, parse_step
 
 
@@ -22,7 +22,7 @@ def test_a_step_is_written_one_way(typed, written):
 
 @pytest.mark.parametrize("typed", ["", "+", "1+", "1+2+3", "-1", "1.0", "x", "٢١", "turn+1", "1 2"])
 def test_anything_else_is_unreadable(typed):
-    with pytest.raises(Unreadable, match="is not a step"):
+    with pytest.raises(InvalidInput, match="is not a step"):
         parse_step(typed)
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.accounts.throttle import GUESSES_THAT_RAISE_ALARM
+from app.accounts.throttle import GUESSES_BEFORE_IP_THROTTLE
 from app.web.rate_limits import NEW_GUESTS, PASSWORD_CHECKS, SIGN_UPS, WRONG_CODES
 from tests.support.client import PASSWORD, ok, refusal
 from tests.support.races import Room
@@ -123,6 +123,6 @@ def test_the_scale_multiplies_an_addresss_tries_at_a_much_guessed_password(open_
     site.visitor().sign_up()
     guesser = guest(site)
     guesser.sign_in(password="wrong")
-    site.query("UPDATE wrong_guesses SET guesses = :alarm", alarm=GUESSES_THAT_RAISE_ALARM)
+    site.query("UPDATE wrong_guesses SET guesses = :alarm", alarm=GUESSES_BEFORE_IP_THROTTLE)
     statuses = [guesser.sign_in(password="wrong").status_code for _ in range(tries + 1)]
     assert statuses == [401] * tries + [429]

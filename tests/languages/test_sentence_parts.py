@@ -5,7 +5,7 @@ import pytest
 from app.engine.cards import CARDS_BY_TEXT
 from app.engine.messages import Message
 from app.engine.variants import HEART
-from app.languages import languages, request_language, say
+from app.languages import language_context, languages, say
 from app.losses.wording import name_at
 from app.web.sentence_parts import say_in_parts
 from tests.browser.deals import HEART_DEAL, PYRAMID_DEAL
@@ -45,5 +45,5 @@ def test_the_parts_of_a_reason_join_to_its_text_in_every_language(player, code):
         why = player.rewind(player.start_deal(deal, *line_into_stuck(deal)))["why"]
         assert "".join(part["text"] for part in why["text_parts"]) == why["text"]
     named = Message("{cards:The}", cards=[card.name for card in PYRAMID_DEAL.cards[:3]])
-    with request_language(code):
+    with language_context(code):
         assert "".join(part.text for part in say_in_parts(named)) == say(named)

@@ -9,7 +9,7 @@ from app.solver.solve import solve
 
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda each: f"{each.variant.name} {each.name}")
 def test_a_lesson_is_its_own_cards_and_can_be_won_or_if_unguided_lost(lesson):
-    checked, lead_in = lesson.staged()
+    checked, lead_in = lesson.deal_and_lead_in()
     position = replay(checked.deal, lead_in)
     assert sorted(checked.deal.cards) == sorted(lesson.variant.pack)
     assert {slot: str(card) for slot, card in enumerate(position.layout) if card} == lesson.layout

@@ -77,8 +77,8 @@ def test_a_reader_who_takes_nothing_in_is_dropped_and_delays_nobody(site, room):
             with database.write() as conn:
                 news.publish(conn, room.code, f'{{"type": {number}, "filler": "{"x" * 7000}"}}')
             hear(quick, lambda message, number=number: message["type"] == number)
-            if news.count_readers(room.code) == 1:
+            if news.count_subscribers(room.code) == 1:
                 break
-        assert news.count_readers(room.code) == 1
+        assert news.count_subscribers(room.code) == 1
         ok(room.post(site.visitor(), "join"))
         hear_room(quick, lambda view: len(view["members"]) == 3)

@@ -3,7 +3,7 @@
 from app.engine.cards import CARDS_BY_TEXT
 from app.engine.rules import apply, legal_steps, pile_step, replay
 from app.engine.steps import parse_line
-from app.solver.plain_player import favourites
+from app.solver.plain_player import greedy_choices
 from app.solver.solve import solve
 
 
@@ -19,7 +19,7 @@ def solution(site, game):
 
 def blunder(site, game):
     position = position_of(site, game)
-    return str(next(step for step in favourites(position) if not solve(apply(position, step))))
+    return str(next(step for step in greedy_choices(position) if not solve(apply(position, step))))
 
 
 def losing_step(site, game):
@@ -38,5 +38,5 @@ def play_carefully(site, player, game):
 def play_plainly(site, player, game, rng):
     while game["puzzle"]["state"] == "open":
         position = position_of(site, game)
-        game = player.play(game, str(rng.choice(favourites(position) or [pile_step(position)])))
+        game = player.play(game, str(rng.choice(greedy_choices(position) or [pile_step(position)])))
     return game

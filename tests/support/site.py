@@ -13,7 +13,7 @@ from sqlalchemy import create_engine, text
 from sqlalchemy.pool import NullPool
 
 from app.db.schema import metadata
-from app.deals.service import Pars
+from app.deals.service import ParQueue
 from app.engine.deal import Deal
 from app.engine.position import start
 from app.engine.variants import VARIANTS
@@ -134,7 +134,7 @@ class Site:
         assert self.services.upkeep.tidy()
 
     def prove_pars(self):
-        pars = Pars(self.services.database, self.clock)
+        pars = ParQueue(self.services.database, self.clock)
         while pars.prove_next(self._pool):
             pass
 

@@ -93,17 +93,17 @@ function nameByPlace(position, place) {
   }
   const { row } = slots[Number(place)];
   const twins = twinsOf(position, place);
-  const facts = { rank, row: row + 1 };
+  const params = { rank, row: row + 1 };
   const few = [
     [],
-    [_("{rank} in row {row}", facts)],
-    [_("left {rank} in row {row}", facts), _("right {rank} in row {row}", facts)],
+    [_("{rank} in row {row}", params)],
+    [_("left {rank} in row {row}", params), _("right {rank} in row {row}", params)],
   ];
   const names = few[twins.length] ?? [
-    _("first {rank} in row {row}", facts),
-    _("second {rank} in row {row}", facts),
-    _("third {rank} in row {row}", facts),
-    _("fourth {rank} in row {row}", facts),
+    _("first {rank} in row {row}", params),
+    _("second {rank} in row {row}", params),
+    _("third {rank} in row {row}", params),
+    _("fourth {rank} in row {row}", params),
   ];
   return names[twins.indexOf(place)];
 }

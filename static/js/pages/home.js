@@ -52,10 +52,10 @@ if (profile.played.length > 0) {
 function tick() {
   if (today()) {
     const left = Math.ceil(msUntil(profile.day_ends_at) / 60_000);
-    const facts = { hours: Math.floor(left / 60), minutes: left % 60 };
-    const text = facts.hours
-      ? _("Next deals in {hours} h {minutes} min", facts)
-      : _("Next deals in {minutes} min", facts);
+    const params = { hours: Math.floor(left / 60), minutes: left % 60 };
+    const text = params.hours
+      ? _("Next deals in {hours} h {minutes} min", params)
+      : _("Next deals in {minutes} min", params);
     for (const countdown of all("#countdown")) {
       setText(countdown, text);
     }
@@ -140,12 +140,12 @@ function drawDaily(variant, attempt) {
   }
   // With a result, the button links to the leaderboard.
   if (!daily.result) {
-    const facts = { game: daily.title };
+    const params = { game: daily.title };
     const unwon =
       attempt && movesIn(attempt) > 0
-        ? [_("Continue"), _("Continue today’s {game}", facts)]
-        : [_("Today’s deal"), _("Today’s deal: {game}", facts)];
-    const [text, label] = hasWon ? [_("Open"), _("Open today’s {game}", facts)] : unwon;
+        ? [_("Continue"), _("Continue today’s {game}", params)]
+        : [_("Today’s deal"), _("Today’s deal: {game}", params)];
+    const [text, label] = hasWon ? [_("Open"), _("Open today’s {game}", params)] : unwon;
     setText(dailyButton, text);
     dailyButton.ariaLabel = label;
   }

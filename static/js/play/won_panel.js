@@ -92,8 +92,8 @@ export class WonPanel {
    * @param {boolean} isFirstTry
    */
   #showBadges(isAtPar, isFirstTry) {
-    one('[data-honour="par"]', this.#panel).hidden = !isAtPar;
-    one('[data-honour="first-try"]', this.#panel).hidden = !isFirstTry;
+    one('[data-badge="par"]', this.#panel).hidden = !isAtPar;
+    one('[data-badge="first-try"]', this.#panel).hidden = !isFirstTry;
   }
 
   /** @param {number} stars */

@@ -116,10 +116,10 @@ function rankInWords({ you, total }, isAssisted) {
   if (!you) {
     return "";
   }
-  const facts = { rank: you.rank, total };
+  const params = { rank: you.rank, total };
   return isAssisted
-    ? _("Rank {rank} of {total}, with help.", facts)
-    : _("Rank {rank} of {total}.", facts);
+    ? _("Rank {rank} of {total}, with help.", params)
+    : _("Rank {rank} of {total}.", params);
 }
 
 /** @param {number} moves */

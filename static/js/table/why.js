@@ -82,8 +82,8 @@ function betterInWords(position, better, why) {
   if (!other || other === card || isTaken) {
     return advice;
   }
-  const facts = { card: nameOf(card), other: nameOf(other) };
-  return sentences(advice, _("Save {card:the} for {other:the}.", facts));
+  const params = { card: nameOf(card), other: nameOf(other) };
+  return sentences(advice, _("Save {card:the} for {other:the}.", params));
 }
 
 /**

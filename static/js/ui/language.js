@@ -10,7 +10,7 @@
  */
 
 /**
- * A message is a string, unless one of its facts names a card.
+ * A message is a string, unless one of its params names a card.
  * @template {Facts} F
  * @typedef {F extends Record<string, PlainFact | PlainFact[]> ? string : Words} Filled
  */
@@ -49,10 +49,10 @@ export function partsOf(words) {
 /**
  * @template {Facts} [F={}]
  * @param {string} pattern a literal, or it cannot be extracted
- * @param {F} [facts]
+ * @param {F} [params]
  */
-export function _(pattern, facts) {
-  return /** @type {Filled<F>} */ (fill(messages[pattern] ?? pattern, facts));
+export function _(pattern, params) {
+  return /** @type {Filled<F>} */ (fill(messages[pattern] ?? pattern, params));
 }
 
 /**
@@ -60,22 +60,22 @@ export function _(pattern, facts) {
  * @param {string} one
  * @param {string} several
  * @param {number} count
- * @param {F} [facts]
+ * @param {F} [params]
  */
-export function ngettext(one, several, count, facts) {
+export function ngettext(one, several, count, params) {
   const pattern = messages[one]?.[plurals.select(count)] ?? (count === 1 ? one : several);
-  return /** @type {Filled<F>} */ (fill(pattern, { ...facts, count }));
+  return /** @type {Filled<F>} */ (fill(pattern, { ...params, count }));
 }
 
 /**
  * @template {Facts} [F={}]
  * @param {string} context distinguishes messages with the same English
  * @param {string} pattern
- * @param {F} [facts]
+ * @param {F} [params]
  */
-export function pgettext(context, pattern, facts) {
+export function pgettext(context, pattern, params) {
   const translated = messages[`${context}\u0004${pattern}`] ?? pattern;
-  return /** @type {Filled<F>} */ (fill(translated, facts));
+  return /** @type {Filled<F>} */ (fill(translated, params));
 }
 
 /**
@@ -93,16 +93,16 @@ export function sentences(...wanted) {
  * Fills placeholders: `{card:the}` adds the article, `{card:The}` also capitalises, and
  * `{cards:list}` joins with commas only.
  * @param {string} pattern
- * @param {Facts} [facts]
+ * @param {Facts} [params]
  * @returns {Words}
  */
-function fill(pattern, facts = {}) {
+function fill(pattern, params = {}) {
   const parts = pattern.split(/(\{\w+(?::\w+)?\})/).flatMap((piece, index) => {
     if (index % 2 === 0) {
       return piece ? [{ text: piece }] : [];
     }
     const [name, form = ""] = piece.slice(1, -1).split(":");
-    const filling = formatFact(facts[name], form.toLowerCase());
+    const filling = formatFact(params[name], form.toLowerCase());
     return form === form.toLowerCase() ? filling : withCapital(filling);
   });
   return parts.some(({ card }) => card) ? new Phrase(parts) : textOf(parts);
