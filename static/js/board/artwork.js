@@ -100,7 +100,9 @@ function draw(card, style) {
   if (style === "bust") {
     picture = `<svg x="3" y="76" width="75" height="64" viewBox="${BUST_BOX}">${picture}</svg>`;
   } else if (style === "upright" && !isCourt(card)) {
-    picture = picture.replaceAll("scale(-", "scale(");
+    // Heart's rank is at the bottom, so the pips shrink a little to clear it.
+    const pips = picture.replaceAll("scale(-", "scale(");
+    picture = `<g transform="translate(5 7)scale(.88)">${pips}</g>`;
   }
   const scale = style === "full" ? -0.125 : 0.125;
   const lowerPip = `<use href="#${suit}" transform="translate(85.5 100)scale(${scale})"/>`;
