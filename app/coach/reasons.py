@@ -36,20 +36,16 @@ def _reasons_to_remove(position: Position, step: Removal) -> Iterator[Message]:
         yield Message("That wins.")
     if len(step.places) == 1:
         yield from _reasons_from_freed_cards(position, after)
-        yield Message("A King goes alone.")
+        yield Message("A King needs no partner.")
     yield from _reasons_to_save_a_card(position, step)
     for slot in step.places:
-        if isinstance(slot, int) and (sole := _sole_partner(position, slot)) is not None:
+        if isinstance(slot, int) and _sole_partner(position, slot) is not None:
             name = name_at(position, slot)
             if _partners_left(position, slot) > 1:
-                yield Message(
-                    "Every other {rank} left lies under {card:the}.",
-                    rank=_card_at(position, sole).rank_name,
-                    card=name,
-                )
+                yield Message("{card:The} covers its other partners.", card=name)
     yield from _reasons_from_freed_cards(position, after)
     if all(isinstance(place, int) for place in step.places):
-        yield Message("It saves your {deck} cards.", deck=variant.deck_word)
+        yield Message("It uses no card from the {deck}.", deck=variant.deck_word)
     if any(
         isinstance(place, int) and _partners_left(position, place) == 1 for place in step.places
     ):
@@ -89,7 +85,7 @@ def _reasons_from_freed_cards(position: Position, after: Position) -> Iterator[M
             new, other = (first, last) if first in freed else (last, first)
             card, partner = _card_at(after, new), _card_at(after, other)
             if card == partner:
-                yield Message("It frees {card:the} to pair.", card=card.name)
+                yield Message("It frees {card:the} for another pair.", card=card.name)
             else:
                 yield Message(
                     "It frees {card:the} for {other:the}.", card=card.name, other=partner.name
@@ -111,7 +107,7 @@ def _reasons_to_turn(position: Position, solution: Line) -> Iterator[Message]:
         if isinstance(place := following.places[-1], str):
             yield Counted(
                 "Then you can take {card:the}.",
-                "In {count} turns, take {card:the}.",
+                "After {count} turns, you can take {card:the}.",
                 count=turns,
                 card=_card_at(ahead, place).name,
             )

@@ -49,19 +49,13 @@ def explain_loss(loss: Loss, ending: Ending) -> Message:
     """Says which card gets stuck, and why it cannot reach its remaining partners."""
     card = name_at(loss.before, ending.stuck_slot)
     buried = partner_with(ending, "buried")
-    if buried and loss.kind == "unseen":
-        return Message(
-            "Bad luck: you hadn’t seen the whole deck. "
-            "{card:The} needs a partner that ends up buried in the waste.",
-            card=card,
-        )
     if buried:
-        return Message(
-            "{card:The} needs {partner:the}, which gets buried in the waste. "
-            "That move left too few pairs to dig it out.",
+        reason = Message(
+            "{card:The} needs {partner:the}, which ends up buried in the waste.",
             card=card,
             partner=buried.card.name,
         )
+        return Message("That was bad luck.").then(reason) if loss.kind == "unseen" else reason
     return _what_the_move_did(loss, ending, card).then(_where_partners_are(loss, ending))
 
 
@@ -77,12 +71,12 @@ def _what_the_move_did(loss: Loss, ending: Ending, card: CardName) -> Message:
         return Message("After that move, {card:the} gets stuck.", card=card)
     if loss.before.deal.variant.only_suit:
         ranks = _plural_of_rank(used.card.rank)
-        return Message("You paired two {ranks}, but {card:the} needed one.", ranks=ranks, card=card)
+        return Message("{card:The} needed one of those {ranks}.", ranks=ranks, card=card)
     stuck = loss.before.deal.cards[ending.stuck_slot]
     if used.card in loss.missed_pair and stuck not in loss.missed_pair:
         # The winning line pairs `used` with a different card, so "needed" would be untrue.
-        return Message("Using {used:the} left {card:the} stuck.", used=used.card.name, card=card)
-    return Message("You used {used:the}, which {card:the} needed.", used=used.card.name, card=card)
+        return Message("Without {used:the}, {card:the} gets stuck.", used=used.card.name, card=card)
+    return Message("{card:The} needed {used:the}.", used=used.card.name, card=card)
 
 
 def _where_partners_are(loss: Loss, ending: Ending) -> Message:
@@ -91,31 +85,31 @@ def _where_partners_are(loss: Loss, ending: Ending) -> Message:
     if covers and covers[0] is not None:
         cover = deal.cards[covers[0]]
         return Counted(
-            "A partner lies under {cover:the}, which is stuck too.",
-            "Some partners lie under {cover:the}, which is stuck too.",
+            "One partner is trapped under {cover:the}.",
+            "Some partners are trapped under {cover:the}.",
             count=covers.count(covers[0]),
             cover=cover.short_name if deal.variant.only_suit else cover.name,
         )
     for partner in reversed(ending.partners):
         if partner.fate == "taken" and partner.other_slot is not None:
             return Message(
-                "Now it and {other:the} both need {partner:the}.",
+                "It competes with {other:the} for {partner:the}.",
                 other=deal.cards[partner.other_slot].name,
                 partner=partner.card.name,
             )
     fates = [partner.fate for partner in ending.partners]
     above, below = fates.count("above"), fates.count("below")
     if above and below:
-        return Message("The last partners either block it or lie under it.")
+        return Message("Its other partners lie on it or under it, so they can’t pair.")
     if above:
         return Counted(
-            "The last partner must be cleared just to reach it.",
-            "The last partners must be cleared just to reach it.",
+            "Its last partner lies on it, so they can’t pair.",
+            "Its last partners lie on it, so they can’t pair.",
             count=above,
         )
     return Counted(
-        "Its last partner lies under it, out of reach.",
-        "Its last partners lie under it, out of reach.",
+        "Its last partner lies under it, so they can’t pair.",
+        "Its last partners lie under it, so they can’t pair.",
         count=below,
     )
 

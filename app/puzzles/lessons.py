@@ -57,7 +57,7 @@ LESSONS = (
             (
                 "3+4",
                 Message(
-                    "Pair cards that total 13. Tap {card:the}, then {other:the}.",
+                    "Pair uncovered cards that total 13. Tap {card:the}, then {other:the}.",
                     card=_name("9d"),
                     other=_name("4c"),
                 ),
@@ -65,7 +65,7 @@ LESSONS = (
             (
                 "5",
                 Message(
-                    "Only uncovered cards are free. A King goes alone: tap {card:the}.",
+                    "A King is 13 by itself. Tap {card:the}.",
                     card=_name("Kh"),
                 ),
             ),
@@ -85,7 +85,7 @@ LESSONS = (
             (
                 "0+w",
                 Message(
-                    "The waste plays too. Pair {card:the} and {other:the}.",
+                    "You can use the waste too. Pair {card:the} and {other:the}.",
                     card=_name("Ts"),
                     other=_name("3h"),
                 ),
@@ -97,10 +97,10 @@ LESSONS = (
         "covers",
         Message("A partner that covers"),
         Message(
-            "A card can’t pair with one under it. Which partner does {card:the} need?",
+            "Overlapping cards can’t pair. Which partner does {card:the} need?",
             card=_name("7c"),
         ),
-        Message("When a card lies on its partner, each needs another."),
+        Message("When two cards overlap, each needs a different partner."),
         {0: "9c", 1: "6h", 2: "6d", 3: "7c"},
         "7s 4d",
         about="7",
@@ -118,9 +118,9 @@ LESSONS = (
     Lesson(
         PYRAMID,
         "twins",
-        Message("Which twin to take"),
+        Message("Which one to take"),
         Message("{card:The} can take either 9. What lies under each?", card=_name("4s")),
-        Message("First take the twin that covers the other’s partner."),
+        Message("Take the card that uncovers a useful one."),
         {0: "Js", 1: "4h", 2: "Kc", 3: "9c", 5: "9d"},
         "4s 2c",
         about="4",
@@ -142,7 +142,7 @@ LESSONS = (
         "passes",
         Message("Save a pass"),
         Message(
-            "Last pass! Dig out {card:the}: the face-up card can pair with the waste.",
+            "Last pass! Pair with the waste to dig out {card:the}.",
             card=_name("3h"),
         ),
         Message("Digging in the waste can save a whole pass."),
@@ -161,7 +161,7 @@ LESSONS = (
             card=_name("3h"),
             other=_name("9s"),
         ),
-        Message("A pile card may be worth more for keeping the waste clear."),
+        Message("Let a pair wait if that keeps the waste clear."),
         {0: "Tc", 1: "Jd", 2: "9s", 3: "6h", 4: "5h", 5: "8d"},
         "3h 4d 9c 2s 4s 7c",
         about="4",
@@ -185,12 +185,12 @@ LESSONS = (
             ),
             (
                 "turn",
-                Message("Only uncovered cards are free. None match, so tap the stock."),
+                Message("No uncovered cards match, so tap the stock."),
             ),
             (
                 "21+w",
                 Message(
-                    "The waste plays too. Pair {card:the} and {other:the}.",
+                    "You can use the waste too. Pair {card:the} and {other:the}.",
                     card=_name("3h"),
                     other=_name("3h"),
                 ),
@@ -220,7 +220,7 @@ LESSONS = (
         HEART,
         "covers",
         Message("A partner that covers"),
-        Message("A card can’t pair with one under it. Which two 7s lie like that?"),
+        Message("Overlapping cards can’t pair. Which two 7s overlap?"),
         Message("Pair the covering card first. Save a partner for the other."),
         {19: "7h", 21: "7h", 22: "7h", 23: "4h", 24: "Jh"},
         "7h 2h 4h 9h Jh 2h 9h",
@@ -230,9 +230,9 @@ LESSONS = (
     Lesson(
         HEART,
         "twins",
-        Message("Which twin to take"),
+        Message("Which one to take"),
         Message("Three 6s are free. Which two leave a pair behind?"),
-        Message("Take the twin that covers another."),
+        Message("First take the card that covers its own partner."),
         {15: "6h", 19: "6h", 20: "6h", 21: "6h", 22: "Kh", 23: "Kh", 24: "2h"},
         "3h 2h Th 4h 9h 3h Th 4h 9h",
         about="6",
@@ -240,9 +240,9 @@ LESSONS = (
     Lesson(
         HEART,
         "point",
-        Message("Keep one for the point"),
-        Message("The point goes last. Which Queen must wait for it?"),
-        Message("Keep the point’s partner in the stock."),
+        Message("Keep one for the tip"),
+        Message("The bottom card goes last. Which Queen must you save for it?"),
+        Message("Save a stock card for the bottom card."),
         {19: "Qh", 21: "Qh", 22: "5h", 23: "5h", 24: "Qh"},
         "Qh Ah 8h Jh Ah 8h Jh",
         about="Q",
@@ -253,7 +253,7 @@ LESSONS = (
         "count",
         Message("Count to four"),
         Message("Before you pair the free 4s, find the other two."),
-        Message("If one twin covers another, each needs a free one."),
+        Message("When two cards overlap, each needs a different partner."),
         {14: "Th", 18: "4h", 19: "4h", 20: "4h", 21: "4h", 22: "8h", 23: "8h", 24: "3h"},
         "Ah Th 3h 6h Kh 9h Ah 6h Kh 9h",
         about="4",

@@ -29,7 +29,7 @@ class Cause(StrEnum):
 
 
 _LABELS = {
-    Cause.WRONG_TWIN: Message("Taking the wrong twin"),
+    Cause.WRONG_TWIN: Message("Choosing the wrong partner"),
     Cause.LAST_PARTNER: Message("Using up a last partner"),
     Cause.TOO_SOON: Message("Pairing too soon"),
     Cause.MISSED_PAIR: Message("Turning past a pair"),

@@ -64,7 +64,7 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     panel = tab.page.locator("#why-panel")
     expect(panel.get_by_role("button", name="New game")).to_be_visible()
     assert tab.page.locator(".is-fatal").count() == 1
-    tab.press("Retry")
+    tab.press("Try again")
     expect(panel).to_be_hidden()
     tab.inspect("atRest")
     assert tab.marked("hinted")

@@ -40,7 +40,7 @@ def test_a_loss_by_order_ends_with_its_buried_partner_in_sight(tab):
     lost = tab.api.play(lost, *["turn"] * lost["deck"]["count"])
     why = tab.api.review(lost)["steps"][1]["why"]
     tab.visit(f"/review/{lost['id']}")
-    expect(tab.message).to_contain_text("Bad luck")
+    expect(tab.message).to_contain_text("That was bad luck.")
     expect(tab.page.locator('[data-fate="buried"]').first).to_contain_text("Buried")
     tab.press("Watch")
     tab.press(SHOW)
@@ -69,7 +69,7 @@ def test_the_reason_and_the_losing_line_outlast_a_reload(tab):
     tab.page.reload()
     expect(panel).to_have_text(reason)
     assert len(tab.marked("fatal")) == 2
-    tab.press("Retry")
+    tab.press("Try again")
     tab.press("Redo")
     tab.settle()
     assert tab.assert_shows_the_servers_game()["line"] == line

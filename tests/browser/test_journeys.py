@@ -12,7 +12,7 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
     tab = open_tab(pointer=pointer)
     tab.visit("/")
     line = site.winning_line(tab.arrive(f"New game: {title}"))
-    expect(tab.message).to_contain_text("Tap two free cards")
+    expect(tab.message).to_contain_text("Tap two uncovered cards")
     tab.play(*line[:20])
     tab.settle()
     tab.page.reload()
@@ -116,7 +116,7 @@ def test_home_has_five_ways_out_at_the_top_and_explains_par(tab):
     assert len(targets) == len(set(targets))
     tab.arrive("Today’s deal: Pyramid")
     tab.press("Par")
-    expect(tab.message).to_contain_text("Par is this deal’s shortest win")
+    expect(tab.message).to_contain_text("Par is the fewest moves that can win")
 
 
 def test_an_own_deal_keeps_what_was_typed_until_it_is_right(tab):

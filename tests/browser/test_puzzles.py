@@ -100,7 +100,7 @@ def test_home_leads_to_a_drill_which_is_failed_and_returns_in_disguise(tab, site
     site.clock.advance(days=1)
     tab.visit("/train")
     tab.arrive("Start")
-    expect(panel).to_contain_text("in disguise")
+    expect(panel).to_contain_text("the same trap with other cards")
     steps = iter(solution(site, tab.on_server()))
     while tab.on_server()["puzzle"]["state"] == "open":
         tab.play(next(steps))

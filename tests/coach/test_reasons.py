@@ -41,7 +41,7 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
         (
             endgame(PYRAMID, {15: "6c", 21: "7h", 25: "6s"}, deck="Kc 7d"),
             "21+25",
-            "Every other 6 left lies under the 7 of hearts.",
+            "The 7 of hearts covers its other partners.",
         ),
         (
             endgame(PYRAMID, {15: "8c", 21: "Kh", 25: "5s"}),
@@ -51,7 +51,7 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
         (
             endgame(PYRAMID, {21: "Kh", 25: "Ks"}),
             "21",
-            "A King goes alone.",
+            "A King needs no partner.",
         ),
         (endgame(PYRAMID, {0: "Kh"}), "0", "That wins."),
         (endgame(PYRAMID, {0: "Ah"}, deck="Kc Qd"), "turn 0+d", PLAIN_REASON),
@@ -59,12 +59,12 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
         (
             endgame(HEART, {24: "Ah"}, deck="2h Ah", recycles=1),
             "turn turn 24+w",
-            "In 2 turns, take the Ace of hearts.",
+            "After 2 turns, you can take the Ace of hearts.",
         ),
         (
             endgame(HEART, {22: "9h", 23: "9h", 24: "4h"}, waste="4h"),
             "22+23",
-            "It frees the 4 of hearts to pair.",
+            "It frees the 4 of hearts for another pair.",
         ),
     ],
 )
@@ -105,14 +105,15 @@ def is_needed(position, way, card, other):
     return tempting and all(solve(apply(position, step)) is None for step in tempting)
 
 
-def is_only_partner(position, way, rank, card):
-    """With the card still there, nothing uncovers another of that rank, and the piles hold none."""
+def is_only_partner(position, way, card):
+    """With the card still there, nothing uncovers a second partner, and the piles hold none."""
     slot = place_of(position, card)
+    [rank] = [each.rank for at, each in position.free_cards() if at in set(way[0].places) - {slot}]
     blockers = position.deal.variant.blocker_masks
     layout = enumerate(position.layout)
     elsewhere = [each for at, each in layout if at != slot and not blockers[at] >> slot & 1]
     reachable = filter(None, [*elsewhere, *position.deck, *position.waste])
-    return sum(each.rank_name == rank for each in reachable) == 1
+    return sum(each.rank == rank for each in reachable) == 1
 
 
 def frees_a_pair(position, way, card, other=None):
@@ -138,14 +139,14 @@ def comes_after_turns(position, way, count, card):
 CLAIMS = {
     "You can still win.": lambda at, way: solve(apply(at, way[0])) is not None,
     "That wins.": lambda at, way: apply(at, way[0]).is_won,
-    "A King goes alone.": lambda at, way: len(way[0].places) == 1,
+    "A King needs no partner.": lambda at, way: len(way[0].places) == 1,
     "Save {card:the} for {other:the}.": is_needed,
-    "Every other {rank} left lies under {card:the}.": is_only_partner,
-    "It frees {card:the} to pair.": frees_a_pair,
+    "{card:The} covers its other partners.": is_only_partner,
+    "It frees {card:the} for another pair.": frees_a_pair,
     "It frees {card:the} for {other:the}.": frees_a_pair,
     "It frees {cards:the}.": lambda at, way, cards: cards == freed_by(at, way[0]),
     "It frees {count} card.": lambda at, way, count: count == len(freed_by(at, way[0])),
-    "It saves your {deck} cards.": lambda at, way, deck: (
+    "It uses no card from the {deck}.": lambda at, way, deck: (
         apply(at, way[0]).shape.bit_count() == at.shape.bit_count() - 2
     ),
     "Neither has another partner.": are_last_partners,

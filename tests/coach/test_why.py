@@ -27,14 +27,12 @@ from tests.support.deals import deal_with, line_into_stuck, random_line
 
 # The fate that each phrase of a reason claims for some partner.
 CLAIMS = {
-    "You used": "used",
-    "Using": "used",
-    "You paired two": "used",
+    "needed": "used",
+    "Without": "used",
     "buried": "buried",
-    "both need": "taken",
-    "stuck too": "covered",
-    "to reach it": "above",
-    "block it": "above",
+    "competes": "taken",
+    "trapped": "covered",
+    "on it": "above",
     "under it": "below",
 }
 
@@ -120,7 +118,7 @@ def check_words(rules, why):
     assert claimed
     assert claimed <= fates
     assert rules.faces[why.needy] in named_in(why)
-    if "You used" in why.text and named_in(why)[0] in why.missed:
+    if "needed the" in why.text and named_in(why)[1] in why.missed:
         assert rules.faces[why.needy] in why.missed
     assert len(why.text.split()) <= 25
 
@@ -176,12 +174,12 @@ def test_every_possible_reason_has_at_most_25_words(variant):
         assert len(reason.split()) <= 25, reason
 
 
-@pytest.mark.parametrize(("covered", "words"), [(1, "A partner lies"), (2, "Some partners lie")])
+@pytest.mark.parametrize(("covered", "words"), [(1, "One partner is"), (2, "Some partners are")])
 def test_the_words_count_the_covered_partners(covered, words):
     deal = deal_with(PYRAMID, {}, 3)
     partners = (Partner(deal.cards[2], "covered", other_slot=3),) * covered
     loss = Loss(0, start(deal), TURN, "order", (), TURN, ())
-    assert f"gets stuck. {words} under" in explain_loss(loss, Ending((), 0, partners))
+    assert f"gets stuck. {words} trapped" in explain_loss(loss, Ending((), 0, partners))
 
 
 def test_an_ace_needs_the_queen_at_the_bottom_of_the_waste():
@@ -189,7 +187,7 @@ def test_an_ace_needs_the_queen_at_the_bottom_of_the_waste():
     deal = deal_with(PYRAMID, {0: "Ah", 1: "5c"}, 3)
     before = Position(deal, 0b11, cards("4d 8c 2s"), cards("9h Jh Qs"), recycles=2)
     why = why_of(explain(0, before, TURN))
-    assert "The Ace of hearts needs the Queen of spades, which gets buried" in why.text
+    assert "The Ace of hearts needs the Queen of spades, which ends up buried" in why.text
     assert (named_in(why), why.needy, why.buried, why.instead) == (["Ah", "Qs"], 0, "Qs", "d+w")
 
 
@@ -210,7 +208,7 @@ def test_a_tangle_is_told_without_a_circle():
     whys = (why_of(loss) for _, _, loss in lost_games(PYRAMID, 3))
     tangles = (why for why in whys if any(each.fate == "covered" for each in why.partners))
     why = next(why for why in tangles if why.kind == "counting" and why.spared)
-    assert "which is stuck too" in why.text
+    assert "trapped under" in why.text
     assert len(set(named_in(why))) == len(named_in(why)) == 3
 
 

@@ -382,7 +382,7 @@ def test_a_visitor_with_no_losses_gets_empty_states_and_no_guest(site, player):
     refusal(ask(player), 404, "not_found")
     empty = {"losses": [], "drills_due": 0, "form": [], "improved": []}
     assert player.read("/me/insights") == {"pyramid": empty, "heart": empty}
-    assert "Lost games become drills" in player.page("/puzzles", follow_redirects=True).text
+    assert "come back here later, as drills" in player.page("/puzzles", follow_redirects=True).text
     assert site.count("players") == 0
     player.play(player.start(), "turn")
     assert "needs to see 5 more mistakes" in player.page("/statistics").text

@@ -28,14 +28,7 @@ export function nextStarInWords(moves, game) {
   if (par === null || stars === 1) {
     return _("Any win earns a star.");
   }
-  const most = moveLimit(par, stars);
-  return stars === 3
-    ? ngettext(
-        "Win in {count} move for three stars.",
-        "Win in {count} moves for three stars.",
-        most,
-      )
-    : ngettext("Win in {count} move for two stars.", "Win in {count} moves for two stars.", most);
+  return targetInWords(par, stars);
 }
 
 /**
@@ -52,12 +45,18 @@ export function missedStarInWords(moves, game) {
   if (par === null || stars === 3) {
     return "";
   }
-  const most = moveLimit(par, stars + 1);
-  return ngettext(
-    "{count} move would have earned another star.",
-    "{count} moves would have earned another star.",
-    most,
-  );
+  return targetInWords(par, stars + 1);
+}
+
+/**
+ * @param {number} par
+ * @param {number} stars 2 or 3
+ */
+function targetInWords(par, stars) {
+  const most = moveLimit(par, stars);
+  return stars === 3
+    ? ngettext("Three stars: {count} move.", "Three stars: {count} moves or fewer.", most)
+    : ngettext("Two stars: {count} move.", "Two stars: {count} moves or fewer.", most);
 }
 
 /** @param {Game} game typed, or played with help */

@@ -33,14 +33,14 @@ import {
 } from "../ui/dom.js";
 import { _, ngettext, Phrase } from "../ui/language.js";
 
-const TASK = _("The tempting move loses. Find a better one.");
+const TASK = _("The obvious move loses. Find a better one.");
 const STILL_OPEN = _("Good. Keep going.");
 const SOLVED = _("You got past the trap.");
 const CLEAR_THE_REST = _("Now clear the rest.");
-const DRILL = _("You went wrong here. Find a pair that keeps the win.");
-const DISGUISED_DRILL = _("Your mistake again, in disguise. Find a pair that keeps the win.");
+const DRILL = _("You went wrong here. Find a better pair.");
+const DISGUISED_DRILL = _("This is the same trap with other cards. Find a safe pair.");
 const CHECKING = _("Checking that move…");
-const STILL_WINS = _("That move keeps the game winnable.");
+const STILL_WINS = _("After that move, you can still win.");
 
 /** @typedef {{task: Part[], about: string, moral: Part[], guide: [string, Part[]][]}} Lesson */
 
@@ -91,7 +91,7 @@ function onSteps(steps) {
     table.say(_("This attempt is over."));
   } else if (guide.length > 0 && isOffGuide) {
     table.mark({});
-    table.say(_("For now, tap what is lit in blue."));
+    table.say(_("For now, follow the blue light."));
   } else {
     session.play(steps);
     draw();
@@ -202,7 +202,7 @@ function countCleared({ cards, deal }, rank) {
 function outcome() {
   const { rating, change, drill } = puzzle();
   if (drill?.retired) {
-    return _("Twice running. You have learnt this one.");
+    return _("That’s twice in a row. You have learnt this one.");
   }
   if (drill?.returns_in_days) {
     return ngettext(

@@ -16,25 +16,25 @@ export function firstGameTip(position) {
   if (hasNever(isPair) && (line.length === 0 || removals.some(isPair))) {
     if (variant.deck_is_face_up) {
       return removals.some(isPair)
-        ? _("Tap two free cards that total 13.")
-        : _("Tap two free cards that total 13, or the deck.");
+        ? _("Tap two uncovered cards that total 13.")
+        : _("Pairs total 13. There are none yet, so tap the deck.");
     }
     return removals.some(isPair)
-      ? _("Tap two free cards that match.")
-      : _("Tap two free cards that match, or tap the stock.");
+      ? _("Tap two uncovered cards that match.")
+      : _("Nothing matches yet, so tap the stock.");
   }
   if (hasNever(isKing) && removals.some(isKing)) {
-    return _("A King leaves alone: just tap it.");
+    return _("A King needs no partner. Just tap it.");
   }
   if (hasNever(usesPile) && removals.some(usesPile)) {
     return variant.deck_is_face_up
-      ? _("The face-up card and the waste can pair too.")
-      : _("The card on the waste can pair too.");
+      ? _("You can also use the cards beside the deck.")
+      : _("You can also use the card on the waste.");
   }
   if (removals.length === 0 && position.pileStep && !line.includes(position.pileStep)) {
     return position.pileStep === "turn"
       ? _("No pair? Tap the {deck} to turn a card.", { deck: variant.deck_word })
       : _("Tap the empty {deck} to go through it again.", { deck: variant.deck_word });
   }
-  return line.filter(isPair).length === 2 ? _("Par is this deal’s shortest win.") : "";
+  return line.filter(isPair).length === 2 ? _("Par is the fewest moves that can win.") : "";
 }

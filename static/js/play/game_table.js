@@ -222,7 +222,7 @@ export class GameTable {
     const actions = {
       "last-pair": () => {
         table.undoTo(session.position.line.findLastIndex(isPair));
-        table.say(_("Back before your last pair. Try another, or undo further."));
+        table.say(_("Your last pair is undone. Try another move."));
       },
       "take-back": () => table.undoTo(this.lossPanels.why?.at ?? 0),
       hint: () => this.#hint(),

@@ -7,7 +7,7 @@ import { isSameDeal, isWon, playableGames } from "../offline/store.js";
 import { _, ngettext } from "../ui/language.js";
 
 const DAILY_HELP = _(
-  "With help, a win earns one star and a lower rank. It still counts for your streak.",
+  "A win with help earns only one star and ranks lower. It still counts for your streak.",
 );
 const CHALLENGE_HELP = _("Your win will be marked “with help”.");
 

@@ -52,8 +52,7 @@ function drawChart(line) {
   one("#chart .losses").setAttribute("d", `${outline}H${across(lostFrom)}V100z`);
   one("#chart .lost").setAttribute("x", String(across(lostFrom)));
   one("#chart .lost").setAttribute("width", String(100 - across(lostFrom)));
-  const label = line.fatalIndex < 0 ? _("Extra moves") : _("Extra moves, until the game was lost");
-  one("#chart-label").textContent = line.isPar ? _("Drag to skip ahead") : label;
+  one("#chart-label").textContent = line.isPar ? _("Drag to skip ahead") : _("Extra moves");
   one("#chart-top").textContent = `+${Math.max(line.movesLost, 1)}`;
   one("#chart-top").hidden = line.isPar;
   one("#chart-zero").hidden = line.isPar;

@@ -55,7 +55,7 @@ import { StatusLine } from "./status_line.js";
  * @property {() => void} destroy
  */
 
-const PAR = _("Par is this deal’s shortest win.");
+const PAR = _("Par is the fewest moves that can win.");
 const RESTARTS = _("When the stock runs out, tap it to restart it. There is no limit.");
 
 /** @type {Marks} */

@@ -131,10 +131,10 @@ function captionOf({ fate, other_slot }, cards) {
   const captions = {
     used: pgettext("under a card", "You used"),
     buried: pgettext("under a card", "Buried"),
-    taken: pgettext("under a card", "For another"),
-    above: pgettext("under a card", "Blocks it"),
+    taken: pgettext("under a card", "Used later"),
+    above: pgettext("under a card", "On it"),
     below: pgettext("under a card", "Under it"),
-    gone: pgettext("under a card", "Gone"),
+    gone: _("Cleared"),
   };
   return captions[fate];
 }
