@@ -58,11 +58,11 @@ class Calendar:
 
     zone: ZoneInfo
     now: Clock
-    is_fixed: bool = False  # the operator has chosen one zone for everyone
+    forces_zone: bool = False  # the operator has chosen one zone for everyone
 
     def in_zone(self, name: str | None) -> Self:
         """Returns this calendar in a player's time zone, unless the zone is fixed."""
-        return self if self.is_fixed or name is None else replace(self, zone=ZoneInfo(name))
+        return self if self.forces_zone or name is None else replace(self, zone=ZoneInfo(name))
 
     def date_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()
@@ -87,7 +87,7 @@ class Calendar:
         return day <= today and (day.year + 1, day.month, day.day) >= today.timetuple()[:3]
 
     def _end_everywhere(self, day: date) -> datetime:
-        return _midnight_after(day, self.zone if self.is_fixed else _LAST_ZONE)
+        return _midnight_after(day, self.zone if self.forces_zone else _LAST_ZONE)
 
     def read_period(self, kind: PeriodKind, text: str) -> Period:
         """Parses a date and returns its week or month. Raises 404 if that period has not begun."""

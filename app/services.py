@@ -12,7 +12,7 @@ from app.accounts.throttle import Throttle
 from app.calendar import Calendar
 from app.challenges.service import Challenges
 from app.clock import Clock
-from app.coach.report import Reporter
+from app.coach.report import WinReporter
 from app.coach.review import Reviewer
 from app.coach.service import Coach
 from app.daily.attempts import Attempts
@@ -32,7 +32,7 @@ from app.puzzles.service import Puzzles
 from app.puzzles.stock import PuzzleStock
 from app.races.referee import Referee
 from app.races.service import Rooms
-from app.races.starter import Starter
+from app.races.starter import RaceStarter
 from app.search.pool import SolverPool
 from app.search.service import Searches
 from app.settings import Settings
@@ -82,8 +82,8 @@ class Services:
             database, clock, enabled=settings.rate_limits, scale=settings.rate_scale
         )
         searches = Searches(quick_pool, limits)
-        is_fixed = "timezone" in settings.model_fields_set
-        self.calendar = Calendar(settings.timezone, clock, is_fixed=is_fixed)
+        forces_zone = "timezone" in settings.model_fields_set
+        self.calendar = Calendar(settings.timezone, clock, forces_zone=forces_zone)
 
         throttle = Throttle(database, clock, limits)
         self.players = Players(database, clock, rng)
@@ -103,21 +103,21 @@ class Services:
 
         self.rooms = Rooms(database, clock, self.pubsub, limits)
         self.referee = Referee(clock, self.rooms, self.pubsub)
-        self.starter = Starter(database, clock, self.rooms, searches, limits, rng)
+        self.starter = RaceStarter(database, clock, self.rooms, searches, limits, rng)
         self.leagues = Leagues(database, self.calendar, limits, self.rooms)
         self.challenges = Challenges(database, clock, self.attempts)
 
         self.play = Play(database, clock, self.attempts, self.referee, self.puzzles, limits)
         self.coach = Coach(database, clock, searches, limits, self.play, self.attempts)
         self.reviewer = Reviewer(database, clock, Searches(long_pool, limits))
-        self.reporter = Reporter(database, self.calendar, self.reviewer, searches)
+        self.reporter = WinReporter(database, self.calendar, self.reviewer, searches)
 
         cleanup_jobs = (
             limits.delete_old_counts,
-            throttle.forget_old_guesses,
+            throttle.delete_old_guesses,
             partial(delete_expired, database, clock),
-            self.rooms.forget_old_rooms,
-            self.leagues.forget_empty_leagues,
+            self.rooms.delete_old_rooms,
+            self.leagues.delete_empty_leagues,
             self.leagues.store_winners,
             partial(award_medals, database, self.calendar),
             self.attempts.delete_old_dailies_in_hand,

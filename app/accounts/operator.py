@@ -41,13 +41,13 @@ class Found(NamedTuple):
     email: str | None
 
 
-def find(conn: Connection, text: str, *, by_address: bool) -> list[Found]:
-    """Returns players whose name contains `text` or, with `by_address`, whose email equals it."""
+def find(conn: Connection, text: str, *, by_email: bool) -> list[Found]:
+    """Returns players whose name contains `text` or, with `by_email`, whose email equals it."""
     key = name_key(text)
     if key is None:
         return []
     name = func.coalesce(players.c.name_key, func.lower(players.c.name))
-    has_address = accounts.c.email == key if by_address else false()
+    has_address = accounts.c.email == key if by_email else false()
     query = (
         select(*players.c["id", "name", "signed_up_at", "hidden"], accounts.c.email)
         .outerjoin(accounts)

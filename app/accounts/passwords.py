@@ -19,28 +19,29 @@ from app.players.sessions import hash_token
 from app.web.codes import new_code, normalise_code
 from app.web.waiting import WaitLimit
 
-SHORTEST = 8
-LONGEST = 128
+MIN_LENGTH = 8
+MAX_LENGTH = 128
 
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19456, parallelism=1)
 # Two hashes run at once, to bound CPU and memory. Beyond 100 running or queued, requests get 503.
 _HASH_SLOTS = threading.Semaphore(2)
 _HASH_QUEUE = WaitLimit(100)
 _COMMON_PASSWORDS = frozenset(
-    word for word in FREQUENCY_LISTS["passwords"] if len(word) >= SHORTEST
+    word for word in FREQUENCY_LISTS["passwords"] if len(word) >= MIN_LENGTH
 )
 
-_CODE_GROUPS = 6  # of four characters, which makes 120 bits
+_CODE_GROUPS = 6  # a recovery code has 6 groups of 4 characters: 120 bits
 
 
 def require_strong(password: str, name: str, field: str) -> None:
     """Refuses a password that is too short or long, too common, or the player's name."""
-    length = len(_normalise(password))
-    if not SHORTEST <= length <= LONGEST:
+    password = _normalise(password)
+    length = len(password)
+    if not MIN_LENGTH <= length <= MAX_LENGTH:
         reason = Message(
             "A password needs {shortest} to {longest} characters; that one has {length}.",
-            shortest=SHORTEST,
-            longest=LONGEST,
+            shortest=MIN_LENGTH,
+            longest=MAX_LENGTH,
             length=length,
         )
     elif password.casefold() in _COMMON_PASSWORDS or len(set(password)) == 1:
@@ -57,7 +58,7 @@ def hash_password(password: str) -> str:
         return _HASHER.hash(_normalise(password))
 
 
-def is_password(password: str, stored_hash: str | None) -> bool:
+def verify_password(password: str, stored_hash: str | None) -> bool:
     """Returns whether the password matches the hash.
 
     With no stored hash it checks a dummy, so that timing does not reveal which accounts exist.

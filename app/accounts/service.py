@@ -14,9 +14,9 @@ from app.accounts.links import revoke_links
 from app.accounts.passwords import (
     hash_password,
     hash_recovery_code,
-    is_password,
     new_recovery_code,
     require_strong,
+    verify_password,
 )
 from app.accounts.schemas import NewRecoveryCode
 from app.accounts.tables import accounts
@@ -249,7 +249,7 @@ class Accounts:
 
 
 def _verify_password(account: Account | None, password: str, refusal: Problem) -> Account:
-    is_right = is_password(password, account.password_hash if account else None)
+    is_right = verify_password(password, account.password_hash if account else None)
     if account is None or not is_right:
         raise refusal
     return account

@@ -55,7 +55,7 @@ class Throttle:
             )
             conn.execute(delete(wrong_guesses).filter_by(key_hash=client_key))
 
-    def forget_old_guesses(self) -> None:
+    def delete_old_guesses(self) -> None:
         with self._database.write() as conn:
             is_old = wrong_guesses.c.last_at < self._clock() - _FORGET_AFTER
             conn.execute(delete(wrong_guesses).where(is_old))

@@ -50,7 +50,7 @@ def players() -> None:
 def find_players(text: str) -> None:
     """List players by part of their name, or by their email address."""
     with _operator() as operator:
-        found = find(operator.conn, text, by_address=True)
+        found = find(operator.conn, text, by_email=True)
     if not found:
         raise click.ClickException("No player matches.")
     for player in found:

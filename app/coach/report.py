@@ -29,7 +29,7 @@ from app.search import jobs
 from app.search.service import Searches
 
 
-class Reporter:
+class WinReporter:
     """Builds reports, from the same cached search as a review."""
 
     def __init__(

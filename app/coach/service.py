@@ -167,9 +167,9 @@ class Coach:
                     return found
         return stored
 
-    def _solve(self, game: Game, shortest_within: float) -> Solution | None:
+    def _solve(self, game: Game, shortest_seconds: float) -> Solution | None:
         with self._searches.for_player(game.player_id, _TIMEOUT_MESSAGE) as pool:
-            return pool.run(jobs.solution, game.position, shortest_within)
+            return pool.run(jobs.solution, game.position, shortest_seconds)
 
     def _stored_solution(self, game: Game, *, is_sealed: bool) -> Solution | None:
         """Returns the rest of the best stored solution that starts with the steps played so far."""

@@ -13,14 +13,14 @@ from app.db.postgres import Connector
 
 _RETRY_SECONDS = 0.5
 _STOP_CHECK_SECONDS = 0.2
-_STOP_SECONDS = 1
+_JOIN_TIMEOUT_SECONDS = 1
 _HEARTBEAT_SECONDS = 5
 
 logger = logging.getLogger(__name__)
 
 
 class Listener(threading.Thread):
-    """Listens on one channel, in a thread because async psycopg cannot use every event loop.
+    """Listens on one channel, in a thread because async psycopg fails on Windows' event loop.
 
     Notifications sent while disconnected are lost, so `on_connect` should reload any state.
     """
@@ -39,31 +39,31 @@ class Listener(threading.Thread):
         self._on_connect = on_connect
         self._on_payload = on_payload
         self._stopping = threading.Event()
+        self._has_logged_outage = False
 
     def stop(self) -> None:
         self._stopping.set()
         # The thread may be blocked on an unresponsive server. It is a daemon, so can be abandoned.
-        self.join(_STOP_SECONDS)
+        self.join(_JOIN_TIMEOUT_SECONDS)
         self._connector.close()
 
     def run(self) -> None:
-        was_connected = True
         while not self._stopping.is_set():
             try:
                 with self._connector.connect() as conn:
-                    was_connected = True
                     self._listen(conn)
             except psycopg.Error as error:
-                if was_connected:
+                if not self._has_logged_outage:
                     logger.warning(
                         "Live updates have stopped until the database answers: %s", error
                     )
-                was_connected = False
+                self._has_logged_outage = True
                 self._stopping.wait(_RETRY_SECONDS)
 
     def _listen(self, conn: psycopg.Connection) -> None:
         listen = SQL("LISTEN {}").format(Identifier(self._channel))
         conn.execute(listen)
+        self._has_logged_outage = False
         self._on_connect()
         next_heartbeat = time.monotonic() + _HEARTBEAT_SECONDS
         while not self._stopping.is_set():

@@ -21,7 +21,7 @@ class Deal:
     @classmethod
     @lru_cache(maxsize=4096)
     def from_notation(cls, variant: Variant, text: str, passes: int | None) -> Self:
-        """Parses the output of `str(deal)`, without validation. `deal_text` parses user input."""
+        """Parses the output of `str(deal)`, unchecked. `engine/deal_text.py` reads user input."""
         return cls(variant, tuple(CARDS_BY_TEXT[word] for word in text.split()), passes)
 
     @classmethod

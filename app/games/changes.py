@@ -60,16 +60,16 @@ def _apply_change(game: Game, change: Change, positions: list[Position], now: da
         line = (*game.line, change.step)
     else:
         require("undo", game, now)
-        if len(game.line) <= game.undo_limit:
+        if len(game.line) <= game.locked_steps:
             raise IllegalMove(Message("There is nothing to undo."))
         line = game.line[: -1 if change.to is None else change.to]
         if line == game.line:
             raise IllegalMove(
                 Message("Undo only goes back: the line's length is {length}.", length=len(line))
             )
-        if len(line) < game.undo_limit:
+        if len(line) < game.locked_steps:
             raise IllegalMove(
-                Message("This puzzle starts at a length of {length}.", length=game.undo_limit)
+                Message("This puzzle starts at a length of {length}.", length=game.locked_steps)
             )
         if status(game.position) is Status.STUCK:
             game = game.with_lost_line()

@@ -1,6 +1,7 @@
 """The `Game` record, the changes that a player can make to it, and the star rating of a win.
 
-A *line* is a sequence of steps, and *par* is the fewest moves that win a deal.
+A *step* is one action on the table, and a *line* is a sequence of steps. Every step except a
+recycle of the waste counts as a *move*, and *par* is the fewest moves that win a deal.
 """
 
 from datetime import date, datetime
@@ -43,32 +44,32 @@ def most_moves(par: int, stars: Literal[2, 3]) -> int:
 
 
 class Game(NamedTuple):
-    """One player's game on one deal. `tables.py` describes the stored fields."""
+    """One player's game on one deal."""
 
     id: int
     public_id: str
     player_id: int
     deal_id: int
     mode: Mode
-    day: date | None
+    day: date | None  # set if the deal is that date's daily
     level: Level | None
     par: int | None
     line: Line
     position: Position
     status: Status
-    version: int
-    assisted: bool
-    first_try: bool
-    typed: bool
-    in_hand: bool
+    version: int  # how many changes it has had
+    assisted: bool  # the player had help on this deal, such as a hint
+    first_try: bool  # their first game on this deal, with no undo or help
+    typed: bool  # the player typed the cards in
+    in_hand: bool  # prefetched for offline play, and not yet begun
     played_ms: int
     updated_at: datetime
     start_steps: int  # how many steps of `line` a game begun mid-way started with
-    replaced_by: int | None
-    sealed_until: datetime | None
-    closes_at: datetime | None
+    replaced_by: int | None  # the id of the game that Replay started from this one
+    sealed_until: datetime | None  # until then, the deal's best solution is kept secret
+    closes_at: datetime | None  # in a race, the deadline for steps
     puzzle: dict[str, Any] | None  # a dumped `PuzzleView`, plus `loss` once the puzzle is failed
-    lost_line: Line
+    lost_line: Line  # the steps at which the player got stuck or rewound, until they are analysed
 
     @property
     def is_open_puzzle(self) -> bool:
@@ -77,7 +78,7 @@ class Game(NamedTuple):
 
     @property
     def at_par(self) -> bool:
-        """Whether it was won in par moves, unaided. `help.AT_PAR` is the same rule in SQL."""
+        """Whether it was won in par moves, unaided. `games/help.py` has this rule in SQL."""
         is_par = self.position.is_won and count_moves(self.line) == self.par
         return is_par and not (self.assisted or self.typed)
 
@@ -89,7 +90,7 @@ class Game(NamedTuple):
         return stars_for(count_moves(self.line), self.par, assisted=self.assisted)
 
     @property
-    def undo_limit(self) -> int:
+    def locked_steps(self) -> int:
         """How many steps cannot be undone: those that set up a puzzle's position."""
         return self.start_steps if self.puzzle else 0
 

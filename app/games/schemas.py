@@ -86,7 +86,7 @@ def view_of(game: Game, now: datetime.datetime) -> GameView:
     position = game.position
     variant = position.deal.variant
     deck = position.deck if game.puzzle else position.shown_deck
-    is_at_undo_limit = len(game.line) <= game.undo_limit
+    is_at_undo_limit = len(game.line) <= game.locked_steps
     return GameView(
         id=game.public_id,
         variant=variant.name,

@@ -159,7 +159,7 @@ class Leagues:
                 for league in find_leagues(conn, leagues.c.id == league_id, for_update=True):
                     store_winners(conn, league, self._calendar)
 
-    def forget_empty_leagues(self) -> None:
+    def delete_empty_leagues(self) -> None:
         has_members = exists().where(league_members.table.c.group_id == leagues.c.id)
         with self._database.write() as conn:
             conn.execute(delete(leagues).where(~has_members))

@@ -45,16 +45,16 @@ def overview(
     # Transpose {date: Day} into one chart for each field of `Day`.
     columns = zip(*activity.values(), strict=True)
     charts = {
-        figure: [ChartBar(*bar) for bar in zip(dates, values, strict=True)]
-        for figure, values in zip(Day._fields, columns, strict=True)
+        metric: [ChartBar(*bar) for bar in zip(dates, values, strict=True)]
+        for metric, values in zip(Day._fields, columns, strict=True)
     }
     with services.database.read() as conn:
         return page.render(
             "host/overview.html",
             charts=charts,
             reported=reported_players(conn),
-            sought=name,
-            names=find(conn, name, by_address=False) if name else conn.execute(_NEW_NAMES).all(),
+            search_text=name,
+            names=find(conn, name, by_email=False) if name else conn.execute(_NEW_NAMES).all(),
             actions=logged_actions(conn),
         )
 

@@ -22,8 +22,8 @@ from app.languages import Language, languages, request_language
 from app.players.abuse import is_abusive
 from app.players.tables import name_shapes, players
 
-SHORTEST = 2
-LONGEST = 24
+MIN_LENGTH = 2
+MAX_LENGTH = 24
 _MAX_CODE_POINTS_PER_CHARACTER = 10  # as in the longest emoji
 ANONYMOUS = Message("Anonymous")
 _RESERVED = (
@@ -87,7 +87,7 @@ def name_key(typed: str) -> str | None:
     return unicodedata.normalize("NFKC", folded)
 
 
-def checked_name(typed: str, longest: int = LONGEST) -> str:
+def checked_name(typed: str, longest: int = MAX_LENGTH) -> str:
     """Returns the name cleaned up for display. Raises `Problem` if it is not allowed."""
     name = _clean(typed)
     if _has_invisible(name) or _NULL_NOTEHEAD in name:
@@ -96,11 +96,11 @@ def checked_name(typed: str, longest: int = LONGEST) -> str:
     # points long.
     least_length = max(len(name), len(_comparable(name))) // _MAX_CODE_POINTS_PER_CHARACTER
     length = max(len(regex.findall(r"\X", name)), least_length)
-    if length > longest or (len(name) < SHORTEST and not _ONE_CHARACTER_NAME.match(name)):
+    if length > longest or (len(name) < MIN_LENGTH and not _ONE_CHARACTER_NAME.match(name)):
         raise _refusal(
             Message(
                 "A name needs {shortest} to {longest} characters; that one has {length}.",
-                shortest=SHORTEST,
+                shortest=MIN_LENGTH,
                 longest=longest,
                 length=length,
             )

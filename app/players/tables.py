@@ -14,6 +14,7 @@ players = Table(
     Column("named_at", UtcDateTime, index=True),  # when they last chose a name
     # Only the preferences that the player has changed, so that the rest follow the defaults.
     Column("settings", JSON, nullable=False),
+    # Set by the player, to be listed on leaderboards without their name.
     Column("anonymous", Boolean, nullable=False, server_default=false()),
     # Set by a moderator, to keep the player off the leaderboards.
     Column("hidden", Boolean, nullable=False, server_default=false()),
@@ -22,8 +23,8 @@ players = Table(
     sqlite_autoincrement=True,
 )
 
-# Chosen names, with look-alike characters normalised, so that no two players' can be confused.
-# An account that a moderator renames keeps its old rows, to sign in with the old name once.
+# Chosen names, with look-alike characters normalised, so that no two names look the same.
+# After a moderator renames an account, its old name stays reserved and works for one more sign-in.
 name_shapes = Table(
     "name_shapes",
     metadata,
@@ -36,7 +37,7 @@ sessions = Table(
     metadata,
     Column("token_hash", String(64), primary_key=True),
     Column("player_id", ForeignKey("players.id", ondelete="CASCADE"), nullable=False, index=True),
-    Column("device", String(64), nullable=False),
+    Column("device", String(64), nullable=False),  # a label made from the User-Agent
     Column("created_at", UtcDateTime, nullable=False),
     Column("last_used_at", UtcDateTime, nullable=False, index=True),
 )

@@ -225,7 +225,7 @@ class Rooms:
         with self._database.write() as conn:
             conn.execute(delete(rooms).filter_by(code=code))
 
-    def forget_old_rooms(self) -> None:
+    def delete_old_rooms(self) -> None:
         """Deletes rooms that expired a while ago. Players keep the games that they played there."""
         is_old = rooms.c.expires_at < self._clock() - _KEPT_WHEN_EXPIRED
         with self._database.write() as conn:

@@ -24,7 +24,7 @@ from app.web.waiting import KeyedLocks
 _MOST_WAITING_REQUESTS = 48  # how many may wait for another request's deal search
 
 
-class Starter:
+class RaceStarter:
     """Finds a new deal for each race, outside any transaction, and then inserts the race."""
 
     def __init__(

@@ -21,7 +21,7 @@ from app.solver.stopping import OutOfTime, ShouldStop
 from app.solver.traps import Trap, find_trap
 from app.solver.why import Loss, explain, find_loss, with_best_play
 
-_REPORT_SECONDS = 1.5  # a review saves and shows its progress about this often
+_REPORT_SECONDS = 1.5  # a post-game review saves and shows its progress about this often
 
 # What the player must achieve: win the game (lessons), reach a position from which the plain player
 # always wins (puzzles), or make one removal that keeps the game winnable (drills).
@@ -41,18 +41,18 @@ def par_line(should_stop: ShouldStop, deal: Deal) -> Line:
 
 
 def solution(
-    should_stop: ShouldStop, position: Position, shortest_within: float
+    should_stop: ShouldStop, position: Position, shortest_seconds: float
 ) -> Solution | None:
     """Returns a way to win, or None if there is none.
 
-    It is the shortest way if that can be found within `shortest_within` seconds.
+    It is the shortest way if that can be found within `shortest_seconds` seconds.
     """
-    deadline = time.monotonic() + shortest_within
+    deadline = time.monotonic() + shortest_seconds
     steps = solve(position, should_stop)
     if steps is None:
         return None
     with suppress(OutOfTime):
-        if shortest_within:
+        if shortest_seconds:
             steps = shortest_win(position, lambda: time.monotonic() >= deadline)
             return Solution(steps, is_shortest=True)
     return Solution(steps, is_shortest=False)
@@ -70,6 +70,7 @@ def loss_at(should_stop: ShouldStop, deal: Deal, line: Line, at: int) -> Loss:
 
 
 def mistake_in(should_stop: ShouldStop, deal: Deal, line: Line) -> Mistake | None:
+    """Returns the index and cause of the fatal step, unless it depended on unseen cards."""
     return find_mistake(deal, line, should_stop)
 
 
@@ -78,9 +79,9 @@ def plain_moves(should_stop: ShouldStop, deal: Deal) -> list[int]:
     return [count_moves(line) for line in plain_wins(deal)]
 
 
-def traps_in(should_stop: ShouldStop, shuffles: Iterable[Deal]) -> list[Trap]:
+def traps_in(should_stop: ShouldStop, deals: Iterable[Deal]) -> list[Trap]:
     """Returns the puzzle positions found in these deals, at most one for each."""
-    found = (find_trap(deal, should_stop) for deal in shuffles)
+    found = (find_trap(deal, should_stop) for deal in deals)
     return [trap for trap in found if trap]
 
 

@@ -11,7 +11,7 @@ from app.solver.stopping import OutOfTime
 from app.web.rate_limits import SOLVER_WORK, Rate, RateLimits
 from app.web.waiting import KeyedLocks
 
-_MOST_WAITING = 32  # requests blocked behind another search by the same player
+_MAX_WAITING = 32  # in total: requests that wait for their own player's earlier search
 
 
 class TimedOut(Problem):
@@ -24,7 +24,7 @@ class Searches:
     def __init__(self, pool: SolverPool, limits: RateLimits) -> None:
         self._pool = pool
         self._limits = limits
-        self._player_locks = KeyedLocks(_MOST_WAITING)
+        self._player_locks = KeyedLocks(_MAX_WAITING)
 
     @property
     def is_idle(self) -> bool:
@@ -33,12 +33,12 @@ class Searches:
 
     @contextmanager
     def for_player(
-        self, player_id: int | None, failure: Message, rate: Rate = SOLVER_WORK
+        self, player_id: int | None, timeout_message: Message, rate: Rate = SOLVER_WORK
     ) -> Iterator[SolverPool]:
         """Yields the pool, after applying the player's rate limit and taking their lock.
 
         The lock gives each player one search at a time; both are skipped if `player_id` is None.
-        `OutOfTime` inside the block becomes `TimedOut`, whose message begins with `failure`.
+        `OutOfTime` inside the block becomes `TimedOut`, which begins with `timeout_message`.
         """
         with ExitStack() as stack:
             if player_id:
@@ -47,8 +47,8 @@ class Searches:
             try:
                 yield self._pool
             except GaveUp:
-                detail = failure.then(Message("It is an unusually hard one."))
+                detail = timeout_message.then(Message("It is an unusually hard one."))
                 raise TimedOut(Code.UNAVAILABLE, detail, retry_after=GIVE_UP_SECONDS) from None
             except OutOfTime:
-                detail = failure.then(Message("Try again in a moment."))
+                detail = timeout_message.then(Message("Try again in a moment."))
                 raise TimedOut(Code.UNAVAILABLE, detail, retry_after=5) from None

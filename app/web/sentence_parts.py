@@ -1,7 +1,8 @@
 """Splits a translated message into text and card names, so that a client can draw the cards.
 
 "Take {card:the}." becomes [Part("Take "), Part("the 4 of hearts", card="4h"), Part(".")].
-A `form` is the modifier after a placeholder's colon: "the", "The" or "list".
+A `form` is the modifier after a placeholder's colon: "the" and "The" add the article, and "list"
+joins several cards with commas alone.
 """
 
 from pydantic import BaseModel, Field
@@ -18,7 +19,7 @@ class Part(BaseModel):
 
 
 def say_in_parts(message: Message) -> list[Part]:
-    """Translates a message, as `say` does, with each card's name as a part of its own."""
+    """Translates a message, with each card's name as a part of its own."""
     parts: list[Part] = []
     for part in _parts_of(message, "", request_language()):
         # Merge adjacent parts of plain text.

@@ -62,6 +62,7 @@ def test_a_weak_password_is_refused_with_the_reason(player):
         ("ab" * 65, "8 to 128"),
         ("Password1", "commonest"),
         ("zzzzzzzzzzz", "commonest"),
+        ("e\u0301" * 8, "commonest"),
         ("annabel lee", "your name"),
     ]:
         response = player.post("/account", json={"name": "Annabel Lee", "password": password})
