@@ -33,12 +33,12 @@ Change = Move | Undo
 
 def stars_for(moves: int, par: int | None, *, assisted: bool) -> int:
     """Returns a win's 1 to 3 stars. `static/js/game/stars.js` repeats this for offline play."""
-    if assisted or par is None or moves > most_moves(par, 2):
+    if assisted or par is None or moves > move_limit(par, 2):
         return 1
-    return 2 if moves > most_moves(par, 3) else 3
+    return 2 if moves > move_limit(par, 3) else 3
 
 
-def most_moves(par: int, stars: Literal[2, 3]) -> int:
+def move_limit(par: int, stars: Literal[2, 3]) -> int:
     """Returns the most moves that still earn this many stars."""
     return par + par // (10 if stars == 3 else 4)
 

@@ -71,12 +71,12 @@ def _what_the_move_did(loss: Loss, ending: Ending, card: CardName) -> Message:
         return Message("After that move, {card:the} gets stuck.", card=card)
     if loss.before.deal.variant.only_suit:
         ranks = _plural_of_rank(used.card.rank)
-        return Message("{card:The} needed one of those {ranks}.", ranks=ranks, card=card)
+        return Message("One of those {ranks} was needed for {card:the}.", ranks=ranks, card=card)
     stuck = loss.before.deal.cards[ending.stuck_slot]
     if used.card in loss.missed_pair and stuck not in loss.missed_pair:
         # The winning line pairs `used` with a different card, so "needed" would be untrue.
         return Message("Without {used:the}, {card:the} gets stuck.", used=used.card.name, card=card)
-    return Message("{card:The} needed {used:the}.", used=used.card.name, card=card)
+    return Message("{used:The} was needed for {card:the}.", used=used.card.name, card=card)
 
 
 def _where_partners_are(loss: Loss, ending: Ending) -> Message:
@@ -100,7 +100,7 @@ def _where_partners_are(loss: Loss, ending: Ending) -> Message:
     fates = [partner.fate for partner in ending.partners]
     above, below = fates.count("above"), fates.count("below")
     if above and below:
-        return Message("Its other partners lie on it or under it, so they can’t pair.")
+        return Message("Its last partners lie on it or under it, so they can’t pair.")
     if above:
         return Counted(
             "Its last partner lies on it, so they can’t pair.",

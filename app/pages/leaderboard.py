@@ -15,7 +15,7 @@ from app.daily.results import days_won, streak_of
 from app.daily.service import Dailies, Daily, find_daily
 from app.daily.standings import standings_of
 from app.engine.variants import VARIANTS, Variant
-from app.games.game import most_moves
+from app.games.game import move_limit
 from app.games.schemas import view_of
 from app.pages.charts import histogram_bars
 from app.pages.rendering import ThePage
@@ -69,7 +69,7 @@ def leaderboard(
             first_try=first_try,
             board=board,
             bars=histogram_bars(board) if board.total >= _FEWEST_FOR_CHART else None,
-            star_limits=daily.par and {3: most_moves(daily.par, 3), 2: most_moves(daily.par, 2)},
+            star_limits=daily.par and {3: move_limit(daily.par, 3), 2: move_limit(daily.par, 2)},
             result=result_of(conn, player_id, daily),
             win=view_of(win, now) if win else None,
             share=share_text_for(conn, win, calendar) if win else None,

@@ -118,7 +118,7 @@ def check_words(rules, why):
     assert claimed
     assert claimed <= fates
     assert rules.faces[why.needy] in named_in(why)
-    if "needed the" in why.text and named_in(why)[1] in why.missed:
+    if "was needed" in why.text and named_in(why)[0] in why.missed:
         assert rules.faces[why.needy] in why.missed
     assert len(why.text.split()) <= 25
 

@@ -13,7 +13,8 @@ export function firstGameTip(position) {
   const isKing = (/** @type {string} */ step) => placesOf(step).length === 1;
   const usesPile = (/** @type {string} */ step) => isPair(step) && !placesOf(step).every(isSlot);
 
-  if (hasNever(isPair) && (line.length === 0 || removals.some(isPair))) {
+  const startsWithNothing = line.length === 0 && removals.length === 0;
+  if (hasNever(isPair) && (startsWithNothing || removals.some(isPair))) {
     if (variant.deck_is_face_up) {
       return removals.some(isPair)
         ? _("Tap two uncovered cards that total 13.")

@@ -5,7 +5,7 @@
 import { playedInWords, stepInWords } from "../game/wording.js";
 import { _, ngettext, Phrase, sentences } from "../ui/language.js";
 
-const LATER_WINS = _("If you replay this deal, a win counts as “with help”.");
+const LATER_WINS = _("From now on, a win on this deal counts as “with help”.");
 
 /**
  * Describes the next step, and how good it is.
@@ -70,7 +70,7 @@ export function summaryOf(line) {
   const best = moves.filter(({ cost }) => cost === 0).length;
   const caveat = line.movesLost > 0 && _("The review knows every card, even the face-down ones.");
   return sentences(
-    _("{best} of your {moves} moves were the best.", { best, moves: moves.length }),
+    _("Perfect moves: {best} of {moves}.", { best, moves: moves.length }),
     caveat,
     !line.isSealed && LATER_WINS,
   );

@@ -134,7 +134,7 @@ function captionOf({ fate, other_slot }, cards) {
     taken: pgettext("under a card", "Used later"),
     above: pgettext("under a card", "On it"),
     below: pgettext("under a card", "Under it"),
-    gone: _("Cleared"),
+    gone: pgettext("under a card", "Gone"),
   };
   return captions[fate];
 }

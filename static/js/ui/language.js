@@ -5,8 +5,8 @@
  * @typedef {string | Phrase} Words
  * @typedef {{plain: Words, the: Words}} CardName without its article, and with it
  * @typedef {string | number | null | undefined} PlainFact
- * @typedef {PlainFact | Phrase | CardName} Fact
- * @typedef {Record<string, Fact | Fact[]>} Facts the values of a message's placeholders
+ * @typedef {PlainFact | Phrase | CardName} Param
+ * @typedef {Record<string, Param | Param[]>} Facts the values of a message's placeholders
  */
 
 /**
@@ -102,30 +102,30 @@ function fill(pattern, params = {}) {
       return piece ? [{ text: piece }] : [];
     }
     const [name, form = ""] = piece.slice(1, -1).split(":");
-    const filling = formatFact(params[name], form.toLowerCase());
+    const filling = formatParam(params[name], form.toLowerCase());
     return form === form.toLowerCase() ? filling : withCapital(filling);
   });
   return parts.some(({ card }) => card) ? new Phrase(parts) : textOf(parts);
 }
 
 /**
- * @param {Fact | Fact[]} fact
+ * @param {Param | Param[]} param
  * @param {string} form
  * @returns {Part[]}
  */
-function formatFact(fact, form) {
-  if (Array.isArray(fact)) {
-    const holders = fact.map((_item, index) => (form ? `{${index}:${form}}` : `{${index}}`));
+function formatParam(param, form) {
+  if (Array.isArray(param)) {
+    const holders = param.map((_item, index) => (form ? `{${index}:${form}}` : `{${index}}`));
     const pattern = form === "list" ? holders.join(", ") : list.format(holders);
-    return partsOf(fill(pattern, Object.fromEntries(fact.entries())));
+    return partsOf(fill(pattern, Object.fromEntries(param.entries())));
   }
-  if (typeof fact === "number") {
-    return partsOf(fact > 999 ? fact.toLocaleString(locale) : String(fact));
+  if (typeof param === "number") {
+    return partsOf(param > 999 ? param.toLocaleString(locale) : String(param));
   }
-  if (fact && typeof fact === "object" && "the" in fact) {
-    return partsOf(form === "the" ? fact.the : fact.plain);
+  if (param && typeof param === "object" && "the" in param) {
+    return partsOf(form === "the" ? param.the : param.plain);
   }
-  return partsOf(fact ?? "");
+  return partsOf(param ?? "");
 }
 
 /** @param {Part[]} parts */
