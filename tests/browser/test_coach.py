@@ -52,7 +52,7 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     line = line_into_stuck(site.deal_of(game["id"]))
     tab.sit_at(tab.api.play(game, *line))
     tab.press("Why did I lose?")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("earns one star")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("earns only one star")
     tab.press("Keep playing")
     assert not tab.on_server()["assisted"]
 

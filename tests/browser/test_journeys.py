@@ -7,12 +7,19 @@ from tests.browser.deals import PYRAMID_DEAL
 from tests.support.deals import line_into_stuck
 
 
-@pytest.mark.parametrize(("pointer", "title"), [("mouse", "Pyramid"), ("touch", "Heart to Heart")])
-def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, title):
+@pytest.mark.parametrize(
+    ("pointer", "title", "tip"),
+    [
+        ("mouse", "Pyramid", "Tap two uncovered cards that total 13."),
+        ("touch", "Heart to Heart", "Nothing matches yet, so tap the stock."),
+    ],
+    ids=["pyramid", "heart"],
+)
+def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, title, tip):
     tab = open_tab(pointer=pointer)
     tab.visit("/")
     line = site.winning_line(tab.arrive(f"New game: {title}"))
-    expect(tab.message).to_contain_text("Tap two uncovered cards")
+    expect(tab.message).to_have_text(tip)
     tab.play(*line[:20])
     tab.settle()
     tab.page.reload()
@@ -45,7 +52,7 @@ def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
 def test_a_daily_asks_before_its_first_hint_only(tab):
     tab.sit_at(tab.api.daily())
     tab.press("Hint")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("earns one star")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("earns only one star")
     tab.press("Keep playing")
     assert not tab.on_server()["assisted"]
     tab.press("Hint")

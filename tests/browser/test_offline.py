@@ -335,7 +335,7 @@ def test_a_new_version_waits_for_the_next_page_and_loses_no_move(
     phone.play("22")
     phone.page.reload()
     newer = shutil.copytree(paths.STATIC, tmp_path / "static")
-    (newer / "css/tokens.css").write_text((newer / "css/tokens.css").read_text() + "\n")
+    (newer / "css/tokens.css").write_text((newer / "css/tokens.css").read_text() + "x{top:0}")
     monkeypatch.setattr(paths, "STATIC", newer)
 
     site.start()

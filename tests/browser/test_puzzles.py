@@ -30,7 +30,7 @@ def test_a_newcomer_learns_by_tapping_what_is_lit_and_goes_on_to_an_easy_deal(op
     tab.visit("/")
     tab.arrive(f"Learn {title}")
     tab.tap("deck")
-    expect(tab.message).to_contain_text("tap what is lit")
+    expect(tab.message).to_contain_text("follow the blue light")
     for _ in range(8):
         if tab.on_server()["status"] != "won":
             tab.tap(*lit_places(tab))
