@@ -7,12 +7,11 @@ relative imports inherit it, so browsers can cache forever and never mix old scr
 import gzip
 import hashlib
 import posixpath
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
 from fastapi import Request, Response
-from rcssmin import cssmin
 from rjsmin import jsmin
 
 from app.engine.messages import Message
@@ -30,7 +29,6 @@ _MEDIA_TYPES = {
     ".txt": "text/plain",
     ".woff2": "font/woff2",
 }
-_MINIFIERS: dict[str, Callable[[bytes], bytes]] = {".css": cssmin, ".js": jsmin}
 _COMPRESSED_ALREADY = (".jpg", ".png", ".woff2")
 # Browsers never render these as documents, so a short Content-Security-Policy is enough.
 _SHORT_CSP_SUFFIXES = (".css", ".js", ".woff2")
@@ -45,7 +43,7 @@ class StaticFiles:
             if path.suffix in _MEDIA_TYPES:
                 content = path.read_bytes()
                 name = path.relative_to(folder).as_posix()
-                self._add(name, _MINIFIERS.get(path.suffix, bytes)(content))
+                self._add(name, jsmin(content) if path.suffix == ".js" else content)
         digest = hashlib.sha256()
         catalogues = {name: language.source for name, language in self._languages.items()}
         for name, content in (self._files | catalogues).items():

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from app import paths
 from tests.support.client import ok
 
 
@@ -43,17 +42,3 @@ def test_the_navigation_is_one_row_on_the_smallest_phone(tab, language):
         boxes = [link.bounding_box() for link in tab.page.locator(".masthead nav a").all()]
         assert len(boxes) == 5
         assert len({box["y"] for box in boxes}) == 1, font_size
-
-
-def test_minifying_leaves_every_style_rule_as_it_was(tab):
-    """Inside `@container`, the minifier would turn `.a :is(.b)` into `.a:is(.b)`."""
-    parse = """(text) => {
-      const sheet = new CSSStyleSheet();
-      sheet.replaceSync(text);
-      const rules = [...sheet.cssRules].map((rule) => rule.cssText).join("");
-      return rules.replace(/\\s+/g, " ").replace(/ ?([,/()*]) ?/g, "$1").split(";");
-    }"""
-    for file in (paths.STATIC / "css").iterdir():
-        served = tab.api.page(f"/static/css/{file.name}").text
-        assert len(served) < len(file.read_text())
-        assert tab.page.evaluate(parse, served) == tab.page.evaluate(parse, file.read_text())
