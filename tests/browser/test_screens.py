@@ -186,6 +186,17 @@ def test_the_panels_fit_every_screen_and_the_stuck_one_covers_no_card(reader, si
         expect(reader.page.locator("#won-panel")).to_be_in_viewport(ratio=0.99)
 
 
+@pytest.mark.parametrize("deal", [PYRAMID_DEAL, HEART_DEAL], ids=["pyramid", "heart"])
+def test_the_reason_for_a_loss_needs_no_scrolling(tab, deal):
+    tab.deal(deal, *line_into_stuck(deal))
+    tab.press("Why did I lose?")
+    panel = tab.page.locator("#why-panel")
+    expect(panel).to_be_visible()
+    for size in [(320, 568), (360, 640), (390, 750), (844, 390), (1024, 768), (1366, 650)]:
+        tab.resize(*size)
+        assert panel.evaluate("panel => panel.scrollHeight - panel.clientHeight") <= 1, size
+
+
 def every_page(tab, site):
     """Paths of a player with something to show on each."""
     rival = site.visitor()
