@@ -47,70 +47,65 @@ def name_at(position: Position, place: Place) -> CardName:
 
 def explain_loss(loss: Loss, ending: Ending) -> Message:
     """Says which card gets stuck, and why it cannot reach its remaining partners."""
-    card = name_at(loss.before, ending.stuck_slot)
-    buried = partner_with(ending, "buried")
-    if buried:
-        reason = Message(
-            "{card:The} needs {partner:the}, which ends up buried in the waste.",
-            card=card,
-            partner=buried.card.name,
-        )
-        return Message("That was bad luck.").then(reason) if loss.kind == "unseen" else reason
-    return _what_the_move_did(loss, ending, card).then(_where_partners_are(loss, ending))
+    reason = _why_stuck(loss, ending)
+    if loss.kind == "unseen":
+        return Message("That was bad luck.").then(reason)
+    used = partner_with(ending, "used")
+    if used is None or loss.kind == "order":
+        return reason
+    if loss.before.deal.variant.only_suit:
+        ranks = _plural_of_rank(used.card.rank)
+        return Message("You paired two {ranks}.", ranks=ranks).then(reason)
+    return Message("You used {used:the}.", used=used.card.name).then(reason)
 
 
 def partner_with(ending: Ending, fate: Fate) -> Partner | None:
     return next((partner for partner in ending.partners if partner.fate == fate), None)
 
 
-def _what_the_move_did(loss: Loss, ending: Ending, card: CardName) -> Message:
-    used = partner_with(ending, "used")
-    if loss.kind == "unseen":
-        return Message("Through bad luck, {card:the} gets stuck.", card=card)
-    if used is None or loss.kind == "order":
-        return Message("After that move, {card:the} gets stuck.", card=card)
-    if loss.before.deal.variant.only_suit:
-        ranks = _plural_of_rank(used.card.rank)
-        return Message("One of those {ranks} was needed for {card:the}.", ranks=ranks, card=card)
-    stuck = loss.before.deal.cards[ending.stuck_slot]
-    if used.card in loss.missed_pair and stuck not in loss.missed_pair:
-        # The winning line pairs `used` with a different card, so "needed" would be untrue.
-        return Message("Without {used:the}, {card:the} gets stuck.", used=used.card.name, card=card)
-    return Message("{used:The} was needed for {card:the}.", used=used.card.name, card=card)
-
-
-def _where_partners_are(loss: Loss, ending: Ending) -> Message:
+def _why_stuck(loss: Loss, ending: Ending) -> Message:
     deal = loss.before.deal
-    covers = [each.other_slot for each in ending.partners if each.fate == "covered"]
-    if covers and covers[0] is not None:
-        cover = deal.cards[covers[0]]
-        return Counted(
-            "One partner is trapped under {cover:the}.",
-            "Some partners are trapped under {cover:the}.",
-            count=covers.count(covers[0]),
+    card = name_at(loss.before, ending.stuck_slot)
+    if buried := partner_with(ending, "buried"):
+        return Message(
+            "{card:The} needs {partner:the}, which ends up buried in the waste.",
+            card=card,
+            partner=buried.card.name,
+        )
+    covered = partner_with(ending, "covered")
+    if covered and covered.other_slot is not None:
+        cover = deal.cards[covered.other_slot]
+        return Message(
+            "Now {card:the} needs a partner that stays trapped under {cover:the}.",
+            card=card,
             cover=cover.short_name if deal.variant.only_suit else cover.name,
         )
     for partner in reversed(ending.partners):
         if partner.fate == "taken" and partner.other_slot is not None:
             return Message(
-                "It competes with {other:the} for {partner:the}.",
+                "Now {card:the} and {other:the} both need {partner:the}.",
+                card=card,
                 other=deal.cards[partner.other_slot].name,
                 partner=partner.card.name,
             )
     fates = [partner.fate for partner in ending.partners]
     above, below = fates.count("above"), fates.count("below")
     if above and below:
-        return Message("Its last partners lie on it or under it, so they can’t pair.")
+        return Message(
+            "Now {card:the} can’t pair: its last partners lie on it or under it.", card=card
+        )
     if above:
         return Counted(
-            "Its last partner lies on it, so they can’t pair.",
-            "Its last partners lie on it, so they can’t pair.",
+            "Now {card:the} can’t pair: its last partner lies on top of it.",
+            "Now {card:the} can’t pair: its last partners lie on top of it.",
             count=above,
+            card=card,
         )
     return Counted(
-        "Its last partner lies under it, so they can’t pair.",
-        "Its last partners lie under it, so they can’t pair.",
+        "Now {card:the} can’t pair: its last partner is trapped under it.",
+        "Now {card:the} can’t pair: its last partners are trapped under it.",
         count=below,
+        card=card,
     )
 
 

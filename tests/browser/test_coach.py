@@ -53,7 +53,7 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     tab.sit_at(tab.api.play(game, *line))
     tab.press("Why did I lose?")
     expect(tab.page.get_by_role("dialog")).to_contain_text("earns only one star")
-    tab.press("Keep playing")
+    tab.press("Not now")
     assert not tab.on_server()["assisted"]
 
     tab.deal(PYRAMID_DEAL, *(["turn"] * 24 + ["recycle"]) * 2, *["turn"] * 24)

@@ -21,7 +21,7 @@ def test_a_loss_is_played_out_even_after_more_steps_and_the_game_stays_as_it_was
     tab.play(INTO_THE_TANGLE[-1])
     expect(tab.page.locator("#partners li")).to_have_count(5)
     [stuck] = tab.marked("blocked")
-    expect(tab.page.locator("#partners li").first).to_have_text("4 of spades Stuck")
+    expect(tab.page.locator("#partners li").first).to_have_text("4 of spades Needs any 9")
     assert stuck == "4s"
     tab.play("17+21")
     words = tab.page.locator("#ending-text")

@@ -36,7 +36,7 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
 def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     tab.visit("/")
     line = site.winning_line(tab.arrive("Today’s deal: Pyramid"))
-    expect(tab.page.get_by_text("Only your first win counts")).to_be_visible()
+    expect(tab.page.get_by_text("Your first win is ranked")).to_be_visible()
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
     moves, par = (tab.on_server()[figure] for figure in ("moves", "par"))
@@ -53,7 +53,7 @@ def test_a_daily_asks_before_its_first_hint_only(tab):
     tab.sit_at(tab.api.daily())
     tab.press("Hint")
     expect(tab.page.get_by_role("dialog")).to_contain_text("earns only one star")
-    tab.press("Keep playing")
+    tab.press("Not now")
     assert not tab.on_server()["assisted"]
     tab.press("Hint")
     tab.press("Show hint")
@@ -73,7 +73,7 @@ def test_home_offers_the_game_that_was_left(tab):
 def test_replaying_a_game_in_progress_asks_first(tab):
     game = tab.deal(PYRAMID_DEAL, "turn")
     tab.from_menu("Replay this deal")
-    tab.press("Keep playing")
+    tab.press("Not now")
     assert tab.game_id == game["id"]
     tab.from_menu("Replay this deal")
     tab.arrive(tab.button("Replay", within="#question"))

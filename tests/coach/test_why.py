@@ -27,12 +27,13 @@ from tests.support.deals import deal_with, line_into_stuck, random_line
 
 # The fate that each phrase of a reason claims for some partner.
 CLAIMS = {
-    "needed": "used",
-    "Without": "used",
+    "You used": "used",
+    "You paired two": "used",
     "buried": "buried",
-    "competes": "taken",
-    "trapped": "covered",
+    "both need": "taken",
+    "stays trapped": "covered",
     "on it": "above",
+    "on top of it": "above",
     "under it": "below",
 }
 
@@ -118,8 +119,6 @@ def check_words(rules, why):
     assert claimed
     assert claimed <= fates
     assert rules.faces[why.needy] in named_in(why)
-    if "was needed" in why.text and named_in(why)[0] in why.missed:
-        assert rules.faces[why.needy] in why.missed
     assert len(why.text.split()) <= 25
 
 
@@ -174,12 +173,12 @@ def test_every_possible_reason_has_at_most_25_words(variant):
         assert len(reason.split()) <= 25, reason
 
 
-@pytest.mark.parametrize(("covered", "words"), [(1, "One partner is"), (2, "Some partners are")])
-def test_the_words_count_the_covered_partners(covered, words):
+@pytest.mark.parametrize(("below", "words"), [(1, "partner is"), (2, "partners are")])
+def test_the_words_count_the_trapped_partners(below, words):
     deal = deal_with(PYRAMID, {}, 3)
-    partners = (Partner(deal.cards[2], "covered", other_slot=3),) * covered
+    partners = (Partner(deal.cards[2], "below"),) * below
     loss = Loss(0, start(deal), TURN, "order", (), TURN, ())
-    assert f"gets stuck. {words} trapped" in explain_loss(loss, Ending((), 0, partners))
+    assert f"its last {words} trapped" in explain_loss(loss, Ending((), 0, partners))
 
 
 def test_an_ace_needs_the_queen_at_the_bottom_of_the_waste():
@@ -208,7 +207,7 @@ def test_a_tangle_is_told_without_a_circle():
     whys = (why_of(loss) for _, _, loss in lost_games(PYRAMID, 3))
     tangles = (why for why in whys if any(each.fate == "covered" for each in why.partners))
     why = next(why for why in tangles if why.kind == "counting" and why.spared)
-    assert "trapped under" in why.text
+    assert "stays trapped under" in why.text
     assert len(set(named_in(why))) == len(named_in(why)) == 3
 
 

@@ -55,8 +55,12 @@ export function missedStarInWords(moves, game) {
 function targetInWords(par, stars) {
   const most = moveLimit(par, stars);
   return stars === 3
-    ? ngettext("Three stars: {count} move.", "Three stars: {count} moves or fewer.", most)
-    : ngettext("Two stars: {count} move.", "Two stars: {count} moves or fewer.", most);
+    ? ngettext(
+        "For three stars, win in {count} move.",
+        "For three stars, win in {count} moves.",
+        most,
+      )
+    : ngettext("For two stars, win in {count} move.", "For two stars, win in {count} moves.", most);
 }
 
 /** @param {Game} game typed, or played with help */

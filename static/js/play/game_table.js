@@ -222,7 +222,7 @@ export class GameTable {
     const actions = {
       "last-pair": () => {
         table.undoTo(session.position.line.findLastIndex(isPair));
-        table.say(_("Your last pair is undone. Try another move."));
+        table.say(_("Your last pair is undone."));
       },
       "take-back": () => table.undoTo(this.lossPanels.why?.at ?? 0),
       hint: () => this.#hint(),

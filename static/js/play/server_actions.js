@@ -12,7 +12,7 @@ import { _, Phrase, sentences } from "../ui/language.js";
 import { showSignedOut } from "../ui/signed_out.js";
 
 const FIRST_HINT = { title: _("Take a hint?"), yes: _("Show hint") };
-const FIRST_REWIND = { title: _("Go back to the losing move?"), yes: _("Go back") };
+const FIRST_REWIND = { title: _("Show the move that lost?"), yes: _("Show me") };
 
 /** @param {GameTable} play */
 export async function showHint(play) {
@@ -153,7 +153,7 @@ function displayHint({ table, session, lossPanels }, hint) {
       describePlaces(position, hint.step),
     );
   } else if (hint.status === "none") {
-    table.announce(_("No way to win"));
+    table.say("", _("No way to win"));
     lossPanels.showLost(position);
   } else {
     table.say(_("No hint found in time. You may still win."));

@@ -63,7 +63,7 @@ export class Stakes {
       return ngettext("To beat: {count} move", "To beat: {count} moves", this.#challenge.moves);
     }
     if (this.countsForStreak && !isWon) {
-      return this.isRanked ? _("Only your first win counts") : _("For your streak only");
+      return this.isRanked ? _("Your first win is ranked") : _("For your streak only");
     }
     return this.#game.start_steps > 0 ? _("Begun mid-way") : "";
   }

@@ -17,7 +17,10 @@ const FRAME_MS = 280;
  */
 export function lossMarks({ needy, partners }) {
   const outOfReach = partners.filter(({ fate }) => ["above", "below", "covered"].includes(fate));
-  return { blocked: [String(needy)], blocking: outOfReach.map(({ slot }) => String(slot)) };
+  const slots = outOfReach.flatMap(({ fate, slot, other_slot }) =>
+    fate === "covered" ? [slot, other_slot] : [slot],
+  );
+  return { blocked: [String(needy)], blocking: slots.map(String) };
 }
 
 /** "How it ends": plays a loss out on the board, as a preview. The game is unchanged. */

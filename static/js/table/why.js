@@ -2,7 +2,7 @@
 /** @import { Partner, Why } from "../game/types.js" */
 /** @import { Words } from "../ui/language.js" */
 /** @import { Table } from "./table.js" */
-import { nameOf } from "../game/card_names.js";
+import { nameOf, rankOnCard } from "../game/card_names.js";
 import { placesOf, placesToLight } from "../game/notation.js";
 import { playedInWords, stepInWords } from "../game/wording.js";
 import { fromTemplate, one } from "../ui/dom.js";
@@ -93,12 +93,14 @@ function betterInWords(position, better, why) {
  */
 function pictureOf({ deal: { cards } }, { needy, partners }) {
   const place = (/** @type {Partner} */ { fate }) => FATES_IN_ORDER.indexOf(fate);
+  const stuck = nameOf(cards[needy]);
+  const rank = rankOnCard(partners[0].card);
   return [
-    captioned("stuck", nameOf(cards[needy]).plain, pgettext("under a card", "Stuck")),
+    captioned("stuck", stuck.plain, pgettext("under a card", "Needs any {rank}", { rank })),
     ...partners
       .toSorted((first, second) => place(first) - place(second))
       .map((partner) =>
-        captioned(partner.fate, nameOf(partner.card).plain, captionOf(partner, cards)),
+        captioned(partner.fate, nameOf(partner.card).plain, captionOf(partner, cards, stuck)),
       ),
   ];
 }
@@ -119,21 +121,22 @@ function captioned(fate, card, caption) {
 /**
  * @param {Partner} partner
  * @param {string[]} cards of the deal
+ * @param {ReturnType<typeof nameOf>} stuck
  */
-function captionOf({ fate, other_slot }, cards) {
+function captionOf({ fate, other_slot }, cards, stuck) {
   if (other_slot !== null) {
     const card = nameOf(cards[other_slot]);
     return fate === "taken"
       ? pgettext("under a card", "For {card}", { card })
       : pgettext("under a card", "Under {card}", { card });
   }
-  /** @type {Record<string, string>} */
+  /** @type {Record<string, Words>} */
   const captions = {
     used: pgettext("under a card", "You used"),
     buried: pgettext("under a card", "Buried"),
     taken: pgettext("under a card", "Used later"),
-    above: pgettext("under a card", "On it"),
-    below: pgettext("under a card", "Under it"),
+    above: pgettext("under a card", "On {card}", { card: stuck }),
+    below: pgettext("under a card", "Under {card}", { card: stuck }),
     gone: pgettext("under a card", "Gone"),
   };
   return captions[fate];
