@@ -18,10 +18,10 @@ from app.daily import results as daily
 from app.db.database import Database
 from app.drills import service as drills
 from app.games import service as games
-from app.games.help import merge_help
+from app.games.help import merge_assistance
 from app.leagues import service as leagues
 from app.moderation import service as moderation
-from app.players.service import adopt_zone_and_language, load_player
+from app.players.service import copy_timezone_and_language, load_player
 from app.players.sessions import sign_ins_of
 from app.players.tables import players
 from app.puzzles import service as puzzles
@@ -35,10 +35,10 @@ _GAMES_PER_CHUNK = 100
 def merge(conn: Connection, guest_id: int, account_id: int, now: datetime) -> None:
     """Moves the guest's data into the account and deletes the guest. Lock both players first."""
     races.drop_duplicate_racers(conn, guest_id, account_id, now)
-    merge_help(conn, guest_id, account_id)
+    merge_assistance(conn, guest_id, account_id)
     for feature in FEATURES:
         feature.merge_players(conn, guest_id, account_id)
-    adopt_zone_and_language(conn, guest_id, account_id)
+    copy_timezone_and_language(conn, guest_id, account_id)
     conn.execute(delete(players).filter_by(id=guest_id))
 
 

@@ -41,7 +41,7 @@ def merge_players(conn: Connection, guest_id: int, account_id: int) -> None:
     adjust_score_counts(conn, superseded, -1)
     conn.execute(delete(results).where(superseded))
     conn.execute(update(results).filter_by(player_id=guest_id).values(player_id=account_id))
-    # `merge_help` has cleared `games.first_try` where the other player played the deal earlier.
+    # `merge_assistance` has cleared `games.first_try` where the other played the deal earlier.
     not_first_tries = (
         select(results.c.id).join(games).where(results.c.first_try, ~games.c.first_try)
     )

@@ -2,7 +2,8 @@
 
 `statement_timeout` handles a slow server. A frozen server never fires it, yet still answers TCP
 keepalives, so a watchdog thread here shuts down the socket of any overdue call. Behind PgBouncer
-`statement_timeout` is set only in transactions, so the watchdog also ends slow reads.
+`statement_timeout` is set only in transactions, and reads use none, so the watchdog also ends
+slow reads.
 """
 
 import math
@@ -19,7 +20,7 @@ from psycopg.errors import ConnectionTimeout
 from sqlalchemy import URL
 
 _CONNECT_SECONDS = 5  # used when no timeout is given
-# The watchdog waits this much longer than `statement_timeout`, which keeps the connection usable.
+# Lets `statement_timeout` fire first, as it cancels a query without closing the connection.
 _GRACE_SECONDS = 1
 _FAIL_FAST_SECONDS = 2
 _WATCH_SECONDS = 0.2

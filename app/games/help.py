@@ -72,7 +72,7 @@ def inherits_typed_flag(conn: Connection, game_id: int) -> bool:
     return bool(conn.scalar(query.where(games.c.id == game_id)))
 
 
-def merge_help(conn: Connection, guest_id: int, account_id: int) -> None:
+def merge_assistance(conn: Connection, guest_id: int, account_id: int) -> None:
     """Moves a guest's help records to an account. Call it before moving the guest's games.
 
     Where both have played a deal, only the older game can remain a first try.

@@ -28,7 +28,9 @@ class Record(BaseModel):
     best_ms: int | None
     average_ms: float | None
     average_over_par: float | None = Field(description="Of the wins on deals with a proven par")
-    wins_by_stars: list[int] = Field(description="How many wins earned one, two and three stars")
+    wins_by_stars: list[int] = Field(
+        description="How many wins earned one, two and three stars. Typed deals earn none"
+    )
     wins_at_par: int = Field(description="Without help, on a deal that was not typed in")
     first_try_wins: int = Field(description="In the first game on a deal, with no undo or help")
 
@@ -77,8 +79,8 @@ def records_of(conn: Connection, player_id: int | None) -> list[Record]:
             ],
         }
         records.append(Record.model_validate(row._asdict() | derived))
-    return sorted(records, key=_easiest_first)
+    return sorted(records, key=_display_order)
 
 
-def _easiest_first(record: Record) -> tuple[int, int]:
+def _display_order(record: Record) -> tuple[int, int]:
     return -(record.passes or 0), [*get_args(Level), None].index(record.level)

@@ -32,13 +32,13 @@ def create_league(
 
 @router.get("")
 def list_leagues(visitor: CurrentVisitor, services: TheServices) -> list[LeagueView]:
-    leagues = services.leagues.of(visitor.player_id)
+    leagues = services.leagues.list_for_player(visitor.player_id)
     return [view_of_league(league, visitor.player_id) for league in leagues]
 
 
 @router.post("/join")
 def join_league(body: JoinRequest, visitor: CurrentVisitor, services: TheServices) -> LeagueView:
-    services.leagues.invited_to(body.invite)  # refuses a wrong link before a guest is created
+    services.leagues.get_by_invite(body.invite)  # refuses a wrong link before a guest is created
     league = services.leagues.join(visitor.ensure_player().id, body.invite)
     return view_of_league(league, visitor.player_id)
 
@@ -91,7 +91,7 @@ def race_with_league(
     """Joins the league's race room if others are in it or its rules match, or else opens one."""
     services.leagues.get(visitor.player_id, league_id)  # refuses before a guest is created
     player_id = visitor.ensure_player().id
-    code = services.leagues.race(player_id, league_id, body.recipe(), body.rounds)
+    code = services.leagues.join_or_open_room(player_id, league_id, body.recipe(), body.rounds)
     return services.rooms.view(code, player_id)
 
 

@@ -48,11 +48,11 @@ class Leagues:
         with self._database.read() as conn:
             return load_league(conn, player_id, public_id)
 
-    def of(self, player_id: int | None) -> list[League]:
+    def list_for_player(self, player_id: int | None) -> list[League]:
         with self._database.read() as conn:
             return leagues_of(conn, player_id)
 
-    def invited_to(self, invite: str) -> League:
+    def get_by_invite(self, invite: str) -> League:
         with self._database.read() as conn:
             return load_invited(conn, invite)
 
@@ -89,6 +89,7 @@ class Leagues:
                 raise Problem(Code.FULL, detail)
             if league.room_code:
                 self._rooms.unban(conn, league.room_code, player_id)
+            # Finished weeks are recorded before the membership changes.
             store_winners(conn, league, self._calendar)
             self._add_member(conn, league.id, player_id)
             return load_league(conn, player_id, league.public_id)
@@ -104,7 +105,8 @@ class Leagues:
             league = load_league(conn, player_id, public_id, for_update=True)
             if _require_removable(league, player_id, member_id) != leaver:
                 raise Problem(Code.NOT_FOUND, _GONE)
-            # Lock the room before storing winners, or deleting a winner's account could deadlock.
+            # Lock the room before storing winners. Otherwise this could deadlock with the
+            # deletion of a winner's account.
             if league.room_code:
                 ban = leaver != player_id
                 self._rooms.remove_for_league(conn, league.room_code, leaver, ban=ban)
@@ -129,7 +131,7 @@ class Leagues:
                 return room
         return None
 
-    def race(self, player_id: int, public_id: str, recipe: Recipe, rounds: int) -> str:
+    def join_or_open_room(self, player_id: int, public_id: str, recipe: Recipe, rounds: int) -> str:
         """Joins the league's race room if others are in it or its rules match, or else opens one.
 
         Returns the room's code.
@@ -146,7 +148,7 @@ class Leagues:
                 return code
         # Another member opened a room at the same time, so join that one.
         self._rooms.delete(code)
-        return self.race(player_id, public_id, recipe, rounds)
+        return self.join_or_open_room(player_id, public_id, recipe, rounds)
 
     def store_winners(self) -> None:
         """Stores the winners of newly finished weeks in every league. A background job."""

@@ -36,7 +36,7 @@ def friends(page: ThePage, services: TheServices) -> Response:
         rooms=[
             room for room in services.rooms.of(player_id) if room.is_racing or not room.is_public
         ],
-        leagues=services.leagues.of(player_id),
+        leagues=services.leagues.list_for_player(player_id),
         challenges=challenges,
     )
 
@@ -87,7 +87,7 @@ def challenge(challenge_code: str, page: ThePage, services: TheServices) -> Resp
 
 @router.get("/league/join/{invite}")
 def invitation(invite: str, page: ThePage, services: TheServices) -> Response:
-    league = services.leagues.invited_to(invite)
+    league = services.leagues.get_by_invite(invite)
     if league.has(page.visitor.player_id):
         return RedirectResponse(f"/league/{league.public_id}")
     return page.render("league/invitation.html", league=league)

@@ -35,7 +35,7 @@ _RESERVED = (
     "Heart & Pyramid",
 )
 # Translators: a guest is named by a word of this list, one of the next, and a number, as in Brave
-# Otter 42. Write lists of your own, in which any two words agree. Spaces part the words.
+# Otter 42. Write lists of your own, where any pair agrees in grammar. Separate words by spaces.
 _FIRST_WORDS = Message(
     "Amber Bold Brave Bright Calm Clever Copper Coral Dapper Deft Eager Gentle Golden Hazel Indigo "
     "Jade Jolly Keen Lively Lucky Merry Nimble Noble Patient Quick Quiet Silver Steady Sunny Swift "
@@ -92,10 +92,10 @@ def checked_name(typed: str, longest: int = MAX_LENGTH) -> str:
     name = _clean(typed)
     if _has_invisible(name) or _NULL_NOTEHEAD in name:
         raise _refusal(Message("A name cannot hold invisible or control characters."))
-    # Length is in graphemes (\X), with a floor because one grapheme can be any number of code
-    # points long.
-    least_length = max(len(name), len(_comparable(name))) // _MAX_CODE_POINTS_PER_CHARACTER
-    length = max(len(regex.findall(r"\X", name)), least_length)
+    # The maximum counts graphemes (\X), and a huge one counts as several. The minimum counts code
+    # points, so that one syllable of Thai or Hindi is a name.
+    length_by_code_points = max(len(name), len(_comparable(name))) // _MAX_CODE_POINTS_PER_CHARACTER
+    length = max(len(regex.findall(r"\X", name)), length_by_code_points)
     if length > longest or (len(name) < MIN_LENGTH and not _ONE_CHARACTER_NAME.match(name)):
         raise _refusal(
             Message(
@@ -200,7 +200,7 @@ def _refusal(reason: Message) -> Problem:
 
 def _taken(*, is_same: bool) -> Problem:
     same = Message("That name is taken. Please choose another.")
-    alike = Message("That name looks too like one that is taken. Please choose another.")
+    alike = Message("That name is too similar to one that is taken. Please choose another.")
     return Problem(Code.NAME_TAKEN, same if is_same else alike, field="name")
 
 

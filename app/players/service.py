@@ -139,7 +139,7 @@ def load_player(conn: Connection, player_id: int) -> Player:
     return _as_player(row)
 
 
-def adopt_zone_and_language(conn: Connection, guest_id: int, account_id: int) -> None:
+def copy_timezone_and_language(conn: Connection, guest_id: int, account_id: int) -> None:
     """Copies the guest's time zone and language to the account, where the account has none."""
     guest_settings = _stored_settings(conn, guest_id)
     settings = _stored_settings(conn, account_id)

@@ -1,7 +1,8 @@
 """Starts puzzles and lessons, judges their steps, and records how they end.
 
 A puzzle is a game that begins mid-way, after a *lead-in* of steps. It is *open* until solved or
-failed. A *locked* player is one whose row the caller has locked in this transaction.
+failed. A *drill* is a puzzle made from one of the player's own lost games. A *locked* player is one
+whose row the caller has locked in this transaction.
 """
 
 from collections.abc import Sequence

@@ -15,7 +15,7 @@ from app.players.service import lock_player
 from app.races.room import Room, among_recent_rooms, find_rooms, lock_rooms
 from app.races.seating import add_race
 from app.races.service import Rooms, add_member, add_room
-from app.races.state import COUNTDOWN, GATHERING, Phase, RacerState
+from app.races.state import COUNTDOWN, WAIT_FOR_PLAYERS, Phase, RacerState
 from app.races.tables import rooms
 from app.search.service import Searches
 from app.web.rate_limits import INVITATIONS, RateLimits
@@ -124,7 +124,7 @@ class RaceStarter:
         variant = recipe.variant.name
         if code := add_room(conn, player_id, recipe, now, is_public=True, waiting_for=variant):
             [room] = find_rooms(conn, rooms.c.code == code, now)
-            add_race(conn, room, checked, now + GATHERING + COUNTDOWN)
+            add_race(conn, room, checked, now + WAIT_FOR_PLAYERS + COUNTDOWN)
         return code
 
 

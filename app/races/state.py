@@ -11,7 +11,7 @@ from app.games.tables import games
 from app.players.tables import players
 from app.races.tables import racers, races
 
-GATHERING = timedelta(seconds=10)  # how long a public room waits for more players
+WAIT_FOR_PLAYERS = timedelta(seconds=10)  # how long a public room waits for more players
 COUNTDOWN = timedelta(seconds=5)
 TIME_LIMIT = timedelta(minutes=15)
 WAIT_FOR_ABSENT = timedelta(seconds=60)  # for racers who have not opened their game, or are away
@@ -40,18 +40,18 @@ class RacerState(StrEnum):
 
 
 class Racer(NamedTuple):
-    """A person or a computer rival in one race. `tables.py` explains the fields."""
+    """A person or a computer rival in one race."""
 
     seat: int
     player_id: int | None
     state: str
-    shape: int
+    shape: int  # a bit mask of the layout's slots that still hold a card
     moves: int
-    version: int
+    version: int  # of the racer's game
     place: int | None
     won_at: datetime | None
     bot: str | None
-    run: str | None
+    run: str | None  # a computer's planned steps and their times
     is_removed: bool
     name: str | None
     is_unlisted: bool | None
@@ -62,9 +62,9 @@ class Race(NamedTuple):
     """One deal, played by a room's members at the same time."""
 
     id: int
-    round: int
-    is_match: bool
-    match_round: int
+    round: int  # the race's number in its room
+    is_match: bool  # a match is a series of races with points
+    match_round: int  # the race's number in its match
     match_rounds: int
     deal_id: int
     starts_at: datetime
@@ -93,7 +93,8 @@ class Race(NamedTuple):
         )
 
 
-# Built once, because these statements run on every read of a room.
+# Built once, because these statements run on every read of a room. The last fields of `Race` and
+# `Racer` come from other tables.
 _LATEST_RACE = (
     select(*races.c[Race._fields[:-2]], deals.c.par)
     .join_from(races, deals)

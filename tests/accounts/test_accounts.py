@@ -36,11 +36,11 @@ def test_a_copied_name_is_refused_with_the_reason(site):
     for name, reason in [
         ("bILL mOE", "is taken"),
         ("STRASSE", "is taken"),
-        ("BiII Moe", "looks too like"),
-        ("Вill Мое", "looks too like"),
-        ("Bill M0e", "looks too like"),
-        ("bill rnoe", "looks too like"),
-        ("Аlice", "looks too like"),
+        ("BiII Moe", "too similar"),
+        ("Вill Мое", "too similar"),
+        ("Bill M0e", "too similar"),
+        ("bill rnoe", "too similar"),
+        ("Аlice", "too similar"),
     ]:
         response = site.visitor().post("/account", json={"name": name, "password": PASSWORD})
         assert reason in refusal(response, 409, "name_taken"), name

@@ -1,6 +1,7 @@
 """A loss becomes a drill, which returns in disguise until it is learnt."""
 
 from dataclasses import replace
+from itertools import islice
 
 import pytest
 
@@ -42,8 +43,8 @@ def loss_in(deal, line):
     return find_loss(start(deal), parse_line(" ".join(line)))
 
 
-def unseen_losses():
-    for deal in winnable_deals(PYRAMID):
+def unseen_losses(skip=0):
+    for deal in islice(winnable_deals(PYRAMID), skip, None):
         line = ["turn"] * 23
         deal = replace(deal, passes=1)
         if solve(start(deal)) and (loss := loss_in(deal, line)) and loss.kind == "unseen":
@@ -299,7 +300,8 @@ def test_a_solve_before_the_drill_is_due_neither_retires_nor_moves_it(site, play
 
 
 def test_an_unseen_loss_does_not_hide_a_later_mistake_in_the_same_game(site, player):
-    deal, line = next(each for each in unseen_losses() if losing_line(each[0]))
+    # The earlier deals have no such mistake, which is slow to prove.
+    deal, line = next(each for each in unseen_losses(skip=22) if losing_line(each[0]))
     game = player.undo(lose(player, deal, line), to=0)
     player.play_at_once(game, *losing_line(deal))
     assert known(site, player, "pyramid") == (1, 1)
