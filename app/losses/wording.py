@@ -15,7 +15,7 @@ from app.solver.why import Loss
 
 
 def name_at(position: Position, place: Place) -> CardName:
-    """Returns an unambiguous name for a card: "7 of clubs", or with one suit, "left 7 in row 2"."""
+    """Returns a card's unambiguous name: "7 of clubs", or with one suit, "first 7 in row 2"."""
     deal = position.deal
     card = deal.cards[place] if isinstance(place, int) else dict(position.free_cards())[place]
     if not deal.variant.only_suit:
@@ -32,10 +32,6 @@ def name_at(position: Position, place: Place) -> CardName:
     match len(same_in_row), same_in_row.index(place):
         case 1, _:
             return CardName("{rank} in row {row}", **params)
-        case 2, 0:
-            return CardName("left {rank} in row {row}", **params)
-        case 2, _:
-            return CardName("right {rank} in row {row}", **params)
         case _, 0:
             return CardName("first {rank} in row {row}", **params)
         case _, 1:
@@ -76,7 +72,7 @@ def _why_stuck(loss: Loss, ending: Ending) -> Message:
     if covered and covered.other_slot is not None:
         cover = deal.cards[covered.other_slot]
         return Message(
-            "Now {card:the} needs a partner that stays trapped under {cover:the}.",
+            "Now {card:the} needs a partner that stays trapped behind {cover:the}.",
             card=card,
             cover=cover.short_name if deal.variant.only_suit else cover.name,
         )
@@ -88,23 +84,14 @@ def _why_stuck(loss: Loss, ending: Ending) -> Message:
                 other=deal.cards[partner.other_slot].name,
                 partner=partner.card.name,
             )
-    fates = [partner.fate for partner in ending.partners]
-    above, below = fates.count("above"), fates.count("below")
-    if above and below:
+    if partner_with(ending, "above"):
         return Message(
-            "Now {card:the} can’t pair: its last partners lie on it or under it.", card=card
-        )
-    if above:
-        return Counted(
-            "Now {card:the} can’t pair: its last partner lies on top of it.",
-            "Now {card:the} can’t pair: its last partners lie on top of it.",
-            count=above,
-            card=card,
+            "Now {card:the} can never be uncovered at the same time as a partner.", card=card
         )
     return Counted(
-        "Now {card:the} can’t pair: its last partner is trapped under it.",
-        "Now {card:the} can’t pair: its last partners are trapped under it.",
-        count=below,
+        "Now {card:the} can’t pair: its last partner is trapped behind it.",
+        "Now {card:the} can’t pair: its last partners are trapped behind it.",
+        count=sum(partner.fate == "below" for partner in ending.partners),
         card=card,
     )
 

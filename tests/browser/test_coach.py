@@ -66,6 +66,7 @@ def test_a_hint_that_finds_no_way_offers_the_rewind_and_a_daily_asks_first(tab, 
     assert tab.page.locator(".is-fatal").count() == 1
     tab.press("Try again")
     expect(panel).to_be_hidden()
+    expect(tab.message).to_contain_text("Better: ")
     tab.inspect("atRest")
     assert tab.marked("hinted")
     assert tab.page.locator(".is-fatal").count() == 0

@@ -58,6 +58,7 @@ def test_a_daily_asks_before_its_first_hint_only(tab):
     tab.press("Hint")
     tab.press("Show hint")
     expect(tab.message).to_contain_text("Hint:")
+    expect(tab.page.locator("#goal")).to_have_text("With help: one star")
     tab.tap("deck")
     expect(tab.message).not_to_contain_text("Hint:")
     tab.press("Hint")

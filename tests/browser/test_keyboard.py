@@ -160,8 +160,8 @@ def test_space_turns_a_card_after_the_menu_has_closed(tab):
 def test_twins_are_told_apart_and_the_counter_is_spoken(tab):
     """Scenario: two free twins in one row of Heart; opening the counter."""
     tab.deal(HEART_DEAL)
-    expect(tab.place(0)).to_have_accessible_name("left 8 in row 1, free")
-    expect(tab.place(2)).to_have_accessible_name("right 8 in row 1, free")
+    expect(tab.place(0)).to_have_accessible_name("first 8 in row 1, free")
+    expect(tab.place(2)).to_have_accessible_name("second 8 in row 1, free")
     tab.from_menu("Card counter")
     aces = sum(str(card) == "Ah" for card in HEART_DEAL.cards[25:])
     expect(tab.page.get_by_role("log")).to_contain_text(f"Left in the piles: Ace: {aces}; 2: ")

@@ -129,5 +129,5 @@ def test_the_guard_speaks_at_the_losing_step_and_takes_it_back(tab):
 
     tab.sit_at(tab.api.daily("heart"))
     tab.play(*line_into_stuck(tab.site.deal_of(tab.game_id)))
-    expect(tab.page.locator("#stuck-panel .primary:visible")).to_have_text("Undo last pair")
+    expect(tab.page.locator("#stuck-panel .primary:visible")).to_have_text("Why did I lose?")
     assert not tab.on_server()["assisted"]

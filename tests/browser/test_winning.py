@@ -93,7 +93,7 @@ def test_finish_is_no_help_and_a_win_with_no_signal_has_its_stars(tab):
     expect(tab.button("Finish")).to_have_count(0)
     tab.press("Par")
     most = game["par"] + game["par"] // 10
-    expect(tab.message).to_contain_text(f"For three stars, win in {most} moves.")
+    expect(tab.message).to_contain_text(f"For three stars, win within {most} moves.")
     near_a_win(tab, game)
     expect(tab.button("Finish")).to_be_visible()
     expect(tab.button("Hint")).to_have_count(0)
@@ -131,7 +131,7 @@ def test_an_ordinary_win_names_the_next_star_is_shared_and_leads_to_todays_deal(
     moves, par = won["moves"], won["par"]
     assert won["stars"] == 1
     expect(tab.page.locator("#won-stars")).to_have_text(
-        f"For two stars, win in {par + par // 4} moves."
+        f"For two stars, win within {par + par // 4} moves."
     )
     tab.page.evaluate("document.oncopy = () => { window.copied = document.activeElement.value }; 0")
     tab.press("Share")

@@ -32,9 +32,8 @@ CLAIMS = {
     "buried": "buried",
     "both need": "taken",
     "stays trapped": "covered",
-    "on it": "above",
-    "on top of it": "above",
-    "under it": "below",
+    "same time": "above",
+    "behind it": "below",
 }
 
 
@@ -207,7 +206,7 @@ def test_a_tangle_is_told_without_a_circle():
     whys = (why_of(loss) for _, _, loss in lost_games(PYRAMID, 3))
     tangles = (why for why in whys if any(each.fate == "covered" for each in why.partners))
     why = next(why for why in tangles if why.kind == "counting" and why.spared)
-    assert "stays trapped under" in why.text
+    assert "stays trapped behind" in why.text
     assert len(set(named_in(why))) == len(named_in(why)) == 3
 
 
@@ -229,7 +228,7 @@ def test_a_cause_is_given_for_just_the_deals_that_counting_shows_lost(variant, p
 
 
 def test_a_card_of_the_one_suit_is_named_by_its_row_and_its_place_among_its_twins():
-    ordinals = {1: [""], 2: ["left ", "right "], 3: ["first ", "second ", "third "]}
+    ordinals = {1: [""], 2: ["first ", "second "], 3: ["first ", "second ", "third "]}
     met = set()
     for seed in range(30):
         position = start(deal_with(HEART, {}, None, seed))

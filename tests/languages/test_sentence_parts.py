@@ -30,7 +30,7 @@ def test_each_card_is_a_part_with_its_article_and_other_text_is_never_one():
 def test_a_card_of_the_one_suit_keeps_its_place_in_words():
     name = name_at(position_with(HEART, {22: "9h", 23: "9h", 24: "4h"}), 23)
     assert pairs(say_in_parts(Message("{card:The}.", card=name))) == [
-        ("The right ", None),
+        ("The second ", None),
         ("9", "9h"),
         (" in row 6.", None),
     ]

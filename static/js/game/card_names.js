@@ -94,12 +94,10 @@ function nameByPlace(position, place) {
   const { row } = slots[Number(place)];
   const twins = twinsOf(position, place);
   const params = { rank, row: row + 1 };
-  const few = [
-    [],
-    [_("{rank} in row {row}", params)],
-    [_("left {rank} in row {row}", params), _("right {rank} in row {row}", params)],
-  ];
-  const names = few[twins.length] ?? [
+  if (twins.length === 1) {
+    return _("{rank} in row {row}", params);
+  }
+  const names = [
     _("first {rank} in row {row}", params),
     _("second {rank} in row {row}", params),
     _("third {rank} in row {row}", params),

@@ -56,11 +56,15 @@ function targetInWords(par, stars) {
   const most = moveLimit(par, stars);
   return stars === 3
     ? ngettext(
-        "For three stars, win in {count} move.",
-        "For three stars, win in {count} moves.",
+        "For three stars, win within {count} move.",
+        "For three stars, win within {count} moves.",
         most,
       )
-    : ngettext("For two stars, win in {count} move.", "For two stars, win in {count} moves.", most);
+    : ngettext(
+        "For two stars, win within {count} move.",
+        "For two stars, win within {count} moves.",
+        most,
+      );
 }
 
 /** @param {Game} game typed, or played with help */

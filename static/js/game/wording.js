@@ -21,7 +21,7 @@ export function formatDuration(ms) {
  * @param {Position} position
  * @param {Place[]} places
  */
-export function namesAt(position, places) {
+function namesAt(position, places) {
   return places.map((place) => nameAt(position, place));
 }
 
@@ -88,7 +88,7 @@ function deckLabel({ variant, pileStep, cards, deal, recyclesLeft }) {
  * @param {Place} place a covered card
  */
 export function whatCovers(position, place) {
-  const covers = namesAt(position, position.coversOf(place));
+  const covers = position.coversOf(place).map((cover) => nameOf(position.faceAt(cover)));
   return _("Clear {covers:the} first.", { covers });
 }
 

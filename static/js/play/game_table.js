@@ -186,7 +186,8 @@ export class GameTable {
   }
 
   #drawCaption() {
-    const [kind, goal] = this.stakes.caption(this.session.position.isWon);
+    const { position, game } = this.session;
+    const [kind, goal] = this.stakes.caption(position.isWon, game.assisted);
     setText(one("#kind", this.root), kind);
     setText(one("#goal", this.root), goal);
     one("#goal", this.root).toggleAttribute("hidden", !goal);
@@ -200,7 +201,6 @@ export class GameTable {
       ...game.allowed,
       game.mode,
       game.date !== today() && "not-todays",
-      isSealed && "sealed",
       (!isSealed || position.isWon) && "has-review",
     ];
     for (const control of all("[data-if]", this.root)) {

@@ -5,6 +5,7 @@
 import { nameOf } from "../game/card_names.js";
 import { isPair, isSameLine, placesOf, placesToLight } from "../game/notation.js";
 import { replay } from "../game/rules.js";
+import { stepInWords } from "../game/wording.js";
 import { setWords } from "../table/card_pictures.js";
 import { Legend } from "../table/why.js";
 import { all, listenToActions, one, setText, visibleText } from "../ui/dom.js";
@@ -140,11 +141,12 @@ export class LossPanels {
     this.#whyPanel.hidden = true;
   }
 
-  /** Closes the explanation and highlights the better step. */
+  /** Closes the explanation and shows the better step. */
   #closeWhy() {
-    const hinted = placesToLight(this.why?.instead ?? "");
+    const better = String(this.why?.instead);
     this.#forget();
-    this.#table.mark({ hinted });
+    this.#table.mark({ hinted: placesToLight(better) });
+    this.#table.say(_("Better: {step}", { step: stepInWords(this.#table.position(), better) }));
     this.#table.focus();
   }
 

@@ -33,6 +33,7 @@ export async function showHint(play) {
     if (play.signal.aborted) {
       return;
     }
+    play.draw();
     if (isSameLine(line, session.position.line)) {
       displayHint(play, hint);
     } else {

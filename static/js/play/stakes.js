@@ -50,11 +50,16 @@ export class Stakes {
   /**
    * The kind of game, and what is at stake if anything is.
    * @param {boolean} isWon
+   * @param {boolean} isAssisted
    */
-  caption(isWon) {
+  caption(isWon, isAssisted) {
     const day = kindInWords(this.#game, profile.today);
     const isUnranked = this.#game.date && !this.countsForStreak && !isWon;
-    return [isUnranked ? _("{day}, unranked", { day }) : day, this.#goal(isWon)];
+    const isCapped = isAssisted && !(isWon || this.#game.typed || this.#challenge);
+    return [
+      isUnranked ? _("{day}, unranked", { day }) : day,
+      isCapped ? _("With help: one star") : this.#goal(isWon),
+    ];
   }
 
   /** @param {boolean} isWon */

@@ -7,7 +7,7 @@
 
 import { nameAt } from "../game/card_names.js";
 import { isPileStep, placesOf } from "../game/notation.js";
-import { mismatchOf, whatCovers } from "../game/wording.js";
+import { describePlaces, mismatchOf, whatCovers } from "../game/wording.js";
 import { _, ngettext } from "../ui/language.js";
 import { History } from "./history.js";
 
@@ -184,8 +184,9 @@ export class Input {
     } else if (position.cardAt(place) === null || place === selected) {
       this.tapBackground();
     } else if (position.coversOf(place).length > 0) {
-      mark({ selected, blocking: position.coversOf(place) });
-      statusLine.say(whatCovers(position, place));
+      const blocking = position.coversOf(place);
+      mark({ selected, blocking });
+      statusLine.say(whatCovers(position, place), describePlaces(position, blocking.join("+")));
     } else if (selected) {
       mark({ selected: position.variant.keeps_selection ? selected : place });
       board.cardAt(place)?.wiggle();

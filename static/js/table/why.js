@@ -93,14 +93,17 @@ function betterInWords(position, better, why) {
  */
 function pictureOf({ deal: { cards } }, { needy, partners }) {
   const place = (/** @type {Partner} */ { fate }) => FATES_IN_ORDER.indexOf(fate);
-  const stuck = nameOf(cards[needy]);
   const rank = rankOnCard(partners[0].card);
   return [
-    captioned("stuck", stuck.plain, pgettext("under a card", "Needs any {rank}", { rank })),
+    captioned(
+      "stuck",
+      nameOf(cards[needy]).plain,
+      pgettext("under a card", "Needs any {rank}", { rank }),
+    ),
     ...partners
       .toSorted((first, second) => place(first) - place(second))
       .map((partner) =>
-        captioned(partner.fate, nameOf(partner.card).plain, captionOf(partner, cards, stuck)),
+        captioned(partner.fate, nameOf(partner.card).plain, captionOf(partner, cards)),
       ),
   ];
 }
@@ -121,22 +124,21 @@ function captioned(fate, card, caption) {
 /**
  * @param {Partner} partner
  * @param {string[]} cards of the deal
- * @param {ReturnType<typeof nameOf>} stuck
  */
-function captionOf({ fate, other_slot }, cards, stuck) {
+function captionOf({ fate, other_slot }, cards) {
   if (other_slot !== null) {
     const card = nameOf(cards[other_slot]);
     return fate === "taken"
       ? pgettext("under a card", "For {card}", { card })
-      : pgettext("under a card", "Under {card}", { card });
+      : pgettext("under a card", "Behind {card}", { card });
   }
-  /** @type {Record<string, Words>} */
+  /** @type {Record<string, string>} */
   const captions = {
     used: pgettext("under a card", "You used"),
     buried: pgettext("under a card", "Buried"),
     taken: pgettext("under a card", "Used later"),
-    above: pgettext("under a card", "On {card}", { card: stuck }),
-    below: pgettext("under a card", "Under {card}", { card: stuck }),
+    above: pgettext("under a card", "Must go first"),
+    below: pgettext("under a card", "Trapped"),
     gone: pgettext("under a card", "Gone"),
   };
   return captions[fate];
