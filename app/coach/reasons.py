@@ -85,7 +85,7 @@ def _reasons_from_freed_cards(position: Position, after: Position) -> Iterator[M
             new, other = (first, last) if first in freed else (last, first)
             card, partner = _card_at(after, new), _card_at(after, other)
             if card == partner:
-                yield Message("It frees {card:the} for another pair.", card=card.name)
+                yield Message("It uncovers a new pair.")
             else:
                 yield Message(
                     "It frees {card:the} for {other:the}.", card=card.name, other=partner.name

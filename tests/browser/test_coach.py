@@ -40,7 +40,7 @@ def test_a_player_loses_rewinds_wins_and_opens_the_review(open_tab):
         [f"+{review['steps'][at]['cost']}" for at in slips]
     )
     tab.press(moments.last)
-    expect(tab.message).to_contain_text(re.compile(r"That cost \d+ extra move"))
+    expect(tab.message).to_contain_text(re.compile(r"That cost\s\d+ extra move"))
     tab.press("Next")
     tab.press("Back")
     tab.arrive("Try from here")

@@ -142,7 +142,7 @@ def test_a_tab_left_open_for_two_days_says_so_and_offers_todays_deal(tab, site):
     site.clock.advance(days=2)
     tab.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(tab.page.locator("#new-day")).to_contain_text("no longer counts for a rank")
-    expect(tab.page.get_by_text("Your first win is ranked")).to_be_hidden()
+    expect(tab.page.get_by_text("Only your first win counts")).to_be_hidden()
     tab.arrive("Today’s deal")
     assert tab.on_server()["date"] == "2026-03-16"
 

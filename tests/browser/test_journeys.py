@@ -36,7 +36,7 @@ def test_a_newcomer_wins_a_game_with_a_reload_half_way(open_tab, site, pointer, 
 def test_a_daily_win_reaches_the_leaderboard_and_the_streak(tab, site):
     tab.visit("/")
     line = site.winning_line(tab.arrive("Today’s deal: Pyramid"))
-    expect(tab.page.get_by_text("Your first win is ranked")).to_be_visible()
+    expect(tab.page.get_by_text("Only your first win counts")).to_be_visible()
     tab.play(*line)
     expect(tab.page.locator("#won-note")).to_contain_text("Rank 1 of 1")
     moves, par = (tab.on_server()[figure] for figure in ("moves", "par"))
@@ -61,6 +61,17 @@ def test_a_daily_asks_before_its_first_hint_only(tab):
     expect(tab.page.locator("#goal")).to_have_text("With help: one star")
     tab.tap("deck")
     expect(tab.message).not_to_contain_text("Hint:")
+    tab.press("Hint")
+    expect(tab.message).to_contain_text("Hint:")
+
+
+def test_only_a_first_hint_in_ordinary_play_warns_that_it_costs_stars(tab):
+    tab.sit_at(tab.api.start())
+    tab.press("Hint")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("A win with help earns one star.")
+    tab.press("Show hint")
+    expect(tab.message).to_contain_text("Hint:")
+    tab.sit_at(tab.api.start())
     tab.press("Hint")
     expect(tab.message).to_contain_text("Hint:")
 

@@ -166,7 +166,7 @@ def test_the_other_daily_a_replay_and_the_next_deal_open_with_no_page_load(
     win(phone, site)
     phone.go_to_table("Today’s Pyramid")
     expect(phone.page.locator(".caption")).to_have_text(
-        re.compile(r"Daily Pyramid\s+14 March Your first win is ranked")
+        re.compile(r"Daily Pyramid\s+14 March Only your first win counts")
     )
     phone.tap("deck", "deck")
     phone.from_menu("Replay this deal")

@@ -119,7 +119,7 @@ def test_the_guard_speaks_at_the_losing_step_and_takes_it_back(tab):
     tab.api.patch("/me/settings", json={"guard": True})
     tab.deal(HEART_DEAL, *lead_up)
     tab.play(why["step"])
-    panel = tab.page.get_by_role("region", name=re.compile("Pairing .+ lost the game"))
+    panel = tab.page.get_by_role("region", name="That pair lost the game")
     expect(panel).to_contain_text(why["text"])
     tab.press("Take it back")
     expect(tab.page.locator("#legend")).to_contain_text("Better:")

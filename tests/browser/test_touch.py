@@ -235,7 +235,7 @@ def test_a_hint_lights_its_cards_or_the_deck(tab):
     game = tab.api.start("heart", deal=str(HEART_DEAL))
     line = tab.api.review(game)["par_line"]
     kinds = {
-        "0+2": "pair the first 8 in row 1 and the second 8 in row 1",
+        "0+2": "pair the two glowing cards",
         "turn": "turn a card",
         "recycle": "recycle the waste",
     }

@@ -224,8 +224,9 @@ def test_mute_works_with_no_signal_and_reaches_the_settings_later(tab):
 def test_new_game_does_not_wait_for_a_hint_that_hangs(tab):
     first = tab.sit_at(tab.api.start())
     tab.page.route("**/hint", lambda route: None)
+    tab.press("Hint")
     with tab.page.expect_request("**/hint"):
-        tab.button("Hint").click()
+        tab.press("Show hint")
     assert tab.go_to_table("New game") != first["id"]
     expect(tab.button("Hint")).not_to_have_attribute("aria-busy", "true")
 

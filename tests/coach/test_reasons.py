@@ -64,7 +64,7 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
         (
             endgame(HEART, {22: "9h", 23: "9h", 24: "4h"}, waste="4h"),
             "22+23",
-            "It frees the 4 of hearts for another pair.",
+            "It uncovers a new pair.",
         ),
     ],
 )
@@ -116,11 +116,11 @@ def is_only_partner(position, way, card):
     return sum(each.rank == rank for each in reachable) == 1
 
 
-def frees_a_pair(position, way, card, other=None):
+def frees_a_pair(position, way, card, other):
     after = apply(position, way[0])
     cards = dict(after.free_cards())
     pairs = [sorted(cards[place].name for place in step.places) for step in removals(after)]
-    return card in freed_by(position, way[0]) and sorted([card, other or card]) in pairs
+    return card in freed_by(position, way[0]) and sorted([card, other]) in pairs
 
 
 def are_last_partners(position, way):
@@ -142,7 +142,9 @@ CLAIMS = {
     "A King needs no partner.": lambda at, way: len(way[0].places) == 1,
     "Save {card:the} for {other:the}.": is_needed,
     "{card:The} covers its other partners.": is_only_partner,
-    "It frees {card:the} for another pair.": frees_a_pair,
+    "It uncovers a new pair.": lambda at, way: any(
+        frees_a_pair(at, way, card, card) for card in freed_by(at, way[0])
+    ),
     "It frees {card:the} for {other:the}.": frees_a_pair,
     "It frees {cards:the}.": lambda at, way, cards: cards == freed_by(at, way[0]),
     "It frees {count} card.": lambda at, way, count: count == len(freed_by(at, way[0])),

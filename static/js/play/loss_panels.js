@@ -174,7 +174,11 @@ function titleOf(position, fatal) {
     return _("Recycling lost the game");
   }
   const places = fatal === "turn" ? ["d"] : placesOf(fatal);
-  const [card, other] = places.map((place) => nameOf(position.faceAt(place)));
+  const faces = places.map((place) => position.faceAt(place));
+  if (faces[0] === faces[1]) {
+    return _("That pair lost the game");
+  }
+  const [card, other] = faces.map((face) => nameOf(face));
   return other
     ? _("Pairing {card:the} and {other:the} lost the game", { card, other })
     : _("Turning past {card:the} lost the game", { card });

@@ -2,7 +2,7 @@
 
 /** @import { Game, Hint, Why } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
-import { isPileStep, isSameLine, placesToLight } from "../game/notation.js";
+import { isPair, isPileStep, isSameLine, placesToLight } from "../game/notation.js";
 import { describePlaces, stepInWords } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 import { applyServerGame } from "../offline/outbox.js";
@@ -21,7 +21,7 @@ export async function showHint(play) {
     return;
   }
   await withServer(play, _("A hint needs a connection."), async () => {
-    if (!(await agreesToHelp(play, FIRST_HINT))) {
+    if (!(await agreesToHelp(play, FIRST_HINT, play.stakes.costOfHint))) {
       return;
     }
     const { id, version, line } = session.game;
@@ -46,7 +46,7 @@ export async function showHint(play) {
 export async function rewind(play) {
   const { session, lossPanels } = play;
   await withServer(play, _("That needs a connection."), async () => {
-    if (!(await agreesToHelp(play, FIRST_REWIND))) {
+    if (!(await agreesToHelp(play, FIRST_REWIND, play.stakes.costOfHelp))) {
       return;
     }
     const { id, version, line } = session.game;
@@ -129,15 +129,15 @@ export async function withServer(play, offlineMessage, action) {
 /**
  * @param {GameTable} play
  * @param {{title: string, yes: string}} question
+ * @param {string | null} cost the warning to confirm, if any
  */
-async function agreesToHelp({ stakes, session, signal }, question) {
-  const { costOfHelp } = stakes;
-  if (!costOfHelp || session.game.assisted) {
+async function agreesToHelp({ session, signal }, question, cost) {
+  if (!cost || session.game.assisted) {
     return true;
   }
   // Fail here if offline, before asking the player.
   await request("GET", `/games/${session.game.id}`);
-  return !signal.aborted && ask({ ...question, text: costOfHelp });
+  return !signal.aborted && ask({ ...question, text: cost });
 }
 
 /**
@@ -147,8 +147,13 @@ async function agreesToHelp({ stakes, session, signal }, question) {
 function displayHint({ table, session, lossPanels }, hint) {
   const { position } = session;
   if (hint.status === "step") {
-    table.mark({ hinted: placesToLight(hint.step) });
-    const advice = _("Hint: {step}", { step: stepInWords(position, hint.step) });
+    const hinted = placesToLight(hint.step);
+    table.mark({ hinted });
+    // Two equal cards could only be named by their rows, which is slower to read than the lights.
+    const areEqual = isPair(hint.step) && position.faceAt(hinted[0]) === position.faceAt(hinted[1]);
+    const advice = areEqual
+      ? _("Hint: pair the two glowing cards.")
+      : _("Hint: {step}", { step: stepInWords(position, hint.step) });
     table.say(
       sentences(advice, new Phrase(hint.reason_parts)),
       describePlaces(position, hint.step),

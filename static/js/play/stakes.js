@@ -47,6 +47,12 @@ export class Stakes {
     return this.#challenge && CHALLENGE_HELP;
   }
 
+  /** As `costOfHelp`, but an ordinary game warns too, unless the player has had help lately. */
+  get costOfHint() {
+    const isWarned = this.#game.typed || playableGames().some(({ game }) => game.assisted);
+    return this.costOfHelp ?? (isWarned ? null : _("A win with help earns one star."));
+  }
+
   /**
    * The kind of game, and what is at stake if anything is.
    * @param {boolean} isWon
@@ -68,7 +74,7 @@ export class Stakes {
       return ngettext("To beat: {count} move", "To beat: {count} moves", this.#challenge.moves);
     }
     if (this.countsForStreak && !isWon) {
-      return this.isRanked ? _("Your first win is ranked") : _("For your streak only");
+      return this.isRanked ? _("Only your first win counts") : _("For your streak only");
     }
     return this.#game.start_steps > 0 ? _("Begun mid-way") : "";
   }

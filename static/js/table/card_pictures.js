@@ -11,7 +11,7 @@ import { partsOf } from "../ui/language.js";
  * @param {Words} words
  */
 export function setWords(element, words) {
-  if (element.textContent !== String(words)) {
+  if (element.textContent !== unbroken(String(words))) {
     element.replaceChildren(...partsOf(words).map(nodeOf));
   }
 }
@@ -19,12 +19,20 @@ export function setWords(element, words) {
 /** @param {Part} part */
 function nodeOf({ text, card }) {
   if (!card) {
-    return text;
+    return unbroken(text);
   }
   const picture = fromTemplate("#small-card");
   picture.dataset.suit = card[1];
   one("[data-label]", picture).dataset.label = rankOnCard(card);
   one("use", picture).setAttribute("href", `#suit-${card[1]}`);
-  one(".visually-hidden", picture).textContent = text;
+  one(".visually-hidden", picture).textContent = unbroken(text);
   return picture;
+}
+
+/**
+ * Keeps a number on the line of the word before it, as in "row 3".
+ * @param {string} text
+ */
+function unbroken(text) {
+  return text.replace(/ (?=\d)/g, "\u00a0");
 }

@@ -93,7 +93,7 @@ export class Ending {
     const pass = passes && _("Pass {pass} of {passes}.", { pass: preview.recycles + 1, passes });
     const text = isLast
       ? _("It ends here, with {card:the} stuck.", { card: nameAt(preview, String(why.needy)) })
-      : sentences(_("This is what follows that move."), pass);
+      : sentences(_("Watch what happens next."), pass);
     setWords(this.#text, text);
     setText(one("#ending-next", this.#button), isLast ? _("Close") : _("Skip to the end"));
     const buried = isLast ? preview.cards.waste.filter((card) => cards[card] === why.buried) : [];
