@@ -5,8 +5,8 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -29,9 +29,17 @@ class LiveSite(NamedTuple):
         server = psutil.Process(self.pid)
         return [server, *server.children(recursive=True)]
 
+    def total(self, measure: Callable[[psutil.Process], float]) -> float:
+        """Adds up a measure of its processes. A solver process may end at any moment."""
+        total = 0.0
+        for process in self.processes():
+            with suppress(psutil.NoSuchProcess):
+                total += measure(process)
+        return total
+
     def megabytes(self) -> float:
         """Of all its processes, with memory that they share counted once (PSS)."""
-        return float(sum(each.memory_full_info().pss for each in self.processes())) / 1e6
+        return self.total(lambda process: process.memory_full_info().pss) / 1e6
 
 
 @contextmanager
@@ -70,7 +78,7 @@ def until_idle(site: LiveSite) -> None:
     """Waits, for two minutes at most, until the server's background work has filled its store."""
 
     def cpu_seconds() -> float:
-        return sum(sum(each.cpu_times()[:4]) for each in site.processes())
+        return site.total(lambda process: sum(process.cpu_times()[:4]))
 
     for _ in range(120):
         before = cpu_seconds()

@@ -27,7 +27,7 @@ _MOST_QUEUED = 48
 _QUEUE_SECONDS = 10
 _START_SECONDS = 30
 # A process is replaced after a search this long, as Python does not return the memory to the OS.
-_RESTART_AFTER_CPU_SECONDS = 1
+_RESTART_AFTER_CPU_SECONDS = 0.25
 # A forked child would inherit the server's threads, locks and connections.
 _SPAWN = multiprocessing.get_context("spawn")
 _KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # Windows has no SIGKILL

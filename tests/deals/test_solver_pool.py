@@ -51,7 +51,7 @@ def test_a_process_that_has_searched_hard_is_replaced_to_give_its_memory_back():
         first = psutil.Process(pool.run(process_id))
         pool.run(work, 0.01)
         assert pool.run(process_id) == first.pid
-        pool.run(work, 1.05)
+        pool.run(work, 0.3)
         assert have_ended(first)
 
 
