@@ -84,6 +84,9 @@ def _why_stuck(loss: Loss, ending: Ending) -> Message:
                 other=deal.cards[partner.other_slot].name,
                 partner=partner.card.name,
             )
+    if partner_with(ending, "taken"):
+        # In another ending it might get that partner, so this cannot say "never".
+        return Message("Now {card:the} ends up stuck, with no partner in reach.", card=card)
     if partner_with(ending, "above"):
         return Message(
             "Now {card:the} can never be uncovered at the same time as a partner.", card=card

@@ -31,6 +31,7 @@ CLAIMS = {
     "You paired two": "used",
     "buried": "buried",
     "both need": "taken",
+    "no partner in reach": "taken",
     "stays trapped": "covered",
     "same time": "above",
     "behind it": "below",
@@ -117,6 +118,8 @@ def check_words(rules, why):
     claimed = {fate for phrase, fate in CLAIMS.items() if phrase in why.text}
     assert claimed
     assert claimed <= fates
+    if "never" in why.text or "can’t pair" in why.text:
+        assert fates <= {"gone", "used", "above", "below"}
     assert rules.faces[why.needy] in named_in(why)
     assert len(why.text.split()) <= 25
 
@@ -178,6 +181,14 @@ def test_the_words_count_the_trapped_partners(below, words):
     partners = (Partner(deal.cards[2], "below"),) * below
     loss = Loss(0, start(deal), TURN, "order", (), TURN, ())
     assert f"its last {words} trapped" in explain_loss(loss, Ending((), 0, partners))
+
+
+@pytest.mark.parametrize("seed", [49, 1000])
+def test_a_card_that_another_ending_clears_is_not_called_hopeless(seed):
+    deal = deal_with(PYRAMID, {}, 3, seed)
+    line, _ = plain_game(deal, Random(seed))
+    why = why_of(with_best_play(find_loss(start(deal), line)))
+    assert why.text.endswith("ends up stuck, with no partner in reach.")
 
 
 def test_an_ace_needs_the_queen_at_the_bottom_of_the_waste():

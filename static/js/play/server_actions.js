@@ -63,7 +63,8 @@ export async function rewind(play) {
  * Asks whether the last step has lost the game. If that fails, the next step asks again.
  * @param {GameTable} play
  */
-export async function guard({ session, lossPanels, signal }) {
+export async function guard(play) {
+  const { session, lossPanels, signal } = play;
   const asked = session.position;
   const cannotLose = asked.deal.passes === null && isPileStep(String(asked.line.at(-1)));
   if (cannotLose || asked.isWon || lossPanels.why || (await session.deliver())) {
@@ -73,8 +74,9 @@ export async function guard({ session, lossPanels, signal }) {
   try {
     /** @type {{status: string, why: Why | null}} */
     const { status, why } = await request("POST", `/games/${id}/guard`, { version });
-    if (status !== "unknown") {
+    if (status !== "unknown" && !session.game.assisted) {
       session.markAssisted();
+      play.draw();
     }
     if (why && !signal.aborted) {
       lossPanels.explain(why, line);

@@ -61,21 +61,29 @@ export class Stakes {
   caption(isWon, isAssisted) {
     const day = kindInWords(this.#game, profile.today);
     const isUnranked = this.#game.date && !this.countsForStreak && !isWon;
-    const isCapped = isAssisted && !(isWon || this.#game.typed || this.#challenge);
-    return [
-      isUnranked ? _("{day}, unranked", { day }) : day,
-      isCapped ? _("With help: one star") : this.#goal(isWon),
-    ];
+    return [isUnranked ? _("{day}, unranked", { day }) : day, this.#goal(isWon, isAssisted)];
   }
 
-  /** @param {boolean} isWon */
-  #goal(isWon) {
+  /**
+   * @param {boolean} isWon
+   * @param {boolean} isAssisted
+   */
+  #goal(isWon, isAssisted) {
     if (this.#challenge) {
       return ngettext("To beat: {count} move", "To beat: {count} moves", this.#challenge.moves);
     }
-    if (this.countsForStreak && !isWon) {
-      return this.isRanked ? _("Only your first win counts") : _("For your streak only");
+    if (this.#game.start_steps > 0 && (isWon || !this.countsForStreak)) {
+      return _("Begun mid-way");
     }
-    return this.#game.start_steps > 0 ? _("Begun mid-way") : "";
+    if (isWon || this.#game.typed) {
+      return "";
+    }
+    if (this.countsForStreak && !this.isRanked) {
+      return _("For your streak only");
+    }
+    if (isAssisted) {
+      return _("With help: one star");
+    }
+    return this.isRanked ? _("Only your first win counts") : "";
   }
 }

@@ -11,21 +11,22 @@ import { partsOf } from "../ui/language.js";
  * @param {Words} words
  */
 export function setWords(element, words) {
-  if (element.textContent !== unbroken(String(words))) {
-    element.replaceChildren(...partsOf(words).map(nodeOf));
+  const parts = partsOf(words).map(({ text, card }) => ({ text: unbroken(text), card }));
+  if (element.textContent !== parts.map(({ text }) => text).join("")) {
+    element.replaceChildren(...parts.map(nodeOf));
   }
 }
 
 /** @param {Part} part */
 function nodeOf({ text, card }) {
   if (!card) {
-    return unbroken(text);
+    return text;
   }
   const picture = fromTemplate("#small-card");
   picture.dataset.suit = card[1];
   one("[data-label]", picture).dataset.label = rankOnCard(card);
   one("use", picture).setAttribute("href", `#suit-${card[1]}`);
-  one(".visually-hidden", picture).textContent = unbroken(text);
+  one(".visually-hidden", picture).textContent = text;
   return picture;
 }
 
