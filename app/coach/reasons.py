@@ -67,11 +67,11 @@ def _reasons_to_save_a_card(position: Position, step: Removal | None = None) -> 
             and slot not in in_other_pairs
             and (sole := _sole_partner(position, slot)) in to_save
         ):
-            yield Message(
-                "Save {card:the} for {other:the}.",
-                card=name_at(position, sole),
-                other=name_at(position, slot),
-            )
+            if position.deal.variant.only_suit:
+                yield Message("Save one {rank} for a covered {rank}.", rank=card.rank_name)
+            else:
+                saved = _card_at(position, sole)
+                yield Message("Save {card:the} for {other:the}.", card=saved.name, other=card.name)
 
 
 def _reasons_from_freed_cards(position: Position, after: Position) -> Iterator[Message]:

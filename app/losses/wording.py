@@ -45,7 +45,7 @@ def explain_loss(loss: Loss, ending: Ending) -> Message:
     """Says which card gets stuck, and why it cannot reach its remaining partners."""
     reason = _why_stuck(loss, ending)
     if loss.kind == "unseen":
-        return Message("That was bad luck.").then(reason)
+        return Message("You couldn’t have known.").then(reason)
     used = partner_with(ending, "used")
     if used is None or loss.kind == "order":
         return reason
@@ -64,7 +64,7 @@ def _why_stuck(loss: Loss, ending: Ending) -> Message:
     card = name_at(loss.before, ending.stuck_slot)
     if buried := partner_with(ending, "buried"):
         return Message(
-            "{card:The} needs {partner:the}, which ends up buried in the waste.",
+            "Now {card:the} needs {partner:the}, which ends up buried in the waste.",
             card=card,
             partner=buried.card.name,
         )

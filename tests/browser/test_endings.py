@@ -40,7 +40,7 @@ def test_a_loss_by_order_ends_with_its_buried_partner_in_sight(tab):
     lost = tab.api.play(lost, *["turn"] * lost["deck"]["count"])
     why = tab.api.review(lost)["steps"][1]["why"]
     tab.visit(f"/review/{lost['id']}")
-    expect(tab.message).to_contain_text("That was bad luck.")
+    expect(tab.message).to_contain_text("You couldn’t have known.")
     expect(tab.page.locator('[data-fate="buried"]').first).to_contain_text("Buried")
     tab.press("Watch")
     tab.press(SHOW)

@@ -105,6 +105,14 @@ def is_needed(position, way, card, other):
     return tempting and all(solve(apply(position, step)) is None for step in tempting)
 
 
+def is_rank_needed(position, way, rank):
+    """Some free card of that rank must be saved, and another is covered."""
+    free = {place for place, card in position.free_cards() if card.rank_name == rank}
+    slots = {slot for slot, card in enumerate(position.layout) if card and card.rank_name == rank}
+    names = (name_at(position, place) for place in free)
+    return slots - free and any(is_needed(position, way, name, None) for name in names)
+
+
 def is_only_partner(position, way, card):
     """With the card still there, nothing uncovers a second partner, and the piles hold none."""
     slot = place_of(position, card)
@@ -141,6 +149,7 @@ CLAIMS = {
     "That wins.": lambda at, way: apply(at, way[0]).is_won,
     "A King needs no partner.": lambda at, way: len(way[0].places) == 1,
     "Save {card:the} for {other:the}.": is_needed,
+    "Save one {rank} for a covered {rank}.": is_rank_needed,
     "{card:The} covers its other partners.": is_only_partner,
     "It uncovers a new pair.": lambda at, way: any(
         frees_a_pair(at, way, card, card) for card in freed_by(at, way[0])

@@ -196,7 +196,7 @@ def test_an_ace_needs_the_queen_at_the_bottom_of_the_waste():
     deal = deal_with(PYRAMID, {0: "Ah", 1: "5c"}, 3)
     before = Position(deal, 0b11, cards("4d 8c 2s"), cards("9h Jh Qs"), recycles=2)
     why = why_of(explain(0, before, TURN))
-    assert "The Ace of hearts needs the Queen of spades, which ends up buried" in why.text
+    assert "Now the Ace of hearts needs the Queen of spades, which ends up buried" in why.text
     assert (named_in(why), why.needy, why.buried, why.instead) == (["Ah", "Qs"], 0, "Qs", "d+w")
 
 

@@ -1,8 +1,9 @@
 /** Table actions that need the server: hint, rewind, guard, review and challenge. */
 
+/** @import { Position } from "../game/rules.js" */
 /** @import { Game, Hint, Why } from "../game/types.js" */
 /** @import { GameTable } from "./game_table.js" */
-import { isPair, isPileStep, isSameLine, placesToLight } from "../game/notation.js";
+import { isPair, isPileStep, isSameLine, placesOf, placesToLight } from "../game/notation.js";
 import { describePlaces, stepInWords } from "../game/wording.js";
 import { asApiError, request } from "../net/api.js";
 import { applyServerGame } from "../offline/outbox.js";
@@ -149,15 +150,9 @@ async function agreesToHelp({ session, signal }, question, cost) {
 function displayHint({ table, session, lossPanels }, hint) {
   const { position } = session;
   if (hint.status === "step") {
-    const hinted = placesToLight(hint.step);
-    table.mark({ hinted });
-    // Two equal cards could only be named by their rows, which is slower to read than the lights.
-    const areEqual = isPair(hint.step) && position.faceAt(hinted[0]) === position.faceAt(hinted[1]);
-    const advice = areEqual
-      ? _("Hint: pair the two glowing cards.")
-      : _("Hint: {step}", { step: stepInWords(position, hint.step) });
+    table.mark({ hinted: placesToLight(hint.step) });
     table.say(
-      sentences(advice, new Phrase(hint.reason_parts)),
+      sentences(adviceOn(position, hint.step), new Phrase(hint.reason_parts)),
       describePlaces(position, hint.step),
     );
   } else if (hint.status === "none") {
@@ -166,4 +161,19 @@ function displayHint({ table, session, lossPanels }, hint) {
   } else {
     table.say(_("No hint found in time. You may still win."));
   }
+}
+
+/**
+ * @param {Position} position
+ * @param {string} step
+ */
+function adviceOn(position, step) {
+  if (step === "turn" && position.steps.some(isPair)) {
+    return _("Hint: don’t pair yet, but turn a card.");
+  }
+  // Two equal cards could only be named by their rows, which is slower to read than the lights.
+  const [first, second] = placesOf(step).map((place) => position.faceAt(place));
+  return isPair(step) && first === second
+    ? _("Hint: pair the two glowing cards.")
+    : _("Hint: {step}", { step: stepInWords(position, step) });
 }

@@ -129,7 +129,7 @@ function captionOf({ fate, other_slot }, cards) {
   if (other_slot !== null) {
     const card = nameOf(cards[other_slot]);
     return fate === "taken"
-      ? pgettext("under a card", "For {card}", { card })
+      ? pgettext("under a card", "Needed by {card}", { card })
       : pgettext("under a card", "Behind {card}", { card });
   }
   /** @type {Record<string, string>} */
@@ -137,7 +137,7 @@ function captionOf({ fate, other_slot }, cards) {
     used: pgettext("under a card", "You used"),
     buried: pgettext("under a card", "Buried"),
     taken: pgettext("under a card", "Used later"),
-    above: pgettext("under a card", "Must go first"),
+    above: pgettext("under a card", "In the way"),
     below: pgettext("under a card", "Trapped"),
     gone: pgettext("under a card", "Gone"),
   };
