@@ -42,10 +42,10 @@ def _reasons_to_remove(position: Position, step: Removal) -> Iterator[Message]:
         if isinstance(slot, int) and _sole_partner(position, slot) is not None:
             name = name_at(position, slot)
             if _partners_left(position, slot) > 1:
-                yield Message("{card:The} covers its other partners.", card=name)
+                yield Message("{card:The} can reach no other partner.", card=name)
     yield from _reasons_from_freed_cards(position, after)
     if all(isinstance(place, int) for place in step.places):
-        yield Message("It uses no card from the {deck}.", deck=variant.deck_word)
+        yield Message("It keeps your {deck} cards for later.", deck=variant.deck_word)
     if any(
         isinstance(place, int) and _partners_left(position, place) == 1 for place in step.places
     ):

@@ -47,11 +47,9 @@ def explain_loss(loss: Loss, ending: Ending) -> Message:
     if loss.kind == "unseen":
         return Message("You couldn’t have known.").then(reason)
     used = partner_with(ending, "used")
-    if used is None or loss.kind == "order":
+    # With one suit, naming the used card would only add another card of the same name.
+    if used is None or loss.kind == "order" or loss.before.deal.variant.only_suit:
         return reason
-    if loss.before.deal.variant.only_suit:
-        ranks = _plural_of_rank(used.card.rank)
-        return Message("You paired two {ranks}.", ranks=ranks).then(reason)
     return Message("You used {used:the}.", used=used.card.name).then(reason)
 
 

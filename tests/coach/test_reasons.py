@@ -41,7 +41,7 @@ TWO_SIXES = endgame(PYRAMID, {15: "7c", 21: "6h", 25: "6s", 27: "7d"})
         (
             endgame(PYRAMID, {15: "6c", 21: "7h", 25: "6s"}, deck="Kc 7d"),
             "21+25",
-            "The 7 of hearts covers its other partners.",
+            "The 7 of hearts can reach no other partner.",
         ),
         (
             endgame(PYRAMID, {15: "8c", 21: "Kh", 25: "5s"}),
@@ -150,14 +150,14 @@ CLAIMS = {
     "A King needs no partner.": lambda at, way: len(way[0].places) == 1,
     "Save {card:the} for {other:the}.": is_needed,
     "Save one {rank} for a covered {rank}.": is_rank_needed,
-    "{card:The} covers its other partners.": is_only_partner,
+    "{card:The} can reach no other partner.": is_only_partner,
     "It uncovers a new pair.": lambda at, way: any(
         frees_a_pair(at, way, card, card) for card in freed_by(at, way[0])
     ),
     "It frees {card:the} for {other:the}.": frees_a_pair,
     "It frees {cards:the}.": lambda at, way, cards: cards == freed_by(at, way[0]),
     "It frees {count} card.": lambda at, way, count: count == len(freed_by(at, way[0])),
-    "It uses no card from the {deck}.": lambda at, way, deck: (
+    "It keeps your {deck} cards for later.": lambda at, way, deck: (
         apply(at, way[0]).shape.bit_count() == at.shape.bit_count() - 2
     ),
     "Neither has another partner.": are_last_partners,

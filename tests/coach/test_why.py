@@ -28,7 +28,6 @@ from tests.support.deals import deal_with, line_into_stuck, random_line
 # The fate that each phrase of a reason claims for some partner.
 CLAIMS = {
     "You used": "used",
-    "You paired two": "used",
     "buried": "buried",
     "both need": "taken",
     "no partner in reach": "taken",
